@@ -1,0 +1,1 @@
+//! A strict emulator of AMD GPU kernels.

@@ -1,0 +1,53 @@
+//! The command's input and output files. `-` is standard input or output.
+
+use std::fs;
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use crate::failure::Failure;
+
+/// Whether `path` stands for standard input or output.
+pub fn is_standard(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// The name by which diagnostics refer to an input.
+pub fn display_name(path: &Path) -> String {
+    if is_standard(path) { "<stdin>".into() } else { path.display().to_string() }
+}
+
+/// Reads a whole input.
+pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
+    let from_stdin = || {
+        let mut bytes = Vec::new();
+        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = if is_standard(path) { from_stdin() } else { fs::read(path) };
+    bytes.map_err(|error| Failure::input(format_args!("cannot read {}: {error}", display_name(path))))
+}
+
+/// Writes a whole output. An existing file is replaced only once the new one is complete.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
+    let written = if is_standard(path) {
+        io::stdout().write_all(bytes).and_then(|()| io::stdout().flush())
+    } else {
+        replace(path, bytes)
+    };
+    written.map_err(|error| Failure::input(format_args!("cannot write {}: {error}", path.display())))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let (path, permissions) = match fs::metadata(path) {
+        // Renaming over a device or a pipe would remove it.
+        Ok(old) if !old.is_file() => return fs::write(path, bytes),
+        Ok(old) => (fs::canonicalize(path)?, Some(old.permissions())),
+        Err(_) => (path.to_owned(), None),
+    };
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let mut draft = tempfile::Builder::new().make_in(folder, |draft| fs::File::create_new(draft))?;
+    draft.write_all(bytes)?;
+    if let Some(permissions) = permissions {
+        draft.as_file().set_permissions(permissions)?;
+    }
+    draft.persist(&path).map(drop).map_err(|error| error.error)
+}

@@ -1,0 +1,26 @@
+//! The `gcn` command. Each subcommand has a module with its arguments and a `run` function.
+
+mod failure;
+mod files;
+mod target;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// A compiler back end for AMD GPUs.
+#[derive(Parser)]
+#[command(name = "gcn", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse_from(std::env::args_os().map(target::with_two_dashes));
+    let outcome: Result<(), failure::Failure> = match cli.command {};
+    outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+}

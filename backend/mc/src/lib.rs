@@ -1,0 +1,1 @@
+//! AMD GPU machine code: encoder, decoder, assembler, disassembler and code objects.

@@ -1,0 +1,1 @@
+//! TableGen in Rust, and the generator of gcn's tables and matchers.
