@@ -1,1 +1,3 @@
 //! A strict emulator of AMD GPU kernels.
+
+pub mod wave;
