@@ -3,3 +3,6 @@
 include "types.td"
 include "flags.td"
 include "generic/classes.td"
+include "generic/pure-integer.td"
+include "generic/pure-float.td"
+include "generic/pure-hardware.td"
