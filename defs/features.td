@@ -1,0 +1,90 @@
+// What sets processors apart. Each record becomes a variant of `Feature`, which passes test in place of a name.
+
+// Among an instruction's traits, a feature is something that the instruction needs.
+class Feature<string doc> : Trait {
+  string Doc = doc;
+  // The spelling in `--mattr`, for the features that a user may turn on or off.
+  string Attribute = "";
+}
+
+class Option<string attribute, string doc> : Feature<doc> {
+  let Attribute = attribute;
+}
+
+// Processors that share opcode numbers and encodings. Each processor has exactly one generation.
+class Generation<string doc> : Feature<doc>;
+
+def Gfx9   : Generation<"The encodings of gfx900 and gfx906.">;
+def Gfx90a : Generation<"The encodings of gfx90a.">;
+def Gfx94  : Generation<"The encodings of gfx942 and gfx950.">;
+def Gfx10  : Generation<"The encodings of gfx1030 to gfx1036.">;
+def Gfx11  : Generation<"The encodings of gfx1100 to gfx1151.">;
+def Gfx12  : Generation<"The encodings of gfx1200 and gfx1201.">;
+
+defvar AllCdna        = [Gfx90a, Gfx94];
+defvar AllGfx9        = [Gfx9, Gfx90a, Gfx94];
+defvar UpToGfx10      = [Gfx9, Gfx90a, Gfx94, Gfx10];
+defvar UpToGfx11      = [Gfx9, Gfx90a, Gfx94, Gfx10, Gfx11];
+defvar FromGfx10      = [Gfx10, Gfx11, Gfx12];
+defvar FromGfx11      = [Gfx11, Gfx12];
+defvar AllGenerations = [Gfx9, Gfx90a, Gfx94, Gfx10, Gfx11, Gfx12];
+
+// Modes.
+def Wave32  : Option<"wavefrontsize32", "A wave has 32 lanes.">;
+def Wave64  : Option<"wavefrontsize64", "A wave has 64 lanes.">;
+def CuMode  : Option<"cumode", "A workgroup stays on one compute unit, and so behind one cache.">;
+def TgSplit : Option<"tgsplit", "The waves of a workgroup may run on different compute units.">;
+def Xnack   : Option<"xnack", "Memory instructions may be replayed after a page fault. Holds unless turned off.">;
+def SramEcc : Option<"sramecc", "Memory has ECC, so a 16-bit load writes its whole VGPR. Holds unless turned off.">;
+
+// Instructions that only some processors of a generation have.
+def MadMixInsts   : Feature<"`v_mad_mix*`.">;
+def FmaMixInsts   : Feature<"`v_fma_mix*`.">;
+def DlInsts       : Feature<"`v_fmac_f32`, `v_xnor_b32` and the dot products.">;
+def Xf32Insts     : Feature<"Matrix multiplication of xf32 values.">;
+def Gfx950Insts   : Feature<"The instructions that gfx950 adds to gfx942.">;
+def Minimum3Insts : Feature<"`v_minimum3_f32` and `v_maximum3_f32`.">;
+def SaluFloat     : Feature<"Floating-point instructions in the scalar ALU.">;
+
+// Operands.
+def Agprs         : Feature<"There are accumulation registers, allocated together with the VGPRs.">;
+def AlignedVgprs  : Feature<"VGPR and AGPR tuples start at an even register.">;
+def Vop3Literal   : Feature<"The 64-bit vector encodings take a literal.">;
+def Sdwa          : Feature<"Vector instructions have a form that selects bytes and words of their operands.">;
+def Vopd          : Feature<"In wave32, two vector instructions can be issued as one.">;
+def True16        : Feature<"Each half of a VGPR is a register. The 32-bit encodings reach the halves of v0 to v127.">;
+def RealTrue16    : Option<"real-true16", "Assembly text names the halves of VGPRs, as `v0.l` and `v0.h`.">;
+def DppScalarSrc1 : Feature<"The second source of a 64-bit DPP encoding may be scalar.">;
+def MadOverlapBug : Feature<"The result of `v_mad_u64_u32` and `v_mad_i64_i32` must not overlap a source.">;
+def RegisterSoffset : Feature<"The scalar offset of a buffer instruction cannot be a constant.">;
+
+// Addressing.
+def ScratchSvs               : Feature<"A scratch address may have both an SGPR and a VGPR, or neither.">;
+def SignedScratchBase        : Feature<"The base register of a scratch address may be negative.">;
+def NegativeScratchOffsetBug : Feature<"A negative scratch offset from an SGPR base faults.">;
+def ScratchSwizzleBug        : Feature<"A scratch address is wrong if adding its VGPR to the rest carries out of bit 1.">;
+def FlatApertureFromBase     : Feature<"A flat address selects its segment before the offset is added.">;
+
+// Waits and hazards.
+def StoreCounter      : Feature<"Stores count on a counter of their own.">;
+def SplitCounters     : Feature<"Each counter has a wait instruction of its own, such as `s_wait_loadcnt`.">;
+def FlatOutOfOrder    : Feature<"While a flat access is pending, only a wait for zero proves anything.">;
+def LoadsWriteInOrder : Feature<"A vector load may overwrite the destination of a pending one of its kind.">;
+def WaitBeforeBarrier : Feature<"All counters must be zero at `s_barrier`.">;
+def WaitStates        : Feature<"Software keeps some dependent instructions apart with `s_nop`.">;
+def DelayAlu          : Feature<"`s_delay_alu` tells the hardware of dependences between ALU instructions.">;
+
+// The initial state of a wave.
+def PackedWorkItemIds       : Feature<"All three work-item ids are in v0, ten bits each.">;
+def ArchitectedFlatScratch  : Feature<"The hardware sets up the scratch base; there is no private segment buffer.">;
+def FlatScratchBySetreg     : Feature<"FLAT_SCRATCH is written with `s_setreg`.">;
+def ArchitectedWorkgroupIds : Feature<"The workgroup ids are in ttmp9 and the halves of ttmp7.">;
+def KernargPreload          : Feature<"Kernel arguments can be preloaded into SGPRs.">;
+def UserSgprInit16Bug       : Feature<"In wave32, at least 16 user and system SGPRs must be enabled.">;
+
+// Other faults.
+def TrapMayDoNothing     : Feature<"`s_trap 2` may return, so an interrupt message and a halt loop follow it.">;
+def GetPcZeroExtends     : Feature<"`s_getpc_b64` does not sign-extend the 48-bit address.">;
+def SystemStoreWaits     : Feature<"A system-scope store needs earlier loads and atomics to have finished.">;
+def EarlyVgprRelease     : Feature<"A message releases the VGPRs before the end, unless scratch stores are pending.">;
+def Fp8ConversionVop1Bug : Feature<"The conversions from fp8 and bf8 to f32 are reliable only in the SDWA form.">;

@@ -1,0 +1,50 @@
+// The classes of scalar and vector ALU instructions.
+//
+// Operands are named $d (the result), $sd (a second, scalar result), $a, $b and $c (src0 to src2) and $k (a literal).
+// Fixed and tied operands may have any name. The assembler's order is the profile's.
+
+defvar ScalarSource = [SGPR, INLINE, LITERAL];
+defvar VectorSource = [SGPR, VGPR, INLINE, LITERAL];
+
+class ScalarAlu<list<Form> forms> : Family<forms, [Salu], [SGPR], ScalarSource>;
+class VectorAlu<list<Form> forms, list<Trait> traits = []> : Family<forms, traits # [Valu], [VGPR], VectorSource>;
+
+def Clamps   : Property;
+def NoClamp  : Property;
+def Scales   : Property;
+def NoOmod   : Property;
+def NoDpp    : Property;
+def NoSdwa   : Property;
+def NoE64    : Property;
+def OpSel    : Property;
+def Mix      : Property;
+
+class Dual<int number> : Also<[], Op<_, _, number, number>>;
+
+def Sop1Family  : ScalarAlu<[]>;
+def Sop2Family  : ScalarAlu<[]>;
+def SopcFamily  : ScalarAlu<[]>;
+def SopkFamily  : ScalarAlu<[]>;
+def Vop1Family  : VectorAlu<[]>;
+def Vop2Family  : VectorAlu<[]>;
+def VopcFamily  : VectorAlu<[], [Compare]>;
+def VopcxFamily : VectorAlu<[], [Compare, WritesExec]>;
+def Vop3Family  : VectorAlu<[]>;
+def Vop3pFamily : VectorAlu<[], [Packed]>;
+def MfmaFamily  : VectorAlu<[], [Mfma, Convergent]>;
+def WmmaFamily  : VectorAlu<[], [Wmma, Convergent]>;
+
+class Sop1<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<Sop1Family, p, op, semantics, traits>;
+class Sop2<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<Sop2Family, p, op, semantics, traits>;
+class Sopc<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<SopcFamily, p, op, semantics, traits>;
+class Sopk<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<SopkFamily, p, op, semantics, traits>;
+class Vop1<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<Vop1Family, p, op, semantics, traits>;
+// A number of 0x100 or more is that of the 64-bit encoding, in a generation that has no other for the instruction.
+class Vop2<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<Vop2Family, p, op, semantics, traits>;
+class Vopc<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<VopcFamily, p, op, semantics, traits>;
+// A comparison that writes EXEC. From gfx10 it writes nothing else, and $d is off.
+class Vopcx<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []> : Instruction<VopcxFamily, p, op, semantics, traits>;
+class Vop3<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<Vop3Family, p, op, semantics, traits>;
+class Vop3p<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []> : Instruction<Vop3pFamily, p, op, semantics, traits>;
+class VopMfma<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []> : Instruction<MfmaFamily, p, op, semantics, traits>;
+class VopWmma<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []> : Instruction<WmmaFamily, p, op, semantics, traits>;

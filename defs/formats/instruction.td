@@ -1,0 +1,137 @@
+// What an instruction's line is made of: its operands, its number in each generation, and its traits.
+
+// Stands for the number of an instruction that a generation does not have.
+defvar _ = -1;
+
+// The opcode field of an instruction in each generation. CDNA follows gfx9 unless it is given.
+class Op<int gfx9, int gfx10, int gfx11, int gfx12, int gfx90a = gfx9, int gfx94 = gfx90a> {
+  // In the order of `AllGenerations`.
+  list<int> Numbers = [gfx9, gfx90a, gfx94, gfx10, gfx11, gfx12];
+}
+
+class OpAll<int number>   : Op<number, number, number, number>;
+class OpGfx9<int number>  : Op<number, _, _, _>;                  // gfx9 and CDNA
+class OpCdna<int number>  : Op<_, _, _, _, number>;               // gfx90a, gfx942 and gfx950
+class OpGfx94<int number> : Op<_, _, _, _, _, number>;            // gfx942 and gfx950
+class OpGfx12<int number> : Op<_, _, _, number>;
+
+// What may stand in an operand's place. Each becomes a constant of `Accepts`.
+class OperandKind<string doc> {
+  string Doc = doc;
+}
+
+def SGPR      : OperandKind<"An SGPR, or a named scalar register such as VCC.">;
+def VGPR      : OperandKind<"A VGPR.">;
+def AGPR      : OperandKind<"An AGPR, on the processors that have them.">;
+def INLINE    : OperandKind<"A constant that has an operand code of its own.">;
+def LITERAL   : OperandKind<"A constant in a 32-bit word after the instruction.">;
+def IMMEDIATE : OperandKind<"A number in a field of the instruction.">;
+def LABEL     : OperandKind<"A branch target: the signed number of dwords from the next instruction.">;
+def OFF       : OperandKind<"Nothing: the operand is optional.">;
+
+// An operand that is more than a type. A bare type in a profile takes whatever the instruction's unit usually does.
+class Operand<Type type, list<OperandKind> accepts = []> {
+  Type Ty = type;
+  Type Wave64Ty = type;
+  // Empty for what a bare type accepts.
+  list<OperandKind> Accepts = accepts;
+  // The register that the instruction always uses here. The syntax does not show such an operand.
+  NamedRegister Fixed = ?;
+  // The source is in the register of the first result. The syntax does not show it either.
+  bit IsTied = 0;
+  bit IsEarlyClobber = 0;
+  bit IsMask = 0;
+  // Whether a vector source can be negated and made absolute.
+  bit HasSign = !ne(type.Kind, "Int");
+  // How an immediate is written.
+  Notation Written = Integer;
+}
+
+class Sgpr<Type type>        : Operand<type, [SGPR]>;
+class Vgpr<Type type>        : Operand<type, [VGPR]>;
+class Agpr<Type type>        : Operand<type, [AGPR]>;
+class AnyVgpr<Type type>     : Operand<type, [VGPR, AGPR]>;
+class Scalar<Type type>      : Operand<type, [SGPR, INLINE, LITERAL]>;
+class NoLiteral<Type type>   : Operand<type, [SGPR, INLINE]>;
+// A constant that is always in the word after the instruction. Its name is $k.
+class Literal<Type type>     : Operand<type, [LITERAL]>;
+class Tied<Type type>        : Operand<type> { let IsTied = 1; }
+class EarlyClobber<Type type> : Operand<type> { let IsEarlyClobber = 1; }
+// An integer source that takes the float modifiers, and a float source that does not.
+class WithSign<Type type>    : Operand<type> { let HasSign = 1; }
+class WithoutSign<Type type> : Operand<type> { let HasSign = 0; }
+class Implicit<Type type, NamedRegister register> : Operand<type, [SGPR]> { let Fixed = register; }
+class Immediate<Type type, Notation notation> : Operand<type, [IMMEDIATE]> { let Written = notation; }
+// A matrix of WMMA, which is spread over the lanes of a wave.
+class PerWave<Type wave32, Type wave64, list<OperandKind> accepts = [VGPR]> : Operand<wave32, accepts> {
+  let Wave64Ty = wave64;
+}
+
+def Scc : Implicit<i1, SCC>;
+def InM0 : Implicit<i32, M0>;
+let IsMask = 1 in {
+  // One bit for each lane, in one SGPR or a pair.
+  def Mask    : Sgpr<i1>;
+  def VccMask : Implicit<i1, VCC>;
+}
+def Imm16 : Immediate<i16, Hex>;
+
+// The results and sources of an instruction. The names tell the forms which field each goes in.
+class Profile<dag results, dag sources, list<Trait> traits = []> {
+  dag Results = results;
+  dag Sources = sources;
+  list<Trait> Traits = traits;
+}
+
+// The mnemonic in some generations, where it is not the record's name in lower case.
+class Name<string text, list<Generation> generations = AllGenerations> : Trait {
+  string Text = text;
+  list<Generation> Generations = generations;
+  // Where the assembler takes this spelling besides the one that it prints.
+  list<Generation> AliasIn = [];
+  // Where it takes the record's own name, although it prints this one.
+  list<Generation> OwnNameIn = [];
+}
+
+class Alias<string text, list<Generation> generations = AllGenerations> : Name<text, []> { let AliasIn = generations; }
+class Gfx9Name<string text>  : Name<text, AllGfx9>;
+// The name before gfx11, which later generations still accept.
+class OldName<string text>   : Name<text, UpToGfx10> { let AliasIn = FromGfx11; }
+class Gfx12Name<string text> : Name<text, [Gfx12]> { let OwnNameIn = [Gfx12]; }
+
+// The instruction that gives the same result with the first two sources exchanged. One of the two says so.
+class Swapped<string other> : Trait {
+  string Other = other;
+}
+
+// How long a matrix instruction keeps its unit busy. The last one whose features the processor has counts.
+class Passes<int count, list<Feature> features = []> : Trait {
+  int Count = count;
+  list<Feature> Features = features;
+}
+
+// A kind of instruction: its forms, and what its members have in common.
+class Family<list<Form> forms, list<Trait> traits, list<OperandKind> result, list<OperandKind> source> {
+  list<Form> Forms = forms;
+  list<Trait> Traits = traits;
+  // What a bare type accepts, as a result and as a source.
+  list<OperandKind> Result = result;
+  list<OperandKind> Source = source;
+}
+
+// Further forms, in which the instruction has another number.
+class Also<list<Form> forms, Op op> : Trait {
+  list<Form> Forms = forms;
+  Op Numbering = op;
+}
+
+// The semantics of an instruction whose effect `defs/` does not describe.
+def opaque;
+
+class Instruction<Family family, Profile profile, Op op, dag semantics, list<Trait> traits> {
+  Family Kind = family;
+  Profile Operands = profile;
+  Op Numbering = op;
+  dag Semantics = semantics;
+  list<Trait> Traits = traits;
+}

@@ -1,0 +1,169 @@
+// The processors: their features, and the sizes that allocation, occupancy and code objects depend on.
+
+// The values that an immediate offset can have, in bytes.
+class OffsetRange<int least, int most> {
+  int Least = least;
+  int Most = most;
+}
+class SignedBits<int width>   : OffsetRange<!sub(0, !shl(1, !sub(width, 1))), !sub(!shl(1, !sub(width, 1)), 1)>;
+class UnsignedBits<int width> : OffsetRange<0, !sub(!shl(1, width), 1)>;
+
+class Processor<int elfMachine, list<int> version, Generation generation, list<Feature> features> {
+  // EF_AMDGPU_MACH in the flags of a code object.
+  int ElfMachine = elfMachine;
+  // Major, minor and stepping.
+  list<int> Version = version;
+  Generation Encodings = generation;
+  list<Feature> Features = features;
+  // What `--mattr` may turn on or off.
+  list<Option> Options;
+
+  // Distinct SGPRs and literals that one vector instruction can read.
+  int ConstantBusLimit;
+  int AddressableSgprs;
+  // SGPRs that are allocated beyond those in use, for VCC, XNACK_MASK and FLAT_SCRATCH.
+  int ExtraSgprs;
+  // The step in which the descriptor counts SGPRs, or 0 if it does not.
+  int SgprGranule;
+  // Pairs of an SGPR count and the waves that a SIMD holds with up to that many. Empty if SGPRs set no limit.
+  list<list<int>> SgprOccupancy;
+  // VGPRs for each lane of a SIMD, and the steps in which the hardware allocates and the descriptor counts them.
+  // All three are for wave64, and twice as large in wave32.
+  int VgprFile;
+  int VgprGranule;
+  int VgprDescriptorGranule;
+  int MaxWavesPerSimd;
+  int MaxUserSgprs = 16;
+  int MaxWorkgroupSize = 1024;
+
+  // Bytes of LDS for one workgroup, the step of their allocation, and the bytes that four SIMDs share.
+  int LdsSize = 65536;
+  int LdsGranule = 512;
+  int LdsPerUnit = 65536;
+
+  OffsetRange GlobalOffset;
+  OffsetRange FlatOffset;
+  OffsetRange BufferOffset = UnsignedBits<12>;
+  OffsetRange SmemOffset = SignedBits<21>;
+
+  // Prefetch runs past the last instruction: the code is padded to this alignment, and then by this many bytes.
+  int CodeEndAlignment = 4;
+  int CodeEndPadding = 0;
+}
+
+class Gcn5Based<int elfMachine, list<int> version, Generation generation, list<Feature> features>
+    : Processor<elfMachine, version, generation, features # [
+        Wave64, Xnack, Sdwa, WaitStates, FlatOutOfOrder, LoadsWriteInOrder, NegativeScratchOffsetBug,
+        FlatApertureFromBase]> {
+  let ConstantBusLimit = 1;
+  let AddressableSgprs = 102;
+  let ExtraSgprs = 6;
+  let SgprGranule = 8;
+  let SgprOccupancy = [[80, 10], [88, 9], [100, 8], [108, 7]];
+  let GlobalOffset = SignedBits<13>;
+  let FlatOffset = UnsignedBits<12>;
+}
+
+class Vega<int elfMachine, list<int> version, list<Feature> features, list<Option> options = []>
+    : Gcn5Based<elfMachine, version, Gfx9, features # [WaitBeforeBarrier]> {
+  let Options = options # [Xnack];
+  let VgprFile = 256;
+  let VgprGranule = 4;
+  let VgprDescriptorGranule = 4;
+  let MaxWavesPerSimd = 10;
+}
+
+def gfx900 : Vega<0x2c, [9, 0, 0], [MadMixInsts]>;
+def gfx906 : Vega<0x2f, [9, 0, 6], [FmaMixInsts, DlInsts, SramEcc], [SramEcc]>;
+
+def Cdna : Feature<"A processor of the CDNA line: gfx90a, gfx942 or gfx950.">;
+
+class CdnaProcessor<int elfMachine, list<int> version, Generation generation, list<Feature> features>
+    : Gcn5Based<elfMachine, version, generation, features # [
+        Cdna, FmaMixInsts, DlInsts, SramEcc, Agprs, AlignedVgprs, PackedWorkItemIds, KernargPreload]> {
+  let Options = [Xnack, SramEcc, TgSplit];
+  let VgprFile = 512;
+  let VgprGranule = 8;
+  let VgprDescriptorGranule = 8;
+  let MaxWavesPerSimd = 8;
+  let CodeEndAlignment = 64;
+  let CodeEndPadding = 1024;
+}
+
+def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, []>;
+def gfx942 : CdnaProcessor<0x4c, [9, 4, 2], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Xf32Insts, Fp8ConversionVop1Bug]>;
+let LdsSize = 163840, LdsGranule = 1280, LdsPerUnit = 163840 in
+def gfx950 : CdnaProcessor<0x4f, [9, 5, 0], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Gfx950Insts, Minimum3Insts]>;
+
+def Rdna : Feature<"A processor of the RDNA line, gfx10 or later, where a workgroup can span two compute units.">;
+
+class RdnaProcessor<int elfMachine, list<int> version, Generation generation, list<Feature> features>
+    : Processor<elfMachine, version, generation, features # [
+        Rdna, Wave32, FmaMixInsts, DlInsts, Vop3Literal, StoreCounter]> {
+  let Options = [Wave32, Wave64, CuMode];
+  let ConstantBusLimit = 2;
+  let AddressableSgprs = 106;
+  let ExtraSgprs = 2;
+  let SgprGranule = 0;
+  let SgprOccupancy = [];
+  let VgprFile = 512;
+  let VgprGranule = 8;
+  let VgprDescriptorGranule = 4;
+  let MaxWavesPerSimd = 16;
+  let LdsPerUnit = 131072;
+}
+
+class Rdna2<int elfMachine, int stepping>
+    : RdnaProcessor<elfMachine, [10, 3, stepping], Gfx10, [
+        Sdwa, LoadsWriteInOrder, FlatApertureFromBase, FlatScratchBySetreg]> {
+  let GlobalOffset = SignedBits<12>;
+  let FlatOffset = UnsignedBits<11>;
+  let CodeEndAlignment = 64;
+  let CodeEndPadding = 192;
+}
+
+def gfx1030 : Rdna2<0x36, 0>;
+def gfx1031 : Rdna2<0x37, 1>;
+def gfx1032 : Rdna2<0x38, 2>;
+def gfx1033 : Rdna2<0x39, 3>;
+def gfx1034 : Rdna2<0x3e, 4>;
+def gfx1035 : Rdna2<0x3d, 5>;
+def gfx1036 : Rdna2<0x45, 6>;
+
+class Rdna3Based<int elfMachine, list<int> version, Generation generation, list<Feature> features>
+    : RdnaProcessor<elfMachine, version, generation, features # [
+        Vopd, True16, DelayAlu, ScratchSvs, PackedWorkItemIds, ArchitectedFlatScratch, EarlyVgprRelease]> {
+  let Options = [Wave32, Wave64, CuMode, RealTrue16];
+  let CodeEndAlignment = 128;
+  let CodeEndPadding = 384;
+}
+
+class Rdna3<int elfMachine, list<int> version, list<Feature> features>
+    : Rdna3Based<elfMachine, version, Gfx11, features # [
+        RealTrue16, LoadsWriteInOrder, FlatApertureFromBase, ScratchSwizzleBug]> {
+  let GlobalOffset = SignedBits<13>;
+  let FlatOffset = UnsignedBits<12>;
+}
+
+class Rdna4<int elfMachine, int stepping>
+    : Rdna3Based<elfMachine, [12, 0, stepping], Gfx12, [
+        SaluFloat, Minimum3Insts, DppScalarSrc1, RegisterSoffset, SignedScratchBase, SplitCounters,
+        ArchitectedWorkgroupIds, GetPcZeroExtends, SystemStoreWaits]> {
+  let GlobalOffset = SignedBits<24>;
+  let FlatOffset = SignedBits<24>;
+  let BufferOffset = UnsignedBits<23>;
+  let SmemOffset = SignedBits<24>;
+}
+
+def gfx1102 : Rdna3<0x47, [11, 0, 2], [MadOverlapBug, TrapMayDoNothing, UserSgprInit16Bug]>;
+def gfx1103 : Rdna3<0x44, [11, 0, 3], [MadOverlapBug, TrapMayDoNothing]>;
+def gfx1150 : Rdna3<0x43, [11, 5, 0], [SaluFloat, DppScalarSrc1]>;
+
+// The larger chips have half as many VGPRs again.
+let VgprFile = 768, VgprGranule = 12 in {
+  def gfx1100 : Rdna3<0x41, [11, 0, 0], [MadOverlapBug, TrapMayDoNothing, UserSgprInit16Bug]>;
+  def gfx1101 : Rdna3<0x46, [11, 0, 1], [MadOverlapBug, TrapMayDoNothing]>;
+  def gfx1151 : Rdna3<0x4a, [11, 5, 1], [SaluFloat, DppScalarSrc1]>;
+  def gfx1200 : Rdna4<0x48, 0>;
+  def gfx1201 : Rdna4<0x4e, 1>;
+}

@@ -1,0 +1,103 @@
+// Registers, the banks that values are assigned to, and the classes that operands are constrained to.
+//
+// The scalar file holds s0 to s105 and then the named registers. A register's place in it is the same on every
+// processor; its operand code is not.
+
+// Becomes a constant of `Reg`. `codes` has its operand code in each generation, or -1 where there is none.
+class NamedRegister<string doc, int index, int dwords, list<int> codes> {
+  string Doc = doc;
+  string Text = !tolower(NAME);
+  list<string> Aliases = [];
+  int Index = index;
+  int Dwords = dwords;
+  list<int> Codes = codes;
+  // It can be an operand of any width.
+  bit IsAnyWidth = 0;
+}
+
+class Codes<int gfx9, int gfx10, int gfx11> {
+  list<int> All = [gfx9, gfx9, gfx9, gfx10, gfx11, gfx11];
+}
+
+multiclass RegisterPair<string doc, int index, Codes codes> {
+  def ""  : NamedRegister<doc, index, 2, codes.All>;
+  def _LO : NamedRegister<"The low half of `" # NAME # "`.", index, 1, codes.All>;
+  def _HI : NamedRegister<"The high half of `" # NAME # "`.", !add(index, 1), 1,
+                          !foreach(code_, codes.All, !if(!lt(code_, 0), -1, !add(code_, 1)))>;
+}
+
+defm VCC          : RegisterPair<"The vector condition code.", 106, Codes<106, 106, 106>>;
+defm EXEC         : RegisterPair<"The mask of active lanes.", 126, Codes<126, 126, 126>>;
+defm FLAT_SCRATCH : RegisterPair<"The base of the wave's scratch memory.", 128, Codes<102, -1, -1>>;
+defm XNACK_MASK   : RegisterPair<"The lanes to replay after a page fault.", 130, Codes<104, -1, -1>>;
+
+def M0  : NamedRegister<"An implicit operand of messages, relative moves and loads to LDS.", 124, 1, Codes<124, 124, 125>.All>;
+def SCC : NamedRegister<"The scalar condition code.", 132, 1, Codes<-1, -1, -1>.All>;
+
+let IsAnyWidth = 1 in
+def NULL : NamedRegister<"Reads as zero and drops what is written to it.", 125, 1, Codes<-1, 125, 124>.All>;
+
+// A value that the hardware supplies to a source operand.
+class SourceRegister<string doc, int index, Codes codes> : NamedRegister<doc, index, 1, codes.All> {
+  let Aliases = [!tolower(!substr(NAME, 4))];
+  let IsAnyWidth = 1;
+}
+
+def SRC_SHARED_BASE          : SourceRegister<"The first flat address of LDS.", 133, Codes<235, 235, 235>>;
+def SRC_SHARED_LIMIT         : SourceRegister<"The last flat address of LDS.", 134, Codes<236, 236, 236>>;
+def SRC_PRIVATE_BASE         : SourceRegister<"The first flat address of scratch.", 135, Codes<237, 237, 237>>;
+def SRC_PRIVATE_LIMIT        : SourceRegister<"The last flat address of scratch.", 136, Codes<238, 238, 238>>;
+def SRC_POPS_EXITING_WAVE_ID : SourceRegister<"The wave that leaves an ordered pixel section.", 137, Codes<239, 239, -1>>;
+def SRC_VCCZ                 : SourceRegister<"Whether VCC is zero.", 138, Codes<251, 251, -1>>;
+def SRC_EXECZ                : SourceRegister<"Whether EXEC is zero.", 139, Codes<252, 252, -1>>;
+def SRC_SCC                  : SourceRegister<"SCC as a 32-bit value.", 140, Codes<253, 253, 253>>;
+def SRC_LDS_DIRECT           : SourceRegister<"A word of LDS, addressed by M0.", 141, Codes<254, 254, -1>> {
+  let Codes = [254, -1, -1, 254, -1, -1];
+}
+
+// Registers that are written as a prefix and a number. Scalar ones have their place in the file as operand code.
+class RegisterRange<string prefix, string file, int first, int count> {
+  string Prefix = prefix;
+  string File = file;
+  int First = first;
+  int Count = count;
+}
+
+def SgprRange : RegisterRange<"s", "Scalar", 0, 106>;
+def TtmpRange : RegisterRange<"ttmp", "Scalar", 108, 16>;
+def VgprRange : RegisterRange<"v", "Vector", 0, 256>;
+def AgprRange : RegisterRange<"a", "Accumulator", 0, 256>;
+
+// Where a value lives before it has a register class. `copyCosts` has the cost of a copy to each bank, in the order
+// of their definitions, or -1 if a copy cannot do it.
+class Bank<string name, string file, string doc, list<int> copyCosts> {
+  string Name = name;
+  string File = file;
+  string Doc = doc;
+  list<int> CopyCosts = copyCosts;
+}
+
+def SgprBank : Bank<"sgpr", "Scalar", "One value for the whole wave.", [0, 1, 1, 1]>;
+def VgprBank : Bank<"vgpr", "Vector", "One value for each lane.", [-1, 0, 1, 1]>;
+def AgprBank : Bank<"agpr", "Accumulator", "One value for each lane, in the registers of the matrix unit.", [-1, 1, 4, 1]>;
+def VccBank  : Bank<"vcc", "Scalar", "One bit for each lane, in scalar registers.", [-1, 1, 1, 0]>;
+
+// Becomes a constant of `RegClass`. A width of 0 is that of a wave.
+class RegisterClass<Bank bank, int width> {
+  Bank InBank = bank;
+  int Width = width;
+  // The one register of the class, if it has no others.
+  NamedRegister Only = ?;
+}
+
+foreach width = [16, 32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352, 384, 512, 1024] in {
+  def SGPR_#width : RegisterClass<SgprBank, width>;
+  def VGPR_#width : RegisterClass<VgprBank, width>;
+  def AGPR_#width : RegisterClass<AgprBank, width>;
+}
+
+def LANE_MASK : RegisterClass<VccBank, 0>;
+def ONLY_VCC  : RegisterClass<VccBank, 0>   { let Only = VCC; }
+def ONLY_EXEC : RegisterClass<VccBank, 0>   { let Only = EXEC; }
+def ONLY_M0   : RegisterClass<SgprBank, 32> { let Only = M0; }
+def ONLY_SCC  : RegisterClass<SgprBank, 32> { let Only = SCC; }
