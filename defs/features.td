@@ -58,6 +58,10 @@ def DppScalarSrc1 : Feature<"The second source of a 64-bit DPP encoding may be s
 def MadOverlapBug : Feature<"The result of `v_mad_u64_u32` and `v_mad_i64_i32` must not overlap a source.">;
 def RegisterSoffset : Feature<"The scalar offset of a buffer instruction cannot be a constant.">;
 
+// Arithmetic.
+def ZeroesHighHalf  : Feature<"A 16-bit result in the lower half of a VGPR clears the upper half.">;
+def UnsignedZeroFp8 : Feature<"fp8 and bf8 have a bias one greater, no infinity, and one NaN in the place of -0.">;
+
 // Addressing.
 def ScratchSvs               : Feature<"A scratch address may have both an SGPR and a VGPR, or neither.">;
 def SignedScratchBase        : Feature<"The base register of a scratch address may be negative.">;

@@ -53,7 +53,7 @@ class Processor<int elfMachine, list<int> version, Generation generation, list<F
 
 class Gcn5Based<int elfMachine, list<int> version, Generation generation, list<Feature> features>
     : Processor<elfMachine, version, generation, features # [
-        Wave64, Xnack, Sdwa, WaitStates, FlatOutOfOrder, LoadsWriteInOrder, NegativeScratchOffsetBug,
+        Wave64, Xnack, Sdwa, WaitStates, FlatOutOfOrder, LoadsWriteInOrder, NegativeScratchOffsetBug, ZeroesHighHalf,
         FlatApertureFromBase]> {
   let ConstantBusLimit = 1;
   let AddressableSgprs = 102;
@@ -91,7 +91,8 @@ class CdnaProcessor<int elfMachine, list<int> version, Generation generation, li
 }
 
 def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, []>;
-def gfx942 : CdnaProcessor<0x4c, [9, 4, 2], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Xf32Insts, Fp8ConversionVop1Bug]>;
+def gfx942 : CdnaProcessor<0x4c, [9, 4, 2], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Xf32Insts, Fp8ConversionVop1Bug,
+                                                    UnsignedZeroFp8]>;
 let LdsSize = 163840, LdsGranule = 1280, LdsPerUnit = 163840 in
 def gfx950 : CdnaProcessor<0x4f, [9, 5, 0], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Gfx950Insts, Minimum3Insts]>;
 

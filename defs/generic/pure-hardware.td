@@ -83,7 +83,8 @@ def sbfe_packed : PackedBitField<"`sbfe` with the offset from bit 0, and a width
 def sffbh     : Pure<(outs i32:$d), (ins Int:$a), "How many leading bits equal the sign bit, or -1 if all do.">;
 def perm      : Word3<"Each byte of `c` picks a byte of `b` (0 to 3) or `a` (4 to 7), a sign (8 to 11), 0 or 255.">;
 def alignbyte : Word3<"The lower half of `a` and `b` together, shifted right by `c` modulo 4 bytes.">;
-def bitop3    : Pure<(outs Int:$d), (ins Int:$a, Int:$b, Int:$c, i32:$table), "Each bit is bit `4a + 2b + c` of a table.">;
+def bitop3    : Pure<(outs Int:$d), (ins Int:$a, Int:$b, Int:$c, i32:$table),
+                     "Each bit is bit `4a + 2b + c` of a table.">;
 def prng_b32  : Pure<(outs i32:$d), (ins i32:$a), "The next state of a linear-feedback shift register.">;
 
 def s_bitreplicate : Pure<(outs i64:$d), (ins i32:$a), "Each bit twice.">;
@@ -101,22 +102,24 @@ def msad_u8   : Word3<"`sad_u8` without the bytes that are zero in `b`.">;
 
 // Dot products, added to `c`. With `clamp` the sum saturates.
 
-class Accumulate<string doc, Type source = i32>
+class IntegerDot<string doc, Type source = i32>
     : Pure<(outs i32:$d), (ins source:$a, source:$b, i32:$c, i1:$clamp), doc>;
 
-def sdot2 : Accumulate<"The dot product of two signed halves.", v2i16>;
-def udot2 : Accumulate<"The dot product of two unsigned halves.", v2i16>;
-def sdot4 : Accumulate<"The dot product of four signed bytes.">;
-def udot4 : Accumulate<"The dot product of four unsigned bytes.">;
-def sdot8 : Accumulate<"The dot product of eight signed nibbles.">;
-def udot8 : Accumulate<"The dot product of eight unsigned nibbles.">;
+def sdot2 : IntegerDot<"The dot product of two signed halves.", v2i16>;
+def udot2 : IntegerDot<"The dot product of two unsigned halves.", v2i16>;
+def sdot4 : IntegerDot<"The dot product of four signed bytes.">;
+def udot4 : IntegerDot<"The dot product of four unsigned bytes.">;
+def sdot8 : IntegerDot<"The dot product of eight signed nibbles.">;
+def udot8 : IntegerDot<"The dot product of eight unsigned nibbles.">;
 
-class MixedDot<string doc> : Pure<(outs i32:$d), (ins i1:$a_signed, i32:$a, i1:$b_signed, i32:$b, i32:$c, i1:$clamp), doc>;
+class MixedDot<string doc>
+    : Pure<(outs i32:$d), (ins i1:$a_signed, i32:$a, i1:$b_signed, i32:$b, i32:$c, i1:$clamp), doc>;
 
 def sudot4 : MixedDot<"The dot product of four bytes, each source signed or not.">;
 def sudot8 : MixedDot<"The dot product of eight nibbles, each source signed or not.">;
 
-class FloatDot<Type sum, Type pair> : Pure<(outs sum:$d), (ins pair:$a, pair:$b, sum:$c), "The dot product of two pairs.">;
+class FloatDot<Type sum, Type pair>
+    : Pure<(outs sum:$d), (ins pair:$a, pair:$b, sum:$c), "The dot product of two pairs.">;
 
 def fdot2           : FloatDot<f32, v2f16>;
 def fdot2_f32_bf16  : FloatDot<f32, v2bf16>;

@@ -1,0 +1,107 @@
+// Conversions from and to the floating-point formats of 8, 6 and 4 bits, and conversions that round at random.
+//
+// Elements are packed densely. Where they fill only part of a register, `op_sel`, `byte_sel` or SDWA chooses the part,
+// and the rest of a result's register is kept. A scale is the last source: a power of two, of which only the exponent
+// counts. Widening multiplies by it and narrowing divides by it.
+
+def widen  : Routine<"(to, from, count, scaled): converts `count` elements of $a.">;
+def narrow : Routine<"(to, from, count, scaled, stochastic): converts `count` elements of $a, or of $a and $b in turn. "
+                     "A stochastic conversion adds the random bits of $b and truncates.">;
+
+// The result is part of a register.
+class IntoPart<list<Type> sources> : Fn<i32, sources, [OpSel]> {
+  let Sources = !con(Fn<i32, sources>.Sources, (ins Tied<i32>:$old));
+}
+
+// Without a scale.
+
+def V_CVT_F32_FP8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6c, gfx94 = 0x54>, (widen AsF32, AsFp8, 1, false)>;
+def V_CVT_F32_BF8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6d, gfx94 = 0x55>, (widen AsF32, AsBf8, 1, false)>;
+def V_CVT_PK_F32_FP8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6e, gfx94 = 0x56>, (widen AsF32, AsFp8, 2, false)>;
+def V_CVT_PK_F32_BF8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6f, gfx94 = 0x57>, (widen AsF32, AsBf8, 2, false)>;
+
+def V_CVT_PK_FP8_F32 : Vop3Half<Pair<i16, f32>,   Op<_, _, _, 0x369, gfx94 = 0x2a2>,
+                                (narrow AsFp8, AsF32, 2, false, false)>;
+def V_CVT_PK_BF8_F32 : Vop3Half<Pair<i16, f32>,   Op<_, _, _, 0x36a, gfx94 = 0x2a3>,
+                                (narrow AsBf8, AsF32, 2, false, false)>;
+def V_CVT_SR_FP8_F32 : Vop3<IntoPart<[f32, i32]>, Op<_, _, _, 0x36b, gfx94 = 0x2a4>,
+                            (narrow AsFp8, AsF32, 1, false, true)>;
+def V_CVT_SR_BF8_F32 : Vop3<IntoPart<[f32, i32]>, Op<_, _, _, 0x36c, gfx94 = 0x2a5>,
+                            (narrow AsBf8, AsF32, 1, false, true)>;
+
+def V_CVT_SR_F16_F32  : Vop3<IntoPart<[f32, i32]>, OpGfx94<0x2a6>, (narrow AsF16, AsF32, 1, false, true),
+                             [Gfx950Insts]>;
+def V_CVT_SR_BF16_F32 : Vop3<IntoPart<[f32, i32]>, OpGfx94<0x2a7>, (narrow AsBf16, AsF32, 1, false, true),
+                             [Gfx950Insts]>;
+
+// With a scale, on gfx950.
+
+class Widen<Profile p, int number, ElementFormat to, ElementFormat from, int count>
+    : Vop3<p, OpGfx94<number>, (widen to, from, count, true), [Gfx950Insts]>;
+class Narrow<Profile p, int number, ElementFormat to, ElementFormat from, int count, bit stochastic = false>
+    : Vop3<p, OpGfx94<number>, (narrow to, from, count, true, stochastic), [Gfx950Insts]>;
+class NarrowAtRandom<Profile p, int number, ElementFormat to, ElementFormat from, int count>
+    : Narrow<p, number, to, from, count, true>;
+
+class FromPart<Type result> : Fn<result, [i32, f32], [OpSel]>;
+// These take several cycles, and write while they still read.
+class Wide<Type result, list<Type> sources> : Fn<result, sources> {
+  let Results = (outs EarlyClobber<result>:$d);
+}
+
+def V_CVT_SCALEF32_F32_FP8 : Widen<FromPart<f32>,        0x23b, AsF32, AsFp8, 1>;
+def V_CVT_SCALEF32_F32_BF8 : Widen<FromPart<f32>,        0x23c, AsF32, AsBf8, 1>;
+def V_CVT_SCALEF32_F16_FP8 : Widen<IntoPart<[i32, f32]>, 0x24a, AsF16, AsFp8, 1>;
+def V_CVT_SCALEF32_F16_BF8 : Widen<IntoPart<[i32, f32]>, 0x24b, AsF16, AsBf8, 1>;
+
+def V_CVT_SCALEF32_PK_F32_FP8  : Widen<FromPart<v2f32>,  0x239, AsF32, AsFp8, 2>;
+def V_CVT_SCALEF32_PK_F32_BF8  : Widen<FromPart<v2f32>,  0x23a, AsF32, AsBf8, 2>;
+def V_CVT_SCALEF32_PK_F32_FP4  : Widen<FromPart<v2f32>,  0x23f, AsF32, AsFp4, 2>;
+def V_CVT_SCALEF32_PK_F16_FP8  : Widen<FromPart<v2f16>,  0x248, AsF16, AsFp8, 2>;
+def V_CVT_SCALEF32_PK_F16_BF8  : Widen<FromPart<v2f16>,  0x249, AsF16, AsBf8, 2>;
+def V_CVT_SCALEF32_PK_F16_FP4  : Widen<FromPart<v2f16>,  0x250, AsF16, AsFp4, 2>;
+def V_CVT_SCALEF32_PK_BF16_FP8 : Widen<FromPart<v2bf16>, 0x269, AsBf16, AsFp8, 2>;
+def V_CVT_SCALEF32_PK_BF16_BF8 : Widen<FromPart<v2bf16>, 0x26a, AsBf16, AsBf8, 2>;
+def V_CVT_SCALEF32_PK_BF16_FP4 : Widen<FromPart<v2bf16>, 0x251, AsBf16, AsFp4, 2>;
+
+def V_CVT_SCALEF32_PK32_F32_FP6  : Widen<Wide<v32f32, [v6i32, f32]>,  0x256, AsF32, AsFp6, 32>;
+def V_CVT_SCALEF32_PK32_F32_BF6  : Widen<Wide<v32f32, [v6i32, f32]>,  0x257, AsF32, AsBf6, 32>;
+def V_CVT_SCALEF32_PK32_F16_FP6  : Widen<Wide<v32f16, [v6i32, f32]>,  0x260, AsF16, AsFp6, 32>;
+def V_CVT_SCALEF32_PK32_F16_BF6  : Widen<Wide<v32f16, [v6i32, f32]>,  0x262, AsF16, AsBf6, 32>;
+def V_CVT_SCALEF32_PK32_BF16_FP6 : Widen<Wide<v32bf16, [v6i32, f32]>, 0x261, AsBf16, AsFp6, 32>;
+def V_CVT_SCALEF32_PK32_BF16_BF6 : Widen<Wide<v32bf16, [v6i32, f32]>, 0x263, AsBf16, AsBf6, 32>;
+
+def V_CVT_SCALEF32_PK_FP8_F32  : Narrow<IntoPart<[f32, f32, f32]>, 0x235, AsFp8, AsF32, 2>;
+def V_CVT_SCALEF32_PK_FP8_F16  : Narrow<IntoPart<[v2f16, f32]>,    0x240, AsFp8, AsF16, 2>;
+def V_CVT_SCALEF32_PK_FP8_BF16 : Narrow<IntoPart<[v2bf16, f32]>,   0x244, AsFp8, AsBf16, 2>;
+def V_CVT_SCALEF32_PK_BF8_F32  : Narrow<IntoPart<[f32, f32, f32]>, 0x236, AsBf8, AsF32, 2>;
+def V_CVT_SCALEF32_PK_BF8_F16  : Narrow<IntoPart<[v2f16, f32]>,    0x241, AsBf8, AsF16, 2>;
+def V_CVT_SCALEF32_PK_BF8_BF16 : Narrow<IntoPart<[v2bf16, f32]>,   0x245, AsBf8, AsBf16, 2>;
+def V_CVT_SCALEF32_PK_FP4_F32  : Narrow<IntoPart<[f32, f32, f32]>, 0x23d, AsFp4, AsF32, 2>;
+def V_CVT_SCALEF32_PK_FP4_F16  : Narrow<IntoPart<[v2f16, f32]>,    0x24c, AsFp4, AsF16, 2>;
+def V_CVT_SCALEF32_PK_FP4_BF16 : Narrow<IntoPart<[v2bf16, f32]>,   0x24d, AsFp4, AsBf16, 2>;
+
+def V_CVT_SCALEF32_2XPK16_FP6_F32 : Narrow<Wide<v6i32, [v16f32, v16f32, f32]>, 0x252, AsFp6, AsF32, 32>;
+def V_CVT_SCALEF32_PK32_FP6_F16   : Narrow<Wide<v6i32, [v32f16, f32]>,         0x258, AsFp6, AsF16, 32>;
+def V_CVT_SCALEF32_PK32_FP6_BF16  : Narrow<Wide<v6i32, [v32bf16, f32]>,        0x259, AsFp6, AsBf16, 32>;
+def V_CVT_SCALEF32_2XPK16_BF6_F32 : Narrow<Wide<v6i32, [v16f32, v16f32, f32]>, 0x253, AsBf6, AsF32, 32>;
+def V_CVT_SCALEF32_PK32_BF6_F16   : Narrow<Wide<v6i32, [v32f16, f32]>,         0x25a, AsBf6, AsF16, 32>;
+def V_CVT_SCALEF32_PK32_BF6_BF16  : Narrow<Wide<v6i32, [v32bf16, f32]>,        0x25b, AsBf6, AsBf16, 32>;
+
+def V_CVT_SCALEF32_SR_FP8_F32  : NarrowAtRandom<IntoPart<[f32, i32, f32]>,  0x237, AsFp8, AsF32, 1>;
+def V_CVT_SCALEF32_SR_FP8_F16  : NarrowAtRandom<IntoPart<[f16, i32, f32]>,  0x242, AsFp8, AsF16, 1>;
+def V_CVT_SCALEF32_SR_FP8_BF16 : NarrowAtRandom<IntoPart<[bf16, i32, f32]>, 0x246, AsFp8, AsBf16, 1>;
+def V_CVT_SCALEF32_SR_BF8_F32  : NarrowAtRandom<IntoPart<[f32, i32, f32]>,  0x238, AsBf8, AsF32, 1>;
+def V_CVT_SCALEF32_SR_BF8_F16  : NarrowAtRandom<IntoPart<[f16, i32, f32]>,  0x243, AsBf8, AsF16, 1>;
+def V_CVT_SCALEF32_SR_BF8_BF16 : NarrowAtRandom<IntoPart<[bf16, i32, f32]>, 0x247, AsBf8, AsBf16, 1>;
+
+def V_CVT_SCALEF32_SR_PK_FP4_F32  : NarrowAtRandom<IntoPart<[v2f32, i32, f32]>,  0x23e, AsFp4, AsF32, 2>;
+def V_CVT_SCALEF32_SR_PK_FP4_F16  : NarrowAtRandom<IntoPart<[v2f16, i32, f32]>,  0x24e, AsFp4, AsF16, 2>;
+def V_CVT_SCALEF32_SR_PK_FP4_BF16 : NarrowAtRandom<IntoPart<[v2bf16, i32, f32]>, 0x24f, AsFp4, AsBf16, 2>;
+
+def V_CVT_SCALEF32_SR_PK32_FP6_F32  : NarrowAtRandom<Wide<v6i32, [v32f32, i32, f32]>,  0x254, AsFp6, AsF32, 32>;
+def V_CVT_SCALEF32_SR_PK32_FP6_F16  : NarrowAtRandom<Wide<v6i32, [v32f16, i32, f32]>,  0x25c, AsFp6, AsF16, 32>;
+def V_CVT_SCALEF32_SR_PK32_FP6_BF16 : NarrowAtRandom<Wide<v6i32, [v32bf16, i32, f32]>, 0x25d, AsFp6, AsBf16, 32>;
+def V_CVT_SCALEF32_SR_PK32_BF6_F32  : NarrowAtRandom<Wide<v6i32, [v32f32, i32, f32]>,  0x255, AsBf6, AsF32, 32>;
+def V_CVT_SCALEF32_SR_PK32_BF6_F16  : NarrowAtRandom<Wide<v6i32, [v32f16, i32, f32]>,  0x25e, AsBf6, AsF16, 32>;
+def V_CVT_SCALEF32_SR_PK32_BF6_BF16 : NarrowAtRandom<Wide<v6i32, [v32bf16, i32, f32]>, 0x25f, AsBf6, AsBf16, 32>;
