@@ -3,6 +3,7 @@
 mod failure;
 mod files;
 mod target;
+mod tblgen;
 
 use std::process::ExitCode;
 
@@ -17,10 +18,14 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Tblgen(tblgen::Args),
+}
 
 fn main() -> ExitCode {
     let cli = Cli::parse_from(std::env::args_os().map(target::with_two_dashes));
-    let outcome: Result<(), failure::Failure> = match cli.command {};
+    let outcome = match cli.command {
+        Command::Tblgen(args) => tblgen::run(args),
+    };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

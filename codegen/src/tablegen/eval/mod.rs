@@ -1,0 +1,182 @@
+//! Evaluates a program, one clause at a time.
+//!
+//! Every statement is read once. What it cannot know yet (a template argument, a loop variable, a field that a later
+//! `let` may change) stays in its values as a variable. Inheriting from a class, expanding a multiclass or loop, and
+//! finishing a record are each one pass of substitution, after which operators whose operands are known fold.
+
+mod body;
+mod expand;
+mod expression;
+mod finish;
+mod fold;
+mod fold_dags;
+mod fold_lists;
+mod fold_strings;
+mod operation;
+mod scope;
+mod statements;
+mod substitute;
+mod suffix;
+mod template;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::error::{Error, Remark};
+use super::failure::{Failure, Result, Severity};
+use super::limits;
+use super::store::{Id, RecordId, Store, Symbol, Template, Ty};
+use super::syntax::{SourceMap, Span};
+
+/// A value and where it is written.
+#[derive(Clone, Copy)]
+struct Operand {
+    id: Id,
+    span: Span,
+}
+
+struct Evaluator<'t> {
+    store: Store,
+    text: &'t str,
+    sources: &'t SourceMap,
+    /// Where the next clause starts.
+    position: usize,
+    on_dump: &'t (dyn Fn(&str) + Sync),
+
+    /// Top-level `defvar`s and `defset`s.
+    globals: FxHashMap<Symbol, Id>,
+    aliases: FxHashMap<Symbol, Ty>,
+    multiclasses: FxHashMap<Symbol, Rc<expand::Multiclass>>,
+    /// What each class instantiation gave.
+    instances: FxHashMap<Id, Id>,
+    regexes: FxHashMap<Symbol, Rc<regex_lite::Regex>>,
+    anonymous_count: u32,
+
+    // What surrounds the clause being read, outermost first.
+    scopes: Vec<scope::Scope>,
+    lets: Vec<body::Assignment>,
+    defsets: Vec<finish::Defset>,
+    multiclass: Option<Arc<Template>>,
+    /// The bodies of the open multiclass, loops and conditions.
+    bodies: Vec<Vec<expand::Entry>>,
+    record: Option<RecordId>,
+    nesting: usize,
+
+    // The state of substitution.
+    stamp: u32,
+    depth: usize,
+    iterations: usize,
+    /// The fields whose values are being computed for a reference to them.
+    active_fields: Vec<(RecordId, Symbol)>,
+    /// How often a field was met while it was active.
+    cycles: usize,
+
+    errors: Vec<Failure>,
+    /// Names whose definitions failed. Using them is not reported again.
+    broken: FxHashSet<Symbol>,
+    /// Whether clauses are only parsed: inside a statement whose head failed.
+    skipping: bool,
+    /// Whether a syntax error was met, after which nothing is evaluated.
+    misparsed: bool,
+}
+
+/// Evaluates the preprocessed `text`.
+pub fn evaluate(text: &str, sources: &SourceMap, on_dump: &(dyn Fn(&str) + Sync)) -> std::result::Result<Store, Error> {
+    let mut evaluator = Evaluator {
+        store: Store::new(),
+        text,
+        sources,
+        position: 0,
+        on_dump,
+        globals: FxHashMap::default(),
+        aliases: FxHashMap::default(),
+        multiclasses: FxHashMap::default(),
+        instances: FxHashMap::default(),
+        regexes: FxHashMap::default(),
+        anonymous_count: 0,
+        scopes: Vec::new(),
+        lets: Vec::new(),
+        defsets: Vec::new(),
+        multiclass: None,
+        bodies: Vec::new(),
+        record: None,
+        nesting: 0,
+        stamp: 0,
+        depth: 0,
+        iterations: 0,
+        active_fields: Vec::new(),
+        cycles: 0,
+        errors: Vec::new(),
+        broken: FxHashSet::default(),
+        skipping: false,
+        misparsed: false,
+    };
+    let fatal = evaluator.program().err();
+    Error::merge_all(evaluator.errors.into_iter().chain(fatal).map(|failure| failure.into_error(sources)))?;
+    Ok(evaluator.store)
+}
+
+impl Evaluator<'_> {
+    /// Keeps an error for the end, and passes on only what ends the run.
+    fn report(&mut self, failure: Failure) -> Result<()> {
+        match failure.severity() {
+            Severity::Fatal => return Err(failure),
+            Severity::Consequence => {}
+            Severity::Error if self.errors.len() == limits::ERRORS => {
+                return Err(Failure::limit("errors", limits::ERRORS));
+            }
+            Severity::Error => self.errors.push(failure),
+        }
+        Ok(())
+    }
+
+    /// Runs `action`. If it fails, the error is reported, and the evaluator is put back where it was.
+    fn attempt<T>(&mut self, span: Span, action: impl FnOnce(&mut Self) -> Result<T>) -> Result<Option<T>> {
+        if self.skipping || self.misparsed {
+            return Ok(None);
+        }
+        let (scopes, record, depth, active) = (self.scopes.len(), self.record, self.depth, self.active_fields.len());
+        action(self).map(Some).or_else(|failure| {
+            self.scopes.truncate(scopes);
+            self.active_fields.truncate(active);
+            (self.record, self.depth) = (record, depth);
+            self.report(failure.at(span)).map(|()| None)
+        })
+    }
+
+    fn mark_broken(&mut self, name: Symbol) {
+        self.broken.insert(name);
+    }
+
+    fn dump(&self, span: Span, message: String) {
+        (self.on_dump)(&Remark { message, location: Some(self.sources.locate(span)) }.to_note());
+    }
+
+    /// Counts one turn of a loop against the limits.
+    #[inline]
+    fn iterate(&mut self, span: Span) -> Result<()> {
+        self.iterations += 1;
+        if self.iterations > limits::ITERATIONS {
+            return Err(Failure::limit("iterations", limits::ITERATIONS).at(span));
+        }
+        self.check_memory(span)
+    }
+
+    fn check_memory(&self, span: Span) -> Result<()> {
+        within(self.store.record_count(), limits::RECORDS, "records", span)?;
+        within(self.store.size(), limits::MEMORY_BYTES, "bytes of values and records", span)
+    }
+
+    /// The error for a value that is not what its place needs.
+    #[cold]
+    fn mismatch(&self, expected: &str, found: Operand) -> Failure {
+        Failure::new(found.span, format!("expected {expected}, found {}", self.store.describe(found.id)))
+    }
+}
+
+#[inline]
+fn within(amount: usize, limit: usize, what: &str, span: Span) -> Result<()> {
+    if amount > limit { Err(Failure::limit(what, limit).at(span)) } else { Ok(()) }
+}
