@@ -149,7 +149,7 @@ class Rdna3<int elfMachine, list<int> version, list<Feature> features>
 class Rdna4<int elfMachine, int stepping>
     : Rdna3Based<elfMachine, [12, 0, stepping], Gfx12, [
         SaluFloat, Minimum3Insts, DppScalarSrc1, RegisterSoffset, SignedScratchBase, SplitCounters,
-        ArchitectedWorkgroupIds, GetPcZeroExtends, SystemStoreWaits]> {
+        ArchitectedWorkgroupIds, GetPcZeroExtends, SystemStoreWaits, NoIeeeMode]> {
   let GlobalOffset = SignedBits<24>;
   let FlatOffset = SignedBits<24>;
   let BufferOffset = UnsignedBits<23>;

@@ -13,7 +13,7 @@ class Saturates<dag value> : Trait {
   dag Value = value;
 }
 
-// What a scalar instruction writes to EXEC. It has the type of `$a`.
+// What a scalar instruction writes to EXEC. It has the type of the first result.
 class NewExec<dag value> : Trait {
   dag Value = value;
 }
@@ -32,10 +32,13 @@ def BSigned    : Control<i1, "Whether `$b` has `neg_lo`, which marks its element
 def TruthTable : Control<i32, "The `bitop3` modifier.">;
 
 // What no dag can say, because it moves data between lanes or has wide operands. `(routine ARGS)` names the emulator's
-// function for a whole family. Its arguments are numbers, booleans and element formats.
-class Routine<string doc> {
+// function for a whole family. A parameter is a number (`i32`), a boolean (`i1`) or an element format (`Element`).
+class Routine<dag parameters, string doc> {
+  dag Parameters = parameters;
   string Doc = doc;
 }
+
+def Element;
 
 // How a routine reads the elements of an operand.
 class ElementFormat<string doc> {
@@ -58,7 +61,11 @@ def AsIu8  : ElementFormat<"A byte, which is signed if the operand has `neg_lo`.
 def AsIu4  : ElementFormat<"A nibble, which is signed if the operand has `neg_lo`.">;
 def AsF8F6F4 : ElementFormat<"One of the formats of 8, 6 and 4 bits, which `cbsz` or `blgp` chooses.">;
 
+// Exceptions to how operands are read and written.
 def KeepsOtherHalf : Flag<"Its 16-bit result leaves the rest of the VGPR alone, even with `ZeroesHighHalf`.">;
+def ReadsDenormals : Flag<"It sees denormal sources, whatever the mode.">;
+def SignedLiteral  : Flag<"It widens a literal to a 64-bit integer with its sign.">;
+def RepeatsInline  : Flag<"From gfx11, it has an inline constant in both halves of a pair.">;
 
 // The sum and difference of $a, $b and a carry $c, with the carry out.
 defvar AddWithCarry  = (results (add (add $a, $b), (zext $c)), (select $c, (ule $d, $a), (ult $d, $a)));

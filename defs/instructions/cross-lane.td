@@ -1,8 +1,8 @@
 // Instructions that move values between lanes, or depend on a lane's number.
 
-def read_first_lane : Routine<"(): $a of the first active lane, or of lane 0 if there is none.">;
-def read_lane       : Routine<"(): $a of lane $b, active or not.">;
-def write_lane      : Routine<"(): writes $a to lane $b, active or not.">;
+def read_first_lane : Routine<(ins), "$a of the first active lane, or of lane 0 if there is none.">;
+def read_lane       : Routine<(ins), "$a of lane $b, active or not.">;
+def write_lane      : Routine<(ins), "Writes $a to lane $b, active or not.">;
 
 def FromFirstLane : Profile<(outs Sgpr<i32>:$d), (ins Vgpr<i32>:$a), [Convergent, Uniform]>;
 def FromLane      : Profile<(outs Sgpr<i32>:$d), (ins Vgpr<i32>:$a, NoLiteral<i32>:$b), [Convergent, Uniform]>;
@@ -25,7 +25,8 @@ def V_MBCNT_HI_U32_B32 : Vop3<I32x2, Op<0x28d, 0x366, 0x320, 0x320>, (add (ctpop
 
 // A row is 16 lanes. The first two bits of `op_sel` are the `fi` and `bound_ctrl` of DPP.
 
-def permute_row : Routine<"(across): $a of a lane of this row or its neighbour, which a nibble of $b and $c chooses. "
+def permute_row : Routine<(ins i1:$across),
+                          "$a of a lane of this row or its neighbour, which a nibble of $b and $c chooses. "
                           "Without $c, each lane has its own choice in $b.">;
 
 def ByTable : Profile<(outs i32:$d), (ins Vgpr<i32>:$a, Scalar<i32>:$b, Scalar<i32>:$c, Tied<i32>:$old)>;
@@ -36,8 +37,9 @@ def V_PERMLANEX16_B32     : Vop3<ByTable, Op<_, 0x378, 0x25c, 0x25c>, (permute_r
 def V_PERMLANE16_VAR_B32  : Vop3<ByLane,  OpGfx12<0x30f>,             (permute_row false), [Convergent, OpSel, NoDpp]>;
 def V_PERMLANEX16_VAR_B32 : Vop3<ByLane,  OpGfx12<0x310>,             (permute_row true), [Convergent, OpSel, NoDpp]>;
 
-def swap_halves : Routine<"(): $a of the lane in the other half of a wave64. Does nothing in wave32.">;
-def swap_groups : Routine<"(lanes): exchanges the odd groups of so many lanes of $d with the even groups of $a.">;
+def swap_halves : Routine<(ins), "$a of the lane in the other half of a wave64. Does nothing in wave32.">;
+def swap_groups : Routine<(ins i32:$lanes),
+                          "Exchanges the odd groups of so many lanes of $d with the even groups of $a.">;
 
 def FromVgpr : Profile<(outs i32:$d), (ins Vgpr<i32>:$a)>;
 

@@ -2,8 +2,10 @@
 //
 // The matrices are spread over all 64 lanes, whatever EXEC is. M and N are always equal.
 
-def mfma   : Routine<"(size, depth, blocks, d, a, b): a dense product with M = N = `size` and K = `depth`.">;
-def smfmac : Routine<"(size, depth, d, a, b): a product whose A has two elements in four, at the places in $index.">;
+def mfma   : Routine<(ins i32:$size, i32:$depth, i32:$blocks, Element:$d, Element:$a, Element:$b),
+                     "A dense product with M = N = `size` and K = `depth`.">;
+def smfmac : Routine<(ins i32:$size, i32:$depth, Element:$d, Element:$a, Element:$b),
+                     "A product whose A has two elements in four, at the places in $index.">;
 
 class Shape<int size, int depth, int blocks = 1> {
   int Size = size;

@@ -90,11 +90,11 @@ def S_LSHL_B64 : Sop2Nonzero<i64, i32, Op<0x1d, 0x1f, 0x09, 0x09>, (shl $a, (and
 def S_LSHR_B32 : Sop2Nonzero<i32, i32, Op<0x1e, 0x20, 0x0a, 0x0a>, (lshr $a, (and $b, 31))>;
 def S_LSHR_B64 : Sop2Nonzero<i64, i32, Op<0x1f, 0x21, 0x0b, 0x0b>, (lshr $a, (and $b, 63))>;
 def S_ASHR_I32 : Sop2Nonzero<i32, i32, Op<0x20, 0x22, 0x0c, 0x0c>, (ashr $a, (and $b, 31))>;
-def S_ASHR_I64 : Sop2Nonzero<i64, i32, Op<0x21, 0x23, 0x0d, 0x0d>, (ashr $a, (and $b, 63))>;
+def S_ASHR_I64 : Sop2Nonzero<i64, i32, Op<0x21, 0x23, 0x0d, 0x0d>, (ashr $a, (and $b, 63)), [SignedLiteral]>;
 def S_BFE_U32  : Sop2Nonzero<i32, i32, Op<0x25, 0x27, 0x26, 0x26>, (ubfe_packed $a, $b)>;
 def S_BFE_I32  : Sop2Nonzero<i32, i32, Op<0x26, 0x28, 0x27, 0x27>, (sbfe_packed $a, $b)>;
 def S_BFE_U64  : Sop2Nonzero<i64, i32, Op<0x27, 0x29, 0x28, 0x28>, (ubfe_packed $a, $b)>;
-def S_BFE_I64  : Sop2Nonzero<i64, i32, Op<0x28, 0x2a, 0x29, 0x29>, (sbfe_packed $a, $b)>;
+def S_BFE_I64  : Sop2Nonzero<i64, i32, Op<0x28, 0x2a, 0x29, 0x29>, (sbfe_packed $a, $b), [SignedLiteral]>;
 
 def S_BFM_B32 : Sop2<I32x2,               Op<0x22, 0x24, 0x2a, 0x2a>,
                      (shl (sub (shl 1, (and $a, 31)), 1), (and $b, 31))>;
@@ -139,7 +139,7 @@ def S_CLZ_I32_U32 : Sop1<I32x1,    Op<0x12, 0x15, 0x0a, 0x0a>, (select (eq $a, 0
 def S_CLZ_I32_U64 : Sop1<Search64, Op<0x13, 0x16, 0x0b, 0x0b>, (select (eq $a, 0), -1, (trunc (ctlz $a))),
                          [OldName<"s_flbit_i32_b64">]>;
 def S_CLS_I32     : Sop1<I32x1,    Op<0x14, 0x17, 0x0c, 0x0c>, (sffbh $a), [OldName<"s_flbit_i32">]>;
-def S_CLS_I32_I64 : Sop1<Search64, Op<0x15, 0x18, 0x0d, 0x0d>, (sffbh $a), [OldName<"s_flbit_i32_i64">]>;
+def S_CLS_I32_I64 : Sop1<Search64, Op<0x15, 0x18, 0x0d, 0x0d>, (sffbh $a), [SignedLiteral, OldName<"s_flbit_i32_i64">]>;
 def S_FF0_I32_B32 : Sop1<I32x1,    Op<0x0e, 0x11,    _,    _>, (select (eq $a, -1), -1, (cttz (xor $a, -1)))>;
 def S_FF0_I32_B64 : Sop1<Search64, Op<0x0f, 0x12,    _,    _>, (select (eq $a, -1), -1, (trunc (cttz (xor $a, -1))))>;
 

@@ -25,7 +25,7 @@ def V_ASHRREV_I32 : Vop2<I32x2, Op<0x11, 0x18, 0x1a, 0x1a>, (ashr $b, (and $a, 3
 
 def V_LSHLREV_B64 : Vop2<Shift64, Op<0x28f, 0x2ff, 0x33c,  0x1f>, (shl $b, (and $a, 63))>;
 def V_LSHRREV_B64 : Vop3<Shift64, Op<0x290, 0x300, 0x33d, 0x33d>, (lshr $b, (and $a, 63))>;
-def V_ASHRREV_I64 : Vop3<Shift64, Op<0x291, 0x301, 0x33e, 0x33e>, (ashr $b, (and $a, 63))>;
+def V_ASHRREV_I64 : Vop3<Shift64, Op<0x291, 0x301, 0x33e, 0x33e>, (ashr $b, (and $a, 63)), [SignedLiteral]>;
 
 // Fields.
 
@@ -65,7 +65,7 @@ def V_SAD_U32 : Vop3<I32x3, Op<0x1dc, 0x15d, 0x225, 0x225>, (add Distance, $c),
                      [Commutative, Clamps, Saturates<(uaddsat Distance, $c)>]>;
 def V_LERP_U8 : Vop3<I32x3, Op<0x1cd, 0x14d, 0x215, 0x215>, (lerp $a, $b, $c), [Commutative]>;
 
-def sliding_sad : Routine<"(masked): four sums of distances between $b and the words at bytes 0 to 3 of $a.">;
+def sliding_sad : Routine<(ins i1:$masked), "Four sums of distances between $b and the words at bytes 0 to 3 of $a.">;
 
 class Sliding<Type sums> : Profile<(outs EarlyClobber<sums>:$d), (ins i64:$a, i32:$b, sums:$c), [Clamps]>;
 

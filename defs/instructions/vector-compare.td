@@ -62,6 +62,8 @@ multiclass Comparisons<Type type, list<Predicate> predicates, int gfx9, int gfx1
                        int gfx10Upper = !add(gfx10, 8)> {
   defvar suffix = "_" # NAME;
   defvar isFloat = !eq(type.Kind, "Float");
+  defvar profile = Profile<VectorCompare<type>.Results, VectorCompare<type>.Sources,
+                           !if(!eq(NAME, "I64"), [SignedLiteral]<Trait>, [])>;
   foreach p = predicates in {
     // The predicates that are constant left gfx10 for 16-bit integers, and gfx12 for all types.
     defvar isConstant = !or(!eq(p.Text, "F"), !eq(p.Text, "T"));
@@ -74,11 +76,11 @@ multiclass Comparisons<Type type, list<Predicate> predicates, int gfx9, int gfx1
     defvar wasTru = !and(isFloat, !eq(p.Text, "T"));
 
     def "V_CMP_" # p.Text # "_" # NAME
-        : Vopc<VectorCompare<type>, op, p.Value,
+        : Vopc<profile, op, p.Value,
                Mirror<p, "V_CMP_", suffix>.Traits
                    # !if(wasTru, [OldName<"v_cmp_tru" # !tolower(suffix)>]<Trait>, [])>;
     def "V_CMPX_" # p.Text # "_" # NAME
-        : Vopcx<VectorCompare<type>, WritingExec<op>, p.Value,
+        : Vopcx<profile, WritingExec<op>, p.Value,
                 Mirror<p, "V_CMPX_", suffix>.Traits
                     # !if(wasTru, [OldName<"v_cmpx_tru" # !tolower(suffix)>]<Trait>, [])>;
   }
@@ -95,9 +97,9 @@ defm U32 : Comparisons<i32, UnsignedPredicates, 0xc8, 0xc0, 0x48>;
 defm I64 : Comparisons<i64, SignedPredicates,   0xe0, 0xa0, 0x50>;
 defm U64 : Comparisons<i64, UnsignedPredicates, 0xe8, 0xe0, 0x58>;
 
-def V_CMP_CLASS_F16  : Vopc<VectorCompare<f16, i16>,  Op<0x14, 0x8f, 0x7d, 0x7d>, (fclass $a, (zext $b))>;
-def V_CMP_CLASS_F32  : Vopc<VectorCompare<f32, i32>,  Op<0x10, 0x88, 0x7e, 0x7e>, (fclass $a, $b)>;
-def V_CMP_CLASS_F64  : Vopc<VectorCompare<f64, i32>,  Op<0x12, 0xa8, 0x7f, 0x7f>, (fclass $a, $b)>;
-def V_CMPX_CLASS_F16 : Vopcx<VectorCompare<f16, i16>, Op<0x15, 0x9f, 0xfd, 0xfd>, (fclass $a, (zext $b))>;
-def V_CMPX_CLASS_F32 : Vopcx<VectorCompare<f32, i32>, Op<0x11, 0x98, 0xfe, 0xfe>, (fclass $a, $b)>;
-def V_CMPX_CLASS_F64 : Vopcx<VectorCompare<f64, i32>, Op<0x13, 0xb8, 0xff, 0xff>, (fclass $a, $b)>;
+def V_CMP_CLASS_F16  : Vopc<VectorCompare<f16, i16>,  Op<0x14, 0x8f, 0x7d, 0x7d>, (fclass $a, (zext $b)), [ReadsDenormals]>;
+def V_CMP_CLASS_F32  : Vopc<VectorCompare<f32, i32>,  Op<0x10, 0x88, 0x7e, 0x7e>, (fclass $a, $b), [ReadsDenormals]>;
+def V_CMP_CLASS_F64  : Vopc<VectorCompare<f64, i32>,  Op<0x12, 0xa8, 0x7f, 0x7f>, (fclass $a, $b), [ReadsDenormals]>;
+def V_CMPX_CLASS_F16 : Vopcx<VectorCompare<f16, i16>, Op<0x15, 0x9f, 0xfd, 0xfd>, (fclass $a, (zext $b)), [ReadsDenormals]>;
+def V_CMPX_CLASS_F32 : Vopcx<VectorCompare<f32, i32>, Op<0x11, 0x98, 0xfe, 0xfe>, (fclass $a, $b), [ReadsDenormals]>;
+def V_CMPX_CLASS_F64 : Vopcx<VectorCompare<f64, i32>, Op<0x13, 0xb8, 0xff, 0xff>, (fclass $a, $b), [ReadsDenormals]>;

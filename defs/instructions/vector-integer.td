@@ -70,7 +70,7 @@ def V_MAD_U64_U32 : Vop3<WideMad, Op<0x1e8, 0x176, 0x2fe, 0x2fe>, (results (add 
                          [Saturates<(uaddsat UnsignedProduct, $c)>, Gfx12Name<"v_mad_co_u64_u32">]>;
 def V_MAD_I64_I32 : Vop3<WideMad, Op<0x1e9, 0x177, 0x2ff, 0x2ff>,
                          (results (add SignedProduct, $c), (slt (saddsat SignedProduct, $c), 0)),
-                         [Saturates<(saddsat SignedProduct, $c)>, Gfx12Name<"v_mad_co_i64_i32">]>;
+                         [SignedLiteral, Saturates<(saddsat SignedProduct, $c)>, Gfx12Name<"v_mad_co_i64_i32">]>;
 
 // Extremes.
 

@@ -1,8 +1,11 @@
 // The matrix multiplications of RDNA: D = A * B + C, where D and C are 16 x 16, spread over all lanes of the wave.
 
-def wmma_gfx11 : Routine<"(d, a, b): a product with K = 16, where each row of 16 lanes has a copy of A and B.">;
-def wmma       : Routine<"(depth, d, a, b): a product with K = `depth`, where each element is in one lane.">;
-def swmmac     : Routine<"(depth, d, a, b): `wmma` whose A has two elements in each four, at the places in $index.">;
+def wmma_gfx11 : Routine<(ins Element:$d, Element:$a, Element:$b),
+                         "A product with K = 16, where each row of 16 lanes has a copy of A and B.">;
+def wmma       : Routine<(ins i32:$depth, Element:$d, Element:$a, Element:$b),
+                         "A product with K = `depth`, where each element is in one lane.">;
+def swmmac     : Routine<(ins i32:$depth, Element:$d, Element:$a, Element:$b),
+                         "`wmma` whose A has two elements in each four, at the places in $index.">;
 
 // A lane's share of a matrix in wave32 and in wave64, and how its elements are read.
 class Tile<Type wave32, Type wave64, ElementFormat format> {

@@ -95,6 +95,16 @@ impl Signature {
         Self { result, sources, variadic: false, size: None }
     }
 
+    /// Whether every operand has a type or a type variable.
+    pub fn is_complete(&self) -> bool {
+        !self.variadic && self.sources.iter().chain([&self.result]).all(|slot| *slot != Slot::Anything)
+    }
+
+    /// Whether a vector in this source is taken apart, so that the operator works on each element by itself.
+    pub fn takes_by_element(&self, source: usize) -> bool {
+        matches!(self.sources.get(source), Some(Slot::Variable(..))) && !self.size.is_some_and(Size::is_of_whole_values)
+    }
+
     /// The type variables, in order of first appearance, the result's last.
     pub fn variables(&self) -> Vec<(&str, Constraint)> {
         let mut variables = Vec::new();
