@@ -127,6 +127,13 @@ impl Evaluator<'_> {
             (Op::Cast, &[operand], _) if store.as_int(operand).is_some() => {
                 format!("{} does not fit in `{}`", store.brief(operand), store.type_text(store.ty(cause)))
             }
+            (Op::Element | Op::Slice, &[list, index], _) if list != Id::UNSET && store.is_complete(index) => {
+                format!("index {} is outside a list of length {}", store.brief(index), store.operands(list).len())
+            }
+            (Op::Head, &[list], _) if list != Id::UNSET => "an empty list has no head".to_owned(),
+            (Op::MakeDag, &[_, values, names], _) => {
+                format!("`!dag` has {} arguments but {} names", store.operands(values).len(), store.operands(names).len())
+            }
             _ => format!("{} has no value", store.brief(cause)),
         };
         Failure::new(place, format!("{message}: {reason}"))

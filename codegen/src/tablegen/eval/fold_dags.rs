@@ -9,7 +9,7 @@ impl Evaluator<'_> {
     pub(super) fn fold_dag(&mut self, call: &Call<'_>) -> Folded {
         let (store, operands) = (&self.store, call.operands);
         if call.op == Op::MakeDag {
-            let parts = known!(self.dag_from_lists(call)?);
+            let parts = known!(self.dag_from_lists(call));
             return self.aggregate(Op::Dag, Ty::DAG, &parts, call.span).map(Some);
         }
         let dag = known!(store.operands_of(Op::Dag, operands[0]));
@@ -49,19 +49,16 @@ impl Evaluator<'_> {
         self.aggregate(Op::Dag, Ty::DAG, &parts, call.span).map(Some)
     }
 
-    fn dag_from_lists(&self, call: &Call<'_>) -> Result<Option<Vec<Id>>> {
+    fn dag_from_lists(&self, call: &Call<'_>) -> Option<Vec<Id>> {
         let list = |id| if id == Id::UNSET { Some(None) } else { self.store.operands_of(Op::List, id).map(Some) };
-        let (values, names) = (known!(list(call.operands[1])), known!(list(call.operands[2])));
-        let count = known!(values.or(names)).len();
-        if let Some(names) = names.filter(|names| names.len() != count) {
-            return call.fail(format!("`!dag` has {count} arguments but {} names", names.len()));
-        }
-        if names.is_some_and(|names| names.iter().any(|name| name.is_open())) {
-            return Ok(None);
+        let (values, names) = (list(call.operands[1])?, list(call.operands[2])?);
+        let count = values.or(names)?.len();
+        if names.is_some_and(|names| names.len() != count || names.iter().any(|name| name.is_open())) {
+            return None;
         }
         let item = |list: Option<&[Id]>, index: usize| list.map_or(Id::UNSET, |list| list[index]);
         let arguments = (0..count).flat_map(|index| [item(values, index), item(names, index)]);
-        Ok(Some([call.operands[0], Id::UNSET].into_iter().chain(arguments).collect()))
+        Some([call.operands[0], Id::UNSET].into_iter().chain(arguments).collect())
     }
 
     /// Where `dag` has the argument that the second operand of `call` selects, by number or by name.

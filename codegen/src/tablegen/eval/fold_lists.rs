@@ -30,16 +30,17 @@ impl Evaluator<'_> {
         let int = |index: usize| store.as_int(operands[index]);
         let first_type = store.ty(operands[0]);
         let (ty, items) = match call.op {
-            Op::Head | Op::Tail => match known!(list(0)) {
-                [] => return call.fail(format!("`!{}` of an empty list", call.op.spelling())),
-                [head, ..] if call.op == Op::Head => return Ok(Some(*head)),
+            // What is out of range waits for ever. That is an error only if a def needs it.
+            Op::Head => return Ok(known!(list(0)).first().copied()),
+            Op::Element => return Ok(element(known!(list(0)), known!(int(1)))),
+            Op::Tail => match known!(list(0)) {
+                [] => return call.fail("an empty list has no tail"),
                 [_, tail @ ..] => (first_type, tail.to_vec()),
             },
-            Op::Element => return element(known!(list(0)), known!(int(1)), call).map(Some),
             Op::Slice => {
                 let (whole, mut items) = (known!(list(0)), Vec::new());
                 for &index in known!(list(1)) {
-                    items.push(element(whole, known!(store.as_int(index)), call)?);
+                    items.push(known!(element(whole, known!(store.as_int(index)))));
                 }
                 (first_type, items)
             }
@@ -158,9 +159,6 @@ impl Evaluator<'_> {
     }
 }
 
-fn element(list: &[Id], index: i64, call: &Call<'_>) -> Result<Id> {
-    match usize::try_from(index).ok().and_then(|index| list.get(index)) {
-        Some(&item) => Ok(item),
-        None => call.fail(format!("index {index} is outside a list of length {}", list.len())),
-    }
+fn element(list: &[Id], index: i64) -> Option<Id> {
+    list.get(usize::try_from(index).ok()?).copied()
 }

@@ -175,6 +175,9 @@ impl Evaluator<'_> {
             (Op::Instances, []) => operands.push(self.store.string(".*")),
             (Op::Substr, [_, _]) => operands.push(self.store.int(i64::MAX)),
             (Op::Find, [_, _]) => operands.push(self.store.int(0)),
+            (Op::Head, &[list]) if self.store.operands_of(Op::List, list).is_some_and(<[Id]>::is_empty) => {
+                return Err(Failure::new(span, "an empty list has no head"));
+            }
             (Op::MakeDag, [_, Id::UNSET, Id::UNSET]) => {
                 return Err(Failure::new(span, "`!dag` needs arguments or names, but both are `?`"));
             }
