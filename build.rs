@@ -1,1 +1,14 @@
-fn main() {}
+//! Makes the tables of `gcn-isa` from `defs/`.
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let out = std::env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR");
+    match gcn_codegen::generate("defs", out) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("{error}");
+            ExitCode::FAILURE
+        }
+    }
+}

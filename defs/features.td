@@ -44,6 +44,7 @@ def DlInsts       : Feature<"`v_fmac_f32`, `v_xnor_b32` and the dot products.">;
 def Xf32Insts     : Feature<"Matrix multiplication of xf32 values.">;
 def Gfx950Insts   : Feature<"The instructions that gfx950 adds to gfx942.">;
 def Minimum3Insts : Feature<"`v_minimum3_f32` and `v_maximum3_f32`.">;
+def BufferBf16Atomic : Feature<"`buffer_atomic_pk_add_bf16`.">;
 def SaluFloat     : Feature<"Floating-point instructions in the scalar ALU.">;
 
 // Operands.

@@ -94,7 +94,7 @@ def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, []>;
 def gfx942 : CdnaProcessor<0x4c, [9, 4, 2], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Xf32Insts, Fp8ConversionVop1Bug,
                                                     UnsignedZeroFp8]>;
 let LdsSize = 163840, LdsGranule = 1280, LdsPerUnit = 163840 in
-def gfx950 : CdnaProcessor<0x4f, [9, 5, 0], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Gfx950Insts, Minimum3Insts]>;
+def gfx950 : CdnaProcessor<0x4f, [9, 5, 0], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Gfx950Insts, Minimum3Insts, BufferBf16Atomic]>;
 
 def Rdna : Feature<"A processor of the RDNA line, gfx10 or later, where a workgroup can span two compute units.">;
 
@@ -148,7 +148,7 @@ class Rdna3<int elfMachine, list<int> version, list<Feature> features>
 
 class Rdna4<int elfMachine, int stepping>
     : Rdna3Based<elfMachine, [12, 0, stepping], Gfx12, [
-        SaluFloat, Minimum3Insts, DppScalarSrc1, RegisterSoffset, SignedScratchBase, SplitCounters,
+        SaluFloat, Minimum3Insts, BufferBf16Atomic, DppScalarSrc1, RegisterSoffset, SignedScratchBase, SplitCounters,
         ArchitectedWorkgroupIds, GetPcZeroExtends, SystemStoreWaits, NoIeeeMode]> {
   let GlobalOffset = SignedBits<24>;
   let FlatOffset = SignedBits<24>;

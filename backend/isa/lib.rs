@@ -1,7 +1,27 @@
 //! What `defs/` says about AMD GPUs, as tables: processors, registers, instructions and patterns.
+//!
+//! The tables are statics that refer to each other by index, so that a program pays nothing for them at start-up.
 
+mod access;
+mod constant;
+mod counter;
+pub mod encoding;
+mod notation;
+mod opcode;
+mod operand;
 mod reg;
+mod registers;
+mod table;
+mod target;
 mod types;
 
+pub use access::{Access, Half, ImageShape, MemoryOp};
+pub use constant::{InlineConstant, inline_code, inline_value, is_inline_constant, literal_value, literal_word};
+pub use counter::{Counter, Counters};
+pub use notation::{Dimension, Modifier, Notation, Subfield, Word};
+pub use opcode::{Flags, Opcode};
+pub use operand::{Accepts, OperandInfo, SourceMods};
 pub use reg::{Reg, RegFile};
+pub use registers::{Bank, NamedRegister, RegClass, RegisterRange};
+pub use target::{Feature, Processor, Target, TargetError};
 pub use types::{Type, TypeKind};

@@ -1,7 +1,10 @@
 //! TableGen in Rust, and the generator of gcn's tables and matchers.
 
+pub mod emit;
+pub mod model;
 pub mod semantics;
 pub mod tablegen;
 mod types;
 
+pub use emit::generate;
 pub use types::{Type, TypeKind};

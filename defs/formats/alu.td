@@ -6,33 +6,24 @@
 defvar ScalarSource = [SGPR, INLINE, LITERAL];
 defvar VectorSource = [SGPR, VGPR, INLINE, LITERAL];
 
-class ScalarAlu<list<Form> forms> : Family<forms, [Salu], [SGPR], ScalarSource>;
-class VectorAlu<list<Form> forms, list<Trait> traits = []> : Family<forms, traits # [Valu], [VGPR], VectorSource>;
+class ScalarAlu<Part encoding> : Family<encoding, [Salu], [SGPR], ScalarSource>;
+class VectorAlu<Part encoding, list<Trait> traits = []> : Family<encoding, traits # [Valu], [VGPR], VectorSource>;
 
-def Clamps   : Property;
-def NoClamp  : Property;
-def Scales   : Property;
-def NoOmod   : Property;
-def NoDpp    : Property;
-def NoSdwa   : Property;
-def NoE64    : Property;
-def OpSel    : Property;
-def Mix      : Property;
+// The number of an instruction as half of a VOPD instruction.
+class Dual<int number> : Paired<DualEncoding, Op<_, _, number, number>>;
 
-class Dual<int number> : Also<[], Op<_, _, number, number>>;
-
-def Sop1Family  : ScalarAlu<[]>;
-def Sop2Family  : ScalarAlu<[]>;
-def SopcFamily  : ScalarAlu<[]>;
-def SopkFamily  : ScalarAlu<[]>;
-def Vop1Family  : VectorAlu<[]>;
-def Vop2Family  : VectorAlu<[]>;
-def VopcFamily  : VectorAlu<[], [Compare]>;
-def VopcxFamily : VectorAlu<[], [Compare, WritesExec]>;
-def Vop3Family  : VectorAlu<[]>;
-def Vop3pFamily : VectorAlu<[], [Packed]>;
-def MfmaFamily  : VectorAlu<[], [Mfma, Convergent]>;
-def WmmaFamily  : VectorAlu<[], [Wmma, Convergent]>;
+def Sop1Family  : ScalarAlu<Sop1Encoding>;
+def Sop2Family  : ScalarAlu<Sop2Encoding>;
+def SopcFamily  : ScalarAlu<SopcEncoding>;
+def SopkFamily  : ScalarAlu<SopkEncoding>;
+def Vop1Family  : VectorAlu<Vop1Encoding>;
+def Vop2Family  : VectorAlu<Vop2Encoding>;
+def VopcFamily  : VectorAlu<VopcEncoding, [Compare]>;
+def VopcxFamily : VectorAlu<VopcEncoding, [Compare, WritesExec]>;
+def Vop3Family  : VectorAlu<Vop3Encoding>;
+def Vop3pFamily : VectorAlu<Vop3pEncoding, [Packed]>;
+def MfmaFamily  : VectorAlu<MfmaEncoding, [Mfma, Convergent]>;
+def WmmaFamily  : VectorAlu<WmmaEncoding, [Wmma, Convergent]>;
 
 class Sop1<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<Sop1Family, p, op, semantics, traits>;
 class Sop2<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<Sop2Family, p, op, semantics, traits>;

@@ -15,19 +15,10 @@ class OpCdna<int number>  : Op<_, _, _, _, number>;               // gfx90a, gfx
 class OpGfx94<int number> : Op<_, _, _, _, _, number>;            // gfx942 and gfx950
 class OpGfx12<int number> : Op<_, _, _, number>;
 
-// What may stand in an operand's place. Each becomes a constant of `Accepts`.
-class OperandKind<string doc> {
-  string Doc = doc;
+// Another instruction's numbers, each with something added.
+class Plus<Op op, int step> : OpAll<0> {
+  let Numbers = !foreach(number, op.Numbers, !if(!lt(number, 0), _, !add(number, step)));
 }
-
-def SGPR      : OperandKind<"An SGPR, or a named scalar register such as VCC.">;
-def VGPR      : OperandKind<"A VGPR.">;
-def AGPR      : OperandKind<"An AGPR, on the processors that have them.">;
-def INLINE    : OperandKind<"A constant that has an operand code of its own.">;
-def LITERAL   : OperandKind<"A constant in a 32-bit word after the instruction.">;
-def IMMEDIATE : OperandKind<"A number in a field of the instruction.">;
-def LABEL     : OperandKind<"A branch target: the signed number of dwords from the next instruction.">;
-def OFF       : OperandKind<"Nothing: the operand is optional.">;
 
 // An operand that is more than a type. A bare type in a profile takes whatever the instruction's unit usually does.
 class Operand<Type type, list<OperandKind> accepts = []> {
@@ -39,10 +30,14 @@ class Operand<Type type, list<OperandKind> accepts = []> {
   NamedRegister Fixed = ?;
   // The source is in the register of the first result. The syntax does not show it either.
   bit IsTied = 0;
+  // The result that is written to this source's register, or -1. Here it is the result that the syntax does not show.
+  int SharesResult = -1;
   bit IsEarlyClobber = 0;
   bit IsMask = 0;
   // Whether a vector source can be negated and made absolute.
   bit HasSign = !ne(type.Kind, "Int");
+  // The named registers that it cannot be.
+  list<NamedRegister> Refuses = [];
   // How an immediate is written.
   Notation Written = Integer;
 }
@@ -56,6 +51,9 @@ class NoLiteral<Type type>   : Operand<type, [SGPR, INLINE]>;
 // A constant that is always in the word after the instruction. Its name is $k.
 class Literal<Type type>     : Operand<type, [LITERAL]>;
 class Tied<Type type>        : Operand<type> { let IsTied = 1; }
+class Shared<Type type, int result = 0, list<OperandKind> accepts = []> : Operand<type, accepts> {
+  let SharesResult = result;
+}
 class EarlyClobber<Type type> : Operand<type> { let IsEarlyClobber = 1; }
 // An integer source that takes the float modifiers, and a float source that does not.
 class WithSign<Type type>    : Operand<type> { let HasSign = 1; }
@@ -75,6 +73,7 @@ let IsMask = 1 in {
   def VccMask : Implicit<i1, VCC>;
 }
 def Imm16 : Immediate<i16, Hex>;
+def CompactLiteral : Literal<i32> { let Written = Compact; }
 
 // The results and sources of an instruction. The names tell the forms which field each goes in.
 class Profile<dag results, dag sources, list<Trait> traits = []> {
@@ -111,17 +110,17 @@ class Passes<int count, list<Feature> features = []> : Trait {
 }
 
 // A kind of instruction: its forms, and what its members have in common.
-class Family<list<Form> forms, list<Trait> traits, list<OperandKind> result, list<OperandKind> source> {
-  list<Form> Forms = forms;
+class Family<Part encoding, list<Trait> traits, list<OperandKind> result, list<OperandKind> source> {
+  Part Encoding = encoding;
   list<Trait> Traits = traits;
   // What a bare type accepts, as a result and as a source.
   list<OperandKind> Result = result;
   list<OperandKind> Source = source;
 }
 
-// Further forms, in which the instruction has another number.
-class Also<list<Form> forms, Op op> : Trait {
-  list<Form> Forms = forms;
+// The instruction can be half of a pair. There it has another number.
+class Paired<Part encoding, Op op> : Trait {
+  Part Encoding = encoding;
   Op Numbering = op;
 }
 
@@ -135,3 +134,7 @@ class Instruction<Family family, Profile profile, Op op, dag semantics, list<Tra
   dag Semantics = semantics;
   list<Trait> Traits = traits;
 }
+
+// An instruction that the emulator knows by its traits, or by its opcode.
+class Described<Family family, Profile profile, Op op, list<Trait> traits>
+    : Instruction<family, profile, op, (opaque), traits>;

@@ -13,7 +13,7 @@ def V_CNDMASK_B16 : Vop3<Choose<i16>, Op<   _,    _, 0x25d, 0x25d>, (select $c, 
 def V_CNDMASK_B32 : Vop2<Choose<i32>, Op<0x00, 0x01,  0x01,  0x01>, (select $c, $b, $a), [Dual<9>]>;
 
 // Both operands are read and written: $d2 is the register of $a.
-class Exchange<Type type> : Profile<(outs type:$d, type:$d2), (ins Vgpr<type>:$a, Tied<type>:$old)>;
+class Exchange<Type type> : Profile<(outs type:$d, type:$d2), (ins Shared<type, 1, [VGPR]>:$a, Tied<type>:$old)>;
 
 def V_SWAP_B16 : Vop1<Exchange<i16>, Op<   _,    _, 0x66, 0x66>, (results $a, $old), [NoE64, NoDpp, NoSdwa]>;
 def V_SWAP_B32 : Vop1<Exchange<i32>, Op<0x51, 0x65, 0x65, 0x65>, (results $a, $old), [NoE64, NoDpp, NoSdwa]>;
@@ -24,6 +24,6 @@ def FromAgpr     : Profile<(outs i32:$d), (ins Agpr<i32>:$a)>;
 def ToAgpr       : Profile<(outs Agpr<i32>:$d), (ins Operand<i32, [SGPR, VGPR, INLINE]>:$a)>;
 def BetweenAgprs : Profile<(outs Agpr<i32>:$d), (ins Agpr<i32>:$a)>;
 
-def V_ACCVGPR_READ_B32  : Vop3p<FromAgpr,    OpCdna<0x58>, (i32 $a)>;
-def V_ACCVGPR_WRITE_B32 : Vop3p<ToAgpr,      OpCdna<0x59>, (i32 $a)>;
+def V_ACCVGPR_READ_B32  : Vop3p<FromAgpr,    OpCdna<0x58>, (i32 $a), [Unpacked]>;
+def V_ACCVGPR_WRITE_B32 : Vop3p<ToAgpr,      OpCdna<0x59>, (i32 $a), [Unpacked]>;
 def V_ACCVGPR_MOV_B32   : Vop1<BetweenAgprs, OpCdna<0x52>, (i32 $a), [NoE64, NoDpp, NoSdwa]>;

@@ -132,7 +132,11 @@ impl Evaluator<'_> {
             }
             (Op::Head, &[list], _) if list != Id::UNSET => "an empty list has no head".to_owned(),
             (Op::MakeDag, &[_, values, names], _) => {
-                format!("`!dag` has {} arguments but {} names", store.operands(values).len(), store.operands(names).len())
+                format!(
+                    "`!dag` has {} arguments but {} names",
+                    store.operands(values).len(),
+                    store.operands(names).len()
+                )
             }
             _ => format!("{} has no value", store.brief(cause)),
         };

@@ -1,0 +1,238 @@
+//! Where an instruction's operands and modifiers are in its bits: the tables behind `gcn-mc`.
+//!
+//! A [`Layout`] is a form of `defs/formats/` applied to one list of operands. Many instructions share one, and differ
+//! only in the number that goes in its opcode field.
+
+use crate::notation::{Modifier, Notation};
+use crate::opcode::Opcode;
+use crate::operand::{Accepts, SourceMods};
+use crate::reg::Reg;
+use crate::table::{Span, Text, generated};
+use crate::target::Target;
+use crate::types::{Type, TypeKind};
+
+generated!("encodings");
+
+/// Bits of an instruction, counted from its start. Nearly always they are in one piece.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Field {
+    /// The first bit and the width of each piece, the least significant first, and then zeros. Each is within one word.
+    pub(crate) pieces: [(u8, u8); 3],
+}
+
+impl Field {
+    /// A field in one piece.
+    #[inline]
+    pub const fn new(low: u8, width: u8) -> Self {
+        Self { pieces: [(low, width), (0, 0), (0, 0)] }
+    }
+
+    /// The first bit and the width of each piece, the least significant first.
+    #[inline]
+    pub fn pieces(self) -> impl Iterator<Item = (u8, u8)> {
+        self.pieces.into_iter().take_while(|piece| piece.1 != 0)
+    }
+
+    /// How many bits it has.
+    #[inline]
+    pub const fn width(self) -> u8 {
+        self.pieces[0].1 + self.pieces[1].1 + self.pieces[2].1
+    }
+
+    /// The greatest value that it holds.
+    #[inline]
+    pub const fn max(self) -> u32 {
+        ones(self.width())
+    }
+
+    /// Its value in an instruction.
+    #[inline]
+    pub fn read(self, words: &[u32]) -> u32 {
+        let (mut value, mut done) = (0, 0);
+        for (low, width) in self.pieces() {
+            value |= (words[usize::from(low / 32)] >> (low % 32) & ones(width)) << done;
+            done += width;
+        }
+        value
+    }
+
+    /// Replaces its value in an instruction by the low bits of `value`.
+    #[inline]
+    pub fn write(self, words: &mut [u32], mut value: u32) {
+        for (low, width) in self.pieces() {
+            let word = &mut words[usize::from(low / 32)];
+            *word = *word & !(ones(width) << (low % 32)) | (value & ones(width)) << (low % 32);
+            value = value.wrapping_shr(width.into());
+        }
+    }
+
+    /// Its value in an immediate.
+    #[inline]
+    pub fn extract(self, immediate: u32) -> u32 {
+        self.read(&[immediate])
+    }
+
+    /// The immediate with its value replaced.
+    #[inline]
+    pub fn insert(self, immediate: u32, value: u32) -> u32 {
+        let mut words = [immediate];
+        self.write(&mut words, value);
+        words[0]
+    }
+}
+
+#[inline]
+const fn ones(width: u8) -> u32 {
+    ((1_u64 << width) - 1) as u32
+}
+
+/// The place of one operand.
+#[derive(Debug)]
+pub struct Slot {
+    /// How the operand becomes bits.
+    pub codec: Codec,
+    /// Where those go.
+    pub field: Field,
+    /// The operand's type.
+    pub ty: Type,
+    /// What may stand there in this form.
+    pub accepts: Accepts,
+    /// What decides the size of a register there.
+    pub sizing: Sizing,
+    /// That size if it is fixed, in wave32 and in wave64.
+    pub dwords: [u8; 2],
+    /// The modifiers that it takes.
+    pub mods: SourceMods,
+    /// For each of those, by its position in [`SourceMods`], the bit of the instruction that it flips.
+    pub mod_bits: [u8; 8],
+    /// The bit that the codec names, or else the one that is set for an AGPR. Operands that share it must agree on it.
+    pub extra_bit: Option<u8>,
+    /// The operand that a [`Codec::SameRegister`] repeats.
+    pub same_as: u8,
+    /// How an immediate is written.
+    pub notation: Notation,
+    /// Whether a VGPR there is half of one, on the targets where halves are registers.
+    pub is_half: bool,
+    /// Whether the top bit of the VGPR's number selects the half, so that only v0 to v127 can be named.
+    pub half_in_field: bool,
+    refused: Span,
+}
+
+impl Slot {
+    /// The named registers that cannot stand there, nor their halves.
+    #[inline]
+    pub fn refused(&self) -> &'static [Reg] {
+        self.refused.of(&REFUSED)
+    }
+}
+
+/// The place of one modifier.
+#[derive(Debug)]
+pub struct ModifierSlot {
+    /// Which one it is.
+    pub modifier: Modifier,
+    /// Its bits. A list of the operands' modifiers has none of its own.
+    pub field: Field,
+    /// How it is written.
+    pub notation: Notation,
+    /// Whether the field is two's complement.
+    pub is_signed: bool,
+    /// Whether it is printed even if it has its default.
+    pub is_always_shown: bool,
+    /// The bits of its value that the layout fixes as ones.
+    pub implied: u8,
+    /// For a list such as `op_sel`, the operand modifier that it shows.
+    pub listed: SourceMods,
+    list: Span,
+}
+
+impl ModifierSlot {
+    /// For a list such as `op_sel`, the operand that each entry is about.
+    #[inline]
+    pub fn operands(&self) -> &'static [u8] {
+        self.list.of(&BYTES)
+    }
+}
+
+/// The bits of an instruction in one form.
+#[derive(Debug)]
+pub struct Layout {
+    /// The form.
+    pub form: Form,
+    /// The number of 32-bit words, without a literal.
+    pub words: u8,
+    /// The words before any operand, modifier or opcode is put in.
+    pub base: [u32; 4],
+    /// The bits of `base` that identify the layout.
+    pub mask: [u32; 4],
+    /// The bits of the first word that give the format and the opcode.
+    pub key_mask: u32,
+    /// Where the opcode's number goes.
+    pub opcode: Field,
+    /// The bit of each [`Modifier`] that has a slot.
+    pub modifier_set: u64,
+    /// The operand modifiers that are written in lists, and not on the operands.
+    pub listed: SourceMods,
+    /// The further rules that operands must obey.
+    pub rules: Rules,
+    suffix: Text,
+    slots: Span,
+    modifiers: Span,
+    addresses: Span,
+}
+
+impl Layout {
+    /// What is printed after the mnemonic, such as `_e32`.
+    #[inline]
+    pub fn suffix(&self) -> &'static str {
+        self.suffix.get()
+    }
+
+    /// The place of each of the opcode's operands.
+    #[inline]
+    pub fn slots(&self) -> impl ExactSizeIterator<Item = &'static Slot> + Clone + use<> {
+        self.slots.of(&SLOT_LISTS).iter().map(|&index| &SLOTS[usize::from(index)])
+    }
+
+    /// The place of the operand at this position.
+    #[inline]
+    pub fn slot(&self, operand: usize) -> &'static Slot {
+        &SLOTS[usize::from(self.slots.of(&SLOT_LISTS)[operand])]
+    }
+
+    /// The places of the modifiers, in the order in which they are printed.
+    #[inline]
+    pub fn modifiers(&self) -> impl ExactSizeIterator<Item = &'static ModifierSlot> + Clone + use<> {
+        self.modifiers.of(&MODIFIER_LISTS).iter().map(|&index| &MODIFIER_SLOTS[usize::from(index)])
+    }
+
+    /// The byte for each register of a [`Codec::AddressList`].
+    #[inline]
+    pub fn address_fields(&self) -> impl ExactSizeIterator<Item = Field> + use<> {
+        self.addresses.of(&BYTES).iter().map(|&low| Field::new(low, 8))
+    }
+}
+
+/// One way to encode an instruction.
+#[derive(Clone, Copy, Debug)]
+pub struct Encoding {
+    /// Where everything goes.
+    pub layout: &'static Layout,
+    /// What goes in the opcode field.
+    pub number: u16,
+}
+
+impl Target {
+    /// The ways in which the target encodes an instruction, the preferred one first.
+    #[inline]
+    pub fn encodings(self, opcode: Opcode) -> impl Iterator<Item = Encoding> + Clone + use<> {
+        let rows = match self.meets_needs(opcode) {
+            true => {
+                let index = opcode.index() * Self::GENERATIONS + self.generation();
+                &ENCODINGS[ENCODING_STARTS[index] as usize..ENCODING_STARTS[index + 1] as usize]
+            }
+            false => &[],
+        };
+        rows.iter().map(|&row| Encoding { layout: &LAYOUTS[row as usize >> 16], number: row as u16 })
+    }
+}

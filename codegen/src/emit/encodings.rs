@@ -1,0 +1,116 @@
+//! The layouts of instructions, and each opcode's encodings in each generation.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+
+use super::registers::register;
+use super::tables::{Pool, Runs, Texts, array, bit_set, enumeration, int, option, variant};
+use crate::model::{Layout, Model, ModifierSlot, Slot};
+use crate::tablegen::{Error, Record};
+
+/// The tables that layouts point into.
+#[derive(Default)]
+struct Shared<'m, 'r> {
+    slots: Pool<&'m Slot<'r>>,
+    slot_lists: Runs<usize>,
+    modifiers: Pool<&'m ModifierSlot<'r>>,
+    modifier_lists: Runs<usize>,
+    bytes: Runs<u8>,
+    refused: Runs<Record<'r>>,
+}
+
+pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
+    let mut shared = Shared::default();
+    let layouts = array("LAYOUTS", quote!(Layout), model.layouts.iter().map(|it| layout(it, &mut shared, texts)));
+    let slots = array("SLOTS", quote!(Slot), shared.slots.items().iter().map(|it| slot(it, &mut shared.refused)));
+    let modifiers = shared.modifiers.items().iter().map(|it| modifier_slot(model, it, &mut shared.bytes));
+    let modifiers = array("MODIFIER_SLOTS", quote!(ModifierSlot), modifiers);
+    let slot_lists = array("SLOT_LISTS", quote!(u16), shared.slot_lists.items().iter().copied().map(int));
+    let modifier_lists = array("MODIFIER_LISTS", quote!(u16), shared.modifier_lists.items().iter().copied().map(int));
+    let bytes = array("BYTES", quote!(u8), shared.bytes.items().iter().copied().map(int));
+    let refused = array("REFUSED", quote!(Reg), shared.refused.items().iter().copied().map(register));
+    let (vocabulary, encodings) = (vocabulary(model)?, encodings(model));
+    Ok(quote!(#vocabulary #encodings #layouts #slots #slot_lists #modifiers #modifier_lists #bytes #refused))
+}
+
+fn vocabulary(model: &Model<'_>) -> Result<TokenStream, Error> {
+    let records = model.records;
+    let forms = enumeration("Form", "Which of its encodings an instruction has.", records.derived_from("FormKind"))?;
+    let codecs = enumeration("Codec", "How an operand becomes bits.", records.derived_from("Codec"))?;
+    let sizings = enumeration("Sizing", "What decides the size of a register.", records.derived_from("Sizing"))?;
+    let rules = bit_set("Rules", "What the operands of a layout must obey.", quote!(u8), model.rules.all())?;
+    let hidden = records.derived_from("Codec").filter(|codec| codec.get("IsShown").is_ok_and(|shown: bool| !shown));
+    let hidden = hidden.map(variant);
+    let codes = records.require("OperandCodes")?;
+    let (literal, first_vgpr): (u32, u32) = (codes.get("Literal")?, codes.get("FirstVgpr")?);
+    Ok(quote! {
+        #forms #codecs #sizings #rules
+
+        impl Codec {
+            /// Whether assembly text has the operand.
+            #[inline]
+            pub fn is_shown(self) -> bool {
+                !matches!(self, #(Self::#hidden)|*)
+            }
+        }
+
+        /// The operand code of a literal.
+        pub const LITERAL_CODE: u32 = #literal;
+        /// The operand code of v0.
+        pub const FIRST_VGPR_CODE: u32 = #first_vgpr;
+    })
+}
+
+/// Each encoding as its layout's index above its number, and where those of each opcode and generation start.
+fn encodings(model: &Model<'_>) -> TokenStream {
+    let mut rows = Vec::new();
+    let mut starts = vec![0; model.operations.len() * model.generations.all().len() + 1];
+    for encodings in model.instructions.iter().flat_map(|instruction| &instruction.encodings) {
+        rows.extend(encodings.iter().map(|encoding| int((encoding.layout as i64) << 16 | encoding.number)));
+        starts.push(rows.len());
+    }
+    let starts = array("ENCODING_STARTS", quote!(u32), starts.into_iter().map(int));
+    let rows = array("ENCODINGS", quote!(u32), rows);
+    quote!(#rows #starts)
+}
+
+fn layout<'m, 'r>(layout: &'m Layout<'r>, shared: &mut Shared<'m, 'r>, texts: &mut Texts) -> TokenStream {
+    let [base, mask] = [layout.base, layout.mask].map(|bits| [0, 32, 64, 96].map(|low| int((bits >> low) as u32)));
+    let slots = shared.slot_lists.span(layout.slots.iter().map(|slot| shared.slots.index(slot)).collect());
+    let modifiers = shared.modifier_lists.span(layout.modifiers.iter().map(|it| shared.modifiers.index(it)).collect());
+    let modifier_set = int(layout.modifiers.iter().fold(0_u64, |set, slot| set | 1 << slot.modifier));
+    let listed = int(layout.modifiers.iter().fold(0, |listed, slot| listed | slot.listed));
+    let (form, words, key_mask, opcode) =
+        (variant(layout.form), int(layout.words), int(layout.key_mask), layout.opcode);
+    let (rules, suffix) = (int(layout.rules), texts.text(layout.suffix));
+    let addresses = shared.bytes.span(layout.addresses.clone());
+    quote!(Layout {
+        form: Form::#form, words: #words, base: [#(#base),*], mask: [#(#mask),*], key_mask: #key_mask, opcode: #opcode,
+        modifier_set: #modifier_set, listed: SourceMods::from_bits_retain(#listed), rules: Rules::from_bits_retain(#rules),
+        suffix: #suffix, slots: #slots, modifiers: #modifiers, addresses: #addresses
+    })
+}
+
+fn slot<'r>(slot: &Slot<'r>, refused: &mut Runs<Record<'r>>) -> TokenStream {
+    let Slot { field, ty, is_half, half_in_field, .. } = slot;
+    let [codec, sizing, notation] = [slot.codec, slot.sizing, slot.notation].map(variant);
+    let [accepts, mods, same_as] = [slot.accepts, slot.mods, slot.same_as].map(int);
+    let (dwords, mod_bits, extra_bit) = (slot.dwords.map(int), slot.mod_bits.map(int), option(slot.extra_bit.map(int)));
+    let refused = refused.span(slot.refused.clone());
+    quote!(Slot {
+        codec: Codec::#codec, field: #field, ty: #ty, accepts: Accepts::from_bits_retain(#accepts),
+        sizing: Sizing::#sizing, dwords: [#(#dwords),*], mods: SourceMods::from_bits_retain(#mods),
+        mod_bits: [#(#mod_bits),*], extra_bit: #extra_bit, same_as: #same_as, notation: Notation::#notation,
+        is_half: #is_half, half_in_field: #half_in_field, refused: #refused
+    })
+}
+
+fn modifier_slot(model: &Model<'_>, slot: &ModifierSlot<'_>, bytes: &mut Runs<u8>) -> TokenStream {
+    let ModifierSlot { field, is_signed, is_always_shown, .. } = slot;
+    let [modifier, notation] = [model.modifiers.all()[slot.modifier], slot.notation].map(variant);
+    let (implied, listed, list) = (int(slot.implied), int(slot.listed), bytes.span(slot.operands.clone()));
+    quote!(ModifierSlot {
+        modifier: Modifier::#modifier, field: #field, notation: Notation::#notation, is_signed: #is_signed,
+        is_always_shown: #is_always_shown, implied: #implied, listed: SourceMods::from_bits_retain(#listed), list: #list
+    })
+}

@@ -1,0 +1,59 @@
+//! Turns the model into Rust: one file for each hand-written module of `gcn-isa` that includes one.
+
+mod accesses;
+mod constants;
+mod counters;
+mod encodings;
+mod notations;
+mod opcodes;
+mod processors;
+mod registers;
+pub mod tables;
+
+use std::fs;
+use std::path::Path;
+
+use proc_macro2::TokenStream;
+
+use crate::model::Model;
+use crate::tablegen::{Error, Loader};
+use tables::Texts;
+
+/// Reads `gcn.td` in the folder `defs`, writes the generated files to `out`, and tells Cargo what they depend on.
+///
+/// A file that would not change is left alone.
+pub fn generate(defs: impl AsRef<Path>, out: impl AsRef<Path>) -> Result<(), Error> {
+    let records = Loader::new().include_dir(&defs).load(defs.as_ref().join("gcn.td"))?;
+    records.emit_rerun_if_changed();
+    let model = Model::new(&records)?;
+    for (name, tokens) in files(&model)? {
+        write(&out.as_ref().join(name).with_extension("rs"), tokens)?;
+    }
+    Ok(())
+}
+
+/// The name and the contents of each file.
+fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
+    let mut texts = Texts::default();
+    Ok(vec![
+        ("processors", processors::emit(model)?),
+        ("registers", registers::emit(model)?),
+        ("operand_kinds", opcodes::emit_operand_kinds(model)?),
+        ("opcodes", opcodes::emit(model, &mut texts)?),
+        ("accesses", accesses::emit(model)?),
+        ("counters", counters::emit(model)?),
+        ("constants", constants::emit(model)?),
+        ("notations", notations::emit(model, &mut texts)?),
+        ("encodings", encodings::emit(model, &mut texts)?),
+        ("texts", texts.emit()),
+    ])
+}
+
+fn write(path: &Path, tokens: TokenStream) -> Result<(), Error> {
+    let failed = |cause: &dyn std::fmt::Display| Error::new(format_args!("cannot write {}: {cause}", path.display()));
+    let text = prettyplease::unparse(&syn::parse2(tokens).map_err(|error| failed(&error))?);
+    if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
+        return Ok(());
+    }
+    fs::write(path, text).map_err(|error| failed(&error))
+}

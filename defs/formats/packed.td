@@ -1,0 +1,75 @@
+// The packed vector encoding, VOP3P, and the matrix encodings that are built on it.
+
+// The sources are f32 or one half of a register, and have `neg` and `abs`.
+def Mix : Property;
+// The instruction only borrows the encoding, and has no modifiers.
+def Unpacked : Property;
+// The sources have no `op_sel` on gfx942, gfx950 and from gfx11.
+def WholeSources : Property;
+
+def Vop3pFormat : If<InGfx9, [Format<2, At<31, 23>, 0x1a7, At<22, 16>>], [Format<2, At<31, 23>, 0x198, At<22, 16>>]>;
+
+defvar ThreeSources = ["a", "b", "c"];
+defvar SelectHighBits = [59, 60, 14];
+
+def SelectHighPreset : Preset<Split<At<60, 59>, At<14>>, 0b111>;
+def SelectLow  : Parts<[Flips<ThreeSources, "HIGH", [11, 12, 13]>, ListOf<"op_sel", "HIGH", ThreeSources>]>;
+def SelectHigh : Parts<[Flips<ThreeSources, "LOW_FOR_HIGH", SelectHighBits>, ListOf<"op_sel_hi", "LOW_FOR_HIGH", ThreeSources>]>;
+def NegateHalves : Parts<[
+  Flips<ThreeSources, "NEG", [61, 62, 63]>, ListOf<"neg_lo", "NEG", ThreeSources>,
+  Flips<ThreeSources, "NEG_HI", [8, 9, 10]>, ListOf<"neg_hi", "NEG_HI", ThreeSources>]>;
+
+def MixModifiers : Parts<[
+  Flips<ThreeSources, "NEG", [61, 62, 63]>, Flips<ThreeSources, "ABS", [8, 9, 10]>, SelectLow,
+  Flips<ThreeSources, "HALF", SelectHighBits>, ListOf<"op_sel_hi", "HALF", ThreeSources>]>;
+
+def PackedModifiers : Parts<[
+  SelectHighPreset,
+  Unless<Unpacked, [Unless<AnyOf<[AllOf<[Dot, Gfx94]>, AllOf<[WholeSources, SinceGfx11]>]>, [SelectLow, SelectHigh]>, NegateHalves]>]>;
+
+def Vop3pEncoding : Parts<[
+  Vop3pFormat, Place<"d", AsIndex, At<7, 0>>, If<Mix, [MixModifiers], [PackedModifiers]>,
+  Unless<AnyOf<[Unpacked, NoClamp]>, [Switch<"clamp", 15>]>,
+  LongSources]>;
+
+// MFMA. The result and the accumulator are both VGPRs or both AGPRs.
+
+// `cbsz` and `blgp` give the formats of A and B, and so their sizes.
+def MixedFormats : Property;
+
+// `at` is where the instruction starts: after the scales, if it has them.
+class MfmaWord<int at> : Parts<[
+  Place<"d", AsIndex, At<!add(at, 7), at>>,
+  If<MixedFormats,
+     [Place<"a", AsCode, At<!add(at, 40), !add(at, 32)>, sizing = ByCbsz>,
+      Place<"b", AsCode, At<!add(at, 49), !add(at, 41)>, sizing = ByBlgp>],
+     [Place<"a", AsCode, At<!add(at, 40), !add(at, 32)>>, Place<"b", AsCode, At<!add(at, 49), !add(at, 41)>>]>,
+  Place<"c", AsCode, At<!add(at, 58), !add(at, 50)>, NoLiteralKinds>,
+  Place<"index", AsCode, At<!add(at, 58), !add(at, 50)>>,
+  AccumulatorBit<["d", "c"], !add(at, 15)>, AccumulatorBit<["a"], !add(at, 59)>, AccumulatorBit<["b"], !add(at, 60)>,
+  E64Form, WholeAccumulatorRule,
+  Setting<"cbsz", At<!add(at, 10), !add(at, 8)>>,
+  Unless<MixedFormats, [Setting<"abid", At<!add(at, 14), !add(at, 11)>>]>,
+  Unless<Has<"index">, [
+    If<AllOf<[Gfx94, IsOneOf<"a", [f64]>]>, [SettingAs<"blgp", At<!add(at, 63), !add(at, 61)>, Negations>],
+                                            [Setting<"blgp", At<!add(at, 63), !add(at, 61)>>]>]>]>;
+
+// A scaled MFMA is `v_mfma_ld_scale_b32` followed by the MFMA itself, with bit 0 of `abid` set.
+defvar ScaleOperands = ["scale_a", "scale_b"];
+def ScaledMfmaEncoding : Parts<[
+  Format<4, At<31, 16>, 0xd3ac, At<86, 80>>, Fix<At<95, 87>, 0x1a7>, Fix<At<75>, 1>,
+  Place<"scale_a", AsCode, At<40, 32>, NoLiteralKinds>, Place<"scale_b", AsCode, At<49, 41>, NoLiteralKinds>,
+  Flips<ScaleOperands, "HIGH", [11, 12]>, ListOf<"op_sel", "HIGH", ScaleOperands # [""]>,
+  Flips<ScaleOperands, "HALF", [59, 60]>, ListOf<"op_sel_hi", "HALF", ScaleOperands # [""]>,
+  MfmaWord<64>]>;
+
+def MfmaEncoding : If<Has<"scale_a">, [ScaledMfmaEncoding], [Vop3pFormat, MfmaWord<0>]>;
+
+// WMMA. For integers `neg_lo` says which sources are signed.
+
+def WmmaEncoding : Parts<[
+  Vop3pFormat, E64Form, SelectHighPreset, Place<"d", AsIndex, At<7, 0>>,
+  Place<"a", AsCode, At<40, 32>>, Place<"b", AsCode, At<49, 41>>,
+  Place<"c", AsCode, At<58, 50>, NoLiteralKinds>, Place<"index", AsCode, At<58, 50>>,
+  If<Has<"index">, [Setting<"index_key", At<12, 11>>]>,
+  If<Gfx11, [SelectLow, SelectHigh]>, NegateHalves, If<Clamps, [Switch<"clamp", 15>]>]>;
