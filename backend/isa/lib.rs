@@ -6,6 +6,7 @@ mod access;
 mod constant;
 mod counter;
 pub mod encoding;
+pub mod eval;
 mod notation;
 mod opcode;
 mod operand;

@@ -1,4 +1,4 @@
-//! Turns the model into Rust: one file for each hand-written module of `gcn-isa` that includes one.
+//! Turns the model into Rust: one file for each hand-written module that includes one.
 
 mod accesses;
 mod constants;
@@ -16,6 +16,7 @@ use std::path::Path;
 use proc_macro2::TokenStream;
 
 use crate::model::Model;
+use crate::semantics::{Semantics, emit_alu, emit_fold};
 use crate::tablegen::{Error, Loader};
 use tables::Texts;
 
@@ -35,6 +36,7 @@ pub fn generate(defs: impl AsRef<Path>, out: impl AsRef<Path>) -> Result<(), Err
 /// The name and the contents of each file.
 fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
     let mut texts = Texts::default();
+    let semantics = Semantics::new(model)?;
     Ok(vec![
         ("processors", processors::emit(model)?),
         ("registers", registers::emit(model)?),
@@ -45,6 +47,8 @@ fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
         ("constants", constants::emit(model)?),
         ("notations", notations::emit(model, &mut texts)?),
         ("encodings", encodings::emit(model, &mut texts)?),
+        ("fold", emit_fold(&semantics)),
+        ("alu", emit_alu(&semantics)),
         ("texts", texts.emit()),
     ])
 }

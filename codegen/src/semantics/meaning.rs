@@ -3,9 +3,10 @@
 use heck::ToSnakeCase;
 use rustc_hash::FxHashMap;
 
-use super::{Expr, Operators, Slot, Tree, Variables, infer};
+use super::{Expr, Operators, Tree, Variables, infer};
 use crate::Type;
-use crate::tablegen::{Dag, Error, Record, Records};
+use crate::model::{Instruction, Model};
+use crate::tablegen::{Dag, Error, Record};
 
 /// The most bits in a value of a dag.
 const MAX_BITS: u32 = 64;
@@ -74,7 +75,8 @@ pub struct Semantics {
 
 impl Semantics {
     /// Reads and checks them. The error has one entry for each instruction that is wrong.
-    pub fn new(records: &Records) -> Result<Self, Error> {
+    pub fn new(model: &Model<'_>) -> Result<Self, Error> {
+        let records = model.records;
         let control = |record: Record<'_>| Ok((record.name().to_snake_case(), Type::from_record(record.get("Ty")?)?));
         let mut semantics = Self {
             operators: Operators::new(records)?,
@@ -84,8 +86,8 @@ impl Semantics {
             by_name: FxHashMap::default(),
         };
         let mut errors = Vec::new();
-        for record in records.derived_from("Instruction") {
-            match semantics.describe(record) {
+        for instruction in &model.instructions {
+            match semantics.describe(instruction) {
                 Ok(Some(described)) => {
                     semantics.by_name.insert(described.name.clone(), semantics.instructions.len());
                     semantics.instructions.push(described);
@@ -107,29 +109,24 @@ impl Semantics {
         &self.instructions
     }
 
-    fn describe(&self, record: Record<'_>) -> Result<Option<Described>, Error> {
+    fn describe(&self, instruction: &Instruction<'_>) -> Result<Option<Described>, Error> {
+        let record = instruction.record;
         let dag: Dag<'_> = record.get("Semantics")?;
         let operator = dag.operator().to::<Record<'_>>();
         if operator.is_some_and(|operator| operator.name() == "opaque") {
             return Ok(None);
         }
-        let profile: Record<'_> = record.get("Operands")?;
-        let (results, sources) = (operands(profile, "Results")?, operands(profile, "Sources")?);
-        let mut traits: Vec<Record<'_>> = Vec::new();
-        for holder in [record, profile, record.get("Kind")?] {
-            traits.extend(holder.get::<Vec<Record<'_>>>("Traits")?);
-        }
-        let dag_of = |class| traits.iter().find(|it| it.is_a(class)).map(|it| it.get::<Dag<'_>>("Value")).transpose();
+        let operands: Vec<_> = instruction.operands.iter().map(|it| (it.name.to_owned(), it.ty)).collect();
+        let (results, sources) = operands.split_at(instruction.result_count);
+        let dag_of = |class| instruction.traits_of(class).next().map(|it| it.get::<Dag<'_>>("Value")).transpose();
         let meaning = match operator.filter(|operator| operator.is_a("Routine")) {
             Some(routine) => routine_call(routine.name(), routine.get("Parameters")?, dag),
-            None => {
-                self.values(dag, [dag_of("Saturates")?, dag_of("NewExec")?], &results, &sources).map(Meaning::Values)
-            }
+            None => self.values(dag, [dag_of("Saturates")?, dag_of("NewExec")?], results, sources).map(Meaning::Values),
         };
         let name = record.name().to_owned();
         let meaning = meaning.map_err(|cause| record.error(format!("in the semantics of `{name}`: {cause}")))?;
-        let is_scalar = traits.iter().any(|it| it.name() == "Salu");
-        Ok(Some(Described { name, operands: [results, sources].concat(), is_scalar, meaning }))
+        let is_scalar = instruction.has_trait("Salu");
+        Ok(Some(Described { name, operands, is_scalar, meaning }))
     }
 
     fn values(
@@ -182,17 +179,6 @@ impl Semantics {
         }
         Ok(expr)
     }
-}
-
-fn operands(profile: Record<'_>, field: &str) -> Result<Vec<(String, Type)>, Error> {
-    let operand = |(value, name): (crate::tablegen::Value<'_>, Option<&str>)| match (
-        value.to().map(Slot::from_record).transpose()?,
-        name,
-    ) {
-        (Some(Slot::Fixed(ty)), Some(name)) => Ok((name.to_owned(), ty)),
-        _ => Err(profile.error(format!("the operand `{value}` needs a type and a name"))),
-    };
-    profile.get::<Dag<'_>>(field)?.args().map(operand).collect()
 }
 
 fn routine_call(name: &str, parameters: Dag<'_>, call: Dag<'_>) -> Result<Meaning, String> {

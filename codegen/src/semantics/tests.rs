@@ -1,11 +1,13 @@
 //! Adds instructions to `defs/`, and checks what their semantics become or why they are refused.
 
 use super::{Argument, Meaning, Semantics, Values};
+use crate::model::Model;
 use crate::tablegen::{Error, Loader};
 
 fn with(lines: &str) -> Result<Semantics, Error> {
     let loader = Loader::new().include_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../defs"));
-    Semantics::new(&loader.load_str("new.td", format!("include \"gcn.td\"\n{lines}"))?)
+    let records = loader.load_str("new.td", format!("include \"gcn.td\"\n{lines}"))?;
+    Semantics::new(&Model::new(&records)?)
 }
 
 #[test]
@@ -31,7 +33,9 @@ fn each_wrong_dag_is_reported_at_its_line() {
         ("F32x1", "(fadd $a, \"one\")", "is not a variable, a number or a dag"),
         ("I32x2", "(swap_groups AsF16)", "`AsF16` cannot be `$lanes` of `swap_groups`"),
     ];
-    let line = |(index, (profile, dag, _))| format!("def NEW{index} : Vop3<{profile}, OpAll<0>, {dag}>;\n");
+    let line = |(index, (profile, dag, _)): (usize, _)| {
+        format!("def NEW{index} : Vop3<{profile}, OpGfx12<{}>, {dag}>;\n", 0x3f0 + index)
+    };
     let error = with(&cases.into_iter().enumerate().map(line).collect::<String>()).unwrap_err();
     assert_eq!(error.causes().len(), cases.len());
     for (index, ((message, place), (.., expected))) in error.causes().zip(cases).enumerate() {
