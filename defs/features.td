@@ -78,6 +78,7 @@ def FlatOutOfOrder    : Feature<"While a flat access is pending, only a wait for
 def LoadsWriteInOrder : Feature<"A vector load may overwrite the destination of a pending one of its kind.">;
 def WaitBeforeBarrier : Feature<"All counters must be zero at `s_barrier`.">;
 def WaitStates        : Feature<"Software keeps some dependent instructions apart with `s_nop`.">;
+def TransUseHazard    : Feature<"The vector ALU does not wait for the result of a transcendental instruction.">;
 def DelayAlu          : Feature<"`s_delay_alu` tells the hardware of dependences between ALU instructions.">;
 
 // The initial state of a wave.

@@ -66,6 +66,12 @@ impl Target {
         WAITS_OF[self.generation()].of(&WAITS)
     }
 
+    /// The instructions that wait for counters, the preferred ones first.
+    #[inline]
+    pub fn wait_opcodes(self) -> impl DoubleEndedIterator<Item = Opcode> {
+        self.wait_rows().iter().map(|row| row.0)
+    }
+
     /// The instruction to wait for a counter with. It may wait for others too.
     pub fn wait_opcode(self, counter: Counter) -> Option<Opcode> {
         let waits = |row: &&(Opcode, Span)| row.1.of(&WAIT_FIELDS).iter().any(|field| field.0 == counter);

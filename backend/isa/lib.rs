@@ -7,6 +7,8 @@ mod constant;
 mod counter;
 pub mod encoding;
 pub mod eval;
+pub mod hazards;
+pub mod memory_model;
 mod notation;
 mod opcode;
 mod operand;

@@ -4,6 +4,8 @@ mod accesses;
 mod constants;
 mod counters;
 mod encodings;
+mod hazards;
+mod memory_model;
 mod notations;
 mod opcodes;
 mod processors;
@@ -49,6 +51,8 @@ fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
         ("encodings", encodings::emit(model, &mut texts)?),
         ("fold", emit_fold(&semantics)),
         ("alu", emit_alu(&semantics)),
+        ("hazards", hazards::emit(model)?),
+        ("memory_model", memory_model::emit(model)?),
         ("texts", texts.emit()),
     ])
 }

@@ -1,0 +1,352 @@
+//! The hazards of `defs/hazards/`: which instructions must be kept apart, how far, and by what.
+//!
+//! These tables are all that the compiler's pass and the emulator's check have in common.
+
+use crate::notation::Notation;
+use crate::opcode::Opcode;
+use crate::operand::Accepts;
+use crate::reg::Reg;
+use crate::table::generated;
+use crate::target::{Feature, Target};
+
+generated!("hazards");
+
+/// A set of a target's pair rules, one bit for each.
+pub type RuleSet = u64;
+
+/// The numbers of the rules in a set.
+#[inline]
+pub fn members(mut set: RuleSet) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (set != 0).then(|| set.trailing_zeros() as usize);
+        set &= set.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// A count on each clock. The first counts wait states.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Clocks(pub [u8; 8]);
+
+impl Clocks {
+    /// As a limit, one that is never passed.
+    pub const NEVER: u8 = u8::MAX;
+
+    /// That many wait states, and nothing else.
+    #[inline]
+    pub const fn wait_states(count: u8) -> Self {
+        Self([count, 0, 0, 0, 0, 0, 0, 0])
+    }
+
+    /// The sums, which stop at 255.
+    #[inline]
+    pub fn plus(self, other: Self) -> Self {
+        Self(std::array::from_fn(|clock| self.0[clock].saturating_add(other.0[clock])))
+    }
+
+    /// The lesser count on each clock.
+    #[inline]
+    pub fn least(self, other: Self) -> Self {
+        Self(std::array::from_fn(|clock| self.0[clock].min(other.0[clock])))
+    }
+
+    /// Whether any count is above its limit.
+    #[inline]
+    pub fn exceeds(self, limits: Self) -> bool {
+        u64::from_ne_bytes(std::array::from_fn(|clock| self.0[clock].saturating_sub(limits.0[clock]))) != 0
+    }
+}
+
+/// Some of an instruction's operands.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct OperandSet(u16);
+
+impl OperandSet {
+    const EXEC: u16 = 1 << 15;
+
+    /// Whether the instruction takes part just by being issued.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    /// Their registers, given the register of each index into [`Opcode::operands`].
+    #[inline]
+    pub fn registers(self, register: impl Fn(usize) -> Option<Reg>) -> impl Iterator<Item = Reg> {
+        members(self.0.into())
+            .filter_map(move |bit| if 1 << bit == Self::EXEC { Some(Reg::EXEC) } else { register(bit) })
+    }
+}
+
+/// The three parts that an instruction can play in a rule.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Part {
+    /// It opens the hazard.
+    First,
+    /// It must not come too soon.
+    Second,
+    /// It stands between the two, and without it there is no hazard.
+    Across,
+}
+
+/// Two instructions that must be kept apart.
+#[derive(Debug)]
+pub struct Rule {
+    /// What goes wrong.
+    pub doc: &'static str,
+    /// The registers that it is about.
+    pub through: Reg,
+    /// The same for [`Part::Across`].
+    pub across_through: Reg,
+    /// How the operands are related.
+    pub operands: Relation,
+    /// How the opcodes are related.
+    pub opcodes: Opcodes,
+    /// What the compiler inserts.
+    pub fix: Fix,
+    /// Whether it holds only if an instruction plays [`Part::Across`].
+    pub takes_across: bool,
+    /// Limits beyond which it is over, whatever the first instruction.
+    pub horizon: Clocks,
+    /// The further write that the hazard takes, if it does.
+    pub other_write: Option<OtherWrite>,
+    needs: &'static [Feature],
+    limits: Clocks,
+    adds_passes: bool,
+    is_precaution: bool,
+}
+
+/// A write of another source of the second instruction, after [`Part::Across`].
+#[derive(Clone, Copy, Debug)]
+pub struct OtherWrite {
+    /// Which of the [`Clocks`] counts.
+    pub clock: u8,
+    /// The most instructions between the first instruction and this write.
+    pub after_first: u8,
+    /// The most between this write and the second instruction.
+    pub before_second: u8,
+}
+
+impl Rule {
+    /// The most that may have come between the two instructions for the hazard to exist.
+    #[inline]
+    pub fn limits(&self, target: Target, first: Opcode) -> Clocks {
+        let mut limits = self.limits;
+        if self.adds_passes {
+            // The table holds the figure less one, which may be below zero.
+            limits.0[0] = limits.0[0].wrapping_add(target.passes(first) as u8);
+        }
+        limits
+    }
+
+    /// Whether the rule is about instructions with these opcodes.
+    #[inline]
+    pub fn relates_opcodes(&self, first: Opcode, second: Opcode) -> bool {
+        match self.opcodes {
+            Opcodes::AnyOpcode => true,
+            Opcodes::SameOpcode => first == second,
+            Opcodes::OtherOpcode => first != second,
+        }
+    }
+
+    /// Whether the rule is about operands in these registers.
+    #[inline]
+    pub fn relates(&self, first: Reg, second: Reg) -> bool {
+        let is_shared = first.overlaps(second) && first.overlaps(self.through) && second.overlaps(self.through);
+        match self.operands {
+            Relation::SameTuple => is_shared && first == second,
+            Relation::PartlyOverlapping => is_shared && first != second,
+            _ => is_shared,
+        }
+    }
+}
+
+/// What an opcode has to do with hazards in one generation.
+#[derive(Debug)]
+pub struct Role {
+    /// The rules in which it can play each [`Part`].
+    parts: [RuleSet; 3],
+    /// The clocks that count it.
+    pub ticks: Clocks,
+    /// Limits beyond which every hazard that it opens is over.
+    pub horizon: Clocks,
+    /// The groups that it is in.
+    pub groups: Groups,
+    /// Where its operands in rule 0 are in [`Table::operands`].
+    row: u16,
+}
+
+/// The rules that some processor of a generation has.
+struct Table {
+    rules: &'static [Rule],
+    /// For each condition, the rules that ask it of their first and of their second instruction.
+    conditional: [[RuleSet; 2]; CONDITION_COUNT],
+    role_of: &'static [u8; Opcode::COUNT],
+    roles: &'static [Role],
+    operands: &'static [[u16; 3]],
+}
+
+/// The pair rules of a target.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    table: &'static Table,
+    active: RuleSet,
+}
+
+impl Rules {
+    /// Every rule that code for the target should obey.
+    pub fn new(target: Target) -> Self {
+        Self::those(target, |_| true)
+    }
+
+    /// The rules that all correct code obeys.
+    pub fn without_precautions(target: Target) -> Self {
+        Self::those(target, |rule| !rule.is_precaution)
+    }
+
+    fn those(target: Target, is_wanted: impl Fn(&Rule) -> bool) -> Self {
+        let table = &TABLES[target.generation()];
+        let holds = |rule: &Rule| is_wanted(rule) && rule.needs.iter().all(|&feature| target.has(feature));
+        Self { table, active: table.rules.iter().rev().fold(0, |set, rule| set << 1 | RuleSet::from(holds(rule))) }
+    }
+
+    /// Whether there are none.
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.active == 0
+    }
+
+    /// The rule with this number.
+    #[inline]
+    pub fn rule(self, number: usize) -> &'static Rule {
+        &self.table.rules[number]
+    }
+
+    /// The rules that pass a test.
+    pub fn select(self, test: impl Fn(&Rule) -> bool) -> RuleSet {
+        members(self.active).filter(|&number| test(self.rule(number))).fold(0, |set, number| set | 1 << number)
+    }
+
+    /// The rules in which an instruction can play each [`Part`], given the conditions that it meets.
+    #[inline]
+    pub fn parts(self, role: &Role, met: Conditions) -> [RuleSet; 3] {
+        let mut parts = role.parts.map(|rules| rules & self.active);
+        for (bit, [first, second]) in self.table.conditional.iter().enumerate() {
+            if met.bits() >> bit & 1 == 0 {
+                parts[Part::First as usize] &= !first;
+                parts[Part::Second as usize] &= !second;
+            }
+        }
+        parts
+    }
+
+    /// The operands through which an instruction plays a part in a rule.
+    #[inline]
+    pub fn operands(self, role: &Role, number: usize, part: Part) -> OperandSet {
+        OperandSet(self.table.operands[usize::from(role.row) + number][part as usize])
+    }
+}
+
+impl Target {
+    /// What an opcode has to do with hazards.
+    #[inline]
+    pub fn role(self, opcode: Opcode) -> &'static Role {
+        let table = &TABLES[self.generation()];
+        &table.roles[usize::from(table.role_of[opcode.index()])]
+    }
+}
+
+impl Special {
+    /// Whether the target has this hazard.
+    #[inline]
+    pub fn exists_on(self, target: Target) -> bool {
+        SPECIALS[self as usize].0.iter().all(|&feature| target.has(feature))
+    }
+
+    /// What goes wrong.
+    pub fn doc(self) -> &'static str {
+        SPECIALS[self as usize].1
+    }
+}
+
+bitflags::bitflags! {
+    /// The writes of the ALUs that `s_waitcnt_depctr` can wait for.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+    pub struct AluWrites: u8 {
+        /// The vector ALU's to VGPRs.
+        const VA_VDST = 1 << 0;
+        /// The vector ALU's to SGPRs.
+        const VA_SDST = 1 << 1;
+        /// The vector ALU's to VCC.
+        const VA_VCC = 1 << 2;
+        /// The scalar ALU's.
+        const SA_SDST = 1 << 3;
+    }
+}
+
+impl AluWrites {
+    /// The writes that a field of the immediate is for.
+    fn of_field(name: &str) -> Self {
+        match name {
+            "depctr_va_vdst" => Self::VA_VDST,
+            "depctr_va_sdst" => Self::VA_SDST,
+            "depctr_va_vcc" => Self::VA_VCC,
+            "depctr_sa_sdst" => Self::SA_SDST,
+            _ => Self::empty(),
+        }
+    }
+
+    /// The immediate that waits for these and nothing else.
+    pub fn immediate(self, target: Target) -> u32 {
+        let others =
+            Notation::Dependences.subfields(target).filter(|part| !self.intersects(Self::of_field(part.name())));
+        others.fold(0, |word, part| part.field.insert(word, part.field.max()))
+    }
+
+    /// Those that an immediate waits for to the last one.
+    pub fn awaited_by(target: Target, immediate: u32) -> Self {
+        let zeros = Notation::Dependences.subfields(target).filter(|part| part.field.extract(immediate) == 0);
+        zeros.map(|part| Self::of_field(part.name())).collect()
+    }
+}
+
+/// The number of the hardware register that `s_getreg` or `s_setreg` names, given the constant of each operand.
+pub fn hardware_register(opcode: Opcode, constant: impl Fn(usize) -> Option<u64>) -> Option<u64> {
+    let index = opcode.operands().iter().position(|operand| operand.accepts == Accepts::IMMEDIATE)?;
+    Some(constant(index)? & 0x3f)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{AluWrites, Conditions, Part, Rules, members};
+    use crate::{Opcode, Target};
+
+    /// The most wait states that any rule asks for between the two opcodes, whatever their operands.
+    fn wait_states(cpu: &str, first: Opcode, second: Opcode) -> u8 {
+        let target = Target::new(cpu, "").unwrap();
+        let rules = Rules::new(target);
+        let plays = |opcode, part| rules.parts(target.role(opcode), Conditions::empty())[part as usize];
+        let shared = members(plays(first, Part::First) & plays(second, Part::Second));
+        shared.map(|number| rules.rule(number).limits(target, first).0[0] + 1).max().unwrap_or(0)
+    }
+
+    #[test]
+    fn the_gap_after_a_matrix_multiplication_follows_its_passes_on_each_processor() {
+        let gap = |cpu| wait_states(cpu, Opcode::V_MFMA_F32_16X16X16_F16, Opcode::V_ADD_F32);
+        assert_eq!([gap("gfx90a"), gap("gfx942"), gap("gfx950")], [11, 7, 8]);
+    }
+
+    #[test]
+    fn a_rule_holds_only_where_its_features_are() {
+        let gap = |cpu| wait_states(cpu, Opcode::V_EXP_F32, Opcode::V_ADD_F32);
+        assert_eq!([gap("gfx900"), gap("gfx942")], [0, 1]);
+        assert!(Rules::new(Target::new("gfx1030", "").unwrap()).is_empty());
+    }
+
+    #[test]
+    fn a_wait_for_the_alus_reads_back() {
+        let (target, writes) = (Target::new("gfx1201", "").unwrap(), AluWrites::VA_VCC | AluWrites::SA_SDST);
+        assert_eq!(writes.immediate(target), 0xff9c);
+        assert_eq!(AluWrites::awaited_by(target, 0xff9c), writes);
+    }
+}

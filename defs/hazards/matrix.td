@@ -1,0 +1,78 @@
+// The wait states around the matrix multiplications of CDNA, most of which depend on the passes that one takes.
+
+def F64Mfma      : Named<["V_MFMA_F64_*"]>;
+def SmallF64Mfma : Named<["V_MFMA_F64_4X4*"]>;
+def LargeF64Mfma : Except<F64Mfma, [SmallF64Mfma]>;
+def F32Mfma      : Named<["V_MFMA_*_F32"]>;
+// Those with other inputs run on the XDL unit.
+def XdlMfma      : Except<Mfma, [F32Mfma, F64Mfma]>;
+def TwoPassMfma  : Named<["V_MFMA_F32_4X4*", "V_MFMA_I32_4X4*"]>;
+def LongXdlMfma  : Except<XdlMfma, [TwoPassMfma]>;
+def NarrowMfma   : Except<Mfma, [F64Mfma]>;
+def PlainValu    : Except<Valu, [Mfma]>;
+
+class AfterMfma<list<Feature> needs, Trait producers, list<Participant> users, Gap gap, string doc>
+    : PairRule<needs, [Writes<producers>], VectorRegisters, users, [gap], doc>;
+
+// Any use of the result but as the accumulator of another multiplication.
+defvar MfmaFactors = Reads<Mfma, ["a", "b", "index", "scale_a", "scale_b"]>;
+
+class UsesResult<list<Feature> needs, Trait producers, Gap gap,
+                 list<Participant> users = [MfmaFactors, Touches<PlainValu>, Touches<VectorMemoryOrLds>]>
+    : AfterMfma<needs, producers, users, gap, "the result of a matrix multiplication is used before it is complete">;
+
+def F32Result       : UsesResult<[Gfx94], F32Mfma, PassesPlus<2>>;
+def F32ResultGfx90a : UsesResult<[Gfx90a], F32Mfma, PassesPlus<3>>;
+def XdlResult       : UsesResult<[Cdna], XdlMfma, PassesPlus<3>>;
+def XdlResultGfx950 : UsesResult<[Gfx950Insts], LongXdlMfma, PassesPlus<4>>;
+
+def SmallF64Result       : UsesResult<[Cdna], SmallF64Mfma, States<6>>;
+def SmallF64ToMemory     : UsesResult<[Cdna], SmallF64Mfma, States<9>, [Reads<VectorMemoryOrLds>]>;
+def LargeF64Result       : UsesResult<[Cdna], LargeF64Mfma, States<11>>;
+def LargeF64ToMemory     : UsesResult<[Cdna], LargeF64Mfma, States<18>, [Reads<VectorMemoryOrLds>]>;
+def LargeF64ResultGfx950 : UsesResult<[Gfx950Insts], LargeF64Mfma, States<19>, [MfmaFactors, Reads<PlainValu>]>;
+
+class Accumulates<Relation relation, list<Feature> needs, Trait producers, Trait users, Gap gap>
+    : AfterMfma<needs, producers, [Reads<users, ["c"]>], gap,
+                "a matrix multiplication accumulates onto a result that is not complete"> {
+  let Operands = relation;
+}
+
+class OntoPart<list<Feature> needs, Trait producers, Trait users, Gap gap>
+    : Accumulates<PartlyOverlapping, needs, producers, users, gap>;
+
+def PartGfx90a          : OntoPart<[Gfx90a], NarrowMfma, Mfma, PassesPlus<0>>;
+def PartToF64Gfx90a     : OntoPart<[Gfx90a], NarrowMfma, F64Mfma, PassesPlus<1>>;
+def SmallF64PartGfx90a  : OntoPart<[Gfx90a], SmallF64Mfma, F64Mfma, States<4>>;
+def LargeF64PartGfx90a  : OntoPart<[Gfx90a], LargeF64Mfma, F64Mfma, States<9>>;
+
+def OtherThanXdl : AnyOf<[F32Mfma, F64Mfma]>;
+def F32Part             : OntoPart<[Gfx94], F32Mfma, OtherThanXdl, PassesPlus<0>>;
+def XdlPart             : OntoPart<[Gfx94], XdlMfma, Mfma, PassesPlus<1>>;
+def SmallF64Part        : OntoPart<[Gfx94], SmallF64Mfma, OtherThanXdl, States<4>>;
+def LargeF64Part        : OntoPart<[Gfx94], LargeF64Mfma, OtherThanXdl, States<9>>;
+def XdlPartToXdlGfx950  : OntoPart<[Gfx950Insts], XdlMfma, XdlMfma, PassesPlus<2>>;
+def LongXdlPartGfx950   : OntoPart<[Gfx950Insts], LongXdlMfma, Mfma, PassesPlus<2>>;
+def LargeF64PartGfx950  : OntoPart<[Gfx950Insts], LargeF64Mfma, OtherThanXdl, States<17>>;
+
+def SmallF64Chain : Accumulates<SameTuple, [Cdna], SmallF64Mfma, SmallF64Mfma, States<4>>;
+def TwoPassChain  : Accumulates<SameTuple, [Gfx94], TwoPassMfma, Mfma, States<2>>;
+
+// The accumulator is read until the last pass.
+class LateAccumulator<list<Feature> needs, Trait readers>
+    : PairRule<needs, [Reads<readers, ["c"]>], VectorRegisters, [Writes<PlainValu>, Writes<VectorMemoryOrLds>],
+               [PassesPlus<-1>], "the accumulator of a running matrix multiplication is overwritten">;
+
+def XdlAccumulator : LateAccumulator<[Cdna], XdlMfma>;
+def F32Accumulator : LateAccumulator<[Gfx90a], F32Mfma>;
+
+def VgprToMfma : Separate<[Writes<PlainValu>], VectorRegisters, [Reads<Mfma>], 2,
+    "a matrix multiplication reads a register that the vector ALU wrote", [Cdna]>;
+def ExecToMfma : Separate<[Writes<PlainValu>], OnlyRegister<EXEC>, [UnderExec<Mfma>], 4,
+    "a matrix multiplication follows a write of EXEC by the vector ALU", [Cdna]>;
+def F64MfmaToFma : Separate<[Issues<F64Mfma>], NoRegisters, [Issues<Named<["V_FMA_F64", "V_FMAC_F64"]>>], 2,
+    "a 64-bit fused multiply-add follows a 64-bit matrix multiplication", [Cdna]>;
+
+let Across = [Issues<F64Mfma>] in
+def VgprToMemoryAcrossF64 : Separate<[Writes<Valu>], VectorRegisters, [Reads<VectorMemoryOrLds>], 2,
+    "a 64-bit matrix multiplication hides a write of a VGPR from a memory instruction", [Gfx90a]>;

@@ -1,0 +1,38 @@
+// The hazards of gfx11 and gfx12. They need no wait states; gfx10.3 has none at all.
+
+def ValuClock        : Clock<Valu>;
+def WorkingValuClock : Clock<Except<Valu, [Named<["V_NOP"]>]>>;
+def TransClock       : Clock<Trans>;
+
+def AwaitsVectorWrites : Group<AnyOf<[Vmem, Lds, Export]>, "Starts only when the vector ALU has written all its VGPRs.">;
+def MemoryClock        : Clock<AwaitsVectorWrites>;
+
+let FixedBy = AwaitVectorWrites in {
+  def TransResult : PairRule<[TransUseHazard], [Writes<Trans>], VectorRegisters, [Reads<Valu>],
+      [Gap<ValuClock, 6>, Gap<TransClock, 2>, Gap<MemoryClock, 1>],
+      "the vector ALU reads the result of a transcendental instruction that may be running">;
+
+  let Across = [Writes<Salu>], AcrossThrough = OnlyRegister<EXEC>, OtherWrite = [2, 4] in
+  def PartialForwarding : PairRule<[Gfx11, Wave64], [Writes<Valu>], VectorRegisters, [Reads<Valu>],
+      [Gap<ValuClock, 8>, Gap<MemoryClock, 1>],
+      "the vector ALU reads two VGPRs, one written just before a change of EXEC and one just after">;
+}
+
+foreach generation = FromGfx11 in {
+  let FixedBy = InsertSelfMove in
+  def CompareToPermlane#generation : PairRule<[generation], [Issues<VectorCompareExec>], NoRegisters,
+      [Issues<Named<["V_PERMLANE*"]>>], [Gap<WorkingValuClock, 1>], "`v_permlane` is the next vector instruction after `v_cmpx`">;
+
+  let FixedBy = InsertVectorNop in
+  def WmmaToFactor#generation : PairRule<[generation], [Writes<Wmma>], VectorRegisters, [Reads<Wmma, ["a", "b", "index"]>],
+      [Gap<ValuClock, 1>], "the result of a matrix multiplication is a factor of the next vector instruction">;
+}
+
+// After the write, the fix is a wait for `sa_sdst` if the scalar ALU wrote, and else for `va_sdst` or `va_vcc`.
+def MaskOverwrite : SpecialRule<[Gfx11, Wave64],
+    "a scalar register that served as a lane mask was overwritten, and is read without a wait">;
+
+// The same waits come before the read. The scalar ALU needs none for what the vector ALU wrote.
+def ScalarForwarding : SpecialRule<[Gfx12],
+    "a pair of scalar registers that the vector ALU has read was written, and is read without a wait">;
+def AwaitsScalarWrites : Group<AnyOf<[Smem, Buffer, Image]>, "Starts only when all writes to scalar registers are done.">;
