@@ -90,7 +90,7 @@ class CdnaProcessor<int elfMachine, list<int> version, Generation generation, li
   let CodeEndPadding = 1024;
 }
 
-def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, []>;
+def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, [AtomicAddFlushes]>;
 def gfx942 : CdnaProcessor<0x4c, [9, 4, 2], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Xf32Insts, Fp8ConversionVop1Bug,
                                                     UnsignedZeroFp8]>;
 let LdsSize = 163840, LdsGranule = 1280, LdsPerUnit = 163840 in
@@ -116,7 +116,7 @@ class RdnaProcessor<int elfMachine, list<int> version, Generation generation, li
 
 class Rdna2<int elfMachine, int stepping>
     : RdnaProcessor<elfMachine, [10, 3, stepping], Gfx10, [
-        Sdwa, LoadsWriteInOrder, FlatApertureFromBase, FlatScratchBySetreg]> {
+        Sdwa, LoadsWriteInOrder, FlatApertureFromBase, FlatScratchBySetreg, HalfWavePermute]> {
   let GlobalOffset = SignedBits<12>;
   let FlatOffset = UnsignedBits<11>;
   let CodeEndAlignment = 64;
@@ -141,7 +141,7 @@ class Rdna3Based<int elfMachine, list<int> version, Generation generation, list<
 
 class Rdna3<int elfMachine, list<int> version, list<Feature> features>
     : Rdna3Based<elfMachine, version, Gfx11, features # [
-        RealTrue16, LoadsWriteInOrder, FlatApertureFromBase, ScratchSwizzleBug]> {
+        RealTrue16, LoadsWriteInOrder, FlatApertureFromBase, ScratchSwizzleBug, HalfWavePermute]> {
   let GlobalOffset = SignedBits<13>;
   let FlatOffset = UnsignedBits<12>;
 }

@@ -16,6 +16,7 @@ mod reg;
 mod registers;
 mod table;
 mod target;
+mod timing;
 mod types;
 
 pub use access::{Access, Half, ImageShape, MemoryOp};
@@ -27,4 +28,5 @@ pub use operand::{Accepts, OperandInfo, SourceMods};
 pub use reg::{Reg, RegFile};
 pub use registers::{Bank, NamedRegister, RegClass, RegisterRange};
 pub use target::{Feature, Processor, Target, TargetError};
+pub use timing::Cost;
 pub use types::{Type, TypeKind};

@@ -21,6 +21,8 @@ def : MemoryOperation<"StoreBlock", "Writes the registers whose bits are set in 
 def : MemoryOperation<"Swap", "`data`">;
 def : MemoryOperation<"CompareSwap", "`old == data2 ? data : old`">;
 def : MemoryOperation<"CompareFirstSwap", "`old == data ? data2 : old`">;
+def : MemoryOperation<"CondSwap", "In each dword, `data` without its top bit if that is set, and otherwise `old`.">;
+def : MemoryOperation<"OrderedAdd", "If the low dwords are equal, the next number there and the sum in the high dword.">;
 def : MemoryOperation<"Add", "`old + data`">;
 def : MemoryOperation<"Sub", "`old - data`">;
 def : MemoryOperation<"ReverseSub", "`data - old`">;

@@ -125,34 +125,32 @@ defm PK_ADD    : DsAtomic<"BF16", "FAdd",     v2bf16, Op<_, _, _, 0x9b, gfx94 = 
 defm COND_SUB  : DsAtomic<"U32",  "CondSub",  i32,    OpGfx12<0x98>, OpGfx12<0xa8>>;
 defm SUB_CLAMP : DsAtomic<"U32",  "SubClamp", i32,    OpGfx12<0x99>, OpGfx12<0xa9>>;
 
-defvar Changes = [MayLoad, MayStore, Atomic];
-
 def DS_WRAP_RTN_B32       : Ds<(outs i32:$vdst), DsSources<i32, 2>.Sources, Op<0x34, 0x34, 0x34, _>, [Accesses<"Wrap", i32>]>;
-def DS_CONDXCHG32_RTN_B64 : Ds<(outs i64:$vdst), DsSources<i64, 1>.Sources, OpAll<0x7e>, Changes>;
+def DS_CONDXCHG32_RTN_B64 : Ds<(outs i64:$vdst), DsSources<i64, 1>.Sources, OpAll<0x7e>, [Accesses<"CondSwap", i64>]>;
 
 // On gfx900 and gfx906 the operand of an atomic can be at a second address.
-multiclass DsFromMemory<string letter, int number, bit hasWide = 1> {
-  def DS_#NAME#_SRC2_#letter#32 : Ds<(outs), DsAddress, Op<number, _, _, _, _>, Changes>;
-  if hasWide then
-    def DS_#NAME#_SRC2_#letter#64 : Ds<(outs), DsAddress, Op<!add(number, 0x40), _, _, _, _>, Changes>;
+multiclass DsFromMemory<string letter, string operation, int number, list<int> widths = [32, 64]> {
+  foreach width = widths in
+    def DS_#NAME#_SRC2_#letter#width : Ds<(outs), DsAddress, Op<!add(number, !if(!eq(width, 64), 0x40, 0)), _, _, _, _>,
+                                          [Accesses<operation, !cast<Type>(!if(!eq(letter, "F"), "f", "i") # width)>]>;
 }
 
-defm ADD   : DsFromMemory<"U", 0x80>;
-defm SUB   : DsFromMemory<"U", 0x81>;
-defm RSUB  : DsFromMemory<"U", 0x82>;
-defm INC   : DsFromMemory<"U", 0x83>;
-defm DEC   : DsFromMemory<"U", 0x84>;
-defm MIN   : DsFromMemory<"I", 0x85>;
-defm MAX   : DsFromMemory<"I", 0x86>;
-defm MIN   : DsFromMemory<"U", 0x87>;
-defm MAX   : DsFromMemory<"U", 0x88>;
-defm AND   : DsFromMemory<"B", 0x89>;
-defm OR    : DsFromMemory<"B", 0x8a>;
-defm XOR   : DsFromMemory<"B", 0x8b>;
-defm WRITE : DsFromMemory<"B", 0x8d>;
-defm MIN   : DsFromMemory<"F", 0x92>;
-defm MAX   : DsFromMemory<"F", 0x93>;
-defm ADD   : DsFromMemory<"F", 0x95, 0>;
+defm ADD   : DsFromMemory<"U", "Add",        0x80>;
+defm SUB   : DsFromMemory<"U", "Sub",        0x81>;
+defm RSUB  : DsFromMemory<"U", "ReverseSub", 0x82>;
+defm INC   : DsFromMemory<"U", "Inc",        0x83>;
+defm DEC   : DsFromMemory<"U", "Dec",        0x84>;
+defm MIN   : DsFromMemory<"I", "SMin",       0x85>;
+defm MAX   : DsFromMemory<"I", "SMax",       0x86>;
+defm MIN   : DsFromMemory<"U", "UMin",       0x87>;
+defm MAX   : DsFromMemory<"U", "UMax",       0x88>;
+defm AND   : DsFromMemory<"B", "And",        0x89>;
+defm OR    : DsFromMemory<"B", "Or",         0x8a>;
+defm XOR   : DsFromMemory<"B", "Xor",        0x8b>;
+defm WRITE : DsFromMemory<"B", "Swap",       0x8d>;
+defm MIN   : DsFromMemory<"F", "FMin",       0x92>;
+defm MAX   : DsFromMemory<"F", "FMax",       0x93>;
+defm ADD   : DsFromMemory<"F", "FAdd",       0x95, [32]>;
 
 // Exchanges between lanes, which use the crossbar of LDS and none of its memory.
 

@@ -39,8 +39,8 @@ class SmemStore<Type base, Type type, int number, list<Trait> traits>
 multiclass ScalarStore<Type type, int number> {
   def S_STORE_#NAME         : SmemStore<i64, type, !add(number, 0x10), [Accesses<"Store", type>]>;
   def S_BUFFER_STORE_#NAME  : SmemStore<v4i32, type, !add(number, 0x18), [Accesses<"Store", type>]>;
-  def S_SCRATCH_STORE_#NAME : SmemStore<i64, type, !add(number, 0x15), [MayStore]>;
-  def S_SCRATCH_LOAD_#NAME  : SmemInstruction<(outs type:$sdst), SmemAddress<i64>.Sources, OpGfx9<!add(number, 0x05)>, [MayLoad]>;
+  def S_SCRATCH_STORE_#NAME : SmemStore<i64, type, !add(number, 0x15), [Accesses<"Store", type>]>;
+  def S_SCRATCH_LOAD_#NAME  : SmemLoad<i64, "Load", type, OpGfx9<!add(number, 0x05)>>;
 }
 
 defm DWORD   : ScalarStore<i32,   0>;

@@ -99,7 +99,7 @@ defm MIN_F64      : VectorAtomic<"FMin", f64, "", Op<_, 0x5f, _, _, 0x50>, gfx10
 defm MAX_F64      : VectorAtomic<"FMax", f64, "", Op<_, 0x60, _, _, 0x51>, gfx10 = "fmax_x2">;
 
 def GLOBAL_ATOMIC_ORDERED_ADD_B64 : GlobalInstruction<(outs OptionalResult<i64>:$vdst), (ins i64:$vdata), (ins), OpGfx12<0x73>,
-                                                      [MayLoad, MayStore, Atomic]>;
+                                                      [Accesses<"OrderedAdd", i64>]>;
 
 // Loads to LDS. gfx942 has opcodes for the global and scratch ones; elsewhere they are plain loads with `lds`.
 

@@ -11,6 +11,7 @@ mod opcodes;
 mod processors;
 mod registers;
 pub mod tables;
+mod timing;
 
 use std::fs;
 use std::path::Path;
@@ -46,6 +47,7 @@ fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
         ("opcodes", opcodes::emit(model, &mut texts)?),
         ("accesses", accesses::emit(model)?),
         ("counters", counters::emit(model)?),
+        ("timing", timing::emit(model)?),
         ("constants", constants::emit(model)?),
         ("notations", notations::emit(model, &mut texts)?),
         ("encodings", encodings::emit(model, &mut texts)?),

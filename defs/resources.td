@@ -1,0 +1,12 @@
+// The descriptor of a buffer, which is four SGPRs. The first 48 bits are its address, and the third dword is its size.
+
+def BufferStride : Notation<"The second dword of a buffer's descriptor, above the address.", [], [
+  Subfield<"stride", 16, 14>,
+  // 1 interleaves elements of 4 bytes, and 3 of 16.
+  Subfield<"swizzle_enable", 31, 1, UpToGfx10>, Subfield<"swizzle_enable", 30, 2, FromGfx11>]>;
+
+def BufferOptions : Notation<"The fourth dword of a buffer's descriptor.", [], [
+  Subfield<"dst_sel", 0, 12>,
+  // On gfx9 it is a `NumberFormat` of three bits, and above that a `DataFormat`.
+  Subfield<"format", 12, 7, UpToGfx10>, Subfield<"format", 12, 6, FromGfx11>,
+  Subfield<"index_stride", 21, 2>, Subfield<"add_tid_enable", 23, 1>, Subfield<"oob_select", 28, 2, FromGfx10>]>;
