@@ -5,6 +5,8 @@
 mod access;
 mod constant;
 mod counter;
+mod definition;
+mod descriptor;
 pub mod encoding;
 pub mod eval;
 pub mod hazards;
@@ -22,6 +24,8 @@ mod types;
 pub use access::{Access, Half, ImageShape, MemoryOp};
 pub use constant::{InlineConstant, inline_code, inline_value, is_inline_constant, literal_value, literal_word};
 pub use counter::{Counter, Counters};
+pub use definition::{Definition, Place};
+pub use descriptor::DescriptorField;
 pub use notation::{Dimension, Modifier, Notation, Subfield, Word};
 pub use opcode::{Flags, Opcode};
 pub use operand::{Accepts, OperandInfo, SourceMods};

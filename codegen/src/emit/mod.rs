@@ -3,6 +3,8 @@
 mod accesses;
 mod constants;
 mod counters;
+mod definitions;
+mod descriptor;
 mod encodings;
 mod hazards;
 mod memory_model;
@@ -55,6 +57,8 @@ fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
         ("alu", emit_alu(&semantics)),
         ("hazards", hazards::emit(model)?),
         ("memory_model", memory_model::emit(model)?),
+        ("descriptor", descriptor::emit(model, &mut texts)?),
+        ("definitions", definitions::emit(model, &mut texts)?),
         ("texts", texts.emit()),
     ])
 }
