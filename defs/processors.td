@@ -33,6 +33,9 @@ class Processor<int elfMachine, list<int> version, Generation generation, list<F
   int VgprGranule;
   int VgprDescriptorGranule;
   int MaxWavesPerSimd;
+  int SimdsPerUnit = 4;
+  // The scratch memory of one lane that the runtime can give on every processor and in either wave size.
+  int MaxScratchBytes = 131056;
   int MaxUserSgprs = 16;
   int MaxWorkgroupSize = 1024;
 

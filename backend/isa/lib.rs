@@ -2,7 +2,9 @@
 //!
 //! The tables are statics that refer to each other by index, so that a program pays nothing for them at start-up.
 
+mod abi;
 mod access;
+mod allocation;
 mod constant;
 mod counter;
 mod definition;
@@ -11,9 +13,11 @@ pub mod encoding;
 pub mod eval;
 pub mod hazards;
 pub mod memory_model;
+mod memory_opcodes;
 mod notation;
 mod opcode;
 mod operand;
+mod pattern;
 mod reg;
 mod registers;
 mod table;
@@ -21,6 +25,10 @@ mod target;
 mod timing;
 mod types;
 
+pub use abi::{HiddenArgument, Inputs, Intrinsic};
+pub use allocation::MaskOpcodes;
+pub use memory_opcodes::Addressing;
+pub use pattern::{Context, Operator, RewriteQueries, Rewriter, SelectQueries, Selector, Source, Unit};
 pub use access::{Access, Half, ImageShape, MemoryOp};
 pub use constant::{InlineConstant, inline_code, inline_value, is_inline_constant, literal_value, literal_word};
 pub use counter::{Counter, Counters};

@@ -56,6 +56,10 @@ pub struct Processor {
     pub vgpr_descriptor_granule: u32,
     /// The most waves that a SIMD holds.
     pub max_waves_per_simd: u32,
+    /// How many SIMDs share an LDS, unless [`Feature::CuMode`] halves them.
+    pub simds_per_unit: u32,
+    /// The most bytes of scratch memory for one lane.
+    pub max_scratch_bytes: u32,
     /// The most user SGPRs of a kernel.
     pub max_user_sgprs: u32,
     /// The most work-items of a workgroup.

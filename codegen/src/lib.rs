@@ -2,6 +2,7 @@
 
 pub mod emit;
 pub mod model;
+pub mod patterns;
 pub mod semantics;
 pub mod tablegen;
 mod types;

@@ -62,6 +62,8 @@ def AsIu4  : ElementFormat<"A nibble, which is signed if the operand has `neg_lo
 def AsF8F6F4 : ElementFormat<"One of the formats of 8, 6 and 4 bits, which `cbsz` or `blgp` chooses.">;
 
 // Exceptions to how operands are read and written.
+def NotSelected : Trait;  // Its dag is too loose a description to be its selection pattern.
+
 def KeepsOtherHalf : Flag<"Its 16-bit result leaves the rest of the VGPR alone, even with `ZeroesHighHalf`.">;
 def ReadsDenormals : Flag<"It sees denormal sources, whatever the mode.">;
 def SignedLiteral  : Flag<"It widens a literal to a 64-bit integer with its sign.">;

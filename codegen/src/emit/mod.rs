@@ -1,5 +1,6 @@
 //! Turns the model into Rust: one file for each hand-written module that includes one.
 
+mod abi;
 mod accesses;
 mod constants;
 mod counters;
@@ -8,6 +9,7 @@ mod descriptor;
 mod encodings;
 mod hazards;
 mod memory_model;
+mod memory_opcodes;
 mod notations;
 mod opcodes;
 mod processors;
@@ -59,6 +61,9 @@ fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
         ("memory_model", memory_model::emit(model)?),
         ("descriptor", descriptor::emit(model, &mut texts)?),
         ("definitions", definitions::emit(model, &mut texts)?),
+        ("abi", abi::emit(model, &mut texts)?),
+        ("memory_opcodes", memory_opcodes::emit(model)?),
+        ("patterns", crate::patterns::emit_patterns(model.records, &semantics)?),
         ("texts", texts.emit()),
     ])
 }

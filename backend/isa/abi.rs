@@ -1,0 +1,128 @@
+//! What a kernel is given when it starts, and what LLVM's intrinsics stand for.
+
+use crate::table::{Text, generated};
+use crate::{Feature, Modifier, Opcode, Reg, RegFile, Target};
+
+generated!("abi");
+
+impl Inputs {
+    /// The work-item's ids, by dimension.
+    pub const WORKITEM_IDS: [Self; 3] = [Self::WORKITEM_ID_X, Self::WORKITEM_ID_Y, Self::WORKITEM_ID_Z];
+    /// The workgroup's ids, by dimension.
+    pub const WORKGROUP_IDS: [Self; 3] = [Self::WORKGROUP_ID_X, Self::WORKGROUP_ID_Y, Self::WORKGROUP_ID_Z];
+
+    /// The input that an attribute such as `amdgpu-no-queue-ptr` rules out.
+    pub fn from_attribute(attribute: &str) -> Option<Self> {
+        let name = attribute.strip_prefix("amdgpu-no-")?;
+        INPUT_NAMES.iter().find(|row| row.0.get() == name).map(|row| row.1)
+    }
+
+    /// Those of some inputs that are in this set and come in SGPRs, with their sizes.
+    fn in_sgprs(self, table: &'static [(Self, u16)], target: Target) -> impl Iterator<Item = (Self, u16)> {
+        let elsewhere = if target.has(Feature::ArchitectedWorkgroupIds) { Self::from_iter(Self::WORKGROUP_IDS) } else { Self::empty() };
+        table.iter().copied().filter(move |row| (self - elsewhere).contains(row.0))
+    }
+
+    /// The first system SGPR of a kernel with these inputs.
+    pub fn user_sgpr_count(self, target: Target) -> u16 {
+        let count = |table| self.in_sgprs(table, target).map(|row| row.1).sum::<u16>();
+        let is_padded = target.has(Feature::UserSgprInit16Bug) && target.has(Feature::Wave32);
+        let least = if is_padded { target.processor().max_user_sgprs as u16 - count(&SYSTEM_SGPRS) } else { 0 };
+        count(&USER_SGPRS).max(least)
+    }
+
+    /// The register in which a kernel with these inputs finds one of them. It may hold others too.
+    pub fn register_of(self, input: Self, target: Target) -> Option<Reg> {
+        if let Some(axis) = Self::WORKITEM_IDS.iter().position(|&id| id == input) {
+            return Some(Reg::new(RegFile::Vector, if target.has(Feature::PackedWorkItemIds) { 0 } else { axis as u16 }, 1));
+        }
+        let axis = Self::WORKGROUP_IDS.iter().position(|&id| id == input);
+        if let Some(axis) = axis.filter(|_| target.has(Feature::ArchitectedWorkgroupIds)) {
+            return Some(Reg::new(RegFile::Scalar, ARCHITECTED_WORKGROUP_IDS[axis], 1));
+        }
+        [(&USER_SGPRS[..], 0), (&SYSTEM_SGPRS[..], self.user_sgpr_count(target))].into_iter().find_map(|(table, first)| {
+            let size = self.in_sgprs(table, target).find(|row| row.0 == input)?.1;
+            let before: u16 = self.in_sgprs(table, target).take_while(|row| row.0 != input).map(|row| row.1).sum();
+            Some(Reg::new(RegFile::Scalar, first + before, size))
+        })
+    }
+}
+
+impl Target {
+    /// The modifiers that the cache policy of a buffer intrinsic sets.
+    pub fn cache_policy(self, policy: u64) -> impl Iterator<Item = (Modifier, u64)> {
+        let fields = POLICY_FIELDS.iter().filter(move |field| field.3 >> self.generation() & 1 != 0);
+        fields.map(move |&(modifier, shift, width, _)| (modifier, policy >> shift & ((1 << width) - 1))).filter(|set| set.1 != 0)
+    }
+}
+
+impl Opcode {
+    /// One bit for each source of a generic operation that must be the same in all lanes.
+    #[inline]
+    pub fn scalar_sources(self) -> u8 {
+        scalar_sources(self)
+    }
+}
+
+/// An argument that the runtime adds after a kernel's own.
+#[derive(Clone, Copy, Debug)]
+pub struct HiddenArgument {
+    /// Its `.value_kind` in the metadata.
+    pub kind: &'static str,
+    /// Its offset from the first hidden argument.
+    pub offset: u32,
+    /// Its size.
+    pub bytes: u32,
+    /// The metadata lists it only if the kernel may use these.
+    pub needs: Inputs,
+}
+
+/// What a call of an LLVM intrinsic means.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Intrinsic {
+    /// Nothing: it only informs the optimizer or a debugger.
+    Ignored,
+    /// Its first argument.
+    Identity,
+    /// An operation.
+    Op {
+        /// Which one.
+        opcode: Opcode,
+        /// How many of the first arguments are its sources. Others are hints.
+        sources: u8,
+    },
+}
+
+impl Intrinsic {
+    /// The intrinsic of this name, which starts with `llvm.` and may end with types.
+    pub fn find(name: &str) -> Option<Self> {
+        let mut name = name.strip_prefix("llvm.")?;
+        loop {
+            if let Ok(index) = INTRINSICS.binary_search_by(|row| row.0.get().cmp(name)) {
+                return Some(INTRINSICS[index].1);
+            }
+            name = name.rsplit_once('.').filter(|(_, suffix)| is_type(suffix))?.0;
+        }
+    }
+}
+
+/// Whether a part of an intrinsic's name is a mangled type, such as `v4f32` or `p3`.
+fn is_type(text: &str) -> bool {
+    let scalar = text.strip_prefix('v').map_or(text, |rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
+    // tinygrad spells scalars as the IR does.
+    let is_word = matches!(text, "half" | "bfloat" | "float" | "double");
+    let width = ["i", "f", "bf", "p"].iter().find_map(|kind| scalar.strip_prefix(kind));
+    is_word || width.is_some_and(|width| width.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Intrinsic, Opcode};
+
+    #[test]
+    fn only_types_may_follow_a_name() {
+        assert_eq!(Intrinsic::find("llvm.ctlz.v2i32"), Some(Intrinsic::Op { opcode: Opcode::G_CTLZ, sources: 1 }));
+        assert_eq!(Intrinsic::find("llvm.lifetime.start.p5"), Some(Intrinsic::Ignored));
+        assert_eq!(Intrinsic::find("llvm.amdgcn.rcp.legacy"), None);
+    }
+}

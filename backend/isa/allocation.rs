@@ -1,0 +1,85 @@
+//! What a compiler needs to know of a target to use its registers: budgets, lane masks and overlaps.
+
+use crate::{Feature, Flags, Notation, Opcode, Reg, RegFile, Target};
+
+/// The scalar instructions that work on a whole lane mask.
+#[derive(Clone, Copy, Debug)]
+#[allow(missing_docs)]
+pub struct MaskOpcodes {
+    pub mov: Opcode,
+    pub and: Opcode,
+    /// The first source without the bits of the second.
+    pub and_not: Opcode,
+    pub or: Opcode,
+    /// Saves EXEC, then keeps the lanes of the source.
+    pub and_save_exec: Opcode,
+}
+
+impl Target {
+    /// The part of EXEC that has a bit for each lane.
+    #[inline]
+    pub fn exec(self) -> Reg {
+        if self.has(Feature::Wave64) { Reg::EXEC } else { Reg::EXEC_LO }
+    }
+
+    /// The instructions for masks of the wave's size.
+    pub fn mask_opcodes(self) -> MaskOpcodes {
+        let sized = |narrow, wide| if self.has(Feature::Wave64) { wide } else { narrow };
+        MaskOpcodes {
+            mov: sized(Opcode::S_MOV_B32, Opcode::S_MOV_B64),
+            and: sized(Opcode::S_AND_B32, Opcode::S_AND_B64),
+            and_not: sized(Opcode::S_AND_NOT1_B32, Opcode::S_AND_NOT1_B64),
+            or: sized(Opcode::S_OR_B32, Opcode::S_OR_B64),
+            and_save_exec: sized(Opcode::S_AND_SAVEEXEC_B32, Opcode::S_AND_SAVEEXEC_B64),
+        }
+    }
+
+    /// The operand of `s_setreg_b32` that stands for all of the hardware register with this name.
+    pub fn hardware_register(self, name: &str) -> Option<u32> {
+        let notation = Notation::HardwareRegister;
+        let (id, size) = (notation.subfield(self, "id")?, notation.subfield(self, "size")?);
+        Some(size.insert(id.insert(0, notation.value(self, name)? as u32), size.max()))
+    }
+
+    /// How many SIMDs the waves of one workgroup are spread over.
+    pub fn simds_per_workgroup(self) -> u32 {
+        let simds = self.processor().simds_per_unit;
+        if self.has(Feature::CuMode) { simds / 2 } else { simds }
+    }
+
+    /// The most VGPRs and AGPRs together that let this many waves share a SIMD.
+    pub fn vector_registers_for(self, waves: u32) -> u32 {
+        self.vgpr_file() / waves / self.vgpr_granule() * self.vgpr_granule()
+    }
+
+    /// The most VGPRs that let this many waves share a SIMD.
+    pub fn vgprs_for(self, waves: u32) -> u32 {
+        self.vector_registers_for(waves).min(u32::from(RegFile::UNITS / 2))
+    }
+
+    /// The most numbered SGPRs that let this many waves share a SIMD.
+    pub fn sgprs_for(self, waves: u32) -> u32 {
+        let processor = self.processor();
+        let most = processor.sgpr_occupancy.iter().rfind(|step| step.1 >= waves).map(|step| step.0 - processor.extra_sgprs);
+        most.unwrap_or(u32::MAX).min(processor.addressable_sgprs)
+    }
+
+    /// Whether an instruction's first result must not overlap its sources. A matrix may still replace its addend.
+    #[inline]
+    pub fn writes_result_early(self, opcode: Opcode) -> bool {
+        let flags = opcode.flags();
+        opcode.operands()[0].early_clobber
+            || flags.intersects(Flags::MFMA | Flags::WMMA)
+            // A load that is replayed reads its address again.
+            || flags.contains(Flags::SMEM) && self.has(Feature::Xnack)
+            || matches!(opcode, Opcode::V_MAD_U64_U32 | Opcode::V_MAD_I64_I32) && self.has(Feature::MadOverlapBug)
+    }
+}
+
+impl Reg {
+    /// Whether it is an SGPR, a VGPR or an AGPR, and not a register with a name.
+    #[inline]
+    pub fn is_numbered(self) -> bool {
+        self.file() != RegFile::Scalar || self.first_unit() < Self::VCC.first_unit()
+    }
+}

@@ -1,0 +1,31 @@
+//! Finds the instruction for a memory access.
+
+use crate::table::generated;
+use crate::{Accepts, MemoryOp, Opcode, Target, Type};
+
+generated!("memory_opcodes");
+
+/// How an instruction finds its memory.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[allow(missing_docs)]
+pub enum Addressing {
+    Scalar,
+    Global,
+    Flat,
+    Scratch,
+    Buffer,
+    Lds,
+}
+
+impl Target {
+    /// The instruction that does `op` on a `ty` at one address, and that has a result or can do without one.
+    #[inline]
+    pub fn memory_opcode(self, addressing: Addressing, op: MemoryOp, ty: Type, has_result: bool) -> Option<Opcode> {
+        candidates(addressing, op, ty.bits()).iter().copied().find(|&opcode| {
+            let result = opcode.operands()[..opcode.def_count()].first();
+            let is_result_right = result.map_or(!has_result, |result| has_result || result.accepts.contains(Accepts::OFF));
+            let is_type_right = opcode.access().is_some_and(|access| access.ty == ty || !access.ty.is_float() && !ty.is_float());
+            self.supports(opcode) && is_result_right && is_type_right
+        })
+    }
+}

@@ -1,0 +1,100 @@
+//! Address modes: splits an address into the registers and the offset that a family of instructions adds up.
+
+use std::ops::RangeInclusive;
+
+use gcn_isa::{Addressing, Bank, Context, Feature, Opcode, Source, SourceMods, Type};
+use gcn_mir::{InstFlags, Value};
+
+use crate::Selection;
+
+/// The immediate offsets of DS instructions.
+const LDS_OFFSETS: RangeInclusive<i32> = 0..=u16::MAX as i32;
+
+/// The parts of an address. What a family does not have, or this address does not need, is off.
+#[derive(Clone, Copy)]
+pub struct Address {
+    pub vector: Source<Value>,
+    pub scalar: Source<Value>,
+    pub offset: i32,
+}
+
+pub fn plain(value: Value) -> Source<Value> {
+    Source::Value(value, SourceMods::empty())
+}
+
+impl Selection<'_> {
+    /// The two terms of a sum that has all of `flags`.
+    fn terms(&self, value: Value, flags: InstFlags) -> Option<[Value; 2]> {
+        let def = self.visible_def(value).filter(|&def| self.func.opcode(def) == Opcode::G_ADD)?;
+        self.func[def].flags.contains(flags).then(|| [self.func.arg(def, 0), self.func.arg(def, 1)])
+    }
+
+    /// Takes a constant term off a value, if all of `bytes` from there on can be reached by an offset.
+    pub(crate) fn base_and_offset(&self, value: Value, range: &RangeInclusive<i32>, bytes: u32, flags: InstFlags) -> (Value, i32) {
+        let split = self.terms(value, flags).and_then(|[base, constant]| {
+            let bits = self.func.constant_bits(constant)?;
+            let offset = if self.func.ty(constant) == Type::I64 { i32::try_from(bits as i64).ok()? } else { bits as i32 };
+            (range.contains(&offset) && range.contains(&offset.saturating_add_unsigned(bytes - 1))).then_some((base, offset))
+        });
+        split.unwrap_or((value, 0))
+    }
+
+    fn is_scalar(&self, value: Value) -> bool {
+        self.func.bank(value).is_none_or(|bank| bank == Bank::Sgpr)
+    }
+
+    /// A scalar base and a word that is added to it without a sign.
+    fn base_and_index(&mut self, value: Value) -> Option<(Value, Value)> {
+        let [a, b] = self.terms(value, InstFlags::empty())?;
+        [(a, b), (b, a)].into_iter().find_map(|(base, index)| {
+            let [low, high] = self.halves(index)?;
+            (self.is_scalar(base) && self.func.constant_bits(high) == Some(0)).then_some((base, low))
+        })
+    }
+
+    /// The address of an access to `bytes`, for any family but buffers.
+    pub(crate) fn address(&mut self, addressing: Addressing, pointer: Value, bytes: u32) -> Address {
+        let processor = self.target.processor();
+        let any = InstFlags::empty();
+        match addressing {
+            Addressing::Scalar => {
+                let (base, offset) = self.base_and_offset(pointer, &(0..=*processor.smem_offset.end()), bytes, any);
+                let (base, index) = self.base_and_index(base).map_or((base, Source::Off), |(base, index)| (base, plain(index)));
+                Address { vector: index, scalar: plain(base), offset }
+            }
+            Addressing::Global => {
+                let (base, offset) = self.base_and_offset(pointer, &processor.global_offset, bytes, any);
+                let parts = self.base_and_index(base).or_else(|| self.is_scalar(base).then(|| (base, self.constant(Type::I32, 0))));
+                let (vector, scalar) = parts.map_or((base, Source::Off), |(base, index)| (index, plain(base)));
+                Address { vector: plain(vector), scalar, offset }
+            }
+            Addressing::Flat => {
+                // The base alone may decide which memory is meant, so it must point into the same object.
+                let (base, offset) = self.base_and_offset(pointer, &processor.flat_offset, bytes, InstFlags::NSW);
+                Address { vector: plain(base), scalar: Source::Off, offset }
+            }
+            Addressing::Scratch => {
+                let (range, flags) = match self.target.has(Feature::SignedScratchBase) {
+                    true => (processor.global_offset.clone(), any),
+                    false => (0..=*processor.global_offset.end(), InstFlags::NUW),
+                };
+                let constant = self.func.constant_bits(pointer).and_then(|bits| i32::try_from(bits).ok());
+                if let Some(offset) = constant.filter(|offset| range.contains(&offset.saturating_add_unsigned(bytes))) {
+                    let needs_base = !self.target.has(Feature::ScratchSvs);
+                    let scalar = if needs_base { plain(self.constant(Type::I32, 0)) } else { Source::Off };
+                    return Address { vector: Source::Off, scalar, offset };
+                }
+                let (base, offset) = self.base_and_offset(pointer, &range, bytes, flags);
+                let (vector, scalar) = if self.is_scalar(base) { (Source::Off, plain(base)) } else { (plain(base), Source::Off) };
+                Address { vector, scalar, offset }
+            }
+            Addressing::Lds | Addressing::Buffer => {
+                let (base, offset) = match self.func.constant_bits(pointer) {
+                    Some(bits) if bits + u64::from(bytes) <= *LDS_OFFSETS.end() as u64 => (self.constant(Type::I32, 0), bits as i32),
+                    _ => self.base_and_offset(pointer, &LDS_OFFSETS, bytes, any),
+                };
+                Address { vector: plain(base), scalar: Source::Off, offset }
+            }
+        }
+    }
+}

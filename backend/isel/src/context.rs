@@ -1,0 +1,113 @@
+//! What the generated matchers may look into, and how they build.
+
+use gcn_isa::{Bank, Context, Modifier, Opcode, Operator, SelectQueries, Selector, Source, Target, Type, Unit};
+use gcn_mir::{InstFlags, Operand, Value, ValueDef};
+use smallvec::SmallVec;
+
+use crate::Selection;
+
+impl Selection<'_> {
+    /// The bank of the root's own words.
+    pub(crate) fn word_bank(&self) -> Bank {
+        if self.unit == Unit::Scalar { Bank::Sgpr } else { Bank::Vgpr }
+    }
+
+    /// The sources of the `COLLECT` that defines a value.
+    pub(crate) fn collected(&self, value: Value) -> Option<&[Operand]> {
+        let def = self.func.def_inst(value).filter(|&def| self.func.opcode(def) == Opcode::COLLECT)?;
+        (def.index() >= self.blocks.len() || self.visible_def(value).is_some()).then(|| self.func.uses(def))
+    }
+
+    /// All words of a tuple.
+    pub(crate) fn words(&mut self, tuple: Value) -> SmallVec<[Value; 8]> {
+        let count = self.func.ty(tuple).bits().div_ceil(32);
+        if let Some(words) = self.collected(tuple) {
+            return words.iter().filter_map(|word| word.as_value()).collect();
+        }
+        match (self.func.def(tuple), self.func.bank(tuple)) {
+            _ if count == 1 => [tuple].into_iter().collect(),
+            (ValueDef::Constant(bits), _) => [bits, bits >> 32].map(|word| self.func.constant(Type::I32, word)).into_iter().collect(),
+            (_, bank) => {
+                let bank = bank.expect("a tuple that is not a constant has a bank");
+                let words: SmallVec<[Value; 8]> = (0..count).map(|_| self.func.new_value_in(bank, Type::I32)).collect();
+                self.push(Opcode::SPLIT, &words.iter().map(|&word| word.into()).collect::<SmallVec<[_; 8]>>(), &[tuple.into()]);
+                words
+            }
+        }
+    }
+
+    /// Makes `tuple` of some words, with a copy of each that is not in its bank.
+    pub(crate) fn collect_into(&mut self, tuple: Value, words: &[Value]) {
+        let bank = self.func.bank(tuple).expect("results have banks");
+        let in_bank = |&word: &Value| if self.func.bank(word) == Some(bank) { word } else { self.private_copy(word, bank) }.into();
+        let words: SmallVec<[Operand; 8]> = words.iter().map(in_bank).collect();
+        self.push(Opcode::COLLECT, &[tuple.into()], &words);
+    }
+
+    /// The tuple of some words in a bank, or the only one as it is.
+    pub(crate) fn collect(&mut self, words: &[Value], bank: Bank) -> Value {
+        if let [word] = *words {
+            return word;
+        }
+        let tuple = self.func.new_value_in(bank, Type::I32.with_lanes(words.len() as u32));
+        self.collect_into(tuple, words);
+        tuple
+    }
+}
+
+impl Context for Selection<'_> {
+    type Value = Value;
+
+    #[inline]
+    fn target(&self) -> Target {
+        self.target
+    }
+
+    /// Folding an operation must make it unneeded, and must not move it to another block or to the other unit.
+    #[inline]
+    fn sources<const N: usize>(&self, value: Value, operator: Operator) -> Option<[Value; N]> {
+        let sources = self.func.sources_if(value, operator)?;
+        let is_scalar = self.func.bank(value) == Some(Bank::Sgpr);
+        let is_here = self.blocks.get(self.func.def_inst(value)?.index()) == Some(&self.block);
+        (is_here && self.use_counts[value.index()] == 1 && is_scalar == (self.unit == Unit::Scalar)).then_some(sources)
+    }
+
+    fn halves(&mut self, value: Value) -> Option<[Value; 2]> {
+        self.visible_def(value).and_then(|_| self.func.halves(value))
+    }
+
+    #[inline]
+    fn bits(&self, value: Value) -> Option<u64> {
+        self.func.constant_bits(value)
+    }
+
+    fn constant(&mut self, ty: Type, bits: u64) -> Value {
+        self.func.constant(if ty == Type::I1 { ty } else { Type::int(ty.bits().next_multiple_of(32)) }, bits)
+    }
+
+    fn word(&mut self, tuple: Value, index: usize) -> Value {
+        self.words(tuple)[index]
+    }
+
+    fn pair(&mut self, low: Value, high: Value) -> Value {
+        self.collect(&[low, high], self.word_bank())
+    }
+
+    fn second(&self, first: Value) -> Value {
+        self.func.second_result(first)
+    }
+}
+
+impl Selector for Selection<'_> {
+    fn instruction(&mut self, opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) -> Value {
+        let inst = self.build(opcode, sources, modifiers);
+        let result = self.func.results(inst).next();
+        result.unwrap_or_else(|| self.func.undef(Type::I1))
+    }
+}
+
+impl SelectQueries<Value> for Selection<'_> {
+    fn contracts_with(&self, value: Value) -> bool {
+        self.func.def_inst(value).is_some_and(|def| (self.func[def].flags & self.root.flags).contains(InstFlags::CONTRACT))
+    }
+}

@@ -1,0 +1,144 @@
+//! Instruction selection.
+//!
+//! Requires banked code. The walk goes backwards, so that every use of a value has been seen before its definition.
+//! Each operation that is still needed goes to the matchers that `defs/patterns/` generates. What a pattern folds in
+//! loses its last use, and is skipped when the walk reaches it.
+//!
+//! Patterns say which instructions to use. [`operands`] makes their sources legal, and [`memory`] chooses address modes.
+
+mod address;
+mod context;
+mod memory;
+mod operands;
+mod pseudo;
+
+use gcn_isa::{Bank, Opcode, Target, Type, Unit};
+use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Structure, Value};
+use smallvec::SmallVec;
+
+use crate::operands::RecentCopies;
+
+/// Selects the instructions of a function.
+pub fn select_instructions(func: &mut Function, target: Target) -> Result<()> {
+    if func.phase != Phase::Banked {
+        return Err(Error::invalid(func.source, "instructions are selected only once every value has a bank"));
+    }
+    let mut use_counts = vec![0; func.value_count()];
+    func.all_insts().flat_map(|inst| func.args(inst)).for_each(|value| use_counts[value.index()] += 1);
+    let count = func.all_insts().count();
+    func.reserve(count);
+    let mut selector = Selection {
+        structure: Structure::new(func),
+        blocks: func.blocks_of_insts(),
+        block: Block::ENTRY,
+        root: Head::new(Opcode::COPY, func.source),
+        unit: Unit::Scalar,
+        pending: Vec::new(),
+        copies: RecentCopies::default(),
+        fault: None,
+        use_counts,
+        func,
+        target,
+    };
+    for block in selector.func.blocks().rev() {
+        selector.select_block(block)?;
+    }
+    func.phase = Phase::Selected;
+    Ok(())
+}
+
+struct Selection<'a> {
+    func: &'a mut Function,
+    target: Target,
+    structure: Structure,
+    /// The block of each generic instruction.
+    blocks: Vec<Block>,
+    /// How many selected or still unselected instructions read each value that there was at the start.
+    use_counts: Vec<u32>,
+    block: Block,
+    /// The operation that is being selected.
+    root: Head,
+    unit: Unit,
+    /// Its instructions so far, in order.
+    pending: Vec<Inst>,
+    copies: RecentCopies,
+    /// Why they are not right, which a pattern has no way to say.
+    fault: Option<&'static str>,
+}
+
+impl Selection<'_> {
+    fn select_block(&mut self, block: Block) -> Result<()> {
+        self.block = block;
+        self.copies.clear();
+        let insts = std::mem::take(&mut self.func[block].insts);
+        let mut reversed = Vec::with_capacity(insts.len());
+        for &inst in insts.iter().rev() {
+            let args: SmallVec<[Value; 8]> = self.func.args(inst).collect();
+            if self.func[inst].has_effect() || self.func.results(inst).any(|result| self.is_used(result)) {
+                self.select(inst, &args)?;
+            }
+            for value in self.pending.iter().flat_map(|&new| self.func.args(new)) {
+                self.use_counts.get_mut(value.index()).into_iter().for_each(|count| *count += 1);
+            }
+            args.iter().for_each(|value| self.use_counts[value.index()] -= 1);
+            reversed.extend(self.pending.drain(..).rev());
+            self.copies.advance();
+        }
+        reversed.reverse();
+        self.copies.keep_first_of_each(&mut reversed);
+        self.func[block].insts = reversed;
+        Ok(())
+    }
+
+    fn is_used(&self, value: Value) -> bool {
+        self.use_counts[value.index()] > 0
+    }
+
+    fn select(&mut self, inst: Inst, args: &[Value]) -> Result<()> {
+        self.root = self.func[inst];
+        let bank = self.func.results(inst).next().and_then(|result| self.func.bank(result));
+        self.unit = if matches!(bank, None | Some(Bank::Sgpr)) { Unit::Scalar } else { Unit::Vector };
+        let operator = self.func.operator(inst);
+        let is_selected = self.select_pseudo(inst, args)
+            || self.select_memory(inst, args)
+            || operator.select(self.unit, self, args).inspect(|&value| self.hand_over(value, inst)).is_some();
+        if let Some(fault) = self.fault.take().or((!is_selected).then_some("no pattern matches it")) {
+            let types = if operator.ty == Type::VOID { String::new() } else { format!(" on {}", operator.ty) };
+            return Err(Error::unsupported(self.root.source, format!("{}{types} for {}: {fault}", operator.opcode, self.target)));
+        }
+        Ok(())
+    }
+
+    /// Makes the results of `root` those of the instruction that was built for `value`, or else a copy of it.
+    fn hand_over(&mut self, value: Value, root: Inst) {
+        let Some(result) = self.func.results(root).next() else { return };
+        let is_alike = self.func.footprint(value, self.target) == self.func.footprint(result, self.target);
+        let is_read = |inst: &Inst| self.func.args(*inst).any(|arg| arg == value);
+        match self.func.def_inst(value).filter(|def| self.pending.last() == Some(def) && !self.pending.iter().any(is_read)) {
+            Some(def) if is_alike && !self.copies.is_shared(def) => {
+                let first = self.func.defs(def).iter().position(|&def| def == value.into()).expect("it defines the value");
+                for (index, result) in (first..).zip(self.func.results(root).collect::<SmallVec<[Value; 2]>>()) {
+                    self.func.set_result(def, index, result);
+                }
+            }
+            _ => {
+                self.check_size(value, self.func.ty(result));
+                self.copy_into(result, value);
+            }
+        }
+    }
+
+    fn push(&mut self, opcode: Opcode, results: &[Operand], sources: &[Operand]) -> Inst {
+        let head = Head { memory: self.root.memory, ..Head::new(opcode, self.root.source) };
+        let inst = self.func.new_inst(head, results.iter().copied(), sources.iter().copied());
+        self.pending.push(inst);
+        inst
+    }
+
+    /// The generic operation that defines a value, if its sources may be used here in its place.
+    #[inline]
+    fn visible_def(&self, value: Value) -> Option<Inst> {
+        let def = self.func.def_inst(value)?;
+        self.blocks.get(def.index()).filter(|&&home| self.structure.encloses(home, self.block)).map(|_| def)
+    }
+}

@@ -1,0 +1,123 @@
+//! Loads and stores. The tables give the instruction for each family and size; this covers an access with them.
+
+use gcn_isa::{Addressing, Bank, Feature, MemoryOp, Modifier, Opcode, Reg, Source, Type, Unit};
+use gcn_mir::{Inst, InstFlags, Space, Value};
+use smallvec::SmallVec;
+
+use crate::Selection;
+use crate::address::{Address, plain};
+
+/// Everything about an access but its size and its data.
+pub struct Place {
+    pub addressing: Addressing,
+    pub address: Address,
+    /// A buffer's resource.
+    resource: Source<Value>,
+    modifiers: SmallVec<[(Modifier, u64); 4]>,
+}
+
+impl Selection<'_> {
+    /// Returns whether the instruction is a memory access that has been selected.
+    pub(crate) fn select_memory(&mut self, inst: Inst, args: &[Value]) -> bool {
+        let (place, data) = match (self.root.opcode, args) {
+            (Opcode::G_LOAD, &[pointer]) => (self.place(pointer), None),
+            (Opcode::G_STORE, &[pointer, data]) => (self.place(pointer), Some(data)),
+            (Opcode::G_BUFFER_LOAD, _) => (self.buffer_place(args), None),
+            (Opcode::G_BUFFER_STORE, [data, rest @ ..]) => (self.buffer_place(rest), Some(*data)),
+            _ => return false,
+        };
+        self.transfer(inst, &place, data).is_some()
+    }
+
+    pub(crate) fn place(&mut self, pointer: Value) -> Place {
+        let addressing = match self.root.memory.space {
+            _ if self.root.opcode == Opcode::G_LOAD && self.unit == Unit::Scalar => Addressing::Scalar,
+            Space::Flat => Addressing::Flat,
+            Space::Local => Addressing::Lds,
+            Space::Private => Addressing::Scratch,
+            _ => Addressing::Global,
+        };
+        let address = self.address(addressing, pointer, self.root.ty.bits() / 8);
+        Place { addressing, address, resource: Source::Off, modifiers: SmallVec::new() }
+    }
+
+    /// `args` are the resource, the two offsets and the cache policy.
+    pub(crate) fn buffer_place(&mut self, args: &[Value]) -> Place {
+        let (range, bytes) = (&self.target.processor().buffer_offset, self.root.ty.bits() / 8);
+        let mut modifiers: SmallVec<_> = self.target.cache_policy(self.func.constant_bits(args[3]).unwrap_or(0)).collect();
+        let (vector, offset) = match self.func.constant_bits(args[1]) {
+            Some(bits) if bits + u64::from(bytes) <= *range.end() as u64 => (Source::Off, bits as i32),
+            _ => {
+                // The range check sees the sum before it wraps.
+                let (base, offset) = self.base_and_offset(args[1], range, bytes, InstFlags::NUW);
+                modifiers.push((Modifier::Offen, 1));
+                (plain(base), offset)
+            }
+        };
+        let scalar = match self.func.constant_bits(args[2]).filter(|_| self.target.has(Feature::RegisterSoffset)) {
+            Some(0) => Source::Reg(Reg::NULL),
+            Some(_) => plain(self.private_copy(args[2], Bank::Sgpr)),
+            None => plain(args[2]),
+        };
+        Place { addressing: Addressing::Buffer, address: Address { vector, scalar, offset }, resource: plain(args[0]), modifiers }
+    }
+
+    /// Builds one instruction, `bytes` on from a place.
+    pub(crate) fn access(&mut self, opcode: Opcode, place: &Place, bytes: u32, data: &[Value]) -> Inst {
+        let Address { vector, scalar, offset } = place.address;
+        let data = data.iter().copied().map(plain);
+        let sources: SmallVec<[Source<Value>; 5]> = match place.addressing {
+            Addressing::Scalar => [scalar, vector].into_iter().collect(),
+            Addressing::Flat | Addressing::Lds => [vector].into_iter().chain(data).collect(),
+            Addressing::Global | Addressing::Scratch => [vector].into_iter().chain(data).chain([scalar]).collect(),
+            Addressing::Buffer => data.chain([vector, place.resource, scalar]).collect(),
+        };
+        let mut modifiers = place.modifiers.clone();
+        modifiers.push((Modifier::Offset, (offset + bytes as i32) as u64));
+        let inst = self.build(opcode, &sources, &modifiers);
+        self.func[inst].memory = self.root.memory.offset_by(bytes);
+        inst
+    }
+
+    /// The widest instruction for at most `bits`, `bytes` into the access.
+    fn widest(&self, addressing: Addressing, op: MemoryOp, bits: u32, bytes: u32) -> Option<(Opcode, u32)> {
+        let find = |ty: Type| Some((self.target.memory_opcode(addressing, op, ty, op == MemoryOp::Load)?, ty.bits()));
+        if bits < 32 {
+            return find(Type::int(bits));
+        }
+        // The LDS is slow, or wrong, on several words that are not aligned as one.
+        let alignment = 1u32 << self.root.memory.offset_by(bytes).align_log2.min(8);
+        let may_be_lds = matches!(addressing, Addressing::Lds | Addressing::Flat);
+        let is_aligned = |words: &u32| !may_be_lds || *words == 1 || alignment >= 4 * words.next_power_of_two();
+        (1..=bits / 32).rev().filter(is_aligned).find_map(|words| find(Type::I32.with_lanes(words)))
+    }
+
+    fn transfer(&mut self, inst: Inst, place: &Place, data: Option<Value>) -> Option<()> {
+        let op = if data.is_some() { MemoryOp::Store } else { MemoryOp::Load };
+        let total = self.root.ty.bits();
+        let (opcode, bits) = self.widest(place.addressing, op, total, 0)?;
+        if bits == total {
+            let access = self.access(opcode, place, 0, data.as_slice());
+            if data.is_none() {
+                self.func.set_result(access, 0, self.func.result(inst));
+            }
+            return Some(());
+        }
+
+        let mut words = data.map(|data| self.words(data)).unwrap_or_default();
+        let mut done = 0;
+        while done < total {
+            let (opcode, bits) = self.widest(place.addressing, op, total - done, done / 8)?;
+            let part = data.map(|_| self.collect(&words[done as usize / 32..][..bits as usize / 32], Bank::Vgpr));
+            let access = self.access(opcode, place, done / 8, part.as_slice());
+            if data.is_none() {
+                words.extend(self.words(self.func.result(access)));
+            }
+            done += bits;
+        }
+        if data.is_none() {
+            self.collect_into(self.func.result(inst), &words);
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,289 @@
+//! Makes the sources of an instruction legal, and as cheap as they can be.
+//!
+//! Signs become modifiers, and constants inline operands or literals. What an operand cannot take, or what would
+//! overfill the constant bus, is copied to a register first.
+
+use gcn_isa::{
+    Accepts, Bank, Feature, Flags, Modifier, Opcode, OperandInfo, Reg, Source, SourceMods, Type, Unit, is_inline_constant,
+    literal_word,
+};
+use gcn_mir::{Inst, Operand, Value, ValueDef};
+use smallvec::SmallVec;
+
+use crate::Selection;
+
+/// For how many operations a copy is offered to further users. Longer would keep a register busy for little gain.
+const COPY_LIFETIME: u32 = 24;
+
+/// The copies that users in the current block may share. Each is listed again before each user.
+#[derive(Default)]
+pub struct RecentCopies {
+    entries: Vec<RecentCopy>,
+    /// All that have been offered, rising.
+    shared: Vec<Inst>,
+    now: u32,
+}
+
+struct RecentCopy {
+    of: (Value, Bank),
+    inst: Inst,
+    last_used: u32,
+}
+
+impl RecentCopies {
+    pub fn clear(&mut self) {
+        self.entries.clear();
+        self.shared.clear();
+    }
+
+    pub fn advance(&mut self) {
+        self.now += 1;
+    }
+
+    pub fn is_shared(&self, inst: Inst) -> bool {
+        self.shared.binary_search(&inst).is_ok()
+    }
+
+    pub fn keep_first_of_each(&self, insts: &mut Vec<Inst>) {
+        let mut is_listed = vec![false; self.shared.len()];
+        insts.retain(|inst| !self.shared.binary_search(inst).is_ok_and(|index| std::mem::replace(&mut is_listed[index], true)));
+    }
+}
+
+/// What one instruction reads through the constant bus.
+struct Bus {
+    room: u32,
+    sgprs: SmallVec<[Value; 3]>,
+    literal: Option<u32>,
+    takes_literal: bool,
+}
+
+impl Bus {
+    fn take(&mut self) -> bool {
+        self.room.checked_sub(1).inspect(|&left| self.room = left).is_some()
+    }
+
+    fn admits_sgpr(&mut self, value: Value) -> bool {
+        if !self.sgprs.contains(&value) && self.take() {
+            self.sgprs.push(value);
+        }
+        self.sgprs.contains(&value)
+    }
+
+    fn admits_literal(&mut self, word: u32) -> bool {
+        if self.takes_literal && self.literal.is_none() && self.take() {
+            self.literal = Some(word);
+        }
+        self.literal == Some(word)
+    }
+}
+
+impl Selection<'_> {
+    /// Builds a machine instruction with new results.
+    pub(crate) fn build(&mut self, mut opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) -> Inst {
+        let (flags, result_count) = (opcode.flags(), opcode.def_count());
+        let mut sources: SmallVec<[Source<Value>; 5]> = sources.into();
+        let mut is_plain = modifiers.iter().all(|modifier| modifier.1 == 0);
+        if flags.contains(Flags::VALU) {
+            for (source, info) in sources.iter_mut().zip(&opcode.operands()[result_count..]) {
+                if let Source::Value(value, mods) = source {
+                    (*value, *mods) = self.peel_signs(*value, *mods, info);
+                    is_plain &= mods.is_empty();
+                }
+            }
+            // The short encodings need a VGPR as their second source.
+            if let Some(swapped) = opcode.swapped().filter(|&swapped| self.target.supports(swapped))
+                && self.is_in_vgpr(sources[0])
+                && !self.is_in_vgpr(sources[1])
+            {
+                opcode = swapped;
+                sources.swap(0, 1);
+            }
+        }
+
+        let infos = opcode.operands();
+        let is_dpp = modifiers.iter().any(|modifier| modifier.0 == Modifier::DppCtrl);
+        let mut bus = self.bus(opcode, &sources, is_plain);
+        let mut operands: SmallVec<[Operand; 8]> = smallvec::smallvec![Operand::Off; sources.len()];
+        // Masks have no other place than the bus, so they go first.
+        for takes_masks in [true, false] {
+            for (index, &source) in sources.iter().enumerate() {
+                let info = infos.get(result_count + index).filter(|_| !is_dpp);
+                if info.is_some_and(|info| info.is_mask) == takes_masks {
+                    operands[index] = match source {
+                        Source::Value(value, mods) => self.operand(value, info, &mut bus).with_mods(mods),
+                        Source::Reg(reg) => reg.into(),
+                        Source::Off => Operand::Off,
+                    };
+                }
+            }
+        }
+        operands.extend(modifiers.iter().filter(|&&(modifier, bits)| bits as i32 != modifier.default_value() as i32).map(|&(modifier, bits)| Operand::Modifier(modifier, bits as i32)));
+
+        let new_result = |info: &OperandInfo| {
+            let bank = match info {
+                _ if info.is_mask => Bank::Vcc,
+                _ if info.accepts.contains(Accepts::VGPR) => Bank::Vgpr,
+                _ => Bank::Sgpr,
+            };
+            self.func.new_value_in(bank, info.type_on(self.target)).into()
+        };
+        let results: SmallVec<[Operand; 2]> = infos[..result_count].iter().map(new_result).collect();
+        self.push(opcode, &results, &operands)
+    }
+
+    fn is_in_vgpr(&self, source: Source<Value>) -> bool {
+        matches!(source, Source::Value(value, _) if self.func.bank(value) == Some(Bank::Vgpr))
+    }
+
+    fn bus(&self, opcode: Opcode, sources: &[Source<Value>], is_plain: bool) -> Bus {
+        let flags = opcode.flags();
+        let (room, takes_literal) = if flags.contains(Flags::VALU) {
+            let fits_short_form = || {
+                is_plain
+                    && sources.get(1).is_none_or(|&second| self.is_in_vgpr(second))
+                    && opcode.operands().iter().all(|info| !info.is_mask)
+                    && opcode.has_short_form(self.target)
+            };
+            let room = if flags.contains(Flags::NARROW_BUS) { 1 } else { self.target.processor().constant_bus_limit };
+            (room, self.target.has(Feature::Vop3Literal) || fits_short_form())
+        } else {
+            (u32::MAX, true)
+        };
+        Bus { room, sgprs: SmallVec::new(), literal: None, takes_literal }
+    }
+
+    /// Looks through negations and magnitudes that the operand can apply itself.
+    #[inline]
+    fn peel_signs(&self, mut value: Value, mut mods: SourceMods, info: &OperandInfo) -> (Value, SourceMods) {
+        let negation = if info.ty.is_vector() { SourceMods::NEG | SourceMods::NEG_HI } else { SourceMods::NEG };
+        while let Some(def) = self.func.def_inst(value).filter(|&def| self.func[def].ty == info.ty) {
+            match self.func.opcode(def) {
+                Opcode::G_FNEG | Opcode::G_FABS if self.visible_def(value).is_none() => break,
+                Opcode::G_FNEG if mods.contains(SourceMods::ABS) => {}
+                Opcode::G_FNEG if info.mods.contains(negation) => mods ^= negation,
+                Opcode::G_FABS if info.mods.contains(SourceMods::ABS) && !info.ty.is_vector() => mods |= SourceMods::ABS,
+                _ => break,
+            }
+            value = self.func.arg(def, 0);
+        }
+        (value, mods)
+    }
+
+    /// Without `info`, the operand is a VGPR.
+    fn operand(&mut self, value: Value, info: Option<&OperandInfo>, bus: &mut Bus) -> Operand {
+        let accepts = info.map_or(Accepts::VGPR, |info| info.accepts);
+        let ty = info.map_or(Type::I32, |info| info.type_on(self.target));
+        if !self.root.opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE) {
+            self.check_size(value, ty);
+        }
+        if let Some(splat) = self.splat(value, ty).filter(|_| accepts.contains(Accepts::INLINE)) {
+            return splat;
+        }
+        match self.func.bank(value) {
+            Some(Bank::Vcc) if bus.admits_sgpr(value) => {}
+            Some(Bank::Sgpr) if accepts.contains(Accepts::SGPR) && bus.admits_sgpr(value) => {}
+            Some(Bank::Vgpr) if accepts.contains(Accepts::VGPR) => {}
+            Some(Bank::Sgpr) if accepts.contains(Accepts::VGPR) => return self.shared_copy(value, Bank::Vgpr).into(),
+            Some(_) => self.fault = Some("an operand is in a bank that the instruction cannot read"),
+            None => return self.constant_operand(value, ty, info, bus),
+        }
+        value.into()
+    }
+
+    pub(crate) fn check_size(&mut self, value: Value, ty: Type) {
+        let bits = self.func.ty(value).bits();
+        if bits > 1 && ty.bits() > 1 && bits.div_ceil(32) != ty.bits().div_ceil(32) {
+            self.fault = Some("an operand does not have the size that the instruction needs here");
+        }
+    }
+
+    /// A matrix whose words are all one inline constant.
+    fn splat(&self, value: Value, ty: Type) -> Option<Operand> {
+        let words = (ty.bits() > 64 && ty.scalar_bits() == 32).then(|| self.collected(value))??;
+        let bits = self.func.constant_bits(words[0].as_value()?)?;
+        (words.iter().all(|&word| word == words[0]) && is_inline_constant(self.target, ty, bits)).then(|| Operand::imm(bits as u32))
+    }
+
+    /// The bits of a boolean constant. As a lane mask, truth is all ones.
+    pub(crate) fn truth(&self, bits: u64, is_mask: bool) -> u64 {
+        if is_mask && bits != 0 { u64::MAX >> (64 - self.target.wave_size()) } else { bits }
+    }
+
+    fn constant_operand(&mut self, value: Value, ty: Type, info: Option<&OperandInfo>, bus: &mut Bus) -> Operand {
+        let accepts = info.map_or(Accepts::VGPR, |info| info.accepts);
+        let mut bits = self.func.constant_bits(value).unwrap_or(0);
+        if self.func.ty(value) == Type::I1 && info.is_some_and(|info| info.fixed != Some(Reg::SCC)) {
+            bits = self.truth(bits, self.unit == Unit::Vector || self.root.opcode.flags().contains(Flags::CONVERGENT));
+        }
+        if info.is_some_and(|info| info.is_mask) {
+            let mask = self.func.new_value_in(Bank::Vcc, Type::I1);
+            self.copy_into(mask, value);
+            bus.take();
+            return mask.into();
+        }
+        // A constant for a wider vector would stand for each of its elements.
+        let is_direct = info.is_some_and(|info| info.fixed.is_none() && info.tied.is_none()) && ty.bits() <= ty.constant_bits();
+        let bits = bits & u64::MAX >> (64 - ty.constant_bits());
+        if let Some(imm) = Operand::wide_imm(bits).filter(|_| is_direct) {
+            // A 64-bit integer literal is widened with zeros by some instructions, and with its sign by others.
+            let literal = literal_word(ty, bits).filter(|&word| ty != Type::I64 || word as i32 >= 0);
+            if accepts.contains(Accepts::IMMEDIATE)
+                || accepts.contains(Accepts::INLINE) && is_inline_constant(self.target, ty, bits)
+                || accepts.contains(Accepts::LITERAL) && literal.is_some_and(|word| bus.admits_literal(word))
+            {
+                return imm;
+            }
+        }
+        let is_scalar = accepts.contains(Accepts::SGPR) && (bus.take() || !accepts.contains(Accepts::VGPR));
+        self.shared_copy(value, if is_scalar { Bank::Sgpr } else { Bank::Vgpr }).into()
+    }
+
+    /// Defines `result` as a copy of a value or a constant.
+    pub(crate) fn copy_into(&mut self, result: Value, value: Value) {
+        let is_constant = self.func.bank(value).is_none();
+        if self.func.ty(value).bits() > 32 && (is_constant || self.collected(value).is_some()) {
+            let words = self.words(value);
+            return self.collect_into(result, &words);
+        }
+        let source = self.source_of_copy(value, result);
+        self.push(Opcode::COPY, &[result.into()], &[source]);
+    }
+
+    /// The source of a copy or a phi that defines `result`.
+    pub(crate) fn source_of_copy(&self, value: Value, result: Value) -> Operand {
+        match self.func.def(value) {
+            ValueDef::Constant(bits) => {
+                let bits = self.truth(bits, self.func.bank(result) == Some(Bank::Vcc));
+                Operand::wide_imm(bits).expect("a word or a mask is an immediate")
+            }
+            ValueDef::Undef if self.func.ty(value) == Type::I1 => Operand::imm(0),
+            ValueDef::Undef => Operand::Off,
+            _ => value.into(),
+        }
+    }
+
+    pub(crate) fn private_copy(&mut self, value: Value, bank: Bank) -> Value {
+        let copy = self.func.new_value_in(bank, self.func.ty(value));
+        self.copy_into(copy, value);
+        copy
+    }
+
+    fn shared_copy(&mut self, value: Value, bank: Bank) -> Value {
+        if self.func.ty(value).bits() > 32 {
+            return self.private_copy(value, bank);
+        }
+        let now = self.copies.now;
+        self.copies.entries.retain(|entry| now - entry.last_used <= COPY_LIFETIME);
+        if let Some(entry) = self.copies.entries.iter_mut().find(|entry| entry.of == (value, bank)) {
+            entry.last_used = now;
+            self.pending.push(entry.inst);
+            return self.func.result(entry.inst);
+        }
+        let copy = self.private_copy(value, bank);
+        let inst = self.func.def_inst(copy).expect("the copy was just made");
+        self.copies.entries.push(RecentCopy { of: (value, bank), inst, last_used: now });
+        self.copies.shared.push(inst);
+        copy
+    }
+}

@@ -1,0 +1,49 @@
+//! The operations that become pseudo-instructions: phis, tuples, copies and the ends of blocks.
+
+use gcn_isa::{Bank, Opcode, Reg, Type};
+use gcn_mir::{Inst, Operand, Value, ValueDef};
+
+use crate::Selection;
+
+impl Selection<'_> {
+    /// Returns whether the instruction is one of them.
+    pub(crate) fn select_pseudo(&mut self, inst: Inst, args: &[Value]) -> bool {
+        match self.root.opcode {
+            Opcode::LIVE_IN | Opcode::SPLIT | Opcode::JUMP => self.pending.push(inst),
+            Opcode::PHI => {
+                for (index, &arg) in args.iter().enumerate() {
+                    self.func.uses_mut(inst)[index] = self.source_of_copy(arg, self.func.result(inst));
+                }
+                self.pending.push(inst);
+            }
+            Opcode::COPY => self.copy_into(self.func.result(inst), args[0]),
+            Opcode::COLLECT => self.collect_into(self.func.result(inst), args),
+            Opcode::G_BRANCH => self.branch(args[0]),
+            Opcode::G_RETURN | Opcode::G_UNREACHABLE => self.without_results(Opcode::S_ENDPGM, &[Operand::imm(0)]),
+            Opcode::G_FENCE => self.without_results(Opcode::FENCE, &[]),
+            Opcode::G_SCHED_BARRIER | Opcode::G_WAVE_BARRIER => self.without_results(Opcode::SCHED_BARRIER, &[]),
+            Opcode::G_SYMBOL_ADDRESS => {
+                let ValueDef::Address(symbol, offset) = self.func.def(args[0]) else { return false };
+                let scc = Operand::fixed(self.func.new_value_in(Bank::Sgpr, Type::I1), Reg::SCC);
+                let results = [self.func.result(inst).into(), scc];
+                self.push(Opcode::SYMBOL_ADDRESS, &results, &[Operand::Symbol(symbol), Operand::imm(offset as u32)]);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    fn without_results(&mut self, opcode: Opcode, sources: &[Operand]) {
+        self.push(opcode, &[], sources);
+    }
+
+    fn branch(&mut self, condition: Value) {
+        match self.func.bank(condition) {
+            Some(Bank::Vcc) => self.without_results(Opcode::BRANCH_LANES, &[condition.into()]),
+            bank => {
+                let condition = if bank.is_some() { condition } else { self.private_copy(condition, Bank::Sgpr) };
+                self.without_results(Opcode::BRANCH_SCC, &[Operand::fixed(condition, Reg::SCC)]);
+            }
+        }
+    }
+}

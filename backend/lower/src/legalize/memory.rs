@@ -1,0 +1,157 @@
+//! Loads, stores and pointers. Afterwards an access is one or two bytes, or whole words.
+
+use gcn_isa::{Opcode, Type};
+use gcn_mir::{Error, Head, Inst, InstFlags, MemoryFlags, Ordering, Result, Space, Value};
+use smallvec::SmallVec;
+
+use super::arithmetic::Extension;
+use super::pieces::{Piece, tuple};
+use super::{Legalizer, Values};
+
+/// The most words of one access. Selection splits it further as the instructions require.
+const MOST_WORDS: u32 = 16;
+/// The bit of a buffer intrinsic's cache policy that makes it volatile.
+const VOLATILE_POLICY: u64 = 1 << 31;
+
+/// The offsets and types of the accesses that cover some bytes.
+fn accesses(bytes: u32) -> impl Iterator<Item = (u32, Type)> {
+    let next = move |offset: u32| match bytes - offset {
+        0 => None,
+        1 => Some((offset, Type::I8)),
+        2 | 3 => Some((offset, Type::I16)),
+        left => Some((offset, tuple((left / 4).min(MOST_WORDS) as usize))),
+    };
+    std::iter::successors(next(0), move |&(offset, ty)| next(offset + ty.bits() / 8))
+}
+
+/// The bits of a null pointer. Zero is a valid address in the LDS and in scratch memory.
+fn null(space: Space) -> u64 {
+    if matches!(space, Space::Local | Space::Private | Space::Region) { u64::MAX } else { 0 }
+}
+
+impl Legalizer<'_> {
+    /// The head and the address of the part of an access that is `offset` bytes in.
+    fn part(&mut self, inst: Inst, offset: u32, ty: Type) -> Result<(Head, Value)> {
+        let (head, pointer) = (self.old[inst], self.old.arg(inst, 0));
+        let space = head.memory.space;
+        if !matches!(space, Space::Flat | Space::Global | Space::Constant | Space::Local | Space::Private) {
+            return Err(self.unsupported(format_args!("an access to address space {}", space as u8)));
+        }
+        if head.memory.ordering != Ordering::NotAtomic && (offset > 0 || ty.bits() > 64) {
+            return Err(self.unsupported(format_args!("an atomic access to {}", head.ty)));
+        }
+        let (base, pointer_type) = (self.element(pointer, 0)?, Type::int(space.pointer_bits()));
+        let offset_value = self.out.func.constant(pointer_type, offset.into());
+        let address = self.out.op_with(Opcode::G_ADD, pointer_type, pointer_type, &[base, offset_value], InstFlags::NSW);
+        Ok((Head { ty, memory: head.memory.offset_by(offset), ..head }, address))
+    }
+
+    pub(super) fn load(&mut self, inst: Inst) -> Result<()> {
+        let result = self.old.result(inst);
+        self.check_size(self.old.ty(result))?;
+        let mut parts: SmallVec<[(u32, Value); 2]> = SmallVec::new();
+        for (offset, ty) in accesses(self.old.ty(result).bits().div_ceil(8)) {
+            let (head, address) = self.part(inst, offset, ty)?;
+            let holder = if ty.bits() < 32 { Type::I32 } else { ty };
+            let value = self.out.effect(head, Some(holder), &[address]).expect("a result was asked for");
+            match parts.last_mut() {
+                Some((_, low)) if offset % 4 != 0 => {
+                    *low = self.out.op_with(Opcode::G_PACK, Type::I16, Type::I32, &[*low, value], InstFlags::empty());
+                }
+                _ => parts.push((8 * offset, value)),
+            }
+        }
+        self.define_bits(result, |bit| {
+            let (first_bit, value) = parts[parts.partition_point(|part| part.0 <= bit) - 1];
+            Piece { value, offset: bit - first_bit }
+        })
+    }
+
+    pub(super) fn store(&mut self, inst: Inst) -> Result<()> {
+        let data = self.old.arg(inst, 1);
+        let bits = self.old.ty(data).bits();
+        if bits.is_multiple_of(32) && bits <= 32 * MOST_WORDS {
+            let (data, (head, address)) = (self.whole(data)?, self.part(inst, 0, tuple(bits as usize / 32))?);
+            self.out.effect(head, None, &[address, data]);
+            return Ok(());
+        }
+        let mut words = self.words(data)?;
+        if let Some(last) = words.last_mut().filter(|_| !bits.is_multiple_of(8)) {
+            *last = self.out.zero_extend(*last, bits % 32);
+        }
+        for (offset, ty) in accesses(bits.div_ceil(8)) {
+            let (head, address) = self.part(inst, offset, ty)?;
+            let value = self.out.collect(&words[offset as usize / 4..][..ty.bits().div_ceil(32) as usize]);
+            let value = if offset % 4 == 0 { value } else { self.cut(Piece { value, offset: 16 }) };
+            self.out.effect(head, None, &[address, value]);
+        }
+        Ok(())
+    }
+
+    /// The head of a buffer operation on data of type `ty`. Its last source is the cache policy.
+    pub(super) fn buffer_access(&self, mut head: Head, ty: Type, args: &[Value]) -> Result<Head> {
+        let Some(policy) = args.last().and_then(|&policy| self.out.func.constant_bits(policy)) else {
+            return Err(Error::invalid(head.source, "the cache policy must be a constant"));
+        };
+        head.memory.space = Space::Buffer;
+        head.memory.flags.set(MemoryFlags::VOLATILE, policy & VOLATILE_POLICY != 0);
+        head.ty = match ty.bits() {
+            _ if !matches!(head.opcode, Opcode::G_BUFFER_LOAD | Opcode::G_BUFFER_STORE) => ty,
+            bits @ (8 | 16) => Type::int(bits),
+            bits if bits.is_multiple_of(32) => tuple(bits as usize / 32),
+            _ => return Err(self.unsupported(format_args!("a buffer access to {ty}"))),
+        };
+        Ok(head)
+    }
+
+    pub(super) fn make_resource(&mut self, inst: Inst) -> Result<()> {
+        let [base, stride, records, flags] = [0, 1, 2, 3].map(|index| self.old.arg(inst, index));
+        if self.old.ty(self.old.result(inst)).bits() != Space::Buffer.pointer_bits() {
+            return Err(self.unsupported("a fat pointer into a buffer"));
+        }
+        let (base, stride, records) = (self.words(base)?, self.whole(stride)?, self.words(records)?);
+        let upper = self.out.zero_extend(base[1], 16);
+        let stride = self.out.with_constant(Opcode::G_SHL, stride, 16);
+        let words = [base[0], self.out.op(Opcode::G_OR, Type::I32, &[upper, stride]), records[0], self.whole(flags)?];
+        self.define_words(self.old.result(inst), &words, 0)
+    }
+
+    pub(super) fn cast_address(&mut self, inst: Inst) -> Result<()> {
+        let old = self.old;
+        let space = |index| old.constant_bits(old.arg(inst, index)).and_then(|number| Space::ALL.get(number as usize));
+        let (Some(&from), Some(&to)) = (space(1), space(2)) else {
+            return Err(self.unsupported("a cast between these address spaces"));
+        };
+        let (result, mut pointers) = (old.result(inst), Values::new());
+        for lane in 0..old.ty(result).lanes() as usize {
+            let pointer = self.element(old.arg(inst, 0), lane)?;
+            let cast = match (from, to) {
+                _ if from.pointer_bits() == 64 && to.pointer_bits() == 64 => {
+                    pointers.push(pointer);
+                    continue;
+                }
+                (Space::Flat, Space::Local | Space::Private) | (Space::Flat | Space::Global | Space::Constant, Space::Constant32) => {
+                    self.out.word_of(pointer, 0)
+                }
+                (Space::Local | Space::Private, Space::Flat) => {
+                    let opcode = if from == Space::Local { Opcode::G_LOCAL_BASE } else { Opcode::G_PRIVATE_BASE };
+                    let aperture = self.out.convert(opcode, Type::VOID, Type::I32, &[]);
+                    self.out.collect(&[pointer, aperture])
+                }
+                (Space::Constant32, Space::Flat | Space::Global | Space::Constant) => {
+                    let high = self.fill(pointer, Extension::Zeros);
+                    self.out.collect(&[pointer, high])
+                }
+                _ => return Err(self.unsupported(format_args!("a cast from address space {} to {}", from as u8, to as u8))),
+            };
+            let [from_type, to_type] = [from, to].map(|space| Type::int(space.pointer_bits()));
+            let nulls = [self.out.func.constant(from_type, null(from)), self.out.func.constant(to_type, null(to))];
+            let is_valid = self.out.convert(Opcode::G_NE, from_type, Type::I1, &[pointer, nulls[0]]);
+            pointers.push(self.out.op(Opcode::G_SELECT, to_type, &[is_valid, cast, nulls[1]]));
+        }
+        let start = self.pieces.len();
+        pointers.into_iter().for_each(|pointer| self.push_scalar(pointer, old.ty(result)));
+        self.bind(result, start);
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+//! Rewrites a function into operations on booleans, words and tuples of words, and simplifies it on the way.
+//!
+//! Requires normal control flow and a lowered ABI. One forward walk writes the function anew. Each old value becomes
+//! [pieces](pieces): places in new values where its bits are. Shuffles and bitcasts only rearrange pieces, so they
+//! emit nothing. Everything else goes through the [emitter](emitter), which folds constants, applies the combines and
+//! expansions of `defs/patterns/`, tracks known bits and reuses equal operations.
+//!
+//! An integer of fewer than 32 or 64 bits lives in a word or a pair whose other bits are unspecified.
+
+mod arithmetic;
+mod emitter;
+mod known_bits;
+mod memory;
+mod phis;
+mod pieces;
+mod vectors;
+mod wide;
+
+use gcn_isa::{Flags, Opcode, Target, Type};
+use gcn_mir::{Error, Function, Head, Inst, Operand, Phase, Result, Value};
+use smallvec::SmallVec;
+
+use self::emitter::Emitter;
+use self::phis::Phis;
+use self::pieces::Piece;
+
+type Values = SmallVec<[Value; 8]>;
+
+/// Legalizes a function.
+pub fn legalize(func: &mut Function, target: Target) -> Result<()> {
+    let old = func.take_code();
+    func.reserve(old.inst_count());
+    let mut legalizer = Legalizer {
+        starts: vec![None; old.value_count()],
+        pieces: Vec::with_capacity(2 * old.value_count()),
+        phis: Phis::new(func),
+        out: Emitter::new(func, target, old.inst_count()),
+        old: &old,
+    };
+    for block in old.blocks() {
+        legalizer.out.start_block(block, old[block].insts.len());
+        legalizer.enter_phis(block)?;
+        for &inst in &old[block].insts[old.phis(block).len()..] {
+            legalizer.out.source = old[inst].source;
+            legalizer.instruction(inst)?;
+        }
+        legalizer.out.end_block()?;
+    }
+    func.remove_dead_code();
+    func.phase = Phase::Legalized;
+    Ok(())
+}
+
+struct Legalizer<'a> {
+    old: &'a Function,
+    out: Emitter<'a>,
+    /// Where the pieces of each old value start.
+    starts: Vec<Option<std::num::NonZeroU32>>,
+    pieces: Vec<Piece>,
+    phis: Phis,
+}
+
+impl Legalizer<'_> {
+    #[cold]
+    fn unsupported(&self, what: impl std::fmt::Display) -> Box<Error> {
+        Error::unsupported(self.out.source, what)
+    }
+
+    fn instruction(&mut self, inst: Inst) -> Result<()> {
+        let old = self.old;
+        let opcode = old.opcode(inst);
+        match opcode {
+            Opcode::COPY => self.alias(old.result(inst), old.arg(inst, 0)),
+            Opcode::G_FREEZE => self.freeze(inst),
+            Opcode::G_BITCAST => self.extract_bits(old.result(inst), old.arg(inst, 0), 0),
+            Opcode::G_EXTRACT_BITS => {
+                let first = old.constant_bits(old.arg(inst, 1)).ok_or_else(|| self.unsupported("a variable bit offset"))?;
+                self.extract_bits(old.result(inst), old.arg(inst, 0), first as u32)
+            }
+            Opcode::G_EXTRACT_ELEMENT => self.extract_element(inst),
+            Opcode::G_INSERT_ELEMENT => self.insert_element(inst),
+            Opcode::G_SHUFFLE => self.shuffle(inst),
+            Opcode::G_SELECT => self.select(inst),
+            Opcode::G_LOAD => self.load(inst),
+            Opcode::G_STORE => self.store(inst),
+            Opcode::G_ADDRSPACECAST => self.cast_address(inst),
+            Opcode::G_MAKE_BUFFER_RSRC => self.make_resource(inst),
+            Opcode::G_ASSUME_ZEROS => {
+                let (value, mask) = (self.whole(old.arg(inst, 0))?, old.constant_bits(old.arg(inst, 1)));
+                let value = self.out.assume_zeros(value, mask.unwrap_or(0) as u32);
+                self.define_whole(old.result(inst), value)
+            }
+            Opcode::G_WAVEFRONTSIZE => {
+                let lanes = self.out.word_constant(self.out.target.wave_size());
+                self.define_whole(old.result(inst), lanes)
+            }
+            Opcode::LIVE_IN => self.live_in(inst),
+            Opcode::G_CALL => Err(self.unsupported("a call").with_help("inline the function into the kernel")),
+            Opcode::JUMP => {
+                self.leave_to_phis()?;
+                self.whole_operation(inst)
+            }
+            _ if opcode.flags().contains(Flags::PER_WORD) => self.per_word_operation(inst),
+            _ if opcode.flags().intersects(Flags::WHOLE | Flags::TERMINATOR | Flags::MAY_LOAD) => self.whole_operation(inst),
+            _ if opcode.flags().contains(Flags::GENERIC) => self.arithmetic(inst),
+            _ => Err(Error::invalid(self.out.source, format!("{opcode} cannot appear before legalization"))),
+        }
+    }
+
+    fn live_in(&mut self, inst: Inst) -> Result<()> {
+        let mut results: SmallVec<[Operand; 8]> = self.old.defs(inst).into();
+        for result in &mut results {
+            if let Operand::Value { value, .. } = result {
+                let new = self.out.new_value(self.old.ty(*value));
+                self.old.bank(*value).inspect(|&bank| self.out.func.set_bank(new, bank));
+                self.define_whole(std::mem::replace(value, new), new)?;
+            }
+        }
+        let inst = self.out.func.new_inst::<_, Operand>(self.old[inst], results, []);
+        self.out.append(inst);
+        Ok(())
+    }
+
+    /// An operation that takes each operand as one register or tuple.
+    fn whole_operation(&mut self, inst: Inst) -> Result<()> {
+        let old = self.old;
+        let mut head = old[inst];
+        let args = old.args(inst).map(|arg| self.whole(arg)).collect::<Result<Values>>()?;
+        let result = old.results(inst).next();
+        if head.opcode.flags().contains(Flags::BUFFER) {
+            head = self.buffer_access(head, result.map_or(head.ty, |result| old.ty(result)), &args)?;
+        }
+        let ty = result.map(|result| pieces::container(old.ty(result)));
+        let new = match ty {
+            Some(ty) if !head.opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE) => {
+                Some(self.out.op_with(head.opcode, head.ty, ty, &args, head.flags))
+            }
+            _ => self.out.effect(head, ty, &args),
+        };
+        result.zip(new).map_or(Ok(()), |(result, new)| self.define_whole(result, new))
+    }
+
+    /// An operation that moves data between lanes, once for each word.
+    fn per_word_operation(&mut self, inst: Inst) -> Result<()> {
+        let old = self.old;
+        let Head { opcode, flags, .. } = old[inst];
+        let mut columns: SmallVec<[Values; 6]> = SmallVec::new();
+        for (arg, info) in old.args(inst).zip(&opcode.operands()[1..]) {
+            columns.push(if info.ty == Type::VOID { self.words(arg)? } else { [self.whole(arg)?].into_iter().collect() });
+        }
+        let words = (0..old.ty(old.result(inst)).bits().div_ceil(32) as usize).map(|word| {
+            let args: Values = columns.iter().map(|column| column[word.min(column.len() - 1)]).collect();
+            self.out.op_with(opcode, Type::I32, Type::I32, &args, flags)
+        });
+        let words: Values = words.collect();
+        self.define_words(old.result(inst), &words, 0)
+    }
+}

@@ -1,0 +1,102 @@
+//! Phis: one for each word, or for each boolean. The register allocator keeps the words of a tuple together.
+
+use gcn_isa::{Opcode, Type};
+use gcn_mir::{Block, Function, Head, Inst, Result, Value};
+
+use super::pieces::Piece;
+use super::{Legalizer, Values};
+
+pub struct Phis {
+    /// What each block gives the phis of its successor, word by word.
+    outgoing: Vec<Vec<Value>>,
+    /// Which source of those phis that is.
+    indices: Vec<u32>,
+    /// The new phis of the loops that are still open, whose latches have yet to be seen.
+    open: Vec<Vec<Inst>>,
+}
+
+impl Phis {
+    pub fn new(func: &Function) -> Self {
+        let mut indices = vec![0; func.block_count()];
+        for block in func.blocks() {
+            (0..).zip(&func[block].lanes.preds).for_each(|(index, pred)| indices[pred.index()] = index);
+        }
+        Self { outgoing: vec![Vec::new(); func.block_count()], indices, open: Vec::new() }
+    }
+}
+
+fn is_boolean(ty: Type) -> bool {
+    ty.scalar() == Type::I1
+}
+
+/// Whether a vector's narrow elements share words.
+fn is_packed(ty: Type) -> bool {
+    ty.is_vector() && matches!(ty.scalar_bits(), 8 | 16)
+}
+
+impl Legalizer<'_> {
+    /// Before a jump: prepares the sources of the successor's phis.
+    pub(super) fn leave_to_phis(&mut self) -> Result<()> {
+        let (old, block) = (self.old, self.out.block);
+        let succ = self.out.func[block].lanes.succs[0];
+        if self.out.func[succ].lanes.preds.len() < 2 {
+            return Ok(());
+        }
+        let mut sources = Vec::new();
+        for &phi in old.phis(succ) {
+            let source = old.arg(phi, self.phis.indices[block.index()] as usize);
+            if is_packed(old.ty(source)) {
+                sources.extend(self.words(source)?);
+            } else {
+                sources.extend(self.span(source)?.map(|index| self.cut(self.pieces[index])));
+            }
+        }
+        if succ > block {
+            self.phis.outgoing[block.index()] = sources;
+        } else {
+            for (phi, source) in self.phis.open.pop().expect("a latch closes a loop").into_iter().zip(sources) {
+                self.out.func.uses_mut(phi)[1] = source.into();
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn enter_phis(&mut self, block: Block) -> Result<()> {
+        let old = self.old;
+        let preds = self.out.func[block].lanes.preds.clone();
+        if preds.len() < 2 {
+            return old.phis(block).iter().try_for_each(|&phi| self.alias(old.result(phi), old.arg(phi, 0)));
+        }
+        let is_header = preds[1] > block;
+        let columns: Vec<Vec<Value>> = preds.iter().map(|pred| std::mem::take(&mut self.phis.outgoing[pred.index()])).collect();
+        let (mut made, mut row) = (Vec::new(), 0);
+        for &phi in old.phis(block) {
+            let (result, ty) = (old.result(phi), old.ty(old.result(phi)));
+            let count = if is_packed(ty) { ty.bits().div_ceil(32) as usize } else { super::pieces::piece_count(ty) };
+            let mut words = Values::new();
+            for row in row..row + count {
+                // A latch has given nothing yet. Its source is filled in later.
+                let sources = columns.iter().map(|column| *column.get(row).unwrap_or(&columns[0][row]));
+                if !is_header && sources.clone().all(|source| source == columns[0][row]) {
+                    words.push(columns[0][row]);
+                    continue;
+                }
+                let zeros = if is_header { 0 } else { sources.clone().fold(u32::MAX, |all, each| all & self.out.zeros(each)) };
+                let word = self.out.new_value(if is_boolean(ty) { Type::I1 } else { Type::I32 });
+                let inst = self.out.func.new_inst(Head::new(Opcode::PHI, old[phi].source), [word], sources);
+                self.out.append(inst);
+                made.push(inst);
+                words.push(self.out.assume_zeros(word, zeros));
+            }
+            row += count;
+            if is_packed(ty) {
+                self.define_words(result, &words, 0)?;
+            } else {
+                self.pieces.extend(words.into_iter().map(Piece::from));
+                self.bind(result, self.pieces.len() - count);
+            }
+        }
+        self.phis.open.extend(is_header.then_some(made));
+        Ok(())
+    }
+}

@@ -1,0 +1,145 @@
+//! Operations that rearrange the pieces of values.
+
+use gcn_isa::{Opcode, Type};
+use gcn_mir::{Error, Inst, Result, Value, ValueDef};
+
+use super::Legalizer;
+use super::pieces::{Piece, pieces_per_element};
+
+impl Legalizer<'_> {
+    pub(super) fn freeze(&mut self, inst: Inst) -> Result<()> {
+        let span = self.span(self.old.arg(inst, 0))?;
+        let start = self.pieces.len();
+        for index in span {
+            let piece = self.pieces[index];
+            self.pieces.push(Piece { value: self.out.defined(piece.value), ..piece });
+        }
+        self.bind(self.old.result(inst), start);
+        Ok(())
+    }
+
+    /// Defines `result` as the bits of `source` from `first` on.
+    pub(super) fn extract_bits(&mut self, result: Value, source: Value, first: u32) -> Result<()> {
+        let (from, to) = (self.old.ty(source), self.old.ty(result));
+        if first.saturating_add(to.bits()) > from.bits() {
+            return Err(Error::invalid(self.out.source, format!("{from} has too few bits for {to}")));
+        }
+        let span = self.span(source)?;
+        let (from_bits, to_bits) = (from.scalar_bits(), to.scalar_bits());
+        if first == 0 && (from_bits == to_bits || (from_bits | to_bits).is_multiple_of(32)) {
+            self.bind(result, span.start);
+            return Ok(());
+        }
+        if from_bits.is_multiple_of(32) {
+            let words = self.pieces[span].to_vec();
+            return self.define_bits(result, |offset| {
+                let word = words[(first + offset) as usize / 32];
+                Piece { offset: word.offset + (first + offset) % 32, ..word }
+            });
+        }
+        let words = self.words(source)?;
+        self.define_words(result, &words, first)
+    }
+
+    /// The choice of one of two pieces of an element of this type.
+    fn choose(&mut self, condition: Value, ty: Type, then: Piece, otherwise: Piece) -> Piece {
+        let ty = if ty.scalar() == Type::I1 { Type::I1 } else { Type::I32 };
+        let args = [condition, self.cut(then), self.cut(otherwise)];
+        self.out.op(Opcode::G_SELECT, ty, &args).into()
+    }
+
+    pub(super) fn select(&mut self, inst: Inst) -> Result<()> {
+        let [condition, then, otherwise] = [0, 1, 2].map(|index| self.old.arg(inst, index));
+        let (result, ty) = (self.old.result(inst), self.old.ty(then));
+        if ty.is_vector() && matches!(ty.scalar_bits(), 8 | 16) && !self.old.ty(condition).is_vector() {
+            let (condition, then, otherwise) = (self.element(condition, 0)?, self.words(then)?, self.words(otherwise)?);
+            let choose = |(&then, &otherwise)| self.out.op(Opcode::G_SELECT, Type::I32, &[condition, then, otherwise]);
+            let words: Vec<Value> = then.iter().zip(&otherwise).map(choose).collect();
+            return self.define_words(result, &words, 0);
+        }
+        let (then, otherwise) = (self.span(then)?, self.span(otherwise)?);
+        self.span(condition)?;
+        let start = self.pieces.len();
+        for (index, (then, otherwise)) in then.zip(otherwise).enumerate() {
+            let condition = self.element(condition, index / pieces_per_element(ty))?;
+            let chosen = self.choose(condition, ty, self.pieces[then], self.pieces[otherwise]);
+            self.pieces.push(chosen);
+        }
+        self.bind(result, start);
+        Ok(())
+    }
+
+    /// The index of an element as a word. One out of range gives poison, so any element will do.
+    fn index(&mut self, old: Value) -> Result<Value> {
+        let start = self.span(old)?.start;
+        let word = self.cut(self.pieces[start]);
+        Ok(match self.old.ty(old).bits() {
+            1 => self.out.widen_boolean(word, 1),
+            bits => self.out.zero_extend(word, bits.min(32)),
+        })
+    }
+
+    fn is_index(&mut self, index: Value, lane: usize) -> Value {
+        let lane = self.out.word_constant(lane as u32);
+        self.out.convert(Opcode::G_EQ, Type::I32, Type::I1, &[index, lane])
+    }
+
+    pub(super) fn extract_element(&mut self, inst: Inst) -> Result<()> {
+        let (result, vector) = (self.old.result(inst), self.old.arg(inst, 0));
+        let (ty, span, index) = (self.old.ty(vector), self.span(vector)?, self.index(self.old.arg(inst, 1))?);
+        let size = pieces_per_element(ty);
+        if let Some(lane) = self.out.func.constant_bits(index) {
+            self.bind(result, span.start + size * lane.min(u64::from(ty.lanes()) - 1) as usize);
+            return Ok(());
+        }
+        let start = self.pieces.len();
+        self.pieces.extend_from_within(span.start..span.start + size);
+        for (position, piece) in span.enumerate().skip(size) {
+            let (is_wanted, chosen) = (self.is_index(index, position / size), start + position % size);
+            self.pieces[chosen] = self.choose(is_wanted, ty, self.pieces[piece], self.pieces[chosen]);
+        }
+        self.bind(result, start);
+        Ok(())
+    }
+
+    pub(super) fn insert_element(&mut self, inst: Inst) -> Result<()> {
+        let [vector, element, index] = [0, 1, 2].map(|index| self.old.arg(inst, index));
+        let (ty, vector, element, index) = (self.old.ty(vector), self.span(vector)?, self.span(element)?, self.index(index)?);
+        let (size, start) = (element.len(), self.pieces.len());
+        self.pieces.extend_from_within(vector.clone());
+        match self.out.func.constant_bits(index) {
+            Some(lane) if lane < ty.lanes().into() => self.pieces.copy_within(element, start + size * lane as usize),
+            Some(_) => {}
+            None => {
+                for position in 0..vector.len() {
+                    let (is_wanted, new) = (self.is_index(index, position / size), self.pieces[element.start + position % size]);
+                    self.pieces[start + position] = self.choose(is_wanted, ty, new, self.pieces[start + position]);
+                }
+            }
+        }
+        self.bind(self.old.result(inst), start);
+        Ok(())
+    }
+
+    pub(super) fn shuffle(&mut self, inst: Inst) -> Result<()> {
+        let old = self.old;
+        let [first, second, mask] = [0, 1, 2].map(|index| old.arg(inst, index));
+        let (ty, result) = (old.ty(first), old.result(inst));
+        self.check_size(old.ty(result))?;
+        let starts = [self.span(first)?.start, self.span(second)?.start];
+        let (size, lanes, start) = (pieces_per_element(ty), ty.lanes() as usize, self.pieces.len());
+        let undefined = self.out.func.undef(if ty.scalar() == Type::I1 { Type::I1 } else { Type::I32 });
+        for lane in 0..old.ty(result).lanes() as usize {
+            match old.def(old.elements(mask).get(lane).copied().unwrap_or(mask)) {
+                ValueDef::Constant(picked) if picked < 2 * lanes as u64 => {
+                    let from = starts[picked as usize / lanes] + size * (picked as usize % lanes);
+                    self.pieces.extend_from_within(from..from + size);
+                }
+                ValueDef::Undef => self.pieces.resize(self.pieces.len() + size, undefined.into()),
+                _ => return Err(Error::invalid(self.out.source, "a shuffle needs constant indices into its vectors")),
+            }
+        }
+        self.bind(result, start);
+        Ok(())
+    }
+}

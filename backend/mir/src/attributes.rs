@@ -1,0 +1,124 @@
+//! What a function's author says about it and about its parameters.
+
+use gcn_isa::{Inputs, Target};
+
+use crate::Space;
+
+/// What happens to denormal numbers.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct Denormals {
+    /// Sources are read as zero.
+    pub flush_sources: bool,
+    /// Results become zero.
+    pub flush_results: bool,
+}
+
+/// How a parameter is passed.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Passing {
+    /// As a value that is not a pointer.
+    #[default]
+    Value,
+    /// As a pointer.
+    Pointer(Space),
+    /// In memory, of which the function sees the address: `byref` in a kernel, `byval` elsewhere.
+    InMemory,
+}
+
+/// What a function does with the memory behind a pointer.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[allow(missing_docs)]
+pub enum Access {
+    #[default]
+    ReadWrite,
+    ReadOnly,
+    WriteOnly,
+    Untouched,
+}
+
+/// What OpenCL's `kernel_arg_*` metadata says of an argument. A string is empty where it says nothing.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+pub struct OpenClArgument {
+    /// The type as written, such as `float4*`.
+    pub type_name: String,
+    /// The type with typedefs resolved, such as `image2d_t`.
+    pub base_type: String,
+    /// `read_only`, `write_only`, `read_write` or `none`.
+    pub access: String,
+    /// Words out of `const`, `restrict`, `volatile` and `pipe`.
+    pub qualifiers: String,
+}
+
+/// One parameter as the source declares it. `G_ARGUMENT` reads it, or a part of an aggregate.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+pub struct Parameter {
+    /// The name that the metadata gives it. Empty if it has none.
+    pub name: String,
+    /// How it is passed.
+    pub passing: Passing,
+    /// Its size in memory, padding included. For [`Passing::InMemory`], that of the memory.
+    pub bytes: u32,
+    /// Its alignment in memory, as a power of two.
+    pub align_log2: u8,
+    /// The alignment of what a pointer points at, as a power of two.
+    pub pointee_align_log2: u8,
+    /// What the function does through a pointer.
+    pub access: Access,
+    /// No other pointer reaches the same memory.
+    pub no_alias: bool,
+    /// It is wanted in scalar registers.
+    pub in_register: bool,
+    /// OpenCL's description of it.
+    pub opencl: Option<Box<OpenClArgument>>,
+}
+
+/// The signature and the attributes of a function.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+pub struct Attributes {
+    /// Whether the runtime launches it.
+    pub is_kernel: bool,
+    /// Its parameters.
+    pub parameters: Vec<Parameter>,
+    /// The processor that it asks for. Empty if it names none.
+    pub cpu: String,
+    /// The features that it asks for, as in `--mattr`.
+    pub features: String,
+    /// The inputs that `amdgpu-no-*` attributes say it does without.
+    pub unused_inputs: Inputs,
+    /// The size of the hidden arguments, if not the usual one.
+    pub hidden_bytes: Option<u32>,
+    /// The least and the most work-items in a workgroup.
+    pub workgroup_size: Option<(u32, u32)>,
+    /// The only shape that a workgroup may have.
+    pub required_workgroup_size: Option<[u32; 3]>,
+    /// Whether the grid is a whole number of workgroups.
+    pub has_uniform_workgroups: bool,
+    /// The least and the most waves that should share a SIMD.
+    pub waves_per_simd: Option<(u32, u32)>,
+    /// The most SGPRs that it may use.
+    pub max_sgprs: Option<u32>,
+    /// The most VGPRs that it may use.
+    pub max_vgprs: Option<u32>,
+    /// The denormal mode of `float`.
+    pub denormals_f32: Denormals,
+    /// The denormal mode of `half` and `double`.
+    pub denormals_f16_f64: Denormals,
+    /// Whether IEEE mode is off, so that signalling NaNs pass through.
+    pub no_ieee_mode: bool,
+    /// Whether clamping passes NaN through in place of making it zero.
+    pub no_dx10_clamp: bool,
+}
+
+impl Attributes {
+    /// The most work-items in a workgroup.
+    pub fn max_workgroup_size(&self, target: Target) -> u32 {
+        self.workgroup_size.map_or(target.processor().max_workgroup_size, |(_, most)| most)
+    }
+
+    /// The fewest waves that must fit on one SIMD: enough for a whole workgroup, and as many as are asked for.
+    pub fn least_waves_per_simd(&self, target: Target) -> u32 {
+        let for_workgroup = self.max_workgroup_size(target).div_ceil(target.wave_size() * target.simds_per_workgroup());
+        let asked = self.waves_per_simd.map_or(1, |(least, _)| least);
+        for_workgroup.max(asked).clamp(1, target.processor().max_waves_per_simd)
+    }
+}

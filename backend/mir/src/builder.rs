@@ -1,0 +1,146 @@
+//! Writes generic MIR. The readers use it, and so can a front end that has no LLVM IR.
+
+use gcn_isa::{Opcode, Type};
+
+use crate::{Block, Error, Function, Head, Inst, InstFlags, Memory, Operand, Result, Value};
+
+const NO_RESULTS: [Value; 0] = [];
+
+/// Appends instructions to the blocks of a function.
+///
+/// The operands of each operation are described in `defs/generic/`.
+pub struct Builder {
+    /// The function so far. Constants, new values and new blocks come from it.
+    pub func: Function,
+    /// Where instructions go.
+    pub block: Block,
+    /// The source offset that they get.
+    pub source: u32,
+    phis: Vec<PendingPhi>,
+    incoming: Vec<(Block, Value)>,
+}
+
+/// A phi whose sources cannot be ordered until its block has all its predecessors.
+struct PendingPhi {
+    inst: Inst,
+    block: Block,
+    incoming: std::ops::Range<usize>,
+}
+
+impl Builder {
+    /// Starts the entry block of a function that has no blocks.
+    pub fn new(mut func: Function) -> Self {
+        let (block, source) = (func.new_block(), func.source);
+        Self { func, block, source, phis: Vec::new(), incoming: Vec::new() }
+    }
+
+    /// The head of an instruction at the current source offset.
+    #[inline]
+    pub fn head(&self, opcode: Opcode, ty: Type) -> Head {
+        Head::new(opcode, self.source).typed(ty)
+    }
+
+    /// Appends any instruction. Its results come from [`Function::new_value`], and may have been used already.
+    #[inline]
+    pub fn push(&mut self, head: Head, results: &[Value], args: &[Value]) -> Inst {
+        let inst = self.func.new_inst(head, results.iter().copied(), args.iter().copied());
+        self.func[self.block].insts.push(inst);
+        inst
+    }
+
+    /// The type that an operation on these sources works in.
+    #[inline]
+    pub fn working_type(&self, opcode: Opcode, args: &[Value]) -> Type {
+        args.get(usize::from(opcode == Opcode::G_SELECT)).map_or(Type::VOID, |&arg| self.func.ty(arg))
+    }
+
+    /// Appends an operation with one result, of type `ty`.
+    #[inline]
+    pub fn op(&mut self, opcode: Opcode, ty: Type, args: &[Value]) -> Value {
+        self.op_with(opcode, InstFlags::empty(), ty, args)
+    }
+
+    /// The same, with flags.
+    #[inline]
+    pub fn op_with(&mut self, opcode: Opcode, flags: InstFlags, ty: Type, args: &[Value]) -> Value {
+        let result = self.func.new_value(ty);
+        self.push(Head { flags, ..self.head(opcode, self.working_type(opcode, args)) }, &[result], args);
+        result
+    }
+
+    /// Reads the parameter of this index, or the part of an aggregate that is `offset` bytes into it.
+    pub fn argument(&mut self, ty: Type, index: u32, offset: u32) -> Value {
+        let args = [index, offset].map(|number| self.func.constant(Type::I32, number.into()));
+        self.op(Opcode::G_ARGUMENT, ty, &args)
+    }
+
+    /// Appends a load.
+    pub fn load(&mut self, ty: Type, memory: Memory, pointer: Value) -> Value {
+        let result = self.func.new_value(ty);
+        self.push(Head { memory, ..self.head(Opcode::G_LOAD, ty) }, &[result], &[pointer]);
+        result
+    }
+
+    /// Appends a store.
+    pub fn store(&mut self, memory: Memory, pointer: Value, data: Value) {
+        self.push(Head { memory, ..self.head(Opcode::G_STORE, self.func.ty(data)) }, &[], &[pointer, data]);
+    }
+
+    /// Appends a phi that defines `result`. The blocks may come in any order, and need not jump here yet.
+    pub fn phi(&mut self, result: Value, incoming: impl IntoIterator<Item = (Block, Value)>) {
+        let inst = self.push(Head::new(Opcode::PHI, self.source), &[result], &[]);
+        let start = self.incoming.len();
+        self.incoming.extend(incoming);
+        self.phis.push(PendingPhi { inst, block: self.block, incoming: start..self.incoming.len() });
+    }
+
+    fn terminate(&mut self, opcode: Opcode, args: &[Value], succs: impl IntoIterator<Item = Block>) {
+        self.push(self.head(opcode, self.working_type(opcode, args)), &NO_RESULTS, args);
+        succs.into_iter().for_each(|succ| self.func.add_edge(self.block, succ));
+    }
+
+    /// Ends the block with a jump.
+    pub fn jump(&mut self, target: Block) {
+        self.terminate(Opcode::JUMP, &[], [target]);
+    }
+
+    /// Ends the block with a branch on an `i1`.
+    pub fn branch(&mut self, condition: Value, then: Block, otherwise: Block) {
+        self.terminate(Opcode::G_BRANCH, &[condition], [then, otherwise]);
+    }
+
+    /// Ends the block with a choice among constants.
+    pub fn switch(&mut self, selector: Value, default: Block, cases: &[(Value, Block)]) {
+        let args: Vec<Value> = [selector].into_iter().chain(cases.iter().map(|case| case.0)).collect();
+        self.terminate(Opcode::G_SWITCH, &args, [default].into_iter().chain(cases.iter().map(|case| case.1)));
+    }
+
+    /// Ends the block with a return of no value, one value, or the parts of an aggregate.
+    pub fn ret(&mut self, values: &[Value]) {
+        self.terminate(Opcode::G_RETURN, values, []);
+    }
+
+    /// Ends a block whose end is never reached.
+    pub fn unreachable(&mut self) {
+        self.terminate(Opcode::G_UNREACHABLE, &[], []);
+    }
+
+    /// Matches the sources of phis with the edges, and returns the function.
+    pub fn finish(self) -> Result<Function> {
+        let Self { mut func, phis, mut incoming, .. } = self;
+        let mut sources: Vec<Operand> = Vec::new();
+        for phi in phis {
+            let incoming = &mut incoming[phi.incoming];
+            incoming.sort_by_key(|&(block, _)| block);
+            let preds = &func[phi.block].lanes.preds;
+            let find = |pred: &Block| incoming.binary_search_by_key(pred, |&(block, _)| block).ok();
+            sources.extend(preds.iter().filter_map(find).map(|index| Operand::from(incoming[index].1)));
+            if sources.len() != preds.len() || incoming.len() != preds.len() {
+                let message = "a phi needs one value for each edge into its block, and no other";
+                return Err(Error::invalid(func[phi.inst].source, message));
+            }
+            func.set_uses(phi.inst, sources.drain(..));
+        }
+        Ok(func)
+    }
+}

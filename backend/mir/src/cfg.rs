@@ -1,0 +1,102 @@
+//! The two control-flow graphs of a function, and edits to them.
+
+use gcn_isa::{Opcode, RegFile};
+use smallvec::SmallVec;
+
+use crate::{Block, Function, Head, Operand, Phase};
+
+/// One of the two graphs over a function's blocks. They are the same until the function is structurized.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Graph {
+    /// The branches of the source program, which each lane follows on its own. Vector registers live on it.
+    Lanes,
+    /// The branches that the hardware takes. Scalar registers live on it.
+    Wave,
+}
+
+impl Graph {
+    /// The graph on which the values of a register file flow.
+    #[inline]
+    pub fn of(file: RegFile) -> Self {
+        if file == RegFile::Scalar { Self::Wave } else { Self::Lanes }
+    }
+}
+
+/// A block's edges in one graph. Two edges between the same blocks are listed twice, in the same order at both ends.
+#[derive(Clone, Default, Debug, PartialEq, Eq)]
+pub struct Edges {
+    /// The predecessors, in the order of each phi's sources.
+    pub preds: SmallVec<[Block; 4]>,
+    /// The successors. A conditional branch takes the first if its condition holds.
+    pub succs: SmallVec<[Block; 4]>,
+}
+
+impl Function {
+    /// A block's edges.
+    #[inline]
+    pub fn edges(&self, graph: Graph, block: Block) -> &Edges {
+        if graph == Graph::Wave && self.phase >= Phase::Structurized { &self[block].wave } else { &self[block].lanes }
+    }
+
+    /// Adds an edge to the lanes' graph. The caller gives the phis of `to` their sources.
+    pub fn add_edge(&mut self, from: Block, to: Block) {
+        self[from].lanes.succs.push(to);
+        self[to].lanes.preds.push(from);
+    }
+
+    /// Adds an edge to the wave's graph.
+    pub fn add_wave_edge(&mut self, from: Block, to: Block) {
+        self[from].wave.succs.push(to);
+        self[to].wave.preds.push(from);
+    }
+
+    /// A new block that holds only a jump, with no edges yet.
+    pub fn new_jump_block(&mut self, source: u32) -> Block {
+        let (block, jump) = (self.new_block(), self.new_bare_inst(Head::new(Opcode::JUMP, source)));
+        self[block].insts.push(jump);
+        block
+    }
+
+    /// The blocks that the entry reaches, each before its successors except along back edges.
+    ///
+    /// A block's first successor comes before its second where the graph allows.
+    pub fn reverse_postorder(&self, graph: Graph) -> Vec<Block> {
+        let mut seen = vec![false; self.block_count()];
+        let mut order = Vec::with_capacity(self.block_count());
+        let visit = |block| (block, self.edges(graph, block).succs.iter());
+        let mut stack = vec![visit(Block::ENTRY)];
+        seen[Block::ENTRY.index()] = true;
+        while let Some((block, succs)) = stack.last_mut() {
+            match succs.next_back() {
+                Some(&next) if !std::mem::replace(&mut seen[next.index()], true) => stack.push(visit(next)),
+                Some(_) => {}
+                None => {
+                    order.push(*block);
+                    stack.pop();
+                }
+            }
+        }
+        order.reverse();
+        order
+    }
+
+    /// Keeps the listed blocks, and renumbers them in that order. No edge may join one of them to a dropped block.
+    pub fn reorder_blocks(&mut self, order: &[Block]) {
+        let mut renamed = vec![Block::ENTRY; self.block_count()];
+        order.iter().enumerate().for_each(|(place, block)| renamed[block.index()] = Block::at(place));
+        let mut old = std::mem::take(&mut self.blocks);
+        self.blocks = order.iter().map(|&block| std::mem::take(&mut old[block])).collect();
+        for block in self.blocks.values_mut() {
+            for Edges { preds, succs } in [&mut block.lanes, &mut block.wave] {
+                preds.iter_mut().chain(succs).for_each(|other| *other = renamed[other.index()]);
+            }
+        }
+        if self.phase >= Phase::Assigned {
+            for operand in &mut self.operands {
+                if let Operand::Block(target) = operand {
+                    *target = renamed.get(target.index()).copied().unwrap_or(Block::ENTRY);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,347 @@
+//! A function: its blocks, and the pools of instructions and operands behind them.
+
+use std::ops::{Index, IndexMut};
+
+use cranelift_entity::PrimaryMap;
+use gcn_isa::{Modifier, Opcode, Reg, Target, Type};
+use rustc_hash::FxHashMap;
+
+use crate::inst::InstData;
+use crate::value::ValueData;
+use crate::{Attributes, Block, Constraint, Edges, Head, Inst, Operand, Resources, Symbol, Value, ValueDef};
+
+/// How far through the pipeline a function is. Each phase keeps the promises of those before it, unless it says not.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
+pub enum Phase {
+    /// SSA with generic operations on any types. Every block starts with its phis and ends with one terminator.
+    #[default]
+    Generic,
+    /// The control flow has the form that [`Structure`](crate::Structure) describes.
+    Normalized,
+    /// Arguments, inputs, LDS variables and allocas have their places.
+    Lowered,
+    /// Every value is a boolean, a 32-bit word or a tuple of words, and every operation can be selected.
+    Legalized,
+    /// Every result has a bank. A branch on a lane mask is divergent; no other is.
+    Banked,
+    /// There are only machine instructions and pseudo-instructions, and no constant values.
+    Selected,
+    /// Terminators follow the wave's graph. So do the phis of scalar registers; others stay on the lanes' graph.
+    Structurized,
+    /// Registers have replaced values. There are no phis.
+    Assigned,
+    /// There are only machine instructions. Branches name their targets, and blocks may fall through.
+    Finalized,
+}
+
+/// A basic block.
+#[derive(Clone, Default, Debug)]
+pub struct BlockData {
+    /// Its instructions in order. A pass takes this list and builds a new one.
+    pub insts: Vec<Inst>,
+    /// Its edges in the graph that each lane follows.
+    pub lanes: Edges,
+    /// Its edges in the graph that the wave follows. Empty until the function is structurized.
+    pub wave: Edges,
+}
+
+/// A kernel or a callable function.
+///
+/// Instructions and values are never freed: one that no block lists is simply ignored.
+#[derive(Clone, Debug)]
+pub struct Function {
+    /// Its entry in the module's symbols.
+    pub symbol: Symbol,
+    /// The byte offset of its definition in the input.
+    pub source: u32,
+    /// Its parameters, and what its author says about it.
+    pub attributes: Attributes,
+    /// What it needs from the hardware, as far as the passes so far know.
+    pub resources: Resources,
+    /// What it promises.
+    pub phase: Phase,
+    pub(crate) blocks: PrimaryMap<Block, BlockData>,
+    pub(crate) insts: PrimaryMap<Inst, InstData>,
+    pub(crate) operands: Vec<Operand>,
+    pub(crate) values: PrimaryMap<Value, ValueData>,
+    pub(crate) elements: Vec<Value>,
+    pub(crate) interned: FxHashMap<(Type, ValueDef), Value>,
+}
+
+impl Function {
+    /// A function with no blocks.
+    pub fn new(symbol: Symbol, attributes: Attributes) -> Self {
+        Self {
+            symbol,
+            source: 0,
+            attributes,
+            resources: Resources::default(),
+            phase: Phase::Generic,
+            blocks: PrimaryMap::new(),
+            insts: PrimaryMap::new(),
+            operands: Vec::new(),
+            values: PrimaryMap::new(),
+            elements: Vec::new(),
+            interned: FxHashMap::default(),
+        }
+    }
+
+    /// Makes room for about this many more instructions.
+    pub fn reserve(&mut self, insts: usize) {
+        self.insts.reserve(insts);
+        self.operands.reserve(4 * insts);
+        self.values.reserve(insts);
+    }
+
+    /// Moves all instructions and values out, for a pass that writes the function anew. The graph stays.
+    pub fn take_code(&mut self) -> Self {
+        let mut old = Self::new(self.symbol, Attributes::default());
+        for block in self.blocks.values_mut() {
+            old.blocks.push(BlockData { insts: std::mem::take(&mut block.insts), ..BlockData::default() });
+        }
+        std::mem::swap(&mut self.insts, &mut old.insts);
+        std::mem::swap(&mut self.operands, &mut old.operands);
+        std::mem::swap(&mut self.values, &mut old.values);
+        std::mem::swap(&mut self.elements, &mut old.elements);
+        std::mem::swap(&mut self.interned, &mut old.interned);
+        old
+    }
+
+    /// Adds an empty block at the end.
+    pub fn new_block(&mut self) -> Block {
+        self.blocks.push(BlockData::default())
+    }
+
+    /// How many blocks there are.
+    #[inline]
+    pub fn block_count(&self) -> usize {
+        self.blocks.len()
+    }
+
+    /// The blocks in order. The iterator does not borrow the function.
+    #[inline]
+    pub fn blocks(&self) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator + Clone + use<> {
+        (0..self.blocks.len()).map(Block::at)
+    }
+
+    /// How many instructions were ever made, to size a side table.
+    #[inline]
+    pub fn inst_count(&self) -> usize {
+        self.insts.len()
+    }
+
+    /// Makes an instruction that no block lists yet. It becomes the definition of the values among `defs`.
+    #[inline]
+    pub fn new_inst<D: Into<Operand>, U: Into<Operand>>(
+        &mut self,
+        head: Head,
+        defs: impl IntoIterator<Item = D>,
+        uses: impl IntoIterator<Item = U>,
+    ) -> Inst {
+        let inst = self.insts.next_key();
+        let start = self.operands.len() as u32;
+        for def in defs {
+            let def = def.into();
+            if let Some(value) = def.as_value() {
+                self.values[value].def = ValueDef::Inst(inst);
+            }
+            self.operands.push(def);
+        }
+        let first_use = self.operands.len() as u32;
+        self.operands.extend(uses.into_iter().map(Into::into));
+        self.insts.push(InstData { head, start, first_use, end: self.operands.len() as u32 })
+    }
+
+    /// Makes an instruction that has neither results nor sources.
+    pub fn new_bare_inst(&mut self, head: Head) -> Inst {
+        self.new_inst::<Operand, Operand>(head, [], [])
+    }
+
+    /// Gives an instruction other sources and modifiers, of any number.
+    pub fn set_uses(&mut self, inst: Inst, uses: impl IntoIterator<Item = Operand>) {
+        let old = self.insts[inst];
+        let start = self.operands.len() as u32;
+        self.operands.extend_from_within(old.start as usize..old.first_use as usize);
+        let first_use = self.operands.len() as u32;
+        self.operands.extend(uses);
+        self.insts[inst] = InstData { head: old.head, start, first_use, end: self.operands.len() as u32 };
+    }
+
+    /// Makes `value` the result of this index, in place of what was.
+    pub fn set_result(&mut self, inst: Inst, index: usize, value: Value) {
+        self.operands_mut(inst)[index] = value.into();
+        self.values[value].def = ValueDef::Inst(inst);
+    }
+
+    /// Turns an instruction that has one result into a copy of `value`.
+    pub fn replace_with_copy(&mut self, inst: Inst, value: Value) {
+        self[inst] = Head::new(Opcode::COPY, self[inst].source);
+        self.set_uses(inst, [value.into()]);
+    }
+
+    /// An instruction's opcode.
+    #[inline]
+    pub fn opcode(&self, inst: Inst) -> Opcode {
+        self.insts[inst].head.opcode
+    }
+
+    /// Results, sources and named modifiers. A machine instruction's start with those of [`Opcode::operands`].
+    #[inline]
+    pub fn operands(&self, inst: Inst) -> &[Operand] {
+        let data = &self.insts[inst];
+        &self.operands[data.start as usize..data.end as usize]
+    }
+
+    /// The same, to be changed. Use [`Self::set_result`] to put a value among the results.
+    #[inline]
+    pub fn operands_mut(&mut self, inst: Inst) -> &mut [Operand] {
+        let data = &self.insts[inst];
+        &mut self.operands[data.start as usize..data.end as usize]
+    }
+
+    /// The results.
+    #[inline]
+    pub fn defs(&self, inst: Inst) -> &[Operand] {
+        let data = &self.insts[inst];
+        &self.operands[data.start as usize..data.first_use as usize]
+    }
+
+    /// The sources, then the named modifiers. A phi has one source for each predecessor, in their order.
+    #[inline]
+    pub fn uses(&self, inst: Inst) -> &[Operand] {
+        let data = &self.insts[inst];
+        &self.operands[data.first_use as usize..data.end as usize]
+    }
+
+    /// The same, to be changed.
+    #[inline]
+    pub fn uses_mut(&mut self, inst: Inst) -> &mut [Operand] {
+        let data = &self.insts[inst];
+        &mut self.operands[data.first_use as usize..data.end as usize]
+    }
+
+    /// The values among the results.
+    #[inline]
+    pub fn results(&self, inst: Inst) -> impl DoubleEndedIterator<Item = Value> + Clone {
+        self.defs(inst).iter().filter_map(|operand| operand.as_value())
+    }
+
+    /// The values among the sources.
+    #[inline]
+    pub fn args(&self, inst: Inst) -> impl DoubleEndedIterator<Item = Value> + Clone {
+        self.uses(inst).iter().filter_map(|operand| operand.as_value())
+    }
+
+    /// The first result, which must be a value.
+    #[inline]
+    pub fn result(&self, inst: Inst) -> Value {
+        self.defs(inst)[0].as_value().expect("the first result is a value")
+    }
+
+    /// The source of this index, which must be a value, as all sources of a generic operation are.
+    #[inline]
+    pub fn arg(&self, inst: Inst, index: usize) -> Value {
+        self.uses(inst)[index].as_value().expect("the source is a value")
+    }
+
+    /// A named modifier, if the instruction has it.
+    #[inline]
+    pub fn modifier(&self, inst: Inst, wanted: Modifier) -> Option<i32> {
+        self.uses(inst).iter().find_map(|operand| match *operand {
+            Operand::Modifier(modifier, value) if modifier == wanted => Some(value),
+            _ => None,
+        })
+    }
+
+    /// What assignment must respect for an index into [`Self::operands`].
+    #[inline]
+    pub fn constraint(&self, inst: Inst, index: usize, target: Target) -> Constraint {
+        let Operand::Value { value, fixed, .. } = self.operands(inst)[index] else { return Constraint::Free };
+        let units = self.footprint(value, target).map_or(2, |class| class.units);
+        if fixed == Operand::ANYWHERE {
+            self.table_constraint(inst, index, units, target)
+        } else {
+            Constraint::Fixed(Reg::from_units(fixed, units))
+        }
+    }
+
+    /// The constraint that the opcode puts on an operand of this size.
+    #[inline]
+    pub(crate) fn table_constraint(&self, inst: Inst, index: usize, units: u16, target: Target) -> Constraint {
+        let opcode = self.opcode(inst);
+        match opcode.operands().get(index) {
+            _ if !opcode.is_instruction() => Constraint::Free,
+            // One more source is what the result keeps in the lanes that the instruction leaves alone.
+            None => Constraint::Tied(0),
+            Some(info) if let Some(reg) = info.fixed => Constraint::Fixed(Reg::from_units(reg.first_unit(), units)),
+            Some(info) if let Some(result) = info.tied => Constraint::Tied(result.into()),
+            Some(_) if index == 0 && target.writes_result_early(opcode) => Constraint::EarlyClobber,
+            Some(_) => Constraint::Free,
+        }
+    }
+
+    /// The phis at the start of a block.
+    #[inline]
+    pub fn phis(&self, block: Block) -> &[Inst] {
+        let insts = &self.blocks[block].insts;
+        &insts[..insts.iter().position(|&inst| self.opcode(inst) != Opcode::PHI).unwrap_or(insts.len())]
+    }
+
+    /// The last instruction of a block. Every block has one until the function is finalized.
+    #[inline]
+    pub fn terminator(&self, block: Block) -> Inst {
+        *self.blocks[block].insts.last().expect("a block ends with a terminator")
+    }
+
+    /// Puts an instruction just before a block's terminator.
+    pub fn insert_at_end(&mut self, block: Block, inst: Inst) {
+        let insts = &mut self.blocks[block].insts;
+        insts.insert(insts.len() - 1, inst);
+    }
+
+    /// The block of each instruction, by [`Inst::index`]. One that no block lists seems to be in the entry.
+    pub fn blocks_of_insts(&self) -> Vec<Block> {
+        let mut blocks = vec![Block::ENTRY; self.inst_count()];
+        for (block, data) in &self.blocks {
+            data.insts.iter().for_each(|inst| blocks[inst.index()] = block);
+        }
+        blocks
+    }
+
+    /// Every instruction that a block lists, in order.
+    pub fn all_insts(&self) -> impl DoubleEndedIterator<Item = Inst> {
+        self.blocks.values().flat_map(|block| block.insts.iter().copied())
+    }
+}
+
+impl Index<Block> for Function {
+    type Output = BlockData;
+
+    #[inline]
+    fn index(&self, block: Block) -> &BlockData {
+        &self.blocks[block]
+    }
+}
+
+impl IndexMut<Block> for Function {
+    #[inline]
+    fn index_mut(&mut self, block: Block) -> &mut BlockData {
+        &mut self.blocks[block]
+    }
+}
+
+impl Index<Inst> for Function {
+    type Output = Head;
+
+    #[inline]
+    fn index(&self, inst: Inst) -> &Head {
+        &self.insts[inst].head
+    }
+}
+
+impl IndexMut<Inst> for Function {
+    #[inline]
+    fn index_mut(&mut self, inst: Inst) -> &mut Head {
+        &mut self.insts[inst].head
+    }
+}

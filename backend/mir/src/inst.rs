@@ -1,0 +1,89 @@
+//! An instruction, apart from its operands.
+
+use gcn_isa::{Flags, Opcode, Type};
+
+use crate::Memory;
+
+bitflags::bitflags! {
+    /// What an operation may assume, with the meanings of LLVM's flags.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+    pub struct InstFlags: u16 {
+        /// No unsigned wrap.
+        const NUW = 1 << 0;
+        /// No signed wrap. On `G_PTRADD` this is `nusw`, which `inbounds` implies.
+        const NSW = 1 << 1;
+        /// A division or a shift that drops no set bit.
+        const EXACT = 1 << 2;
+        /// An `or` whose sources share no bit.
+        const DISJOINT = 1 << 3;
+        /// The source is not negative.
+        const NNEG = 1 << 4;
+        /// No source or result is NaN.
+        const NNAN = 1 << 5;
+        /// No source or result is infinite.
+        const NINF = 1 << 6;
+        /// The sign of zero does not matter.
+        const NSZ = 1 << 7;
+        /// A division may become a multiplication by the reciprocal.
+        const ARCP = 1 << 8;
+        /// It may be fused with a neighbour.
+        const CONTRACT = 1 << 9;
+        /// It may be approximated.
+        const AFN = 1 << 10;
+        /// It may be reassociated.
+        const REASSOC = 1 << 11;
+        /// `!fpmath` allows an error of 1 unit in the last place.
+        const ULP1 = 1 << 12;
+        /// `!fpmath` allows an error of 2.5 units in the last place. `ULP1` is then set too.
+        const ULP2_5 = 1 << 13;
+    }
+}
+
+/// What an instruction does, and where it came from.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Head {
+    /// A generic operation, a pseudo-instruction or a machine instruction.
+    pub opcode: Opcode,
+    /// What it may assume.
+    pub flags: InstFlags,
+    /// The type that a generic operation works in: that of its first source, or of a `select`'s arms, or of the data
+    /// in memory. After legalization this says how the sources' bits are read, whatever their own types are.
+    pub ty: Type,
+    /// The access, if it touches memory or is a fence.
+    pub memory: Memory,
+    /// The byte offset in the input of what it was made for.
+    pub source: u32,
+}
+
+impl Head {
+    /// An instruction with no type, flags or access.
+    #[inline]
+    pub fn new(opcode: Opcode, source: u32) -> Self {
+        Self { opcode, flags: InstFlags::empty(), ty: Type::VOID, memory: Memory::default(), source }
+    }
+
+    /// The same, working in `ty`.
+    #[inline]
+    pub fn typed(self, ty: Type) -> Self {
+        Self { ty, ..self }
+    }
+
+    /// Whether it must stay even if nothing uses its results.
+    #[inline]
+    pub fn has_effect(&self) -> bool {
+        let flags = self.opcode.flags();
+        flags.intersects(Flags::MAY_STORE | Flags::SIDE_EFFECTS | Flags::TERMINATOR | Flags::WRITES_EXEC)
+            || flags.contains(Flags::MAY_LOAD) && !self.memory.is_simple()
+    }
+}
+
+/// An instruction. Its operands are a run in the function's pool: results, sources, then named modifiers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct InstData {
+    pub head: Head,
+    pub start: u32,
+    pub first_use: u32,
+    pub end: u32,
+}
+
+const _: () = assert!(size_of::<InstData>() <= 32);

@@ -1,0 +1,42 @@
+//! The machine IR: one SSA form from the reader to the encoder, with generic and machine opcodes side by side.
+//!
+//! A [`Module`] holds [`Function`]s, which a [`Builder`] writes. [`Phase`] says what each part of the pipeline may
+//! rely on, and [`verify`] checks it.
+
+mod attributes;
+mod builder;
+mod cfg;
+mod dead_code;
+mod dominators;
+mod entities;
+mod error;
+mod function;
+mod guards;
+mod inst;
+mod matching;
+mod memory;
+mod module;
+mod operand;
+mod resources;
+mod rows;
+mod structure;
+mod value;
+mod verify;
+
+pub use attributes::{Access, Attributes, Denormals, OpenClArgument, Parameter, Passing};
+pub use builder::Builder;
+pub use cfg::{Edges, Graph};
+pub use dominators::Dominators;
+pub use entities::{Block, Inst, Symbol, Value};
+pub use error::{Error, Result};
+pub use function::{BlockData, Function, Phase};
+pub use guards::Guards;
+pub use inst::{Head, InstFlags};
+pub use memory::{Memory, MemoryFlags, Ordering, Scope, Space};
+pub use module::{Global, Linkage, Module, SymbolData, SymbolKind, Symbols, Visibility};
+pub use operand::{Constraint, Operand};
+pub use resources::Resources;
+pub use rows::Rows;
+pub use structure::Structure;
+pub use value::{Footprint, ValueDef};
+pub use verify::{check_dominance, verify};

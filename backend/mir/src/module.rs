@@ -1,0 +1,96 @@
+//! A module: functions, globals and the symbols that name them.
+
+use cranelift_entity::PrimaryMap;
+
+use crate::{Function, Space, Symbol};
+
+/// Who else may refer to a symbol, or define it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Linkage {
+    /// Other modules may refer to it.
+    #[default]
+    External,
+    /// Another module's definition wins over this one.
+    Weak,
+    /// Only this module sees it.
+    Internal,
+}
+
+/// ELF's symbol visibilities.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+#[allow(missing_docs)]
+pub enum Visibility {
+    #[default]
+    Default,
+    Hidden,
+    Protected,
+}
+
+/// A variable in memory.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+pub struct Global {
+    /// Where it is.
+    pub space: Space,
+    /// Its size. An undefined LDS variable of no size is the dynamic LDS.
+    pub bytes: u64,
+    /// Its alignment, as a power of two.
+    pub align_log2: u8,
+    /// Whether nothing writes it.
+    pub is_constant: bool,
+    /// Its first bytes; the rest are zero. `None` if they are `undef`, or if it is defined elsewhere.
+    pub contents: Option<Vec<u8>>,
+    /// The 64-bit pointers among its contents: their offset, the symbol that they point at, and an addend.
+    pub pointers: Vec<(u64, Symbol, i64)>,
+}
+
+/// What a symbol names.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+pub enum SymbolKind {
+    /// Code.
+    #[default]
+    Function,
+    /// Data.
+    Global(Global),
+}
+
+/// A named function or global.
+#[derive(Clone, PartialEq, Eq, Debug, Default)]
+pub struct SymbolData {
+    /// Its name in the object file.
+    pub name: String,
+    /// What it names.
+    pub kind: SymbolKind,
+    /// Whether this module defines it.
+    pub is_defined: bool,
+    /// Who else may refer to it.
+    pub linkage: Linkage,
+    /// Who sees it once it is linked.
+    pub visibility: Visibility,
+    /// The byte offset of its declaration in the input.
+    pub source: u32,
+}
+
+impl SymbolData {
+    /// Whether a loader may bind it to another object's definition, so that code must find it through the GOT.
+    pub fn is_preemptible(&self) -> bool {
+        self.linkage != Linkage::Internal && self.visibility == Visibility::Default
+    }
+}
+
+/// A module's functions and globals.
+pub type Symbols = PrimaryMap<Symbol, SymbolData>;
+
+/// What one input holds.
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    /// Every function and global, defined or not.
+    pub symbols: Symbols,
+    /// The functions that it defines.
+    pub functions: Vec<Function>,
+    /// The code object version that it asks for: 5 or 6.
+    pub code_object_version: Option<u32>,
+    /// The version of OpenCL C that it was written in.
+    pub opencl_version: Option<(u32, u32)>,
+    /// The format strings of OpenCL's `printf`, as the runtime wants them.
+    pub printf_formats: Vec<String>,
+}

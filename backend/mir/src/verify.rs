@@ -1,0 +1,162 @@
+//! Checks that a function keeps the promises of its phase.
+
+use gcn_isa::{Accepts, Bank, Flags, Opcode, RegFile, Target};
+
+use crate::{Block, Constraint, Dominators, Error, Function, Graph, Inst, Operand, Phase, Result, Value, ValueDef};
+
+/// Returns the first broken promise, at the instruction that breaks it.
+pub fn verify(func: &Function, target: Target) -> Result<()> {
+    for block in func.blocks() {
+        check_edges(func, block).map_err(|fault| Error::invalid(func.source, format!("{block} {fault}")))?;
+        let phi_count = func.phis(block).len();
+        for (index, &inst) in func[block].insts.iter().enumerate() {
+            let place = Place { block, is_among_phis: index < phi_count, is_last: index + 1 == func[block].insts.len() };
+            (check_place(func, inst, place).and_then(|()| check_operands(func, inst, target)))
+                .map_err(|fault| Error::invalid(func[inst].source, format!("{} in {block} {fault}", func.opcode(inst))))?;
+        }
+    }
+    if func.phase < Phase::Assigned { check_dominance(func) } else { Ok(()) }
+}
+
+type Check = Result<(), &'static str>;
+
+fn require(holds: bool, fault: &'static str) -> Check {
+    if holds { Ok(()) } else { Err(fault) }
+}
+
+fn check_edges(func: &Function, block: Block) -> Check {
+    require(func.phase == Phase::Finalized || !func[block].insts.is_empty(), "has no terminator")?;
+    for graph in [Graph::Lanes, Graph::Wave] {
+        let edges = func.edges(graph, block);
+        require(block != Block::ENTRY || edges.preds.is_empty(), "is the entry, but has a predecessor")?;
+        let is_listed = |pred: &Block| func.edges(graph, *pred).succs.contains(&block);
+        require(edges.preds.iter().all(is_listed), "is not a successor of its predecessor")?;
+        if (Phase::Normalized..Phase::Finalized).contains(&func.phase) {
+            let has_one_pred = |succ: &Block| func.edges(graph, *succ).preds[..] == [block] && *succ > block;
+            require(edges.succs.len() < 2 || edges.succs.iter().all(has_one_pred), "has a critical edge")?;
+            let back_edges = edges.preds.iter().filter(|&&pred| pred >= block).count();
+            let is_header = back_edges == 1 && edges.preds.len() == 2 && edges.preds[0].index() + 1 == block.index();
+            require(back_edges == 0 || is_header, "has a back edge, but not just a preheader and a latch")?;
+        }
+    }
+    Ok(())
+}
+
+#[derive(Clone, Copy)]
+struct Place {
+    block: Block,
+    is_among_phis: bool,
+    is_last: bool,
+}
+
+/// The graph on which a value flows.
+fn graph_of(func: &Function, value: Value) -> Graph {
+    if matches!(func.bank(value), Some(Bank::Sgpr | Bank::Vcc)) { Graph::Wave } else { Graph::Lanes }
+}
+
+fn check_place(func: &Function, inst: Inst, place: Place) -> Check {
+    let (opcode, phase) = (func.opcode(inst), func.phase);
+    let flags = opcode.flags();
+    require(phase < Phase::Selected || !flags.contains(Flags::GENERIC), "is generic, after selection")?;
+    require(phase < Phase::Finalized || opcode.is_instruction(), "is not a machine instruction")?;
+    if opcode == Opcode::PHI {
+        require(place.is_among_phis && phase < Phase::Assigned, "is not where a phi can be")?;
+        require(func.results(inst).count() == 1, "needs one result")?;
+        let preds = &func.edges(graph_of(func, func.result(inst)), place.block).preds;
+        require(func.uses(inst).len() == preds.len(), "needs one source for each predecessor")?;
+        require(phase < Phase::Legalized || preds.len() > 1, "has only one source")?;
+    }
+    if phase == Phase::Finalized {
+        return Ok(());
+    }
+    require(flags.contains(Flags::TERMINATOR) == place.is_last, "is a terminator within its block, or ends it without being one")?;
+    let successors = match opcode {
+        Opcode::JUMP => 1,
+        Opcode::G_BRANCH | Opcode::BRANCH_LANES | Opcode::BRANCH_SCC | Opcode::BRANCH_EXEC => 2,
+        Opcode::G_SWITCH => func.uses(inst).len(),
+        _ => 0,
+    };
+    require(phase < Phase::Structurized || opcode != Opcode::BRANCH_LANES, "is a divergent branch, after structurizing")?;
+    require(!place.is_last || func.edges(Graph::Wave, place.block).succs.len() == successors, "has other successors than its block")
+}
+
+fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
+    let (opcode, phase) = (func.opcode(inst), func.phase);
+    for result in func.results(inst) {
+        require(func.def(result) == ValueDef::Inst(inst), "defines a value that has another definition")?;
+        require(phase < Phase::Banked || func.bank(result).is_some(), "has a result with no bank")?;
+        let bits = func.ty(result).bits();
+        require(phase < Phase::Legalized || bits <= 32 || bits.is_multiple_of(32), "has a result of part of a word")?;
+    }
+    let values = || func.results(inst).chain(func.args(inst));
+    require(phase < Phase::Assigned || values().next().is_none(), "has a value, after assignment")?;
+    require(phase < Phase::Selected || values().all(|value| func.bank(value).is_some()), "has a value with no bank")?;
+    let (result_count, declared) = (func.defs(inst).len(), opcode.operands().len());
+    require(result_count >= opcode.def_count() && func.operands(inst).len() >= declared, "has too few operands")?;
+    if opcode.flags().contains(Flags::GENERIC) {
+        return require(values().count() == func.operands(inst).len(), "has an operand that is not a value");
+    }
+    if !opcode.is_instruction() {
+        return Ok(());
+    }
+
+    require(target.supports(opcode), "is not an instruction of this processor")?;
+    for (index, (info, &operand)) in opcode.operands().iter().zip(func.operands(inst)).enumerate() {
+        let kind_of = |file| match file {
+            RegFile::Scalar => Accepts::SGPR,
+            RegFile::Vector => Accepts::VGPR,
+            RegFile::Accumulator => Accepts::AGPR,
+        };
+        let kind = match operand {
+            Operand::Value { value, .. } => func.footprint(value, target).map_or(Accepts::all(), |class| kind_of(class.file)),
+            Operand::Reg { reg, .. } => kind_of(reg.file()),
+            Operand::Imm { .. } => Accepts::INLINE | Accepts::LITERAL | Accepts::IMMEDIATE | Accepts::LABEL,
+            Operand::Symbol(_) => Accepts::LITERAL,
+            Operand::Block(_) => Accepts::LABEL,
+            Operand::Off => Accepts::OFF,
+            Operand::Slot(..) | Operand::Modifier(..) => Accepts::empty(),
+        };
+        require(info.accepts.intersects(kind), "has an operand of a kind that it does not take")?;
+        let Some(reg) = operand.as_reg() else { continue };
+        require(reg.first_unit().is_multiple_of(target.alignment(reg.file(), reg.unit_count())) || !reg.is_numbered(), "has a misaligned register")?;
+        require(info.fixed.is_none_or(|fixed| fixed.first_unit() == reg.first_unit()), "lacks a register that it always uses")?;
+        if let Constraint::Tied(result) = func.table_constraint(inst, index, reg.unit_count(), target) {
+            let result = func.operands(inst)[result];
+            require(result == Operand::Off || result.as_reg() == Some(reg), "has a tied source apart from its result")?;
+        }
+    }
+    Ok(())
+}
+
+/// Checks that every value is defined on every path to each of its uses.
+pub fn check_dominance(func: &Function) -> Result<()> {
+    let mut places = vec![None; func.inst_count()];
+    for block in func.blocks() {
+        (0..).zip(&func[block].insts).for_each(|(index, inst)| places[inst.index()] = Some((block, index)));
+    }
+    let on_lanes = Dominators::new(func, Graph::Lanes);
+    let on_wave = (func.phase >= Phase::Structurized).then(|| Dominators::new(func, Graph::Wave));
+    for block in func.blocks() {
+        for (index, &inst) in (0..).zip(&func[block].insts) {
+            for (source_index, source) in func.uses(inst).iter().enumerate() {
+                let Some(value) = source.as_value() else { continue };
+                let defined = match func.def(value) {
+                    ValueDef::Inst(def) => places[def.index()],
+                    ValueDef::Pending => None,
+                    _ => continue,
+                };
+                let graph = graph_of(func, value);
+                let (user, index) = match func.opcode(inst) {
+                    Opcode::PHI => (func.edges(graph_of(func, func.result(inst)), block).preds[source_index], u32::MAX),
+                    _ => (block, index),
+                };
+                let dominators = on_wave.as_ref().filter(|_| graph == Graph::Wave).unwrap_or(&on_lanes);
+                if !defined.is_some_and(|(def, at)| if def == user { at < index } else { dominators.dominates(def, user) }) {
+                    let message = "this uses a value that is not defined on every path to it";
+                    return Err(Error::invalid(func[inst].source, message));
+                }
+            }
+        }
+    }
+    Ok(())
+}

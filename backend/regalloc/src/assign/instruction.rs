@@ -1,0 +1,224 @@
+//! Gives one instruction its registers.
+//!
+//! The most constrained operands go first: fixed ones, then sources that are already well placed, then sources that
+//! must be brought together, and last the results, which may reuse the registers of sources that die.
+
+use gcn_isa::{Bank, Flags, Opcode, Reg};
+use gcn_mir::{Constraint, Error, Inst, Operand, Result, Value};
+use smallvec::SmallVec;
+
+use super::Assigner;
+use crate::atoms::Span;
+
+/// An operand in the file that is being assigned.
+#[derive(Clone, Copy)]
+struct Request {
+    index: usize,
+    value: Value,
+    span: Span,
+    length: u16,
+    constraint: Constraint,
+    unit: Option<u16>,
+}
+
+impl Assigner<'_> {
+    pub(super) fn assign_instruction(&mut self, inst: Inst) -> Result<()> {
+        let mut requests: SmallVec<[Request; 8]> = SmallVec::new();
+        let mut is_constrained = false;
+        for (index, operand) in self.func.operands(inst).iter().enumerate() {
+            if let Some(value) = operand.as_value().filter(|&value| self.atoms.file_of(value) == self.file) {
+                let (span, constraint) = (self.atoms.span(value), self.func.constraint(inst, index, self.target));
+                is_constrained |= matches!(constraint, Constraint::Fixed(_));
+                requests.push(Request { index, value, span, length: self.length(span), constraint, unit: None });
+            }
+        }
+        if requests.is_empty() {
+            self.out.push(inst);
+            return Ok(());
+        }
+        let result_count = requests.partition_point(|request| request.index < self.func.defs(inst).len());
+        let (results, sources) = requests.split_at_mut(result_count);
+
+        self.state.locked = Default::default();
+        if is_constrained {
+            self.place_fixed(results, sources);
+        }
+        if self.place_sources(sources).and_then(|()| self.place_results(inst, results, sources)).is_none() {
+            let message = format!("one instruction needs more than the {} registers allowed here", self.limit / 2);
+            let help = "allow smaller workgroups, fewer waves or more registers in the function's attributes";
+            return Err(Error::invalid(self.func[inst].source, message).with_help(help));
+        }
+        results.iter().for_each(|result| self.release_if_dead(result.value));
+
+        for request in &requests {
+            let unit = request.unit.expect("every operand is placed");
+            let operand = &mut self.func.operands_mut(inst)[request.index];
+            *operand = Operand::Reg { reg: self.state.reg(unit..unit + request.length), mods: operand.mods() };
+        }
+        let source = self.func[inst].source;
+        self.out.extend(self.state.finish_copy(self.func, source));
+        self.out.push(inst);
+        Ok(())
+    }
+
+    /// Frees those atoms of a value that nothing uses after this instruction.
+    #[inline]
+    pub(super) fn release_if_dead(&mut self, value: Value) {
+        for index in self.atoms.span(value).range() {
+            let atom = self.atoms.list[index];
+            if self.last_use[atom.index()] == self.now {
+                self.state.release(atom, self.size(atom));
+            }
+        }
+    }
+
+    fn dies(&self, span: Span) -> bool {
+        self.atoms.list[span.range()].iter().all(|atom| self.last_use[atom.index()] == self.now)
+    }
+
+    /// The start of the run that holds the atoms in order, if there is one.
+    #[inline]
+    fn current_run(&self, span: Span) -> Option<u16> {
+        let (first, rest) = self.atoms.list[span.range()].split_first()?;
+        let start = self.state.homes[first.index()].unit?;
+        (1..).zip(rest).all(|(word, atom)| self.state.homes[atom.index()].unit == Some(start + 2 * word)).then_some(start)
+    }
+
+    fn place_fixed(&mut self, results: &mut [Request], sources: &mut [Request]) {
+        for request in sources.iter_mut().chain(results.iter_mut()) {
+            if let Constraint::Fixed(reg) = request.constraint {
+                let unit = reg.first_unit() - self.file.first_unit();
+                self.state.locked.insert(unit..unit + request.length);
+                request.unit = Some(unit);
+            }
+        }
+        for source in sources.iter() {
+            source.unit.inspect(|&unit| self.bring(source.span, unit, true));
+        }
+        for result in results.iter() {
+            let dies = |this: &Self, atom: crate::atoms::Atom, _| this.last_use[atom.index()] == this.now;
+            result.unit.inspect(|&unit| self.clear(unit..unit + result.length, dies));
+        }
+    }
+
+    fn place_sources(&mut self, sources: &mut [Request]) -> Option<()> {
+        let mut is_done = true;
+        for source in sources.iter_mut().filter(|source| source.unit.is_none()) {
+            let is_scc = |unit| self.state.reg(unit..unit + source.length) == Reg::SCC;
+            let is_overwritten = matches!(source.constraint, Constraint::Tied(_)) && !self.dies(source.span);
+            source.unit = self
+                .current_run(source.span)
+                .filter(|&unit| unit & (self.alignment(source.length) - 1) == 0 && !is_scc(unit) && !is_overwritten);
+            match source.unit {
+                Some(unit) => self.state.locked.insert(unit..unit + source.length),
+                None => is_done = false,
+            }
+        }
+        if is_done { Some(()) } else { self.gather_sources(sources) }
+    }
+
+    #[cold]
+    fn gather_sources(&mut self, sources: &mut [Request]) -> Option<()> {
+        // The largest first, while there are most gaps to choose from.
+        while let Some(source) = sources.iter_mut().filter(|source| source.unit.is_none()).max_by_key(|s| s.length) {
+            let is_lent = matches!(source.constraint, Constraint::Tied(_)) && !self.dies(source.span);
+            let usable = self.allocatable & !self.state.locked;
+            let free = usable & !self.state.occupied;
+            let unit = (self.completable_run(source.span).filter(|_| !is_lent))
+                .or_else(|| self.first_fit(free, source.length))
+                .or_else(|| self.make_room(usable, source.length))?;
+            self.bring(source.span, unit, is_lent);
+            source.unit = Some(unit);
+        }
+        Some(())
+    }
+
+    /// A run in which some of the atoms already stand, and the places of the others are free.
+    fn completable_run(&self, span: Span) -> Option<u16> {
+        let (atoms, length) = (&self.atoms.list[span.range()], self.length(span));
+        let mut free = self.allocatable & !(self.state.occupied | self.state.locked);
+        let (word, unit) = (0..).zip(atoms).find_map(|(word, atom)| Some((word, self.state.homes[atom.index()].unit?)))?;
+        let start = unit.checked_sub(2 * word).filter(|&start| self.fits(&self.allocatable, start, length))?;
+        for (unit, &atom) in (start..).step_by(2).zip(atoms) {
+            if self.state.homes[atom.index()].unit == Some(unit) {
+                free.insert(unit..unit + self.size(atom));
+            }
+        }
+        free.has_all(start..start + length).then_some(start)
+    }
+
+    /// Gets atoms into the run at `start`, and locks it. If they are lent, their homes stay where they are.
+    fn bring(&mut self, span: Span, start: u16, is_lent: bool) {
+        let wanted_at = |this: &Self, unit: u16| this.atoms.list[span.range().start + usize::from(unit - start) / 2];
+        self.clear(start..start + self.length(span), |this, atom, unit| unit >= start && wanted_at(this, unit) == atom);
+        for (unit, index) in (start..).step_by(2).zip(span.range()) {
+            let atom = self.atoms.list[index];
+            let size = self.size(atom);
+            match self.state.homes[atom.index()].unit {
+                Some(home) if home == unit => {}
+                home if is_lent || home.is_some_and(|home| self.state.locked.has_any(home..home + size)) => {
+                    self.state.lend(atom, size, unit);
+                }
+                _ => self.state.relocate(atom, size, Some(unit)),
+            }
+        }
+    }
+
+    fn place_results(&mut self, inst: Inst, results: &mut [Request], sources: &[Request]) -> Option<()> {
+        for source in sources {
+            self.release_if_dead(source.value);
+            if let Constraint::Tied(index) = source.constraint {
+                results.iter_mut().filter(|result| result.index == index).for_each(|result| result.unit = source.unit);
+            }
+        }
+        for result in results.iter() {
+            result.unit.inspect(|&unit| self.define(result.span, unit));
+        }
+        for result in results.iter_mut().filter(|result| result.unit.is_none()) {
+            let unit = self.choose_for_result(inst, result, sources)?;
+            self.define(result.span, unit);
+            result.unit = Some(unit);
+        }
+        Some(())
+    }
+
+    fn choose_for_result(&mut self, inst: Inst, result: &Request, sources: &[Request]) -> Option<u16> {
+        let opcode = self.func.opcode(inst);
+        // The short encodings of vector instructions have their lane masks in VCC.
+        if opcode.flags().contains(Flags::VALU) && self.func.bank(result.value) == Some(Bank::Vcc) {
+            let vcc = Reg::VCC.first_unit();
+            if !self.state.occupied.has_any(vcc..vcc + result.length) {
+                return Some(vcc);
+            }
+        }
+
+        let is_reusable = |source: &&Request| source.length == result.length && self.dies(source.span);
+        let mut near = sources.iter().rev().find(is_reusable).and_then(|source| source.unit);
+        let mut taken = self.state.locked & self.state.occupied;
+        if result.constraint == Constraint::EarlyClobber {
+            // A matrix may be accumulated in place, but must otherwise be clear of every source.
+            let is_apart = |last: &Request, other: &Request| other.unit != last.unit;
+            if let Some((last, others)) = sources.split_last()
+                && opcode.flags().intersects(Flags::MFMA | Flags::WMMA)
+                && is_reusable(&last)
+                && others.iter().all(|other| is_apart(last, other))
+                && self.is_accumulator(inst, last.index)
+            {
+                return last.unit;
+            }
+            (near, taken) = (None, self.state.locked);
+        } else if opcode != Opcode::COPY && opcode.flags().contains(Flags::MAY_LOAD) {
+            near = None;
+        }
+        let usable = self.allocatable & !taken;
+        let free = usable & !self.state.occupied;
+        self.preferred_place(result.span, free, near)
+            .or_else(|| self.first_fit(free, result.length))
+            .or_else(|| self.make_room(usable, result.length))
+    }
+
+    /// Whether an operand is the matrix that is added: the third source.
+    fn is_accumulator(&self, inst: Inst, index: usize) -> bool {
+        index == self.func.defs(inst).len() + 2
+    }
+}

@@ -1,0 +1,151 @@
+//! Assigns one register file, in one walk over the blocks in order.
+//!
+//! The walk knows where each live atom is: in a register, in a spill slot, or in both. An instruction's operands are
+//! brought into the registers that it needs by one parallel copy before it. Room is made by moving atoms aside, and by
+//! spilling those that are needed last when no register is free. The first edge into a block decides where its atoms
+//! start, and every other edge copies them there.
+
+mod edges;
+mod instruction;
+mod outlook;
+mod placement;
+mod state;
+
+use gcn_isa::{Opcode, RegFile, Target};
+use gcn_mir::{Block, Function, Graph, Inst, Result};
+
+use self::outlook::Outlook;
+use self::state::{Home, State};
+use crate::atoms::{Atoms, is_renaming};
+use crate::budget::TEMPORARIES;
+use crate::liveness::Liveness;
+use crate::units::Units;
+
+/// The position of the last use of an atom that outlives its block.
+const LIVE_OUT: u32 = u32::MAX;
+
+/// What a file's assignment took.
+pub struct Usage {
+    /// One more than the highest register.
+    pub registers: u16,
+    pub slots: u32,
+}
+
+struct Assigner<'a> {
+    func: &'a mut Function,
+    target: Target,
+    atoms: &'a mut Atoms,
+    liveness: &'a Liveness,
+    file: RegFile,
+    state: State,
+    outlook: Outlook,
+    /// The units that any atom may take.
+    allocatable: Units,
+    limit: u16,
+    /// Units that are kept for atoms still to be defined, as long as others are free.
+    promised: Units,
+    /// Where the live atoms of each block start, parallel to the rows of liveness.
+    entry_homes: Vec<Home>,
+    /// Where each phi's atom starts.
+    phi_homes: Vec<Home>,
+    is_entered: Vec<bool>,
+    /// The position of each atom's last use in the current block.
+    last_use: Vec<u32>,
+    /// The position of the current instruction in the function.
+    now: u32,
+    /// The current block's new list of instructions.
+    out: Vec<Inst>,
+}
+
+/// Assigns the values of one file to its first `registers` registers, and to slots.
+pub fn assign_file(
+    func: &mut Function,
+    target: Target,
+    atoms: &mut Atoms,
+    liveness: &Liveness,
+    file: RegFile,
+    registers: u16,
+) -> Result<Usage> {
+    let limit = 2 * registers.saturating_sub(TEMPORARIES);
+    let count = atoms.data.len();
+    let mut assigner = Assigner {
+        outlook: Outlook::new(func, atoms, liveness, file, limit),
+        state: State::new(count, file),
+        allocatable: Units::below(limit),
+        promised: Units::default(),
+        entry_homes: vec![Home::NOWHERE; liveness.live_in.item_count()],
+        phi_homes: vec![Home::NOWHERE; if func.block_count() > 1 { count } else { 0 }],
+        is_entered: vec![false; func.block_count()],
+        last_use: vec![0; count],
+        now: 0,
+        out: Vec::new(),
+        func,
+        target,
+        atoms,
+        liveness,
+        file,
+        limit,
+    };
+    assigner.is_entered[Block::ENTRY.index()] = true;
+    for block in assigner.func.blocks() {
+        // The blocks that only the wave passes through hold no vector values.
+        if assigner.is_entered[block.index()] {
+            assigner.assign_block(block)?;
+        }
+    }
+    for block in assigner.func.blocks() {
+        let phi_count = assigner.func.phis(block).len();
+        let mut insts = std::mem::take(&mut assigner.func[block].insts);
+        insts.extract_if(..phi_count, |&mut phi| assigner.is_ours(phi)).for_each(drop);
+        assigner.func[block].insts = insts;
+    }
+    Ok(Usage { registers: assigner.state.high_water.div_ceil(2), slots: assigner.state.slot_count() })
+}
+
+impl Assigner<'_> {
+    /// Whether a phi or a renaming belongs to the file.
+    fn is_ours(&self, inst: Inst) -> bool {
+        self.atoms.file_of(self.func.result(inst)) == self.file
+    }
+
+    fn assign_block(&mut self, block: Block) -> Result<()> {
+        self.now = self.outlook.enter(block);
+        self.enter(block);
+        self.find_last_uses(block);
+        for phi in self.func.phis(block).iter().filter(|&&phi| self.is_ours(phi)).copied().collect::<Vec<_>>() {
+            self.release_if_dead(self.func.result(phi));
+        }
+
+        let insts = std::mem::take(&mut self.func[block].insts);
+        self.out.reserve(insts.len());
+        for &inst in &insts {
+            self.now += 1;
+            match self.func.opcode(inst) {
+                Opcode::PHI => self.out.push(inst),
+                opcode if is_renaming(opcode) => self.out.extend((!self.is_ours(inst)).then_some(inst)),
+                _ => self.assign_instruction(inst)?,
+            }
+        }
+        self.func[block].insts = std::mem::replace(&mut self.out, insts);
+        self.out.clear();
+        for succ in self.func.edges(Graph::of(self.file), block).succs.clone() {
+            self.cross_edge(block, succ);
+        }
+        Ok(())
+    }
+
+    fn find_last_uses(&mut self, block: Block) {
+        let func = &*self.func;
+        for (position, &inst) in (self.now + 1..).zip(&func[block].insts) {
+            let (operands, position) = match func.opcode(inst) {
+                Opcode::PHI => (func.defs(inst), self.now),
+                opcode if is_renaming(opcode) => continue,
+                _ => (func.operands(inst), position),
+            };
+            for value in operands.iter().filter_map(|operand| operand.as_value()) {
+                self.atoms.of(value).iter().for_each(|atom| self.last_use[atom.index()] = position);
+            }
+        }
+        self.liveness.at_end(func, self.atoms, block, self.file, |atom| self.last_use[atom.index()] = LIVE_OUT);
+    }
+}

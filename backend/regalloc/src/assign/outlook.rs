@@ -1,0 +1,133 @@
+//! What lies ahead of the walk: how crowded each loop is, and when each atom is needed next.
+//!
+//! It only guides spilling, so nothing is computed for a function whose atoms are too few to fill the file.
+
+use std::ops::Range;
+
+use gcn_isa::{Opcode, RegFile};
+use gcn_mir::{Block, Function, Graph, Rows};
+
+use crate::atoms::{Atom, Atoms, is_renaming};
+use crate::liveness::Liveness;
+
+/// Room that a loop is given beyond its pressure, in units, for alignment and for temporary copies.
+const SLACK: u32 = 8;
+/// How much further away a use seems for being outside the current loop.
+const BEYOND_LOOP: u32 = 1 << 20;
+
+#[derive(Default)]
+pub struct Outlook {
+    /// The position just before each block's first instruction, and that of the function's last.
+    starts: Vec<u32>,
+    /// For each loop header, the loop's positions and how many units it needs beyond the file.
+    loops: Vec<Option<(Range<u32>, u32)>>,
+    open_loops: Vec<Range<u32>>,
+    /// The positions at which each atom is read, rising.
+    uses: Option<Rows<u32>>,
+}
+
+impl Outlook {
+    pub fn new(func: &Function, atoms: &Atoms, liveness: &Liveness, file: RegFile, limit: u16) -> Self {
+        let mut starts = vec![0];
+        func.blocks().for_each(|block| starts.push(starts[block.index()] + func[block].insts.len() as u32));
+        let mut outlook = Self { starts, ..Self::default() };
+        if 2 * atoms.data.len() < limit.into() {
+            return outlook;
+        }
+        let pressures = pressures(func, atoms, liveness, file);
+        if pressures.iter().all(|&pressure| pressure + SLACK <= limit.into()) {
+            return outlook;
+        }
+        let span_of_loop = |header: Block| {
+            let latch = *func.edges(Graph::of(file), header).preds.iter().find(|&&pred| pred >= header)?;
+            let pressure = pressures[header.index()..=latch.index()].iter().max()?;
+            let positions = outlook.starts[header.index()]..outlook.starts[latch.index() + 1] + 1;
+            Some((positions, (pressure + SLACK).saturating_sub(limit.into())))
+        };
+        outlook.loops = func.blocks().map(span_of_loop).collect();
+        outlook.uses = Some(outlook.use_positions(func, atoms, file));
+        outlook
+    }
+
+    fn use_positions(&self, func: &Function, atoms: &Atoms, file: RegFile) -> Rows<u32> {
+        let mut pairs = Vec::new();
+        for block in func.blocks() {
+            let preds = &func.edges(Graph::of(file), block).preds;
+            for (position, &inst) in (self.starts[block.index()] + 1..).zip(&func[block].insts) {
+                for (index, source) in func.uses(inst).iter().enumerate() {
+                    let Some(value) = source.as_value().filter(|&value| atoms.file_of(value) == file) else { continue };
+                    let position = match func.opcode(inst) {
+                        Opcode::PHI => self.starts[preds[index].index() + 1],
+                        opcode if is_renaming(opcode) => continue,
+                        _ => position,
+                    };
+                    pairs.extend(atoms.of(value).iter().map(|atom| (atom.0, position)));
+                }
+            }
+        }
+        pairs.sort_by_key(|&(_, position)| position);
+        Rows::new(atoms.data.len(), &pairs)
+    }
+
+    /// Moves on to a block, and returns the position before its first instruction.
+    pub fn enter(&mut self, block: Block) -> u32 {
+        let start = self.starts[block.index()];
+        while self.open_loops.pop_if(|positions| positions.end <= start + 1).is_some() {}
+        if let Some(Some((positions, _))) = self.loops.get(block.index()) {
+            self.open_loops.push(positions.clone());
+        }
+        start
+    }
+
+    /// How many instructions from `now` an atom is read, going round `current_loop` if that is sooner.
+    fn distance(&self, atom: Atom, now: u32, current_loop: Option<&Range<u32>>) -> u32 {
+        let uses = self.uses.as_ref().map_or(&[][..], |uses| uses.row(atom.index()));
+        let first_from = |position| uses.get(uses.partition_point(|&used| used < position)).copied();
+        let ahead = first_from(now).map_or(BEYOND_LOOP, |next| next - now);
+        match current_loop {
+            Some(positions) if now + ahead >= positions.end => match first_from(positions.start) {
+                Some(earlier) if earlier < now => positions.end - now + earlier - positions.start,
+                _ => ahead + BEYOND_LOOP,
+            },
+            _ => ahead,
+        }
+    }
+
+    /// The harm of taking an atom's register: one copy, and more the sooner it is needed.
+    pub fn eviction_cost(&self, atom: Atom, now: u32) -> u64 {
+        (1 << 32) + (1 << 32) / u64::from(1 + self.distance(atom, now, self.open_loops.last()))
+    }
+
+    /// The indices into `live` of the atoms that should be in slots throughout the loop that `header` starts.
+    pub fn victims_of_loop(&self, header: Block, live: &[Atom]) -> Vec<usize> {
+        let Some(Some((positions, excess @ 1..))) = self.loops.get(header.index()) else { return Vec::new() };
+        let mut order: Vec<usize> = (0..live.len()).collect();
+        order.sort_by_cached_key(|&index| std::cmp::Reverse(self.distance(live[index], positions.start, Some(positions))));
+        order.truncate(excess.div_ceil(2) as usize);
+        order
+    }
+}
+
+/// The most units that are live at once in each block.
+fn pressures(func: &Function, atoms: &Atoms, liveness: &Liveness, file: RegFile) -> Vec<u32> {
+    let mut live_in_block = vec![None; atoms.data.len()];
+    let pressure_of = |block: Block| {
+        let mut set_live = |atom: Atom, is_live: bool| {
+            let data = &atoms.data[atom.index()];
+            let was_live = std::mem::replace(&mut live_in_block[atom.index()], is_live.then_some(block)) == Some(block);
+            if data.file == file && was_live != is_live { u32::from(data.units) } else { 0 }
+        };
+        let mut pressure = 0;
+        liveness.at_end(func, atoms, block, file, |atom| pressure += set_live(atom, true));
+        let mut highest = pressure;
+        for &inst in func[block].insts[func.phis(block).len()..].iter().rev() {
+            if !is_renaming(func.opcode(inst)) {
+                func.results(inst).flat_map(|value| atoms.of(value)).for_each(|&atom| pressure -= set_live(atom, false));
+                func.args(inst).flat_map(|value| atoms.of(value)).for_each(|&atom| pressure += set_live(atom, true));
+                highest = highest.max(pressure);
+            }
+        }
+        highest
+    };
+    func.blocks().map(pressure_of).collect()
+}

@@ -1,0 +1,194 @@
+//! Where each live atom is, and the parallel copy that is being put together.
+
+use std::ops::Range;
+
+use gcn_isa::{Opcode, Reg, RegFile};
+use gcn_mir::{Function, Head, Inst, Operand};
+
+use crate::atoms::Atom;
+use crate::units::Units;
+
+/// The places that hold an atom. Units count from the start of the file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Home {
+    pub unit: Option<u16>,
+    pub slot: Option<u32>,
+}
+
+impl Home {
+    pub const NOWHERE: Self = Self { unit: None, slot: None };
+}
+
+#[derive(Clone, Copy)]
+struct Move {
+    atom: Option<Atom>,
+    from: Operand,
+    to: Operand,
+}
+
+pub struct State {
+    file: RegFile,
+    /// Valid for live atoms only.
+    pub homes: Vec<Home>,
+    pub occupied: Units,
+    /// Valid for the first unit of each atom in a register.
+    owners: [Atom; RegFile::UNITS as usize],
+    /// The units that the current instruction reads or writes.
+    pub locked: Units,
+    /// The end of the highest numbered register that was ever used.
+    pub high_water: u16,
+    slots_in_use: Vec<bool>,
+    /// No slot below this one is free.
+    first_free_slot: usize,
+    moves: Vec<Move>,
+}
+
+impl State {
+    pub fn new(atom_count: usize, file: RegFile) -> Self {
+        Self {
+            file,
+            homes: vec![Home::NOWHERE; atom_count],
+            occupied: Units::default(),
+            owners: [Atom(0); RegFile::UNITS as usize],
+            locked: Units::default(),
+            high_water: 0,
+            slots_in_use: Vec::new(),
+            first_free_slot: 0,
+            moves: Vec::new(),
+        }
+    }
+
+    pub fn slot_count(&self) -> u32 {
+        self.slots_in_use.len() as u32
+    }
+
+    #[inline]
+    pub fn reg(&self, run: Range<u16>) -> Reg {
+        Reg::from_units(self.file.first_unit() + run.start, run.end - run.start)
+    }
+
+    /// Notes that the function touches these units.
+    #[inline]
+    pub fn touch(&mut self, run: Range<u16>) {
+        if self.reg(run.clone()).is_numbered() {
+            self.high_water = self.high_water.max(run.end);
+        }
+    }
+
+    /// Forgets every atom.
+    pub fn clear(&mut self) {
+        (self.occupied, self.locked) = Default::default();
+        self.slots_in_use.fill(false);
+        self.first_free_slot = 0;
+    }
+
+    /// The atom that holds a unit.
+    #[inline]
+    pub fn owner(&self, unit: u16) -> Option<Atom> {
+        self.occupied.has_any(unit..unit + 1).then(|| self.owners[usize::from(unit)])
+    }
+
+    /// Records that an atom of `size` units is in these places, which are free.
+    #[inline]
+    pub fn settle(&mut self, atom: Atom, size: u16, home: Home) {
+        self.homes[atom.index()] = home;
+        if let Some(unit) = home.unit {
+            self.occupied.insert(unit..unit + size);
+            self.owners[usize::from(unit)] = atom;
+            self.owners[usize::from(unit + size - 1)] = atom;
+        }
+        if let Some(slot) = home.slot {
+            self.slots_in_use[slot as usize] = true;
+        }
+    }
+
+    /// Frees the places of an atom that has died.
+    #[inline]
+    pub fn release(&mut self, atom: Atom, size: u16) {
+        let home = std::mem::replace(&mut self.homes[atom.index()], Home::NOWHERE);
+        if let Some(unit) = home.unit {
+            self.occupied.remove(unit..unit + size);
+        }
+        if let Some(slot) = home.slot {
+            self.slots_in_use[slot as usize] = false;
+            self.first_free_slot = self.first_free_slot.min(slot as usize);
+        }
+    }
+
+    pub fn take_slot(&mut self) -> u32 {
+        let free = self.slots_in_use[self.first_free_slot..].iter().position(|used| !used);
+        let slot = free.map_or(self.slots_in_use.len(), |distance| self.first_free_slot + distance);
+        self.slots_in_use.resize(self.slots_in_use.len().max(slot + 1), false);
+        self.slots_in_use[slot] = true;
+        self.first_free_slot = slot + 1;
+        slot as u32
+    }
+
+    /// The best place to read a home from.
+    pub fn operand(&self, home: Home, size: u16) -> Operand {
+        match home {
+            Home { unit: Some(unit), .. } => self.reg(unit..unit + size).into(),
+            Home { slot: Some(slot), .. } => Operand::Slot(self.file, slot),
+            _ => Operand::Off,
+        }
+    }
+
+    /// Where the pending parallel copy finds an atom.
+    fn origin(&self, atom: Atom, size: u16) -> Operand {
+        let moved = self.moves.iter().find(|earlier| earlier.atom == Some(atom));
+        moved.map_or_else(|| self.operand(self.homes[atom.index()], size), |earlier| earlier.from)
+    }
+
+    /// The moves stay listed, since they remember where their atoms started.
+    fn cancel_moves_to(&mut self, place: Operand) {
+        self.moves.iter_mut().filter(|earlier| earlier.to == place).for_each(|earlier| earlier.to = earlier.from);
+    }
+
+    fn add(&mut self, new: Move) {
+        if new.to != new.from {
+            self.cancel_moves_to(new.to);
+        }
+        self.moves.push(new);
+    }
+
+    /// Copies an atom for the current instruction alone.
+    pub fn lend(&mut self, atom: Atom, size: u16, unit: u16) {
+        let (from, to) = (self.origin(atom, size), self.reg(unit..unit + size).into());
+        self.add(Move { atom: Some(atom), from, to });
+    }
+
+    /// Moves an atom to a free unit, or out of the registers.
+    pub fn relocate(&mut self, atom: Atom, size: u16, unit: Option<u16>) {
+        let (from, old) = (self.origin(atom, size), self.homes[atom.index()]);
+        if let Some(vacated) = old.unit.map(|unit| unit..unit + size) {
+            self.cancel_moves_to(self.reg(vacated.clone()).into());
+            self.occupied.remove(vacated);
+        }
+        let slot = if unit.is_none() { old.slot.or_else(|| Some(self.take_slot())) } else { old.slot };
+        let new = Home { unit, slot };
+        let to = if unit.is_none() && old.slot.is_some() { from } else { self.operand(new, size) };
+        self.add(Move { atom: Some(atom), from, to });
+        self.settle(atom, size, new);
+        unit.inspect(|&unit| self.touch(unit..unit + size));
+    }
+
+    /// Adds the copies that bring something from `current`, or from the constant `from`, to all of `wanted`.
+    pub fn supply(&mut self, from: Operand, current: Home, wanted: Home, size: u16) {
+        let places = [
+            wanted.unit.filter(|_| wanted.unit != current.unit).map(|unit| self.reg(unit..unit + size).into()),
+            wanted.slot.filter(|_| wanted.slot != current.slot).map(|slot| Operand::Slot(self.file, slot)),
+        ];
+        self.moves.extend(places.into_iter().flatten().map(|to| Move { atom: None, from, to }));
+    }
+
+    /// Ends the pending parallel copy, and returns it unless it does nothing.
+    #[inline]
+    pub fn finish_copy(&mut self, func: &mut Function, source: u32) -> Option<Inst> {
+        self.moves.retain(|each| each.from != each.to && each.from != Operand::Off);
+        let (results, sources) = (self.moves.iter().map(|each| each.to), self.moves.iter().map(|each| each.from));
+        let head = Head::new(Opcode::PARALLEL_COPY, source);
+        let copy = (!self.moves.is_empty()).then(|| func.new_inst(head, results, sources));
+        self.moves.clear();
+        copy
+    }
+}

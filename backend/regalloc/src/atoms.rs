@@ -1,0 +1,210 @@
+//! Breaks values into atoms, and coalesces those into groups that should be neighbours in the register file.
+//!
+//! An instruction's result is a group of new atoms. `SPLIT` only gives atoms new names. `COLLECT` does too where it
+//! can: it merges whole groups into a larger one, or names a run within one. Any other word gets a copy of its own, so
+//! that no atom is wanted in two places.
+
+use std::ops::Range;
+
+use gcn_isa::{Opcode, RegFile, Target};
+use gcn_mir::{Block, Constraint, Function, Head, Inst, Footprint, Value};
+use smallvec::SmallVec;
+
+/// One word of a value, or all of a narrower one.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub struct Atom(pub u32);
+
+impl Atom {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct AtomData {
+    pub file: RegFile,
+    /// Its size in units.
+    pub units: u8,
+    /// Its place in its group, in units.
+    pub offset: u16,
+    pub group: u32,
+    /// The block that defines it.
+    pub block: Block,
+    /// The atom that it flows into through a phi or a tied operand, or itself.
+    pub successor: Atom,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Span {
+    start: u32,
+    length: u16,
+}
+
+impl Span {
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + usize::from(self.length)
+    }
+}
+
+pub struct Group {
+    pub members: Span,
+    pub units: u16,
+    /// The first unit of its place, once assignment has chosen one.
+    pub base: Option<u16>,
+}
+
+pub struct Atoms {
+    pub data: Vec<AtomData>,
+    pub groups: Vec<Group>,
+    /// The atoms of all values, each a run.
+    pub list: Vec<Atom>,
+    spans: Vec<Span>,
+    target: Target,
+}
+
+impl Atoms {
+    /// Finds the atoms of a function, and inserts the copies that its tuples need.
+    pub fn new(func: &mut Function, target: Target) -> Self {
+        let count = func.value_count();
+        let mut atoms = Self {
+            data: Vec::with_capacity(count / 2),
+            groups: Vec::with_capacity(count / 2),
+            list: Vec::with_capacity(count),
+            spans: vec![Span::default(); count],
+            target,
+        };
+        let mut flows = Vec::new();
+        for block in func.blocks() {
+            let insts = std::mem::take(&mut func[block].insts);
+            func[block].insts.reserve(insts.len());
+            for inst in insts {
+                match func.opcode(inst) {
+                    Opcode::SPLIT => atoms.split(func, inst),
+                    Opcode::COLLECT => atoms.collect(func, block, inst),
+                    _ => {
+                        func.results(inst).for_each(|result| atoms.define(func, block, result));
+                        note_flows(func, inst, target, &mut flows);
+                    }
+                }
+                func[block].insts.push(inst);
+            }
+        }
+        for (from, to) in flows {
+            for (from, to) in atoms.span(from).range().zip(atoms.span(to).range()) {
+                atoms.data[atoms.list[from].index()].successor = atoms.list[to];
+            }
+        }
+        atoms
+    }
+
+    #[inline]
+    pub fn span(&self, value: Value) -> Span {
+        self.spans[value.index()]
+    }
+
+    #[inline]
+    pub fn of(&self, value: Value) -> &[Atom] {
+        &self.list[self.span(value).range()]
+    }
+
+    #[inline]
+    pub fn file_of(&self, value: Value) -> RegFile {
+        self.data[self.of(value)[0].index()].file
+    }
+
+    /// Makes a group of new atoms.
+    fn define(&mut self, func: &Function, block: Block, value: Value) {
+        let Footprint { file, units } = func.footprint(value, self.target).expect("selected values have banks");
+        let members = Span { start: self.list.len() as u32, length: units.div_ceil(2) };
+        let group = self.groups.len() as u32;
+        for offset in (0..units).step_by(2) {
+            let atom = Atom(self.data.len() as u32);
+            self.data.push(AtomData { file, units: units.min(2) as u8, offset, group, block, successor: atom });
+            self.list.push(atom);
+        }
+        self.groups.push(Group { members, units, base: None });
+        if self.spans.len() <= value.index() {
+            self.spans.resize(value.index() + 1, Span::default());
+        }
+        self.spans[value.index()] = members;
+    }
+
+    fn split(&mut self, func: &Function, inst: Inst) {
+        let tuple = self.span(func.arg(inst, 0));
+        for (start, word) in (tuple.start..).zip(func.results(inst)) {
+            self.spans[word.index()] = Span { start, length: 1 };
+        }
+    }
+
+    fn collect(&mut self, func: &mut Function, block: Block, inst: Inst) {
+        let mut words: SmallVec<[Atom; 16]> = func.args(inst).map(|word| self.of(word)[0]).collect();
+        let result = func.result(inst);
+        if let Some(run) = self.run_within_group(&words, 0) {
+            self.spans[result.index()] = run;
+            return;
+        }
+
+        let group = self.groups.len() as u32;
+        self.groups.push(Group { members: Span::default(), units: 2 * words.len() as u16, base: None });
+        let mut index = 0;
+        while index < words.len() {
+            let joining = self.whole_group_at(&words, index).unwrap_or_else(|| {
+                let word = func.arg(inst, index);
+                let copy = func.new_value_in(func.bank(word).expect("selected values have banks"), func.ty(word));
+                let copying = func.new_inst(Head::new(Opcode::COPY, func[inst].source), [copy], [word]);
+                func[block].insts.push(copying);
+                func.uses_mut(inst)[index] = copy.into();
+                self.define(func, block, copy);
+                words[index] = self.of(copy)[0];
+                1
+            });
+            for (position, atom) in words.iter().enumerate().skip(index).take(joining) {
+                let data = &mut self.data[atom.index()];
+                (data.group, data.offset) = (group, 2 * position as u16);
+            }
+            index += joining;
+        }
+        let members = Span { start: self.list.len() as u32, length: words.len() as u16 };
+        self.list.extend(words);
+        (self.groups[group as usize].members, self.spans[result.index()]) = (members, members);
+    }
+
+    /// The place of `words` in the group of the first, if they are in it in order and would be aligned `shift` units on.
+    fn run_within_group(&self, words: &[Atom], shift: u16) -> Option<Span> {
+        let first = self.data[words[0].index()];
+        let members = self.groups[first.group as usize].members;
+        let skipped = first.offset / 2;
+        let is_aligned = (first.offset + shift).is_multiple_of(self.target.alignment(first.file, 2 * words.len() as u16));
+        let run = self.list[members.range()].get(usize::from(skipped)..)?;
+        (is_aligned && run.starts_with(words))
+            .then_some(Span { start: members.start + u32::from(skipped), length: words.len() as u16 })
+    }
+
+    /// The length of the group that starts at `index` of `words`, if all of it is there.
+    fn whole_group_at(&self, words: &[Atom], index: usize) -> Option<usize> {
+        let length = self.groups[self.data[words[index].index()].group as usize].members.range().len();
+        let run = words.get(index..index + length).filter(|run| !run.is_empty())?;
+        self.run_within_group(run, 2 * index as u16).map(|_| length)
+    }
+}
+
+/// Notes each source that should share its register with the result.
+fn note_flows(func: &Function, inst: Inst, target: Target, flows: &mut Vec<(Value, Value)>) {
+    if func.opcode(inst) == Opcode::PHI {
+        return flows.extend(func.args(inst).map(|source| (source, func.result(inst))));
+    }
+    let operands = func.operands(inst);
+    for index in func.defs(inst).len()..operands.len() {
+        if let Constraint::Tied(result) = func.constraint(inst, index, target) {
+            flows.extend(operands[index].as_value().zip(operands[result].as_value()));
+        }
+    }
+}
+
+/// Whether an instruction only renames atoms, and so neither reads nor writes a register.
+#[inline]
+pub fn is_renaming(opcode: Opcode) -> bool {
+    matches!(opcode, Opcode::COLLECT | Opcode::SPLIT)
+}

@@ -1,0 +1,112 @@
+//! Sets of the 16-bit units of one register file.
+
+use std::ops::{BitAnd, BitOr, Not, Range};
+
+use gcn_isa::RegFile;
+
+const WORDS: usize = RegFile::UNITS as usize / 64;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Units([u64; WORDS]);
+
+/// The words that a run of at most 64 units touches, each with the run's bits in it.
+#[inline]
+fn pieces(run: Range<u16>) -> [(usize, u64); 2] {
+    let bits = ((1u128 << run.len()) - 1) << (run.start % 64);
+    let word = usize::from(run.start / 64);
+    [(word % WORDS, bits as u64), ((word + 1) % WORDS, (bits >> 64) as u64)]
+}
+
+impl Units {
+    /// The units below `end`.
+    pub fn below(end: u16) -> Self {
+        Self(std::array::from_fn(|word| ((1u128 << usize::from(end).saturating_sub(64 * word).min(64)) - 1) as u64))
+    }
+
+    #[inline]
+    pub fn insert(&mut self, run: Range<u16>) {
+        pieces(run).into_iter().for_each(|(word, bits)| self.0[word] |= bits);
+    }
+
+    #[inline]
+    pub fn remove(&mut self, run: Range<u16>) {
+        pieces(run).into_iter().for_each(|(word, bits)| self.0[word] &= !bits);
+    }
+
+    #[inline]
+    pub fn has_all(&self, run: Range<u16>) -> bool {
+        run.end <= RegFile::UNITS && pieces(run).into_iter().all(|(word, bits)| self.0[word] & bits == bits)
+    }
+
+    #[inline]
+    pub fn has_any(&self, run: Range<u16>) -> bool {
+        pieces(run).into_iter().any(|(word, bits)| self.0[word] & bits != 0)
+    }
+
+    /// The start of the first run of `length` units at a multiple of `alignment`, which is a power of two.
+    #[inline]
+    pub fn first_run(&self, length: u16, alignment: u16) -> Option<u16> {
+        let aligned = u64::MAX / ((1 << alignment) - 1);
+        (0..WORDS).filter(|&word| self.0[word] != 0).find_map(|word| {
+            let mut starts = u128::from(self.0[word]) | u128::from(self.0.get(word + 1).copied().unwrap_or(0)) << 64;
+            let mut covered = 1;
+            while covered < length {
+                let step = covered.min(length - covered);
+                starts &= starts >> step;
+                covered += step;
+            }
+            let starts = starts as u64 & aligned;
+            (starts != 0).then(|| 64 * word as u16 + starts.trailing_zeros() as u16)
+        })
+    }
+}
+
+impl BitAnd for Units {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+}
+
+impl BitOr for Units {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl Not for Units {
+    type Output = Self;
+
+    #[inline]
+    fn not(self) -> Self {
+        Self(self.0.map(|word| !word))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Units;
+
+    #[test]
+    fn a_run_is_aligned_and_may_span_words() {
+        let mut free = Units::default();
+        free.insert(2..8);
+        free.insert(58..72);
+        assert_eq!(free.first_run(4, 2), Some(2));
+        assert_eq!(free.first_run(4, 4), Some(4));
+        assert_eq!(free.first_run(12, 4), Some(60));
+        assert_eq!(free.first_run(14, 4), None);
+    }
+
+    #[test]
+    fn nothing_lies_beyond_the_file() {
+        assert!(Units::below(512).has_all(448..512));
+        assert!(!Units::below(512).has_all(510..514));
+        assert_eq!(Units::below(70).first_run(64, 8), Some(0));
+    }
+}

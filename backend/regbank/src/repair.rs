@@ -1,0 +1,115 @@
+//! Moves sources to the banks that their users need.
+//!
+//! A repair stands just before its user, or for a phi at the end of the predecessor. It serves the rest of its block.
+
+use gcn_isa::{Bank, Opcode, Type};
+use gcn_mir::{Block, Error, Function, Head, Inst, Result, Value};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::mapping::Need;
+use crate::uniformity::Uniformity;
+
+pub struct Repairs<'a> {
+    uniformity: &'a Uniformity<'a>,
+    /// The repairs so far. They are too few for a dense table.
+    done: FxHashMap<(Value, Bank, Block), Value>,
+}
+
+/// Appends instructions to a block.
+struct Cursor<'a> {
+    func: &'a mut Function,
+    block: Block,
+    source: u32,
+    /// Whether the block has its terminator.
+    is_complete: bool,
+}
+
+impl Cursor<'_> {
+    fn push(&mut self, opcode: Opcode, ty: Type, results: &[Value], args: &[Value]) {
+        let inst = self.func.new_inst(Head::new(opcode, self.source).typed(ty), results.iter().copied(), args.iter().copied());
+        if self.is_complete { self.func.insert_at_end(self.block, inst) } else { self.func[self.block].insts.push(inst) }
+    }
+
+    fn op(&mut self, opcode: Opcode, ty: Type, bank: Bank, result: Type, args: &[Value]) -> Value {
+        let result = self.func.new_value_in(bank, result);
+        self.push(opcode, ty, &[result], args);
+        result
+    }
+
+    /// The same value in another bank. One that goes to the `sgpr` bank must be uniform.
+    fn convert(&mut self, value: Value, to: Bank) -> Value {
+        let ty = self.func.ty(value);
+        match (self.func.bank(value), to) {
+            (Some(from), _) if from == to => value,
+            (Some(Bank::Vgpr), Bank::Vcc) => {
+                let zero = self.func.constant(Type::I32, 0);
+                self.op(Opcode::G_NE, Type::I32, to, Type::I1, &[value, zero])
+            }
+            (_, Bank::Vcc) => self.op(Opcode::G_TO_MASK, ty, to, ty, &[value]),
+            (Some(Bank::Vcc), Bank::Sgpr) => self.op(Opcode::G_ANY_LANE, ty, to, ty, &[value]),
+            (_, Bank::Sgpr) if ty.bits() <= 32 => self.op(Opcode::G_READFIRSTLANE, Type::I32, to, Type::I32, &[value]),
+            (_, Bank::Sgpr) => {
+                let words: SmallVec<[Value; 4]> = (0..ty.bits() / 32).map(|_| self.func.new_value_in(Bank::Vgpr, Type::I32)).collect();
+                self.push(Opcode::SPLIT, Type::VOID, &words, &[value]);
+                let words: SmallVec<[Value; 4]> = words.iter().map(|&word| self.convert(word, to)).collect();
+                self.op(Opcode::COLLECT, Type::VOID, to, ty, &words)
+            }
+            _ if ty == Type::I1 => {
+                let args = [self.convert(value, Bank::Vcc), self.func.constant(Type::I32, 1), self.func.constant(Type::I32, 0)];
+                self.op(Opcode::G_SELECT, Type::I32, to, Type::I32, &args)
+            }
+            _ => self.op(Opcode::COPY, Type::VOID, to, ty, &[value]),
+        }
+    }
+}
+
+impl<'a> Repairs<'a> {
+    pub fn new(uniformity: &'a Uniformity<'a>) -> Self {
+        Self { uniformity, done: FxHashMap::default() }
+    }
+
+    /// Repairs a source of the instruction that is about to be appended to `block`.
+    #[inline]
+    pub fn repair(&mut self, func: &mut Function, block: Block, inst: Inst, index: usize, need: Need) -> Result<()> {
+        let value = func.arg(inst, index);
+        let Some(bank) = func.bank(value) else { return Ok(()) };
+        // Each lane must keep what it last saw in the loop, which only a VGPR can do.
+        let escape = self.uniformity.escapes(func, value, block).filter(|_| bank != Bank::Vgpr);
+        if escape.is_none() && (need == Need::Either || need == Need::In(bank)) {
+            return Ok(());
+        }
+        let (source, opcode) = (func[inst].source, func.opcode(inst));
+        if need == Need::In(Bank::Sgpr) && self.uniformity.is_divergent_in(func, value, block) {
+            let what = format!("operand {} of {opcode} may differ between lanes", index + 1);
+            return Err(Error::unsupported(source, what).with_help("if it does not, pass it through `llvm.amdgcn.readfirstlane`"));
+        }
+        let mut repaired = value;
+        if let Some(home) = escape {
+            repaired = self.converted(Cursor { func, block: home, source, is_complete: true }, value, Bank::Vgpr);
+        }
+        if let Need::In(wanted) = need {
+            repaired = self.converted(Cursor { func, block, source, is_complete: opcode == Opcode::PHI }, repaired, wanted);
+        }
+        func.uses_mut(inst)[index] = repaired.into();
+        Ok(())
+    }
+
+    fn converted(&mut self, mut cursor: Cursor<'_>, value: Value, bank: Bank) -> Value {
+        *self.done.entry((value, bank, cursor.block)).or_insert_with(|| cursor.convert(value, bank))
+    }
+
+    /// Once all values have banks: brings the sources of each phi into its bank.
+    pub fn repair_phis(&mut self, func: &mut Function) -> Result<()> {
+        for block in func.blocks() {
+            for place in 0..func.phis(block).len() {
+                let phi = func[block].insts[place];
+                let need = Need::In(func.bank(func.result(phi)).expect("every result has been mapped"));
+                for index in 0..func.uses(phi).len() {
+                    self.repair(func, func[block].lanes.preds[index], phi, index, need)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,98 @@
+//! Which values are the same in all active lanes.
+//!
+//! Divergence starts at the operations that differ by lane, and spreads in three ways:
+//!
+//! - to the results of whatever reads a divergent value;
+//! - from a branch to the phis of the blocks that it makes [guarded](Guards), where lanes meet that came by different
+//!   edges;
+//! - out of a loop that lanes leave at different times, to every use after it of a value made in it.
+
+use gcn_isa::{Bank, Flags, Opcode};
+use gcn_mir::{Block, Function, Guards, Inst, Rows, Space, Structure, Value};
+
+pub struct Uniformity<'a> {
+    structure: &'a Structure,
+    /// The instructions whose results, or whose choice of successor, may differ between lanes.
+    divergent: Vec<bool>,
+    blocks: Vec<Block>,
+    /// For each loop header, whether its lanes leave at different times.
+    is_ragged: Vec<bool>,
+    has_ragged_loop: bool,
+}
+
+impl<'a> Uniformity<'a> {
+    pub fn new(func: &Function, structure: &'a Structure) -> Self {
+        let mut this = Self {
+            structure,
+            divergent: vec![false; func.inst_count()],
+            blocks: func.blocks_of_insts(),
+            is_ragged: vec![false; func.block_count()],
+            has_ragged_loop: false,
+        };
+        let mut uses = Vec::with_capacity(2 * func.inst_count());
+        let mut pending = Vec::new();
+        for inst in func.all_insts() {
+            uses.extend(func.args(inst).filter(|&value| func.def_inst(value).is_some()).map(|value| (value.as_u32(), inst)));
+            if func.opcode(inst) == Opcode::LIVE_IN {
+                pending.extend(func.results(inst).filter(|&value| func.bank(value) == Some(Bank::Vgpr)));
+            }
+        }
+        let users = Rows::new(func.value_count(), &uses);
+        let mut tainted: Vec<Inst> = func.all_insts().filter(|&inst| is_source_of_divergence(func, inst)).collect();
+        tainted.extend(pending.iter().flat_map(|value| users.row(value.index())));
+
+        let mut guards = Guards::new(func);
+        while let Some(inst) = tainted.pop() {
+            if func.opcode(inst).flags().contains(Flags::UNIFORM) || std::mem::replace(&mut this.divergent[inst.index()], true) {
+                continue;
+            }
+            func.results(inst).for_each(|result| tainted.extend(users.row(result.index())));
+            if func.opcode(inst) == Opcode::G_BRANCH {
+                guards.diverge(func, structure, this.blocks[inst.index()], |guarded| {
+                    tainted.extend(func.phis(guarded));
+                    if let Some(header) = structure.loop_before(guarded) {
+                        this.make_ragged(func, header, &users, &mut tainted);
+                    }
+                });
+            }
+        }
+        this
+    }
+
+    fn make_ragged(&mut self, func: &Function, header: Block, users: &Rows<Inst>, tainted: &mut Vec<Inst>) {
+        if std::mem::replace(&mut self.is_ragged[header.index()], true) {
+            return;
+        }
+        self.has_ragged_loop = true;
+        let insts = self.structure.region(header).flat_map(|block| &func[Block::at(block)].insts);
+        let uses = insts.flat_map(|&inst| func.results(inst)).flat_map(|value| users.row(value.index()));
+        tainted.extend(uses.filter(|user| !self.structure.encloses(header, self.blocks[user.index()])));
+    }
+
+    #[inline]
+    pub fn is_divergent(&self, inst: Inst) -> bool {
+        self.divergent[inst.index()]
+    }
+
+    /// Whether a value may differ between the lanes that use it in `block`.
+    pub fn is_divergent_in(&self, func: &Function, value: Value, block: Block) -> bool {
+        func.def_inst(value).is_some_and(|def| match func.opcode(def) {
+            Opcode::LIVE_IN => func.bank(value) == Some(Bank::Vgpr),
+            _ => self.is_divergent(def) || self.escapes(func, value, block).is_some(),
+        })
+    }
+
+    /// The block that defines a value, if it is in a loop that the lanes in `block` have left at different times.
+    #[inline]
+    pub fn escapes(&self, func: &Function, value: Value, block: Block) -> Option<Block> {
+        let def = func.def_inst(value).filter(|_| self.has_ragged_loop)?;
+        let home = self.blocks[def.index()];
+        self.structure.loops_left(home, block).any(|header| self.is_ragged[header.index()]).then_some(home)
+    }
+}
+
+fn is_source_of_divergence(func: &Function, inst: Inst) -> bool {
+    // Each lane has its own scratch memory, which a flat address may point into.
+    let reads_own_memory = func.opcode(inst) == Opcode::G_LOAD && matches!(func[inst].memory.space, Space::Private | Space::Flat);
+    reads_own_memory || func.opcode(inst).flags().contains(Flags::DIVERGENT)
+}

@@ -1,0 +1,132 @@
+//! Lane masks that several blocks add their lanes to, in SSA form on the wave's graph.
+//!
+//! A mask is empty until a block adds to it, and a guard reads it. One forward walk carries the masks in between, and
+//! makes a phi wherever paths disagree. A loop's header has one for each mask that the loop adds to and leaves unread.
+
+use gcn_isa::Opcode;
+use gcn_mir::{Block, Function, Head, Inst, Operand, Value};
+
+use crate::masks::MaskOps;
+
+/// Which of a block's lanes it adds.
+#[derive(Clone, Copy)]
+pub enum Mask {
+    All,
+    Those(Value),
+}
+
+impl Mask {
+    /// The lanes in which a phi's source is true. `None` if it is false or undefined.
+    pub fn of(source: Operand) -> Option<Self> {
+        source.as_value().map(Self::Those).or(source.as_imm().filter(|&bits| bits != 0).map(|_| Self::All))
+    }
+}
+
+/// Numbers the masks in the order of their guards.
+type Id = usize;
+/// The masks that may have lanes, by rising id.
+type State = Vec<(Id, Value)>;
+
+#[derive(Default)]
+pub struct Gathering {
+    /// The guard that reads each mask, and the value that it reads it as.
+    readers: Vec<(Block, Value)>,
+    additions: Vec<(Block, Id, Mask)>,
+}
+
+impl Gathering {
+    /// Defines `result` in `guard` as the union of what some blocks add. Guards must come in order.
+    pub fn add(&mut self, guard: Block, result: Value, parts: impl Iterator<Item = (Block, Mask)>) {
+        self.additions.extend(parts.map(|(block, mask)| (block, self.readers.len(), mask)));
+        self.readers.push((guard, result));
+    }
+
+    /// Writes the instructions. `order` has all blocks, guards included.
+    pub fn resolve(mut self, func: &mut Function, order: &[Block], ops: MaskOps) {
+        if self.readers.is_empty() {
+            return;
+        }
+        let mut places = vec![0; func.block_count()];
+        order.iter().enumerate().for_each(|(place, block)| places[block.index()] = place);
+        let place = |block: Block| places[block.index()];
+        self.additions.sort_by_key(|&(block, id, _)| (place(block), id));
+
+        let mut states = vec![State::new(); func.block_count()];
+        let mut carried: Vec<(Inst, Id, Block)> = Vec::new();
+        let mut additions = &self.additions[..];
+        let mut unread = 0;
+        for &block in order {
+            let preds = func[block].wave.preds.clone();
+            let latch = preds.iter().copied().find(|&pred| place(pred) >= place(block));
+            let mut state = match latch {
+                Some(_) => states[preds[0].index()].clone(),
+                None => merge(func, block, &states, unread, ops),
+            };
+            if let Some(latch) = latch {
+                let in_loop = additions.iter().take_while(|addition| place(addition.0) <= place(latch));
+                let mut ids: Vec<Id> = in_loop.map(|addition| addition.1).collect();
+                ids.retain(|&id| place(self.readers[id].0) > place(latch));
+                ids.sort_unstable();
+                ids.dedup();
+                for id in ids {
+                    let phi = add_phi(func, block, vec![operand(&state, id), Operand::Off], ops);
+                    set(&mut state, id, func.result(phi));
+                    carried.push((phi, id, latch));
+                }
+            }
+
+            while let Some(&(_, result)) = self.readers.get(unread).filter(|reader| reader.0 == block) {
+                let head = Head::new(Opcode::COPY, func[func.terminator(block)].source);
+                let (copy, after_phis) = (func.new_inst(head, [result], [operand(&state, unread)]), func.phis(block).len());
+                func[block].insts.insert(after_phis, copy);
+                unread += 1;
+            }
+            state.retain(|&(id, _)| id >= unread);
+            while let Some((&(_, id, mask), rest)) = additions.split_first().filter(|(first, _)| first.0 == block) {
+                let filter = if let Mask::Those(filter) = mask { Some(filter) } else { None };
+                let union = ops.add_active(func, block, operand(&state, id).as_value(), filter);
+                set(&mut state, id, union);
+                additions = rest;
+            }
+            states[block.index()] = state;
+        }
+        for (phi, id, latch) in carried {
+            func.uses_mut(phi)[1] = operand(&states[latch.index()], id);
+        }
+    }
+}
+
+/// The state at the start of a block whose edges all come from earlier ones. Masks before `unread` are done with.
+fn merge(func: &mut Function, block: Block, states: &[State], unread: Id, ops: MaskOps) -> State {
+    let preds = func[block].wave.preds.clone();
+    let mut state: State = preds.iter().flat_map(|pred| &states[pred.index()]).copied().collect();
+    state.retain(|&(id, _)| id >= unread);
+    state.sort_by_key(|&(id, _)| id);
+    state.dedup_by_key(|&mut (id, _)| id);
+    for (id, value) in &mut state {
+        let sources = preds.iter().map(|pred| operand(&states[pred.index()], *id));
+        if sources.clone().any(|source| source != Operand::from(*value)) {
+            let phi = add_phi(func, block, sources.collect(), ops);
+            *value = func.result(phi);
+        }
+    }
+    state
+}
+
+fn add_phi(func: &mut Function, block: Block, sources: Vec<Operand>, ops: MaskOps) -> Inst {
+    let (head, result) = (Head::new(Opcode::PHI, func[func.terminator(block)].source), ops.new_mask(func));
+    let phi = func.new_inst(head, [result], sources);
+    func[block].insts.insert(0, phi);
+    phi
+}
+
+fn operand(state: &State, id: Id) -> Operand {
+    state.binary_search_by_key(&id, |entry| entry.0).map_or(Operand::imm(0), |index| state[index].1.into())
+}
+
+fn set(state: &mut State, id: Id, value: Value) {
+    match state.binary_search_by_key(&id, |entry| entry.0) {
+        Ok(index) => state[index].1 = value,
+        Err(index) => state.insert(index, (id, value)),
+    }
+}

@@ -1,0 +1,164 @@
+//! Turns divergent branches into operations on the exec mask.
+//!
+//! Requires selected code in normal form. The lanes' graph stays as it is; this pass adds the wave's graph, and
+//! afterwards every terminator follows that one. No block is duplicated, and none runs with an empty exec mask.
+//!
+//! [`Guards`] says which blocks lanes wait for. Each of these gets a *guard* before it: a block that sets exec to the
+//! waiting lanes, and skips the block's region if there are none. A jump to a guarded block goes to the next guard
+//! where lanes may be waiting. Every other edge, and so every uniform branch, stays a scalar branch.
+//!
+//! The lanes that wait for a block are known in one of three ways:
+//!
+//! - After a divergent branch, they are the branch's lanes with or without its condition.
+//! - Where all lanes of the parent block meet again, they are the parent's.
+//! - Otherwise each predecessor adds its lanes to a mask. A boolean phi of a guarded block is gathered likewise.
+
+mod gather;
+mod masks;
+mod route;
+
+use gcn_isa::{Bank, Opcode, Target};
+use gcn_mir::{Block, Function, Guards, Head, Operand, Phase, Structure, Value};
+
+use crate::gather::{Gathering, Mask};
+use crate::masks::MaskOps;
+use crate::route::Routes;
+
+/// Structurizes a function.
+pub fn structurize(func: &mut Function, target: Target) {
+    let structure = Structure::new(func);
+    let mut guards = Guards::new(func);
+    let mut is_divergent = false;
+    for block in func.blocks().filter(|&block| func.opcode(func.terminator(block)) == Opcode::BRANCH_LANES) {
+        guards.diverge(func, &structure, block, |_| {});
+        is_divergent = true;
+    }
+    if is_divergent {
+        let routes = Routes::new(func, &structure, &guards);
+        let count = func.block_count();
+        let mut structurizer = Structurizer {
+            ops: MaskOps::new(target),
+            entrances: func.blocks().collect(),
+            saved_exec: vec![None; count],
+            conditions: vec![None; count],
+            order: Vec::with_capacity(2 * count),
+            gathering: Gathering::default(),
+            func,
+            structure,
+            guards,
+            routes,
+        };
+        structurizer.run();
+    } else {
+        func.blocks().for_each(|block| func[block].wave = func[block].lanes.clone());
+    }
+    func.phase = Phase::Structurized;
+}
+
+struct Structurizer<'a> {
+    func: &'a mut Function,
+    structure: Structure,
+    guards: Guards,
+    routes: Routes,
+    ops: MaskOps,
+    /// Where the wave enters each block: at its guard, or at the block itself.
+    entrances: Vec<Block>,
+    /// The lanes of each block, where a guard needs them.
+    saved_exec: Vec<Option<Value>>,
+    /// The condition of each divergent branch.
+    conditions: Vec<Option<Value>>,
+    order: Vec<Block>,
+    gathering: Gathering,
+}
+
+impl Structurizer<'_> {
+    fn run(&mut self) {
+        let blocks = self.func.blocks();
+        for block in blocks.clone() {
+            if self.guards.is_guarded(block) {
+                self.entrances[block.index()] = self.func.new_jump_block(self.source(block));
+            } else {
+                // Its edges stay, in the order that its phis expect.
+                self.func[block].wave.preds = self.func[block].lanes.preds.clone();
+            }
+        }
+        for block in blocks {
+            if self.guards.is_guarded(block) {
+                self.build_guard(block);
+            }
+            self.order.push(block);
+            self.leave(block);
+        }
+        std::mem::take(&mut self.gathering).resolve(self.func, &self.order, self.ops);
+        self.func.reorder_blocks(&self.order);
+    }
+
+    fn source(&self, block: Block) -> u32 {
+        self.func[self.func.terminator(block)].source
+    }
+
+    /// The lanes that ran `block`.
+    fn lanes_of(&mut self, block: Block) -> Operand {
+        (*self.saved_exec[block.index()].get_or_insert_with(|| self.ops.save_exec(self.func, block))).into()
+    }
+
+    fn build_guard(&mut self, block: Block) {
+        let guard = self.entrances[block.index()];
+        self.order.push(guard);
+        self.gather_boolean_phis(block, guard);
+
+        let parent = self.structure.parent(block);
+        let preds = self.func[block].lanes.preds.clone();
+        let mut may_be_empty = true;
+        if let Some(condition) = self.conditions[parent.index()].filter(|_| preds[..] == [parent]) {
+            let is_taken = self.func[parent].lanes.succs[0] == block;
+            let lanes = self.lanes_of(parent);
+            self.ops.restrict_exec(self.func, guard, lanes, condition.into(), is_taken);
+        } else if self.routes.reconverges(block) {
+            let lanes = self.lanes_of(parent);
+            self.ops.set_exec(self.func, guard, lanes);
+            may_be_empty = false;
+        } else {
+            let result = self.ops.new_mask(self.func);
+            self.gathering.add(guard, result, preds.iter().map(|&pred| (pred, Mask::All)));
+            self.ops.set_exec(self.func, guard, result.into());
+        }
+
+        self.func.add_wave_edge(guard, block);
+        if let Some(next) = self.routes.after_skip(block).filter(|_| may_be_empty) {
+            let terminator = self.func.terminator(guard);
+            self.func[terminator].opcode = Opcode::BRANCH_EXEC;
+            let edge = self.func.new_jump_block(self.source(block));
+            self.order.push(edge);
+            self.func.add_wave_edge(guard, edge);
+            self.func.add_wave_edge(edge, self.entrances[next.index()]);
+        }
+    }
+
+    /// Lanes reach a guarded block at different times, so its lane masks are put together bit by bit.
+    fn gather_boolean_phis(&mut self, block: Block, guard: Block) {
+        let func = &mut *self.func;
+        let phi_count = func.phis(block).len();
+        let mut insts = std::mem::take(&mut func[block].insts);
+        for phi in insts.extract_if(..phi_count, |phi| func.bank(func.result(*phi)) == Some(Bank::Vcc)) {
+            let sources = func[block].lanes.preds.iter().zip(func.uses(phi));
+            let parts = sources.filter_map(|(&pred, &source)| Some((pred, Mask::of(source)?)));
+            self.gathering.add(guard, func.result(phi), parts);
+        }
+        func[block].insts = insts;
+    }
+
+    /// Gives a block its successors on the wave's graph.
+    fn leave(&mut self, block: Block) {
+        let succs = self.func[block].lanes.succs.clone();
+        if !succs.first().is_some_and(|&succ| self.guards.is_guarded(succ)) {
+            self.func[block].wave.succs = succs;
+            return;
+        }
+        let terminator = self.func.terminator(block);
+        self.conditions[block.index()] = self.func.args(terminator).next();
+        self.func[terminator] = Head::new(Opcode::JUMP, self.source(block));
+        self.func.set_uses(terminator, []);
+        self.func.add_wave_edge(block, self.entrances[self.routes.after(block).index()]);
+    }
+}

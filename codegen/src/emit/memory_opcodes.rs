@@ -1,0 +1,43 @@
+//! The plain selection rule of each memory instruction: from what it accesses, back to the instruction.
+
+use std::collections::BTreeMap;
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use crate::Type;
+use crate::model::Model;
+use crate::tablegen::{Error, Record};
+
+/// Each family that selection uses, and its variant of `Addressing`.
+const FAMILIES: [(&str, &str); 6] = [
+    ("SmemFamily", "Scalar"),
+    ("GlobalFamily", "Global"),
+    ("FlatFamily", "Flat"),
+    ("ScratchFamily", "Scratch"),
+    ("BufferFamily", "Buffer"),
+    ("DsFamily", "Lds"),
+];
+
+pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
+    let mut candidates: BTreeMap<(&str, &str, u32), Vec<_>> = BTreeMap::new();
+    for instruction in &model.instructions {
+        let family: Record<'_> = instruction.record.get("Kind")?;
+        let addressing = FAMILIES.iter().find(|known| known.0 == family.name());
+        let (Some((_, addressing)), Some(access)) = (addressing, instruction.traits_of("Accesses").next()) else { continue };
+        let is_plain = access.get::<&str>("Half")?.is_empty() && access.get::<u8>("Stride")? == 0 && !access.get::<bool>("AddsLane")?;
+        if is_plain {
+            let key = (*addressing, access.get("Operation")?, Type::from_record(access.get("Ty")?)?.bits());
+            candidates.entry(key).or_default().push(format_ident!("{}", instruction.record.name()));
+        }
+    }
+    let arms = candidates.iter().map(|((addressing, operation, bits), opcodes)| {
+        let (addressing, operation) = (format_ident!("{addressing}"), format_ident!("{operation}"));
+        quote!((Addressing::#addressing, MemoryOp::#operation, #bits) => &[#(Opcode::#opcodes),*],)
+    });
+    Ok(quote! {
+        fn candidates(addressing: Addressing, op: MemoryOp, bits: u32) -> &'static [Opcode] {
+            match (addressing, op, bits) { #(#arms)* _ => &[] }
+        }
+    })
+}

@@ -1,0 +1,88 @@
+//! The plain selection rule of each instruction: its semantics, read backwards.
+
+use super::{Kind, Rule};
+use crate::Type;
+use crate::semantics::{Described, Expr, ExprKind, Meaning, Semantics};
+use crate::tablegen::{Dag, Error, Record, Records};
+
+/// Legalization leaves none of these, so semantics that use one can never match.
+const NEVER_LEGAL: [&str; 10] =
+    ["zext", "sext", "trunc", "trunc_usat", "trunc_ssat", "trunc_susat", "bitcast", "pack", "low_half", "high_half"];
+/// An instruction with one of these traits does more than its dag shows, or is not to be chosen by it.
+const EXCLUDING_TRAITS: [&str; 4] = ["WritesExec", "Convergent", "Mix", "NotSelected"];
+
+pub(super) fn rules<'r>(records: &'r Records, semantics: &Semantics) -> Result<Vec<Rule<'r>>, Error> {
+    let mut rules = Vec::new();
+    for described in semantics.instructions() {
+        let record = records.require(&described.name)?;
+        let Meaning::Values(values) = &described.meaning else { continue };
+        let sources = &described.operands[values.results.len()..];
+        let meaning = &values.results[0];
+        if values.exec.is_some() || !is_plain(record)? || !is_matchable(meaning, sources) {
+            continue;
+        }
+        let unmasked = without_shift_masks(meaning);
+        let shapes = [Some(meaning.clone()), (unmasked != *meaning).then_some(unmasked)];
+        rules.extend(shapes.into_iter().flatten().map(|source| rule(record, described, sources, source)));
+    }
+    Ok(rules)
+}
+
+fn rule<'r>(origin: Record<'r>, described: &Described, sources: &[(String, Type)], source: Expr) -> Rule<'r> {
+    let args = sources.iter().map(|(name, ty)| Expr { kind: ExprKind::Var(name.clone()), ty: *ty, name: None }).collect();
+    Rule {
+        origin,
+        kind: if described.is_scalar { Kind::Scalar } else { Kind::Vector },
+        result: Expr { kind: ExprKind::Op { operator: described.name.clone(), args }, ty: source.ty, name: None },
+        source,
+        conditions: Vec::new(),
+        features: Vec::new(),
+        priority: 0,
+        keeps_flags: false,
+    }
+}
+
+/// Whether any value will do for each of its operands.
+fn is_plain(record: Record<'_>) -> Result<bool, Error> {
+    let profile: Record<'_> = record.get("Operands")?;
+    for holder in [record, profile, record.get("Kind")?] {
+        if holder.get::<Vec<Record<'_>>>("Traits")?.iter().any(|each| EXCLUDING_TRAITS.contains(&each.name())) {
+            return Ok(false);
+        }
+    }
+    let operands = profile.get::<Dag<'_>>("Sources")?.args().filter_map(|(value, _)| value.to::<Record<'_>>());
+    for operand in operands.filter(|operand| operand.is_a("Operand")) {
+        let accepts: Vec<Record<'_>> = operand.get("Accepts")?;
+        let takes_registers = accepts.is_empty() || accepts.iter().any(|kind| matches!(kind.name(), "SGPR" | "VGPR"));
+        if operand.get("IsTied")? || !takes_registers {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Whether legal code can have this shape, and gives every source a value.
+fn is_matchable(meaning: &Expr, sources: &[(String, Type)]) -> bool {
+    let is_legal = |node: &Expr| {
+        let works_on_narrow = |arg: &Expr| !arg.ty.is_float() && matches!(arg.ty.scalar_bits, 8 | 16) && arg.ty == node.args()[0].ty;
+        node.operator().is_none_or(|operator| !NEVER_LEGAL.contains(&operator)) && !node.args().iter().any(works_on_narrow)
+    };
+    let is_source = |name: &str| sources.iter().any(|source| source.0 == name);
+    meaning.operator().is_some()
+        && (meaning.ty.bits() != 16 || meaning.ty.is_float())
+        && meaning.nodes().all(|node| is_legal(node) && node.variable().is_none_or(is_source))
+        && sources.iter().all(|source| meaning.nodes().any(|node| node.variable() == Some(&source.0)))
+}
+
+/// An instruction masks the amount of a shift. That does no harm where a larger amount would give poison.
+fn without_shift_masks(expr: &Expr) -> Expr {
+    let ExprKind::Op { operator, args } = &expr.kind else { return expr.clone() };
+    let mut args: Vec<Expr> = args.iter().map(without_shift_masks).collect();
+    if matches!(operator.as_str(), "shl" | "lshr" | "ashr")
+        && args[1].operator() == Some("and")
+        && args[1].args()[1].kind == ExprKind::Const(u64::from(expr.ty.scalar_bits) - 1)
+    {
+        args[1] = args[1].args()[0].clone();
+    }
+    Expr { kind: ExprKind::Op { operator: operator.clone(), args }, ..expr.clone() }
+}

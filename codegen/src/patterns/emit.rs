@@ -1,0 +1,129 @@
+//! Merges sorted matchers into decision trees, one function for each root operation.
+
+use std::collections::BTreeSet;
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+use super::lower::{Matcher, Test};
+use super::vocabulary::{Vocabulary, Word};
+use crate::Type;
+use crate::semantics::Slot;
+use crate::tablegen::Error;
+
+/// An error for each written pattern that an earlier one always beats.
+pub(super) fn find_hidden(matchers: &[Matcher<'_>]) -> Vec<Error> {
+    let mut errors = Vec::new();
+    for group in matchers.chunk_by(is_same_root) {
+        let tests: Vec<BTreeSet<&str>> = group.iter().map(|matcher| path(matcher).map(|test| &*test.text).collect()).collect();
+        for (index, later) in group.iter().enumerate().filter(|(_, later)| later.rule.origin.is_a("Pattern")) {
+            let is_first_arrangement = !group[..index].iter().any(|other| other.rule.origin == later.rule.origin);
+            if let Some(winner) = (0..index).find(|&earlier| is_first_arrangement && tests[earlier].is_subset(&tests[index])) {
+                let error = later.rule.origin.error("this pattern can never win");
+                errors.push(error.with_note(group[winner].rule.origin, "this one comes first, and matches whenever it does"));
+            }
+        }
+    }
+    errors
+}
+
+fn is_same_root(a: &Matcher<'_>, b: &Matcher<'_>) -> bool {
+    (a.rule.kind.selects(), a.root) == (b.rule.kind.selects(), b.root)
+}
+
+fn path<'a>(matcher: &'a Matcher<'_>) -> impl Iterator<Item = &'a Test> {
+    matcher.heading.iter().chain(&matcher.tests).chain(&matcher.needs)
+}
+
+/// Nested `if`s that try each branch in order. Neighbours share the tests that they begin with.
+fn tree(branches: &[(Vec<&Test>, &TokenStream)], depth: usize) -> TokenStream {
+    let text = |branch: &(Vec<&Test>, _)| branch.0.get(depth).map(|test| test.text.clone());
+    let mut code = TokenStream::new();
+    for group in branches.chunk_by(|a, b| text(a) == text(b)) {
+        let Some(Test { tokens, .. }) = group[0].0.get(depth) else {
+            code.extend(group[0].1.clone());
+            break;
+        };
+        let inner = tree(group, depth + 1);
+        code.extend(quote!(if #tokens { #inner }));
+    }
+    code
+}
+
+pub(super) fn matchers(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> TokenStream {
+    let (rewrites, selections) = matchers.split_at(matchers.partition_point(|matcher| !matcher.rule.kind.selects()));
+    let (rewrite_arms, rewrite_functions) = functions(rewrites, "rewrite", &quote!(Rewriter));
+    let (select_arms, select_functions) = functions(selections, "select", &quote!(Selector));
+    let (rewrite_queries, select_queries) = (queries(rewrites, vocabulary), queries(selections, vocabulary));
+
+    let yes = quote!(return true;);
+    let selectable_arms = selections.chunk_by(is_same_root).map(|group| {
+        // Its one test is the one that names the sources.
+        let unconditional = group.iter().filter(|matcher| matcher.tests.len() == 1);
+        let branches: Vec<_> = unconditional.map(|matcher| (matcher.heading.iter().chain(&matcher.needs).collect(), &yes)).collect();
+        let (opcode, tree) = (Vocabulary::opcode(group[0].root), tree(&branches, 0));
+        quote!(#opcode => { #tree })
+    });
+    quote! {
+        /// What the conditions of combines and expansions ask.
+        pub trait RewriteQueries<V> { #rewrite_queries }
+        /// What the conditions of selection patterns ask.
+        pub trait SelectQueries<V> { #select_queries }
+
+        impl Operator {
+            /// Builds a better or a more legal form of this operation on `args`, if a pattern gives one.
+            #[inline]
+            pub fn rewrite<C: Rewriter>(self, cx: &mut C, args: &[C::Value]) -> Option<C::Value> {
+                let unit = Unit::Vector;
+                match self.opcode { #rewrite_arms _ => None }
+            }
+
+            /// Builds the instructions of the best pattern for this operation on `args`, if one matches.
+            #[inline]
+            pub fn select<C: Selector>(self, unit: Unit, cx: &mut C, args: &[C::Value]) -> Option<C::Value> {
+                match self.opcode { #select_arms _ => None }
+            }
+
+            /// Whether a pattern selects this operation whatever its sources are.
+            #[allow(clippy::all, unreachable_code)]
+            pub fn is_selectable(self, unit: Unit, target: Target) -> bool {
+                let root = self;
+                match self.opcode { #(#selectable_arms)* _ => {} }
+                false
+            }
+        }
+
+        #rewrite_functions
+        #select_functions
+    }
+}
+
+/// The arms that dispatch on the root's opcode, and the functions that they call.
+fn functions(matchers: &[Matcher<'_>], stage: &str, context: &TokenStream) -> (TokenStream, TokenStream) {
+    let function = |group: &[Matcher<'_>]| {
+        let (name, opcode) = (format_ident!("{stage}_{}", group[0].root), Vocabulary::opcode(group[0].root));
+        let branches: Vec<_> = group.iter().map(|matcher| (path(matcher).collect(), &matcher.body)).collect();
+        let tree = tree(&branches, 0);
+        let definition = quote! {
+            #[allow(clippy::all, unused_variables)]
+            fn #name<C: #context>(root: Operator, unit: Unit, cx: &mut C, args: &[C::Value]) -> Option<C::Value> {
+                let target = cx.target();
+                #tree
+                None
+            }
+        };
+        (quote!(#opcode => #name(self, unit, cx, args),), definition)
+    };
+    matchers.chunk_by(is_same_root).map(function).unzip()
+}
+
+fn queries(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> TokenStream {
+    let used: BTreeSet<&str> = matchers.iter().flat_map(|matcher| &matcher.queries).map(String::as_str).collect();
+    let method = |name: &str| {
+        let (Word::Query { doc }, signature) = (vocabulary.word(name)?, vocabulary.signature(name)?) else { return None };
+        let result = if signature.result == Slot::Fixed(Type::int(1)) { quote!(bool) } else { quote!(u64) };
+        let (name, args) = (format_ident!("{name}"), (0..signature.sources.len()).map(|index| format_ident!("value{index}")));
+        Some(quote!(#[doc = #doc] fn #name(&self, #(#args: V),*) -> #result;))
+    };
+    used.into_iter().filter_map(method).collect()
+}

@@ -1,0 +1,90 @@
+// What a kernel is given when it starts.
+
+// Something that a function may need from its caller or from the runtime. Each becomes a constant of `Inputs`.
+// The attribute `amdgpu-no-NAME` promises that it is not needed.
+class Input<string name, string doc> {
+  string Attribute = name;
+  string Doc = doc;
+  DescriptorField Switch = ?;
+}
+
+// One that the descriptor can ask for. They are packed from s0 in the order of these records.
+class SgprInput<string name, string doc, DescriptorField switch> : Input<name, doc> { let Switch = switch; }
+
+def DispatchPtr     : SgprInput<"dispatch-ptr", "The address of the dispatch packet.", UserSgprDispatchPtr>;
+def QueuePtr        : SgprInput<"queue-ptr", "The address of the queue.", UserSgprQueuePtr>;
+def KernargPtr      : SgprInput<"", "The address of the kernel's arguments.", UserSgprKernargSegmentPtr>;
+def DispatchId      : SgprInput<"dispatch-id", "The number of the dispatch.", UserSgprDispatchId>;
+def FlatScratchInit : SgprInput<"flat-scratch-init", "The base of scratch memory.", UserSgprFlatScratchInit>;
+def WorkgroupIdX    : SgprInput<"workgroup-id-x", "The workgroup's id in X.", SystemSgprWorkgroupIdX>;
+def WorkgroupIdY    : SgprInput<"workgroup-id-y", "The workgroup's id in Y.", SystemSgprWorkgroupIdY>;
+def WorkgroupIdZ    : SgprInput<"workgroup-id-z", "The workgroup's id in Z.", SystemSgprWorkgroupIdZ>;
+def ScratchOffset   : SgprInput<"", "The wave's offset into scratch memory.", SystemSgprPrivateSegmentWavefrontOffset>;
+
+// The trap temporaries that hold the workgroup's ids, on the processors that have them there. Y and Z share one.
+def ArchitectedIds {
+  list<int> Registers = !foreach(number, [9, 7, 7], !add(TtmpRange.First, number));
+}
+
+def WorkitemIdX : Input<"workitem-id-x", "The work-item's id in X.">;
+def WorkitemIdY : Input<"workitem-id-y", "The work-item's id in Y.">;
+def WorkitemIdZ : Input<"workitem-id-z", "The work-item's id in Z.">;
+
+def ImplicitargPtr   : Input<"implicitarg-ptr", "The address of the hidden arguments.">;
+def HostcallPtr      : Input<"hostcall-ptr", "The buffer for calls to the host.">;
+def MultigridSyncArg : Input<"multigrid-sync-arg", "The state of synchronization between grids.">;
+def HeapPtr          : Input<"heap-ptr", "The heap of device-side allocation.">;
+def DefaultQueue     : Input<"default-queue", "The queue of device-side launches.">;
+def CompletionAction : Input<"completion-action", "What to do when a device-side launch ends.">;
+def PrintfBuffer     : Input<"", "The buffer that `printf` writes to.">;
+def DynamicLdsSize   : Input<"", "How much LDS the launch adds.">;
+
+// The arguments that the runtime adds, from the next multiple of 8 bytes after the kernel's own.
+def HiddenArguments {
+  int Bytes = 256;
+  int Alignment = 8;
+}
+
+class Hidden<string kind, int offset, int bytes, list<Input> needs = []> {
+  string Kind = "hidden_" # kind;
+  int Offset = offset;
+  int Bytes = bytes;
+  list<Input> Needs = needs;
+}
+
+multiclass HiddenByDimension<string kind, int offset, int bytes> {
+  foreach index = [0, 1, 2] in
+    def : Hidden<kind # "_" # ["x", "y", "z"][index], !add(offset, !mul(index, bytes)), bytes>;
+}
+
+defm : HiddenByDimension<"block_count", 0, 4>;
+defm : HiddenByDimension<"group_size", 12, 2>;
+defm : HiddenByDimension<"remainder", 18, 2>;
+defm : HiddenByDimension<"global_offset", 40, 8>;
+def : Hidden<"grid_dims", 64, 2>;
+def : Hidden<"printf_buffer", 72, 8, [PrintfBuffer]>;
+def : Hidden<"hostcall_buffer", 80, 8, [HostcallPtr]>;
+def : Hidden<"multigrid_sync_arg", 88, 8, [MultigridSyncArg]>;
+def : Hidden<"heap_v1", 96, 8, [HeapPtr]>;
+def : Hidden<"default_queue", 104, 8, [DefaultQueue]>;
+def : Hidden<"completion_action", 112, 8, [CompletionAction]>;
+def : Hidden<"dynamic_lds_size", 120, 4, [DynamicLdsSize]>;
+def : Hidden<"queue_ptr", 200, 8, [QueuePtr]>;
+
+// The fields of the cache policy that LLVM's buffer intrinsics take, and the modifiers that they set.
+class PolicyField<string modifier, int shift, list<Generation> generations, int width = 1> {
+  string Modifier = modifier;
+  int Shift = shift;
+  int Width = width;
+  list<Generation> Generations = generations;
+}
+
+def : PolicyField<"glc", 0, [Gfx9, Gfx90a, Gfx10, Gfx11]>;
+def : PolicyField<"slc", 1, [Gfx9, Gfx90a, Gfx10, Gfx11]>;
+def : PolicyField<"dlc", 2, [Gfx10, Gfx11]>;
+def : PolicyField<"scc", 4, [Gfx90a]>;
+def : PolicyField<"sc0", 0, [Gfx94]>;
+def : PolicyField<"nt", 1, [Gfx94]>;
+def : PolicyField<"sc1", 4, [Gfx94]>;
+def : PolicyField<"th", 0, [Gfx12], 3>;
+def : PolicyField<"scope", 3, [Gfx12], 2>;

@@ -1,0 +1,24 @@
+// Operations that shape a function: its inputs, its tuples and its control flow.
+//
+// A terminator's targets are the successors of its block, in order.
+
+class Shaping<dag results, dag sources, string doc, list<Flag> flags = []>
+    : Operation<results, sources, doc, !listconcat([Generic], flags)>;
+
+def argument : Shaping<(outs T:$d), (ins i32:$index, i32:$offset),
+                       "A parameter, or the part of an aggregate parameter at a byte offset.">;
+def call     : Shaping<(outs variadic), (ins i64:$callee, variadic), "Calls a function.",
+                       [MayLoad, MayStore, SideEffects, Convergent, Divergent]>;
+def freeze   : Shaping<(outs T:$d), (ins T:$a), "The source, or some fixed value if it is poison.">;
+
+def extract_bits    : Shaping<(outs T2:$d), (ins T:$a, i32:$first), "The bits from a constant position on.">;
+def extract_element : Shaping<(outs T2:$d), (ins T:$vector, Int2:$index), "One element of a vector.">;
+def insert_element  : Shaping<(outs T:$d), (ins T:$vector, T2:$element, Int2:$index), "Replaces one element.">;
+def shuffle         : Shaping<(outs T2:$d), (ins T:$a, T:$b, Int2:$indices),
+                              "The elements of both vectors that a constant vector of indices picks.">;
+
+def branch      : Shaping<(outs), (ins i1:$condition), "Takes the first successor if the condition holds.", [Terminator]>;
+def switch      : Shaping<(outs), (ins Int:$selector, variadic),
+                          "Takes successor N if the selector equals source N, and otherwise the first.", [Terminator]>;
+def return      : Shaping<(outs), (ins variadic), "Returns its sources.", [Terminator]>;
+def unreachable : Shaping<(outs), (ins), "Is never reached.", [Terminator]>;

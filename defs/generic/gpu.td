@@ -1,0 +1,87 @@
+// Operations that only a GPU has. Most stand for one of LLVM's `llvm.amdgcn.*` intrinsics, with its order of operands.
+
+def Whole   : Flag<"It takes each vector as one value, and not element by element.">;
+def PerWord : Flag<"It moves data of any type, one 32-bit word at a time.">;
+
+// `scalar` names the sources that must be the same in all lanes.
+class GpuOperation<dag results, dag sources, string doc, list<Flag> flags = [], list<string> scalar = []>
+    : Operation<results, sources, doc, !listconcat([Generic, Whole], flags)> {
+  list<string> ScalarSources = scalar;
+}
+
+// The kernel's inputs, which the ABI replaces.
+
+foreach axis = ["x", "y", "z"] in {
+  def workitem_id_#axis  : GpuOperation<(outs i32:$d), (ins), "The work-item's place in its workgroup.", [Divergent]>;
+  def workgroup_id_#axis : GpuOperation<(outs i32:$d), (ins), "The workgroup's place in the grid.">;
+}
+def dispatch_ptr        : GpuOperation<(outs i64:$d), (ins), "The address of the dispatch packet.">;
+def dispatch_id         : GpuOperation<(outs i64:$d), (ins), "The number of the dispatch.">;
+def queue_ptr           : GpuOperation<(outs i64:$d), (ins), "The address of the queue.">;
+def kernarg_segment_ptr : GpuOperation<(outs i64:$d), (ins), "The address of the kernel's arguments.">;
+def implicitarg_ptr     : GpuOperation<(outs i64:$d), (ins), "The address of the hidden arguments.">;
+def groupstaticsize     : GpuOperation<(outs i32:$d), (ins), "The bytes of LDS that the kernel's variables take.">;
+def wavefrontsize       : GpuOperation<(outs i32:$d), (ins), "The number of lanes.">;
+
+def assume_zeros   : GpuOperation<(outs i32:$d), (ins i32:$a, i32:$mask), "A value in which some bits are known to be clear.">;
+def local_base     : GpuOperation<(outs i32:$d), (ins), "The upper half of the flat addresses of the LDS.">;
+def private_base   : GpuOperation<(outs i32:$d), (ins), "The upper half of the flat addresses of scratch memory.">;
+def symbol_address : GpuOperation<(outs i64:$d), (ins i64:$address), "Computes an address that the linker decides.">;
+
+def div_scale : GpuOperation<(outs Float:$d, i1:$scaled), (ins Float:$a, Float:$denominator, Float:$numerator),
+                             "`div_scale_value` and `div_scale_flag` at once.">;
+
+// Booleans on their way between banks.
+
+def to_mask  : GpuOperation<(outs i1:$d), (ins i1:$a), "A scalar boolean, in every lane of a mask.">;
+def any_lane : GpuOperation<(outs i1:$d), (ins i1:$mask), "Whether a mask holds in any active lane.", [Convergent]>;
+
+// Across lanes.
+
+defvar AcrossLanes = [Convergent, Divergent, PerWord];
+defvar FromOneLane = [Convergent, Uniform, PerWord];
+
+def ballot        : GpuOperation<(outs Int2:$d), (ins i1:$a), "The active lanes in which it holds.", [Convergent, Uniform]>;
+def readfirstlane : GpuOperation<(outs T:$d), (ins T:$a), "The value in the first active lane.", FromOneLane>;
+def readlane      : GpuOperation<(outs T:$d), (ins T:$a, i32:$lane), "The value in one lane.", FromOneLane, ["lane"]>;
+def writelane     : GpuOperation<(outs T:$d), (ins T:$a, i32:$lane, T:$old), "`old`, but `a` in one lane.",
+                                 AcrossLanes, ["a", "lane"]>;
+def update_dpp    : GpuOperation<(outs T:$d), (ins T:$old, T:$a, i32:$control, i32:$rows, i32:$banks, i1:$bound),
+                                 "The value in the lane that a DPP control picks, or else `old`.", AcrossLanes>;
+foreach name = ["permlane16", "permlanex16"] in
+  def name : GpuOperation<(outs T:$d), (ins T:$old, T:$a, i32:$low, i32:$high, i1:$inactive, i1:$bound),
+                          "The value in the lane of a row that a table of nibbles picks.", AcrossLanes, ["low", "high"]>;
+def permlane64 : GpuOperation<(outs T:$d), (ins T:$a), "The value in the other half of a wave64.", AcrossLanes>;
+
+class LaneOperation<dag sources, string doc> : GpuOperation<(outs i32:$d), sources, doc, [Convergent, Divergent]>;
+
+def ds_bpermute : LaneOperation<(ins i32:$address, i32:$a), "The value in the lane whose number is a quarter of the address.">;
+def ds_permute  : LaneOperation<(ins i32:$address, i32:$a), "Sends the value to the lane whose number is a quarter of the address.">;
+def ds_swizzle  : LaneOperation<(ins i32:$a, i32:$pattern), "The value in the lane that a constant pattern picks.">;
+foreach half = ["lo", "hi"] in
+  def mbcnt_#half : GpuOperation<(outs i32:$d), (ins i32:$mask, i32:$addend),
+                                 "Counts the bits of one half of a mask that are below the lane's own.", [Divergent]>;
+
+// Control of the wave.
+
+class WaveOperation<dag sources, string doc>
+    : GpuOperation<(outs), sources, doc, [SideEffects, Convergent, MayLoad, MayStore]>;
+
+def s_barrier     : WaveOperation<(ins), "Waits for the other waves of the workgroup.">;
+def wave_barrier  : WaveOperation<(ins), "Keeps memory accesses from moving across it.">;
+def sched_barrier : WaveOperation<(ins i32:$allowed), "Keeps instructions from moving across it.">;
+def s_setprio     : WaveOperation<(ins i16:$priority), "Sets the wave's priority.">;
+def s_sleep       : WaveOperation<(ins i32:$time), "Pauses the wave.">;
+def s_waitcnt     : WaveOperation<(ins i32:$counts), "Waits for the counters.">;
+
+// Buffers. `policy` holds the cache bits.
+
+def make_buffer_rsrc : GpuOperation<(outs Int2:$d), (ins i64:$base, i16:$stride, Int:$records, i32:$flags),
+                                    "A buffer resource.">;
+
+class BufferOperation<dag results, dag data, string doc, list<Flag> flags>
+    : GpuOperation<results, !con(data, (ins T2:$resource, i32:$offset, i32:$scalar_offset, i32:$policy)), doc,
+                   flags # [Buffer], ["resource", "scalar_offset"]>;
+
+def buffer_load  : BufferOperation<(outs T:$d), (ins), "Reads a buffer, or zero out of its range.", [MayLoad]>;
+def buffer_store : BufferOperation<(outs), (ins T:$data), "Writes a buffer, within its range.", [MayStore]>;

@@ -1,0 +1,27 @@
+// Pseudo-instructions, which outlive selection. Later passes turn them into machine instructions or into nothing.
+
+class PseudoInstruction<dag results, dag sources, string doc, list<Flag> flags = []>
+    : Operation<results, sources, doc, !listconcat([Pseudo], flags)>;
+
+def PHI     : PseudoInstruction<(outs T:$d), (ins variadic), "The source that belongs to the edge just taken.">;
+def COPY    : PseudoInstruction<(outs T:$d), (ins T:$a), "The same value, perhaps in another bank.">;
+def COLLECT : PseudoInstruction<(outs T:$d), (ins variadic), "A tuple of 32-bit words, the lowest first.">;
+def SPLIT   : PseudoInstruction<(outs variadic), (ins T:$tuple), "The 32-bit words of a tuple, the lowest first.">;
+def LIVE_IN : PseudoInstruction<(outs variadic), (ins), "What fixed registers hold on entry. It comes first.",
+                                [SideEffects]>;
+
+def PARALLEL_COPY : PseudoInstruction<(outs variadic), (ins variadic),
+                                      "Reads every source, then writes each to the result of its index.">;
+def FENCE         : PseudoInstruction<(outs), (ins), "The waits and cache operations that its ordering needs.",
+                                      [MayLoad, MayStore, SideEffects]>;
+
+def JUMP         : PseudoInstruction<(outs), (ins), "Takes the only successor.", [Terminator]>;
+def BRANCH_LANES : PseudoInstruction<(outs), (ins i1:$mask),
+                                     "A divergent branch: the lanes of the mask take the first successor.", [Terminator]>;
+def BRANCH_SCC   : PseudoInstruction<(outs), (ins i1:$scc), "Takes the first successor if SCC is set.", [Terminator]>;
+def BRANCH_EXEC  : PseudoInstruction<(outs), (ins), "Takes the first successor if any lane is active.", [Terminator]>;
+
+def SCHED_BARRIER  : PseudoInstruction<(outs), (ins), "Keeps instructions from moving across it.",
+                                       [MayLoad, MayStore, SideEffects]>;
+def SYMBOL_ADDRESS : PseudoInstruction<(outs i64:$d, i1:$scc), (ins variadic),
+                                       "The address of a symbol plus a constant, or of its entry in the GOT.">;

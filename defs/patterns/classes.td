@@ -1,0 +1,69 @@
+// The pattern language. docs/patterns.md explains it.
+//
+// A pattern replaces a dag of generic operations. `$x` is any value, a number or a quoted float is that constant, and
+// `(...):$name` names a node. Of the patterns that match, the one with the highest priority wins, then the one that
+// asks for most.
+
+def all;
+
+class Pattern<dag source, dag result> {
+  dag Source = source;
+  dag Result = result;
+  // Conditions: queries, and pure operations that give an i1. A variable in a pure operation must be a constant.
+  dag When = (all);
+  list<Feature> Needs = [];
+  int Priority = 0;
+  // Whether the new operations get the flags of the old one, such as `afn`.
+  bit KeepsFlags = 0;
+}
+
+// Improves generic code. The result is rewritten in its turn, so it must be simpler.
+class Combine<dag source, dag result, dag when = (all)> : Pattern<source, result> { let When = when; }
+
+// Spells out an operation in others, on the processors where no `VectorPat` can select it.
+class Expand<dag source, dag result, dag when = (all)> : Pattern<source, result> { let When = when; }
+
+// Select instructions for a result in an SGPR (or for none), and for one in a VGPR or a lane mask. They apply on the
+// processors that have those instructions. An inner node matches only if this is its one use. Generic operations in
+// the result compute on constants.
+//
+// An instruction whose semantics are a dag needs no pattern of its own: that dag is one.
+class ScalarPat<dag source, dag result, dag when = (all)> : Pattern<source, result> { let When = when; }
+class VectorPat<dag source, dag result, dag when = (all)> : Pattern<source, result> { let When = when; }
+
+// Operators that emit no code.
+def raw;     // (raw X): the same register, read as another type.
+def pair;    // (pair LOW, HIGH): an i64 of two words. It also matches.
+def lo;      // (lo X), (hi X): one word of a 64-bit value.
+def hi;
+def second;  // (second X): the second result of the instruction X.
+def seq;     // (seq X, ..., LAST): builds each in turn, for the sake of its name, and gives the last.
+def is_constant;  // (is_constant X): a condition.
+def exec;    // (exec): the active lanes, as a source of an instruction.
+
+// Among an instruction's sources, `(M0)` and the like are those registers. These two give a source a modifier if a
+// constant is set: `(neg_if CONDITION, X)`.
+def neg_if;
+def high_if;
+
+// After an instruction's sources, `(Clamp 1)` sets the modifier of that name.
+class ModifierOperator;
+foreach name = ["Clamp", "Offset", "DppCtrl", "RowMask", "BankMask", "BoundCtrl", "Cbsz", "Abid", "Blgp"] in
+  def name : ModifierOperator;
+
+// A question that a guard asks of the pass. Each becomes a method of its context.
+class Query<dag results, dag sources, string doc> {
+  dag Results = results;
+  dag Sources = sources;
+  string Doc = doc;
+}
+
+class RootQuery<string doc> : Query<(outs i1:$d), (ins), doc>;
+
+def known_zeros    : Query<(outs i32:$d), (ins i32:$a), "The bits of a word that are known to be clear.">;
+def contracts_with : Query<(outs i1:$d), (ins T:$a), "Whether the root may be fused with the definition of a value.">;
+def is_approximate : RootQuery<"Whether the root has `afn`.">;
+def allows_1_ulp   : RootQuery<"Whether the root may be wrong by one unit in the last place.">;
+def allows_3_ulp   : RootQuery<"Whether the root may be wrong by two and a half units in the last place.">;
+def is_disjoint    : RootQuery<"Whether the root has `disjoint`.">;
+def flushes_f32    : RootQuery<"Whether the function flushes single-precision denormals.">;

@@ -1,0 +1,67 @@
+// Identities of integers and booleans. A constant operand of a commutative operation is always the second.
+
+foreach type = [i32, i64] in {
+  foreach op = [add, sub, or, xor] in def : Combine<(op type:$x, 0), (type $x)>;
+  foreach op = [shl, lshr, ashr] in def : Combine<(op type:$x, 0), (type $x)>;
+  def : Combine<(mul type:$x, 0), (type 0)>;
+  def : Combine<(sub type:$x, $x), (type 0)>;
+  def : Combine<(select 1, type:$x, $y), (type $x)>;
+  def : Combine<(select 0, type:$x, $y), (type $y)>;
+  def : Combine<(select $c, type:$x, $x), (type $x)> { let Priority = 1; }
+  def : Combine<(select (xor $c, -1), type:$x, $y), (select $c, $y, $x)>;
+
+  // Constants move outwards, where they meet and where an address can absorb them.
+  def : Combine<(sub type:$x, $k), (add $x, (sub 0, $k)), (all (ne $k, 0))> { let Priority = -1; }
+  def : Combine<(add (add type:$x, $j), $k), (add $x, (add $j, $k)), (all (is_constant $j), (is_constant $k))>;
+}
+
+def : Combine<(mul i32:$x, $k), (shl $x, (cttz $k)), (all (eq (ctpop $k), 1))>;
+def : Combine<(mul i64:$x, $k), (shl $x, (lo (cttz $k))), (all (eq (ctpop $k), 1))>;
+def : Combine<(umulh i32:$x, 0), (i32 0)>;
+def : Combine<(umulh i32:$x, $k), (lshr $x, (sub 32, (cttz $k))), (all (eq (ctpop $k), 1), (ne $k, 1))>;
+
+// Bits.
+
+def : Combine<(and i32:$x, $k), (i32 $x), (all (eq (or (known_zeros $x), $k), -1))> { let Priority = 1; }
+def : Combine<(or i32:$x, -1), (i32 -1)>;
+foreach op = [and, or, xor] in
+  def : Combine<(op (op i32:$x, $j), $k), (op $x, (op $j, $k)), (all (is_constant $j), (is_constant $k))>;
+def : Combine<(or i32:$x, $k), (add $x, $k), (all (is_disjoint), (is_constant $k))> { let Priority = -1; }
+foreach op = [shl, lshr] in
+  def : Combine<(op (op i32:$x, $j), $k), (op $x, (add $j, $k)), (all (ult (or (or $j, $k), (add $j, $k)), 32))>;
+def : Combine<(lshr (shl i32:$x, $k), $k), (and $x, (lshr -1, $k)), (all (is_constant $k))>;
+def : Combine<(ashr i32:$x, $n), (lshr $x, $n), (all (slt (known_zeros $x), 0))> { let Priority = -1; }
+def : Combine<(sbfe i32:$x, 0, $width), (and $x, (sub (shl 1, $width), 1)),
+              (all (ne (and (known_zeros $x), (shl 1, (sub $width, 1))), 0), (ult $width, 32))>;
+def : Combine<(sbfe (lshr i32:$x, $offset), 0, $width), (sbfe $x, $offset, $width),
+              (all (ule (add $offset, $width), 32), (ult (or $offset, $width), 32))> { let Priority = -1; }
+def : Combine<(fshr i32:$x, $y, 0), (i32 $y)>;
+
+// 64-bit shifts by constants, where a word is known.
+
+def : Combine<(shl i64:$x, $k), (pair 0, (shl (lo $x), (sub $k, 32))), (all (eq (and $k, -32), 32))>;
+def : Combine<(lshr i64:$x, $k), (pair (lshr (hi $x), (sub $k, 32)), 0), (all (eq (and $k, -32), 32))>;
+def : Combine<(ashr i64:$x, $k), (pair (ashr (hi $x), (sub $k, 32)), (ashr (hi $x), 31)), (all (eq (and $k, -32), 32))>;
+defvar WithinWord = (all (ult (sub $k, 1), 31));
+def : Combine<(shl (pair $x, 0), $k), (pair (shl $x, $k), (lshr $x, (sub 32, $k))), WithinWord>;
+def : Combine<(shl (pair $x, (ashr $x, 31)), $k), (pair (shl $x, $k), (ashr $x, (sub 32, $k))), WithinWord>;
+def : Combine<(lshr (pair $x, 0), $k), (pair (lshr $x, $k), 0), WithinWord>;
+
+// Comparisons of 64-bit values that are really 32-bit ones.
+
+foreach op = [eq, ne, ult, ule, ugt, uge] in
+  def : Combine<(op (pair $x, $high), (pair $y, $high)), (op $x, $y)>;
+
+// Booleans.
+
+def : Combine<(and i1:$x, 1), (i1 $x)>;
+def : Combine<(and i1:$x, 0), (i1 0)>;
+def : Combine<(or i1:$x, 0), (i1 $x)>;
+def : Combine<(or i1:$x, 1), (i1 1)>;
+def : Combine<(xor i1:$x, 0), (i1 $x)>;
+def : Combine<(xor (xor i1:$x, 1), 1), (i1 $x)>;
+def : Combine<(select $c, i1:$x, 0), (and $c, $x)>;
+def : Combine<(select $c, 1, i1:$y), (or $c, $y)> { let Priority = -1; }
+def : Combine<(ne (select $c, i32:$k, 0), 0), (i1 $c), (all (ne $k, 0))>;
+
+def : Expand<(select $c, i1:$x, $y), (or (and $c, $x), (and (xor $c, 1), $y))>;

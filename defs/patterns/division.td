@@ -1,0 +1,49 @@
+// Integer division, which no instruction does.
+
+foreach type = [i32, i64] in {
+  defvar top = !sub(type.Bits, 1);
+  def : Expand<(udiv type:$x, $k), (lshr $x, (i32 (raw (cttz $k)))), (all (eq (ctpop $k), 1))> { let Priority = 1; }
+  def : Expand<(urem type:$x, $k), (and $x, (sub $k, 1)), (all (eq (ctpop $k), 1))> { let Priority = 1; }
+  def : Expand<(urem type:$x, $y), (sub $x, (mul (udiv $x, $y), $y))>;
+  def : Expand<(srem type:$x, $y), (sub $x, (mul (sdiv $x, $y), $y))>;
+  def : Expand<(sdiv type:$x, $y), (seq
+    (ashr (xor $x, $y), top):$sign,
+    (sub (xor (udiv (iabs $x), (iabs $y)), $sign), $sign))>;
+}
+
+// By a constant, a multiplication by its rounded-up reciprocal: Granlund and Montgomery, "Division by invariant
+// integers using multiplication" (1994). `$bits` is the logarithm of the divisor, rounded up.
+
+def : Expand<(udiv i32:$x, $k), (seq
+  (sub 32, (ctlz (sub $k, 1))):$bits,
+  (add (lo (udiv (pair 0, (sub (shl 2, (sub $bits, 1)), $k)), (pair $k, 0))), 1):$reciprocal,
+  (umulh $x, $reciprocal):$part,
+  (lshr (add (lshr (sub $x, $part), 1), $part), (sub $bits, 1))), (all (ugt $k, 2))>;
+
+def : Expand<(sdiv i32:$x, $k), (seq
+  (sub 32, (ctlz (sub $k, 1))):$bits,
+  (add (lo (udiv (pair 0, (shl 1, (sub $bits, 1))), (pair $k, 0))), 1):$reciprocal,
+  (add (ashr (add (smulh $x, $reciprocal), $x), (sub $bits, 1)), (lshr $x, 31))), (all (sgt $k, 1))>;
+
+// By a variable, an estimate of 2^32 / y from below, one step of Newton's method, and two corrections of the quotient:
+// Rodeheffer, "Software integer division" (2008).
+def : Expand<(udiv i32:$x, $y), (seq
+  (i32 (fptoui_sat (fmul (rcp (f32 (uitofp $y))), "4294966784.0"))):$estimate,
+  (add $estimate, (umulh $estimate, (mul (sub 0, $y), $estimate))):$reciprocal,
+  (umulh $x, $reciprocal):$q0,
+  (sub $x, (mul $q0, $y)):$r0,
+  (select (uge $r0, $y):$is_short, (add $q0, 1), $q0):$q1,
+  (select (uge (select $is_short, (sub $r0, $y), $r0), $y), (add $q1, 1), $q1))>;
+
+// In 64 bits, a reciprocal in double precision that is too small by about 2^-48 of itself. The first quotient then
+// leaves a remainder below 2^18 y, the second one below 2y, and one correction ends it.
+def : Expand<(udiv i64:$x, $y), (seq
+  (f64 (uitofp $y)):$divisor,
+  (rcp $divisor):$rough,
+  (fma (fma (fneg $divisor), $rough, "1.0"), $rough, $rough):$better,
+  (fmul (fma (fma (fneg $divisor), $better, "1.0"), $better, $better), 0x3fefffffffffffe0):$reciprocal,
+  (i64 (fptoui (fmul (f64 (uitofp $x)), $reciprocal))):$q0,
+  (sub $x, (mul $q0, $y)):$r0,
+  (pair (fptoui_sat (fmul (f64 (uitofp $r0)), $reciprocal)), 0):$q1,
+  (add $q0, (add $q1, (pair (select (uge (sub $r0, (mul $q1, $y)), $y), 1, 0), 0))))>;
+def : Combine<(udiv (pair $x, 0), (pair $y, 0)), (pair (udiv $x, $y), 0)>;

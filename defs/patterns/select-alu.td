@@ -1,0 +1,92 @@
+// Selection of the arithmetic that is not simply one instruction's semantics.
+
+// 64-bit sums, as a chain of carries.
+
+class Chain<Instruction first, Instruction next> {
+  dag Value = (pair (first (lo $x), (lo $y)):$low, (next (hi $x), (hi $y), (second $low)));
+}
+
+let Priority = -1 in {
+  def : ScalarPat<(add i64:$x, $y), Chain<S_ADD_U32, S_ADDC_U32>.Value>;
+  def : ScalarPat<(sub i64:$x, $y), Chain<S_SUB_U32, S_SUBB_U32>.Value>;
+  def : VectorPat<(add i64:$x, $y), Chain<V_ADD_CO_U32, V_ADD_CO_CI_U32>.Value>;
+  def : VectorPat<(sub i64:$x, $y), Chain<V_SUB_CO_U32, V_SUB_CO_CI_U32>.Value>;
+}
+def : VectorPat<(add i64:$x, $y), (V_LSHL_ADD_U64 $x, 0, $y)>;
+def : VectorPat<(add (shl i64:$x, $k), $y), (V_LSHL_ADD_U64 $x, $k, $y), (all (ule $k, 4))>;
+
+// Saturation and magnitudes.
+
+def : VectorPat<(uaddsat i32:$x, $y), (V_ADD_NC_U32 $x, $y, (Clamp 1))>;
+def : VectorPat<(usubsat i32:$x, $y), (V_SUB_NC_U32 $x, $y, (Clamp 1))>;
+def : VectorPat<(saddsat i32:$x, $y), (V_ADD_NC_I32 $x, $y, (Clamp 1))>;
+def : VectorPat<(ssubsat i32:$x, $y), (V_SUB_NC_I32 $x, $y, (Clamp 1))>;
+def : VectorPat<(iabs i32:$x), (V_MAX_I32 $x, (V_SUB_NC_U32 0, $x))>;
+
+// Bits. A search that finds nothing gives -1.
+
+def : VectorPat<(ctpop i32:$x), (V_BCNT_U32_B32 $x, 0)>;
+def : VectorPat<(ctlz i32:$x), (V_MIN_U32 32, (V_CLZ_I32_U32 $x))>;
+def : VectorPat<(cttz i32:$x), (V_MIN_U32 32, (V_CTZ_I32_B32 $x))>;
+def : ScalarPat<(ctlz i32:$x), (S_MIN_U32 (S_CLZ_I32_U32 $x), 32)>;
+def : ScalarPat<(cttz i32:$x), (S_MIN_U32 (S_CTZ_I32_B32 $x), 32)>;
+
+def : VectorPat<(and (lshr i32:$x, $offset), $mask), (V_BFE_U32 $x, $offset, (ctpop $mask)),
+                (all (eq (ctpop (add $mask, 1)), 1))>;
+def : VectorPat<(or (and i32:$x, $mask), (and $y, $others)), (V_BFI_B32 $mask, $x, $y), (all (eq (xor $mask, $others), -1))>;
+
+class ScalarField<Instruction extract> {
+  dag Value = (extract $x, (S_OR_B32 (S_LSHL_B32 (S_AND_B32 $width, 31), 16), (S_AND_B32 $offset, 31)));
+  dag Constant = (extract $x, (or (shl (and $width, 31), 16), (and $offset, 31)));
+}
+
+def : ScalarPat<(ubfe i32:$x, $offset, $width), ScalarField<S_BFE_U32>.Value>;
+def : ScalarPat<(sbfe i32:$x, $offset, $width), ScalarField<S_BFE_I32>.Value>;
+def : ScalarPat<(ubfe i32:$x, $offset, $width), ScalarField<S_BFE_U32>.Constant>;
+def : ScalarPat<(sbfe i32:$x, $offset, $width), ScalarField<S_BFE_I32>.Constant>;
+def : ScalarPat<(fshr i32:$x, $y, $n), (lo (S_LSHR_B64 (pair $y, $x), (S_AND_B32 $n, 31)))>;
+def : ScalarPat<(fshr i32:$x, $y, $n), (lo (S_LSHR_B64 (pair $y, $x), (and $n, 31)))>;
+
+// Two halves into a word. Each is the lower half of its source.
+
+defvar Upper = (lshr i32:$y, 16);
+def : ScalarPat<(i32 (pack i16:$x, $y)), (S_PACK_LL_B32_B16 (raw $x), (raw $y))>;
+def : VectorPat<(i32 (pack i16:$x, $y)), (V_PERM_B32 (raw $y), (raw $x), 0x05040100)>;
+def : VectorPat<(i32 (pack i16:$x, (raw Upper))), (V_PERM_B32 $y, (raw $x), 0x07060100)>;
+def : VectorPat<(i32 (pack (raw Upper), i16:$x)), (V_PERM_B32 (raw $x), $y, 0x05040302)>;
+def : VectorPat<(i32 (pack (i16 (raw (lshr i32:$x, 16))), (raw Upper))), (V_PERM_B32 $y, $x, 0x07060302)>;
+
+// Signs. Where it can, the selector folds these into the instruction that reads them.
+
+multiclass SignPatterns<Operation op, Instruction scalar, Instruction vector, int flip> {
+  foreach type = [f16, v2f16, f32] in {
+    defvar mask = !xor(!cond(!eq(type, f16) : 0x8000, !eq(type, f32) : 0x80000000, true : 0x80008000), flip);
+    def : ScalarPat<(op type:$x), (raw (scalar (raw $x), mask))>;
+    def : VectorPat<(op type:$x), (raw (vector mask, (raw $x)))>;
+  }
+  def : ScalarPat<(op f64:$x), (raw (pair (lo $x), (scalar (hi $x), !xor(0x80000000, flip))))>;
+  def : VectorPat<(op f64:$x), (raw (pair (lo $x), (vector !xor(0x80000000, flip), (hi $x))))>;
+}
+
+defm : SignPatterns<fneg, S_XOR_B32, V_XOR_B32, 0>;
+defm : SignPatterns<fabs, S_AND_B32, V_AND_B32, 0xffffffff>;
+
+// Floating-point arithmetic.
+
+multiclass FloatPatterns<Type type, Instruction fused, Instruction maximum> {
+  defvar product = (fmul type:$x, $y);
+  def : VectorPat<(fadd product:$p, $z), (fused $x, $y, $z), (all (contracts_with $p))>;
+  if !ne(type.Bits, 64) then if !eq(type.Lanes, 1) then {
+    def : VectorPat<(fsub product:$p, $z), (fused $x, $y, (neg_if 1, $z)), (all (contracts_with $p))> { let Priority = 1; }
+    def : VectorPat<(fsub $z, product:$p), (fused (neg_if 1, $x), $y, $z), (all (contracts_with $p))>;
+  }
+  def : VectorPat<(fcanonicalize type:$x), (maximum $x, $x)>;
+}
+
+defm : FloatPatterns<f16, V_FMA_F16, V_MAX_F16>;
+defm : FloatPatterns<f32, V_FMA_F32, V_MAX_F32>;
+defm : FloatPatterns<f64, V_FMA_F64, V_MAX_F64>;
+defm : FloatPatterns<v2f16, V_PK_FMA_F16, V_PK_MAX_F16>;
+
+def : VectorPat<(div_scale f32:$x, $y, $z), (V_DIV_SCALE_F32 $x, $y, $z)>;
+def : VectorPat<(div_scale f64:$x, $y, $z), (V_DIV_SCALE_F64 $x, $y, $z)>;
