@@ -136,7 +136,7 @@ def gfx1036 : Rdna2<0x45, 6>;
 
 class Rdna3Based<int elfMachine, list<int> version, Generation generation, list<Feature> features>
     : RdnaProcessor<elfMachine, version, generation, features # [
-        Vopd, True16, DelayAlu, ScratchSvs, PackedWorkItemIds, ArchitectedFlatScratch, EarlyVgprRelease]> {
+        Vopd, True16, TuplesInAddressLists, DelayAlu, ScratchSvs, PackedWorkItemIds, ArchitectedFlatScratch, EarlyVgprRelease]> {
   let Options = [Wave32, Wave64, CuMode, RealTrue16];
   let CodeEndAlignment = 128;
   let CodeEndPadding = 384;
@@ -151,7 +151,7 @@ class Rdna3<int elfMachine, list<int> version, list<Feature> features>
 
 class Rdna4<int elfMachine, int stepping>
     : Rdna3Based<elfMachine, [12, 0, stepping], Gfx12, [
-        SaluFloat, Minimum3Insts, BufferBf16Atomic, DppScalarSrc1, RegisterSoffset, SignedScratchBase, SplitCounters,
+        SaluFloat, Minimum3Insts, BufferBf16Atomic, DppScalarSrc1, DualMovesShareBank, RegisterSoffset, SignedScratchBase, SplitCounters,
         ArchitectedWorkgroupIds, GetPcZeroExtends, SystemStoreWaits, NoIeeeMode]> {
   let GlobalOffset = SignedBits<24>;
   let FlatOffset = SignedBits<24>;

@@ -171,6 +171,10 @@ pub struct Layout {
     pub opcode: Field,
     /// The bit of each [`Modifier`] that has a slot.
     pub modifier_set: u64,
+    /// The bit of each of those whose field is not zero where the modifier is absent, or which must be there.
+    pub defaulted: u64,
+    /// How many operands assembly text has.
+    pub shown: u8,
     /// The operand modifiers that are written in lists, and not on the operands.
     pub listed: SourceMods,
     /// The further rules that operands must obey.

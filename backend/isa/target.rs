@@ -90,6 +90,15 @@ pub struct Processor {
 }
 
 impl Processor {
+    /// How many processors there are.
+    pub const COUNT: usize = PROCESSOR_COUNT;
+
+    /// Its position in [`Self::all`].
+    #[inline]
+    pub fn index(&self) -> usize {
+        self.index.into()
+    }
+
     /// Every processor, in the order of their versions.
     pub fn all() -> &'static [Processor] {
         &PROCESSORS

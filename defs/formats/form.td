@@ -93,7 +93,8 @@ class NumberOffset<int offset> : Part { int Offset = offset; }
 // What is printed after the mnemonic.
 class Suffix<string text> : Part { string Text = text; }
 
-// As a part, says which variant of `Form` an encoding is. The first is the default.
+// As a part, says which variant of `Form` an encoding is. The first is the default, and the encoder tries them in
+// this order.
 class FormKind<string doc> : Part { string Doc = doc; }
 def PlainForm       : FormKind<"The only form of an instruction outside the vector ALU.">;
 def E32Form         : FormKind<"A 32-bit vector encoding: VOP1, VOP2, VOPC or VINTRP.">;
@@ -112,6 +113,7 @@ class Rule<string doc> : Part { string Doc = doc; }
 def ResultApartRule      : Rule<"The result overlaps no source.">;
 def WholeAccumulatorRule : Rule<"The result is the accumulator's register, or does not overlap it.">;
 def OptionalVccRule      : Rule<"Assembly text may leave out VCC.">;
+def FreeM0Rule           : Rule<"M0 as a source does not take the constant bus.">;
 def VectorSecondRule     : Rule<"The second source is a VGPR, unless the processor has `DppScalarSrc1`.">;
 
 // Operands.

@@ -20,6 +20,8 @@ def ReadsByte  : Property;
 def WritesByte : Property;
 // `op_sel` has a third entry for $old, although the instruction has two sources.
 def OldIsThird : Property;
+// M0 as the lane number does not take the constant bus.
+def LaneInM0 : Property;
 // The assembler refuses a result that overlaps a source.
 def ResultApart : Property;
 
@@ -136,6 +138,7 @@ class SignWithoutAbs<string operand, int neg> : If<TakesSign<operand>, [Flip<ope
 
 def Vop3Word : Parts<[
   Vop3Format, Require<NoneOf<[NoE64, HasConstant]>>, If<IsShort, [Suffix<"_e64">]>, If<ResultApart, [ResultApartRule]>,
+  If<AllOf<[LaneInM0, InGfx9]>, [FreeM0Rule]>,
   If<OnlyExec, [Place<"d", AsAbsent>, Preset<At<7, 0>, 0x7e>], [VectorResult<At<7, 0>>]>,
   If<Has<"sd">,
      [Place<"sd", AsCode, At<14, 8>>, SignWithoutAbs<"a", 61>, SignWithoutAbs<"b", 62>, SignWithoutAbs<"c", 63>],

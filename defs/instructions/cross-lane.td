@@ -12,7 +12,7 @@ def ToLane        : Profile<(outs i32:$d), (ins Scalar<i32>:$a, NoLiteral<i32>:$
 def V_READFIRSTLANE_B32 : Vop1<FromFirstLane, OpAll<0x02>,                    (read_first_lane),
                                [NoE64, NoDpp, NoSdwa]>;
 def V_READLANE_B32      : Vop3<FromLane,      Op<0x289, 0x360, 0x360, 0x360>, (read_lane), [NoDpp]>;
-def V_WRITELANE_B32     : Vop3<ToLane,        Op<0x28a, 0x361, 0x361, 0x361>, (write_lane), [NoDpp]>;
+def V_WRITELANE_B32     : Vop3<ToLane,        Op<0x28a, 0x361, 0x361, 0x361>, (write_lane), [NoDpp, LaneInM0]>;
 
 // The set bits of half a lane mask that belong to lower lanes.
 

@@ -21,7 +21,8 @@ struct Shared<'m, 'r> {
 
 pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
     let mut shared = Shared::default();
-    let layouts = array("LAYOUTS", quote!(Layout), model.layouts.iter().map(|it| layout(it, &mut shared, texts)));
+    let layouts =
+        array("LAYOUTS", quote!(Layout), model.layouts.iter().map(|it| layout(model, it, &mut shared, texts)));
     let slots = array("SLOTS", quote!(Slot), shared.slots.items().iter().map(|it| slot(it, &mut shared.refused)));
     let modifiers = shared.modifiers.items().iter().map(|it| modifier_slot(model, it, &mut shared.bytes));
     let modifiers = array("MODIFIER_SLOTS", quote!(ModifierSlot), modifiers);
@@ -33,13 +34,17 @@ pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, 
     Ok(quote!(#vocabulary #encodings #layouts #slots #slot_lists #modifiers #modifier_lists #bytes #refused))
 }
 
+fn is_shown(codec: Record<'_>) -> bool {
+    codec.get("IsShown").unwrap_or(true)
+}
+
 fn vocabulary(model: &Model<'_>) -> Result<TokenStream, Error> {
     let records = model.records;
-    let forms = enumeration("Form", "Which of its encodings an instruction has.", records.derived_from("FormKind"))?;
+    let forms = enumeration("Form", "Which of its encodings an instruction has.", model.forms.all().iter().copied())?;
     let codecs = enumeration("Codec", "How an operand becomes bits.", records.derived_from("Codec"))?;
     let sizings = enumeration("Sizing", "What decides the size of a register.", records.derived_from("Sizing"))?;
     let rules = bit_set("Rules", "What the operands of a layout must obey.", quote!(u8), model.rules.all())?;
-    let hidden = records.derived_from("Codec").filter(|codec| codec.get("IsShown").is_ok_and(|shown: bool| !shown));
+    let hidden = records.derived_from("Codec").filter(|&codec| !is_shown(codec));
     let hidden = hidden.map(variant);
     let codes = records.require("OperandCodes")?;
     let (literal, first_vgpr): (u32, u32) = (codes.get("Literal")?, codes.get("FirstVgpr")?);
@@ -74,11 +79,21 @@ fn encodings(model: &Model<'_>) -> TokenStream {
     quote!(#rows #starts)
 }
 
-fn layout<'m, 'r>(layout: &'m Layout<'r>, shared: &mut Shared<'m, 'r>, texts: &mut Texts) -> TokenStream {
+fn layout<'m, 'r>(
+    model: &Model<'r>,
+    layout: &'m Layout<'r>,
+    shared: &mut Shared<'m, 'r>,
+    texts: &mut Texts,
+) -> TokenStream {
     let [base, mask] = [layout.base, layout.mask].map(|bits| [0, 32, 64, 96].map(|low| int((bits >> low) as u32)));
     let slots = shared.slot_lists.span(layout.slots.iter().map(|slot| shared.slots.index(slot)).collect());
     let modifiers = shared.modifier_lists.span(layout.modifiers.iter().map(|it| shared.modifiers.index(it)).collect());
     let modifier_set = int(layout.modifiers.iter().fold(0_u64, |set, slot| set | 1 << slot.modifier));
+    let is_defaulted = |slot: &&ModifierSlot| {
+        slot.implied != 0 || model.modifiers.all()[slot.modifier].get("Default").is_ok_and(|default: i64| default != 0)
+    };
+    let defaulted = int(layout.modifiers.iter().filter(is_defaulted).fold(0_u64, |set, slot| set | 1 << slot.modifier));
+    let shown = int(layout.slots.iter().filter(|slot| is_shown(slot.codec)).count());
     let listed = int(layout.modifiers.iter().fold(0, |listed, slot| listed | slot.listed));
     let (form, words, key_mask, opcode) =
         (variant(layout.form), int(layout.words), int(layout.key_mask), layout.opcode);
@@ -87,7 +102,7 @@ fn layout<'m, 'r>(layout: &'m Layout<'r>, shared: &mut Shared<'m, 'r>, texts: &m
     quote!(Layout {
         form: Form::#form, words: #words, base: [#(#base),*], mask: [#(#mask),*], key_mask: #key_mask, opcode: #opcode,
         modifier_set: #modifier_set, listed: SourceMods::from_bits_retain(#listed), rules: Rules::from_bits_retain(#rules),
-        suffix: #suffix, slots: #slots, modifiers: #modifiers, addresses: #addresses
+        defaulted: #defaulted, shown: #shown, suffix: #suffix, slots: #slots, modifiers: #modifiers, addresses: #addresses
     })
 }
 

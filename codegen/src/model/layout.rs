@@ -145,15 +145,18 @@ impl<'m, 'r> Layouts<'m, 'r> {
         let form = self.parts.get(self.model, form)?;
         let mut lists = vec![Vec::new()];
         form.expand(subject, &mut lists);
-        let mut made = Vec::new();
+        let mut layouts = Vec::new();
         for parts in lists {
             let draft = Draft::new(self.model, self.defaults, instruction, subject.operands);
-            if let Some((layout, offset)) = draft.build(&parts)? {
-                let next = self.indices.len();
-                let entry = (*self.indices.entry(layout).or_insert(next), offset);
-                if !made.contains(&entry) {
-                    made.push(entry);
-                }
+            layouts.extend(draft.build(&parts)?);
+        }
+        layouts.sort_by_key(|(layout, _)| self.model.forms.position(layout.form));
+        let mut made = Vec::new();
+        for (layout, offset) in layouts {
+            let next = self.indices.len();
+            let entry = (*self.indices.entry(layout).or_insert(next), offset);
+            if !made.contains(&entry) {
+                made.push(entry);
             }
         }
         Ok(made.into())

@@ -92,6 +92,8 @@ pub struct Model<'r> {
     pub modifiers: Catalog<'r>,
     /// What memory instructions can do.
     pub memory_operations: Catalog<'r>,
+    /// The kinds of form, in the order in which the encoder prefers them.
+    pub forms: Catalog<'r>,
     /// The rules that a layout can impose.
     pub rules: Catalog<'r>,
     /// The processors, in the order of their versions.
@@ -116,6 +118,7 @@ impl<'r> Model<'r> {
             source_modifiers: Catalog::new(records, "SourceModifier", u8::BITS)?,
             modifiers: Catalog::new(records, "Modifier", u64::BITS)?,
             memory_operations: Catalog::new(records, "MemoryOperation", u8::MAX.into())?,
+            forms: Catalog::new(records, "FormKind", u16::BITS)?,
             rules: Catalog::new(records, "Rule", u8::BITS)?,
             processors: Vec::new(),
             operations: Vec::new(),

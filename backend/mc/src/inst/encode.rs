@@ -1,0 +1,394 @@
+//! From an instruction to its bytes.
+//!
+//! The encoder tries the opcode's encodings in order, and takes the first whose slots hold all operands and modifiers.
+
+use gcn_isa::encoding::{Codec, Encoding, FIRST_VGPR_CODE, Field, Form, LITERAL_CODE, Layout, Sizing, Slot};
+use gcn_isa::{
+    Accepts, Feature, Half, Modifier, Notation, Reg, RegFile, SourceMods, Target, inline_code, literal_word,
+};
+
+use super::error::{Culprit, EncodeError, Fault, Problem};
+use super::{Inst, Operand, OperandKind, image, registers};
+
+/// The bytes of one instruction.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Code {
+    words: [u32; Self::MAX_WORDS],
+    count: u8,
+}
+
+impl Code {
+    /// The most 32-bit words that an instruction has.
+    pub const MAX_WORDS: usize = 5;
+
+    /// Its 32-bit words.
+    #[inline]
+    pub fn words(&self) -> &[u32] {
+        &self.words[..self.count.into()]
+    }
+
+    /// Its size in bytes.
+    #[inline]
+    pub fn size(&self) -> usize {
+        4 * usize::from(self.count)
+    }
+
+    /// Its bytes.
+    #[inline]
+    pub fn bytes(&self) -> impl Iterator<Item = u8> {
+        self.words().iter().flat_map(|word| word.to_le_bytes())
+    }
+
+    /// Appends its bytes.
+    #[inline]
+    pub fn append_to(&self, out: &mut Vec<u8>) {
+        for word in self.words() {
+            out.extend_from_slice(&word.to_le_bytes());
+        }
+    }
+}
+
+/// Appends an instruction's bytes. It does not look at the rules of [`check`](super::check).
+#[inline]
+pub fn encode(target: Target, inst: &Inst, out: &mut Vec<u8>) -> Result<(), EncodeError> {
+    choose(target, inst).map(|(_, code)| code.append_to(out))
+}
+
+/// Appends the bytes of a VOPD instruction. It does not look at the rules of [`check_dual`](super::check_dual).
+pub fn encode_dual(target: Target, x: &Inst, y: &Inst, out: &mut Vec<u8>) -> Result<(), EncodeError> {
+    choose_dual(target, x, y).map(|(_, code)| code.append_to(out))
+}
+
+pub(super) fn is_dual(form: Form) -> bool {
+    matches!(form, Form::DualX | Form::DualY)
+}
+
+pub(super) fn has_dual(target: Target) -> bool {
+    target.has(Feature::Vopd) && target.has(Feature::Wave32)
+}
+
+/// The first layout that fits, and the bytes in it.
+pub(super) fn choose(target: Target, inst: &Inst) -> Result<(&'static Layout, Code), EncodeError> {
+    let mut best = None;
+    for encoding in target.encodings(inst.opcode) {
+        let form = encoding.layout.form;
+        if !is_dual(form) && inst.form.is_none_or(|wanted| wanted == form) {
+            let mut writer = Writer::new(target);
+            match writer.write(inst, encoding) {
+                Ok(()) => return Ok((encoding.layout, writer.finish(encoding.layout))),
+                Err(fault) => best = Some(best.map_or(fault, |best: Fault| best.or_later(fault))),
+            }
+        }
+    }
+    Err(best.unwrap_or_else(|| no_encoding(target, inst)).of(target, inst.opcode))
+}
+
+fn no_encoding(target: Target, inst: &Inst) -> Fault {
+    let has_any = target.encodings(inst.opcode).next().is_some();
+    Fault(Culprit::Whole, if has_any { Problem::NoSuchForm } else { Problem::Unsupported })
+}
+
+/// The layouts of both halves, and their bytes.
+pub(super) fn choose_dual(target: Target, x: &Inst, y: &Inst) -> Result<([&'static Layout; 2], Code), EncodeError> {
+    let mut writer = Writer::new(target);
+    let mut half = |inst: &Inst, form| {
+        let encoding = target.encodings(inst.opcode).find(|it| it.layout.form == form && has_dual(target));
+        let written =
+            encoding.ok_or_else(|| no_encoding(target, inst)).and_then(|it| writer.write(inst, it).map(|()| it));
+        written.map(|encoding| encoding.layout).map_err(|fault| fault.of(target, inst.opcode))
+    };
+    let layouts = [half(x, Form::DualX)?, half(y, Form::DualY).map_err(EncodeError::second)?];
+    Ok((layouts, writer.finish(layouts[0])))
+}
+
+/// What follows the instruction's own words.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Literal {
+    None,
+    Word(u32),
+    Symbol(u32),
+}
+
+/// The words of an instruction while its operands are put in.
+pub(super) struct Writer {
+    target: Target,
+    words: [u32; Code::MAX_WORDS],
+    literal: Literal,
+    /// The extra bits that an operand has decided, modulo 64, which keeps those of one layout apart.
+    decided: u64,
+}
+
+impl Writer {
+    #[inline]
+    pub fn new(target: Target) -> Self {
+        Self { target, words: [0; Code::MAX_WORDS], literal: Literal::None, decided: 0 }
+    }
+
+    #[inline]
+    pub fn finish(mut self, layout: &Layout) -> Code {
+        let word = match self.literal {
+            Literal::None => return Code { words: self.words, count: layout.words },
+            Literal::Word(word) => word,
+            Literal::Symbol(_) => 0,
+        };
+        self.words[usize::from(layout.words)] = word;
+        Code { words: self.words, count: layout.words + 1 }
+    }
+
+    pub fn write(&mut self, inst: &Inst, Encoding { layout, number }: Encoding) -> Result<(), Fault> {
+        let unexpected = inst.modifiers.present & !layout.modifier_set;
+        if unexpected != 0 {
+            return Err(Fault::modifier(Modifier::ALL[unexpected.trailing_zeros() as usize], Problem::Unexpected));
+        }
+        for (word, base) in self.words.iter_mut().zip(layout.base) {
+            *word |= base;
+        }
+        layout.opcode.write(&mut self.words, number.into());
+        // The sizes of some registers depend on the modifiers, but a fault in an operand tells more.
+        let modifiers =
+            if inst.modifiers.present | layout.defaulted != 0 { self.modifiers(inst, layout) } else { Ok(()) };
+        if let Err(fault @ Fault(_, Problem::Missing)) = modifiers {
+            return Err(fault);
+        }
+        for (index, (slot, &operand)) in layout.slots().zip(inst.operands.iter()).enumerate() {
+            self.operand(inst, layout, slot, operand).map_err(|problem| Fault::operand(index, problem))?;
+        }
+        modifiers?;
+        let changed = (0..4).fold(0, |changed, at| changed | (self.words[at] ^ layout.base[at]) & layout.mask[at]);
+        if changed == 0 { Ok(()) } else { Err(self.unpinned(layout)) }
+    }
+
+    /// Blames the modifier or operand that has changed bits which identify the layout.
+    #[cold]
+    fn unpinned(&self, layout: &Layout) -> Fault {
+        let is_changed =
+            |field: Field| (field.read(&self.words) ^ field.read(&layout.base)) & field.read(&layout.mask) != 0;
+        match layout.modifiers().find(|slot| is_changed(slot.field)) {
+            Some(slot) => Fault::modifier(slot.modifier, Problem::Value),
+            None => {
+                Fault::operand(layout.slots().position(|slot| is_changed(slot.field)).unwrap_or(0), Problem::Register)
+            }
+        }
+    }
+
+    fn modifiers(&mut self, inst: &Inst, layout: &Layout) -> Result<(), Fault> {
+        let wanted = inst.modifiers.present | layout.defaulted;
+        for slot in layout.modifiers().filter(|slot| wanted >> slot.modifier as u8 & 1 != 0) {
+            let value = inst.modifier(slot.modifier);
+            let most = slot.field.max() >> u32::from(slot.is_signed);
+            let least = if slot.is_signed { !(most as i32) } else { 0 };
+            let problem = match value {
+                _ if !slot.listed.is_empty() => Problem::Unexpected,
+                -1 if !inst.modifiers.has(slot.modifier) => Problem::Missing,
+                _ if value < least || i64::from(value) > most.into() => Problem::Range(least, most),
+                _ if !is_known(self.target, slot.notation, value) => Problem::Value,
+                _ => {
+                    slot.field.write(&mut self.words, value as u32 | u32::from(slot.implied));
+                    continue;
+                }
+            };
+            return Err(Fault::modifier(slot.modifier, problem));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn operand(&mut self, inst: &Inst, layout: &Layout, slot: &Slot, operand: Operand) -> Result<(), Problem> {
+        let mut mods = operand.mods - SourceMods::LITERAL;
+        match (slot.codec, operand.kind) {
+            (Codec::Implicit, _) | (Codec::HiddenVcc, OperandKind::Off) => return Ok(()),
+            (Codec::SameRegister, _) => mods = self.same_register(inst, slot, operand)?,
+            (Codec::ShownVcc | Codec::HiddenVcc, kind) if kind == OperandKind::Reg(registers::vcc(self.target)) => {}
+            (Codec::ShownVcc | Codec::HiddenVcc, _) => return Err(Problem::NotVcc),
+            (Codec::AddressList, OperandKind::List) => self.address_list(inst, layout)?,
+            (Codec::AddressList, _) | (_, OperandKind::List) => return Err(Problem::Kind(slot.accepts)),
+            (Codec::EnabledIndex, OperandKind::Off) => {}
+            (_, OperandKind::Off) if slot.accepts == Accepts::OFF => {}
+            (_, OperandKind::Off) => return Err(Problem::Kind(slot.accepts - Accepts::OFF)),
+            (_, OperandKind::Reg(reg)) => {
+                self.register(inst, slot, reg.whole())?;
+                if reg.is_high_half()
+                    && (slot.is_half || inst.opcode.access().is_none_or(|it| it.half != Some(Half::High)))
+                {
+                    mods |= SourceMods::HIGH;
+                }
+            }
+            (_, OperandKind::Imm(bits)) => self.constant(slot, bits, operand.mods.contains(SourceMods::LITERAL))?,
+            (_, OperandKind::Symbol(_)) if slot.accepts.contains(Accepts::LABEL) => {}
+            (_, OperandKind::Symbol(symbol)) => self.literal(slot, Literal::Symbol(symbol))?,
+        }
+        if mods.is_empty() { Ok(()) } else { self.flip(slot, operand, mods) }
+    }
+
+    fn flip(&mut self, slot: &Slot, operand: Operand, mods: SourceMods) -> Result<(), Problem> {
+        let has_no_number = slot.half_in_field && operand.as_reg().is_none_or(|reg| reg.file() != RegFile::Vector);
+        let allowed = if has_no_number { slot.mods - SourceMods::HIGH } else { slot.mods };
+        if !allowed.contains(mods) {
+            return Err(Problem::Modifiers(mods - allowed));
+        }
+        for (_, bit) in slot.mod_bits.iter().enumerate().filter(|(position, _)| mods.bits() >> position & 1 != 0) {
+            self.words[usize::from(bit / 32)] ^= 1 << (bit % 32);
+        }
+        Ok(())
+    }
+
+    /// Checks an operand that repeats another. Returns its modifiers: a tied half is the half that the result is.
+    fn same_register(&self, inst: &Inst, slot: &Slot, operand: Operand) -> Result<SourceMods, Problem> {
+        let other = inst.operands[usize::from(slot.same_as)];
+        let place = |operand: Operand| operand.as_reg().map(|reg| (reg.file(), reg.index()));
+        // A result that is off belongs to the encoding that returns nothing.
+        let is_optional = slot.accepts.contains(Accepts::OFF);
+        if place(operand) != place(other) && (operand.kind != OperandKind::Off || is_optional) {
+            return Err(Problem::NotTied);
+        }
+        let is_high_half = slot.is_half && other.as_reg().is_some_and(Reg::is_high_half);
+        Ok(if is_high_half { operand.mods | SourceMods::HIGH } else { operand.mods })
+    }
+
+    #[inline]
+    fn register(&mut self, inst: &Inst, slot: &Slot, reg: Reg) -> Result<(), Problem> {
+        let kind = match reg.file() {
+            RegFile::Scalar => Accepts::SGPR,
+            RegFile::Vector => Accepts::VGPR,
+            RegFile::Accumulator => Accepts::AGPR,
+        };
+        if !slot.accepts.contains(kind) {
+            return Err(Problem::Kind(slot.accepts));
+        }
+        let dwords = registers::dwords(self.target, inst, slot);
+        let value = match kind {
+            Accepts::SGPR => self.scalar(slot, reg, dwords)?,
+            _ => self.vector(inst, slot, reg, dwords)?,
+        };
+        if value > slot.field.max() {
+            return Err(Problem::Register);
+        }
+        slot.field.write(&mut self.words, value);
+        Ok(())
+    }
+
+    #[inline]
+    fn scalar(&self, slot: &Slot, reg: Reg, dwords: u16) -> Result<u32, Problem> {
+        let code = registers::scalar_code(self.target, slot, reg, dwords)?;
+        match slot.codec {
+            Codec::SdwaCode => Ok(code | FIRST_VGPR_CODE),
+            Codec::SdwaMask if reg == registers::vcc(self.target) => Ok(0),
+            Codec::SdwaMask if code < 0x80 => Ok(code | 0x80),
+            Codec::PairCode if reg != Reg::NULL || dwords == 2 => Ok(code / 2),
+            Codec::QuadCode if reg != Reg::NULL => Ok(code / 4),
+            Codec::SdwaMask | Codec::PairCode | Codec::QuadCode => Err(Problem::Register),
+            _ => Ok(code),
+        }
+    }
+
+    #[inline]
+    fn vector(&mut self, inst: &Inst, slot: &Slot, reg: Reg, dwords: u16) -> Result<u32, Problem> {
+        let fits = match slot.sizing {
+            Sizing::AnyAddress => image::any_address_dwords(inst).contains(&reg.dwords()),
+            Sizing::ImageAddress if slot.dwords[0] != 0 && dwords > slot.dwords[0].into() => {
+                return Err(Problem::Size(1));
+            }
+            // Text from the time when there were no tuples of five to seven registers has one of eight.
+            Sizing::ImageAddress => reg.dwords() == dwords || reg.dwords() == 8 && (5..8).contains(&dwords),
+            _ => reg.dwords() == dwords,
+        };
+        let index = u32::from(reg.index());
+        match () {
+            () if !fits => return Err(Problem::Size(dwords as u8)),
+            () if reg.index() + reg.dwords() > RegFile::UNITS / 2 => return Err(Problem::Register),
+            () if slot.half_in_field && index >= 128 => return Err(Problem::BeyondHalves),
+            () => registers::check_alignment(self.target, reg)?,
+        }
+        if let Some(bit) = slot.extra_bit {
+            self.extra_bit(slot, bit, reg)?;
+        }
+        Ok(match slot.codec {
+            Codec::Code => index | FIRST_VGPR_CODE,
+            Codec::DualIndex => index / 2,
+            _ => index,
+        })
+    }
+
+    fn extra_bit(&mut self, slot: &Slot, bit: u8, reg: Reg) -> Result<(), Problem> {
+        let field = Field::new(bit, 1);
+        let value = match slot.codec {
+            Codec::DualIndex if field.read(&self.words) == u32::from(reg.index() % 2) => return Err(Problem::Bank(2)),
+            Codec::DualIndex => return Ok(()),
+            Codec::EnabledIndex => 1,
+            _ => u32::from(reg.file() == RegFile::Accumulator),
+        };
+        if self.decided >> (bit % 64) & 1 != 0 && field.read(&self.words) != value {
+            return Err(Problem::MixedFiles);
+        }
+        self.decided |= 1 << (bit % 64);
+        field.write(&mut self.words, value);
+        Ok(())
+    }
+
+    fn address_list(&mut self, inst: &Inst, layout: &Layout) -> Result<(), Problem> {
+        let sizes = image::list_dwords(self.target, inst, layout.address_fields().len());
+        if !sizes.is_some_and(|sizes| sizes.eq(inst.addresses.iter().map(Reg::dwords))) {
+            return Err(Problem::AddressList);
+        }
+        for (field, reg) in layout.address_fields().zip(inst.addresses.iter()) {
+            field.write(&mut self.words, reg.index().into());
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn constant(&mut self, slot: &Slot, bits: u64, force_literal: bool) -> Result<(), Problem> {
+        if slot.codec == Codec::Number {
+            return self.number(slot, bits as i64);
+        }
+        match inline_code(slot.ty, bits).filter(|_| slot.accepts.contains(Accepts::INLINE) && !force_literal) {
+            Some(code) => {
+                let inverted = if slot.codec == Codec::SdwaCode { FIRST_VGPR_CODE } else { 0 };
+                slot.field.write(&mut self.words, u32::from(code) | inverted);
+                Ok(())
+            }
+            None => self.literal(slot, Literal::Word(literal_word(slot.ty, bits).ok_or(Problem::Constant)?)),
+        }
+    }
+
+    /// An immediate may be given as signed or as unsigned, unless its notation is signed.
+    fn number(&mut self, slot: &Slot, value: i64) -> Result<(), Problem> {
+        let (least, most) = (!((slot.field.max() / 2) as i32), slot.field.max());
+        let (value, most) = match slot.notation {
+            Notation::SignedHex => (if value >> 32 == 0 { (value as i32).into() } else { value }, most / 2),
+            _ => (value, most),
+        };
+        if value < least.into() || value > most.into() {
+            return Err(Problem::Range(least, most));
+        }
+        slot.field.write(&mut self.words, value as u32);
+        if is_known(self.target, slot.notation, value as i32) { Ok(()) } else { Err(Problem::Constant) }
+    }
+
+    fn literal(&mut self, slot: &Slot, literal: Literal) -> Result<(), Problem> {
+        if !slot.accepts.contains(Accepts::LITERAL) {
+            return Err(Problem::Kind(slot.accepts));
+        }
+        if self.literal != Literal::None && self.literal != literal {
+            return Err(Problem::SecondLiteral);
+        }
+        self.literal = literal;
+        slot.field.write(&mut self.words, LITERAL_CODE);
+        Ok(())
+    }
+}
+
+/// Whether a value that fits its field means something. Only those notations are strict that cannot spell a number.
+#[inline]
+pub(super) fn is_known(target: Target, notation: Notation, value: i32) -> bool {
+    match notation {
+        Notation::DppControl if value < 0x100 => true,
+        Notation::DppControl
+        | Notation::WideDppControl
+        | Notation::SdwaSelect
+        | Notation::SdwaUnused
+        | Notation::ExportTarget
+        | Notation::Parameter => notation.word(target, value).is_some(),
+        _ => true,
+    }
+}

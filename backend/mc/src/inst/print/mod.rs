@@ -1,0 +1,229 @@
+//! From an instruction to its text, exactly as `llvm-mc` prints it.
+
+mod notations;
+
+use gcn_isa::encoding::{Codec, Layout, ModifierSlot, Slot};
+use gcn_isa::{
+    Feature, InlineConstant, Modifier, Notation, Reg, RegFile, SourceMods, Target, inline_code, literal_word,
+};
+
+use super::encode::{choose, choose_dual, is_dual};
+use super::error::EncodeError;
+use super::{DUAL_PREFIX, Inst, Operand, OperandKind, Packet, VECTOR_PREFIX};
+
+/// Appends the text of an instruction. Nothing is appended if it has no encoding. A symbol is printed as its number.
+pub fn print(target: Target, packet: &Packet, out: &mut String) -> Result<(), EncodeError> {
+    print_with(target, packet, out, &mut |symbol, out| out.push_str(&format!("symbol{symbol}")))
+}
+
+/// The same, with a function that appends the text of each [`OperandKind::Symbol`].
+pub fn print_with(
+    target: Target,
+    packet: &Packet,
+    out: &mut String,
+    symbols: &mut dyn FnMut(u32, &mut String),
+) -> Result<(), EncodeError> {
+    let mut printer = Printer { target, out };
+    match packet {
+        Packet::Single(inst) => printer.inst(inst, choose(target, inst)?.0, symbols),
+        Packet::Dual(x, y) => {
+            let (layouts, _) = choose_dual(target, x, y)?;
+            printer.inst(x, layouts[0], symbols);
+            printer.text(" :: ");
+            printer.inst(y, layouts[1], symbols);
+        }
+    }
+    Ok(())
+}
+
+struct Printer<'a> {
+    target: Target,
+    out: &'a mut String,
+}
+
+impl Printer<'_> {
+    #[inline]
+    fn text(&mut self, text: &str) {
+        self.out.push_str(text);
+    }
+
+    #[inline]
+    fn char(&mut self, char: char) {
+        self.out.push(char);
+    }
+
+    // `fmt` would take most of the time of printing.
+    fn digits<const RADIX: u32>(&mut self, value: u32) {
+        if value >= RADIX {
+            self.digits::<RADIX>(value / RADIX);
+        }
+        self.char(char::from(b"0123456789abcdef"[(value % RADIX) as usize] & 0x7f));
+    }
+
+    #[inline]
+    fn unsigned(&mut self, value: impl Into<u32>) {
+        self.digits::<10>(value.into());
+    }
+
+    fn signed(&mut self, value: i32) {
+        self.text(if value < 0 { "-" } else { "" });
+        self.unsigned(value.unsigned_abs());
+    }
+
+    fn hex(&mut self, value: u32) {
+        self.text("0x");
+        self.digits::<16>(value);
+    }
+
+    fn signed_hex(&mut self, value: i32) {
+        self.text(if value < 0 { "-" } else { "" });
+        self.hex(value.unsigned_abs());
+    }
+
+    fn inst(&mut self, inst: &Inst, layout: &Layout, symbols: &mut dyn FnMut(u32, &mut String)) {
+        let mnemonic = inst.opcode.mnemonic(self.target);
+        match mnemonic.strip_prefix(VECTOR_PREFIX).filter(|_| is_dual(layout.form)) {
+            Some(rest) => self.out.extend([DUAL_PREFIX, rest]),
+            None => self.text(mnemonic),
+        }
+        self.text(layout.suffix());
+        let (mut needs_comma, mut shown_offset) = (false, false);
+        for (slot, &operand) in layout.slots().zip(inst.operands.iter()).filter(|(slot, _)| slot.codec.is_shown()) {
+            if slot.notation == Notation::OptionalInteger && operand.kind == OperandKind::Imm(0) {
+                continue;
+            }
+            if needs_comma {
+                self.char(',');
+            }
+            self.char(' ');
+            needs_comma = slot.notation != Notation::ExportTarget;
+            shown_offset |= slot.codec == Codec::OffsetInstead;
+            self.modified_operand(inst, layout, slot, operand, symbols);
+        }
+        for slot in layout.modifiers().filter(|slot| !shown_offset || slot.modifier != Modifier::Offset) {
+            if !slot.listed.is_empty() {
+                self.list(inst, slot);
+            } else if slot.is_always_shown || slot.implied != 0 || inst.modifiers.has(slot.modifier) {
+                self.char(' ');
+                self.modifier(inst, slot, inst.modifier(slot.modifier) | i32::from(slot.implied));
+            }
+        }
+    }
+
+    #[inline]
+    fn modified_operand(
+        &mut self,
+        inst: &Inst,
+        layout: &Layout,
+        slot: &Slot,
+        operand: Operand,
+        symbols: &mut dyn FnMut(u32, &mut String),
+    ) {
+        let mods = (operand.mods - layout.listed) & (SourceMods::NEG | SourceMods::ABS | SourceMods::SEXT);
+        if mods.is_empty() {
+            return self.operand(inst, slot, operand, symbols);
+        }
+        let (before, after) = match (mods.contains(SourceMods::NEG), mods.contains(SourceMods::ABS)) {
+            (true, true) => ("-|", "|"),
+            (false, true) => ("|", "|"),
+            // A minus sign would make another constant of it.
+            (true, false) if operand.as_reg().is_none() => ("neg(", ")"),
+            (true, false) => ("-", ""),
+            (false, false) => ("sext(", ")"),
+        };
+        self.text(before);
+        self.operand(inst, slot, operand, symbols);
+        self.text(after);
+    }
+
+    fn operand(&mut self, inst: &Inst, slot: &Slot, operand: Operand, symbols: &mut dyn FnMut(u32, &mut String)) {
+        match operand.kind {
+            OperandKind::Reg(reg) => {
+                self.register(reg.whole());
+                // Without the names of halves there is no other way to show a bit that is in the register's number.
+                let is_named = self.target.has(Feature::RealTrue16) || slot.half_in_field && operand.is_high();
+                if slot.is_half && is_named && reg.file() == RegFile::Vector {
+                    self.text(if operand.is_high() { ".h" } else { ".l" });
+                }
+            }
+            OperandKind::Imm(bits) if slot.codec == Codec::Number => {
+                let value =
+                    if slot.notation == Notation::SignedHex { bits as u32 } else { bits as u32 & slot.field.max() };
+                self.immediate(inst, slot.notation, value);
+            }
+            OperandKind::Imm(bits) => self.constant(slot, bits, operand.mods.contains(SourceMods::LITERAL)),
+            OperandKind::Off if slot.codec == Codec::OffsetInstead => self.signed_hex(inst.modifier(Modifier::Offset)),
+            OperandKind::Off => self.text("off"),
+            OperandKind::Symbol(symbol) => symbols(symbol, self.out),
+            OperandKind::List => {
+                for (position, reg) in inst.addresses.iter().enumerate() {
+                    self.text(if position == 0 { "[" } else { ", " });
+                    self.register(reg);
+                }
+                self.char(']');
+            }
+        }
+    }
+
+    fn register(&mut self, reg: Reg) {
+        let Some(range) = reg.range() else {
+            return self.text(reg.named().map_or("", |named| named.name));
+        };
+        self.text(range.prefix);
+        let first = reg.index() - range.first;
+        if reg.dwords() == 1 {
+            return self.unsigned(first);
+        }
+        self.char('[');
+        self.unsigned(first);
+        self.char(':');
+        self.unsigned(first + reg.dwords() - 1);
+        self.char(']');
+    }
+
+    fn constant(&mut self, slot: &Slot, bits: u64, is_forced_literal: bool) {
+        let word = literal_word(slot.ty, bits).unwrap_or_default();
+        let is_always_literal = slot.codec == Codec::Literal;
+        if inline_code(slot.ty, bits).is_none() || is_always_literal && slot.notation != Notation::Compact {
+            return self.hex(word);
+        }
+        match InlineConstant::find(slot.ty, bits) {
+            _ if is_forced_literal && !is_always_literal => {
+                self.text("lit(");
+                self.hex(word);
+                self.char(')');
+            }
+            Some(float) => self.text(float.text[usize::from(slot.ty.constant_bits() == 64)]),
+            None if slot.ty.constant_bits() == 16 => self.signed((bits as i16).into()),
+            None => self.signed(bits as i32),
+        }
+    }
+
+    /// A list such as `op_sel:[1,0,0]`, if any of its operands has the modifier.
+    fn list(&mut self, inst: &Inst, slot: &ModifierSlot) {
+        let has = |&index: &u8| {
+            let operand = inst.operands.get(usize::from(index)).copied().unwrap_or_default();
+            // A tied half that is left off is the half that the result is.
+            let tied = inst.opcode.operands().get(usize::from(index)).filter(|info| info.ty.bits() == 16);
+            let result = tied.and_then(|info| inst.operands[usize::from(info.tied?)].as_reg());
+            operand.mods.contains(slot.listed)
+                || slot.listed == SourceMods::HIGH && operand.as_reg().or(result).is_some_and(Reg::is_high_half)
+        };
+        if slot.operands().iter().any(has) {
+            self.char(' ');
+            self.text(slot.modifier.name());
+            let is_inverted = slot.listed == SourceMods::LOW_FOR_HIGH;
+            self.numbers(slot.operands().iter().map(|index| u32::from(has(index) != is_inverted)));
+        }
+    }
+
+    /// `:[1,2,3]`
+    fn numbers(&mut self, numbers: impl Iterator<Item = u32>) {
+        self.char(':');
+        for (position, number) in numbers.enumerate() {
+            self.char(if position == 0 { '[' } else { ',' });
+            self.unsigned(number);
+        }
+        self.char(']');
+    }
+}
