@@ -14,6 +14,8 @@ def PARALLEL_COPY : PseudoInstruction<(outs variadic), (ins variadic),
                                       "Reads every source, then writes each to the result of its index.">;
 def FENCE         : PseudoInstruction<(outs), (ins), "The waits and cache operations that its ordering needs.",
                                       [MayLoad, MayStore, SideEffects]>;
+def DRAIN         : PseudoInstruction<(outs), (ins i32:$counters),
+                                      "Waits for some counters to be zero, unless they are already.", [SideEffects]>;
 
 def JUMP         : PseudoInstruction<(outs), (ins), "Takes the only successor.", [Terminator]>;
 def BRANCH_LANES : PseudoInstruction<(outs), (ins i1:$mask),

@@ -36,6 +36,8 @@ bitflags::bitflags! {
         const ULP1 = 1 << 12;
         /// `!fpmath` allows an error of 2.5 units in the last place. `ULP1` is then set too.
         const ULP2_5 = 1 << 13;
+        /// No assumption, but the X half of a VOPD pair. The next instruction is the Y half.
+        const DUAL = 1 << 14;
     }
 }
 

@@ -1,0 +1,198 @@
+//! Pairs independent vector instructions, so that VOPD issues them as one.
+//!
+//! Requires physical registers, and must come before waits are placed. Afterwards the X half of each pair has
+//! [`InstFlags::DUAL`] and the Y half follows it. An instruction moves up to a recent one that it can pair with, if
+//! nothing in between writes its sources or touches its result.
+
+use gcn_isa::encoding::Form;
+use gcn_isa::hazards::figures;
+use gcn_isa::{Feature, Flags, Opcode, Reg, RegFile, Target, is_inline_constant};
+use gcn_mir::{Function, Inst, InstFlags, Operand};
+use smallvec::SmallVec;
+
+use crate::machine::{DWORDS, dwords, registers};
+
+/// How many instructions one may move past. More would make it wait sooner for a load than the scheduler meant it to.
+const WINDOW: u32 = 16;
+
+/// Forms the VOPD pairs of a function, if its target has them.
+pub fn pair_instructions(func: &mut Function, target: Target) {
+    if !target.has(Feature::Vopd) || !target.has(Feature::Wave32) {
+        return;
+    }
+    let mut pairing = Pairing { target, accesses: vec![Access::default(); DWORDS], now: 0, singles: SmallVec::new() };
+    let mut slots = Vec::new();
+    for block in func.blocks() {
+        let mut insts = std::mem::take(&mut func[block].insts);
+        pairing.singles.clear();
+        for inst in insts.drain(..) {
+            pairing.place(func, inst, &mut slots);
+        }
+        for (first, second) in slots.drain(..) {
+            insts.push(first);
+            insts.extend(second);
+        }
+        func[block].insts = insts;
+    }
+}
+
+/// When a dword was last written, and last read.
+#[derive(Clone, Copy, Default)]
+struct Access {
+    written: u32,
+    read: u32,
+}
+
+struct Pairing {
+    target: Target,
+    accesses: Vec<Access>,
+    /// The time of the last slot. It counts on through all blocks.
+    now: u32,
+    /// The instructions that later ones can still pair with, each with its time, the earliest first.
+    singles: SmallVec<[(u32, Candidate); WINDOW as usize]>,
+}
+
+impl Pairing {
+    /// Gives an instruction a slot of its own at the end, or a share in a recent one.
+    fn place(&mut self, func: &mut Function, inst: Inst, slots: &mut Vec<(Inst, Option<Inst>)>) {
+        let flags = func.opcode(inst).flags();
+        let candidate = Candidate::of(func, inst, self.target);
+        if let Some(candidate) = &candidate
+            && let Some((index, swaps)) = self.find_partner(func, candidate)
+        {
+            let (time, partner) = self.singles.remove(index);
+            for (half, _) in [&partner, candidate].into_iter().zip(swaps).filter(|&(_, swaps)| swaps) {
+                half.swap_sources(func);
+            }
+            let (x, y) = if partner.can_be_x { (partner.inst, inst) } else { (inst, partner.inst) };
+            func[x].flags |= InstFlags::DUAL;
+            let slot = slots.len() - 1 - (self.now - time) as usize;
+            slots[slot] = (x, Some(y));
+            self.record(func, inst, time);
+            return;
+        }
+
+        self.now += 1;
+        slots.push((inst, None));
+        let stays_behind = Flags::WRITES_EXEC | Flags::SIDE_EFFECTS | Flags::TERMINATOR | Flags::PSEUDO | Flags::WAIT;
+        if flags.intersects(stays_behind) || registers(func.defs(inst)).any(|reg| reg.overlaps(Reg::EXEC)) {
+            self.singles.clear();
+        } else if self.singles.first().is_some_and(|&(time, _)| self.now - time >= WINDOW) {
+            self.singles.remove(0);
+        }
+        self.singles.extend(candidate.map(|candidate| (self.now, candidate)));
+        if !self.singles.is_empty() {
+            self.record(func, inst, self.now);
+        }
+    }
+
+    fn record(&mut self, func: &Function, inst: Inst, time: u32) {
+        for reg in registers(func.uses(inst)) {
+            self.accesses[dwords(reg)].iter_mut().for_each(|access| access.read = access.read.max(time));
+        }
+        for reg in registers(func.defs(inst)) {
+            self.accesses[dwords(reg)].iter_mut().for_each(|access| access.written = time);
+        }
+    }
+
+    /// The latest single that fits, and which of the two must exchange their sources for it.
+    fn find_partner(&self, func: &Function, candidate: &Candidate) -> Option<(usize, [bool; 2])> {
+        let access = |reg| self.accesses[dwords(reg).start];
+        let written = registers(func.operands(candidate.inst)).map(|reg| access(reg).written + 1).max()?;
+        // Both halves read before either writes, so the partner itself may read the result's register.
+        let earliest = written.max(access(candidate.result).read);
+        let reachable = self.singles.iter().enumerate().rev().take_while(|(_, (time, _))| *time >= earliest);
+        reachable.filter_map(|(index, (_, single))| Some((index, single.fit(candidate, self.target)?))).next()
+    }
+}
+
+/// An instruction that can be half of a pair.
+#[derive(Clone, Copy)]
+struct Candidate {
+    inst: Inst,
+    result: Reg,
+    can_be_x: bool,
+    /// The VGPR banks that it reads through each source field, as it is and with its first two sources exchanged.
+    /// Each field has eight bits. `None` if that order cannot be encoded.
+    banks: [Option<u32>; 2],
+    /// Its SGPRs. There is room for VCC and one other.
+    scalars: [Option<Reg>; 2],
+    literal: Option<u64>,
+}
+
+impl Candidate {
+    fn of(func: &Function, inst: Inst, target: Target) -> Option<Self> {
+        let (opcode, operands) = (func.opcode(inst), func.operands(inst));
+        let infos = opcode.operands();
+        if !opcode.flags().contains(Flags::VALU)
+            || operands.len() != infos.len()
+            || !opcode.has_form(target, Form::DualY)
+        {
+            return None;
+        }
+        let (mut scalars, mut literal) = ([None; 2], None);
+        for (info, &operand) in infos.iter().zip(operands) {
+            match operand {
+                _ if !operand.mods().is_empty() => return None,
+                Operand::Reg { reg, .. } if info.is_mask => scalars[1] = Some((reg == Reg::VCC_LO).then_some(reg)?),
+                Operand::Reg { reg, .. } if reg.file() == RegFile::Scalar => scalars[0] = Some(reg),
+                Operand::Reg { .. } => {}
+                _ => {
+                    let bits = operand.as_imm()?;
+                    if !info.accepts.contains(gcn_isa::Accepts::INLINE) || !is_inline_constant(target, info.ty, bits) {
+                        literal = Some(bits);
+                    }
+                }
+            }
+        }
+
+        let bank = |operand: Operand, count: u32| {
+            let reg = operand.as_reg().filter(|reg| reg.file() == RegFile::Vector)?;
+            Some(1 << (u32::from(reg.index()) % count))
+        };
+        // The second source must be a VGPR. Where a literal factor precedes it, it is read as an addend.
+        let is_addend = infos.get(2).is_some_and(|info| info.name() == "k");
+        let second = operands.get(2 + usize::from(is_addend)).copied();
+        let accumulator = infos.last().and_then(|info| info.tied).and_then(|_| bank(operands[0], 2)).unwrap_or(0);
+        let banks = |first, second: Option<Operand>| {
+            let second = match second {
+                Some(second) if is_addend => bank(second, figures::VGPR_BANKS)? << 8 | bank(second, 2)? << 16,
+                Some(second) => bank(second, figures::VGPR_BANKS)? << 8,
+                None => 0,
+            };
+            Some(bank(first, figures::VGPR_BANKS).unwrap_or(0) | second | accumulator << 16)
+        };
+        let can_swap =
+            opcode.swapped().is_some_and(|other: Opcode| other == opcode || other.has_form(target, Form::DualX));
+        let swapped = second.filter(|_| can_swap).and_then(|second| banks(second, Some(operands[1])));
+        let banks = [banks(operands[1], second), swapped];
+        let can_be_x = opcode.has_form(target, Form::DualX);
+        (banks != [None; 2]).then_some(Self { inst, result: operands[0].as_reg()?, can_be_x, banks, scalars, literal })
+    }
+
+    /// If the two can be encoded together, which of them must exchange their sources.
+    fn fit(&self, other: &Self, target: Target) -> Option<[bool; 2]> {
+        if self.result.index() % 2 == other.result.index() % 2 || !self.can_be_x && !other.can_be_x {
+            return None;
+        }
+        if self.literal.zip(other.literal).is_some_and(|(ours, theirs)| ours != theirs) {
+            return None;
+        }
+        let further = other.scalars.iter().filter(|scalar| !self.scalars.contains(scalar));
+        let scalars = self.scalars.iter().chain(further).flatten().count()
+            + usize::from(self.literal.or(other.literal).is_some());
+        if scalars > target.processor().constant_bus_limit as usize {
+            return None;
+        }
+        [[false, false], [false, true], [true, false], [true, true]].into_iter().find(|&[ours, theirs]| {
+            self.banks[usize::from(ours)]
+                .zip(other.banks[usize::from(theirs)])
+                .is_some_and(|(ours, theirs)| ours & theirs == 0)
+        })
+    }
+
+    fn swap_sources(&self, func: &mut Function) {
+        func[self.inst].opcode = func.opcode(self.inst).swapped().expect("only then is the other order encodable");
+        func.uses_mut(self.inst).swap(0, 1);
+    }
+}

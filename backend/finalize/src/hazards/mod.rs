@@ -1,0 +1,189 @@
+//! Keeps apart the instructions that the hardware does not.
+//!
+//! Requires the final order of instructions, waits included. Afterwards no path breaks a rule of `defs/hazards/`.
+//! Hazards that are still open flow forward to a fixed point, and each fix stands as late as it can.
+
+mod pairs;
+mod replay;
+mod scalars;
+mod shifts;
+
+use gcn_isa::hazards::{AluWrites, Clocks, Groups, Special, figures};
+use gcn_isa::{Opcode, Reg, Target};
+use gcn_mir::{Block, Function, Head, Inst, Operand};
+
+use self::pairs::{OpenPairs, PairRules};
+use self::replay::{Run, Unit};
+use self::scalars::ScalarWrites;
+pub(crate) use self::shifts::move_shift_amounts;
+use crate::flow::{self, Changes, State};
+use crate::machine::{Packet, immediate, packets, registers, with_immediate};
+
+/// Inserts the wait states and other fixes that a function needs.
+pub fn fix_hazards(func: &mut Function, target: Target) {
+    let pairs = PairRules::new(func, target);
+    let has = |special: Special| special.exists_on(target);
+    let mut walk = Walk {
+        func,
+        target,
+        pairs,
+        run: has(Special::Replay).then(Run::default),
+        has_stale_vccz: has(Special::StaleVccz),
+        has_mask_overwrite: has(Special::MaskOverwrite),
+        has_scalar_forwarding: has(Special::ScalarForwarding),
+    };
+    if walk.pairs.is_empty() {
+        return;
+    }
+    let mut at_entry = Open::default();
+    if walk.has_scalar_forwarding && !func.attributes.is_kernel {
+        at_entry.scalars.assume_all_read();
+    }
+    let changes = flow::solve(func, at_entry, |block, open, changes| walk.visit(block, open, changes));
+    changes.apply(func, |func, repair, source, out| repair.append(func, target, source, out));
+}
+
+/// Something that is inserted.
+#[derive(Clone, Copy)]
+enum Repair {
+    WaitStates(u8),
+    Await(AluWrites),
+    VectorNop,
+    /// Moves a register to itself.
+    SelfMove(Opcode, Reg),
+}
+
+impl Repair {
+    fn append(self, func: &mut Function, target: Target, source: u32, out: &mut Vec<Inst>) {
+        match self {
+            Self::WaitStates(count) => {
+                for left in (1..=u32::from(count)).rev().step_by(figures::LONGEST_NOP as usize) {
+                    out.push(with_immediate(func, Opcode::S_NOP, left.min(figures::LONGEST_NOP) - 1, source));
+                }
+            }
+            Self::Await(writes) => {
+                out.push(with_immediate(func, Opcode::S_WAITCNT_DEPCTR, writes.immediate(target), source));
+            }
+            Self::VectorNop => out.push(func.new_bare_inst(Head::new(Opcode::V_NOP, source))),
+            Self::SelfMove(opcode, reg) => out.push(func.new_inst(Head::new(opcode, source), [reg], [reg])),
+        }
+    }
+
+    fn ticks(self, target: Target) -> Clocks {
+        match self {
+            Self::WaitStates(count) => Clocks::wait_states(count),
+            Self::Await(_) => Clocks::wait_states(1),
+            Self::VectorNop => target.role(Opcode::V_NOP).ticks,
+            Self::SelfMove(opcode, _) => target.role(opcode).ticks,
+        }
+    }
+}
+
+/// The hazards that may be open at a point.
+#[derive(Clone, PartialEq, Default)]
+struct Open {
+    pairs: OpenPairs,
+    scalars: ScalarWrites,
+    /// The unit of the memory instruction that a block falls through from.
+    run: Option<Unit>,
+}
+
+impl State for Open {
+    fn join(&mut self, other: &Self) -> bool {
+        let has_run = self.run.is_none() && other.run.is_some();
+        self.run = self.run.or(other.run);
+        has_run | self.pairs.join(&other.pairs) | self.scalars.join(&other.scalars)
+    }
+}
+
+struct Walk<'a> {
+    func: &'a Function,
+    target: Target,
+    pairs: PairRules<'a>,
+    run: Option<Run>,
+    has_stale_vccz: bool,
+    has_mask_overwrite: bool,
+    has_scalar_forwarding: bool,
+}
+
+impl Walk<'_> {
+    fn visit(&mut self, block: Block, open: &mut Open, changes: &mut Changes<Repair>) {
+        let (func, target) = (self.func, self.target);
+        let insts = &func[block].insts;
+        if let Some(run) = &mut self.run {
+            run.resume(open.run);
+        }
+        // What the last instruction needs behind it.
+        let mut owed = AluWrites::empty();
+        for packet in packets(func, insts) {
+            let opcode = func.opcode(packet.insts[0]);
+            let role = target.role(opcode);
+            if self.has_stale_vccz
+                && role.groups.contains(Groups::BRANCHES_ON_VCC)
+                && !self.is_vccz_fresh(insts, packet)
+            {
+                self.insert(Repair::SelfMove(Opcode::S_MOV_B64, Reg::VCC), packet.position, open, changes);
+            }
+
+            let mut needs = self.pairs.needs(&open.pairs, packet);
+            needs.writes |= std::mem::take(&mut owed);
+            if self.has_scalar_forwarding {
+                needs.writes |= open.scalars.needed_before(func, packet);
+            }
+            if let Some(run) = &mut self.run
+                && run.is_broken_for(func, packet.insts[0], needs.wait_states != 0)
+            {
+                needs.wait_states = needs.wait_states.max(1);
+            }
+            if !needs.is_nothing() {
+                needs.repairs().for_each(|repair| self.insert(repair, packet.position, open, changes));
+            }
+
+            let mut ticks = role.ticks;
+            match opcode {
+                Opcode::S_NOP => ticks.0[0] += (immediate(func, packet.insts[0]) % figures::LONGEST_NOP) as u8,
+                Opcode::S_WAITCNT_DEPCTR => {
+                    self.record_wait(AluWrites::awaited_by(target, immediate(func, packet.insts[0])), open);
+                }
+                _ => {}
+            }
+            self.pairs.issue(&mut open.pairs, packet, ticks);
+            if self.has_scalar_forwarding {
+                open.scalars.issue(func, packet, role.groups);
+            } else if self.has_mask_overwrite {
+                owed = open.scalars.needed_after(func, packet.insts[0]);
+            }
+        }
+        if !owed.is_empty() {
+            self.insert(Repair::Await(owed), insts.len(), open, changes);
+        }
+        open.run = self.run.as_ref().and_then(Run::unit);
+    }
+
+    fn insert(&self, repair: Repair, position: usize, open: &mut Open, changes: &mut Changes<Repair>) {
+        changes.insert(position, repair);
+        open.pairs.tick(repair.ticks(self.target));
+        if let Repair::Await(writes) = repair {
+            self.record_wait(writes, open);
+        }
+    }
+
+    fn record_wait(&self, writes: AluWrites, open: &mut Open) {
+        open.scalars.record_wait(writes);
+        if writes.contains(AluWrites::VA_VDST) {
+            self.pairs.end_vector_writes(&mut open.pairs);
+        }
+    }
+
+    /// Whether the last write of VCC before a branch is in the same block and to all of it.
+    fn is_vccz_fresh(&self, insts: &[Inst], branch: Packet<'_>) -> bool {
+        let results = insts[..branch.position].iter().rev().map(|&inst| self.func.defs(inst));
+        results.flat_map(registers).find(|reg| reg.overlaps(Reg::VCC)) == Some(Reg::VCC)
+    }
+}
+
+/// The register of an operand, if it has one.
+#[inline]
+fn register_at(operands: &[Operand], index: usize) -> Option<Reg> {
+    operands.get(index)?.as_reg().map(Reg::whole)
+}

@@ -1,0 +1,252 @@
+//! Follows the rules that keep two instructions at a distance.
+//!
+//! Each instruction that opens a hazard stays on a short list until all its hazards are over. Sets of rules are bits,
+//! so operands are looked at only when the opcodes of two instructions fit the same rule.
+
+use gcn_isa::hazards::{
+    AluWrites, Clocks, Conditions, Fix, OtherWrite, Part, Relation, RuleSet, Rules, hardware_register, members,
+};
+use gcn_isa::{Flags, Modifier, Opcode, Reg, SourceMods, Target};
+use gcn_mir::{Function, Inst, Operand};
+use smallvec::SmallVec;
+
+use super::{Repair, register_at};
+use crate::machine::Packet;
+
+/// An instruction whose hazards may not be over.
+#[derive(Clone, Copy, PartialEq)]
+struct Opener {
+    inst: Inst,
+    /// The rules in which it is the first instruction, less those that are `dormant`.
+    rules: RuleSet,
+    /// Those that hold only once a certain instruction has come between.
+    dormant: RuleSet,
+    /// What has been issued since, on the path with the least.
+    elapsed: Clocks,
+    horizon: Clocks,
+}
+
+/// The openers at a point.
+#[derive(Clone, PartialEq, Default)]
+pub(super) struct OpenPairs(SmallVec<[Opener; 4]>);
+
+impl OpenPairs {
+    /// Takes in those of another path, and says whether that was news.
+    pub fn join(&mut self, other: &Self) -> bool {
+        let mut is_news = false;
+        for theirs in &other.0 {
+            if let Some(ours) = self.0.iter_mut().find(|ours| ours.inst == theirs.inst) {
+                let (rules, dormant) = (ours.rules | theirs.rules, ours.dormant | theirs.dormant);
+                let joined = Opener { rules, dormant, elapsed: ours.elapsed.least(theirs.elapsed), ..*ours };
+                is_news |= std::mem::replace(ours, joined) != joined;
+            } else {
+                self.0.push(*theirs);
+                is_news = true;
+            }
+        }
+        is_news
+    }
+
+    /// Lets time pass.
+    #[inline]
+    pub fn tick(&mut self, ticks: Clocks) {
+        let (openers, mut kept) = (self.0.as_mut_slice(), 0);
+        for index in 0..openers.len() {
+            let opener = Opener { elapsed: openers[index].elapsed.plus(ticks), ..openers[index] };
+            openers[kept] = opener;
+            kept += usize::from(!opener.elapsed.exceeds(opener.horizon));
+        }
+        self.0.truncate(kept);
+    }
+}
+
+/// What has to go before an instruction.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Needs {
+    pub wait_states: u8,
+    pub writes: AluWrites,
+    separator: Option<Repair>,
+}
+
+impl Needs {
+    #[inline]
+    pub fn is_nothing(&self) -> bool {
+        self.wait_states == 0 && self.writes.is_empty() && self.separator.is_none()
+    }
+
+    /// The wait is first, as the separator may read what it waits for.
+    pub fn repairs(self) -> impl Iterator<Item = Repair> {
+        let wait = (!self.writes.is_empty()).then_some(Repair::Await(self.writes));
+        let nops = (self.wait_states != 0).then_some(Repair::WaitStates(self.wait_states));
+        [wait, self.separator, nops].into_iter().flatten()
+    }
+}
+
+/// A target's rules, applied to one function.
+pub(super) struct PairRules<'a> {
+    func: &'a Function,
+    target: Target,
+    rules: Rules,
+    /// Those that take an instruction between the two.
+    across: RuleSet,
+    /// Those that a wait for `va_vdst` ends.
+    ended_by_wait: RuleSet,
+    /// The rules in which each instruction of the packet at hand plays each part.
+    parts: [[RuleSet; 3]; 2],
+}
+
+impl<'a> PairRules<'a> {
+    pub fn new(func: &'a Function, target: Target) -> Self {
+        let rules = Rules::new(target);
+        let across = rules.select(|rule| rule.takes_across);
+        let ended_by_wait = rules.select(|rule| rule.fix == Fix::AwaitVectorWrites);
+        Self { func, target, rules, across, ended_by_wait, parts: [[0; 3]; 2] }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rules.is_empty()
+    }
+
+    /// What a packet needs before it. Must be asked before the packet is issued.
+    #[inline]
+    pub fn needs(&mut self, open: &OpenPairs, packet: Packet<'_>) -> Needs {
+        let mut needs = Needs::default();
+        for (half, &inst) in packet.insts.iter().enumerate() {
+            self.parts[half] = self.rules.parts(self.target.role(self.func.opcode(inst)), self.conditions(inst));
+            let second = self.parts[half][Part::Second as usize];
+            for opener in open.0.iter().filter(|opener| opener.rules & second != 0) {
+                members(opener.rules & second).for_each(|number| self.check(open, opener, inst, number, &mut needs));
+            }
+        }
+        needs
+    }
+
+    /// Records a packet, which takes `ticks`.
+    #[inline]
+    pub fn issue(&self, open: &mut OpenPairs, packet: Packet<'_>, ticks: Clocks) {
+        open.tick(ticks);
+        for (&inst, &[first, _, across]) in packet.insts.iter().zip(&self.parts) {
+            for number in members(across) {
+                if self.touches(inst, number, Part::Across, self.rules.rule(number).across_through) {
+                    open.0.iter_mut().for_each(|opener| opener.rules |= opener.dormant & 1 << number);
+                }
+            }
+            if first != 0 {
+                let (rules, dormant) = (first & !self.across, first & self.across);
+                let horizon = self.target.role(self.func.opcode(inst)).horizon;
+                open.0.push(Opener { inst, rules, dormant, elapsed: Clocks::default(), horizon });
+            }
+        }
+    }
+
+    /// Records a wait for `va_vdst`.
+    pub fn end_vector_writes(&self, open: &mut OpenPairs) {
+        open.0.retain(|opener| {
+            opener.rules &= !self.ended_by_wait;
+            opener.dormant &= !self.ended_by_wait;
+            opener.rules | opener.dormant != 0
+        });
+    }
+
+    /// Adds to `needs` what one rule asks for between an opener and an instruction.
+    fn check(&self, open: &OpenPairs, opener: &Opener, inst: Inst, number: usize, needs: &mut Needs) {
+        let (func, rule) = (self.func, self.rules.rule(number));
+        let first = func.opcode(opener.inst);
+        let limits = rule.limits(self.target, first);
+        if opener.elapsed.exceeds(limits)
+            || !rule.relates_opcodes(first, func.opcode(inst))
+            || !self.are_related(opener.inst, inst, number)
+            || rule.other_write.is_some_and(|write| !self.has_other_write(open, opener, inst, number, write))
+        {
+            return;
+        }
+        match rule.fix {
+            Fix::InsertNops => needs.wait_states = needs.wait_states.max(limits.0[0] + 1 - opener.elapsed.0[0]),
+            Fix::AwaitVectorWrites => needs.writes |= AluWrites::VA_VDST,
+            Fix::InsertVectorNop => needs.separator = needs.separator.or(Some(Repair::VectorNop)),
+            Fix::InsertSelfMove => {
+                needs.separator = register_at(func.uses(inst), 0).map(|reg| Repair::SelfMove(Opcode::V_MOV_B32, reg));
+            }
+        }
+    }
+
+    #[inline]
+    fn registers(&self, inst: Inst, number: usize, part: Part) -> impl Iterator<Item = Reg> {
+        let (role, operands) = (self.target.role(self.func.opcode(inst)), self.func.operands(inst));
+        self.rules.operands(role, number, part).registers(|index| register_at(operands, index))
+    }
+
+    /// Whether an instruction plays its part on one of some registers, or needs none for it.
+    fn touches(&self, inst: Inst, number: usize, part: Part, through: Reg) -> bool {
+        through.unit_count() == 0 || self.registers(inst, number, part).any(|reg| reg.overlaps(through))
+    }
+
+    fn are_related(&self, first: Inst, second: Inst, number: usize) -> bool {
+        let rule = self.rules.rule(number);
+        match rule.operands {
+            Relation::Unrelated => self.touches(first, number, Part::First, rule.through),
+            Relation::SameHardwareRegister => {
+                let named =
+                    |inst| hardware_register(self.func.opcode(inst), |index| self.func.operands(inst)[index].as_imm());
+                named(first) == named(second)
+            }
+            _ => self
+                .registers(first, number, Part::First)
+                .any(|written| self.registers(second, number, Part::Second).any(|read| rule.relates(written, read))),
+        }
+    }
+
+    /// Whether another opener may be the further write that a rule takes. Joins blur the order of the two, so any
+    /// that is recent enough counts.
+    fn has_other_write(
+        &self,
+        open: &OpenPairs,
+        first: &Opener,
+        second: Inst,
+        number: usize,
+        write: OtherWrite,
+    ) -> bool {
+        open.0.iter().any(|other| {
+            other.inst != first.inst
+                && other.dormant >> number & 1 != 0
+                && other.elapsed.0[usize::from(write.clock)] <= write.before_second
+                && self.are_related(other.inst, second, number)
+        })
+    }
+
+    /// The conditions of `defs/hazards/classes.td` that an instruction meets.
+    #[inline]
+    fn conditions(&self, inst: Inst) -> Conditions {
+        let (opcode, operands) = (self.func.opcode(inst), self.func.operands(inst));
+        let flags = opcode.flags();
+        let mut met = Conditions::empty();
+        if flags.contains(Flags::VALU) {
+            met.set(
+                Conditions::WRITES_PART,
+                operands.first().is_some_and(|result| result.mods().contains(SourceMods::HIGH)),
+            );
+            if flags.contains(Flags::PACKED) {
+                let first_source = self.func.uses(inst).first().map(|source| source.mods()).unwrap_or_default();
+                let is_mixed = opcode.operands().iter().any(|info| info.mods.contains(SourceMods::HALF));
+                let has_bit =
+                    if is_mixed { first_source & SourceMods::HALF } else { !first_source & SourceMods::LOW_FOR_HIGH };
+                met.set(Conditions::READS_UPPER_FOR_HIGH, !has_bit.is_empty());
+            }
+        } else if flags.contains(Flags::BUFFER | Flags::MAY_STORE) {
+            let offset = opcode.operand_index("soffset").and_then(|index| register_at(operands, index));
+            met.set(Conditions::HAS_CONSTANT_OFFSET, offset.is_none());
+        }
+        for operand in operands.iter().rev() {
+            match *operand {
+                Operand::Modifier(Modifier::DppCtrl, _) => met |= Conditions::IS_DPP,
+                Operand::Modifier(Modifier::DstSel, part) if part != Modifier::DstSel.default_value() => {
+                    met |= Conditions::WRITES_PART;
+                }
+                Operand::Modifier(Modifier::Gds, 1) => met |= Conditions::HAS_GDS_BIT,
+                Operand::Modifier(..) => {}
+                _ => break,
+            }
+        }
+        met
+    }
+}

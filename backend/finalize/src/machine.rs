@@ -1,0 +1,50 @@
+//! Reads and makes machine instructions on physical registers.
+
+use gcn_isa::{Opcode, Reg};
+use gcn_mir::{Function, Head, Inst, InstFlags, Operand};
+
+/// What is issued in one step: an instruction, or the two halves of a VOPD pair. Nothing goes between those.
+#[derive(Clone, Copy)]
+pub(crate) struct Packet<'a> {
+    /// Where it starts in its block.
+    pub position: usize,
+    pub insts: &'a [Inst],
+}
+
+/// The packets that a list of instructions consists of.
+#[inline]
+pub(crate) fn packets<'a>(func: &'a Function, insts: &'a [Inst]) -> impl Iterator<Item = Packet<'a>> {
+    let mut next = 0;
+    std::iter::from_fn(move || {
+        let position = next;
+        next = insts.len().min(next + 1 + usize::from(func[*insts.get(position)?].flags.contains(InstFlags::DUAL)));
+        Some(Packet { position, insts: &insts[position..next] })
+    })
+}
+
+/// The registers among some operands, with halves widened to whole ones.
+#[inline]
+pub(crate) fn registers(operands: &[Operand]) -> impl Iterator<Item = Reg> + Clone {
+    operands.iter().filter_map(|operand| operand.as_reg().map(Reg::whole))
+}
+
+/// How many 32-bit registers all files have together.
+pub(crate) const DWORDS: usize = Reg::UNITS / 2;
+
+/// The places of a register's dwords in a table of [`DWORDS`] entries.
+#[inline]
+pub(crate) fn dwords(reg: Reg) -> std::ops::Range<usize> {
+    reg.units().start / 2..reg.units().end.div_ceil(2)
+}
+
+/// The last constant among the sources, which is what a wait or an `s_nop` is about.
+#[inline]
+pub(crate) fn immediate(func: &Function, inst: Inst) -> u32 {
+    func.uses(inst).iter().rev().find_map(|operand| operand.as_imm()).unwrap_or(0) as u32
+}
+
+/// Makes an instruction whose last source is an immediate. Any other operand is the null register.
+pub(crate) fn with_immediate(func: &mut Function, opcode: Opcode, value: u32, source: u32) -> Inst {
+    let nulls = opcode.operands().iter().skip(1).map(|_| Operand::from(Reg::NULL));
+    func.new_inst(Head::new(opcode, source), None::<Operand>, nulls.chain([Operand::imm(value)]))
+}
