@@ -1,3 +1,4 @@
 //! A strict emulator of AMD GPU kernels.
 
+pub mod alu;
 pub mod wave;

@@ -2,6 +2,8 @@
 
 use gcn_isa::{Reg, RegFile};
 
+use crate::alu::Workspace;
+
 /// The most lanes in a wave.
 pub const MAX_LANES: usize = 64;
 
@@ -24,13 +26,15 @@ pub struct Wave {
     /// The MODE register.
     pub mode: Mode,
     lanes: usize,
+    /// Made by the first vector instruction, and kept for the next.
+    pub(crate) workspace: Option<Box<Workspace>>,
 }
 
 impl Wave {
     /// A wave of 32 or 64 lanes, all active, with every other register zero.
     pub fn new(lanes: usize) -> Self {
         let vectors = vec![[0; MAX_LANES]; 2 * FILE_SIZE].try_into().expect("the length is the array's");
-        let mut wave = Self { scalars: [0; FILE_SIZE], vectors, mode: Mode::DEFAULT, lanes };
+        let mut wave = Self { scalars: [0; FILE_SIZE], vectors, mode: Mode::DEFAULT, lanes, workspace: None };
         wave.set_mask(EXEC, wave.all_lanes());
         wave
     }
