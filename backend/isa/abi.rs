@@ -19,7 +19,11 @@ impl Inputs {
 
     /// Those of some inputs that are in this set and come in SGPRs, with their sizes.
     fn in_sgprs(self, table: &'static [(Self, u16)], target: Target) -> impl Iterator<Item = (Self, u16)> {
-        let elsewhere = if target.has(Feature::ArchitectedWorkgroupIds) { Self::from_iter(Self::WORKGROUP_IDS) } else { Self::empty() };
+        let elsewhere = if target.has(Feature::ArchitectedWorkgroupIds) {
+            Self::from_iter(Self::WORKGROUP_IDS)
+        } else {
+            Self::empty()
+        };
         table.iter().copied().filter(move |row| (self - elsewhere).contains(row.0))
     }
 
@@ -34,17 +38,23 @@ impl Inputs {
     /// The register in which a kernel with these inputs finds one of them. It may hold others too.
     pub fn register_of(self, input: Self, target: Target) -> Option<Reg> {
         if let Some(axis) = Self::WORKITEM_IDS.iter().position(|&id| id == input) {
-            return Some(Reg::new(RegFile::Vector, if target.has(Feature::PackedWorkItemIds) { 0 } else { axis as u16 }, 1));
+            return Some(Reg::new(
+                RegFile::Vector,
+                if target.has(Feature::PackedWorkItemIds) { 0 } else { axis as u16 },
+                1,
+            ));
         }
         let axis = Self::WORKGROUP_IDS.iter().position(|&id| id == input);
         if let Some(axis) = axis.filter(|_| target.has(Feature::ArchitectedWorkgroupIds)) {
             return Some(Reg::new(RegFile::Scalar, ARCHITECTED_WORKGROUP_IDS[axis], 1));
         }
-        [(&USER_SGPRS[..], 0), (&SYSTEM_SGPRS[..], self.user_sgpr_count(target))].into_iter().find_map(|(table, first)| {
-            let size = self.in_sgprs(table, target).find(|row| row.0 == input)?.1;
-            let before: u16 = self.in_sgprs(table, target).take_while(|row| row.0 != input).map(|row| row.1).sum();
-            Some(Reg::new(RegFile::Scalar, first + before, size))
-        })
+        [(&USER_SGPRS[..], 0), (&SYSTEM_SGPRS[..], self.user_sgpr_count(target))].into_iter().find_map(
+            |(table, first)| {
+                let size = self.in_sgprs(table, target).find(|row| row.0 == input)?.1;
+                let before: u16 = self.in_sgprs(table, target).take_while(|row| row.0 != input).map(|row| row.1).sum();
+                Some(Reg::new(RegFile::Scalar, first + before, size))
+            },
+        )
     }
 }
 
@@ -52,7 +62,9 @@ impl Target {
     /// The modifiers that the cache policy of a buffer intrinsic sets.
     pub fn cache_policy(self, policy: u64) -> impl Iterator<Item = (Modifier, u64)> {
         let fields = POLICY_FIELDS.iter().filter(move |field| field.3 >> self.generation() & 1 != 0);
-        fields.map(move |&(modifier, shift, width, _)| (modifier, policy >> shift & ((1 << width) - 1))).filter(|set| set.1 != 0)
+        fields
+            .map(move |&(modifier, shift, width, _)| (modifier, policy >> shift & ((1 << width) - 1)))
+            .filter(|set| set.1 != 0)
     }
 }
 

@@ -60,7 +60,8 @@ impl Target {
     /// The most numbered SGPRs that let this many waves share a SIMD.
     pub fn sgprs_for(self, waves: u32) -> u32 {
         let processor = self.processor();
-        let most = processor.sgpr_occupancy.iter().rfind(|step| step.1 >= waves).map(|step| step.0 - processor.extra_sgprs);
+        let most =
+            processor.sgpr_occupancy.iter().rfind(|step| step.1 >= waves).map(|step| step.0 - processor.extra_sgprs);
         most.unwrap_or(u32::MAX).min(processor.addressable_sgprs)
     }
 

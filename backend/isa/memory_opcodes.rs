@@ -23,8 +23,10 @@ impl Target {
     pub fn memory_opcode(self, addressing: Addressing, op: MemoryOp, ty: Type, has_result: bool) -> Option<Opcode> {
         candidates(addressing, op, ty.bits()).iter().copied().find(|&opcode| {
             let result = opcode.operands()[..opcode.def_count()].first();
-            let is_result_right = result.map_or(!has_result, |result| has_result || result.accepts.contains(Accepts::OFF));
-            let is_type_right = opcode.access().is_some_and(|access| access.ty == ty || !access.ty.is_float() && !ty.is_float());
+            let is_result_right =
+                result.map_or(!has_result, |result| has_result || result.accepts.contains(Accepts::OFF));
+            let is_type_right =
+                opcode.access().is_some_and(|access| access.ty == ty || !access.ty.is_float() && !ty.is_float());
             self.supports(opcode) && is_result_right && is_type_right
         })
     }

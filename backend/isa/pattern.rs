@@ -77,7 +77,12 @@ pub enum Source<V> {
 /// The context of selection.
 pub trait Selector: Context + SelectQueries<<Self as Context>::Value> {
     /// Builds a machine instruction, and gives its first result if it has one.
-    fn instruction(&mut self, opcode: Opcode, sources: &[Source<Self::Value>], modifiers: &[(Modifier, u64)]) -> Self::Value;
+    fn instruction(
+        &mut self,
+        opcode: Opcode,
+        sources: &[Source<Self::Value>],
+        modifiers: &[(Modifier, u64)],
+    ) -> Self::Value;
 }
 
 generated!("patterns");

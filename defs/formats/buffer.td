@@ -30,7 +30,7 @@ def Buffer9 : Parts<[
   If<Typed, [Format<2, At<31, 26>, 0x3a, At<18, 15>>], [Format<2, At<31, 26>, 0x38, At<24, 18>>]>,
   If<Has<"srsrc">, [
     TwoWordBuffer<12, 13>, DataMayBeAgprs<55>,
-    If<Typed, [CacheBits<14, 54, 53>], [CacheBits<14, 17, 15>, BufferLdsBit]>, StatusBit<55>]>,
+    If<Typed, [CacheBits<14, 54, 53>], [If<Has<"vaddr">, [CacheBits<14, 17, 15>, BufferLdsBit], [BufferLdsBit, CacheBits<14, 17, 15>]>]>, StatusBit<55>]>,
   If<Scoped, [If<Gfx94, [Switch<"sc0", 14>, Switch<"sc1", 15>], [Preset<At<14>, 1>]>]>]>;
 
 def Buffer10 : Parts<[

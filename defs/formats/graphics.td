@@ -35,7 +35,7 @@ def InterpolateFamily : Family<InterpolateEncoding, [Valu], [VGPR], [SGPR, VGPR]
 def VinterpEncoding : Parts<[
   E64Form, Format<2, At<31, 24>, 0xcd, At<22, 16>>,
   Place<"d", AsIndex, At<7, 0>>, Place<"a", AsCode, At<40, 32>>, LaterSources<[]>, Flips<ThreeSources, "NEG", [61, 62, 63]>,
-  Switch<"clamp", 15>, If<IsOneOf<"", Halves>, [Vop3Halves]>, ShownSetting<"wait_exp", At<10, 8>>]>;
+  Switch<"clamp", 15>, If<IsOneOf<"", Halves>, [Vop3Halves<>]>, ShownSetting<"wait_exp", At<10, 8>>]>;
 
 def VinterpFamily : Family<VinterpEncoding, [Valu, Convergent], [VGPR], [VGPR]>;
 

@@ -98,6 +98,12 @@ class Gfx9Name<string text>  : Name<text, AllGfx9>;
 class OldName<string text>   : Name<text, UpToGfx10> { let AliasIn = FromGfx11; }
 class Gfx12Name<string text> : Name<text, [Gfx12]> { let OwnNameIn = [Gfx12]; }
 
+// Properties that the instruction has only in some generations.
+class In<list<Generation> generations, list<Property> properties> : Trait {
+  list<Generation> Generations = generations;
+  list<Property> Properties = properties;
+}
+
 // The instruction that gives the same result with the first two sources exchanged. One of the two says so.
 class Swapped<string other> : Trait {
   string Other = other;

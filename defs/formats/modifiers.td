@@ -21,7 +21,7 @@ def : Modifier<"dpp_ctrl",   DppControl,   "The lane that each lane takes its fi
 def : Modifier<"dpp8",       LaneList,     "The same within each eight lanes, with three bits for each.", -1>;
 def : Modifier<"row_mask",   Hex,          "The rows of 16 lanes that are written.", 15>;
 def : Modifier<"bank_mask",  Hex,          "The groups of 4 lanes in each row that are written.", 15>;
-def : Modifier<"bound_ctrl", BoundControl, "A lane without a valid source reads zero, and is not left unwritten.">;
+def : Modifier<"bound_ctrl", Integer,      "A lane without a valid source reads zero, and is not left unwritten.">;
 def : Modifier<"fi",         Integer,      "Inactive lanes are valid sources.">;
 def : Modifier<"dst_sel",    SdwaSelect,   "The part of the result's register that is written.", 6>;
 def : Modifier<"dst_unused", SdwaUnused,   "Whether the rest is zeroed, gets the sign, or is kept.", 2>;

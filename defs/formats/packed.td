@@ -27,10 +27,9 @@ def PackedModifiers : Parts<[
   SelectHighPreset,
   Unless<Unpacked, [Unless<AnyOf<[AllOf<[Dot, Gfx94]>, AllOf<[WholeSources, SinceGfx11]>]>, [SelectLow, SelectHigh]>, NegateHalves]>]>;
 
-def Vop3pEncoding : Parts<[
+def Vop3pEncoding : LongForms<Parts<[
   Vop3pFormat, Place<"d", AsIndex, At<7, 0>>, If<Mix, [MixModifiers], [PackedModifiers]>,
-  Unless<AnyOf<[Unpacked, NoClamp]>, [Switch<"clamp", 15>]>,
-  LongSources]>;
+  Unless<AnyOf<[Unpacked, NoClamp]>, [Switch<"clamp", 15>]>]>>;
 
 // MFMA. The result and the accumulator are both VGPRs or both AGPRs.
 

@@ -1,7 +1,7 @@
 // The encodings of the vector ALU: 32 and 64 bits, each with DPP, and SDWA and VOPD.
 
 // What an instruction's types do not tell. By default a float source has `neg` and `abs`, a float result has `omod`,
-// either has `clamp`, and 16-bit operands have `op_sel`: from gfx11 always, and before that if there is no 32-bit form.
+// either has `clamp`, and 16-bit operands have `op_sel`: from gfx11 always, and on gfx10 if there is no 32-bit form.
 def Clamps     : Property;
 def NoClamp    : Property;
 def Scales     : Property;
@@ -28,13 +28,15 @@ def ResultApart : Property;
 defvar Halves = [i16, f16, bf16];
 defvar Floats = [f16, bf16, f32, f64, v2f16, v2bf16, v2f32];
 
+def TestsClass  : AllOf<[Compare, IsOneOf<"a", Floats>, NoneOf<[IsOneOf<"b", Floats>]>]>;
 def FloatResult : IsOneOf<"d", Floats>;
-def HasClamp    : AllOf<[AnyOf<[Clamps, FloatResult, IsOneOf<"a", Floats>]>, NoneOf<[NoClamp]>]>;
 def HasOmod     : AllOf<[AnyOf<[Scales, FloatResult]>, NoneOf<[NoOmod]>]>;
 // The instruction's number is that of a 32-bit form.
 def IsShort     : NumberIn<0, 0xff>;
 def IsLong      : NoneOf<[IsShort]>;
-def HasOpSel    : AllOf<[AnyOf<[OpSel, AllOf<[IsOneOf<"", Halves>, AnyOf<[SinceGfx11, IsLong]>]>]>, NoneOf<[NoOpSel]>]>;
+def HasOpSel    : AllOf<[AnyOf<[OpSel, AllOf<[IsOneOf<"", Halves>, AnyOf<[SinceGfx11, AllOf<[Gfx10, IsLong]>]>]>]>, NoneOf<[NoOpSel]>]>;
+def HasClamp    : AllOf<[AnyOf<[Clamps, FloatResult, IsOneOf<"a", Floats>, AllOf<[Gfx10, HasOpSel]>]>, NoneOf<[NoClamp, TestsClass]>]>;
+def HasWideSource : Has<"a"> { let LeastBits = 33; }
 def HasConstant : Has<"k">;
 // From gfx10 `v_cmpx` writes nothing but EXEC.
 def OnlyExec    : AllOf<[Compare, WritesExec, SinceGfx10]>;
@@ -42,7 +44,7 @@ def IsScalarResult : Takes<"d", SGPR>;
 
 // An AGPR in a 32-bit form has the code of a VGPR.
 class VectorResult<At range>
-    : If<IsScalarResult, [Place<"d", AsCode, At<!add(range.Low, 6), range.Low>>], [Place<"d", AsIndex, range>]>;
+    : If<IsScalarResult, [Place<"d", AsCode, range>], [Place<"d", AsIndex, range>]>;
 
 class Signs<string operand, int neg, int abs>
     : If<TakesSign<operand>, [Flip<operand, "NEG", neg>, Flip<operand, "ABS", abs>]>;
@@ -76,11 +78,14 @@ def E32Parts : Parts<[
 
 class SdwaSource<string operand, At number, int at> : If<Has<operand>, [
   Place<operand, AsSdwaCode, Split<number, At<!add(at, 7)>>, refuses = [SRC_LDS_DIRECT]>,
-  If<TakesSign<operand>, [Signs<operand, !add(at, 4), !add(at, 5)>], [Flip<operand, "SEXT", !add(at, 3)>]>]>;
+  If<AllOf<[TakesSign<operand>, NoneOf<[AllOf<[TestsClass, NoneOf<[IsOneOf<operand, Floats>]>]>]>]>,
+     [Signs<operand, !add(at, 4), !add(at, 5)>], [Flip<operand, "SEXT", !add(at, 3)>]>]>;
+
+def Packs : IsOneOf<"d", [v2f16]>;
 
 def SdwaParts : Parts<[
   SdwaForm, Suffix<"_sdwa">, MoreWords<1>, Fix<At<8, 0>, 0xf9>,
-  Require<AllOf<[BeforeGfx11, IsShort, Has<"a">, NoneOf<[NoSdwa, NoE64, HasConstant, HasWideOperand, IsTied<"c">]>]>>,
+  Require<AllOf<[BeforeGfx11, IsShort, Has<"a">, NoneOf<[NoSdwa, NoE64, HasConstant, HasWideSource, IsOneOf<"d", [f64, i64]>, AllOf<[IsTied<"c">, NoneOf<[Packs]>]>]>]>>,
   SdwaSource<"a", At<39, 32>, 48>, SdwaSource<"b", At<16, 9>, 56>,
   If<Compare,
      [If<OnlyExec, [Place<"d", AsAbsent>], [Place<"d", AsSdwaMask, At<47, 40>>]>],
@@ -90,14 +95,16 @@ def SdwaParts : Parts<[
 
 // DPP. The first source's field holds a marker, and the source is in a further word, which starts at bit `at`.
 
-def MayDpp : AllOf<[Has<"a">, NoneOf<[NoDpp, HasConstant, AllOf<[IsScalarResult, NoneOf<[Compare]>]>]>]>;
+def MayDpp : AllOf<[AnyOf<[Has<"a">, BeforeGfx11]>, NoneOf<[NoDpp, HasConstant, AllOf<[IsScalarResult, NoneOf<[Compare]>]>]>]>;
 
 class Dpp16Word<At marker, int at> : Parts<[
   MoreWords<1>, Fix<marker, 0xfa>, Place<"a", AsIndex, At<!add(at, 7), at>>,
-  If<HasWideOperand, [Require<InCdna>, SettingAs<"dpp_ctrl", At<!add(at, 16), !add(at, 8)>, WideDppControl>],
-                     [Setting<"dpp_ctrl", At<!add(at, 16), !add(at, 8)>>]>,
+  If<HasWideOperand, [Require<AnyOf<[InCdna, AllOf<[Gfx9, NoneOf<[HasWideSource]>]>]>>]>,
+  If<AllOf<[HasWideOperand, InCdna]>, [SettingAs<"dpp_ctrl", At<!add(at, 16), !add(at, 8)>, WideDppControl>],
+                                      [Setting<"dpp_ctrl", At<!add(at, 16), !add(at, 8)>>]>,
   ShownSetting<"row_mask", At<!add(at, 31), !add(at, 28)>>, ShownSetting<"bank_mask", At<!add(at, 27), !add(at, 24)>>,
-  Switch<"bound_ctrl", !add(at, 19)>, If<SinceGfx10, [Switch<"fi", !add(at, 18)>]>]>;
+  If<BeforeGfx11, [SettingAs<"bound_ctrl", At<!add(at, 19)>, BoundControl>], [Switch<"bound_ctrl", !add(at, 19)>]>,
+  If<SinceGfx10, [Switch<"fi", !add(at, 18)>]>]>;
 
 // The second of the two markers is the one with `fi`.
 class Dpp8Word<At marker, int at> : Parts<[
@@ -118,38 +125,39 @@ class LaterSources<list<OperandKind> only> : Parts<[
   Place<"b", AsCode, At<49, 41>, only, refuses = [SRC_LDS_DIRECT]>,
   Place<"c", AsCode, At<58, 50>, only, refuses = [SRC_LDS_DIRECT]>]>;
 
-// The sources of any 64-bit form, plain or with DPP. The modifiers of DPP come last.
-def LongSources : Choice<[
-  Parts<[E64Form, If<InGfx9, [FirstSource<At<40, 32>, NoLiteralKinds>, LaterSources<NoLiteralKinds>],
+// The sources of a 64-bit form, plain or with DPP, after the rest of it. The modifiers of DPP come last.
+class LongForms<Part plain, Part withDpp = plain> : Choice<[
+  Parts<[plain, E64Form, If<InGfx9, [FirstSource<At<40, 32>, NoLiteralKinds>, LaterSources<NoLiteralKinds>],
                              [FirstSource<At<40, 32>>, LaterSources<[]>]>]>,
   Parts<[Require<AllOf<[SinceGfx11, MayDpp, NoneOf<[HasWideOperand]>]>>,
-         Suffix<"_e64_dpp">, LaterSources<NoLiteralKinds>, VectorSecondRule,
+         withDpp, Suffix<"_e64_dpp">, LaterSources<NoLiteralKinds>, VectorSecondRule,
          Choice<[Parts<[E64DppForm, Dpp16Word<At<40, 32>, 64>]>, Parts<[E64Dpp8Form, Dpp8Word<At<40, 32>, 64>]>]>]>]>;
 
 def Vop3Format : If<InGfx9, [Format<2, At<31, 26>, 0x34, At<25, 16>>], [Format<2, At<31, 26>, 0x35, At<25, 16>>]>;
 
-def Vop3Halves : Parts<[
+// The list has an entry for a mask that is the result, except with DPP.
+class Vop3Halves<string result = "d"> : Parts<[
   Flips<["a", "b", "c"], "HIGH", [11, 12, 13]>, Unless<IsScalarResult, [Flip<"d", "HIGH", 14>]>,
   If<OldIsThird, [Flip<"old", "HIGH", 13>, ListOf<"op_sel", "HIGH", ["a", "b", "old", "d"]>],
-                 [ListOf<"op_sel", "HIGH", ["a", "b", "c", "d"]>]>]>;
+                 [ListOf<"op_sel", "HIGH", ["a", "b", "c", result]>]>]>;
 
 // With a second, scalar result there is no room for `abs` and `op_sel`.
 class SignWithoutAbs<string operand, int neg> : If<TakesSign<operand>, [Flip<operand, "NEG", neg>]>;
 
-def Vop3Word : Parts<[
+class Vop3Word<Part halves> : Parts<[
   Vop3Format, Require<NoneOf<[NoE64, HasConstant]>>, If<IsShort, [Suffix<"_e64">]>, If<ResultApart, [ResultApartRule]>,
   If<AllOf<[LaneInM0, InGfx9]>, [FreeM0Rule]>,
   If<OnlyExec, [Place<"d", AsAbsent>, Preset<At<7, 0>, 0x7e>], [VectorResult<At<7, 0>>]>,
   If<Has<"sd">,
      [Place<"sd", AsCode, At<14, 8>>, SignWithoutAbs<"a", 61>, SignWithoutAbs<"b", 62>, SignWithoutAbs<"c", 63>],
-     [Signs<"a", 61, 8>, Signs<"b", 62, 9>, Unless<IsTied<"c">, [Signs<"c", 63, 10>]>]>,
+     [Signs<"a", 61, 8>, Unless<TestsClass, [Signs<"b", 62, 9>]>, Unless<IsTied<"c">, [Signs<"c", 63, 10>]>]>,
   If<HasTruthTable, [Setting<"bitop3", Split<At<63, 61>, At<10, 8>, At<60, 59>>>]>,
   If<AllOf<[Gfx12, ReadsByte]>, [Setting<"byte_sel", Split<At<12>, At<11>>>],
-     [If<AllOf<[Gfx12, WritesByte]>, [Setting<"byte_sel", At<14, 13>>], [If<HasOpSel, [Vop3Halves]>]>]>,
+     [If<AllOf<[Gfx12, WritesByte]>, [Setting<"byte_sel", At<14, 13>>], [If<HasOpSel, [halves]>]>]>,
   If<LaneOpSel, [Flips<["a", "b"], "HIGH", [11, 12]>, ListOf<"op_sel", "HIGH", ["a", "b"]>]>,
   If<HasClamp, [Switch<"clamp", 15>]>, If<HasOmod, [Setting<"omod", At<60, 59>>]>]>;
 
-def Vop3Encoding : Parts<[Vop3Word, LongSources]>;
+def Vop3Encoding : LongForms<Vop3Word<Vop3Halves<>>, Vop3Word<If<Compare, [Vop3Halves<"none">], [Vop3Halves<>]>>>;
 
 // All forms of an instruction that has a 32-bit one. `offset` makes its number that of the 64-bit form.
 class ShortAndLong<Part word, Part offset> : Choice<[

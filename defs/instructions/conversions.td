@@ -29,27 +29,27 @@ def V_CVT_OFF_F32_I4 : Convert<f32, i32, OpAll<0x0e>, (cvt_off_f32_i4 $a)>;
 
 // To integers.
 
-def V_CVT_I16_F16 : Convert<i16, f16, Op<0x3c, 0x53, 0x53, 0x53>, (fptosi_sat $a)>;
-def V_CVT_U16_F16 : Convert<i16, f16, Op<0x3b, 0x52, 0x52, 0x52>, (fptoui_sat $a)>;
-def V_CVT_I32_F32 : Convert<i32, f32, OpAll<0x08>,                (fptosi_sat $a)>;
-def V_CVT_U32_F32 : Convert<i32, f32, OpAll<0x07>,                (fptoui_sat $a)>;
-def V_CVT_I32_F64 : Convert<i32, f64, OpAll<0x03>,                (fptosi_sat $a)>;
-def V_CVT_U32_F64 : Convert<i32, f64, OpAll<0x15>,                (fptoui_sat $a)>;
+def V_CVT_I16_F16 : Convert<i16, f16, Op<0x3c, 0x53, 0x53, 0x53>, (fptosi_sat $a), [Scales]>;
+def V_CVT_U16_F16 : Convert<i16, f16, Op<0x3b, 0x52, 0x52, 0x52>, (fptoui_sat $a), [Scales]>;
+def V_CVT_I32_F32 : Convert<i32, f32, OpAll<0x08>,                (fptosi_sat $a), [Scales]>;
+def V_CVT_U32_F32 : Convert<i32, f32, OpAll<0x07>,                (fptoui_sat $a), [Scales]>;
+def V_CVT_I32_F64 : Convert<i32, f64, OpAll<0x03>,                (fptosi_sat $a), [Scales]>;
+def V_CVT_U32_F64 : Convert<i32, f64, OpAll<0x15>,                (fptoui_sat $a), [Scales]>;
 
 def V_CVT_FLOOR_I32_F32   : Convert<i32, f32, OpAll<0x0d>,                (fptosi_sat (ffloor $a)),
                                     [NotSelected, OldName<"v_cvt_flr_i32_f32">]>;
 def V_CVT_NEAREST_I32_F32 : Convert<i32, f32, OpAll<0x0c>,                (fptosi_sat (ffloor (fadd (f64 (fpext $a)), "0.5"))),
                                     [NotSelected, OldName<"v_cvt_rpi_i32_f32">]>;
 def V_CVT_NORM_I16_F16    : Convert<i16, f16, Op<0x4d, 0x63, 0x63, 0x63>,
-                                    (low_half (cvt_pknorm_i16 (fpext $a), "0.0"))>;
+                                    (low_half (cvt_pknorm_i16 (fpext $a), "0.0")), [Scales]>;
 def V_CVT_NORM_U16_F16    : Convert<i16, f16, Op<0x4e, 0x64, 0x64, 0x64>,
-                                    (low_half (cvt_pknorm_u16 (fpext $a), "0.0"))>;
+                                    (low_half (cvt_pknorm_u16 (fpext $a), "0.0")), [Scales]>;
 
 // Two sources into the halves of one register.
 
 class Pair<Type to, Type from> : Fn<to, [from, from]>;
 
-def V_PACK_B32_F16       : Vop3<Pair<v2f16, f16>,  Op<0x2a0, 0x311, 0x311, 0x311>, (pack $a, $b), [OpSel]>;
+def V_PACK_B32_F16       : Vop3<Pair<v2f16, f16>,  Op<0x2a0, 0x311, 0x311, 0x311>, (pack $a, $b), [OpSel, NoOmod]>;
 def V_CVT_PK_F16_F32     : Vop3<Pair<v2f16, f32>,  OpGfx94<0x267>,                 (pack (fptrunc $a), (fptrunc $b)),
                                 [Gfx950Insts]>;
 def V_CVT_PK_BF16_F32    : Vop3<Pair<v2bf16, f32>, OpGfx94<0x268>,                 (pack (fptrunc $a), (fptrunc $b)),

@@ -41,12 +41,12 @@ def V_DOT4_F32_BF8_BF8 : Vop3p<DotOfBytes, OpGfx12<0x27>, (dot_f8 AsBf8, AsBf8)>
 // Added to the result's register.
 
 class DotInPlace<Type sum, Type source, Op op, dag value, list<Trait> traits = []>
-    : Vop2<Accumulate<sum, source>, op, value, traits # [Dot, Commutative, NoSdwa, RepeatsInline]>;
+    : Vop2<Accumulate<sum, source>, op, value, traits # [Dot, Commutative, Clamps, NoSdwa, In<[Gfx10], [NoE64]>, RepeatsInline]>;
 
 def V_DOT2C_I32_I16    : DotInPlace<i32, v2i16,  OpCdna<0x38>,         (sdot2 $a, $b, $c, 0)>;
 def V_DOT4C_I32_I8     : DotInPlace<i32, i32,    Op<_, 0x0d,    _, _, gfx90a = 0x39>, (sdot4 $a, $b, $c, 0)>;
 def V_DOT8C_I32_I4     : DotInPlace<i32, i32,    OpCdna<0x3a>,         (sdot8 $a, $b, $c, 0)>;
 def V_DOT2ACC_F32_F16  : DotInPlace<f32, v2f16,  Op<_, 0x02, 0x02, _, gfx90a = 0x37>, (fdot2 $a, $b, $c),
-                                    [OldName<"v_dot2c_f32_f16">, Dual<12>]>;
+                                    [OldName<"v_dot2c_f32_f16">, Dual<12>, In<[Gfx11], [NoE64]>]>;
 def V_DOT2C_F32_BF16   : DotInPlace<f32, v2bf16, OpGfx94<0x16>,        (fdot2_f32_bf16 $a, $b, $c), [Gfx950Insts]>;
 def V_DOT2ACC_F32_BF16 : DotInPlace<f32, v2bf16, Op<_,    _,    _, _>, (fdot2_f32_bf16 $a, $b, $c), [Dual<13>]>;

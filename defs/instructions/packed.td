@@ -13,9 +13,9 @@ def V_PK_MIN_I16     : Vop3p<V2I16x2, OpAll<0x08>, (smin $a, $b), [Commutative]>
 def V_PK_MAX_I16     : Vop3p<V2I16x2, OpAll<0x07>, (smax $a, $b), [Commutative]>;
 def V_PK_MIN_U16     : Vop3p<V2I16x2, OpAll<0x0d>, (umin $a, $b), [Commutative]>;
 def V_PK_MAX_U16     : Vop3p<V2I16x2, OpAll<0x0c>, (umax $a, $b), [Commutative]>;
-def V_PK_LSHLREV_B16 : Vop3p<V2I16x2, OpAll<0x04>, (shl $b, (and $a, 0x000f000f))>;
-def V_PK_LSHRREV_B16 : Vop3p<V2I16x2, OpAll<0x05>, (lshr $b, (and $a, 0x000f000f))>;
-def V_PK_ASHRREV_I16 : Vop3p<V2I16x2, OpAll<0x06>, (ashr $b, (and $a, 0x000f000f))>;
+def V_PK_LSHLREV_B16 : Vop3p<V2I16x2, OpAll<0x04>, (shl $b, (and $a, 0x000f000f)), [Reversed]>;
+def V_PK_LSHRREV_B16 : Vop3p<V2I16x2, OpAll<0x05>, (lshr $b, (and $a, 0x000f000f)), [Reversed]>;
+def V_PK_ASHRREV_I16 : Vop3p<V2I16x2, OpAll<0x06>, (ashr $b, (and $a, 0x000f000f)), [Reversed]>;
 
 def V_PK_ADD_F16 : Vop3p<V2F16x2, OpAll<0x0f>,                (fadd $a, $b), [Commutative]>;
 def V_PK_MUL_F16 : Vop3p<V2F16x2, OpAll<0x10>,                (fmul $a, $b), [Commutative]>;
@@ -25,7 +25,8 @@ def V_PK_MIN_F16 : Vop3p<V2F16x2, Op<0x11, 0x11, 0x11, 0x1b>, (fminnum $a, $b),
 def V_PK_MAX_F16 : Vop3p<V2F16x2, Op<0x12, 0x12, 0x12, 0x1c>, (fmaxnum $a, $b),
                          [Commutative, Gfx12Name<"v_pk_max_num_f16">]>;
 
-def V_PK_FMAC_F16 : Vop2<Accumulate<v2f16>, Op<_, 0x3c, 0x3c, 0x3c, gfx90a = 0x3c>, (fma $a, $b, $c), [Commutative, RepeatsInline]>;
+def V_PK_FMAC_F16 : Vop2<Accumulate<v2f16>, Op<_, 0x3c, 0x3c, 0x3c, gfx90a = 0x3c>, (fma $a, $b, $c), [Commutative, RepeatsInline, In<FromGfx10, [NoE64, NoSdwa]>, In<FromGfx11,
+                         [NoDpp]>]>;
 
 def V_PK_MINIMUM_F16  : Vop3p<V2F16x2, OpGfx12<0x1d>, (fminimum $a, $b), [Commutative]>;
 def V_PK_MAXIMUM_F16  : Vop3p<V2F16x2, OpGfx12<0x1e>, (fmaximum $a, $b), [Commutative]>;

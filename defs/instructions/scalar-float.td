@@ -57,7 +57,7 @@ foreach predicate = FloatPredicates[1...14] in
 // Approximations of scalar values, which run on the vector unit.
 
 class ScalarTrans<Type type, Op op, dag value>
-    : Vop3<Profile<(outs Sgpr<type>:$d), (ins Scalar<type>:$a)>, op, value, [Trans, NoDpp]>;
+    : Vop3<Profile<(outs Sgpr<type>:$d), (ins Scalar<type>:$a)>, op, value, [Trans, NoDpp, NoOpSel]>;
 
 def V_S_EXP_F32  : ScalarTrans<f32, OpGfx12<0x280>, (exp2 $a)>;
 def V_S_EXP_F16  : ScalarTrans<f16, OpGfx12<0x281>, (exp2 $a)>;

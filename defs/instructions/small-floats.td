@@ -16,19 +16,23 @@ class IntoPart<list<Type> sources> : Fn<i32, sources, [OpSel]> {
 
 // Without a scale.
 
-def V_CVT_F32_FP8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6c, gfx94 = 0x54>, (widen AsF32, AsFp8, 1, false)>;
-def V_CVT_F32_BF8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6d, gfx94 = 0x55>, (widen AsF32, AsBf8, 1, false)>;
-def V_CVT_PK_F32_FP8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6e, gfx94 = 0x56>, (widen AsF32, AsFp8, 2, false)>;
-def V_CVT_PK_F32_BF8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6f, gfx94 = 0x57>, (widen AsF32, AsBf8, 2, false)>;
+def V_CVT_F32_FP8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6c, gfx94 = 0x54>, (widen AsF32, AsFp8, 1, false),
+                            [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>]>;
+def V_CVT_F32_BF8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6d, gfx94 = 0x55>, (widen AsF32, AsBf8, 1, false),
+                            [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>]>;
+def V_CVT_PK_F32_FP8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6e, gfx94 = 0x56>, (widen AsF32, AsFp8, 2, false), [In<[Gfx12],
+                            [NoClamp, NoOmod]>]>;
+def V_CVT_PK_F32_BF8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6f, gfx94 = 0x57>, (widen AsF32, AsBf8, 2, false), [In<[Gfx12],
+                            [NoClamp, NoOmod]>]>;
 
 def V_CVT_PK_FP8_F32 : Vop3Half<Pair<i16, f32>,   Op<_, _, _, 0x369, gfx94 = 0x2a2>,
                                 (narrow AsFp8, AsF32, 2, false, false)>;
 def V_CVT_PK_BF8_F32 : Vop3Half<Pair<i16, f32>,   Op<_, _, _, 0x36a, gfx94 = 0x2a3>,
                                 (narrow AsBf8, AsF32, 2, false, false)>;
 def V_CVT_SR_FP8_F32 : Vop3<IntoPart<[f32, i32]>, Op<_, _, _, 0x36b, gfx94 = 0x2a4>,
-                            (narrow AsFp8, AsF32, 1, false, true)>;
+                            (narrow AsFp8, AsF32, 1, false, true), [WritesByte, OldIsThird]>;
 def V_CVT_SR_BF8_F32 : Vop3<IntoPart<[f32, i32]>, Op<_, _, _, 0x36c, gfx94 = 0x2a5>,
-                            (narrow AsBf8, AsF32, 1, false, true)>;
+                            (narrow AsBf8, AsF32, 1, false, true), [WritesByte, OldIsThird]>;
 
 def V_CVT_SR_F16_F32  : Vop3<IntoPart<[f32, i32]>, OpGfx94<0x2a6>, (narrow AsF16, AsF32, 1, false, true),
                              [Gfx950Insts]>;
@@ -38,13 +42,14 @@ def V_CVT_SR_BF16_F32 : Vop3<IntoPart<[f32, i32]>, OpGfx94<0x2a7>, (narrow AsBf1
 // With a scale, on gfx950.
 
 class Widen<Profile p, int number, ElementFormat to, ElementFormat from, int count>
-    : Vop3<p, OpGfx94<number>, (widen to, from, count, true), [Gfx950Insts]>;
+    : Vop3<p, OpGfx94<number>, (widen to, from, count, true), [Gfx950Insts, NoOmod, NoClamp]>;
 class Narrow<Profile p, int number, ElementFormat to, ElementFormat from, int count, bit stochastic = false>
-    : Vop3<p, OpGfx94<number>, (narrow to, from, count, true, stochastic), [Gfx950Insts]>;
+    : Vop3<p, OpGfx94<number>, (narrow to, from, count, true, stochastic), [Gfx950Insts, NoOmod, NoClamp]>;
 class NarrowAtRandom<Profile p, int number, ElementFormat to, ElementFormat from, int count>
     : Narrow<p, number, to, from, count, true>;
 
 class FromPart<Type result> : Fn<result, [i32, f32], [OpSel]>;
+class IntoByteOf<Type source> : IntoPart<[source, f32]> { let Traits = [OpSel, OldIsThird]; }
 // These take several cycles, and write while they still read.
 class Wide<Type result, list<Type> sources> : Fn<result, sources> {
   let Results = (outs EarlyClobber<result>:$d);
@@ -79,8 +84,8 @@ def V_CVT_SCALEF32_PK_BF8_F32  : Narrow<IntoPart<[f32, f32, f32]>, 0x236, AsBf8,
 def V_CVT_SCALEF32_PK_BF8_F16  : Narrow<IntoPart<[v2f16, f32]>,    0x241, AsBf8, AsF16, 2>;
 def V_CVT_SCALEF32_PK_BF8_BF16 : Narrow<IntoPart<[v2bf16, f32]>,   0x245, AsBf8, AsBf16, 2>;
 def V_CVT_SCALEF32_PK_FP4_F32  : Narrow<IntoPart<[f32, f32, f32]>, 0x23d, AsFp4, AsF32, 2>;
-def V_CVT_SCALEF32_PK_FP4_F16  : Narrow<IntoPart<[v2f16, f32]>,    0x24c, AsFp4, AsF16, 2>;
-def V_CVT_SCALEF32_PK_FP4_BF16 : Narrow<IntoPart<[v2bf16, f32]>,   0x24d, AsFp4, AsBf16, 2>;
+def V_CVT_SCALEF32_PK_FP4_F16  : Narrow<IntoByteOf<v2f16>,         0x24c, AsFp4, AsF16, 2>;
+def V_CVT_SCALEF32_PK_FP4_BF16 : Narrow<IntoByteOf<v2bf16>,        0x24d, AsFp4, AsBf16, 2>;
 
 def V_CVT_SCALEF32_2XPK16_FP6_F32 : Narrow<Wide<v6i32, [v16f32, v16f32, f32]>, 0x252, AsFp6, AsF32, 32>;
 def V_CVT_SCALEF32_PK32_FP6_F16   : Narrow<Wide<v6i32, [v32f16, f32]>,         0x258, AsFp6, AsF16, 32>;

@@ -10,7 +10,7 @@ def V_ADD_NC_U16 : Vop2<I16x2,     Op< 0x26, 0x303, 0x303, 0x303>, (add $a, $b),
 def V_SUB_NC_U16 : Vop2<I16x2,     Op< 0x27, 0x304, 0x304, 0x304>, (sub $a, $b),
                         UnsignedDiff # [Gfx9Name<"v_sub_u16">]>;
 def V_SUBREV_U16 : Vop2<I16x2,     OpGfx9<0x28>,                   (sub $b, $a),
-                        ReverseDiff # [Swapped<"V_SUB_NC_U16">]>;
+                        ReverseDiff # [Swapped<"V_SUB_NC_U16">, Reversed]>;
 def V_ADD_NC_I16 : Vop3Half<I16x2, Op<0x29e, 0x30d, 0x30d, 0x30d>, (add $a, $b), SignedSum # [Gfx9Name<"v_add_i16">]>;
 def V_SUB_NC_I16 : Vop3Half<I16x2, Op<0x29f, 0x30e, 0x30e, 0x30e>, (sub $a, $b), SignedDiff # [Gfx9Name<"v_sub_i16">]>;
 
@@ -35,26 +35,26 @@ def V_MAX_I16 : Vop2<I16x2, Op<0x30, 0x30a, 0x30a, 0x30a>, (smax $a, $b), [Commu
 def V_MIN_U16 : Vop2<I16x2, Op<0x31, 0x30b, 0x30b, 0x30b>, (umin $a, $b), [Commutative]>;
 def V_MAX_U16 : Vop2<I16x2, Op<0x2f, 0x309, 0x309, 0x309>, (umax $a, $b), [Commutative]>;
 
-def V_MIN3_I16 : Vop3Half<I16x3, Op<0x1f5, 0x352, 0x24a, 0x24a>, (smin (smin $a, $b), $c), [Commutative]>;
-def V_MAX3_I16 : Vop3Half<I16x3, Op<0x1f8, 0x355, 0x24d, 0x24d>, (smax (smax $a, $b), $c), [Commutative]>;
-def V_MED3_I16 : Vop3Half<I16x3, Op<0x1fb, 0x358, 0x250, 0x250>, SignedMedian, [Commutative]>;
-def V_MIN3_U16 : Vop3Half<I16x3, Op<0x1f6, 0x353, 0x24b, 0x24b>, (umin (umin $a, $b), $c), [Commutative]>;
-def V_MAX3_U16 : Vop3Half<I16x3, Op<0x1f9, 0x356, 0x24e, 0x24e>, (umax (umax $a, $b), $c), [Commutative]>;
-def V_MED3_U16 : Vop3Half<I16x3, Op<0x1fc, 0x359, 0x251, 0x251>, UnsignedMedian, [Commutative]>;
+def V_MIN3_I16 : Vop3Half<I16x3, Op<0x1f5, 0x352, 0x24a, 0x24a>, (smin (smin $a, $b), $c), [Commutative, Clamps]>;
+def V_MAX3_I16 : Vop3Half<I16x3, Op<0x1f8, 0x355, 0x24d, 0x24d>, (smax (smax $a, $b), $c), [Commutative, Clamps]>;
+def V_MED3_I16 : Vop3Half<I16x3, Op<0x1fb, 0x358, 0x250, 0x250>, SignedMedian, [Commutative, Clamps]>;
+def V_MIN3_U16 : Vop3Half<I16x3, Op<0x1f6, 0x353, 0x24b, 0x24b>, (umin (umin $a, $b), $c), [Commutative, Clamps]>;
+def V_MAX3_U16 : Vop3Half<I16x3, Op<0x1f9, 0x356, 0x24e, 0x24e>, (umax (umax $a, $b), $c), [Commutative, Clamps]>;
+def V_MED3_U16 : Vop3Half<I16x3, Op<0x1fc, 0x359, 0x251, 0x251>, UnsignedMedian, [Commutative, Clamps]>;
 
 def V_NOT_B16     : Vop1<I16x1, Op<   _,     _,  0x69,  0x69>, (xor $a, -1)>;
 def V_AND_B16     : Vop3<I16x2, Op<   _,     _, 0x362, 0x362>, (and $a, $b), [Commutative]>;
 def V_OR_B16      : Vop3<I16x2, Op<   _,     _, 0x363, 0x363>, (or $a, $b), [Commutative]>;
 def V_XOR_B16     : Vop3<I16x2, Op<   _,     _, 0x364, 0x364>, (xor $a, $b), [Commutative]>;
-def V_LSHLREV_B16 : Vop2<I16x2, Op<0x2a, 0x314, 0x338, 0x338>, (shl $b, (and $a, 15))>;
-def V_LSHRREV_B16 : Vop2<I16x2, Op<0x2b, 0x307, 0x339, 0x339>, (lshr $b, (and $a, 15))>;
-def V_ASHRREV_I16 : Vop2<I16x2, Op<0x2c, 0x308, 0x33a, 0x33a>, (ashr $b, (and $a, 15))>;
+def V_LSHLREV_B16 : Vop2<I16x2, Op<0x2a, 0x314, 0x338, 0x338>, (shl $b, (and $a, 15)), [Reversed]>;
+def V_LSHRREV_B16 : Vop2<I16x2, Op<0x2b, 0x307, 0x339, 0x339>, (lshr $b, (and $a, 15)), [Reversed]>;
+def V_ASHRREV_I16 : Vop2<I16x2, Op<0x2c, 0x308, 0x33a, 0x33a>, (ashr $b, (and $a, 15)), [Reversed]>;
 
 // Half precision.
 
 def V_ADD_F16    : Vop2<F16x2, Op<0x1f, 0x32, 0x32, 0x32>, (fadd $a, $b), [Commutative]>;
 def V_SUB_F16    : Vop2<F16x2, Op<0x20, 0x33, 0x33, 0x33>, (fsub $a, $b)>;
-def V_SUBREV_F16 : Vop2<F16x2, Op<0x21, 0x34, 0x34, 0x34>, (fsub $b, $a), [Swapped<"V_SUB_F16">]>;
+def V_SUBREV_F16 : Vop2<F16x2, Op<0x21, 0x34, 0x34, 0x34>, (fsub $b, $a), [Swapped<"V_SUB_F16">, Reversed]>;
 def V_MUL_F16    : Vop2<F16x2, Op<0x22, 0x35, 0x35, 0x35>, (fmul $a, $b), [Commutative]>;
 
 def V_FMA_F16        : Vop3Half<F16x3, Op<0x206, 0x34b, 0x248, 0x248>, (fma $a, $b, $c), [Commutative]>;
@@ -101,7 +101,7 @@ def V_FRACT_F16 : Vop1<F16x1, Op<0x48, 0x5f, 0x5f, 0x5f>, (fract $a)>;
 
 def V_LDEXP_F16         : Vop2<Fn<f16, [f16, i16]>, Op<0x33, 0x3b, 0x3b, 0x3b>, (ldexp $a, (sext $b))>;
 def V_FREXP_MANT_F16    : Vop1<F16x1,               Op<0x42, 0x59, 0x59, 0x59>, (frexp_mant $a)>;
-def V_FREXP_EXP_I16_F16 : Vop1<Fn<i16, [f16]>,      Op<0x43, 0x5a, 0x5a, 0x5a>, (frexp_exp $a)>;
+def V_FREXP_EXP_I16_F16 : Vop1<Fn<i16, [f16]>,      Op<0x43, 0x5a, 0x5a, 0x5a>, (frexp_exp $a), [Scales]>;
 
 def V_RCP_F16  : Vop1<F16x1, Op<0x3d, 0x54, 0x54, 0x54>, (rcp $a), [Trans]>;
 def V_RSQ_F16  : Vop1<F16x1, Op<0x3f, 0x56, 0x56, 0x56>, (rsq $a), [Trans]>;

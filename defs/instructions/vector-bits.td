@@ -12,16 +12,17 @@ def V_AND_OR_B32  : Vop3<I32x3, Op<0x201, 0x371, 0x257, 0x257>, (or (and $a, $b)
 def V_LSHL_OR_B32 : Vop3<I32x3, Op<0x200, 0x36f, 0x256, 0x256>, (or (shl $a, (and $b, 31)), $c)>;
 def V_BFI_B32     : Vop3<I32x3, Op<0x1ca, 0x14a, 0x212, 0x212>, (or (and $a, $b), (and (xor $a, -1), $c))>;
 
-def V_BITOP3_B16 : Vop3<I16x3, OpGfx94<0x233>, (bitop3 $a, $b, $c, $truth_table), [Gfx950Insts, OpSel, KeepsOtherHalf]>;
-def V_BITOP3_B32 : Vop3<I32x3, OpGfx94<0x234>, (bitop3 $a, $b, $c, $truth_table), [Gfx950Insts]>;
+def V_BITOP3_B16 : Vop3<I16x3, OpGfx94<0x233>, (bitop3 $a, $b, $c, $truth_table),
+                        [Gfx950Insts, OpSel, KeepsOtherHalf, HasTruthTable]>;
+def V_BITOP3_B32 : Vop3<I32x3, OpGfx94<0x234>, (bitop3 $a, $b, $c, $truth_table), [Gfx950Insts, HasTruthTable]>;
 
 // Shifts. The amount comes first.
 
 def Shift64 : Fn<i64, [i32, i64], [NarrowBus]>;
 
-def V_LSHLREV_B32 : Vop2<I32x2, Op<0x12, 0x1a, 0x18, 0x18>, (shl $b, (and $a, 31)), [Dual<17>]>;
-def V_LSHRREV_B32 : Vop2<I32x2, Op<0x10, 0x16, 0x19, 0x19>, (lshr $b, (and $a, 31))>;
-def V_ASHRREV_I32 : Vop2<I32x2, Op<0x11, 0x18, 0x1a, 0x1a>, (ashr $b, (and $a, 31))>;
+def V_LSHLREV_B32 : Vop2<I32x2, Op<0x12, 0x1a, 0x18, 0x18>, (shl $b, (and $a, 31)), [Dual<17>, Reversed]>;
+def V_LSHRREV_B32 : Vop2<I32x2, Op<0x10, 0x16, 0x19, 0x19>, (lshr $b, (and $a, 31)), [Reversed]>;
+def V_ASHRREV_I32 : Vop2<I32x2, Op<0x11, 0x18, 0x1a, 0x1a>, (ashr $b, (and $a, 31)), [Reversed]>;
 
 def V_LSHLREV_B64 : Vop2<Shift64, Op<0x28f, 0x2ff, 0x33c,  0x1f>, (shl $b, (and $a, 63))>;
 def V_LSHRREV_B64 : Vop3<Shift64, Op<0x290, 0x300, 0x33d, 0x33d>, (lshr $b, (and $a, 63))>;
@@ -32,8 +33,8 @@ def V_ASHRREV_I64 : Vop3<Shift64, Op<0x291, 0x301, 0x33e, 0x33e>, (ashr $b, (and
 def V_BFE_U32       : Vop3<I32x3, Op<0x1c8, 0x148, 0x210, 0x210>, (ubfe $a, $b, $c)>;
 def V_BFE_I32       : Vop3<I32x3, Op<0x1c9, 0x149, 0x211, 0x211>, (sbfe $a, $b, $c)>;
 def V_BFM_B32       : Vop3<I32x2, Op<0x293, 0x363, 0x31d, 0x31d>, (shl (sub (shl 1, (and $a, 31)), 1), (and $b, 31))>;
-def V_ALIGNBIT_B32  : Vop3<I32x3, Op<0x1ce, 0x14e, 0x216, 0x216>, (fshr $a, $b, $c)>;
-def V_ALIGNBYTE_B32 : Vop3<I32x3, Op<0x1cf, 0x14f, 0x217, 0x217>, (alignbyte $a, $b, $c)>;
+def V_ALIGNBIT_B32  : Vop3<I32x3, Op<0x1ce, 0x14e, 0x216, 0x216>, (fshr $a, $b, $c), [OpSel, Clamps]>;
+def V_ALIGNBYTE_B32 : Vop3<I32x3, Op<0x1cf, 0x14f, 0x217, 0x217>, (alignbyte $a, $b, $c), [OpSel, Clamps]>;
 def V_PERM_B32      : Vop3<I32x3, Op<0x1ed, 0x344, 0x244, 0x244>, (perm $a, $b, $c)>;
 
 // Counts and searches. A search gives -1 if it finds nothing.
@@ -67,7 +68,7 @@ def V_LERP_U8 : Vop3<I32x3, Op<0x1cd, 0x14d, 0x215, 0x215>, (lerp $a, $b, $c), [
 
 def sliding_sad : Routine<(ins i1:$masked), "Four sums of distances between $b and the words at bytes 0 to 3 of $a.">;
 
-class Sliding<Type sums> : Profile<(outs EarlyClobber<sums>:$d), (ins i64:$a, i32:$b, sums:$c), [Clamps]>;
+class Sliding<Type sums> : Profile<(outs EarlyClobber<sums>:$d), (ins i64:$a, i32:$b, sums:$c), [Clamps, ResultApart]>;
 
 def V_QSAD_PK_U16_U8  : Vop3<Sliding<i64>,   Op<0x1e5, 0x172, 0x23a, 0x23a>, (sliding_sad false)>;
 def V_MQSAD_PK_U16_U8 : Vop3<Sliding<i64>,   Op<0x1e6, 0x173, 0x23b, 0x23b>, (sliding_sad true)>;

@@ -4,7 +4,7 @@
 
 def V_ADD_F32    : Vop2<F32x2, Op<0x01, 0x03, 0x03, 0x03>, (fadd $a, $b), [Commutative, Dual<4>]>;
 def V_SUB_F32    : Vop2<F32x2, Op<0x02, 0x04, 0x04, 0x04>, (fsub $a, $b), [Dual<5>]>;
-def V_SUBREV_F32 : Vop2<F32x2, Op<0x03, 0x05, 0x05, 0x05>, (fsub $b, $a), [Swapped<"V_SUB_F32">, Dual<6>]>;
+def V_SUBREV_F32 : Vop2<F32x2, Op<0x03, 0x05, 0x05, 0x05>, (fsub $b, $a), [Swapped<"V_SUB_F32">, Dual<6>, Reversed]>;
 def V_MUL_F32    : Vop2<F32x2, Op<0x05, 0x08, 0x08, 0x08>, (fmul $a, $b), [Commutative, Dual<3>]>;
 
 def V_ADD_F64 : Vop2<F64x2, Op<0x280, 0x164, 0x327,  0x02>, (fadd $a, $b), [Commutative]>;
@@ -33,7 +33,7 @@ def V_MUL_DX9_ZERO_F32  : Vop2<F32x2,           Op< 0x04,  0x07,  0x07,  0x07, g
 def V_FMA_DX9_ZERO_F32  : Vop3<F32x3,           Op<    _, 0x140, 0x209, 0x209>, (fma_legacy $a, $b, $c),
                                [Commutative, OldName<"v_fma_legacy_f32">]>;
 def V_FMAC_DX9_ZERO_F32 : Vop2<Accumulate<f32>, Op<    _,  0x06,  0x06,     _>, (fma_legacy $a, $b, $c),
-                               [Commutative, OldName<"v_fmac_legacy_f32">]>;
+                               [Commutative, OldName<"v_fmac_legacy_f32">, NoDpp]>;
 def V_MAD_LEGACY_F32    : Vop3<F32x3,           Op<0x1c0,     _,     _,     _, gfx94 = _>,
                                (fmad_ftz (fmul_legacy $a, $b), "1.0", $c), [Commutative]>;
 def V_MULLIT_F32        : Vop3<F32x3,           Op<    _, 0x150, 0x218, 0x218>, (mullit $a, $b, $c)>;
@@ -108,7 +108,7 @@ def V_LDEXP_F64         : Vop3<Fn<f64, [f64, i32]>, Op<0x284, 0x168, 0x32b, 0x32
 def V_FREXP_MANT_F32    : Vop1<F32x1,               Op< 0x34,  0x40,  0x40,  0x40>, (frexp_mant $a)>;
 def V_FREXP_MANT_F64    : Vop1<F64x1,               Op< 0x31,  0x3d,  0x3d,  0x3d>, (frexp_mant $a)>;
 def V_FREXP_EXP_I32_F32 : Vop1<Fn<i32, [f32]>,      Op< 0x33,  0x3f,  0x3f,  0x3f>, (frexp_exp $a)>;
-def V_FREXP_EXP_I32_F64 : Vop1<Fn<i32, [f64]>,      Op< 0x30,  0x3c,  0x3c,  0x3c>, (frexp_exp $a)>;
+def V_FREXP_EXP_I32_F64 : Vop1<Fn<i32, [f64]>,      Op< 0x30,  0x3c,  0x3c,  0x3c>, (frexp_exp $a), [Scales]>;
 def V_TRIG_PREOP_F64    : Vop3<Fn<f64, [f64, i32]>, Op<0x292, 0x174, 0x32f, 0x32f>, (trig_preop $a, $b)>;
 
 // Approximations.

@@ -9,17 +9,17 @@ defvar SignedDiff   = [Clamps, Saturates<(ssubsat $a, $b)>];
 defvar ReverseDiff  = [Clamps, Saturates<(usubsat $b, $a)>];
 
 def V_ADD_NC_U32    : Vop2<I32x2, Op< 0x34,  0x25,  0x25,  0x25>, (add $a, $b),
-                           UnsignedSum # [Gfx9Name<"v_add_u32">, Dual<16>]>;
-def V_SUB_NC_U32    : Vop2<I32x2, Op< 0x35,  0x26,  0x26,  0x26>, (sub $a, $b), UnsignedDiff # [Gfx9Name<"v_sub_u32">]>;
+                           UnsignedSum # [Gfx9Name<"v_add_u32">, Dual<16>, Alias<"v_add_u32", FromGfx11>]>;
+def V_SUB_NC_U32    : Vop2<I32x2, Op< 0x35,  0x26,  0x26,  0x26>, (sub $a, $b), UnsignedDiff # [Gfx9Name<"v_sub_u32">, Alias<"v_sub_u32", FromGfx11>]>;
 def V_SUBREV_NC_U32 : Vop2<I32x2, Op< 0x36,  0x27,  0x27,  0x27>, (sub $b, $a),
-                           ReverseDiff # [Gfx9Name<"v_subrev_u32">, Swapped<"V_SUB_NC_U32">]>;
-def V_ADD_NC_I32    : Vop3<I32x2, Op<0x29c, 0x37f, 0x326, 0x326>, (add $a, $b), SignedSum # [Gfx9Name<"v_add_i32">]>;
-def V_SUB_NC_I32    : Vop3<I32x2, Op<0x29d, 0x376, 0x325, 0x325>, (sub $a, $b), SignedDiff # [Gfx9Name<"v_sub_i32">]>;
+                           ReverseDiff # [Gfx9Name<"v_subrev_u32">, Swapped<"V_SUB_NC_U32">, Reversed, Alias<"v_subrev_u32", FromGfx11>]>;
+def V_ADD_NC_I32    : Vop3<I32x2, Op<0x29c, 0x37f, 0x326, 0x326>, (add $a, $b), SignedSum # [Gfx9Name<"v_add_i32">, Alias<"v_add_i32", FromGfx11>]>;
+def V_SUB_NC_I32    : Vop3<I32x2, Op<0x29d, 0x376, 0x325, 0x325>, (sub $a, $b), SignedDiff # [Gfx9Name<"v_sub_i32">, Alias<"v_sub_i32", FromGfx11>]>;
 
 def V_ADD_CO_U32    : Vop2<CarryOut, Op<0x19, 0x30f, 0x300, 0x300>, (results (add $a, $b), (ult $d, $a)), UnsignedSum>;
 def V_SUB_CO_U32    : Vop2<CarryOut, Op<0x1a, 0x310, 0x301, 0x301>, (results (sub $a, $b), (ult $a, $b)), UnsignedDiff>;
 def V_SUBREV_CO_U32 : Vop2<CarryOut, Op<0x1b, 0x319, 0x302, 0x302>, (results (sub $b, $a), (ult $b, $a)),
-                           ReverseDiff # [Swapped<"V_SUB_CO_U32">]>;
+                           ReverseDiff # [Swapped<"V_SUB_CO_U32">, Reversed]>;
 
 defvar ReverseWithBorrow = (results (sub (sub $b, $a), (zext $c)), (select $c, (ule $b, $a), (ult $b, $a)));
 
@@ -30,10 +30,12 @@ def V_SUB_CO_CI_U32    : Vop2<CarryInOut, Op<0x1d, 0x29, 0x21, 0x21>, SubWithBor
                               [Clamps, Saturates<(usubsat (usubsat $a, $b), (zext $c))>, Gfx9Name<"v_subb_co_u32">]>;
 def V_SUBREV_CO_CI_U32 : Vop2<CarryInOut, Op<0x1e, 0x2a, 0x22, 0x22>, ReverseWithBorrow,
                               [Clamps, Saturates<(usubsat (usubsat $b, $a), (zext $c))>, Gfx9Name<"v_subbrev_co_u32">,
-                               Swapped<"V_SUB_CO_CI_U32">]>;
+                               Swapped<"V_SUB_CO_CI_U32">, Reversed]>;
 
-def V_ADD3_U32     : Vop3<I32x3, Op<0x1ff, 0x36d, 0x255, 0x255>, (add (add $a, $b), $c), [Commutative]>;
-def V_XAD_U32      : Vop3<I32x3, Op<0x1f3, 0x345, 0x245, 0x245>, (add (xor $a, $b), $c), [Commutative]>;
+def V_ADD3_U32     : Vop3<I32x3, Op<0x1ff, 0x36d, 0x255, 0x255>, (add (add $a, $b), $c),
+                          [Commutative, Alias<"v_add3_nc_u32", FromGfx11>]>;
+def V_XAD_U32      : Vop3<I32x3, Op<0x1f3, 0x345, 0x245, 0x245>, (add (xor $a, $b), $c),
+                          [Commutative, Alias<"v_xor_add_u32", FromGfx11>]>;
 def V_LSHL_ADD_U32 : Vop3<I32x3, Op<0x1fd, 0x346, 0x246, 0x246>, (add (shl $a, (and $b, 31)), $c)>;
 def V_ADD_LSHL_U32 : Vop3<I32x3, Op<0x1fe, 0x347, 0x247, 0x247>, (shl (add $a, $b), (and $c, 31)), [Commutative]>;
 

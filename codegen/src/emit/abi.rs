@@ -9,7 +9,13 @@ use crate::model::{Model, Operation, all};
 use crate::tablegen::{Dag, Error, Record};
 
 pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
-    let parts = [inputs(model, texts)?, hidden_arguments(model)?, intrinsics(model, texts)?, scalar_sources(model)?, policy(model)?];
+    let parts = [
+        inputs(model, texts)?,
+        hidden_arguments(model)?,
+        intrinsics(model, texts)?,
+        scalar_sources(model)?,
+        policy(model)?,
+    ];
     Ok(parts.into_iter().collect())
 }
 
@@ -45,11 +51,15 @@ fn inputs(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
 
 fn hidden_arguments(model: &Model<'_>) -> Result<TokenStream, Error> {
     let row = |record: Record<'_>| {
-        let (kind, offset, bytes): (&str, u32, u32) = (record.get("Kind")?, record.get("Offset")?, record.get("Bytes")?);
+        let (kind, offset, bytes): (&str, u32, u32) =
+            (record.get("Kind")?, record.get("Offset")?, record.get("Bytes")?);
         let needs = record.get::<Vec<Record<'_>>>("Needs")?.into_iter().map(input);
-        Ok(quote!(HiddenArgument { kind: #kind, offset: #offset, bytes: #bytes, needs: Inputs::empty() #(.union(#needs))* }))
+        Ok(
+            quote!(HiddenArgument { kind: #kind, offset: #offset, bytes: #bytes, needs: Inputs::empty() #(.union(#needs))* }),
+        )
     };
-    let (rows, whole) = (all(model.records.derived_from("Hidden").map(row))?, model.records.require("HiddenArguments")?);
+    let (rows, whole) =
+        (all(model.records.derived_from("Hidden").map(row))?, model.records.require("HiddenArguments")?);
     let (bytes, alignment): (u32, u32) = (whole.get("Bytes")?, whole.get("Alignment")?);
     Ok(quote! {
         impl HiddenArgument {
@@ -73,7 +83,8 @@ fn intrinsics(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error
             let operation: Record<'_> = if record.is_a("Operation") { record } else { record.get("Meaning")? };
             let opcode = format_ident!("{}", Operation::opcode_name(operation.name()));
             let sources: Dag<'_> = operation.get("Sources")?;
-            let is_variadic = sources.args().any(|(source, _)| source.to::<Record<'_>>().is_some_and(|it| it.name() == "variadic"));
+            let is_variadic =
+                sources.args().any(|(source, _)| source.to::<Record<'_>>().is_some_and(|it| it.name() == "variadic"));
             let count = int(if is_variadic { u8::MAX.into() } else { sources.args().len() });
             quote!(Intrinsic::Op { opcode: Opcode::#opcode, sources: #count })
         };
@@ -83,9 +94,15 @@ fn intrinsics(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error
     let mut rows: Vec<_> = all(records.iter().copied().map(row))?.into_iter().zip(records).collect();
     rows.sort_by(|a, b| a.0.0.cmp(&b.0.0));
     if let Some([first, second]) = rows.array_windows().find(|[a, b]| a.0.0 == b.0.0) {
-        return Err(second.1.error(format!("`llvm.{}` has two meanings", first.0.0)).with_note(first.1, "this is the other"));
+        return Err(second
+            .1
+            .error(format!("`llvm.{}` has two meanings", first.0.0))
+            .with_note(first.1, "this is the other"));
     }
-    let rows = rows.iter().map(|((name, meaning), _)| (texts.text(name), meaning)).map(|(name, meaning)| quote!((#name, #meaning)));
+    let rows = rows
+        .iter()
+        .map(|((name, meaning), _)| (texts.text(name), meaning))
+        .map(|(name, meaning)| quote!((#name, #meaning)));
     Ok(array("INTRINSICS", quote!((Text, Intrinsic)), rows))
 }
 

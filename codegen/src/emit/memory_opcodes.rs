@@ -24,8 +24,12 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     for instruction in &model.instructions {
         let family: Record<'_> = instruction.record.get("Kind")?;
         let addressing = FAMILIES.iter().find(|known| known.0 == family.name());
-        let (Some((_, addressing)), Some(access)) = (addressing, instruction.traits_of("Accesses").next()) else { continue };
-        let is_plain = access.get::<&str>("Half")?.is_empty() && access.get::<u8>("Stride")? == 0 && !access.get::<bool>("AddsLane")?;
+        let (Some((_, addressing)), Some(access)) = (addressing, instruction.traits_of("Accesses").next()) else {
+            continue;
+        };
+        let is_plain = access.get::<&str>("Half")?.is_empty()
+            && access.get::<u8>("Stride")? == 0
+            && !access.get::<bool>("AddsLane")?;
         if is_plain {
             let key = (*addressing, access.get("Operation")?, Type::from_record(access.get("Ty")?)?.bits());
             candidates.entry(key).or_default().push(format_ident!("{}", instruction.record.name()));

@@ -257,9 +257,16 @@ impl<'r> Instruction<'r> {
         let shape = [self.record.get("Kind")?, self.record.get("Operands")?];
         let traits: Vec<_> = self.traits.iter().copied().filter(|it| it.is_a("Flag") || it.is_a("Property")).collect();
         let numbers: Vec<i64> = numbered.get::<Record>("Numbering")?.get("Numbers")?;
+        let limited: Vec<_> = self.traits_of("In").collect();
         let mut generations = 0;
         for (index, (&generation, number)) in model.generations.all().iter().zip(numbers).enumerate() {
             if number >= 0 {
+                let mut traits = traits.clone();
+                for &limited in &limited {
+                    if model.generations_in(limited, "Generations")? >> index & 1 != 0 {
+                        traits.extend(limited.get::<Vec<Record>>("Properties")?);
+                    }
+                }
                 let subject =
                     Subject { traits: &traits, circumstances: &[generation], operands: &self.operands, number };
                 self.encodings[index].extend(layouts.encodings(self.record, form, shape, &subject)?);

@@ -29,7 +29,8 @@ pub(super) fn rules<'r>(records: &'r Records, semantics: &Semantics) -> Result<V
 }
 
 fn rule<'r>(origin: Record<'r>, described: &Described, sources: &[(String, Type)], source: Expr) -> Rule<'r> {
-    let args = sources.iter().map(|(name, ty)| Expr { kind: ExprKind::Var(name.clone()), ty: *ty, name: None }).collect();
+    let args =
+        sources.iter().map(|(name, ty)| Expr { kind: ExprKind::Var(name.clone()), ty: *ty, name: None }).collect();
     Rule {
         origin,
         kind: if described.is_scalar { Kind::Scalar } else { Kind::Vector },
@@ -64,8 +65,10 @@ fn is_plain(record: Record<'_>) -> Result<bool, Error> {
 /// Whether legal code can have this shape, and gives every source a value.
 fn is_matchable(meaning: &Expr, sources: &[(String, Type)]) -> bool {
     let is_legal = |node: &Expr| {
-        let works_on_narrow = |arg: &Expr| !arg.ty.is_float() && matches!(arg.ty.scalar_bits, 8 | 16) && arg.ty == node.args()[0].ty;
-        node.operator().is_none_or(|operator| !NEVER_LEGAL.contains(&operator)) && !node.args().iter().any(works_on_narrow)
+        let works_on_narrow =
+            |arg: &Expr| !arg.ty.is_float() && matches!(arg.ty.scalar_bits, 8 | 16) && arg.ty == node.args()[0].ty;
+        node.operator().is_none_or(|operator| !NEVER_LEGAL.contains(&operator))
+            && !node.args().iter().any(works_on_narrow)
     };
     let is_source = |name: &str| sources.iter().any(|source| source.0 == name);
     meaning.operator().is_some()

@@ -15,12 +15,17 @@ use crate::tablegen::Error;
 pub(super) fn find_hidden(matchers: &[Matcher<'_>]) -> Vec<Error> {
     let mut errors = Vec::new();
     for group in matchers.chunk_by(is_same_root) {
-        let tests: Vec<BTreeSet<&str>> = group.iter().map(|matcher| path(matcher).map(|test| &*test.text).collect()).collect();
+        let tests: Vec<BTreeSet<&str>> =
+            group.iter().map(|matcher| path(matcher).map(|test| &*test.text).collect()).collect();
         for (index, later) in group.iter().enumerate().filter(|(_, later)| later.rule.origin.is_a("Pattern")) {
             let is_first_arrangement = !group[..index].iter().any(|other| other.rule.origin == later.rule.origin);
-            if let Some(winner) = (0..index).find(|&earlier| is_first_arrangement && tests[earlier].is_subset(&tests[index])) {
+            if let Some(winner) =
+                (0..index).find(|&earlier| is_first_arrangement && tests[earlier].is_subset(&tests[index]))
+            {
                 let error = later.rule.origin.error("this pattern can never win");
-                errors.push(error.with_note(group[winner].rule.origin, "this one comes first, and matches whenever it does"));
+                errors.push(
+                    error.with_note(group[winner].rule.origin, "this one comes first, and matches whenever it does"),
+                );
             }
         }
     }
@@ -60,7 +65,8 @@ pub(super) fn matchers(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> Tok
     let selectable_arms = selections.chunk_by(is_same_root).map(|group| {
         // Its one test is the one that names the sources.
         let unconditional = group.iter().filter(|matcher| matcher.tests.len() == 1);
-        let branches: Vec<_> = unconditional.map(|matcher| (matcher.heading.iter().chain(&matcher.needs).collect(), &yes)).collect();
+        let branches: Vec<_> =
+            unconditional.map(|matcher| (matcher.heading.iter().chain(&matcher.needs).collect(), &yes)).collect();
         let (opcode, tree) = (Vocabulary::opcode(group[0].root), tree(&branches, 0));
         quote!(#opcode => { #tree })
     });
@@ -120,9 +126,12 @@ fn functions(matchers: &[Matcher<'_>], stage: &str, context: &TokenStream) -> (T
 fn queries(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> TokenStream {
     let used: BTreeSet<&str> = matchers.iter().flat_map(|matcher| &matcher.queries).map(String::as_str).collect();
     let method = |name: &str| {
-        let (Word::Query { doc }, signature) = (vocabulary.word(name)?, vocabulary.signature(name)?) else { return None };
+        let (Word::Query { doc }, signature) = (vocabulary.word(name)?, vocabulary.signature(name)?) else {
+            return None;
+        };
         let result = if signature.result == Slot::Fixed(Type::int(1)) { quote!(bool) } else { quote!(u64) };
-        let (name, args) = (format_ident!("{name}"), (0..signature.sources.len()).map(|index| format_ident!("value{index}")));
+        let (name, args) =
+            (format_ident!("{name}"), (0..signature.sources.len()).map(|index| format_ident!("value{index}")));
         Some(quote!(#[doc = #doc] fn #name(&self, #(#args: V),*) -> #result;))
     };
     used.into_iter().filter_map(method).collect()

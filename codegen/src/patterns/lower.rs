@@ -47,13 +47,20 @@ impl Matcher<'_> {
     pub fn precedence(&self) -> impl Ord + use<> {
         let heading: Vec<String> = self.heading.iter().map(|test| test.text.clone()).collect();
         let Rule { kind, priority, origin, .. } = self.rule;
-        (kind.selects(), self.root.to_owned(), heading, *kind, Reverse((*priority, self.tests.len(), origin.is_a("Pattern"))))
+        (
+            kind.selects(),
+            self.root.to_owned(),
+            heading,
+            *kind,
+            Reverse((*priority, self.tests.len(), origin.is_a("Pattern"))),
+        )
     }
 }
 
 pub(super) fn matchers<'a>(rule: &'a Rule<'a>, vocabulary: &Vocabulary) -> Result<Vec<Matcher<'a>>, String> {
     let is_operation = |root: &&str| matches!(vocabulary.word(root), Some(Word::Operation { .. }));
-    let root = rule.source.operator().filter(is_operation).ok_or("the source of a pattern must be a generic operation")?;
+    let root =
+        rule.source.operator().filter(is_operation).ok_or("the source of a pattern must be a generic operation")?;
     let as_written = Lowering::new(rule, vocabulary).run(root, &rule.source)?;
     let mut all = vec![as_written.0];
     for source in arrangements(&rule.source, vocabulary, &as_written.1).iter().skip(1) {
@@ -68,9 +75,14 @@ fn arrangements(expr: &Expr, vocabulary: &Vocabulary, constants: &[String]) -> V
     let mut lists = vec![Vec::new()];
     for arg in args {
         let options = arrangements(arg, vocabulary, constants);
-        lists = lists.iter().flat_map(|list| options.iter().map(move |option| [&list[..], std::slice::from_ref(option)].concat())).collect();
+        lists = lists
+            .iter()
+            .flat_map(|list| options.iter().map(move |option| [&list[..], std::slice::from_ref(option)].concat()))
+            .collect();
     }
-    let is_constant = |arg: &Expr| arg.operator().is_none() && arg.variable().is_none_or(|name| constants.iter().any(|it| it == name));
+    let is_constant = |arg: &Expr| {
+        arg.operator().is_none() && arg.variable().is_none_or(|name| constants.iter().any(|it| it == name))
+    };
     if matches!(vocabulary.word(operator), Some(Word::Operation { is_commutative: true, .. }))
         && !is_constant(&args[1])
         && args[..2].iter().any(|arg| arg.operator().is_some())
@@ -79,7 +91,10 @@ fn arrangements(expr: &Expr, vocabulary: &Vocabulary, constants: &[String]) -> V
         let half = lists.len() / 2;
         lists[half..].iter_mut().for_each(|list| list.swap(0, 1));
     }
-    lists.into_iter().map(|args| Expr { kind: ExprKind::Op { operator: operator.clone(), args }, ..expr.clone() }).collect()
+    lists
+        .into_iter()
+        .map(|args| Expr { kind: ExprKind::Op { operator: operator.clone(), args }, ..expr.clone() })
+        .collect()
 }
 
 struct Lowering<'a, 'v> {
@@ -118,7 +133,11 @@ impl<'a, 'v> Lowering<'a, 'v> {
             Kind::Vector => vec![quote!(unit == Unit::Vector).into()],
             Kind::Combine | Kind::Expand => Vec::new(),
         };
-        if self.vocabulary.signature(root).is_some_and(|signature| !signature.variadic && !signature.variables().is_empty()) {
+        if self
+            .vocabulary
+            .signature(root)
+            .is_some_and(|signature| !signature.variadic && !signature.variables().is_empty())
+        {
             let (ty, result) = types(source);
             heading.push(quote!((root.ty, root.result) == (#ty, #result)).into());
         }
@@ -131,14 +150,18 @@ impl<'a, 'v> Lowering<'a, 'v> {
         }
         let result = self.build(&self.rule.result)?;
         let Self { rule, tests, needs, statements, queries, constants, .. } = self;
-        Ok((Matcher { rule, root, heading, tests, needs, body: quote!(#statements return Some(#result);), queries }, constants))
+        Ok((
+            Matcher { rule, root, heading, tests, needs, body: quote!(#statements return Some(#result);), queries },
+            constants,
+        ))
     }
 
     fn match_sources(&mut self, expr: &Expr, path: &str, test: impl Fn(&[Ident]) -> TokenStream) -> Result<(), String> {
         let names: Vec<Ident> = (0..expr.args().len()).map(|index| format_ident!("{path}{index}")).collect();
         self.tests.push(test(&names).into());
         // Constants are the cheapest to rule out.
-        let (leaves, inner): (Vec<_>, Vec<_>) = expr.args().iter().zip(&names).partition(|(arg, _)| arg.operator().is_none());
+        let (leaves, inner): (Vec<_>, Vec<_>) =
+            expr.args().iter().zip(&names).partition(|(arg, _)| arg.operator().is_none());
         leaves.into_iter().chain(inner).try_for_each(|(arg, name)| self.match_value(arg, name))
     }
 
@@ -154,7 +177,11 @@ impl<'a, 'v> Lowering<'a, 'v> {
             ExprKind::Const(bits) => self.tests.push(quote!(cx.bits(#value) == Some(#bits)).into()),
             ExprKind::Op { operator, args } => match (operator.as_str(), self.vocabulary.word(operator)) {
                 ("raw", _) => self.match_value(&args[0], value)?,
-                ("pair", _) => self.match_sources(expr, &value.to_string(), |names| quote!(let Some([#(#names),*]) = cx.halves(#value)))?,
+                ("pair", _) => self.match_sources(
+                    expr,
+                    &value.to_string(),
+                    |names| quote!(let Some([#(#names),*]) = cx.halves(#value)),
+                )?,
                 (_, Some(Word::Operation { .. })) => {
                     let operator = self.operator(expr);
                     let test = |names: &[Ident]| quote!(let Some([#(#names),*]) = cx.sources(#value, #operator));
@@ -172,7 +199,10 @@ impl<'a, 'v> Lowering<'a, 'v> {
     }
 
     fn value(&self, name: &str) -> Result<Ident, String> {
-        self.values.get(name).cloned().ok_or_else(|| format!("`${name}` is not bound by the source or by an earlier node"))
+        self.values
+            .get(name)
+            .cloned()
+            .ok_or_else(|| format!("`${name}` is not bound by the source or by an earlier node"))
     }
 
     fn local(&mut self) -> Ident {
@@ -207,12 +237,15 @@ impl<'a, 'v> Lowering<'a, 'v> {
             }
             ExprKind::Op { operator, args } => match self.vocabulary.word(operator) {
                 Some(Word::Operation { is_pure: true, .. }) => {
-                    let (operator, args) = (self.operator(expr), args.iter().map(|arg| self.bits(arg)).collect::<Result<Vec<_>, _>>()?);
+                    let (operator, args) =
+                        (self.operator(expr), args.iter().map(|arg| self.bits(arg)).collect::<Result<Vec<_>, _>>()?);
                     quote!((#operator).fold(&[#(#args),*])?)
                 }
                 Some(Word::Query { .. }) => {
-                    let named = |arg: &Expr| self.value(arg.variable().ok_or(format!("`{operator}` asks about a variable"))?);
-                    let (method, args) = (format_ident!("{operator}"), args.iter().map(named).collect::<Result<Vec<_>, _>>()?);
+                    let named =
+                        |arg: &Expr| self.value(arg.variable().ok_or(format!("`{operator}` asks about a variable"))?);
+                    let (method, args) =
+                        (format_ident!("{operator}"), args.iter().map(named).collect::<Result<Vec<_>, _>>()?);
                     self.queries.push(operator.clone());
                     quote!(u64::from(cx.#method(#(#args),*)))
                 }

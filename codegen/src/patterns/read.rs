@@ -6,7 +6,12 @@ use crate::semantics::{Tree, TreeKind, Variables, infer};
 use crate::tablegen::{Dag, Error, Record};
 
 pub(super) fn rule<'r>(record: Record<'r>, vocabulary: &Vocabulary) -> Result<Rule<'r>, Error> {
-    let kinds = [("Combine", Kind::Combine), ("Expand", Kind::Expand), ("ScalarPat", Kind::Scalar), ("VectorPat", Kind::Vector)];
+    let kinds = [
+        ("Combine", Kind::Combine),
+        ("Expand", Kind::Expand),
+        ("ScalarPat", Kind::Scalar),
+        ("VectorPat", Kind::Vector),
+    ];
     let Some((_, kind)) = kinds.into_iter().find(|(class, _)| record.is_a(class)) else {
         return Err(record.error("a pattern is a `Combine`, an `Expand`, a `ScalarPat` or a `VectorPat`"));
     };
@@ -17,10 +22,11 @@ pub(super) fn rule<'r>(record: Record<'r>, vocabulary: &Vocabulary) -> Result<Ru
     };
     let args = [tree("Source")?, nest_sequences(tree("Result")?)].into_iter().chain(conditions).collect();
     let whole = TreeKind::Op { operator: RULE.to_owned(), args }.into();
-    let (typed, _) = infer(&whole, &Variables::new(), None, &|name| vocabulary.signature(name).cloned()).map_err(|error| {
-        let part = ["source", "result"].get(error.path.first().copied().unwrap_or(0)).unwrap_or(&"conditions");
-        record.error(format!("in the {part} of this pattern: {error}"))
-    })?;
+    let (typed, _) =
+        infer(&whole, &Variables::new(), None, &|name| vocabulary.signature(name).cloned()).map_err(|error| {
+            let part = ["source", "result"].get(error.path.first().copied().unwrap_or(0)).unwrap_or(&"conditions");
+            record.error(format!("in the {part} of this pattern: {error}"))
+        })?;
     Ok(Rule {
         origin: record,
         kind,

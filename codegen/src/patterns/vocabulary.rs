@@ -15,11 +15,16 @@ pub const RULE: &str = "a pattern";
 /// What an operator stands for.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub enum Word {
-    Operation { is_pure: bool, is_commutative: bool },
+    Operation {
+        is_pure: bool,
+        is_commutative: bool,
+    },
     Instruction,
     Modifier,
     Register,
-    Query { doc: String },
+    Query {
+        doc: String,
+    },
     /// One of the operators of `defs/patterns/classes.td`.
     Builtin,
 }
@@ -50,7 +55,8 @@ impl Vocabulary {
 
         for record in records.defs() {
             let entry = if record.is_a("Operation") {
-                let is_commutative = record.get::<Vec<Record<'_>>>("Flags")?.iter().any(|flag| flag.name() == "Commutative");
+                let is_commutative =
+                    record.get::<Vec<Record<'_>>>("Flags")?.iter().any(|flag| flag.name() == "Commutative");
                 let mut signature = signature(record)?;
                 if record.is_a("IntShift") {
                     // Legalization makes every amount a word.
@@ -92,7 +98,8 @@ impl Vocabulary {
 fn signature(record: Record<'_>) -> Result<Signature, Error> {
     let mut variadic = false;
     let mut slots = |field| -> Result<Vec<Slot>, Error> {
-        let mut operands: Vec<Record<'_>> = record.get::<Dag<'_>>(field)?.args().filter_map(|(value, _)| value.to()).collect();
+        let mut operands: Vec<Record<'_>> =
+            record.get::<Dag<'_>>(field)?.args().filter_map(|(value, _)| value.to()).collect();
         variadic = operands.pop_if(|last| last.name() == "variadic").is_some();
         operands.into_iter().map(Slot::from_record).collect()
     };

@@ -195,10 +195,10 @@ impl Reader {
         }
         match inline_value(slot.ty, code as u8) {
             Some(bits) => slot.accepts.contains(Accepts::INLINE).then(|| Operand::imm(bits)),
-            None if !slot.accepts.contains(Accepts::SGPR) => None,
             None => {
                 let dwords = registers::dwords(self.target, inst, slot);
-                registers::scalar_register(self.target, slot, code, dwords).map(Operand::reg)
+                let reg = registers::scalar_register(self.target, slot, code, dwords)?;
+                (slot.accepts.contains(Accepts::SGPR) || registers::is_like_constant(slot, reg)).then(|| reg.into())
             }
         }
     }

@@ -197,7 +197,7 @@ impl Writer {
         let mut mods = operand.mods - SourceMods::LITERAL;
         match (slot.codec, operand.kind) {
             (Codec::Implicit, _) | (Codec::HiddenVcc, OperandKind::Off) => return Ok(()),
-            (Codec::SameRegister, _) => mods = self.same_register(inst, slot, operand)?,
+            (Codec::SameRegister, _) => check_tie(inst, slot, operand)?,
             (Codec::ShownVcc | Codec::HiddenVcc, kind) if kind == OperandKind::Reg(registers::vcc(self.target)) => {}
             (Codec::ShownVcc | Codec::HiddenVcc, _) => return Err(Problem::NotVcc),
             (Codec::AddressList, OperandKind::List) => self.address_list(inst, layout)?,
@@ -232,19 +232,6 @@ impl Writer {
         Ok(())
     }
 
-    /// Checks an operand that repeats another. Returns its modifiers: a tied half is the half that the result is.
-    fn same_register(&self, inst: &Inst, slot: &Slot, operand: Operand) -> Result<SourceMods, Problem> {
-        let other = inst.operands[usize::from(slot.same_as)];
-        let place = |operand: Operand| operand.as_reg().map(|reg| (reg.file(), reg.index()));
-        // A result that is off belongs to the encoding that returns nothing.
-        let is_optional = slot.accepts.contains(Accepts::OFF);
-        if place(operand) != place(other) && (operand.kind != OperandKind::Off || is_optional) {
-            return Err(Problem::NotTied);
-        }
-        let is_high_half = slot.is_half && other.as_reg().is_some_and(Reg::is_high_half);
-        Ok(if is_high_half { operand.mods | SourceMods::HIGH } else { operand.mods })
-    }
-
     #[inline]
     fn register(&mut self, inst: &Inst, slot: &Slot, reg: Reg) -> Result<(), Problem> {
         let kind = match reg.file() {
@@ -252,7 +239,7 @@ impl Writer {
             RegFile::Vector => Accepts::VGPR,
             RegFile::Accumulator => Accepts::AGPR,
         };
-        if !slot.accepts.contains(kind) {
+        if !slot.accepts.contains(kind) && !registers::is_like_constant(slot, reg) {
             return Err(Problem::Kind(slot.accepts));
         }
         let dwords = registers::dwords(self.target, inst, slot);
@@ -376,6 +363,15 @@ impl Writer {
         slot.field.write(&mut self.words, LITERAL_CODE);
         Ok(())
     }
+}
+
+/// Checks an operand that repeats another.
+fn check_tie(inst: &Inst, slot: &Slot, operand: Operand) -> Result<(), Problem> {
+    let place = |operand: Operand| operand.as_reg().map(|reg| (reg.file(), reg.index()));
+    // An optional result that is off belongs to the encoding that returns nothing.
+    let is_left_open = operand.kind == OperandKind::Off && !slot.accepts.contains(Accepts::OFF);
+    let is_tied = is_left_open || place(operand) == place(inst.operands[usize::from(slot.same_as)]);
+    if is_tied { Ok(()) } else { Err(Problem::NotTied) }
 }
 
 /// Whether a value that fits its field means something. Only those notations are strict that cannot spell a number.

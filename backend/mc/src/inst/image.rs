@@ -56,11 +56,11 @@ pub(super) fn tuple_dwords(inst: &Inst) -> u16 {
     }
 }
 
-/// The sizes that an address can have in an encoding without `dim`, where `a16` makes gradients 16 bits too.
+/// The sizes that an address can have in an encoding without `dim`, where `a16` packs the gradients too.
 pub(super) fn any_address_dwords(inst: &Inst) -> RangeInclusive<u16> {
     let Some(shape) = inst.opcode.image_shape() else { return 0..=0 };
     let dimensions = (0..).map_while(Dimension::from_value);
-    let least = dimensions.clone().map(|it| address_dwords(shape, it, true, true)).min().unwrap_or(0);
+    let least = u16::from(shape.extras) + u16::from(shape.gradient_bits != 0) + 1;
     let most = dimensions.map(|it| address_dwords(shape, it, false, false)).max().unwrap_or(0);
     least..=most.next_power_of_two()
 }

@@ -1,7 +1,7 @@
 //! The rules for register operands, which the encoder and the decoder share.
 
 use gcn_isa::encoding::{Codec, Layout, Sizing, Slot};
-use gcn_isa::{Modifier, NamedRegister, Reg, RegFile, Target};
+use gcn_isa::{Accepts, Modifier, NamedRegister, Reg, RegFile, Target};
 
 use super::error::Problem;
 use super::{Inst, Operand, image};
@@ -51,6 +51,12 @@ pub(super) fn scalar_code(target: Target, slot: &Slot, reg: Reg, dwords: u16) ->
     }
     sized(false)?;
     check_alignment(target, reg).map(|()| reg.index().into())
+}
+
+/// Whether a register that the hardware supplies can be where otherwise only constants and VGPRs can.
+#[cold]
+pub(super) fn is_like_constant(slot: &Slot, reg: Reg) -> bool {
+    slot.accepts.contains(Accepts::INLINE) && reg.named().is_some_and(|named| named.is_any_width)
 }
 
 /// The scalar register of `dwords` dwords that has this operand code.

@@ -102,7 +102,13 @@ fn has(statement: &Statement, modifier: Modifier) -> bool {
 }
 
 #[inline]
-fn operand(target: Target, statement: &Statement, layout: &Layout, slot: &Slot, term: &Term) -> std::result::Result<Operand, Problem> {
+fn operand(
+    target: Target,
+    statement: &Statement,
+    layout: &Layout,
+    slot: &Slot,
+    term: &Term,
+) -> std::result::Result<Operand, Problem> {
     if term.mods.intersects(layout.listed) {
         return Err(Problem::Modifiers(term.mods & layout.listed));
     }
@@ -191,6 +197,7 @@ fn fill_modifiers(
         match written.notation {
             Some(notation) if notation != slot.notation => return fault(Problem::Value),
             None if slot.notation == Notation::Negations => return fault(Problem::Unexpected),
+            _ if slot.notation == Notation::BoundControl && written.value == 0 => inst.set_modifier(slot.modifier, 1),
             _ if slot.listed.is_empty() => inst.set_modifier(slot.modifier, written.value),
             _ => {
                 let flipped = if slot.listed == SourceMods::LOW_FOR_HIGH { !written.value } else { written.value };

@@ -146,7 +146,6 @@ fn value(cursor: &mut Cursor<'_>, written: &mut Written) -> Result<()> {
     }
     let start = cursor.position();
     written.value = match notation {
-        Notation::BoundControl => cursor.integer_in(0..=1).map(|_| 1)?,
         Notation::BufferFormat if cursor.byte(0) == b'[' => notations::buffer_format(cursor)?,
         Notation::LoadHint if cursor.byte(0).is_ascii_alphabetic() => {
             let (target, name) = (cursor.target, cursor.name());

@@ -203,11 +203,9 @@ impl Printer<'_> {
     fn list(&mut self, inst: &Inst, slot: &ModifierSlot) {
         let has = |&index: &u8| {
             let operand = inst.operands.get(usize::from(index)).copied().unwrap_or_default();
-            // A tied half that is left off is the half that the result is.
-            let tied = inst.opcode.operands().get(usize::from(index)).filter(|info| info.ty.bits() == 16);
-            let result = tied.and_then(|info| inst.operands[usize::from(info.tied?)].as_reg());
-            operand.mods.contains(slot.listed)
-                || slot.listed == SourceMods::HIGH && operand.as_reg().or(result).is_some_and(Reg::is_high_half)
+            // A tied source has the result's register, but a bit of its own.
+            let is_tied = inst.opcode.operands().get(usize::from(index)).is_some_and(|info| info.tied.is_some());
+            operand.mods.contains(slot.listed) || slot.listed == SourceMods::HIGH && !is_tied && operand.is_high()
         };
         if slot.operands().iter().any(has) {
             self.char(' ');
