@@ -20,6 +20,7 @@ mod operand;
 mod pattern;
 mod reg;
 mod registers;
+mod signature;
 mod table;
 mod target;
 mod timing;

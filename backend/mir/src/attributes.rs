@@ -91,6 +91,8 @@ pub struct Attributes {
     pub workgroup_size: Option<(u32, u32)>,
     /// The only shape that a workgroup may have.
     pub required_workgroup_size: Option<[u32; 3]>,
+    /// The most workgroups that a grid may have along each axis.
+    pub max_workgroups: Option<[u32; 3]>,
     /// Whether the grid is a whole number of workgroups.
     pub has_uniform_workgroups: bool,
     /// The least and the most waves that should share a SIMD.

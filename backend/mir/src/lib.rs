@@ -20,6 +20,7 @@ mod operand;
 mod resources;
 mod rows;
 mod structure;
+pub mod text;
 mod value;
 mod verify;
 
@@ -33,7 +34,7 @@ pub use function::{BlockData, Function, Phase};
 pub use guards::Guards;
 pub use inst::{Head, InstFlags};
 pub use memory::{Memory, MemoryFlags, Ordering, Scope, Space};
-pub use module::{Global, Linkage, Module, SymbolData, SymbolKind, Symbols, Visibility};
+pub use module::{Alias, Global, Linkage, Module, SymbolData, SymbolKind, Symbols, Visibility};
 pub use operand::{Constraint, Operand};
 pub use resources::Resources;
 pub use rows::Rows;

@@ -103,6 +103,8 @@ bitflags::bitflags! {
         const NOT_REMOTE = 1 << 8;
         /// An atomic operation that may flush denormals whatever the mode.
         const ANY_DENORMALS = 1 << 9;
+        /// A flat access that is not to private memory.
+        const NOT_PRIVATE = 1 << 10;
     }
 }
 

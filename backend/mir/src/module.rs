@@ -80,6 +80,21 @@ impl SymbolData {
 /// A module's functions and globals.
 pub type Symbols = PrimaryMap<Symbol, SymbolData>;
 
+/// A further name for a symbol, which only other modules use.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub struct Alias {
+    /// Its name in the object file.
+    pub name: String,
+    /// What it names.
+    pub symbol: Symbol,
+    /// How many bytes into that it points.
+    pub offset: i32,
+    /// Who else may refer to it.
+    pub linkage: Linkage,
+    /// Who sees it once it is linked.
+    pub visibility: Visibility,
+}
+
 /// What one input holds.
 #[derive(Clone, Debug, Default)]
 pub struct Module {
@@ -87,6 +102,8 @@ pub struct Module {
     pub symbols: Symbols,
     /// The functions that it defines.
     pub functions: Vec<Function>,
+    /// The further names that it exports.
+    pub aliases: Vec<Alias>,
     /// The code object version that it asks for: 5 or 6.
     pub code_object_version: Option<u32>,
     /// The version of OpenCL C that it was written in.

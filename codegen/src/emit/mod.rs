@@ -14,6 +14,7 @@ mod notations;
 mod opcodes;
 mod processors;
 mod registers;
+mod signatures;
 pub mod tables;
 mod timing;
 
@@ -49,6 +50,7 @@ fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
         ("registers", registers::emit(model)?),
         ("operand_kinds", opcodes::emit_operand_kinds(model)?),
         ("opcodes", opcodes::emit(model, &mut texts)?),
+        ("signatures", signatures::emit(model)?),
         ("accesses", accesses::emit(model)?),
         ("counters", counters::emit(model)?),
         ("timing", timing::emit(model)?),

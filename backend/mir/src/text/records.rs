@@ -1,0 +1,122 @@
+//! The properties of modules, symbols and functions, and the words for MIR's enums. A property has its field's name.
+
+use gcn_isa::{Inputs, RegFile};
+
+use super::lexer::Cursor;
+use super::properties::{
+    Field, Output, Property, Record, Word, read_fields, read_flags, record, words, write_fields, write_flags,
+};
+use crate::{
+    Access, Alias, Attributes, Denormals, Global, Linkage, Module, OpenClArgument, Ordering, Parameter, Passing, Phase,
+    Resources, Result, Scope, Space, Symbol, SymbolData, Visibility,
+};
+
+record!(Module { code_object_version, opencl_version, printf_formats, aliases } except { symbols, functions });
+record!(SymbolData { linkage, visibility } except { name, kind, is_defined, source });
+record!(Alias { name, symbol, offset, linkage, visibility });
+record!(Global { space, bytes, align_log2, is_constant, contents, pointers });
+record!(Denormals { flush_sources, flush_results });
+record!(OpenClArgument { type_name, base_type, access, qualifiers });
+record!(Parameter { name, passing, bytes, align_log2, pointee_align_log2, access, no_alias, in_register, opencl });
+record!(Attributes {
+    parameters,
+    cpu,
+    features,
+    unused_inputs,
+    hidden_bytes,
+    workgroup_size,
+    required_workgroup_size,
+    max_workgroups,
+    has_uniform_workgroups,
+    waves_per_simd,
+    max_sgprs,
+    max_vgprs,
+    denormals_f32,
+    denormals_f16_f64,
+    no_ieee_mode,
+    no_dx10_clamp,
+} except { is_kernel });
+record!(Resources { inputs, lds_bytes, has_dynamic_lds, scratch_bytes, sgprs, vgprs, agprs, sgpr_spills, vgpr_spills });
+
+words!(Linkage { External = "external", Weak = "weak", Internal = "internal" });
+words!(Visibility { Default = "default", Hidden = "hidden", Protected = "protected" });
+words!(Access { ReadWrite = "read_write", ReadOnly = "read_only", WriteOnly = "write_only", Untouched = "untouched" });
+words!(RegFile { Scalar = "scalar", Vector = "vector", Accumulator = "accumulator" });
+words!(Phase {
+    Generic = "generic",
+    Normalized = "normalized",
+    Lowered = "lowered",
+    Legalized = "legalized",
+    Banked = "banked",
+    Selected = "selected",
+    Structurized = "structurized",
+    Assigned = "assigned",
+    Finalized = "finalized",
+});
+words!(Space {
+    Flat = "flat",
+    Global = "global",
+    Region = "region",
+    Local = "local",
+    Constant = "constant",
+    Private = "private",
+    Constant32 = "constant32",
+    BufferFat = "buffer_fat",
+    Buffer = "buffer",
+    BufferStrided = "buffer_strided",
+});
+words!(Ordering {
+    NotAtomic = "not_atomic",
+    Unordered = "unordered",
+    Monotonic = "monotonic",
+    Acquire = "acquire",
+    Release = "release",
+    AcquireRelease = "acq_rel",
+    SequentiallyConsistent = "seq_cst",
+});
+words!(Scope {
+    SingleThread = "singlethread",
+    Wavefront = "wavefront",
+    Workgroup = "workgroup",
+    Agent = "agent",
+    System = "system",
+});
+
+impl Property for Passing {
+    fn write(&self, out: &mut Output) {
+        match self {
+            Self::Value => out.put("value"),
+            Self::Pointer(space) => out.put(format_args!("pointer({})", space.word())),
+            Self::InMemory => out.put("in_memory"),
+        }
+    }
+
+    fn read(cursor: &mut Cursor) -> Result<Self> {
+        if cursor.eat("pointer") {
+            return cursor.in_parentheses(Space::read).map(Self::Pointer);
+        }
+        cursor.take("`value`, `pointer` or `in_memory`", |word| match word {
+            "value" => Some(Self::Value),
+            "in_memory" => Some(Self::InMemory),
+            _ => None,
+        })
+    }
+}
+
+impl Property for Inputs {
+    fn write(&self, out: &mut Output) {
+        write_flags(*self, out);
+    }
+
+    fn read(cursor: &mut Cursor) -> Result<Self> {
+        read_flags(cursor)
+    }
+}
+
+/// Its symbol is none of the module's, so that the text must give one.
+impl Default for Alias {
+    fn default() -> Self {
+        let (name, linkage, visibility) = Default::default();
+        Self { name, symbol: Symbol::at(u32::MAX as usize - 1), offset: 0, linkage, visibility }
+    }
+}

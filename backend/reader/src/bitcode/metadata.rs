@@ -1,0 +1,179 @@
+//! Metadata. Tuples, strings and constants are kept, and the rest, which is debug information, only counted.
+
+use gcn_mir::Result;
+use rustc_hash::FxHashMap;
+
+use super::codes::block;
+use super::constants::constant_id;
+use super::stream::{Bits, Record};
+use super::{Reader, lookup};
+use crate::error::invalid;
+use crate::ir::{
+    Constant, ConstantId, Effect, FunctionNote, InstructionNote, ModuleNote, Node, Shape, Span, check_global_note,
+};
+
+const VALUE: u64 = 2;
+const TUPLE: u64 = 3;
+const NAME: u64 = 4;
+const DISTINCT_TUPLE: u64 = 5;
+const KIND: u64 = 6;
+const NAMED_LIST: u64 = 10;
+const STRINGS: u64 = 35;
+const GLOBAL_ATTACHMENT: u64 = 36;
+const INDEX_OFFSET: u64 = 38;
+const INDEX: u64 = 39;
+
+#[derive(Clone, Copy)]
+enum Item<'a> {
+    String(&'a [u8]),
+    Value(ConstantId),
+    /// Its operands are one more than the numbers of items, or zero for none.
+    Tuple(Span),
+    Other,
+}
+
+/// The metadata of the module and of the function being read.
+#[derive(Default)]
+pub struct Tables<'a> {
+    items: Vec<Item<'a>>,
+    operands: Vec<u64>,
+    /// The names of the kinds of attachment that matter.
+    kinds: FxHashMap<u64, Vec<u8>>,
+    /// The nodes of the named lists that matter.
+    notes: Vec<(ModuleNote, u64)>,
+}
+
+impl Tables<'_> {
+    /// How many items there are.
+    pub fn count(&self) -> usize {
+        self.items.len()
+    }
+
+    /// Drops a function's own items.
+    pub fn truncate(&mut self, count: usize) {
+        self.items.truncate(count);
+    }
+
+    fn kind(&self, id: u64) -> &[u8] {
+        self.kinds.get(&id).map_or(&[], Vec::as_slice)
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub(super) fn metadata_kinds(&mut self) -> Result<()> {
+        let mut name = Vec::new();
+        self.records(block::METADATA_KINDS, |this, record| {
+            let mut fields = record.fields();
+            let id = fields.next()?;
+            name.clear();
+            name.extend(fields.0.iter().map(|&byte| byte as u8));
+            let is_note = InstructionNote::from_name(&name).is_some() || FunctionNote::from_name(&name).is_some();
+            if is_note || check_global_note(&name).is_err() {
+                this.metadata.kinds.insert(id, name.clone());
+            }
+            Ok(())
+        })
+    }
+
+    pub(super) fn metadata_block(&mut self) -> Result<()> {
+        let mut note = None;
+        self.records(block::METADATA, |this, record| {
+            let (tables, mut fields) = (&mut this.metadata, record.fields());
+            match record.code {
+                VALUE => tables.items.push(Item::Value(constant_id(fields.take::<2>()?[1]))),
+                TUPLE | DISTINCT_TUPLE => {
+                    tables.items.push(Item::Tuple(Span::push(&mut tables.operands, fields.0.iter().copied())));
+                }
+                STRINGS => tables.add_strings(record)?,
+                NAME => note = ModuleNote::from_name(&fields.text()),
+                NAMED_LIST => tables.notes.extend(fields.0.iter().filter_map(|&node| Some((note?, node)))),
+                GLOBAL_ATTACHMENT => {
+                    fields.0.iter().skip(1).step_by(2).try_for_each(|&kind| check_global_note(tables.kind(kind)))?;
+                }
+                KIND | INDEX_OFFSET | INDEX => {}
+                _ => tables.items.push(Item::Other),
+            }
+            Ok(())
+        })
+    }
+
+    /// The item of this number, with this many levels of tuples.
+    fn node(&mut self, number: u64, levels: u32) -> Result<Node> {
+        self.ir.budget.spend(1)?;
+        Ok(match *lookup(&self.metadata.items, number, "metadata node")? {
+            Item::String(text) => {
+                self.ir.budget.spend(text.len() / 4)?;
+                Node::String(String::from_utf8_lossy(text).into_owned())
+            }
+            Item::Value(id) => match self.ir.constants.get(id).map(|(ty, value)| (self.ir.types[ty].shape, value)) {
+                Ok((Shape::Number(_), Constant::Zero)) => Node::Number(0),
+                Ok((Shape::Number(_), Constant::Bits(bits))) => Node::Number(bits),
+                _ => Node::Other,
+            },
+            Item::Tuple(operands) if levels > 0 => {
+                self.ir.budget.spend(operands.range().len())?;
+                let operand = |index: usize| match self.metadata.operands[index].checked_sub(1) {
+                    Some(number) => self.node(number, levels - 1),
+                    None => Ok(Node::Other),
+                };
+                Node::Tuple(operands.range().map(operand).collect::<Result<_>>()?)
+            }
+            _ => Node::Other,
+        })
+    }
+
+    /// Applies the named lists to the module.
+    pub(super) fn apply_module_notes(&mut self) -> Result<()> {
+        std::mem::take(&mut self.metadata.notes).into_iter().try_for_each(|(note, number)| {
+            let node = self.node(number, 1)?;
+            self.ir.note_module(note, &node)
+        })
+    }
+
+    /// Reads the attachments of the current function and of its instructions.
+    pub(super) fn attachments(&mut self) -> Result<()> {
+        let mut effects: FxHashMap<[u64; 2], Option<Effect>> = FxHashMap::default();
+        self.records(block::ATTACHMENTS, |this, record| {
+            let (instruction, pairs) = record.fields().0.as_rchunks::<2>();
+            for &pair @ [kind, number] in pairs {
+                let &[instruction] = instruction else {
+                    if let Some(note) = FunctionNote::from_name(this.metadata.kind(kind)) {
+                        let node = this.node(number, 1)?;
+                        this.ir.note_function(note, &node)?;
+                    }
+                    continue;
+                };
+                let effect = match (effects.get(&pair), InstructionNote::from_name(this.metadata.kind(kind))) {
+                    (_, None) => None,
+                    (Some(&known), _) => known,
+                    (None, Some(note)) => {
+                        *effects.entry(pair).or_insert(Some(note.effect(&this.node(number, Node::DEPTH)?)))
+                    }
+                };
+                if let Some(effect) = effect {
+                    let insts = this.translation_of(instruction)?;
+                    this.ir.attach(insts, effect)?;
+                }
+            }
+            Ok(())
+        })
+    }
+}
+
+impl<'a> Tables<'a> {
+    /// The blob has the lengths of the strings as a string of bits, and their bytes from an offset on.
+    fn add_strings(&mut self, record: &Record<'a>) -> Result<()> {
+        let damaged = || invalid("the strings of the metadata are damaged");
+        let [count, offset] = record.fields().take()?;
+        let Some((lengths, mut bytes)) = record.blob.split_at_checked(offset as usize) else { return damaged() };
+        if count > 8 * offset / 6 {
+            return damaged();
+        }
+        let mut lengths = Bits::new(lengths);
+        for _ in 0..count {
+            let Some(text) = bytes.split_off(..lengths.variable(6) as usize) else { return damaged() };
+            self.items.push(Item::String(text));
+        }
+        Ok(())
+    }
+}

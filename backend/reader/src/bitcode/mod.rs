@@ -1,0 +1,113 @@
+//! The bitcode form of LLVM IR.
+//!
+//! The first pass reads the module's block and jumps over the functions in it; the second reads those. Values are
+//! numbered through the module and then through a function. Globals and constants have the same numbers among the
+//! translator's constants, and become MIR values when a function uses them.
+
+mod attributes;
+mod codes;
+mod constants;
+mod function;
+mod instructions;
+mod metadata;
+mod module;
+mod stream;
+mod types;
+
+use gcn_mir::{Module, Result};
+
+use crate::error::invalid;
+use crate::ir::{Obstacle, Translator, TypeId};
+use stream::{Block, Entry, Fields, Record, Stream};
+
+const MAGIC: &[u8] = b"BC\xc0\xde";
+/// Starts a header of five words, of which the third is the offset of the bitcode and the fourth its size.
+const WRAPPER_MAGIC: &[u8] = b"\xde\xc0\x17\x0b";
+
+/// Whether an input is bitcode, and not text.
+pub fn is_bitcode(input: &[u8]) -> bool {
+    input.starts_with(MAGIC) || input.starts_with(WRAPPER_MAGIC)
+}
+
+struct Reader<'a> {
+    stream: Stream<'a>,
+    ir: Translator,
+    /// The names of the globals.
+    strings: &'a [u8],
+    types: Vec<TypeId>,
+    /// The type of an `alloca` that names no address space.
+    stack_pointer: TypeId,
+    sections: Vec<Vec<u8>>,
+    scope_names: Vec<Vec<u8>>,
+    /// What the operand bundle with each tag means for its call.
+    bundles: Vec<Option<Obstacle>>,
+    attributes: attributes::Tables,
+    metadata: metadata::Tables<'a>,
+    function: function::State,
+}
+
+impl<'a> Reader<'a> {
+    /// Enters the block that was just announced, and hands each of its records to `visit`.
+    fn records(&mut self, id: u64, mut visit: impl FnMut(&mut Self, &Record<'a>) -> Result<()>) -> Result<()> {
+        let (mut block, mut record) = (self.stream.enter(id)?, Record::default());
+        loop {
+            match self.next(&mut block, &mut record)? {
+                Entry::End => return Ok(()),
+                Entry::Block(_) => self.stream.skip_block()?,
+                Entry::Record => visit(self, &record)?,
+            }
+        }
+    }
+
+    /// The next entry of a block, which errors and instructions are then said to come from.
+    #[inline]
+    fn next(&mut self, block: &mut Block, record: &mut Record<'a>) -> Result<Entry> {
+        self.ir.set_source(self.stream.byte_offset());
+        self.stream.next(block, record)
+    }
+
+    /// Takes the number of a type.
+    #[inline]
+    fn ty(&self, fields: &mut Fields) -> Result<TypeId> {
+        lookup(&self.types, fields.next()?, "type").copied()
+    }
+}
+
+/// The entry of a table that a record refers to.
+#[inline]
+fn lookup<'a, T>(table: &'a [T], index: u64, what: &str) -> Result<&'a T> {
+    table.get(index as usize).map_or_else(|| invalid(format!("the bitcode refers to a {what} that it lacks")), Ok)
+}
+
+/// The signed number that is written with its sign in the lowest bit.
+fn unrotate(field: u64) -> u64 {
+    match field {
+        1 => 1 << 63,
+        _ if field & 1 == 1 => (field >> 1).wrapping_neg(),
+        _ => field >> 1,
+    }
+}
+
+/// Reads a module.
+pub fn read(input: &[u8]) -> Result<Module> {
+    let word = |index: usize| input.as_chunks().0.get(index).map_or(0, |&word| u32::from_le_bytes(word) as usize);
+    let (start, size) = if input.starts_with(WRAPPER_MAGIC) { (word(2), word(3)) } else { (0, input.len()) };
+    let mut reader = Reader {
+        stream: Stream::new(&input[..input.len().min(start + size)], start + MAGIC.len()),
+        ir: Translator::new(4 * input.len()),
+        strings: &[],
+        types: Vec::new(),
+        stack_pointer: TypeId::pointer(gcn_mir::Space::Flat),
+        sections: Vec::new(),
+        scope_names: Vec::new(),
+        bundles: Vec::new(),
+        attributes: attributes::Tables::default(),
+        metadata: metadata::Tables::default(),
+        function: function::State::default(),
+    };
+    let outcome = match input.get(start..) {
+        Some(bitcode) if bitcode.starts_with(MAGIC) && start % 4 == 0 => reader.file(),
+        _ => invalid("the wrapper holds no bitcode"),
+    };
+    reader.ir.finish(outcome)
+}

@@ -1,0 +1,221 @@
+//! Calls of functions and of intrinsics.
+
+use std::mem;
+
+use gcn_isa::{Flags, Intrinsic, Opcode, Type};
+use gcn_mir::{Builder, Head, Inst, InstFlags, Memory, MemoryFlags, Result, Space, Value, ValueDef};
+
+use super::body::Body;
+use super::globals::Meaning;
+use super::{Class, Convention, FAST_MATH, GlobalId, Header, Shape, Translator, TypeId, Typed, ValueAttributes};
+use crate::error::{invalid, quoted, unsupported};
+
+/// What a call calls.
+#[derive(Clone, Copy, Debug)]
+pub enum Callee {
+    Global(GlobalId),
+    Pointer(Typed),
+}
+
+/// An argument, with the attributes that the call gives it.
+pub type Argument = (Typed, ValueAttributes);
+
+/// A `call` instruction.
+pub struct Call<'a> {
+    pub callee: Callee,
+    pub result: TypeId,
+    /// The extension that the call says the result has.
+    pub result_extension: Option<Opcode>,
+    pub arguments: &'a [Argument],
+    pub flags: InstFlags,
+    pub convention: Convention,
+    pub obstacle: Option<Obstacle>,
+}
+
+/// Why a call cannot be compiled, unless it is of an intrinsic that is dropped.
+#[derive(Clone, Copy, Debug)]
+pub enum Obstacle {
+    Variadic,
+    MustTail,
+    Bundle,
+}
+
+impl Obstacle {
+    /// The obstacle that an operand bundle with this tag is, if any.
+    pub fn of_bundle(tag: &[u8]) -> Option<Self> {
+        // As in LLVM's own back end, lanes meet again where the control flow says, whatever the tokens do.
+        (tag != b"convergencectrl").then_some(Self::Bundle)
+    }
+
+    fn describe(self) -> &'static str {
+        match self {
+            Self::Variadic => "a variadic call",
+            Self::MustTail => "a `musttail` call",
+            Self::Bundle => "a call with operand bundles",
+        }
+    }
+}
+
+impl Translator {
+    /// `call`.
+    pub fn call(&mut self, call: &Call) -> Result<Typed> {
+        let (pointer, name) = match call.callee {
+            Callee::Global(id) => match self.globals.meaning(id) {
+                Meaning::Intrinsic(intrinsic) => return self.call_intrinsic(id, intrinsic, call),
+                _ => (self.global_address(id, 0)?, Some(id)),
+            },
+            Callee::Pointer(pointer) => (pointer, None),
+        };
+        if let Some(obstacle) = call.obstacle {
+            let callee = name.map_or_else(|| "a pointer".into(), |id| quoted(self.globals.name(id)));
+            return unsupported(format_args!("{} to {callee}", obstacle.describe()));
+        }
+        if !matches!(self.types[pointer.ty].shape, Shape::Pointer(space) if space.pointer_bits() == 64) {
+            return self.types.mismatch("a pointer to a function", pointer.ty);
+        }
+        let header = match self.body.builder.func.def(pointer.value()) {
+            ValueDef::Address(symbol, 0) => self.globals.header(symbol),
+            _ => None,
+        };
+        for convention in header.iter().map(|header| &header.convention).chain([&call.convention]) {
+            if convention.check()? == Convention::Kernel {
+                return invalid("a kernel cannot be called");
+            }
+        }
+        self.call_function(pointer.value(), header.as_deref(), call)
+    }
+
+    fn call_function(&mut self, pointer: Value, header: Option<&Header>, call: &Call) -> Result<Typed> {
+        let is_defined = header.is_some_and(|header| header.has_body);
+        if let Some(Header { signature, has_body: true, .. }) = header
+            && (signature.result != call.result
+                || !call.arguments.iter().map(|argument| &argument.0.ty).eq(&signature.parameters))
+        {
+            return unsupported("a call whose types are not those of the function that it calls");
+        }
+        // A definition decides how its values are passed. Otherwise the call may add to what a declaration says.
+        let extension = |declared: Option<Opcode>, given| if is_defined { declared } else { declared.or(given) };
+        let mut args = vec![pointer];
+        for (index, &(value, given)) in call.arguments.iter().enumerate() {
+            let declared = header.map_or(&ValueAttributes::NONE, |header| header.attributes.parameter(index));
+            if !is_defined && [&given, declared].iter().any(|it| it.in_register || it.by_value.is_some()) {
+                return unsupported("`inreg` or `byval` in a call through a pointer or to another module");
+            }
+            let passed = self.widen(value, extension(declared.extension, given.extension));
+            self.append_parts(passed, &mut args)?;
+        }
+        let declared = header.and_then(|header| header.attributes.result.extension);
+        let passed = self.passed_type(call.result, extension(declared, call.result_extension));
+        let result = self.push_call(self.body.builder.head(Opcode::G_CALL, Type::I64), passed, &args)?;
+        Ok(self.narrow(result, call.result))
+    }
+
+    /// Appends an instruction that has one result for each part of `ty`, which may be void.
+    #[inline]
+    fn push_call(&mut self, head: Head, ty: TypeId, args: &[Value]) -> Result<Typed> {
+        if ty == TypeId::VOID {
+            self.body.builder.push(head, &[], args);
+            return Ok(Typed::VOID);
+        }
+        let result = self.build_by_parts(ty, |this, ty, _| Ok(this.body.builder.func.new_value(ty)))?;
+        let body = &mut self.body;
+        let single = [result.value()];
+        let results = if self.types[ty].is_single() { &single } else { &body.parts[result.id as usize..] };
+        body.builder.push(head, results, args);
+        Ok(result)
+    }
+
+    /// The type that a value is passed in: `signext` and `zeroext` fill a narrow integer's register.
+    pub(super) fn passed_type(&self, ty: TypeId, extension: Option<Opcode>) -> TypeId {
+        let data = &self.types[ty];
+        let is_narrow = data.class == Class::Int && data.lanes().is_none() && data.mir.bits() < 32;
+        if is_narrow && extension.is_some() { TypeId::I32 } else { ty }
+    }
+
+    /// A value in the type that it is passed in.
+    pub(super) fn widen(&mut self, value: Typed, extension: Option<Opcode>) -> Typed {
+        match (extension, self.passed_type(value.ty, extension)) {
+            (Some(extension), passed) if passed != value.ty => {
+                self.emit(extension, InstFlags::empty(), passed, &[value.value()])
+            }
+            _ => value,
+        }
+    }
+
+    /// A value that was passed, in its own type.
+    pub(super) fn narrow(&mut self, passed: Typed, ty: TypeId) -> Typed {
+        if passed.ty == ty { passed } else { self.emit(Opcode::G_TRUNC, InstFlags::empty(), ty, &[passed.value()]) }
+    }
+
+    fn call_intrinsic(&mut self, id: GlobalId, intrinsic: Option<Intrinsic>, call: &Call) -> Result<Typed> {
+        let (opcode, sources) = match (intrinsic, call.arguments) {
+            (Some(Intrinsic::Ignored), _) if call.result == TypeId::VOID => return Ok(Typed::VOID),
+            (Some(Intrinsic::Ignored), _) => {
+                return self.build_by_parts(call.result, |this, ty, _| Ok(this.body.builder.func.undef(ty)));
+            }
+            (Some(Intrinsic::Identity), &[(first, _), ..]) if first.ty == call.result => return Ok(first),
+            (Some(Intrinsic::Identity), _) => return self.wrong_signature(id),
+            (Some(Intrinsic::Op { opcode, sources }), _) if call.obstacle.is_none() => (opcode, usize::from(sources)),
+            _ => return unsupported(format_args!("the intrinsic {}", quoted(self.globals.name(id)))),
+        };
+        let mut args = mem::take(&mut self.body.operands);
+        args.clear();
+        let mut head = Head { flags: call.flags & FAST_MATH, ..self.body.builder.head(opcode, Type::VOID) };
+        if self.globals.name(id).starts_with(b"llvm.mem") {
+            let Some(memory) = self.block_operands(call.arguments, &mut args) else { return self.wrong_signature(id) };
+            head.memory = memory;
+        } else {
+            for &(value, _) in call.arguments.iter().take(sources) {
+                if !self.types[value.ty].is_single() {
+                    return self.wrong_signature(id);
+                }
+                args.push(value.value());
+            }
+            if opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE) {
+                let space = call.arguments.iter().find_map(|(value, _)| self.types.space(value.ty));
+                head.memory.space = space.unwrap_or(Space::Global);
+            }
+        }
+        if let (Opcode::G_LDEXP, [_, exponent]) = (opcode, &mut args[..]) {
+            let ty = self.body.builder.func.ty(*exponent);
+            if ty.scalar() == Type::I16 {
+                *exponent = self.resize(*exponent, Type::I32.with_lanes(ty.lanes()), Opcode::G_SEXT);
+            }
+        }
+        head.ty = self.body.builder.working_type(opcode, &args);
+        let result = self.push_call(head, call.result, &args)?;
+        self.body.operands = args;
+        let Body { builder: Builder { func, .. }, types, .. } = &mut self.body;
+        let inst = Inst::at(func.inst_count() - 1);
+        types.clear();
+        types.extend(func.results(inst).chain(func.args(inst)).map(|value| func.ty(value)));
+        if opcode.takes(func.defs(inst).len(), types) { Ok(result) } else { self.wrong_signature(id) }
+    }
+
+    /// The sources and the access of `memcpy`, `memmove` or `memset`.
+    fn block_operands(&mut self, arguments: &[Argument], args: &mut Vec<Value>) -> Option<Memory> {
+        let &[(to, to_attributes), (from, from_attributes), (length, _), (volatile, _)] = arguments else {
+            return None;
+        };
+        let space =
+            |value: Typed| if let Shape::Pointer(space) = self.types[value.ty].shape { Some(space) } else { None };
+        let mut memory = Memory::plain(space(to)?, to_attributes.align_log2.unwrap_or(0));
+        let from_space = if from.ty == TypeId::I8 {
+            memory.space
+        } else {
+            memory.align_log2 = memory.align_log2.min(from_attributes.align_log2.unwrap_or(0));
+            space(from)?
+        };
+        let [length, volatile] = [self.integer(length).ok()?, self.integer(volatile).ok()?];
+        let func = &mut self.body.builder.func;
+        memory.flags.set(MemoryFlags::VOLATILE, func.constant_bits(volatile)? != 0);
+        args.extend([to.value(), from.value(), length]);
+        args.extend([memory.space, from_space].map(|space| func.constant(Type::I32, space as u64)));
+        Some(memory)
+    }
+
+    #[cold]
+    fn wrong_signature<T>(&self, id: GlobalId) -> Result<T> {
+        unsupported(format_args!("the intrinsic {} with these types", quoted(self.globals.name(id))))
+    }
+}

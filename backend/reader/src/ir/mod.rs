@@ -1,0 +1,97 @@
+//! What LLVM IR means, whatever its syntax: checks each construct and writes its MIR.
+//!
+//! A reader first declares the globals, then calls [`Translator::link`], and then goes through each body in order.
+//!
+//! Pointers become integers, and `<1 x T>` becomes `T`. An aggregate is the list of the scalars and vectors in it,
+//! its *parts*, so `extractvalue` and `insertvalue` leave no instruction.
+
+mod address;
+mod aggregates;
+mod arithmetic;
+mod attributes;
+mod body;
+mod calls;
+mod constants;
+mod globals;
+mod initializer;
+mod memory;
+mod metadata;
+mod types;
+
+use std::ops::Range;
+
+use gcn_mir::{Module, Result};
+
+pub use arithmetic::{Cast, FAST_MATH, Predicate};
+pub use attributes::{FunctionAttributes, SignatureAttributes, ValueAttributes, alignment_log2, denormals};
+pub use body::Typed;
+pub use calls::{Argument, Call, Callee, Obstacle};
+pub use constants::{Constant, ConstantId, Constants, Operator};
+pub use globals::{Convention, Declaration, Entity, GlobalId, Header, Linking, Variable};
+pub use memory::{Access, Synchronization};
+pub use metadata::{Effect, FunctionNote, InstructionNote, ModuleNote, Node, check_global_note};
+pub use types::{Class, Shape, Signature, TypeId, Types};
+
+use crate::error::place;
+use crate::limits::Budget;
+
+/// Builds a MIR module from LLVM IR's constructs.
+pub struct Translator {
+    /// The types seen so far.
+    pub types: Types,
+    /// The constants of the module and of the function being read.
+    pub constants: Constants,
+    /// What is left for expanding aggregates, constants and metadata.
+    pub budget: Budget,
+    globals: globals::Globals,
+    body: body::Body,
+    module: Module,
+}
+
+impl Translator {
+    /// Starts a module.
+    pub fn new(input_bytes: usize) -> Self {
+        Self {
+            types: Types::new(),
+            constants: Constants::default(),
+            budget: Budget::new(input_bytes),
+            globals: globals::Globals::default(),
+            body: body::Body::new(),
+            module: Module::default(),
+        }
+    }
+
+    /// Says where in the input the next construct starts, for its instructions and its errors.
+    #[inline]
+    pub fn set_source(&mut self, offset: usize) {
+        self.body.builder.source = offset as u32;
+    }
+
+    /// Gives the module, or the error that reading it ended in.
+    pub fn finish(self, outcome: Result<()>) -> Result<Module> {
+        outcome.map_err(|error| place(error, self.body.builder.source))?;
+        Ok(self.module)
+    }
+}
+
+/// A run of items in a pool.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+pub struct Span {
+    start: u32,
+    end: u32,
+}
+
+impl Span {
+    /// Appends a run to a pool.
+    pub fn push<T>(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
+        let start = pool.len() as u32;
+        pool.extend(items);
+        Self { start, end: pool.len() as u32 }
+    }
+
+    /// Its indices in the pool.
+    #[inline]
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+}

@@ -1,0 +1,32 @@
+//! Reads LLVM IR, as text or as bitcode, straight into generic MIR.
+//!
+//! `ir` knows what LLVM IR means. `text` and `bitcode` know only how it is written, and both drive `ir`, so that the
+//! two forms of a module give the same MIR. Each reads the declarations first and the bodies after them, so that
+//! nothing but a function's own values and labels is ever used before it is known.
+//!
+//! ```
+//! let module = gcn_reader::read(b"define amdgpu_kernel void @empty() { ret void }")?;
+//! assert!(module.functions[0].attributes.is_kernel);
+//! # Ok::<(), Box<gcn_mir::Error>>(())
+//! ```
+
+mod bitcode;
+mod error;
+mod ir;
+mod limits;
+mod text;
+
+use gcn_mir::{Error, Module, Result};
+
+pub use bitcode::is_bitcode;
+
+/// Reads a module of LLVM 15 to 24.
+///
+/// Everything but dominance is checked. Offsets, in errors and in the MIR, count bytes of `input`. As they mean little
+/// to a person in bitcode, an error in a body then also names its function.
+pub fn read(input: &[u8]) -> Result<Module> {
+    if input.len() > limits::INPUT_BYTES {
+        return Err(Error::unsupported(0, "an input of over 2 GiB"));
+    }
+    if is_bitcode(input) { bitcode::read(input) } else { text::read(input) }
+}

@@ -1,0 +1,181 @@
+//! The syntax of attributes.
+
+use gcn_isa::Opcode;
+use gcn_mir::{Access, Result};
+
+use super::cursor::Name;
+use super::{Parser, keywords};
+use crate::error::quoted;
+use crate::ir::{FunctionAttributes, TypeId, ValueAttributes, alignment_log2, denormals};
+
+/// Where a list of function attributes stands, which decides where it ends.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// Before a body, or in a group: everything up to the next brace.
+    Enclosed,
+    /// After a declaration or a call: a word that starts a line or an instruction is no part of it.
+    Open,
+}
+
+impl Parser<'_> {
+    /// Takes the number after `align`.
+    #[inline]
+    pub(super) fn alignment(&mut self) -> Result<u8> {
+        let start = self.cursor.position() as u32;
+        alignment_log2(self.cursor.number()?).map_err(|error| crate::error::place(error, start))
+    }
+
+    fn type_argument(&mut self) -> Result<TypeId> {
+        self.cursor.expect(b'(')?;
+        let ty = self.ty()?;
+        self.cursor.expect(b')').map(|()| ty)
+    }
+
+    /// Takes the attributes of a parameter, an argument or a result.
+    #[inline]
+    pub(super) fn value_attributes(&mut self) -> Result<ValueAttributes> {
+        let mut attributes = ValueAttributes::NONE;
+        while matches!(self.cursor.peek(), b'a'..=b'z' | b'"') && self.value_attribute(&mut attributes)? {}
+        Ok(attributes)
+    }
+
+    fn value_attribute(&mut self, attributes: &mut ValueAttributes) -> Result<bool> {
+        if self.cursor.peek() == b'"' {
+            return self.string_attribute(None).map(|()| true);
+        }
+        let (start, word) = (self.cursor, self.cursor.word());
+        self.cursor.advance(word.len());
+        match word {
+            b"align" => {
+                let has_parentheses = self.cursor.eat(b'(');
+                attributes.align_log2 = Some(self.alignment()?);
+                if has_parentheses {
+                    self.cursor.expect(b')')?;
+                }
+            }
+            b"byval" => attributes.by_value = Some(self.type_argument()?),
+            b"byref" => attributes.by_reference = Some(self.type_argument()?),
+            b"signext" => attributes.extension = Some(Opcode::G_SEXT),
+            b"zeroext" => attributes.extension = Some(Opcode::G_ZEXT),
+            b"inreg" => attributes.in_register = true,
+            b"noalias" => attributes.no_alias = true,
+            b"readonly" => attributes.access = Access::ReadOnly,
+            b"writeonly" => attributes.access = Access::WriteOnly,
+            b"readnone" => attributes.access = Access::Untouched,
+            b"noundef" | b"nonnull" | b"nocapture" | b"nofree" | b"nofreeobj" | b"noext" | b"immarg" | b"returned"
+            | b"nest" | b"writable" | b"dead_on_unwind" | b"allocalign" | b"allocptr" => {}
+            b"captures"
+            | b"range"
+            | b"dereferenceable"
+            | b"dereferenceable_or_null"
+            | b"nofpclass"
+            | b"sret"
+            | b"initializes"
+            | b"elementtype"
+            | b"alignstack"
+            | b"dead_on_return" => self.cursor.skip_arguments()?,
+            b"inalloca" | b"preallocated" | b"swiftself" | b"swiftasync" | b"swifterror" => {
+                return start.refuse(format_args!("the attribute {}", quoted(word)));
+            }
+            _ => {
+                self.cursor = start;
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn string_attribute(&mut self, attributes: Option<&mut FunctionAttributes>) -> Result<()> {
+        let start = self.cursor.position() as u32;
+        let key = self.cursor.string()?;
+        let value = if self.cursor.eat(b'=') { self.cursor.string()? } else { Default::default() };
+        attributes.map_or(Ok(()), |it| it.set(&key, &value)).map_err(|error| crate::error::place(error, start))
+    }
+
+    /// Takes the attributes of a function or a call, and adds them to `attributes` if there are any to add to.
+    ///
+    /// LLVM keeps gaining attributes that are mere promises, so any word may be one.
+    pub(super) fn function_attributes(
+        &mut self,
+        place: Place,
+        mut attributes: Option<&mut FunctionAttributes>,
+    ) -> Result<()> {
+        loop {
+            match self.cursor.peek() {
+                b'#' if self.cursor.peek_at(1).is_ascii_digit() => {
+                    let name = self.cursor.name(1)?;
+                    if let (Name::Number(number), Some(attributes)) = (name, attributes.as_deref_mut()) {
+                        self.apply_group(number, attributes)?;
+                    }
+                }
+                b'"' | b'a'..=b'z' if place == Place::Open && self.is_at_next_statement() => return Ok(()),
+                b'"' | b'a'..=b'z' => self.function_attribute(attributes.as_deref_mut())?,
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    fn is_at_next_statement(&self) -> bool {
+        let word = self.cursor.word();
+        self.cursor.starts_line() || keywords::mnemonic(word).is_some() || matches!(word, b"declare" | b"define")
+    }
+
+    fn function_attribute(&mut self, attributes: Option<&mut FunctionAttributes>) -> Result<()> {
+        if self.cursor.peek() == b'"' {
+            return self.string_attribute(attributes);
+        }
+        let (start, word) = (self.cursor, self.cursor.word());
+        self.cursor.advance(word.len());
+        match (word, attributes) {
+            (b"", _) => start.expected("an attribute"),
+            (b"personality" | b"prefix" | b"prologue" | b"gc" | b"section", _) | (b"naked", Some(_)) => {
+                start.refuse(format_args!("{} on a function", quoted(word)))
+            }
+            (b"denormal_fpenv", Some(attributes)) => self.denormal_environment(attributes),
+            (b"align", _) if self.cursor.peek() != b'=' => self.alignment().map(drop),
+            (b"partition", _) => self.cursor.raw_string().map(drop),
+            _ if self.cursor.eat(b'=') => self.cursor.number().map(drop),
+            _ => self.cursor.skip_arguments(),
+        }
+    }
+
+    /// Takes the like of `(preservesign|ieee, float: ieee)`.
+    fn denormal_environment(&mut self, attributes: &mut FunctionAttributes) -> Result<()> {
+        self.list(b'(', b')', |this| {
+            let cursor = &mut this.cursor;
+            let is_float = cursor.eat_word("float") && cursor.eat(b':');
+            let results = cursor.word();
+            cursor.advance(results.len());
+            let sources = cursor.eat(b'|').then(|| cursor.word());
+            cursor.advance(sources.map_or(0, <[u8]>::len));
+            match denormals(results, sources)? {
+                mode if is_float => attributes.denormals.1 = Some(mode),
+                mode => attributes.denormals.0 = mode,
+            }
+            Ok(())
+        })
+    }
+
+    /// Takes what follows `attributes`, and notes where the group is.
+    pub(super) fn group_definition(&mut self) -> Result<()> {
+        self.cursor.expect(b'#')?;
+        let Ok(number) = self.cursor.number()?.try_into() else { return self.cursor.fail("this number is too large") };
+        self.cursor.expect(b'=')?;
+        *self.groups.entry(number) = self.cursor.position() as u32;
+        self.cursor.skip_brackets::<b'{', b'}'>()
+    }
+
+    /// As in LLVM, a group that is not defined is empty.
+    fn apply_group(&mut self, number: u32, attributes: &mut FunctionAttributes) -> Result<()> {
+        let start @ 1.. = *self.groups.entry(number) as usize else { return Ok(()) };
+        let resume = self.cursor;
+        self.cursor.jump(start);
+        self.cursor.expect(b'{')?;
+        while !self.cursor.eat(b'}') {
+            self.function_attribute(Some(attributes))?;
+        }
+        self.ir.budget.spend((self.cursor.position() - start) / 8)?;
+        self.cursor = resume;
+        Ok(())
+    }
+}

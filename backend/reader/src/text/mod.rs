@@ -1,0 +1,73 @@
+//! The text form of LLVM IR.
+//!
+//! The first pass reads the declarations, and only notes where bodies, attribute groups and metadata nodes are. The
+//! second reads the bodies, and goes to those of the others that matter.
+
+mod attributes;
+mod calls;
+mod constants;
+mod cursor;
+mod floats;
+mod function;
+mod instructions;
+mod keywords;
+mod memory;
+mod metadata;
+mod module;
+mod names;
+mod types;
+
+use std::borrow::Cow;
+
+use gcn_mir::{Block, Module, Result};
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Argument, ConstantId, Effect, GlobalId, InstructionNote, Translator, Typed};
+use cursor::Cursor;
+use names::{Locals, Numbered};
+
+struct Parser<'a> {
+    cursor: Cursor<'a>,
+    ir: Translator,
+    /// Whether all the declarations have been read.
+    is_linked: bool,
+    named_types: FxHashMap<&'a [u8], types::NamedType>,
+    globals: FxHashMap<(bool, Cow<'a, [u8]>), GlobalId>,
+    /// Where each attribute group starts.
+    groups: Numbered<u32>,
+    /// Where each metadata node starts.
+    nodes: Numbered<u32>,
+    /// What each kind of attachment means with the node at some place.
+    effects: FxHashMap<(InstructionNote, usize), Effect>,
+    locals: Locals<'a>,
+    spare: Spare,
+}
+
+/// Lists that are reused, so that no instruction allocates.
+#[derive(Default)]
+struct Spare {
+    /// A stack of the members of the constants being read.
+    members: Vec<ConstantId>,
+    values: Vec<Typed>,
+    indices: Vec<u64>,
+    incoming: Vec<(Block, Typed)>,
+    arguments: Vec<Argument>,
+}
+
+/// Reads a module.
+pub fn read(text: &[u8]) -> Result<Module> {
+    let mut parser = Parser {
+        cursor: Cursor::new(text),
+        ir: Translator::new(text.len()),
+        is_linked: false,
+        named_types: FxHashMap::default(),
+        globals: FxHashMap::default(),
+        groups: Numbered::new(text.len() / 16),
+        nodes: Numbered::new(text.len() / 8),
+        effects: FxHashMap::default(),
+        locals: Locals::new(0),
+        spare: Spare::default(),
+    };
+    let outcome = parser.module();
+    parser.ir.finish(outcome)
+}

@@ -1,0 +1,237 @@
+//! The syntax of types.
+
+use gcn_mir::{Error, Result};
+
+use super::Parser;
+use super::cursor::Name;
+use crate::error::{place, quoted};
+use crate::ir::{Signature, TypeId};
+use crate::limits;
+
+/// A type with a name.
+#[derive(Clone, Copy)]
+pub struct NamedType {
+    ty: TypeId,
+    /// Where it was first used, until it is defined.
+    early_use: Option<u32>,
+}
+
+impl<'a> Parser<'a> {
+    /// Takes a type.
+    #[inline]
+    pub(super) fn ty(&mut self) -> Result<TypeId> {
+        self.type_within(0)
+    }
+
+    fn type_within(&mut self, depth: u32) -> Result<TypeId> {
+        let start = self.cursor.position() as u32;
+        let cursor = &mut self.cursor;
+        let ty = match cursor.peek() {
+            b'i' if let Some((bits, length @ ..20)) = cursor.digits(1) => {
+                cursor.advance(length);
+                self.ir.types.int(bits)
+            }
+            b'f' if cursor.eat_word("float") => Ok(TypeId::FLOAT),
+            b'h' if cursor.eat_word("half") => Ok(TypeId::HALF),
+            b'p' if cursor.eat_word("ptr") => self.pointer_in_space(),
+            b'<' | b'[' | b'{' => self.composite_type(depth),
+            b'%' => self.named_type(),
+            _ => self.rare_type(),
+        };
+        let ty = ty.map_err(|error| place(error, start))?;
+        if matches!(self.cursor.peek(), b'*' | b'a' | b'(') { self.type_suffixes(ty, depth) } else { Ok(ty) }
+    }
+
+    fn rare_type(&mut self) -> Result<TypeId> {
+        let word = self.cursor.word();
+        let ty = match word {
+            b"double" => TypeId::DOUBLE,
+            b"bfloat" => TypeId::BFLOAT,
+            b"void" => TypeId::VOID,
+            b"label" => TypeId::LABEL,
+            b"metadata" => TypeId::METADATA,
+            b"token" => TypeId::TOKEN,
+            // A byte type holds what an integer does, and where pointers came from, which does not matter here.
+            [b'b', ..] if let Some((bits, ..20)) = self.cursor.digits(1) => self.ir.types.int(bits)?,
+            b"fp128" | b"x86_fp80" | b"ppc_fp128" | b"x86_mmx" | b"x86_amx" | b"target" => {
+                return self.cursor.refuse(format_args!("the type {}", quoted(word)));
+            }
+            _ => return self.cursor.expected("a type"),
+        };
+        self.cursor.advance(word.len());
+        Ok(ty)
+    }
+
+    /// Takes `addrspace(N)` if it is next, and gives the type of pointers into that space or else into space 0.
+    #[inline]
+    pub(super) fn pointer_in_space(&mut self) -> Result<TypeId> {
+        if !self.cursor.eat_word("addrspace") {
+            return self.ir.types.pointer(0);
+        }
+        self.cursor.expect(b'(')?;
+        let number = match self.cursor.peek() {
+            // The data layout's spaces for allocas, globals and programs.
+            b'"' => match self.cursor.raw_string()? {
+                b"A" => 5,
+                b"G" => 1,
+                b"P" => 0,
+                other => return self.cursor.refuse(format_args!("the address space {}", quoted(other))),
+            },
+            _ => self.cursor.number()?,
+        };
+        self.cursor.expect(b')')?;
+        self.ir.types.pointer(number)
+    }
+
+    /// Takes what makes a type into a function type, or into a pointer in the old spelling.
+    fn type_suffixes(&mut self, mut ty: TypeId, depth: u32) -> Result<TypeId> {
+        loop {
+            if self.cursor.peek() == b'*' || self.cursor.word() == b"addrspace" {
+                ty = self.pointer_in_space()?;
+                self.cursor.expect(b'*')?;
+            } else if self.cursor.peek() == b'(' {
+                let depth = limits::deeper(depth, "types")?;
+                let signature = self.signature(ty, |this| this.type_within(depth))?;
+                ty = self.ir.types.function(signature);
+            } else {
+                return Ok(ty);
+            }
+        }
+    }
+
+    /// Takes the parameters of a function or of its type, of which `parameter` takes one.
+    pub(super) fn signature(
+        &mut self,
+        result: TypeId,
+        mut parameter: impl FnMut(&mut Self) -> Result<TypeId>,
+    ) -> Result<Signature> {
+        let mut signature = Signature { result, parameters: Vec::new(), is_variadic: false };
+        self.list(b'(', b')', |this| {
+            if this.cursor.eat_word("...") {
+                signature.is_variadic = true;
+            } else {
+                signature.parameters.push(parameter(this)?);
+            }
+            Ok(())
+        })?;
+        Ok(signature)
+    }
+
+    /// Takes a list in brackets, with commas between its items.
+    #[inline]
+    pub(super) fn list(&mut self, open: u8, close: u8, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        self.cursor.expect(open)?;
+        if self.cursor.eat(close) {
+            return Ok(());
+        }
+        loop {
+            item(self)?;
+            if !self.cursor.eat(b',') {
+                return self.cursor.expect(close);
+            }
+        }
+    }
+
+    fn composite_type(&mut self, depth: u32) -> Result<TypeId> {
+        let depth = limits::deeper(depth, "types")?;
+        if self.is_at_struct() {
+            let (fields, is_packed) = self.struct_fields(depth)?;
+            return Ok(self.ir.types.literal_struct(&fields, is_packed));
+        }
+        let is_vector = self.cursor.peek() == b'<';
+        self.cursor.advance(1);
+        if self.cursor.eat_word("vscale") {
+            return crate::error::unsupported("a scalable vector");
+        }
+        let length = self.cursor.number()?;
+        self.cursor.expect_word("x")?;
+        let element = self.type_within(depth)?;
+        self.cursor.expect(if is_vector { b'>' } else { b']' })?;
+        if is_vector { self.ir.types.vector(element, length) } else { Ok(self.ir.types.array(element, length)) }
+    }
+
+    /// Whether `{` or `<{` is next.
+    #[inline]
+    pub(super) fn is_at_struct(&self) -> bool {
+        let mut ahead = self.cursor;
+        ahead.eat(b'<');
+        ahead.peek() == b'{'
+    }
+
+    /// Takes the members of a struct's type or constant, and tells whether it is packed.
+    pub(super) fn struct_list(&mut self, member: impl FnMut(&mut Self) -> Result<()>) -> Result<bool> {
+        let is_packed = self.cursor.eat(b'<');
+        self.list(b'{', b'}', member)?;
+        if is_packed {
+            self.cursor.expect(b'>')?;
+        }
+        Ok(is_packed)
+    }
+
+    fn struct_fields(&mut self, depth: u32) -> Result<(Vec<TypeId>, bool)> {
+        let mut fields = Vec::new();
+        let is_packed = self.struct_list(|this| this.type_within(depth).map(|field| fields.push(field)))?;
+        Ok((fields, is_packed))
+    }
+
+    /// Takes the name of a type. A number is one more name.
+    fn type_name(&mut self) -> Result<&'a [u8]> {
+        let rest = &self.cursor.rest()[1..];
+        Ok(match self.cursor.name(1)? {
+            Name::Text(text) => text,
+            Name::Number(_) => &rest[..rest.iter().take_while(|byte| byte.is_ascii_digit()).count()],
+        })
+    }
+
+    fn named_type(&mut self) -> Result<TypeId> {
+        let start = self.cursor.position() as u32;
+        let name = self.type_name()?;
+        match self.named_types.get(name) {
+            Some(known) => Ok(known.ty),
+            None if self.is_linked => Err(undefined_type(name, start)),
+            None => {
+                let ty = self.ir.types.named_struct();
+                self.named_types.insert(name, NamedType { ty, early_use: Some(start) });
+                Ok(ty)
+            }
+        }
+    }
+
+    /// Takes `%name = type ...`.
+    pub(super) fn type_definition(&mut self) -> Result<()> {
+        let start = self.cursor;
+        let name = self.type_name()?;
+        self.cursor.expect(b'=')?;
+        self.cursor.expect_word("type")?;
+        let (fields, other) = match () {
+            () if self.is_at_struct() => (Some(self.struct_fields(0)?), None),
+            () if self.cursor.eat_word("opaque") => (None, None),
+            () => (None, Some(self.ty()?)),
+        };
+        let ty = match (self.named_types.get(name), other) {
+            (None, _) => other.unwrap_or_else(|| self.ir.types.named_struct()),
+            (Some(&NamedType { ty, early_use: Some(_) }), None) => ty,
+            (Some(NamedType { early_use: Some(_), .. }), Some(_)) => {
+                return start.fail("only a struct may be used before its definition");
+            }
+            (Some(_), _) => {
+                return start.fail(format!("the type {} is defined twice", Name::Text(name).with_sigil('%')));
+            }
+        };
+        if let Some((fields, is_packed)) = fields {
+            self.ir.types.set_fields(ty, &fields, is_packed);
+        }
+        self.named_types.insert(name, NamedType { ty, early_use: None });
+        Ok(())
+    }
+
+    /// Fails at the first use of a type that has no definition.
+    pub(super) fn check_named_types(&self) -> Result<()> {
+        let undefined = self.named_types.iter().filter_map(|(&name, ty)| Some((ty.early_use?, name)));
+        undefined.min().map_or(Ok(()), |(offset, name)| Err(undefined_type(name, offset)))
+    }
+}
+
+fn undefined_type(name: &[u8], offset: u32) -> Box<Error> {
+    Error::invalid(offset, format!("the type {} is not defined", Name::Text(name).with_sigil('%')))
+}
