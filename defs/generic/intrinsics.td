@@ -27,6 +27,9 @@ foreach name = ["expect", "expect.with.probability", "ssa.copy", "launder.invari
 
 defm : SameNames<"", [smin, smax, umin, umax, ctpop, ctlz, cttz, bitreverse, bswap, fshl, fshr, fma, fabs, ldexp,
                       fptosi_sat, fptoui_sat]>;
+defm : SameNames<"", [memcpy, memmove, memset]>;
+def : Intrinsic<"memcpy.inline", memcpy>;
+def : Intrinsic<"memset.inline", memset>;
 def : Intrinsic<"abs", iabs>;
 def : Intrinsic<"uadd.sat", uaddsat>;
 def : Intrinsic<"sadd.sat", saddsat>;

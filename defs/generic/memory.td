@@ -15,6 +15,14 @@ def addrspacecast : OnMemory<(outs Int2:$d), (ins Int:$pointer, i32:$from, i32:$
 def alloca : OnMemory<(outs Int:$d), (ins Int2:$bytes),
                              "Private memory that lasts until the function returns.", [SideEffects]>;
 
+// Runs of bytes. The spaces are constants, and the alignment holds for both pointers.
+class OnBytes<dag data, string doc, list<Flag> flags>
+    : OnMemory<(outs), !con((ins Int:$to), data, (ins T2:$bytes, i32:$to_space, i32:$from_space)), doc, flags>;
+
+def memcpy  : OnBytes<(ins Int2:$from), "Copies bytes to the same place or to one apart.", [MayLoad, MayStore]>;
+def memmove : OnBytes<(ins Int2:$from), "Copies bytes to a place that may overlap them.", [MayLoad, MayStore]>;
+def memset  : OnBytes<(ins i8:$byte), "Fills memory with a byte. Both spaces are the same.", [MayStore]>;
+
 class ReadModifyWrite<string doc>
     : OnMemory<(outs T:$old), (ins Int2:$pointer, T:$data), doc, [MayLoad, MayStore, Divergent]>;
 

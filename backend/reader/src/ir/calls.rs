@@ -161,8 +161,10 @@ impl Translator {
         let mut args = mem::take(&mut self.body.operands);
         args.clear();
         let mut head = Head { flags: call.flags & FAST_MATH, ..self.body.builder.head(opcode, Type::VOID) };
-        if self.globals.name(id).starts_with(b"llvm.mem") {
-            let Some(memory) = self.block_operands(call.arguments, &mut args) else { return self.wrong_signature(id) };
+        if matches!(opcode, Opcode::G_MEMCPY | Opcode::G_MEMMOVE | Opcode::G_MEMSET) {
+            let Some(memory) = self.block_operands(opcode, call.arguments, &mut args) else {
+                return self.wrong_signature(id);
+            };
             head.memory = memory;
         } else {
             for &(value, _) in call.arguments.iter().take(sources) {
@@ -193,14 +195,14 @@ impl Translator {
     }
 
     /// The sources and the access of `memcpy`, `memmove` or `memset`.
-    fn block_operands(&mut self, arguments: &[Argument], args: &mut Vec<Value>) -> Option<Memory> {
+    fn block_operands(&mut self, opcode: Opcode, arguments: &[Argument], args: &mut Vec<Value>) -> Option<Memory> {
         let &[(to, to_attributes), (from, from_attributes), (length, _), (volatile, _)] = arguments else {
             return None;
         };
         let space =
             |value: Typed| if let Shape::Pointer(space) = self.types[value.ty].shape { Some(space) } else { None };
         let mut memory = Memory::plain(space(to)?, to_attributes.align_log2.unwrap_or(0));
-        let from_space = if from.ty == TypeId::I8 {
+        let from_space = if opcode == Opcode::G_MEMSET && from.ty == TypeId::I8 {
             memory.space
         } else {
             memory.align_log2 = memory.align_log2.min(from_attributes.align_log2.unwrap_or(0));
