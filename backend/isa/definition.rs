@@ -14,9 +14,16 @@ pub struct Place {
     line: u32,
 }
 
+impl Place {
+    /// The file, from the root of the repository.
+    pub fn file(self) -> &'static str {
+        self.file.get()
+    }
+}
+
 impl fmt::Display for Place {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{}", self.file.get(), self.line)
+        write!(f, "{}:{}", self.file(), self.line)
     }
 }
 

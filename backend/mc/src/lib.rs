@@ -1,6 +1,9 @@
 //! AMD GPU machine code: encoder, decoder, assembler, disassembler and code objects.
 
+pub mod assembler;
 pub mod descriptor;
+pub mod disassembler;
+pub mod emit;
 mod inst;
 mod integer;
 pub mod metadata;

@@ -26,6 +26,16 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     bytes.map_err(|error| Failure::input(format_args!("cannot read {}: {error}", display_name(path))))
 }
 
+/// Reads a whole input as text.
+pub fn read_text(path: &Path) -> Result<String, Failure> {
+    read(path).map(into_text)
+}
+
+/// Bytes as text. What is not UTF-8, such as an accent in an old file's comment, becomes U+FFFD.
+pub fn into_text(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
 /// Writes a whole output. An existing file is replaced only once the new one is complete.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     let written = if is_standard(path) {

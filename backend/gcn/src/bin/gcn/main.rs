@@ -1,5 +1,8 @@
 //! The `gcn` command. Each subcommand has a module with its arguments and a `run` function.
 
+mod asm;
+mod disasm;
+mod explain;
 mod failure;
 mod files;
 mod target;
@@ -19,12 +22,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Asm(asm::Args),
+    Disasm(disasm::Args),
+    Explain(explain::Args),
     Tblgen(tblgen::Args),
 }
 
 fn main() -> ExitCode {
     let cli = Cli::parse_from(std::env::args_os().map(target::with_two_dashes));
     let outcome = match cli.command {
+        Command::Asm(args) => asm::run(args),
+        Command::Disasm(args) => disasm::run(args),
+        Command::Explain(args) => explain::run(args),
         Command::Tblgen(args) => tblgen::run(args),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

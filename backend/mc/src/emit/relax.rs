@@ -1,0 +1,113 @@
+//! Replaces the branches that cannot reach their labels by jumps through an SGPR pair.
+//!
+//! Making one branch longer can put others out of reach. Rather than repeat that to a fixed point, a branch stays short
+//! only if it would reach with every branch in between made long. That takes one walk, and costs a few bytes at worst.
+
+use gcn_isa::{Feature, Opcode, Reg, SourceMods, Target};
+
+use super::code::{Code, CodeBuilder, CodeError};
+use crate::object::{Relocation, RelocationKind};
+use crate::{EncodeError, Inst, Operand, encode};
+
+const BRANCH_BYTES: usize = 4;
+
+/// The code of `builder`, with its far branches going through `spare`.
+pub(super) fn lay_out(builder: &CodeBuilder, spare: Reg) -> Result<Code, CodeError> {
+    let CodeBuilder { target, code, branches, .. } = builder;
+    let jump = LongJump::new(*target, spare)?;
+    let growth = |opcode| jump.size + guard_bytes(opcode) - BRANCH_BYTES;
+    let branches_before = |offset: usize| branches.partition_point(|branch| (branch.offset as usize) < offset);
+
+    // How many bytes are added before each branch, and after the last.
+    let mut added = Vec::with_capacity(branches.len() + 1);
+    added.push(0);
+    for (index, branch) in branches.iter().enumerate() {
+        let to = builder.offset_of(branch.label)? as usize;
+        let worst =
+            to.abs_diff(branch.offset as usize) + branches_before(to).abs_diff(index) * (jump.size + BRANCH_BYTES);
+        let reaches = worst / 4 <= i16::MAX as usize;
+        added.push(added[index] + if reaches { 0 } else { growth(branch.opcode) });
+    }
+    let moved = |offset: usize| offset + added[branches_before(offset)];
+
+    let mut bytes = Vec::with_capacity(moved(code.bytes.len()));
+    let mut copied = 0;
+    for (branch, added) in branches.iter().zip(added.windows(2)) {
+        let (from, to) = (branch.offset as usize, moved(builder.offset_of(branch.label)? as usize));
+        bytes.extend_from_slice(&code.bytes[copied..from]);
+        copied = from + BRANCH_BYTES;
+        let mut short = |opcode, to: Option<usize>, skipped: usize| {
+            let at = bytes.len();
+            encode(*target, &Inst::with_operands(opcode, [Operand::imm(0)]), &mut bytes)?;
+            let to = to.unwrap_or(bytes.len() + skipped);
+            RelocationKind::Rel16.apply(&mut bytes[at..], at as u64, to as u64).ok_or(CodeError::BranchTooFar)
+        };
+        if added[0] == added[1] {
+            short(branch.opcode, Some(to), 0)?;
+            continue;
+        }
+        if guard_bytes(branch.opcode) > 0 {
+            short(branch.opcode, None, BRANCH_BYTES)?;
+            short(Opcode::S_BRANCH, None, jump.size)?;
+        }
+        jump.append(to, &mut bytes)?;
+    }
+    bytes.extend_from_slice(&code.bytes[copied..]);
+    let relocations = code.relocations.iter().map(|it| Relocation { offset: moved(it.offset as usize) as u64, ..*it });
+    Ok(Code { bytes, relocations: relocations.collect() })
+}
+
+/// A conditional branch goes to the jump, and a second branch around it.
+fn guard_bytes(opcode: Opcode) -> usize {
+    if opcode == Opcode::S_BRANCH { 0 } else { 2 * BRANCH_BYTES }
+}
+
+/// The sequence that jumps any distance.
+struct LongJump {
+    target: Target,
+    pair: Reg,
+    size: usize,
+}
+
+impl LongJump {
+    fn new(target: Target, pair: Reg) -> Result<Self, EncodeError> {
+        let mut bytes = Vec::new();
+        Self { target, pair, size: 0 }.append(0, &mut bytes)?;
+        Ok(Self { target, pair, size: bytes.len() })
+    }
+
+    /// Appends a jump to the offset `to`.
+    ///
+    /// Adding the distance overwrites SCC, which may be live. An address is even, so the addition also puts SCC into
+    /// bit 0, from where it is restored.
+    fn append(&self, to: usize, bytes: &mut Vec<u8>) -> Result<(), EncodeError> {
+        let target = self.target;
+        let [pair, low, high] = [self.pair, self.pair.part(0, 2), self.pair.part(2, 2)].map(Operand::reg);
+        let (scc, zero) = (Operand::reg(Reg::SCC), Operand::imm(0));
+        let distance = to as i64 - (bytes.len() + 4) as i64;
+        let [distance_low, distance_high] = [distance, distance >> 32].map(|word| Operand::imm((word as u32).into()));
+        let wait = wait_for_sgpr_writes(target);
+        let mut push = |opcode, operands: &[Operand]| {
+            encode(target, &Inst::with_operands(opcode, operands.iter().copied()), bytes)?;
+            let writes_pair = opcode.def_count() > 0 && operands[0] != scc;
+            wait.filter(|_| writes_pair).map_or(Ok(()), |wait| encode(target, &wait, bytes))
+        };
+        push(Opcode::S_GETPC_B64, &[pair])?;
+        if target.has(Feature::GetPcZeroExtends) {
+            push(Opcode::S_SEXT_I32_I16, &[high, high])?;
+        }
+        push(Opcode::S_ADDC_U32, &[low, scc, low, distance_low.with(SourceMods::LITERAL)])?;
+        push(Opcode::S_ADDC_U32, &[high, scc, high, distance_high])?;
+        push(Opcode::S_BITCMP1_B32, &[scc, low, zero])?;
+        push(Opcode::S_BITSET0_B32, &[low, zero])?;
+        push(Opcode::S_SETPC_B64, &[pair])
+    }
+}
+
+/// The wait after a scalar write of an SGPR, where vector instructions that read it earlier can make that a hazard.
+fn wait_for_sgpr_writes(target: Target) -> Option<Inst> {
+    let opcode = Opcode::S_WAITCNT_DEPCTR;
+    let notation = target.encodings(opcode).next()?.layout.slot(0).notation;
+    let immediate = notation.subfield(target, "depctr_sa_sdst")?.insert(u16::MAX.into(), 0);
+    Some(Inst::with_operands(opcode, [Operand::imm(immediate.into())]))
+}
