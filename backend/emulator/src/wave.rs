@@ -13,8 +13,6 @@ pub const FILE_SIZE: usize = RegFile::UNITS as usize / 2;
 /// One VGPR or AGPR. A wave of 32 lanes uses the first half, and the second holds nothing.
 pub type Lanes = [u32; MAX_LANES];
 
-const EXEC: Reg = Reg::new(RegFile::Scalar, 126, 2);
-
 /// The register files of a wave, and its floating-point mode.
 ///
 /// Nothing here checks that a register is the wave's own, or ready: that is done before an instruction runs.
@@ -35,7 +33,7 @@ impl Wave {
     pub fn new(lanes: usize) -> Self {
         let vectors = vec![[0; MAX_LANES]; 2 * FILE_SIZE].try_into().expect("the length is the array's");
         let mut wave = Self { scalars: [0; FILE_SIZE], vectors, mode: Mode::DEFAULT, lanes, workspace: None };
-        wave.set_mask(EXEC, wave.all_lanes());
+        wave.set_mask(Reg::EXEC, wave.all_lanes());
         wave
     }
 
@@ -54,7 +52,7 @@ impl Wave {
     /// The active lanes.
     #[inline]
     pub fn exec(&self) -> u64 {
-        self.mask(EXEC)
+        self.mask(Reg::EXEC)
     }
 
     /// The lane mask that starts at a scalar register: one register or two, by the wave's size.

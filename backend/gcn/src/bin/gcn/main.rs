@@ -5,6 +5,7 @@ mod disasm;
 mod explain;
 mod failure;
 mod files;
+mod run;
 mod target;
 mod tblgen;
 
@@ -25,6 +26,7 @@ enum Command {
     Asm(asm::Args),
     Disasm(disasm::Args),
     Explain(explain::Args),
+    Run(run::Args),
     Tblgen(tblgen::Args),
 }
 
@@ -34,6 +36,7 @@ fn main() -> ExitCode {
         Command::Asm(args) => asm::run(args),
         Command::Disasm(args) => disasm::run(args),
         Command::Explain(args) => explain::run(args),
+        Command::Run(args) => run::run(args),
         Command::Tblgen(args) => tblgen::run(args),
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)

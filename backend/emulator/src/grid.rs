@@ -1,0 +1,100 @@
+//! The shape of a launch: its work-groups, and their work-items.
+
+use gcn_mc::metadata::Interface;
+
+use crate::launch::Launch;
+
+const AXES: [char; 3] = ['X', 'Y', 'Z'];
+
+/// The sizes of a launch, in all three dimensions. None is zero.
+pub struct Grid {
+    pub dimensions: u16,
+    pub global: [u32; 3],
+    pub local: [u32; 3],
+    pub offset: [u64; 3],
+}
+
+/// One work-group. Those at the edge of the grid may be smaller than the others.
+#[derive(Clone, Copy)]
+pub struct Group {
+    pub id: [u32; 3],
+    pub size: [u32; 3],
+}
+
+impl Grid {
+    /// Checks the sizes against what the kernel allows, and against the processor's `largest_group`.
+    pub fn new(launch: &Launch, interface: &Interface, largest_group: u32) -> Result<Self, String> {
+        let dimensions = launch.global.len();
+        if dimensions == 0 || dimensions.max(launch.local.len()).max(launch.offset.len()) > 3 {
+            return Err("a launch has one, two or three dimensions".into());
+        }
+        let (global, local) = (padded(&launch.global, 1), padded(&launch.local, 1));
+        if global.contains(&0) || local.contains(&0) {
+            return Err("the global and local sizes must be at least 1 in each dimension".into());
+        }
+        let volume = |size: [u32; 3]| size.into_iter().map(u128::from).product::<u128>();
+        if volume(global) >> u64::BITS != 0 {
+            return Err("a launch has fewer than 2^64 work-items".into());
+        }
+        let largest = interface.max_workgroup_size.min(largest_group);
+        if volume(local) > largest.into() {
+            return Err(format!("a work-group has {} work-items, but the kernel allows {largest}", volume(local)));
+        }
+        if let Some([x, y, z]) = interface.required_workgroup_size.filter(|&required| required != local) {
+            return Err(format!("the kernel requires a local size of {x},{y},{z}"));
+        }
+        let grid = Self { dimensions: dimensions as u16, global, local, offset: padded(&launch.offset, 0) };
+        for (axis, name) in AXES.into_iter().enumerate() {
+            if interface.uniform_workgroup_size && !global[axis].is_multiple_of(local[axis]) {
+                return Err(format!(
+                    "the kernel requires whole work-groups, but the local size does not divide the global size in {name}"
+                ));
+            }
+            if let Some(most) = interface.max_workgroups[axis].filter(|&most| most != 0 && grid.counts()[axis] > most) {
+                return Err(format!("the kernel allows at most {most} work-groups in {name}"));
+            }
+        }
+        Ok(grid)
+    }
+
+    /// The number of work-groups in each dimension, partial ones included.
+    pub fn counts(&self) -> [u32; 3] {
+        std::array::from_fn(|axis| self.global[axis].div_ceil(self.local[axis]))
+    }
+
+    /// The number of work-groups.
+    pub fn group_count(&self) -> u64 {
+        self.counts().into_iter().map(u64::from).product()
+    }
+
+    /// The `index`th work-group, with X running fastest.
+    pub fn group(&self, index: u64) -> Group {
+        let id = coordinates(index, self.counts());
+        let size = std::array::from_fn(|axis| self.local[axis].min(self.global[axis] - id[axis] * self.local[axis]));
+        Group { id, size }
+    }
+}
+
+impl Group {
+    /// The number of work-items.
+    pub fn item_count(&self) -> usize {
+        self.size.iter().product::<u32>() as usize
+    }
+
+    /// The id of the `index`th work-item.
+    pub fn item(&self, index: usize) -> [u32; 3] {
+        coordinates(index as u64, self.size)
+    }
+}
+
+fn coordinates(index: u64, size: [u32; 3]) -> [u32; 3] {
+    let [width, height, _] = size.map(u64::from);
+    if index < width {
+        return [index as u32, 0, 0];
+    }
+    [index % width, index / width % height, index / width / height].map(|coordinate| coordinate as u32)
+}
+
+fn padded<T: Copy>(given: &[T], default: T) -> [T; 3] {
+    std::array::from_fn(|axis| given.get(axis).copied().unwrap_or(default))
+}

@@ -1,0 +1,105 @@
+//! The library's entry point: what to run, with which arguments, and what comes of it.
+
+use crate::dispatch::Dispatch;
+use crate::error::Error;
+use crate::group;
+use crate::timing::Stats;
+
+/// An explicit argument of a kernel.
+#[derive(Clone, PartialEq, Eq, Debug)]
+pub enum Argument {
+    /// A pointer to global memory that holds these bytes. After the run they are what the kernel left there.
+    Buffer(Vec<u8>),
+    /// A value, as little-endian bytes.
+    Value(Vec<u8>),
+    /// A null pointer.
+    Null,
+    /// A pointer to this many bytes of LDS, as for OpenCL's `__local` arguments.
+    Lds(u32),
+}
+
+impl Argument {
+    /// The bytes of a buffer.
+    pub fn as_buffer(&self) -> Option<&[u8]> {
+        if let Self::Buffer(bytes) = self { Some(bytes) } else { None }
+    }
+}
+
+/// One launch of a kernel.
+#[derive(Clone, Debug)]
+pub struct Launch {
+    /// The kernel's name. `None` is the only kernel of the code object.
+    pub kernel: Option<String>,
+    /// The number of work-items in each of one to three dimensions.
+    pub global: Vec<u32>,
+    /// The size of a work-group in each dimension; 1 where it is left out.
+    pub local: Vec<u32>,
+    /// OpenCL's global offset in each dimension; 0 where it is left out.
+    pub offset: Vec<u64>,
+    /// Bytes of LDS after those that the kernel declares.
+    pub dynamic_lds: u32,
+    /// The explicit arguments. The hidden ones are filled in as a runtime would.
+    pub arguments: Vec<Argument>,
+    /// The wave that [`Observer::trace`] follows. Waves count from 0, group by group, with X running fastest.
+    pub trace: Option<u64>,
+    /// The most instructions that all waves together may run.
+    pub max_steps: u64,
+}
+
+impl Launch {
+    /// Enough for a minute or two of emulation.
+    pub const DEFAULT_MAX_STEPS: u64 = 1_000_000_000;
+
+    /// A launch of the only kernel, of `global` work-items in groups of `local`.
+    pub fn new(global: &[u32], local: &[u32], arguments: Vec<Argument>) -> Self {
+        Self {
+            kernel: None,
+            global: global.into(),
+            local: local.into(),
+            offset: Vec::new(),
+            dynamic_lds: 0,
+            arguments,
+            trace: None,
+            max_steps: Self::DEFAULT_MAX_STEPS,
+        }
+    }
+
+    /// Runs the kernel of a code object, linked or relocatable.
+    ///
+    /// The buffers among [`Self::arguments`] change in place, also if the kernel is stopped.
+    pub fn run(&mut self, code_object: &[u8]) -> Result<Stats, Error> {
+        struct Nobody;
+        impl Observer for Nobody {}
+        self.run_observed(code_object, &mut Nobody)
+    }
+
+    /// Like [`Self::run`], and tells `observer` how it goes.
+    pub fn run_observed(&mut self, code_object: &[u8], observer: &mut dyn Observer) -> Result<Stats, Error> {
+        let (dispatch, mut global) = Dispatch::new(self, code_object)?;
+        let outcome = group::run_all(&dispatch, &mut global, observer);
+        for &(index, address) in &dispatch.buffers {
+            self.arguments[index] = Argument::Buffer(global.release(address));
+        }
+        outcome.map_err(Error::Stopped)
+    }
+}
+
+/// How far a launch has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    /// The work-groups that have ended.
+    pub groups_done: u64,
+    /// The work-groups of the launch; at least 1.
+    pub groups: u64,
+    /// The instructions run so far, as [`Launch::max_steps`] counts them.
+    pub steps: u64,
+}
+
+/// Follows a running kernel.
+pub trait Observer {
+    /// Called every few thousand instructions, and after each work-group.
+    fn progress(&mut self, _progress: Progress) {}
+
+    /// Called with a line for each instruction of the wave [`Launch::trace`]: its address, text and results.
+    fn trace(&mut self, _line: &str) {}
+}

@@ -1,0 +1,112 @@
+//! The addresses of flat, global and scratch instructions.
+
+use gcn_isa::{Feature, Flags, Modifier, Reg, Target};
+use gcn_mc::{Inst, Operand};
+
+use super::Execute;
+use super::lanes::{Addresses, Memory, Space};
+use super::spaces::{PRIVATE_APERTURE, SHARED_APERTURE};
+use super::transfer::{Located, Transfer};
+use crate::error::{Cause, Checked};
+use crate::operand;
+use crate::wave::{Wave, lanes_in};
+
+/// A flat, global or scratch instruction.
+pub struct Flat {
+    target: Target,
+    flags: Flags,
+    vector: Option<Reg>,
+    scalar: Option<Reg>,
+    offset: i32,
+    adds_lane: bool,
+    transfer: Transfer,
+}
+
+impl Flat {
+    pub fn new(target: Target, inst: &Inst) -> Option<Self> {
+        let access = inst.opcode.access()?;
+        Some(Self {
+            target,
+            flags: inst.opcode.flags(),
+            vector: operand::register(inst, "vaddr"),
+            scalar: operand::register(inst, "saddr"),
+            offset: inst.modifier(Modifier::Offset),
+            adds_lane: access.adds_lane,
+            transfer: Transfer::new(target, inst, access, "vdata")?,
+        })
+    }
+
+    /// Stops at the scratch addresses that some processors get wrong. `bases` are without the immediate offset.
+    fn check_scratch(&self, scalar: u64, bases: &Addresses, exec: u64) -> Checked {
+        let refuse =
+            |problem: &str| Err(Cause::Address.fault(format_args!("{problem} on {}", self.target.processor().name)));
+        if self.target.has(Feature::NegativeScratchOffsetBug) && self.scalar.is_some() && self.offset < 0 && exec != 0 {
+            return refuse("a negative scratch offset from an SGPR base faults");
+        }
+        for vector in lanes_in(exec).map(|lane| bases[lane].wrapping_sub(scalar)) {
+            if !self.target.has(Feature::SignedScratchBase) && (scalar | vector) >> 31 != 0 {
+                return refuse("a base register of the scratch address is negative, but it is taken as unsigned");
+            }
+            let carries = (scalar.wrapping_add_signed(self.offset.into()) & 3) + (vector & 3) > 3;
+            if self.target.has(Feature::ScratchSwizzleBug) && self.scalar.is_some() && carries {
+                return refuse(
+                    "adding the VGPR to the rest of the scratch address carries out of bit 1, which goes wrong",
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Sends each lane to the segment that its address is in.
+    fn run_flat(&self, bases: &Addresses, addresses: Addresses, wave: &mut Wave, memory: &mut Memory) -> Checked {
+        let deciding = if self.target.has(Feature::FlatApertureFromBase) { bases } else { &addresses };
+        let within = |aperture: u64| -> u64 {
+            lanes_in(wave.exec()).filter(|&lane| deciding[lane] >> 32 == aperture >> 32).map(|lane| 1 << lane).sum()
+        };
+        let (shared, private) = (within(SHARED_APERTURE), within(PRIVATE_APERTURE));
+        let global = wave.exec() & !(shared | private);
+        if shared != 0 {
+            let in_lds = addresses.map(|address| address & u64::from(u32::MAX));
+            self.transfer.run(&Located::new(Space::Lds, in_lds, shared), wave, memory)?;
+        }
+        if private != 0 && self.flags.contains(Flags::ATOMIC) {
+            let message =
+                format_args!("lane {} has an atomic on scratch memory, which has none", private.trailing_zeros());
+            return Err(Cause::Address.fault(message));
+        } else if private != 0 {
+            self.transfer.run(&in_scratch(&addresses, private, wave), wave, memory)?;
+        }
+        self.transfer.run(&Located::new(Space::Global, addresses, global), wave, memory)
+    }
+}
+
+impl Execute for Flat {
+    fn execute(&self, wave: &mut Wave, memory: &mut Memory) -> Checked {
+        let scalar = wave.operand(self.scalar.map_or(Operand::OFF, Operand::reg));
+        let mut bases = wave.wide_lanes(self.vector.map(Wave::row), self.vector.map_or(0, |reg| reg.dwords().into()));
+        let lane_step = if self.adds_lane { 4 } else { 0 };
+        bases
+            .iter_mut()
+            .zip(0..)
+            .for_each(|(base, lane)| *base = base.wrapping_add(scalar).wrapping_add(lane * lane_step));
+        let addresses = bases.map(|base| base.wrapping_add_signed(self.offset.into()));
+        if self.flags.contains(Flags::FLAT) {
+            self.run_flat(&bases, addresses, wave, memory)
+        } else if self.flags.contains(Flags::SCRATCH) {
+            self.check_scratch(scalar, &bases, wave.exec())?;
+            self.transfer.run(&in_scratch(&addresses, wave.exec(), wave), wave, memory)
+        } else {
+            self.transfer.run(&Located::new(Space::Global, addresses, wave.exec()), wave, memory)
+        }
+    }
+}
+
+/// Where the lanes' 32-bit scratch `offsets` are: each dword of scratch has one dword for every lane.
+fn in_scratch(offsets: &Addresses, mask: u64, wave: &Wave) -> Located {
+    let (base, lanes) = (wave.pair(Reg::FLAT_SCRATCH), wave.lanes() as u64);
+    let addresses = std::array::from_fn(|lane| {
+        let offset = offsets[lane] & u64::from(u32::MAX);
+        base.wrapping_add((offset & !3) * lanes + 4 * lane as u64 + (offset & 3))
+    });
+    Located::new(Space::Swizzled { element: 4, lanes: lanes as u8 }, addresses, mask)
+}

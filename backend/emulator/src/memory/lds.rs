@@ -1,0 +1,124 @@
+//! The addresses of `ds_*` instructions, which wrap at 32 bits.
+
+use gcn_isa::{Flags, Modifier, Opcode, Reg, Target};
+use gcn_mc::Inst;
+
+use super::Execute;
+use super::atomic::Atomic;
+use super::lanes::{Memory, Request, Space};
+use super::transfer::{Destination, Located, Transfer};
+use crate::error::Checked;
+use crate::operand::{self, WideLanes};
+use crate::wave::{Lanes, MAX_LANES, Wave};
+
+/// A load, store or atomic on LDS.
+pub struct Lds {
+    /// The row of the addresses. Without one, each lane has a dword from M0 on.
+    row: Option<usize>,
+    /// The offset in bytes, and what is done there.
+    first: (u32, Transfer),
+    second: Option<(u32, Transfer)>,
+    /// Whether it is an atomic whose operand is in LDS too. The offset then leads to that.
+    from_lds: bool,
+}
+
+impl Lds {
+    pub fn new(target: Target, inst: &Inst) -> Option<Self> {
+        let (access, row) = (inst.opcode.access()?, operand::row(inst, "addr"));
+        let first = Transfer::new(target, inst, access, "data0")?;
+        if access.stride == 0 {
+            let from_lds = inst.opcode.flags().contains(Flags::ATOMIC) && inst.operand("data0").is_none();
+            return Some(Self { row, first: (inst.modifier(Modifier::Offset) as u32, first), second: None, from_lds });
+        }
+        let mut second = Transfer::new(target, inst, access, "data1")?;
+        let dwords = access.ty.bits() as usize / 32;
+        if let Transfer::Load { to: Destination { row, .. }, .. } | Transfer::Atomic(Atomic { result: Some(row), .. }) =
+            &mut second
+        {
+            *row += dwords;
+        }
+        let offset = |modifier| inst.modifier(modifier) as u32 * u32::from(access.stride) * 4 * dwords as u32;
+        let (first, second) = ((offset(Modifier::Offset0), first), Some((offset(Modifier::Offset1), second)));
+        Some(Self { row, first, second, from_lds: false })
+    }
+}
+
+fn locate(bases: &Lanes, offset: u32, mask: u64) -> Located {
+    Located::new(Space::Lds, bases.map(|base| base.wrapping_add(offset).into()), mask)
+}
+
+impl Execute for Lds {
+    fn execute(&self, wave: &mut Wave, memory: &mut Memory) -> Checked {
+        let bases = match self.row {
+            Some(row) => wave.vectors[row],
+            None => std::array::from_fn(|lane| (wave.scalar(Reg::M0) & 0xffff) + 4 * lane as u32),
+        };
+        let exec = wave.exec();
+        match (&self.first, &self.second) {
+            ((offset, Transfer::Atomic(atomic)), None) if self.from_lds => {
+                with_lds_operand(atomic, &bases, *offset, wave, memory)
+            }
+            // The result of the first exchange may be the data of the second.
+            ((offset, Transfer::Atomic(first)), Some((second_offset, Transfer::Atomic(second)))) => {
+                let first_old =
+                    first.apply(&locate(&bases, *offset, exec), &first.operands(wave), wave.mode, memory)?;
+                let second_old =
+                    second.apply(&locate(&bases, *second_offset, exec), &second.operands(wave), wave.mode, memory)?;
+                first.deliver(wave, &first_old, exec);
+                second.deliver(wave, &second_old, exec);
+                Ok(())
+            }
+            (first, second) => std::iter::once(first)
+                .chain(second)
+                .try_for_each(|(offset, transfer)| transfer.run(&locate(&bases, *offset, exec), wave, memory)),
+        }
+    }
+}
+
+/// The distance to the operand is a signed 15-bit number of dwords: the offset's, or with its top bit the address's.
+fn with_lds_operand(atomic: &Atomic, bases: &Lanes, offset: u32, wave: &Wave, memory: &mut Memory) -> Checked {
+    let in_address = offset >> 15 != 0;
+    let targets = bases.map(|base| if in_address { base & 0x1ffff } else { base });
+    let distance = |lane: usize| (if in_address { bases[lane] } else { offset << 17 }) as i32 >> 17;
+    let sources =
+        locate(&std::array::from_fn(|lane| targets[lane].wrapping_add_signed(4 * distance(lane))), 0, wave.exec());
+    let mut data: WideLanes = [0; MAX_LANES];
+    for offset in (0..atomic.size()).step_by(4) {
+        let parts = memory.read(&sources.piece(offset, 4), 4)?;
+        data.iter_mut().zip(parts).for_each(|(value, part)| *value |= u64::from(part) << (8 * offset));
+    }
+    atomic.apply(&locate(&targets, 0, wave.exec()), &[data, [0; MAX_LANES]], wave.mode, memory).map(drop)
+}
+
+/// `ds_append` and `ds_consume`: one atomic for the whole wave, by the number of its active lanes.
+pub struct Counter {
+    row: usize,
+    offset: u32,
+    sign: i64,
+}
+
+impl Counter {
+    pub fn new(inst: &Inst) -> Option<Self> {
+        let sign = match inst.opcode {
+            Opcode::DS_APPEND => 1,
+            Opcode::DS_CONSUME => -1,
+            _ => return None,
+        };
+        Some(Self { row: operand::row(inst, "vdst")?, offset: inst.modifier(Modifier::Offset) as u32, sign })
+    }
+}
+
+impl Execute for Counter {
+    fn execute(&self, wave: &mut Wave, memory: &mut Memory) -> Checked {
+        let (exec, address) = (wave.exec(), (wave.scalar(Reg::M0) & 0xffff) + self.offset);
+        let first_lane =
+            Request { space: Space::Lds, addresses: [address.into(); MAX_LANES], mask: exec & exec.wrapping_neg() };
+        let mut before = 0;
+        memory.update(&first_lane, 4, &mut |_, old| {
+            before = old as u32;
+            old.wrapping_add_signed(self.sign * i64::from(exec.count_ones()))
+        })?;
+        wave.merge_lanes(self.row, &[before; MAX_LANES], exec);
+        Ok(())
+    }
+}

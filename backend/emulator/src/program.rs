@@ -1,0 +1,165 @@
+//! The kernel's code, decoded once. An instruction is prepared when a wave first reaches it, so code that never runs
+//! costs nothing, and may be anything.
+
+use gcn_isa::{Feature, Flags, Reg, RegFile, Target};
+use gcn_mc::descriptor::Descriptor;
+use gcn_mc::object::{Image, Segment};
+use gcn_mc::{Inst, Packet};
+
+use crate::control::Control;
+use crate::error::{Cause, Checked};
+use crate::timing::Issue;
+use crate::waits::{Operation, Use};
+use crate::wave::FILE_SIZE;
+use crate::{alu, indirect, memory};
+
+/// How many registers of each file the descriptor asks for.
+#[derive(Clone, Copy)]
+pub struct Allocation {
+    pub sgprs: u32,
+    pub vgprs: u32,
+    pub agprs: u32,
+}
+
+impl Allocation {
+    pub fn new(target: Target, descriptor: &Descriptor) -> Self {
+        let total = descriptor.vgpr_count(target);
+        let vgprs = descriptor.accum_offset(target).unwrap_or(total).min(total).min(FILE_SIZE as u32);
+        let agprs = if target.has(Feature::Agprs) { (total - vgprs).min(FILE_SIZE as u32) } else { 0 };
+        Self { sgprs: descriptor.sgpr_count(target).min(target.processor().addressable_sgprs), vgprs, agprs }
+    }
+
+    /// The register `distance` after `reg`, if the wave owns it. Named registers are always its own.
+    pub fn shifted(self, reg: Reg, distance: u32) -> Checked<Reg> {
+        let (owned, kind) = match reg.file() {
+            RegFile::Scalar if distance == 0 && reg.range().is_none_or(|range| range.first > 0) => return Ok(reg),
+            RegFile::Scalar => (self.sgprs, "SGPRs"),
+            RegFile::Vector => (self.vgprs, "VGPRs"),
+            RegFile::Accumulator => (self.agprs, "AGPRs"),
+        };
+        if u64::from(reg.index() + reg.dwords()) + u64::from(distance) <= owned.into() {
+            return Ok(Reg::from_units(reg.first_unit() + 2 * distance as u16, reg.unit_count()));
+        }
+        let index = if distance > 0 { format!(" with the index {distance}") } else { String::new() };
+        Err(Cause::Register
+            .fault(format_args!("{reg}{index} is beyond the {owned} {kind} that the descriptor asks for")))
+    }
+}
+
+/// What an instruction does.
+pub enum Action {
+    Alu(alu::Op),
+    Memory(memory::Op),
+    Control(Control),
+    /// Its operands depend on the wave's state: see [`indirect`].
+    Indirect,
+}
+
+impl Action {
+    /// `None` if the instruction is not emulated.
+    pub fn new(target: Target, packet: &Packet) -> Option<Self> {
+        match packet {
+            _ if packet.insts().any(indirect::is_indirect) => Some(Self::Indirect),
+            Packet::Dual(x, y) => alu::Op::dual(target, x, y).map(Self::Alu),
+            Packet::Single(inst) => (Control::new(target, inst).map(Self::Control))
+                .or_else(|| memory::Op::new(target, inst).map(Self::Memory))
+                .or_else(|| alu::Op::new(target, inst).map(Self::Alu)),
+        }
+    }
+}
+
+/// One instruction, ready to run.
+pub struct Step {
+    pub action: Action,
+    /// In bytes.
+    pub size: u8,
+    pub issue: Issue,
+    pub uses: Box<[Use]>,
+    pub operation: Option<Operation>,
+    pub packet: Box<Packet>,
+}
+
+impl Step {
+    /// Fails if the instruction is not emulated, or names a register that is not the wave's.
+    pub fn new(target: Target, allocation: Allocation, packet: &Packet, size: u8) -> Checked<Self> {
+        let inst = packet.first();
+        let not_emulated =
+            || Cause::NotEmulated.fault(format_args!("`{}` is not emulated", inst.opcode.mnemonic(target)));
+        let action = Action::new(target, packet).ok_or_else(not_emulated)?;
+        let uses: Box<[Use]> = packet.insts().flat_map(uses).collect();
+        for used in &uses {
+            allocation.shifted(used.reg, 0)?;
+        }
+        let (issue, operation) = (Issue::new(target, inst), Operation::new(target, inst));
+        Ok(Self { action, size, issue, uses, operation, packet: Box::new(*packet) })
+    }
+}
+
+/// The registers of an instruction, sources first. A 16-bit load does not read the half that it keeps.
+fn uses(inst: &Inst) -> impl Iterator<Item = Use> {
+    let is_load = inst.opcode.flags().contains(Flags::MAY_LOAD);
+    let operands = inst.operands.iter().zip(inst.opcode.operands()).enumerate().rev();
+    operands.filter(move |(_, (_, info))| !(is_load && info.tied.is_some())).filter_map(|(index, (operand, _))| {
+        Some(Use { reg: operand.as_reg()?, is_result: index < inst.opcode.def_count() })
+    })
+}
+
+/// The instruction at an address, and its size in bytes.
+pub fn fetch(target: Target, image: &Image, pc: u64) -> Checked<(Packet, usize)> {
+    let holds_pc = |segment: &&Segment| segment.executable && pc.wrapping_sub(segment.address) < segment.size;
+    let Some(segment) = image.segments.iter().find(holds_pc).filter(|_| pc.is_multiple_of(4)) else {
+        return Err(Cause::UnknownInstruction.fault(format_args!("there is no code at {pc:#x}")));
+    };
+    let bytes = &segment.data[(pc - segment.address) as usize..];
+    gcn_mc::decode(target, bytes).ok_or_else(|| {
+        let word = memory::from_bytes(&bytes[..bytes.len().min(4)]);
+        Cause::UnknownInstruction.fault(format_args!("{word:#010x} is no instruction of {}", target.processor().name))
+    })
+}
+
+/// The instructions that have been reached.
+pub struct Program<'a> {
+    target: Target,
+    image: &'a Image,
+    allocation: Allocation,
+    /// The address of the first dword of code.
+    start: u64,
+    /// For each dword of code, one more than the position in `steps` of the instruction that starts there, or 0.
+    positions: Vec<u32>,
+    steps: Vec<Step>,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(target: Target, image: &'a Image, allocation: Allocation) -> Self {
+        let code = image.segments.iter().filter(|segment| segment.executable);
+        let start = code.clone().map(|segment| segment.address & !3).min().unwrap_or(0);
+        let end = code.map(|segment| segment.address + segment.size).max().unwrap_or(0);
+        Self {
+            target,
+            image,
+            allocation,
+            start,
+            positions: vec![0; (end - start).div_ceil(4) as usize],
+            steps: Vec::new(),
+        }
+    }
+
+    /// The instruction at `pc`.
+    #[inline]
+    pub fn step(&mut self, pc: u64) -> Checked<&Step> {
+        // Rotating sends an address that is not aligned out of range.
+        let dword = pc.wrapping_sub(self.start).rotate_right(2) as usize;
+        match self.positions.get(dword) {
+            Some(&position) if position > 0 => Ok(&self.steps[position as usize - 1]),
+            _ => self.prepare(pc, dword),
+        }
+    }
+
+    #[cold]
+    fn prepare(&mut self, pc: u64, dword: usize) -> Checked<&Step> {
+        let (packet, size) = fetch(self.target, self.image, pc)?;
+        self.steps.push(Step::new(self.target, self.allocation, &packet, size as u8)?);
+        self.positions[dword] = self.steps.len() as u32;
+        Ok(&self.steps[self.steps.len() - 1])
+    }
+}

@@ -1,0 +1,200 @@
+//! The state in which a wave starts: what the descriptor enables, and garbage everywhere else.
+
+use std::ops::Range;
+
+use gcn_isa::{Feature, Reg, RegisterRange};
+use gcn_mc::descriptor::{Descriptor, DescriptorField as Field};
+
+use crate::dispatch::Dispatch;
+use crate::error::{Cause, Checked};
+use crate::garbage;
+use crate::grid::Group;
+use crate::memory::{self, SCRATCH_BASE, Transient};
+use crate::program::{Allocation, Program};
+use crate::step::{Context, Shared, State};
+use crate::timing::Clock;
+use crate::waits::Waits;
+use crate::wave::{FILE_SIZE, Lanes, MAX_LANES, Mode, Wave, lanes_in};
+
+/// Firmware that preloads arguments skips this many bytes, in which the kernel loads them itself.
+const PRELOAD_PROLOGUE: u64 = 256;
+/// The fewest initial SGPRs with which a processor that has [`Feature::UserSgprInit16Bug`] sets them reliably.
+const RELIABLE_SGPR_COUNT: usize = 16;
+
+/// The fields of the descriptor that MODE starts from, and their places in it.
+const MODE_FIELDS: [(Field, u32); 5] = [
+    (Field::FloatRoundMode32, 0),
+    (Field::FloatRoundMode16And64, 2),
+    (Field::FloatDenormMode32, 4),
+    (Field::FloatDenormMode16And64, 6),
+    (Field::Fp16Overflow, 23),
+];
+/// Those that later processors lack, and behave as if they were set.
+const LEGACY_MODE_FIELDS: [(Field, u32); 2] = [(Field::Dx10Clamp, 8), (Field::IeeeMode, 9)];
+
+/// Starts the waves of one launch.
+pub struct Starter<'a> {
+    dispatch: &'a Dispatch,
+    allocation: Allocation,
+    /// The scalar registers as far as all waves agree.
+    scalars: [u32; FILE_SIZE],
+    /// Garbage for the VGPRs and then the AGPRs.
+    vectors: Vec<Lanes>,
+    mode: Mode,
+    /// The SGPRs that hold preloaded arguments.
+    preloaded: Range<usize>,
+}
+
+impl<'a> Starter<'a> {
+    pub fn new(dispatch: &'a Dispatch, allocation: Allocation) -> Self {
+        let (descriptor, target) = (&dispatch.kernel.descriptor, dispatch.target);
+        let rows = 0..(allocation.vgprs + allocation.agprs) as usize;
+        let vectors = rows.map(|row| std::array::from_fn(|lane| garbage::word(FILE_SIZE + row * MAX_LANES + lane)));
+        let legacy = LEGACY_MODE_FIELDS
+            .map(|(field, bit)| if field.exists_on(target) { descriptor.get(field) } else { 1 } << bit);
+        let mode = MODE_FIELDS.map(|(field, bit)| descriptor.get(field) << bit).into_iter().chain(legacy).sum();
+
+        let mut scalars: [u32; FILE_SIZE] = std::array::from_fn(garbage::word);
+        scalars[usize::from(Reg::NULL.index())] = 0;
+        scalars[usize::from(Reg::SCC.index())] &= 1;
+        let mut preloaded = 0..0;
+        for (field, first, count) in descriptor.user_sgprs() {
+            let places = first as usize..(first + count) as usize;
+            scalars[places.clone()].iter_mut().zip(user_sgprs(dispatch, field)).for_each(|(sgpr, value)| *sgpr = value);
+            if field == Field::UserSgprKernargPreloadLength {
+                preloaded = places;
+            }
+        }
+        Self { dispatch, allocation, scalars, vectors: vectors.collect(), mode: Mode(mode), preloaded }
+    }
+
+    /// A context for the wave at this place in each work-group.
+    pub fn context(&self, place: usize) -> Context {
+        let (descriptor, target) = (&self.dispatch.kernel.descriptor, self.dispatch.target);
+        let lanes = target.wave_size() as usize;
+        let scratch_size = (descriptor.get(Field::EnablePrivateSegment) * self.dispatch.scratch_size) as usize * lanes;
+        Context {
+            wave: Wave::new(lanes),
+            state: State::Ended,
+            pc: 0,
+            last_pc: 0,
+            scratch: Transient::new(SCRATCH_BASE + (place * scratch_size) as u64, scratch_size),
+            waits: Waits::new(target),
+            clock: Clock::default(),
+            hardware_registers: [0; _],
+            barriers_passed: 0,
+        }
+    }
+
+    /// Makes a context, whose last wave has ended, the wave at `place` in `group`.
+    pub fn start(&self, context: &mut Context, group: Group, place: usize) {
+        let entry =
+            self.dispatch.kernel.entry.wrapping_add(if self.preloaded.is_empty() { 0 } else { PRELOAD_PROLOGUE });
+        (context.state, context.pc, context.last_pc) = (State::Running, entry, entry);
+        (context.clock, context.hardware_registers, context.barriers_passed) = (Clock::default(), [0; _], 0);
+        context.scratch.forget();
+
+        let wave = &mut context.wave;
+        let (vgprs, agprs) = self.vectors.split_at(self.allocation.vgprs as usize);
+        wave.vectors[..vgprs.len()].copy_from_slice(vgprs);
+        wave.vectors[FILE_SIZE..][..agprs.len()].copy_from_slice(agprs);
+        (wave.scalars, wave.mode) = (self.scalars, self.mode);
+        let items = (group.item_count() - place * wave.lanes()).min(wave.lanes());
+        wave.set_pair(Reg::EXEC, u64::MAX >> (MAX_LANES - items));
+        self.set_system_sgprs(wave, group, place, context.scratch.base());
+        self.set_work_item_ids(wave, group, place);
+    }
+
+    fn set_system_sgprs(&self, wave: &mut Wave, group: Group, place: usize, scratch_base: u64) {
+        let (descriptor, target) = (&self.dispatch.kernel.descriptor, self.dispatch.target);
+        let enables = |field| descriptor.get(field) != 0;
+        let [x, y, z] = group.id;
+        let waves = group.item_count().div_ceil(wave.lanes()) as u32;
+        let has_ids = !target.has(Feature::ArchitectedWorkgroupIds);
+        let has_offset = !target.has(Feature::ArchitectedFlatScratch);
+        let candidates = [
+            (has_ids && enables(Field::SystemSgprWorkgroupIdX), x),
+            (has_ids && enables(Field::SystemSgprWorkgroupIdY), y),
+            (has_ids && enables(Field::SystemSgprWorkgroupIdZ), z),
+            (enables(Field::SystemSgprWorkgroupInfo), u32::from(place == 0) << 31 | waves),
+            (has_offset && enables(Field::EnablePrivateSegment), (scratch_base - SCRATCH_BASE) as u32),
+        ];
+        let values = candidates.into_iter().filter(|&(enabled, _)| enabled).map(|(_, value)| value);
+        let first = descriptor.get(Field::UserSgprCount) as usize;
+        let is_unreliable = target.has(Feature::UserSgprInit16Bug) && wave.lanes() == 32;
+        if !is_unreliable || first + values.clone().count() >= RELIABLE_SGPR_COUNT {
+            wave.scalars[first..].iter_mut().zip(values).for_each(|(sgpr, value)| *sgpr = value);
+        }
+
+        if let Some(ttmp) = RegisterRange::from_prefix("ttmp").filter(|_| !has_ids) {
+            let ttmp = &mut wave.scalars[ttmp.first.into()..];
+            ttmp[7] = y & 0xffff | if enables(Field::SystemSgprWorkgroupIdZ) { z << 16 } else { 0 };
+            ttmp[8] = (place as u32) << 25;
+            ttmp[9] = x;
+        }
+        if !has_offset {
+            wave.set_pair(Reg::FLAT_SCRATCH, scratch_base);
+        }
+    }
+
+    fn set_work_item_ids(&self, wave: &mut Wave, group: Group, place: usize) {
+        let axes = self.dispatch.kernel.descriptor.get(Field::SystemVgprWorkitemId) as usize + 1;
+        let is_packed = self.dispatch.target.has(Feature::PackedWorkItemIds);
+        for lane in lanes_in(wave.exec()) {
+            let ids = group.item(place * wave.lanes() + lane).into_iter().enumerate().take(axes);
+            if is_packed {
+                wave.vectors[0][lane] = ids.map(|(axis, id)| id << (10 * axis)).sum();
+            } else {
+                ids.for_each(|(axis, id)| wave.vectors[axis][lane] = id);
+            }
+        }
+    }
+
+    /// Takes a wave that has just started through the entry for firmware that does not preload arguments, and checks
+    /// that it comes out with the same ones. That does not count in the statistics.
+    pub fn check_preload(&self, context: &mut Context, program: &mut Program, shared: &mut Shared) -> Checked {
+        if self.preloaded.is_empty() {
+            return Ok(());
+        }
+        let (entry, body) = (self.dispatch.kernel.entry, context.pc);
+        context.pc = entry;
+        self.preloaded.clone().for_each(|index| context.wave.scalars[index] = garbage::word(index));
+        for _ in 0..PRELOAD_PROLOGUE / 4 {
+            if (entry..body).contains(&context.pc) {
+                context.run(program, shared, 1)?;
+            }
+        }
+        let wrong = self.preloaded.clone().find(|&index| context.wave.scalars[index] != self.scalars[index]);
+        let problem = match wrong {
+            _ if context.pc != body || context.state != State::Running => "do not lead to the code after them".into(),
+            Some(index) => format!("do not load s{index} with the argument that newer firmware puts there"),
+            None => {
+                context.clock = Clock::default();
+                return Ok(());
+            }
+        };
+        Err(Cause::Preload.fault(format_args!("the kernel's first {PRELOAD_PROLOGUE} bytes {problem}")))
+    }
+}
+
+/// What the user SGPRs of one field hold. There may be more values than SGPRs.
+fn user_sgprs(dispatch: &Dispatch, field: Field) -> Vec<u32> {
+    let value = match field {
+        Field::UserSgprPrivateSegmentBuffer => return memory::scratch_resource(dispatch.target).into(),
+        Field::UserSgprKernargPreloadLength => return preloaded_words(&dispatch.kernel.descriptor, &dispatch.kernargs),
+        Field::UserSgprDispatchPtr => dispatch.packet_address,
+        Field::UserSgprQueuePtr => dispatch.queue_address,
+        Field::UserSgprKernargSegmentPtr => dispatch.kernarg_address,
+        Field::UserSgprFlatScratchInit => SCRATCH_BASE,
+        Field::UserSgprPrivateSegmentSize => dispatch.scratch_size.into(),
+        _ => 0,
+    };
+    vec![value as u32, (value >> 32) as u32]
+}
+
+fn preloaded_words(descriptor: &Descriptor, kernargs: &[u8]) -> Vec<u32> {
+    let first = descriptor.get(Field::UserSgprKernargPreloadOffset) as usize;
+    let mut bytes = kernargs.to_vec();
+    garbage::extend(&mut bytes, 4 * (first + descriptor.get(Field::UserSgprKernargPreloadLength) as usize));
+    bytes.as_chunks().0[first..].iter().copied().map(u32::from_le_bytes).collect()
+}

@@ -1,0 +1,100 @@
+//! The step loop: checks and runs the instructions of one wave until it ends, blocks, or has had its turn.
+
+use gcn_isa::Target;
+
+use crate::barrier::Barrier;
+use crate::error::Checked;
+use crate::hardware_registers::HardwareRegisters;
+use crate::indirect::{self, GPR_INDEXING, SKIPS_VECTORS};
+use crate::memory::{Global, LdsLoads, Memory, Transient};
+use crate::program::{Action, Allocation, Program, Step};
+use crate::timing::Clock;
+use crate::waits::Waits;
+use crate::wave::Wave;
+
+/// Whether a wave can go on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum State {
+    Running,
+    /// It gives the other waves a turn, and then goes on.
+    Sleeping,
+    AtBarrier,
+    Ended,
+}
+
+/// All that belongs to one wave while it runs.
+pub struct Context {
+    pub wave: Wave,
+    pub state: State,
+    /// The address of the next instruction. While one runs, and after it has failed, its own.
+    pub pc: u64,
+    /// The address of the last instruction that has run.
+    pub last_pc: u64,
+    pub scratch: Transient,
+    pub waits: Waits,
+    pub clock: Clock,
+    pub hardware_registers: HardwareRegisters,
+    /// See [`Barrier::pass`].
+    pub barriers_passed: u64,
+}
+
+/// What the waves of a work-group share.
+pub struct Shared<'a> {
+    pub target: Target,
+    pub allocation: Allocation,
+    pub global: &'a mut Global,
+    pub lds: Transient,
+    pub lds_loads: LdsLoads,
+    pub barrier: Barrier,
+    /// The instructions that all waves of the launch have run.
+    pub steps: u64,
+}
+
+impl Context {
+    /// Runs at most `budget` instructions.
+    pub fn run(&mut self, program: &mut Program, shared: &mut Shared, budget: u64) -> Checked {
+        let end = shared.steps + budget;
+        while shared.steps < end && self.state == State::Running {
+            let step = program.step(self.pc)?;
+            let next =
+                if matches!(step.action, Action::Indirect) || self.wave.mode.0 & (GPR_INDEXING | SKIPS_VECTORS) != 0 {
+                    self.execute_indirect(step, shared)?
+                } else {
+                    self.execute(step, shared)?
+                };
+            self.last_pc = std::mem::replace(&mut self.pc, next);
+            shared.steps += 1;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn execute_indirect(&mut self, step: &Step, shared: &mut Shared) -> Checked<u64> {
+        self.execute(&indirect::resolve(shared.target, shared.allocation, step, &self.wave)?, shared)
+    }
+
+    /// Returns the address of the next instruction.
+    #[inline(always)]
+    fn execute(&mut self, step: &Step, shared: &mut Shared) -> Checked<u64> {
+        self.waits.check(&step.uses, step.operation.as_ref())?;
+        self.clock.issue(step.issue);
+        let mut next = self.pc + u64::from(step.size);
+        let mut lds_load = None;
+        match &step.action {
+            Action::Alu(op) => op.execute(&mut self.wave),
+            Action::Control(control) => control.execute(self, shared, &mut next)?,
+            Action::Memory(op) => {
+                let Shared { global, lds, lds_loads, .. } = shared;
+                let mut memory =
+                    Memory { global, lds, lds_loads, scratch: &mut self.scratch, lanes: self.wave.lanes() };
+                op.execute(&mut self.wave, &mut memory)?;
+                lds_load = lds_loads.claim(self.pc);
+            }
+            Action::Indirect => unreachable!("resolving leaves nothing indirect"),
+        }
+        if let Some(operation) = step.operation {
+            self.waits.issue(operation, self.pc, self.clock.now(), lds_load, &mut shared.lds_loads);
+        }
+        Ok(next)
+    }
+}

@@ -1,0 +1,10 @@
+//! Small kernels in assembly, run through the library.
+
+mod buffers;
+mod control;
+mod kernel;
+mod launch;
+mod lds;
+mod memory;
+mod reports;
+mod waits;

@@ -1,0 +1,66 @@
+//! What the command shows on standard error while a kernel runs: a progress bar, or the trace of a wave.
+
+use std::io::{self, BufWriter, IsTerminal, Stderr, Write};
+use std::time::{Duration, Instant};
+
+use gcn_emulator::{Observer, Progress};
+
+/// A run that ends sooner shows no bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+const REDRAW: Duration = Duration::from_millis(100);
+const BAR_WIDTH: u64 = 30;
+const CLEAR_LINE: &str = "\r\x1b[K";
+
+/// Writes to standard error. Failures to do so are ignored: the kernel's results still count.
+pub struct Terminal {
+    output: BufWriter<Stderr>,
+    /// When to draw next, if there is to be a bar.
+    due: Option<Instant>,
+    drawn: bool,
+}
+
+impl Terminal {
+    /// Draws a bar only at a terminal, and never through a trace.
+    pub fn new(traces: bool) -> Self {
+        let due = (io::stderr().is_terminal() && !traces).then(|| Instant::now() + PATIENCE);
+        Self { output: BufWriter::new(io::stderr()), due, drawn: false }
+    }
+}
+
+impl Observer for Terminal {
+    fn progress(&mut self, progress: Progress) {
+        if self.due.is_some_and(|due| due <= Instant::now()) {
+            let _ = write!(self.output, "{CLEAR_LINE}{}", bar(progress)).and_then(|()| self.output.flush());
+            (self.due, self.drawn) = (Some(Instant::now() + REDRAW), true);
+        }
+    }
+
+    fn trace(&mut self, line: &str) {
+        let _ = writeln!(self.output, "{line}");
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        if self.drawn {
+            let _ = self.output.write_all(CLEAR_LINE.as_bytes());
+        }
+    }
+}
+
+fn bar(Progress { groups_done, groups, steps }: Progress) -> String {
+    let filled = "=".repeat((groups_done.saturating_mul(BAR_WIDTH) / groups) as usize);
+    let millions = steps / 1_000_000;
+    format!("[{filled:width$}] {groups_done}/{groups} groups, {millions}M instructions", width = BAR_WIDTH as usize)
+}
+
+#[cfg(test)]
+mod tests {
+    use gcn_emulator::Progress;
+
+    #[test]
+    fn the_bar_fills_with_the_groups() {
+        let bar = super::bar(Progress { groups_done: 1, groups: 3, steps: 2_500_000 });
+        assert_eq!(bar, "[==========                    ] 1/3 groups, 2M instructions");
+    }
+}
