@@ -15,13 +15,15 @@ enum Kind {
 }
 
 impl Opcode {
-    /// Whether it is an operation that has just these results and sources.
+    /// Whether it is an operation that has just these results and sources. Variadic sources may have any type.
     ///
     /// Unless it takes vectors whole, all its operands have as many elements, but for sources of a fixed scalar type,
     /// which may also be one scalar for all of them.
     pub fn takes(self, result_count: usize, types: &[Type]) -> bool {
-        let Some(variables) = SIGNATURES.get(self.index()).map(|span| span.of(&VARIABLES)) else { return false };
-        if result_count != self.def_count() || types.len() != variables.len() {
+        let Some(&(variables, is_variadic)) = SIGNATURES.get(self.index()) else { return false };
+        let variables = variables.of(&VARIABLES);
+        let has_enough = types.len() == variables.len() || is_variadic && types.len() > variables.len();
+        if result_count != self.def_count() || !has_enough {
             return false;
         }
         let first_variable = variables.iter().position(Option::is_some);
@@ -58,6 +60,11 @@ mod tests {
         assert!(!takes(Opcode::G_FMA, "f32 f32 f64 f32"));
         assert!(!takes(Opcode::G_FMA, "i32 i32 i32 i32"));
         assert!(!takes(Opcode::G_FMA, "f32 f32 f32"));
+    }
+
+    #[test]
+    fn variadic_sources_are_free() {
+        assert!(takes(Opcode::COLLECT, "i64 i32 f32"));
     }
 
     #[test]

@@ -12,8 +12,13 @@ type Variable<'r> = Option<(&'r str, usize)>;
 
 pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     let mut variables = Runs::default();
-    let spans = model.operations.iter().map(|operation| Ok(variables.span(variables_of(operation)?)));
-    let spans = array("SIGNATURES", quote!(Span), spans.collect::<Result<Vec<_>, Error>>()?);
+    let mut rows = Vec::new();
+    for operation in &model.operations {
+        let span = variables.span(variables_of(operation)?);
+        let is_variadic = kinds(operation.record.get("Sources")?).any(|kind| kind.name() == "variadic");
+        rows.push(quote!((#span, #is_variadic)));
+    }
+    let rows = array("SIGNATURES", quote!((Span, bool)), rows);
     let variables = variables.items().iter().map(|variable| match variable {
         Some((kind, first)) => {
             let (kind, first) = (format_ident!("{kind}"), int(*first));
@@ -22,13 +27,16 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
         None => quote!(None),
     });
     let variables = array("VARIABLES", quote!(Option<(Kind, u8)>), variables);
-    Ok(quote!(#spans #variables))
+    Ok(quote!(#rows #variables))
+}
+
+fn kinds(operands: Dag<'_>) -> impl Iterator<Item = Record<'_>> {
+    operands.args().filter_map(|(value, _)| value.to())
 }
 
 fn variables_of<'r>(operation: &Operation<'r>) -> Result<Vec<Variable<'r>>, Error> {
     let dags = [operation.record.get::<Dag>("Results")?, operation.record.get("Sources")?];
-    let kinds = dags.iter().flat_map(|dag| dag.args()).filter_map(|(value, _)| value.to::<Record>());
-    let kinds: Vec<_> = kinds.filter(|kind| kind.name() != "variadic").collect();
+    let kinds: Vec<_> = dags.into_iter().flat_map(kinds).filter(|kind| kind.name() != "variadic").collect();
     let variable = |kind: &Record<'r>| match kinds.iter().position(|other| other == kind) {
         Some(first) if kind.is_a("TypeVariable") => Ok(Some((kind.get("Kind")?, first))),
         _ => Ok(None),

@@ -37,7 +37,11 @@ pub fn immediate_type(func: &Function, opcode: Opcode, results: &[Operand], inde
 pub fn wait_fields(opcode: Opcode, target: Target) -> Vec<(&'static str, Field)> {
     if opcode == Opcode::S_WAITCNT_DEPCTR {
         let notation = target.encodings(opcode).map(|encoding| encoding.layout.slot(0).notation);
-        return notation.take(1).flat_map(|it| it.subfields(target)).map(|part| (part.name(), part.field)).collect();
+        return notation
+            .take(1)
+            .flat_map(|it| it.subfields(target))
+            .map(|part| (part.name().trim_start_matches("depctr_"), part.field))
+            .collect();
     }
     target.wait_fields(opcode).iter().map(|&(counter, field)| (counter.name(target), field)).collect()
 }

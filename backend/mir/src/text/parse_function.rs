@@ -77,9 +77,8 @@ impl FunctionParser<'_, '_> {
     }
 
     fn declare_names(&mut self) -> Result<()> {
-        // The first block needs no label.
         if !is_label(self.cursor.peek()) {
-            self.func.new_block();
+            self.blocks.insert("bb.0", self.func.new_block());
         }
         while self.cursor.peek() != "}" {
             let token = self.cursor.peek();

@@ -180,7 +180,7 @@ impl Translator {
         }
         if let (Opcode::G_LDEXP, [_, exponent]) = (opcode, &mut args[..]) {
             let ty = self.body.builder.func.ty(*exponent);
-            if ty.scalar() == Type::I16 {
+            if !ty.is_float() && ty.scalar_bits() < 32 {
                 *exponent = self.resize(*exponent, Type::I32.with_lanes(ty.lanes()), Opcode::G_SEXT);
             }
         }
