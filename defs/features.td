@@ -45,6 +45,7 @@ def Xf32Insts     : Feature<"Matrix multiplication of xf32 values.">;
 def Gfx950Insts   : Feature<"The instructions that gfx950 adds to gfx942.">;
 def Minimum3Insts : Feature<"`v_minimum3_f32` and `v_maximum3_f32`.">;
 def BufferBf16Atomic : Feature<"`buffer_atomic_pk_add_bf16`.">;
+def Bf16DotInsts  : Feature<"`v_dot2_f32_bf16`.">;
 def SaluFloat     : Feature<"Floating-point instructions in the scalar ALU.">;
 
 // Operands.

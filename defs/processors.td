@@ -97,7 +97,7 @@ def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, [AtomicAddFlushes]>;
 def gfx942 : CdnaProcessor<0x4c, [9, 4, 2], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Xf32Insts, Fp8ConversionVop1Bug,
                                                     UnsignedZeroFp8]>;
 let LdsSize = 163840, LdsGranule = 1280, LdsPerUnit = 163840 in
-def gfx950 : CdnaProcessor<0x4f, [9, 5, 0], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Gfx950Insts, Minimum3Insts, BufferBf16Atomic]>;
+def gfx950 : CdnaProcessor<0x4f, [9, 5, 0], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Gfx950Insts, Bf16DotInsts, Minimum3Insts, BufferBf16Atomic]>;
 
 def Rdna : Feature<"A processor of the RDNA line, gfx10 or later, where a workgroup can span two compute units.">;
 
@@ -136,7 +136,7 @@ def gfx1036 : Rdna2<0x45, 6>;
 
 class Rdna3Based<int elfMachine, list<int> version, Generation generation, list<Feature> features>
     : RdnaProcessor<elfMachine, version, generation, features # [
-        Vopd, True16, TuplesInAddressLists, DelayAlu, ScratchSvs, PackedWorkItemIds, ArchitectedFlatScratch, EarlyVgprRelease]> {
+        Vopd, True16, Bf16DotInsts, TuplesInAddressLists, DelayAlu, ScratchSvs, PackedWorkItemIds, ArchitectedFlatScratch, EarlyVgprRelease]> {
   let Options = [Wave32, Wave64, CuMode, RealTrue16];
   let CodeEndAlignment = 128;
   let CodeEndPadding = 384;

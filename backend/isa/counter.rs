@@ -39,6 +39,11 @@ impl Counter {
     pub fn name(self, target: Target) -> &'static str {
         COUNTER_NAMES[self as usize][target.generation()]
     }
+
+    /// Its name before gfx12, which `s_waitcnt` has in every generation.
+    pub fn short_name(self) -> &'static str {
+        COUNTER_NAMES[self as usize][0]
+    }
 }
 
 impl Target {

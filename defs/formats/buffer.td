@@ -3,7 +3,7 @@
 // $vaddr is off, an index, an offset, or a pair of both. One field holds the result or the data; for an atomic, both.
 
 def Typed : Property;
-// A cache operation of gfx942 that has a scope, or of gfx90a that has the bit of one.
+// A cache operation that has a scope on gfx942 and gfx950.
 def Scoped : Property;
 
 class BufferAddress<At vaddr, int offen, int idxen> : If<Has<"vaddr">, [
@@ -31,7 +31,7 @@ def Buffer9 : Parts<[
   If<Has<"srsrc">, [
     TwoWordBuffer<12, 13>, DataMayBeAgprs<55>,
     If<Typed, [CacheBits<14, 54, 53>], [If<Has<"vaddr">, [CacheBits<14, 17, 15>, BufferLdsBit], [BufferLdsBit, CacheBits<14, 17, 15>]>]>, StatusBit<55>]>,
-  If<Scoped, [If<Gfx94, [Switch<"sc0", 14>, Switch<"sc1", 15>], [Preset<At<14>, 1>]>]>]>;
+  If<AllOf<[Scoped, Gfx94]>, [Switch<"sc0", 14>, Switch<"sc1", 15>]>]>;
 
 def Buffer10 : Parts<[
   If<Typed, [Format<2, At<31, 26>, 0x3a, Split<At<18, 16>, At<53>>>], [Format<2, At<31, 26>, 0x38, At<25, 18>>]>,

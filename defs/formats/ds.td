@@ -4,6 +4,8 @@
 def TwoOffsets : Property;
 def SwizzleOffset : Property;
 def NoOffset : Property;
+// The result may start at an odd register.
+def AnyAlignment : Property;
 def OnlyGds : Property;
 def NoGds : Property;
 
@@ -11,9 +13,11 @@ class GdsBit<int position> : If<OnlyGds, [SwitchedOn<"gds", position>], [
   If<AnyOf<[NoGds, InCdna, Gfx12]>, [Fix<At<position>, 0>], [Switch<"gds", position>]>]>;
 
 def DsEncoding : Parts<[
-  Place<"vdst", AsIndex, At<63, 56>>, Place<"addr", AsIndex, At<39, 32>>, Place<"data1", AsIndex, At<55, 48>>,
+  If<AnyAlignment, [Place<"vdst", AsIndex, At<63, 56>, sizing = ByTypeAnywhere>], [Place<"vdst", AsIndex, At<63, 56>>]>,
+  Place<"addr", AsIndex, At<39, 32>>, Place<"data1", AsIndex, At<55, 48>>,
   // The global wave sync instructions have their data where the address is.
-  If<AllOf<[OnlyGds, NoneOf<[Has<"vdst">]>]>, [Place<"data0", AsIndex, At<39, 32>>], [Place<"data0", AsIndex, At<47, 40>>]>,
+  If<AllOf<[OnlyGds, NoneOf<[Has<"vdst">]>]>, [Place<"data0", AsIndex, At<39, 32>>, If<InCdna, [EvenDataRule]>],
+                                              [Place<"data0", AsIndex, At<47, 40>>]>,
   If<TwoOffsets, [Setting<"offset0", At<7, 0>>, Setting<"offset1", At<15, 8>>], [
     If<SwizzleOffset, [SettingAs<"offset", At<15, 0>, Swizzle>], [Unless<NoOffset, [Setting<"offset", At<15, 0>>]>]>]>,
   If<InGfx9, [Format<2, At<31, 26>, 0x36, At<24, 17>>, GdsBit<16>, DataMayBeAgprs<25>],

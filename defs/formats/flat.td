@@ -7,7 +7,8 @@
 def ToLds : Property;
 
 class AddressMode<At saddr, int off, At vaddr> {
-  Part Scalar   = Place<"saddr", AsCode, saddr>;
+  Part Scalar   = Place<"saddr", AsCode, saddr, refuses = [NULL]>;
+  Part Base     = Place<"saddr", AsCode, saddr, refuses = [NULL, EXEC]>;
   Part NoScalar = Parts<[Place<"saddr", AsShownOff>, Fix<saddr, off>]>;
   Part Vector   = Place<"vaddr", AsIndex, vaddr>;
   Part Offset   = Place<"vaddr", AsIndex, vaddr, dwords = 1>;
@@ -27,7 +28,7 @@ class ScratchEitherOr<AddressMode mode> : Choice<[
 
 class SegmentAddress<AddressMode mode, Part scratch> : Parts<[
   If<Flat, [mode.Vector, Unless<InGfx9, [mode.NoScalar]>]>,
-  If<Global, [If<Has<"saddr">, [Choice<[Parts<[mode.Vector, mode.NoScalar]>, Parts<[mode.Offset, mode.Scalar]>]>], [mode.NoScalar]>]>,
+  If<Global, [If<Has<"saddr">, [Choice<[Parts<[mode.Vector, mode.NoScalar]>, Parts<[mode.Offset, mode.Base]>]>], [mode.NoScalar]>]>,
   If<Scratch, [scratch]>]>;
 
 class Segment<At range> : If<Flat, [Fix<range, 0>], [If<Scratch, [Fix<range, 1>], [Fix<range, 2>]>]>;

@@ -28,6 +28,9 @@ class AnyOf<list<Trait> conditions>  : Trait { list<Trait> Conditions = conditio
 class NoneOf<list<Trait> conditions> : Trait { list<Trait> Conditions = conditions; }
 class NumberIn<int least, int most>  : Trait { int Least = least; int Most = most; }
 
+// The condition holds, and the instruction has none of the exceptions.
+class Except<Trait condition, list<Trait> exceptions> : AllOf<[condition, NoneOf<exceptions>]>;
+
 // The instruction has an operand of this name, or with "" any operand, that passes every test that is set.
 class Has<string operand> : Trait {
   string Operand = operand;
@@ -110,9 +113,9 @@ def BothOffsetsForm : FormKind<"A scalar memory instruction of gfx9 with both an
 
 // As a part, a rule that the assembler checks. Each becomes a constant of `Rules`.
 class Rule<string doc> : Part { string Doc = doc; }
-def ResultApartRule      : Rule<"The result overlaps no source.">;
 def WholeAccumulatorRule : Rule<"The result is the accumulator's register, or does not overlap it.">;
 def OptionalVccRule      : Rule<"Assembly text may leave out VCC.">;
+def EvenDataRule         : Rule<"The first source is an even register.">;
 def FreeM0Rule           : Rule<"M0 as a source does not take the constant bus.">;
 def VectorSecondRule     : Rule<"The second source is a VGPR, unless the processor has `DppScalarSrc1`.">;
 
@@ -148,6 +151,7 @@ def AsSameRegister  : Codec<"No bits and no text: it is the register of another 
 // What decides the size of a register. Each becomes a variant of `Sizing`.
 class Sizing<string doc> { string Doc = doc; }
 def ByType          : Sizing<"The operand's type.">;
+def ByTypeAnywhere  : Sizing<"The type, and the register need not be aligned.">;
 def ByStatus        : Sizing<"The type, and one more register for the status if `tfe` is set.">;
 def ByImageData     : Sizing<"The components of `dmask`, with `d16` and `tfe`.">;
 def ByImageAddress  : Sizing<"The instruction's shape, with `dim` and `a16`. The slot's size is a limit, unless it is 0.">;

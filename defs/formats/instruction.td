@@ -34,6 +34,8 @@ class Operand<Type type, list<OperandKind> accepts = []> {
   int SharesResult = -1;
   bit IsEarlyClobber = 0;
   bit IsMask = 0;
+  // Whether assembly text names half of a VGPR here, on the processors where it can.
+  bit IsHalf = !eq(type.Bits, 16);
   // Whether a vector source can be negated and made absolute.
   bit HasSign = !ne(type.Kind, "Int");
   // The named registers that it cannot be.
@@ -58,6 +60,8 @@ class EarlyClobber<Type type> : Operand<type> { let IsEarlyClobber = 1; }
 // An integer source that takes the float modifiers, and a float source that does not.
 class WithSign<Type type>    : Operand<type> { let HasSign = 1; }
 class WithoutSign<Type type> : Operand<type> { let HasSign = 0; }
+// A source of which only the lowest bits count.
+class LowHalfOf<Type type>   : Operand<type> { let IsHalf = 1; }
 class Implicit<Type type, NamedRegister register> : Operand<type, [SGPR]> { let Fixed = register; }
 class Immediate<Type type, Notation notation> : Operand<type, [IMMEDIATE]> { let Written = notation; }
 // A matrix of WMMA, which is spread over the lanes of a wave.
@@ -73,6 +77,7 @@ let IsMask = 1 in {
   def VccMask : Implicit<i1, VCC>;
 }
 def Imm16 : Immediate<i16, Hex>;
+def UnsignedImm16 : Immediate<i16, UnsignedHex>;
 def CompactLiteral : Literal<i32> { let Written = Compact; }
 
 // The results and sources of an instruction. The names tell the forms which field each goes in.

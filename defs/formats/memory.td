@@ -74,7 +74,7 @@ class CacheBits<int glc, int slc, int third> : If<Gfx94,
   [Switch<"glc", glc>, Switch<"slc", slc>, If<Gfx90a, [Switch<"scc", third>]>, If<SinceGfx10, [Switch<"dlc", third>]>]>;
 
 class HintAndScope<At hint, At scope> : Parts<[
-  If<Atomic, [SettingAs<"th", hint, AtomicHint>], [If<MayStore, [SettingAs<"th", hint, StoreHint>], [Setting<"th", hint>]>]>,
+  If<Atomic, [SettingAs<"th", hint, AtomicHint>], [If<AllOf<[MayStore, Has<"">]>, [SettingAs<"th", hint, StoreHint>], [Setting<"th", hint>]>]>,
   Setting<"scope", scope>]>;
 
 def VectorHintAndScope : HintAndScope<At<54, 52>, At<51, 50>>;

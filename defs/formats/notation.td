@@ -39,7 +39,7 @@ class Notation<string doc, list<Words> words = [], list<Subfield> subfields = []
 def Integer         : Notation<"Decimal.">;
 def Hex             : Notation<"Hexadecimal.">;
 def Compact         : Notation<"Decimal up to 64, and hexadecimal above.">;
-def SignedCompact   : Notation<"The same for a signed number.">;
+def UnsignedHex     : Notation<"Hexadecimal, and never negative.">;
 def SignedHex       : Notation<"Hexadecimal, with a sign.">;
 def Minterms        : Notation<"Decimal up to 10, and hexadecimal above.">;
 def OptionalInteger : Notation<"Decimal, and nothing for zero.">;

@@ -4,8 +4,8 @@
 def Mix : Property;
 // The instruction only borrows the encoding, and has no modifiers.
 def Unpacked : Property;
-// The sources have no `op_sel` on gfx942, gfx950 and from gfx11.
-def WholeSources : Property;
+
+def NoNegation : Property;
 
 def Vop3pFormat : If<InGfx9, [Format<2, At<31, 23>, 0x1a7, At<22, 16>>], [Format<2, At<31, 23>, 0x198, At<22, 16>>]>;
 
@@ -23,13 +23,18 @@ def MixModifiers : Parts<[
   Flips<ThreeSources, "NEG", [61, 62, 63]>, Flips<ThreeSources, "ABS", [8, 9, 10]>, SelectLow,
   Flips<ThreeSources, "HALF", SelectHighBits>, ListOf<"op_sel_hi", "HALF", ThreeSources>]>;
 
+// A dot product selects halves only if its elements are halves, and not at all on gfx942 and gfx950.
+def WholeSources : AllOf<[Dot, AnyOf<[Gfx94, IsOneOf<"a", [i32]>]>]>;
+
 def PackedModifiers : Parts<[
   SelectHighPreset,
-  Unless<Unpacked, [Unless<AnyOf<[AllOf<[Dot, Gfx94]>, AllOf<[WholeSources, SinceGfx11]>]>, [SelectLow, SelectHigh]>, NegateHalves]>]>;
+  Unless<Unpacked, [Unless<WholeSources, [SelectLow, SelectHigh]>, Unless<NoNegation, [NegateHalves]>]>]>;
 
-def Vop3pEncoding : LongForms<Parts<[
+// Of the packed instructions, only those that mix precisions and the dot products of floats have DPP.
+def PackedWord : Parts<[
   Vop3pFormat, Place<"d", AsIndex, At<7, 0>>, If<Mix, [MixModifiers], [PackedModifiers]>,
-  Unless<AnyOf<[Unpacked, NoClamp]>, [Switch<"clamp", 15>]>]>>;
+  Unless<AnyOf<[Unpacked, NoClamp]>, [Switch<"clamp", 15>]>]>;
+def Vop3pEncoding : LongForms<PackedWord, Parts<[Require<AnyOf<[Mix, AllOf<[Dot, FloatResult]>]>>, PackedWord]>>;
 
 // MFMA. The result and the accumulator are both VGPRs or both AGPRs.
 
@@ -71,4 +76,4 @@ def WmmaEncoding : Parts<[
   Place<"a", AsCode, At<40, 32>>, Place<"b", AsCode, At<49, 41>>,
   Place<"c", AsCode, At<58, 50>, NoLiteralKinds>, Place<"index", AsCode, At<58, 50>>,
   If<Has<"index">, [Setting<"index_key", At<12, 11>>]>,
-  If<Gfx11, [SelectLow, SelectHigh]>, NegateHalves, If<Clamps, [Switch<"clamp", 15>]>]>;
+  If<OpSel, [SelectLow, SelectHigh]>, NegateHalves, If<Clamps, [Switch<"clamp", 15>]>]>;

@@ -1,7 +1,5 @@
 // The language in which hazards are written. docs/hazards.md explains it with examples.
 
-// Sets of instructions are traits: flags, generations, `AllOf`, `AnyOf` and `NoneOf`, and these.
-class Except<Trait whole, list<Trait> parts> : AllOf<[whole, NoneOf<parts>]>;
 // By the name of the record, in which `*` stands for any text. A pattern that matches nothing is an error.
 class Named<list<string> patterns> : Property {
   list<string> Patterns = patterns;

@@ -92,8 +92,8 @@ def S_WAKEUP    : Sopp<Op<0x03, 0x03, 0x34, 0x34>>;
 def S_SET_INST_PREFETCH_DISTANCE : SoppWith<Hex, Op<_, 0x20, 0x04, _>, [SideEffects, OldName<"s_inst_prefetch">]>;
 
 def V_NOP       : Steering<Vop1Family, (outs), (ins), OpAll<0x00>>;
-def V_PIPEFLUSH : Steering<Vop1Family, (outs), (ins), Op<_, 0x1b, 0x1b, 0x1b>>;
-def V_CLREXCP   : Steering<Vop1Family, (outs), (ins), Op<0x35, 0x41, _, _>>;
+def V_PIPEFLUSH : Steering<Vop1Family, (outs), (ins), Op<_, 0x1b, 0x1b, 0x1b>, [SideEffects, NoDpp]>;
+def V_CLREXCP   : Steering<Vop1Family, (outs), (ins), Op<0x35, 0x41, _, _>, [SideEffects, NoDpp]>;
 
 // Barriers. On gfx12 a barrier's id is an inline constant, or in M0.
 
@@ -101,7 +101,7 @@ defvar Synchronizes = [SideEffects, Convergent];
 defvar AsksBarrier = [SideEffects, Convergent, SendsMessage];
 
 def S_BARRIER                : Sopp<Op<0x0a, 0x0a, 0x3d, _>, Synchronizes>;
-def S_BARRIER_WAIT           : SoppWith<SignedCompact, OpGfx12<0x14>, Synchronizes>;
+def S_BARRIER_WAIT           : SoppWith<Compact, OpGfx12<0x14>, Synchronizes>;
 def S_BARRIER_LEAVE          : Sopp<OpGfx12<0x15>, Synchronizes>;
 def S_BARRIER_SIGNAL         : Steering<Sop1Family, (outs), (ins NoLiteral<i32>:$a), OpGfx12<0x4e>, Synchronizes>;
 def S_BARRIER_SIGNAL_ISFIRST : Steering<Sop1Family, (outs Scc:$scc), (ins NoLiteral<i32>:$a), OpGfx12<0x4f>, AsksBarrier>;

@@ -45,6 +45,6 @@ def FromVgpr : Profile<(outs i32:$d), (ins Vgpr<i32>:$a)>;
 
 def V_PERMLANE64_B32      : Vop1<FromVgpr,      Op<_, _, 0x67, 0x67>, (swap_halves), [Convergent, NoE64, NoDpp]>;
 def V_PERMLANE16_SWAP_B32 : Vop1<Exchange<i32>, OpGfx94<0x59>,        (swap_groups 16),
-                                 [Convergent, Divergent, Gfx950Insts, NoDpp, NoSdwa]>;
+                                 [Convergent, Divergent, Gfx950Insts, NoDpp, NoSdwa, LaneSwitches]>;
 def V_PERMLANE32_SWAP_B32 : Vop1<Exchange<i32>, OpGfx94<0x5a>,        (swap_groups 32),
-                                 [Convergent, Divergent, Gfx950Insts, NoDpp, NoSdwa]>;
+                                 [Convergent, Divergent, Gfx950Insts, NoDpp, NoSdwa, LaneSwitches]>;

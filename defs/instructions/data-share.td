@@ -70,10 +70,10 @@ def DS_STORE_ADDTID_B32 : Ds<(outs), (ins i32:$data0, InM0:$m0), Op<0x1d, 0xb0, 
                              [Accesses<"Store", i32, addsLane = 1>, OldName<"ds_write_addtid_b32">]>;
 
 // The type is that of one lane's share, in elements of the matrix where they are whole bytes.
-class DsTranspose<Type type, int number>
-    : Ds<(outs type:$vdst), DsAddress, OpGfx94<number>, [Accesses<"LoadTransposed", type>, Gfx950Insts]>;
+class DsTranspose<Type type, int number, list<Trait> traits = []>
+    : Ds<(outs type:$vdst), DsAddress, OpGfx94<number>, traits # [Accesses<"LoadTransposed", type>, Gfx950Insts]>;
 def DS_READ_B64_TR_B4  : DsTranspose<v2i32, 0xe0>;
-def DS_READ_B96_TR_B6  : DsTranspose<v3i32, 0xe1>;
+def DS_READ_B96_TR_B6  : DsTranspose<v3i32, 0xe1, [AnyAlignment]>;
 def DS_READ_B64_TR_B8  : DsTranspose<v8i8,  0xe2>;
 def DS_READ_B64_TR_B16 : DsTranspose<v4i16, 0xe3>;
 

@@ -12,17 +12,18 @@ def V_DOT8_I32_I4  : IntDot<i32,   Op<0x2a, 0x18,    _,    _>, sdot8>;
 def V_DOT8_U32_U4  : IntDot<i32,   Op<0x2b, 0x19, 0x19, 0x19>, udot8>;
 
 // `neg_lo` marks a source as signed.
-class EitherSignDot<Op op, Operation dot>
+class EitherSignDot<Op op, Operation dot, list<Trait> traits>
     : Vop3p<I32x3, op, (dot $a_signed, $a, $b_signed, $b, $c, 0),
-            [Dot, Saturates<(dot $a_signed, $a, $b_signed, $b, $c, 1)>]>;
+            traits # [Dot, Saturates<(dot $a_signed, $a, $b_signed, $b, $c, 1)>]>;
 
-def V_DOT4_I32_IU8 : EitherSignDot<Op<_, _, 0x16, 0x16>, sudot4>;
-def V_DOT8_I32_IU4 : EitherSignDot<Op<_, _, 0x18, 0x18>, sudot8>;
+def V_DOT4_I32_IU8 : EitherSignDot<Op<_, _, 0x16, 0x16>, sudot4, [Alias<"v_dot4_i32_i8">]>;
+def V_DOT8_I32_IU4 : EitherSignDot<Op<_, _, 0x18, 0x18>, sudot8, [Alias<"v_dot8_i32_i4">]>;
 
 class DotOf<Type sum, Type source> : Fn<sum, [source, source, sum], [Dot, Commutative]>;
 
 def V_DOT2_F32_F16   : Vop3p<DotOf<f32, v2f16>,  Op<0x23, 0x13,  0x13,  0x13>, (fdot2 $a, $b, $c), [DlInsts]>;
-def V_DOT2_F32_BF16  : Vop3p<DotOf<f32, v2bf16>, Op<   _,    _,  0x1a,  0x1a>, (fdot2_f32_bf16 $a, $b, $c), [RepeatsInline]>;
+def V_DOT2_F32_BF16  : Vop3p<DotOf<f32, v2bf16>, Op<   _,    _,  0x1a,  0x1a, gfx94 = 0x1a>, (fdot2_f32_bf16 $a, $b, $c),
+                             [RepeatsInline, Bf16DotInsts]>;
 def V_DOT2_F16_F16   : Vop3<DotOf<f16, v2f16>,   Op<   _,    _, 0x266, 0x266>, (fdot2_f16_f16 $a, $b, $c),
                             [NoClamp, NoOmod, RepeatsInline]>;
 def V_DOT2_BF16_BF16 : Vop3<DotOf<bf16, v2bf16>, Op<   _,    _, 0x267, 0x267>, (fdot2_bf16_bf16 $a, $b, $c),
@@ -31,7 +32,7 @@ def V_DOT2_BF16_BF16 : Vop3<DotOf<bf16, v2bf16>, Op<   _,    _, 0x267, 0x267>, (
 def dot_f8 : Routine<(ins Element:$a, Element:$b),
                      "The dot product of four 8-bit floating-point numbers of these formats.">;
 
-def DotOfBytes : Fn<f32, [i32, i32, f32], [Dot]>;
+def DotOfBytes : Fn<f32, [i32, i32, f32], [Dot, NoClamp]>;
 
 def V_DOT4_F32_FP8_FP8 : Vop3p<DotOfBytes, OpGfx12<0x26>, (dot_f8 AsFp8, AsFp8)>;
 def V_DOT4_F32_FP8_BF8 : Vop3p<DotOfBytes, OpGfx12<0x24>, (dot_f8 AsFp8, AsBf8)>;

@@ -139,7 +139,7 @@ def V_MFMA_SCALE_F32_32X32X64_F8F6F4  : Scaled<Shape<32, 64>,  OpGfx94<0x2e>, 16
 def ScaleSources : Profile<(outs), (ins i32:$a, i32:$b)>;
 
 // The first half of a scaled product. It means nothing without the second.
-def V_MFMA_LD_SCALE_B32 : Vop3p<ScaleSources, OpGfx94<0x2c>, traits = [SideEffects, Gfx950Insts]>;
+def V_MFMA_LD_SCALE_B32 : Vop3p<ScaleSources, OpGfx94<0x2c>, traits = [SideEffects, Gfx950Insts, NoClamp, NoNegation]>;
 
 // Sparse products, which add to their result's registers. `factors` has the type of A.
 

@@ -9,7 +9,8 @@ def V_PK_MOV_B32 : Vop3p<Fn<v2i32, [v2i32, v2i32]>, OpCdna<0x33>, (pack (low_hal
 
 class Choose<Type type> : Profile<(outs type:$d), (ins WithSign<type>:$a, WithSign<type>:$b, Mask:$c)>;
 
-def V_CNDMASK_B16 : Vop3<Choose<i16>, Op<   _,    _, 0x25d, 0x25d>, (select $c, $b, $a)>;
+def V_CNDMASK_B16 : Vop3<Choose<i16>, Op<   _,    _, 0x25d, 0x25d>, (select $c, $b, $a), [In<[Gfx11],
+                         [UnlistedOpSel]>]>;
 def V_CNDMASK_B32 : Vop2<Choose<i32>, Op<0x00, 0x01,  0x01,  0x01>, (select $c, $b, $a), [Dual<9>]>;
 
 // Both operands are read and written: $d2 is the register of $a.

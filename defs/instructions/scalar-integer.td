@@ -33,8 +33,8 @@ def S_SUB_I32  : Sop2<WithScc,    OpAll<0x03>, (results (sub $a, $b), (ne $d, (s
 def S_ADDC_U32 : Sop2<ThroughScc, OpAll<0x04>, AddWithCarry, [Commutative, Gfx12Name<"s_add_co_ci_u32">]>;
 def S_SUBB_U32 : Sop2<ThroughScc, OpAll<0x05>, SubWithBorrow, [Gfx12Name<"s_sub_co_ci_u32">]>;
 
-def S_ADD_NC_U64 : Sop2<I64x2, OpGfx12<0x53>, (add $a, $b), [Commutative]>;
-def S_SUB_NC_U64 : Sop2<I64x2, OpGfx12<0x54>, (sub $a, $b)>;
+def S_ADD_NC_U64 : Sop2<I64x2, OpGfx12<0x53>, (add $a, $b), [Commutative, Alias<"s_add_u64">]>;
+def S_SUB_NC_U64 : Sop2<I64x2, OpGfx12<0x54>, (sub $a, $b), [Alias<"s_sub_u64">]>;
 
 class ShiftAdd<int amount, Op op>
     : Sop2<WithScc, op, (results (add (shl $a, amount), $b),

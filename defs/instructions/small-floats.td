@@ -10,25 +10,25 @@ def narrow : Routine<(ins Element:$to, Element:$from, i32:$count, i1:$scaled, i1
                      "A stochastic conversion adds the random bits of $b and truncates.">;
 
 // The result is part of a register.
-class IntoPart<list<Type> sources> : Fn<i32, sources, [OpSel]> {
+class IntoPart<list<Type> sources> : Fn<i32, sources, [OpSel, NoClamp]> {
   let Sources = !con(Fn<i32, sources>.Sources, (ins Tied<i32>:$old));
 }
 
 // Without a scale.
 
 def V_CVT_F32_FP8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6c, gfx94 = 0x54>, (widen AsF32, AsFp8, 1, false),
-                            [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>]>;
+                            [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>, WholeResult]>;
 def V_CVT_F32_BF8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6d, gfx94 = 0x55>, (widen AsF32, AsBf8, 1, false),
-                            [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>]>;
+                            [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>, WholeResult]>;
 def V_CVT_PK_F32_FP8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6e, gfx94 = 0x56>, (widen AsF32, AsFp8, 2, false), [In<[Gfx12],
-                            [NoClamp, NoOmod]>]>;
+                            [NoClamp, NoOmod]>, WholeResult]>;
 def V_CVT_PK_F32_BF8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6f, gfx94 = 0x57>, (widen AsF32, AsBf8, 2, false), [In<[Gfx12],
-                            [NoClamp, NoOmod]>]>;
+                            [NoClamp, NoOmod]>, WholeResult]>;
 
 def V_CVT_PK_FP8_F32 : Vop3Half<Pair<i16, f32>,   Op<_, _, _, 0x369, gfx94 = 0x2a2>,
-                                (narrow AsFp8, AsF32, 2, false, false)>;
+                                (narrow AsFp8, AsF32, 2, false, false), [NoClamp]>;
 def V_CVT_PK_BF8_F32 : Vop3Half<Pair<i16, f32>,   Op<_, _, _, 0x36a, gfx94 = 0x2a3>,
-                                (narrow AsBf8, AsF32, 2, false, false)>;
+                                (narrow AsBf8, AsF32, 2, false, false), [NoClamp]>;
 def V_CVT_SR_FP8_F32 : Vop3<IntoPart<[f32, i32]>, Op<_, _, _, 0x36b, gfx94 = 0x2a4>,
                             (narrow AsFp8, AsF32, 1, false, true), [WritesByte, OldIsThird]>;
 def V_CVT_SR_BF8_F32 : Vop3<IntoPart<[f32, i32]>, Op<_, _, _, 0x36c, gfx94 = 0x2a5>,
@@ -49,10 +49,12 @@ class NarrowAtRandom<Profile p, int number, ElementFormat to, ElementFormat from
     : Narrow<p, number, to, from, count, true>;
 
 class FromPart<Type result> : Fn<result, [i32, f32], [OpSel]>;
-class IntoByteOf<Type source> : IntoPart<[source, f32]> { let Traits = [OpSel, OldIsThird]; }
+class IntoByteOf<Type source> : IntoPart<[source, f32]> { let Traits = [OpSel, NoClamp, OldIsThird]; }
 // These take several cycles, and write while they still read.
 class Wide<Type result, list<Type> sources> : Fn<result, sources> {
   let Results = (outs EarlyClobber<result>:$d);
+  let Sources = !dag(ins, !foreach(type, sources, Operand<type, !if(!gt(type.Bits, 32), [VGPR], []<OperandKind>)>),
+                     !foreach(i, !range(sources), SourceNames[i]));
 }
 
 def V_CVT_SCALEF32_F32_FP8 : Widen<FromPart<f32>,        0x23b, AsF32, AsFp8, 1>;

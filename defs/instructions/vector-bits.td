@@ -33,8 +33,10 @@ def V_ASHRREV_I64 : Vop3<Shift64, Op<0x291, 0x301, 0x33e, 0x33e>, (ashr $b, (and
 def V_BFE_U32       : Vop3<I32x3, Op<0x1c8, 0x148, 0x210, 0x210>, (ubfe $a, $b, $c)>;
 def V_BFE_I32       : Vop3<I32x3, Op<0x1c9, 0x149, 0x211, 0x211>, (sbfe $a, $b, $c)>;
 def V_BFM_B32       : Vop3<I32x2, Op<0x293, 0x363, 0x31d, 0x31d>, (shl (sub (shl 1, (and $a, 31)), 1), (and $b, 31))>;
-def V_ALIGNBIT_B32  : Vop3<I32x3, Op<0x1ce, 0x14e, 0x216, 0x216>, (fshr $a, $b, $c), [OpSel, Clamps]>;
-def V_ALIGNBYTE_B32 : Vop3<I32x3, Op<0x1cf, 0x14f, 0x217, 0x217>, (alignbyte $a, $b, $c), [OpSel, Clamps]>;
+def Funnel : Profile<(outs i32:$d), (ins i32:$a, i32:$b, LowHalfOf<i32>:$c)>;
+
+def V_ALIGNBIT_B32  : Vop3<Funnel, Op<0x1ce, 0x14e, 0x216, 0x216>, (fshr $a, $b, $c), [OpSel, Clamps]>;
+def V_ALIGNBYTE_B32 : Vop3<Funnel, Op<0x1cf, 0x14f, 0x217, 0x217>, (alignbyte $a, $b, $c), [OpSel, Clamps]>;
 def V_PERM_B32      : Vop3<I32x3, Op<0x1ed, 0x344, 0x244, 0x244>, (perm $a, $b, $c)>;
 
 // Counts and searches. A search gives -1 if it finds nothing.
@@ -68,8 +70,9 @@ def V_LERP_U8 : Vop3<I32x3, Op<0x1cd, 0x14d, 0x215, 0x215>, (lerp $a, $b, $c), [
 
 def sliding_sad : Routine<(ins i1:$masked), "Four sums of distances between $b and the words at bytes 0 to 3 of $a.">;
 
-class Sliding<Type sums> : Profile<(outs EarlyClobber<sums>:$d), (ins i64:$a, i32:$b, sums:$c), [Clamps, ResultApart]>;
+class Sliding<Type sums, list<OperandKind> accepted = []>
+    : Profile<(outs EarlyClobber<sums>:$d), (ins i64:$a, i32:$b, Operand<sums, accepted>:$c), [Clamps]>;
 
 def V_QSAD_PK_U16_U8  : Vop3<Sliding<i64>,   Op<0x1e5, 0x172, 0x23a, 0x23a>, (sliding_sad false)>;
 def V_MQSAD_PK_U16_U8 : Vop3<Sliding<i64>,   Op<0x1e6, 0x173, 0x23b, 0x23b>, (sliding_sad true)>;
-def V_MQSAD_U32_U8    : Vop3<Sliding<v4i32>, Op<0x1e7, 0x175, 0x23d, 0x23d>, (sliding_sad true)>;
+def V_MQSAD_U32_U8    : Vop3<Sliding<v4i32, [VGPR]>, Op<0x1e7, 0x175, 0x23d, 0x23d>, (sliding_sad true)>;

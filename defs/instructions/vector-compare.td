@@ -57,6 +57,9 @@ class WritingExec<Op op, list<int> numbers = op.Numbers>
     : Op<!add(numbers[0], 0x10), !if(!lt(numbers[3], 0), _, !add(numbers[3], 0x10)),
          !if(!lt(numbers[4], 0), _, !add(numbers[4], 0x80)), !if(!lt(numbers[5], 0), _, !add(numbers[5], 0x80))>;
 
+// Before gfx11 floats had `tru` for `t`. gfx11 takes that for integers too.
+class WasTru<string text, bit isFloat> : Name<text, !if(isFloat, UpToGfx10, []<Generation>)> { let AliasIn = [Gfx11]; }
+
 // All comparisons of one type, from the numbers of its first. On gfx10 the second eight start at `gfx10Upper`.
 multiclass Comparisons<Type type, list<Predicate> predicates, int gfx9, int gfx10, int gfx11,
                        int gfx10Upper = !add(gfx10, 8)> {
@@ -73,16 +76,16 @@ multiclass Comparisons<Type type, list<Predicate> predicates, int gfx9, int gfx1
                          true : !add(gfx10Upper, p.Offset, -8)),
                    !if(leftEarly, _, !add(gfx11, p.Offset)),
                    !if(isConstant, _, !add(gfx11, p.Offset))>;
-    defvar wasTru = !and(isFloat, !eq(p.Text, "T"));
+    defvar wasTru = !eq(p.Text, "T");
 
     def "V_CMP_" # p.Text # "_" # NAME
         : Vopc<profile, op, p.Value,
                Mirror<p, "V_CMP_", suffix>.Traits
-                   # !if(wasTru, [OldName<"v_cmp_tru" # !tolower(suffix)>]<Trait>, [])>;
+                   # !if(wasTru, [WasTru<"v_cmp_tru" # !tolower(suffix), isFloat>]<Trait>, [])>;
     def "V_CMPX_" # p.Text # "_" # NAME
         : Vopcx<profile, WritingExec<op>, p.Value,
                 Mirror<p, "V_CMPX_", suffix>.Traits
-                    # !if(wasTru, [OldName<"v_cmpx_tru" # !tolower(suffix)>]<Trait>, [])>;
+                    # !if(wasTru, [WasTru<"v_cmpx_tru" # !tolower(suffix), isFloat>]<Trait>, [])>;
   }
 }
 

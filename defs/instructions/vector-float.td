@@ -31,7 +31,7 @@ def V_MADAK_F32 : Vop2<LiteralAddend<f32>, Op< 0x18, _, _, _, gfx94 = _>, (fmad_
 def V_MUL_DX9_ZERO_F32  : Vop2<F32x2,           Op< 0x04,  0x07,  0x07,  0x07, gfx90a = 0x2a1>, (fmul_legacy $a, $b),
                                [Commutative, OldName<"v_mul_legacy_f32">, Dual<7>]>;
 def V_FMA_DX9_ZERO_F32  : Vop3<F32x3,           Op<    _, 0x140, 0x209, 0x209>, (fma_legacy $a, $b, $c),
-                               [Commutative, OldName<"v_fma_legacy_f32">]>;
+                               [Commutative, OldName<"v_fma_legacy_f32">, NoDpp]>;
 def V_FMAC_DX9_ZERO_F32 : Vop2<Accumulate<f32>, Op<    _,  0x06,  0x06,     _>, (fma_legacy $a, $b, $c),
                                [Commutative, OldName<"v_fmac_legacy_f32">, NoDpp]>;
 def V_MAD_LEGACY_F32    : Vop3<F32x3,           Op<0x1c0,     _,     _,     _, gfx94 = _>,

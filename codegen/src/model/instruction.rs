@@ -68,6 +68,8 @@ pub struct Operand<'r> {
     pub is_early_clobber: bool,
     /// Whether it has one bit for each lane.
     pub is_mask: bool,
+    /// Whether it is half of a VGPR, where a form can select one.
+    pub is_half: bool,
     /// Whether it takes `neg` and `abs`.
     pub has_sign: bool,
     /// How it is written, if it is an immediate.
@@ -99,6 +101,7 @@ impl<'r> Operand<'r> {
             is_hidden: false,
             is_early_clobber: false,
             is_mask: false,
+            is_half: ty.bits() == 16,
             has_sign: ty.is_float(),
             notation: model.records.require("Integer")?,
             refused: Vec::new(),
@@ -116,6 +119,7 @@ impl<'r> Operand<'r> {
             is_hidden: is_tied || fixed.is_some(),
             is_early_clobber: kind.get("IsEarlyClobber")?,
             is_mask: kind.get("IsMask")?,
+            is_half: kind.get("IsHalf")?,
             has_sign: kind.get("HasSign")?,
             notation: kind.get("Written")?,
             refused: kind.get("Refuses")?,

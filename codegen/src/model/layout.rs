@@ -373,7 +373,7 @@ impl<'a, 'r> Draft<'a, 'r> {
                 slot.mods |= 1 << modifier;
                 slot.mod_bits[modifier] = position;
                 let is_high = modifier == self.defaults.high;
-                slot.is_half |= is_high && slot.ty.bits() == 16;
+                slot.is_half |= is_high && self.operands[index].is_half;
                 if is_high && slot.field.bits().nth(7) == Some(position.into()) {
                     slot.half_in_field = true;
                 } else {

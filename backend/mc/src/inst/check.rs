@@ -54,11 +54,16 @@ impl Bus {
             let value = match (slot.codec, operand.kind) {
                 (Codec::HiddenVcc, _) => OperandKind::Reg(registers::vcc(target)),
                 (Codec::Implicit, _) => match inst.opcode.operands()[index].fixed {
+                    Some(Reg::VCC) if self.values.contains(&OperandKind::Reg(Reg::VCC)) => continue,
                     Some(Reg::VCC) => OperandKind::Reg(registers::vcc(target)),
                     fixed => fixed.map_or(OperandKind::Off, OperandKind::Reg),
                 },
                 (_, OperandKind::Reg(Reg::NULL | Reg::SRC_LDS_DIRECT)) | (Codec::Number, _) => continue,
-                (_, OperandKind::Reg(Reg::M0)) if layout.rules.contains(Rules::FREE_M0) => continue,
+                (_, OperandKind::Reg(Reg::M0))
+                    if layout.rules.contains(Rules::FREE_M0) && index > inst.opcode.def_count() =>
+                {
+                    continue;
+                }
                 (_, OperandKind::Reg(reg)) if reg.file() == RegFile::Scalar => OperandKind::Reg(reg.whole()),
                 (Codec::Literal, _) | (_, OperandKind::Symbol(_)) => OperandKind::Imm(0),
                 // All literals of an instruction are one word.
@@ -88,10 +93,11 @@ fn check_rules(target: Target, inst: &Inst, rules: Rules) -> Result<(), Fault> {
         // An accumulator of up to four registers is read before any of the result is written.
         let is_long_accumulator = position == 2 && reg != result && result.is_some_and(|result| result.dwords() > 4);
         let is_accumulator = is_long_accumulator && inst.opcode.operands()[index].name() == "c";
-        if overlaps
-            && (rules.contains(Rules::RESULT_APART) || rules.contains(Rules::WHOLE_ACCUMULATOR) && is_accumulator)
-        {
+        if overlaps && is_accumulator && rules.contains(Rules::WHOLE_ACCUMULATOR) {
             return Err(Fault::operand(index, Problem::Overlap));
+        }
+        if position == 0 && rules.contains(Rules::EVEN_DATA) && reg.is_some_and(|reg| reg.index() % 2 == 1) {
+            return Err(Fault::operand(index, Problem::Alignment(2)));
         }
         let needs_vector = position == 1 && rules.contains(Rules::VECTOR_SECOND) && !target.has(Feature::DppScalarSrc1);
         let is_named = inst.opcode.operands()[index].fixed.is_some();

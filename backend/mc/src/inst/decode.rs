@@ -222,7 +222,7 @@ impl Reader {
         let is_too_long = slot.sizing == Sizing::ImageAddress && slot.dwords[0] != 0 && dwords > slot.dwords[0].into();
         let reg = Reg::new(file, index, dwords);
         let is_valid = dwords != 0 && !is_too_long && index + dwords <= RegFile::UNITS / 2;
-        (is_valid && registers::check_alignment(self.target, reg).is_ok()).then(|| reg.into())
+        (is_valid && registers::check_alignment(self.target, slot, reg).is_ok()).then(|| reg.into())
     }
 
     fn read_mods(&self, layout: &Layout, slot: &Slot, operand: &mut Operand) {
@@ -236,7 +236,7 @@ impl Reader {
             remaining &= remaining - 1;
         }
         match operand.as_reg().filter(|reg| reg.file() == RegFile::Vector) {
-            Some(reg) if slot.is_half && self.target.has(Feature::True16) => {
+            Some(reg) if slot.is_half && slot.ty.bits() == 16 && self.target.has(Feature::True16) => {
                 operand.kind = OperandKind::Reg(reg.part(operand.mods.contains(SourceMods::HIGH).into(), 1));
                 operand.mods -= SourceMods::HIGH;
             }

@@ -284,7 +284,7 @@ impl Writer {
             () if !fits => return Err(Problem::Size(dwords as u8)),
             () if reg.index() + reg.dwords() > RegFile::UNITS / 2 => return Err(Problem::Register),
             () if slot.half_in_field && index >= 128 => return Err(Problem::BeyondHalves),
-            () => registers::check_alignment(self.target, reg)?,
+            () => registers::check_alignment(self.target, slot, reg)?,
         }
         if let Some(bit) = slot.extra_bit {
             self.extra_bit(slot, bit, reg)?;
@@ -338,12 +338,13 @@ impl Writer {
         }
     }
 
-    /// An immediate may be given as signed or as unsigned, unless its notation is signed.
+    /// An immediate may be given as signed or as unsigned, unless its notation says which it is.
     fn number(&mut self, slot: &Slot, value: i64) -> Result<(), Problem> {
         let (least, most) = (!((slot.field.max() / 2) as i32), slot.field.max());
-        let (value, most) = match slot.notation {
-            Notation::SignedHex => (if value >> 32 == 0 { (value as i32).into() } else { value }, most / 2),
-            _ => (value, most),
+        let (value, least, most) = match slot.notation {
+            Notation::SignedHex => (if value >> 32 == 0 { (value as i32).into() } else { value }, least, most / 2),
+            Notation::UnsignedHex => (value, 0, most),
+            _ => (value, least, most),
         };
         if value < least.into() || value > most.into() {
             return Err(Problem::Range(least, most));

@@ -105,8 +105,9 @@ impl Fault {
             Self(Culprit::Whole, _) => 2,
             Self(Culprit::Modifier(_), Problem::Unexpected) => 0,
             Self(Culprit::Modifier(modifier), Problem::Missing) if modifier.default_value() < 0 => 1,
-            Self(Culprit::Operand(index), Problem::Kind(_) | Problem::NotVcc | Problem::Modifiers(_)) => 3 + 2 * index,
-            Self(Culprit::Operand(index), _) => 4 + 2 * index,
+            Self(Culprit::Modifier(_), Problem::Missing) => 3,
+            Self(Culprit::Operand(index), Problem::Kind(_) | Problem::NotVcc | Problem::Modifiers(_)) => 4 + 2 * index,
+            Self(Culprit::Operand(index), _) => 5 + 2 * index,
             Self(Culprit::Modifier(_), Problem::Value) => u8::MAX - 1,
             Self(Culprit::Modifier(_), _) => u8::MAX,
         }

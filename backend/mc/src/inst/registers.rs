@@ -13,7 +13,7 @@ pub(super) fn dwords(target: Target, inst: &Inst, slot: &Slot) -> u16 {
     // The matrix formats are two of 8 bits, two of 6 and one of 4. The type has the size for 8 bits.
     let by_format = |format| fixed * [8, 8, 6, 6, 4].get(inst.modifier(format) as usize).unwrap_or(&8) / 8;
     match slot.sizing {
-        Sizing::Type => fixed,
+        Sizing::Type | Sizing::TypeAnywhere => fixed,
         Sizing::Status => fixed + u16::from(inst.modifiers.has(Modifier::Tfe)),
         Sizing::ImageData => image::data_dwords(inst),
         Sizing::ImageAddress => image::tuple_dwords(inst),
@@ -30,9 +30,13 @@ pub(super) fn vcc(target: Target) -> Reg {
 }
 
 #[inline]
-pub(super) fn check_alignment(target: Target, reg: Reg) -> Result<(), Problem> {
+pub(super) fn check_alignment(target: Target, slot: &Slot, reg: Reg) -> Result<(), Problem> {
     let step = target.alignment(reg.file(), reg.unit_count());
-    if reg.first_unit() & (step - 1) == 0 { Ok(()) } else { Err(Problem::Alignment(step as u8 / 2)) }
+    if reg.first_unit() & (step - 1) == 0 || slot.sizing == Sizing::TypeAnywhere {
+        Ok(())
+    } else {
+        Err(Problem::Alignment(step as u8 / 2))
+    }
 }
 
 /// The operand code of a scalar register that is to have `dwords` dwords.
@@ -50,7 +54,7 @@ pub(super) fn scalar_code(target: Target, slot: &Slot, reg: Reg, dwords: u16) ->
         reg.range().filter(|range| range.first != 0).ok_or(Problem::Register)?;
     }
     sized(false)?;
-    check_alignment(target, reg).map(|()| reg.index().into())
+    check_alignment(target, slot, reg).map(|()| reg.index().into())
 }
 
 /// Whether a register that the hardware supplies can be where otherwise only constants and VGPRs can.

@@ -129,6 +129,9 @@ fn operand(
             return Err(Problem::Kind(slot.accepts));
         }
         TermKind::Number(number) => {
+            if let Some(literal) = verbatim(slot.ty, number, term.mods) {
+                return Ok(literal.with(term.mods));
+            }
             let bits = constant(slot.ty, number).ok_or(Problem::Constant)?;
             // A 32-bit form has no bits for the sign modifiers, but can have the constant that they would give.
             if layout.form == Form::E32 && slot.ty.is_float() && !slot.ty.is_vector() && !term.mods.is_empty() {
@@ -140,6 +143,21 @@ fn operand(
         }
     };
     Ok(Operand { kind, mods: term.mods })
+}
+
+/// The operand for an integer that goes in the literal as it is written, although its value may be inline.
+fn verbatim(ty: Type, number: Number, mods: SourceMods) -> Option<Operand> {
+    let bits = match (ty.scalar(), number) {
+        (Type::F64, Number::Int(word @ -16..=64)) if mods.contains(SourceMods::LITERAL) => (word as u64) << 32,
+        // A 16-bit integer is compared with the inline constants as 32 bits.
+        (Type::I16, Number::Int(word @ (-0x8000..-16 | 0x8000..=0xffff))) if !ty.is_vector() => (word as u32).into(),
+        _ => return None,
+    };
+    Some(Operand::imm(bits).with(if inline_code(ty, bits).is_some() {
+        SourceMods::LITERAL
+    } else {
+        SourceMods::empty()
+    }))
 }
 
 /// The bits that a number means for an operand of this type.

@@ -14,7 +14,7 @@ pub(super) fn immediate(cursor: &mut Cursor<'_>, opcode: Option<Opcode>, notatio
     Ok(i64::from(match notation {
         Notation::WaitCounts if is_call => {
             let fields = opcode.into_iter().flat_map(|opcode| target.wait_fields(opcode));
-            parts(cursor, fields.map(|&(counter, field)| (counter.name(target), field, Notation::Integer)), true)?
+            parts(cursor, fields.map(|&(counter, field)| (counter.short_name(), field, Notation::Integer)), true)?
         }
         Notation::Dependences if is_call => parts(cursor, subfields, true)?,
         Notation::Delay if is_call => parts(cursor, subfields, false)?,
@@ -78,14 +78,20 @@ fn parts(
     is_count: bool,
 ) -> Result<u32> {
     let mut value = parts.clone().filter(|_| is_count).fold(0, |value, (_, field, _)| field.insert(value, u32::MAX));
+    let mut given = 0;
     loop {
-        let name = cursor.peek_name();
+        let (start, name) = (cursor.position(), cursor.peek_name());
         // `vmcnt_sat(100)` asks for as many as the field holds.
         let (base, saturates) = name.strip_suffix("_sat").map_or((name, false), |base| (base, true));
         let Some((_, field, notation)) = parts.clone().find(|part| part.0 == base) else {
             return cursor.expected(&format!("one of {}", parts.map(|part| part.0).collect::<Vec<_>>().join(", ")));
         };
         cursor.advance(name.len());
+        // As in `llvm-mc`, a later count of `s_waitcnt` replaces an earlier one.
+        if field.extract(given) != 0 && base.starts_with("depctr") {
+            return error(cursor.since(start), format!("`{base}` is given twice"));
+        }
+        given = field.insert(given, u32::MAX);
         cursor.expect(b'(')?;
         let part = match notation {
             Notation::Integer if saturates => cursor.integer_in(0..=u32::MAX)?.min(field.max()),
@@ -222,6 +228,9 @@ pub(super) fn buffer_format(cursor: &mut Cursor<'_>) -> Result<i32> {
         let [data_field, number_field] = packed::fields(target, Notation::BufferFormat);
         if data_field.width() != 0 {
             return Some(number_field.insert(data_field.insert(0, data as u32), number as u32) as i32);
+        }
+        if data == 0 && number == 0 {
+            return Some(0);
         }
         let tail = |notation: Notation, value| Some(notation.word(target, value)?.text().split_once("FORMAT_")?.1);
         let name = format!("BUF_FMT_{}_{}", tail(Notation::DataFormat, data)?, tail(Notation::NumberFormat, number)?);

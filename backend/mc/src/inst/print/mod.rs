@@ -4,7 +4,7 @@ mod notations;
 
 use gcn_isa::encoding::{Codec, Layout, ModifierSlot, Slot};
 use gcn_isa::{
-    Feature, InlineConstant, Modifier, Notation, Reg, RegFile, SourceMods, Target, inline_code, literal_word,
+    Feature, InlineConstant, Modifier, Notation, Reg, RegFile, SourceMods, Target, Type, inline_code, literal_word,
 };
 
 use super::encode::{choose, choose_dual, is_dual};
@@ -23,7 +23,7 @@ pub fn print_with(
     out: &mut String,
     symbols: &mut dyn FnMut(u32, &mut String),
 ) -> Result<(), EncodeError> {
-    let mut printer = Printer { target, out };
+    let mut printer = Printer { target, out, names_halves: false };
     match packet {
         Packet::Single(inst) => printer.inst(inst, choose(target, inst)?.0, symbols),
         Packet::Dual(x, y) => {
@@ -39,6 +39,8 @@ pub fn print_with(
 struct Printer<'a> {
     target: Target,
     out: &'a mut String,
+    /// Whether the instruction's 16-bit VGPRs have `.l` and `.h`.
+    names_halves: bool,
 }
 
 impl Printer<'_> {
@@ -87,6 +89,12 @@ impl Printer<'_> {
             None => self.text(mnemonic),
         }
         self.text(layout.suffix());
+        // Where no `op_sel` shows a high half, only its name can.
+        let is_unlisted_high = |(slot, operand): (&Slot, &Operand)| slot.is_half && operand.is_high();
+        self.names_halves = self.target.has(Feature::RealTrue16)
+            || self.target.has(Feature::True16)
+                && !layout.listed.contains(SourceMods::HIGH)
+                && layout.slots().zip(inst.operands.iter()).any(is_unlisted_high);
         let (mut needs_comma, mut shown_offset) = (false, false);
         for (slot, &operand) in layout.slots().zip(inst.operands.iter()).filter(|(slot, _)| slot.codec.is_shown()) {
             if slot.notation == Notation::OptionalInteger && operand.kind == OperandKind::Imm(0) {
@@ -140,9 +148,7 @@ impl Printer<'_> {
         match operand.kind {
             OperandKind::Reg(reg) => {
                 self.register(reg.whole());
-                // Without the names of halves there is no other way to show a bit that is in the register's number.
-                let is_named = self.target.has(Feature::RealTrue16) || slot.half_in_field && operand.is_high();
-                if slot.is_half && is_named && reg.file() == RegFile::Vector {
+                if slot.is_half && self.names_halves && reg.file() == RegFile::Vector {
                     self.text(if operand.is_high() { ".h" } else { ".l" });
                 }
             }
@@ -182,21 +188,23 @@ impl Printer<'_> {
     }
 
     fn constant(&mut self, slot: &Slot, bits: u64, is_forced_literal: bool) {
-        let word = literal_word(slot.ty, bits).unwrap_or_default();
+        let is_inline = inline_code(slot.ty, bits).is_some();
         let is_always_literal = slot.codec == Codec::Literal;
-        if inline_code(slot.ty, bits).is_none() || is_always_literal && slot.notation != Notation::Compact {
-            return self.hex(word);
+        if is_inline && if is_always_literal { slot.notation == Notation::Compact } else { !is_forced_literal } {
+            return match InlineConstant::find(slot.ty, bits) {
+                Some(float) => self.text(float.text[usize::from(slot.ty.constant_bits() == 64)]),
+                None if slot.ty.constant_bits() == 16 => self.signed((bits as i16).into()),
+                None => self.signed(bits as i32),
+            };
         }
-        match InlineConstant::find(slot.ty, bits) {
-            _ if is_forced_literal && !is_always_literal => {
-                self.text("lit(");
-                self.hex(word);
-                self.char(')');
-            }
-            Some(float) => self.text(float.text[usize::from(slot.ty.constant_bits() == 64)]),
-            None if slot.ty.constant_bits() == 16 => self.signed((bits as i16).into()),
-            None => self.signed(bits as i32),
-        }
+        // `lit()` marks a literal that would be read back as an inline constant.
+        let word = literal_word(slot.ty, bits).unwrap_or_default();
+        let word = if slot.ty.bits() == 16 { word & 0xffff } else { word };
+        let looks_inline = word <= 64 || is_inline && slot.ty != Type::I16;
+        let (before, after) = if looks_inline && !is_always_literal { ("lit(", ")") } else { ("", "") };
+        self.text(before);
+        self.hex(word);
+        self.text(after);
     }
 
     /// A list such as `op_sel:[1,0,0]`, if any of its operands has the modifier.

@@ -96,15 +96,13 @@ impl Printer<'_> {
 
     pub(super) fn immediate(&mut self, inst: &Inst, notation: Notation, value: u32) {
         match notation {
-            Notation::Hex => self.hex(value),
+            Notation::Hex | Notation::UnsignedHex => self.hex(value),
             Notation::SignedHex => self.signed_hex(value as i32),
             Notation::Compact if value > 64 => self.hex(value),
-            Notation::SignedCompact if (-16..=64).contains(&(value as i16)) => self.signed((value as i16).into()),
-            Notation::SignedCompact => self.hex(value),
             Notation::WaitCounts => {
                 let target = self.target;
                 let fields = target.wait_fields(inst.opcode).iter();
-                self.counts(fields.map(|&(counter, field)| (counter.name(target), field.extract(value), field.max())));
+                self.counts(fields.map(|&(counter, field)| (counter.short_name(), field.extract(value), field.max())));
             }
             Notation::Dependences | Notation::Delay | Notation::IndexMode
                 if !packed::is_covered(self.target, notation, value) =>
