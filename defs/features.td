@@ -65,6 +65,7 @@ def RegisterSoffset : Feature<"The scalar offset of a buffer instruction cannot 
 // Arithmetic.
 def ZeroesHighHalf  : Feature<"A 16-bit result in the lower half of a VGPR clears the upper half.">;
 def NoIeeeMode      : Feature<"MODE has no bits IEEE and DX10_CLAMP: `omod` always works, and `clamp` zeroes a NaN.">;
+def FlushesFactors  : Feature<"Dot and matrix products of 16-bit numbers read and write denormals as zero.">;
 def UnsignedZeroFp8 : Feature<"fp8 and bf8 have a bias one greater, no infinity, and one NaN in the place of -0.">;
 
 // Addressing.

@@ -93,7 +93,7 @@ class CdnaProcessor<int elfMachine, list<int> version, Generation generation, li
   let CodeEndPadding = 1024;
 }
 
-def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, [AtomicAddFlushes]>;
+def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, [AtomicAddFlushes, FlushesFactors]>;
 def gfx942 : CdnaProcessor<0x4c, [9, 4, 2], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Xf32Insts, Fp8ConversionVop1Bug,
                                                     UnsignedZeroFp8]>;
 let LdsSize = 163840, LdsGranule = 1280, LdsPerUnit = 163840 in

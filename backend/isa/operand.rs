@@ -25,6 +25,8 @@ pub struct OperandInfo {
     pub early_clobber: bool,
     /// Whether it has one bit for each lane.
     pub is_mask: bool,
+    /// Whether it is half of a register: it has 16 bits, or only its lowest bits count.
+    pub is_half: bool,
     pub(crate) wave64_ty: Type,
     pub(crate) name: Text,
 }
@@ -33,7 +35,18 @@ impl OperandInfo {
     /// An operand of an operation that is no instruction.
     pub(crate) const fn generic(name: Text, ty: Type) -> Self {
         let (accepts, mods) = (Accepts::empty(), SourceMods::empty());
-        Self { ty, accepts, mods, fixed: None, tied: None, early_clobber: false, is_mask: false, wave64_ty: ty, name }
+        Self {
+            ty,
+            accepts,
+            mods,
+            fixed: None,
+            tied: None,
+            early_clobber: false,
+            is_mask: false,
+            is_half: false,
+            wave64_ty: ty,
+            name,
+        }
     }
 
     /// Its name in `defs/`, without the `$`.

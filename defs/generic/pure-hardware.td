@@ -121,6 +121,7 @@ def sudot8 : MixedDot<"The dot product of eight nibbles, each source signed or n
 class FloatDot<Type sum, Type pair>
     : Pure<(outs sum:$d), (ins pair:$a, pair:$b, sum:$c), "The dot product of two pairs.">;
 
+// `fdot2` reads and writes single-precision denormals as zero.
 def fdot2           : FloatDot<f32, v2f16>;
 def fdot2_f32_bf16  : FloatDot<f32, v2bf16>;
 def fdot2_f16_f16   : FloatDot<f16, v2f16>;

@@ -6,7 +6,7 @@ use gcn_mc::{Inst, Operand, Packet};
 use crate::program::Action;
 
 /// The beginnings of the names of what is left out on purpose, besides images and exports.
-const LEFT_OUT: [&str; 16] = [
+const LEFT_OUT: [&str; 18] = [
     // Graphics.
     "V_INTERP_",
     "LDS_PARAM_",
@@ -15,6 +15,9 @@ const LEFT_OUT: [&str; 16] = [
     "DS_DIRECT_",
     "DS_ADD_GS_REG",
     "DS_SUB_GS_REG",
+    "V_SCREEN_PARTITION_",
+    // The first half of `v_mfma_scale_*`, which means nothing alone.
+    "V_MFMA_LD_SCALE_",
     // Ray tracing, and the dynamic VGPRs that only its shaders get.
     "DS_BVH_",
     "S_ALLOC_VGPR",

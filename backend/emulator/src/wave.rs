@@ -155,6 +155,12 @@ impl Mode {
         self.field(4, width) & 2 == 0
     }
 
+    /// The same, but with denormals of every width read and written as zero.
+    #[inline]
+    pub fn without_denormals(self) -> Self {
+        Self(self.0 & !0xf0)
+    }
+
     /// Whether clamping turns a NaN into zero. Always so on processors without this bit.
     #[inline]
     pub fn dx10_clamp(self) -> bool {

@@ -129,7 +129,7 @@ operations! {
     }
     fn cvt_off_f32_i4(a: u32) -> f32 { ((a as i32) << 28 >> 28) as f32 / 16.0 }
 
-    fn fdot2(a: [F16; 2], b: [F16; 2], c: f32) -> f32 { dot(a, b, c) }
+    fn fdot2(a: [F16; 2], b: [F16; 2], c: f32) -> f32 { dot(a, b, c.flushed()).flushed() }
     fn fdot2_f32_bf16(a: [Bf16; 2], b: [Bf16; 2], c: f32) -> f32 { dot(a, b, c) }
     fn fdot2_f16_f16(a: [F16; 2], b: [F16; 2], c: F16) -> F16 { dot(a, b, c) }
     fn fdot2_bf16_bf16(a: [Bf16; 2], b: [Bf16; 2], c: Bf16) -> Bf16 { dot(a, b, c) }

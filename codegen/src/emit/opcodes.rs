@@ -135,12 +135,13 @@ fn info(info: &Info<'_>, texts: &mut Texts) -> TokenStream {
             quote!(OperandInfo::generic(#name, #ty))
         }
         Info::Machine(operand, mods) => {
-            let Operand { ty, wave64_ty, is_early_clobber, is_mask, .. } = operand;
+            let Operand { ty, wave64_ty, is_early_clobber, is_mask, is_half, .. } = operand;
             let (name, accepts, mods) = (texts.text(operand.name), int(operand.accepts), int(*mods));
             let (fixed, tied) = (option(operand.fixed.map(register)), option(operand.tied.map(int)));
             quote!(OperandInfo {
                 ty: #ty, accepts: Accepts::from_bits_retain(#accepts), mods: SourceMods::from_bits_retain(#mods),
-                fixed: #fixed, tied: #tied, early_clobber: #is_early_clobber, is_mask: #is_mask, wave64_ty: #wave64_ty,
+                fixed: #fixed, tied: #tied, early_clobber: #is_early_clobber, is_mask: #is_mask, is_half: #is_half,
+                wave64_ty: #wave64_ty,
                 name: #name
             })
         }

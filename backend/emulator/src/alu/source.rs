@@ -176,9 +176,7 @@ fn shuffle(inst: &Inst, index: usize, ty: Type, operand: Operand) -> Option<Shuf
                 (low, high) => Shuffle::Halves(low, high),
             }
         }
-        None if operand.is_high() && (ty.bits() == 16 || operand.as_reg().is_some_and(Reg::is_high_half)) => {
-            Shuffle::Extract(high, false)
-        }
+        None if operand.is_high() && inst.opcode.operands()[index].is_half => Shuffle::Extract(high, false),
         None => Shuffle::None,
     })
 }

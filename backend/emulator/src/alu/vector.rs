@@ -50,6 +50,8 @@ struct Floats {
     propagates_signalling: bool,
     /// Whether the mode has the bits IEEE and DX10_CLAMP.
     has_ieee_mode: bool,
+    /// Whether it drops all denormals, whatever the mode.
+    always_flushes: bool,
 }
 
 impl Floats {
@@ -94,6 +96,7 @@ impl VectorOp {
             clamps,
             propagates_signalling: kernels.propagates_signalling,
             has_ieee_mode: !target.has(Feature::NoIeeeMode),
+            always_flushes: flags.contains(Flags::DOT) && target.has(Feature::FlushesFactors),
         };
         let mut op = Self { run: kernel.run, words: Vec::new(), destinations: Vec::new(), gather: None, floats };
         for &input in kernel.inputs {
@@ -130,7 +133,8 @@ impl VectorOp {
     /// Computes the results of all lanes, and returns the lanes that write theirs.
     #[inline(always)]
     fn compute(&self, wave: &Wave, room: &mut [Lanes; MAX_INPUT_WORDS], outputs: &mut Outputs) -> u64 {
-        let (lanes, mode, exec) = (wave.lanes(), wave.mode, wave.exec());
+        let (lanes, exec) = (wave.lanes(), wave.exec());
+        let mode = if self.floats.always_flushes { wave.mode.without_denormals() } else { wave.mode };
         let adjusts = self.floats.adjusts_sources(mode);
         let mut enabled = exec;
         for (index, ((word, row), into)) in self.words.iter().zip(room.iter_mut()).enumerate() {

@@ -4,8 +4,8 @@
 //! element of A. Products of 16 bits and fewer are exact, and their sum is rounded once at the end. The hardware
 //! rounds more often than that, in an order that is not documented.
 
-use gcn_isa::eval::{Bf16, F16, Float, Scalar};
-use gcn_isa::{Modifier, SourceMods, Target};
+use gcn_isa::eval::{Bf16, F16, Float, Scalar, power_of_two};
+use gcn_isa::{Feature, Flags, Modifier, SourceMods, Target};
 use gcn_mc::Inst;
 
 use super::convert::{scale_of, signed_addend};
@@ -40,6 +40,14 @@ impl Element {
             Self::F32 | Self::Xf32 => 32,
             Self::F16 | Self::Bf16 => 16,
             Self::Small(FloatFormat { width, .. }) | Self::Int(width, _) => width as usize,
+        }
+    }
+
+    /// Makes zero of what would be a denormal of this kind.
+    fn flush(self, items: &mut [Items]) {
+        let least = power_of_two(1 - if self == Self::F16 { F16::BIAS } else { f32::BIAS });
+        for value in items.as_flattened_mut().iter_mut().filter(|value| value.abs() < least) {
+            *value = 0f64.copysign(*value);
         }
     }
 }
@@ -148,13 +156,20 @@ struct Product {
     /// Whether each group of lanes reads its own copy of A and B.
     has_copies: bool,
     clamps: bool,
+    /// Whether the mode's FP16_OVFL makes the result saturate.
+    follows_overflow_mode: bool,
+    /// Whether it drops all denormals, whatever the mode.
+    always_flushes: bool,
 }
 
 impl Product {
-    fn new(inst: &Inst, size: usize, [a, b, c]: [Matrix; 3]) -> Option<Self> {
+    fn new(target: Target, inst: &Inst, size: usize, [a, b, c]: [Matrix; 3]) -> Option<Self> {
         let (result, c_mods) = (Wave::row(inst.operands[0].as_reg()?), inst.operand("c")?.mods);
         let clamps = inst.modifier(Modifier::Clamp) != 0;
-        Some(Self { size, a, b, c, c_mods, result, places: None, has_copies: false, clamps })
+        let follows_overflow_mode = inst.opcode.flags().contains(Flags::MFMA) && c.element != Element::F64;
+        let always_flushes = a.element.width() == 16 && target.has(Feature::FlushesFactors);
+        let (places, has_copies) = (None, false);
+        Some(Self { size, a, b, c, c_mods, result, places, has_copies, clamps, follows_overflow_mode, always_flushes })
     }
 
     /// Makes A sparse. Its index register holds as many sets of places as fit, and `key` chooses one.
@@ -177,7 +192,11 @@ impl Product {
 
     #[inline(always)]
     fn execute(&self, wave: &mut Wave) {
-        let (a, b) = (self.a.read(wave, self.size), self.b.read(wave, self.size));
+        let (mut a, mut b) = (self.a.read(wave, self.size), self.b.read(wave, self.size));
+        if self.always_flushes || (self.a.element == Element::F32 && wave.mode.flushes_sources(32)) {
+            self.a.element.flush(&mut a);
+            self.b.element.flush(&mut b);
+        }
         let mut sums = self.c.read(wave, self.size);
         if !self.c_mods.is_empty() && !matches!(self.c.element, Element::Int(..)) {
             sums.as_flattened_mut().iter_mut().for_each(|sum| *sum = signed_addend(*sum, self.c_mods));
@@ -192,6 +211,17 @@ impl Product {
             (4, true) => self.accumulate::<4>(factors, &mut sums, single),
             (16, true) => self.accumulate::<16>(factors, &mut sums, single),
             (_, true) => self.accumulate::<32>(factors, &mut sums, single),
+        }
+        if self.always_flushes {
+            self.c.element.flush(&mut sums);
+        }
+        if self.clamps || (self.follows_overflow_mode && wave.mode.clamps_f16_overflow()) {
+            let is_float = self.c.element == Element::F32;
+            let (least, most) =
+                if is_float { (f32::MIN.into(), f32::MAX.into()) } else { (i32::MIN.into(), i32::MAX.into()) };
+            for sum in sums.as_flattened_mut().iter_mut().filter(|sum| sum.is_finite()) {
+                *sum = sum.clamp(least, most);
+            }
         }
         self.write(wave, &sums);
     }
@@ -240,7 +270,6 @@ impl Product {
                 Element::F64 => for_lanes(lanes, |lane| set(words, 0, lane, item[lane])),
                 Element::F16 => for_lanes(lanes, |lane| half(&mut words[0][lane], F16::nearest(item[lane]).bits())),
                 Element::Bf16 => for_lanes(lanes, |lane| half(&mut words[0][lane], Bf16::nearest(item[lane]).bits())),
-                Element::Int(..) if self.clamps => for_lanes(lanes, |lane| words[0][lane] = item[lane] as i32 as u32),
                 Element::Int(..) => for_lanes(lanes, |lane| words[0][lane] = item[lane] as i64 as u32),
                 _ => for_lanes(lanes, |lane| words[0][lane] = (item[lane] as f32).to_bits()),
             }
@@ -295,7 +324,7 @@ pub fn mfma(
         a.broadcast = (cbsz != 0).then(|| std::array::from_fn(|lane| ((lane % span + span * abid) % MAX_LANES) as u8));
         b.broadcast = (blgp != 0).then(|| std::array::from_fn(|lane| lane_of_b(blgp, lane) as u8));
     }
-    Product::new(inst, size, [a, b, c])?.prepare()
+    Product::new(target, inst, size, [a, b, c])?.prepare()
 }
 
 /// The lane whose part of B a lane uses.
@@ -328,7 +357,7 @@ pub fn smfmac(
     let b = b.with_lines(|width| layout::mfma_factor(size, depth, 1, mfma_run(width)));
     let c = c.with_lines(|width| layout::mfma_sum(size, 1, mfma_sum_run(width)));
     let key = if inst.modifier(Modifier::Cbsz) % 4 == 0 { inst.modifier(Modifier::Abid) } else { 0 };
-    Product::new(inst, size, [a, b, c])?.sparse(target, inst, key)?.prepare()
+    Product::new(target, inst, size, [a, b, c])?.sparse(target, inst, key)?.prepare()
 }
 
 pub fn wmma_gfx11(target: Target, inst: &Inst, d: ElementFormat, a: ElementFormat, b: ElementFormat) -> Prepared {
@@ -336,7 +365,7 @@ pub fn wmma_gfx11(target: Target, inst: &Inst, d: ElementFormat, a: ElementForma
     let [a, b] = [a, b].map(|factor| factor.with_lines(|_| layout::gfx11_factor()));
     let half = usize::from(inst.operand("c")?.is_high());
     let c = c.with_lines(|width| layout::gfx11_sum(target.wave_size() as usize, 32 / width, half % (32 / width)));
-    Product { has_copies: true, ..Product::new(inst, WMMA_SIZE, [a, b, c])? }.prepare()
+    Product { has_copies: true, ..Product::new(target, inst, WMMA_SIZE, [a, b, c])? }.prepare()
 }
 
 /// A product of gfx12 whose A has this many columns, and whose B has one or two rows for each.
@@ -354,7 +383,7 @@ fn gfx12_product(
     let [a, b, c] = matrices(target, inst, formats)?;
     let a = a.with_lines(|width| layout::gfx12(columns, 64 / width, is_halved("a")));
     let b = b.with_lines(|width| layout::gfx12(rows, rows / columns * 64 / width, is_halved("b")));
-    Product::new(inst, WMMA_SIZE, [a, b, c.with_lines(|_| layout::gfx12(WMMA_SIZE, 8, is_halved("c")))])
+    Product::new(target, inst, WMMA_SIZE, [a, b, c.with_lines(|_| layout::gfx12(WMMA_SIZE, 8, is_halved("c")))])
 }
 
 pub fn wmma(

@@ -127,6 +127,7 @@ fn a_16_bit_result_keeps_or_clears_the_other_half() {
             "v0 = 0x00050001; v_mov_b16 v0.l, v0.h => v0 0x00050005",
             "v0 = 0x00050001; v_swap_b16 v0.l, v0.h => v0 0x00010005",
             "v0 = 0x80000001; v_cvt_i32_i16 v0, v0.h => v0 0xffff8000",
+            "v1 = 0x00040008; v_alignbit_b32 v0, 0, 0x100, v1.h => v0 0x10",
         ],
     );
 }

@@ -123,3 +123,22 @@ fn modifiers_choose_signs_formats_and_halves() {
         ],
     );
 }
+
+#[test]
+fn only_gfx90a_drops_denormal_factors() {
+    let factors = "v32 = 0x1; v48 = 0x3c00";
+    for text in ["v_mfma_f32_4x4x4f16 v[0:3], v[32:33], v[48:49], 0", "v_dot2_f32_f16 v0, v32, v48, 0"] {
+        super::check("gfx90a", &[&format!("{factors}; {text} => v0 0x0")]);
+        super::check("gfx942", &[&format!("{factors}; {text} => v0 0x33800000")]);
+    }
+}
+
+#[test]
+fn a_scaled_product_takes_one_byte_of_each_scale() {
+    let text = "v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], v[32:35], v[48:51], 0, v60, v61";
+    let setup = "v32 = 0x2; v48 = 0x2; v60 = 0x8000; v61 = 0x810000";
+    super::check(
+        "gfx950",
+        &[&format!("{setup}; {text} op_sel:[1,0,0] op_sel_hi:[0,1,0] cbsz:4 blgp:4 => v0 0x42000000")],
+    );
+}
