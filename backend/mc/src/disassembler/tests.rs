@@ -72,3 +72,10 @@ fn hex_gives_one_line_for_each_line_with_bytes() {
     let error = disassemble_hex(target(), "t", "0x00\n0x01 0x123").unwrap_err();
     assert_eq!((error.line, error.range), (2, 5..10));
 }
+
+#[test]
+fn a_named_half_is_not_repeated_by_op_sel() {
+    let line = "v_cndmask_b16 v0.l, 0x7fff, v200.h, s9\n";
+    let object = Assembler::new(Target::new("gfx1100", "").unwrap()).assemble("t.s", line).object.ok().unwrap();
+    assert!(object.to_assembly().ends_with(line));
+}
