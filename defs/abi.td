@@ -11,6 +11,7 @@ class Input<string name, string doc> {
 // One that the descriptor can ask for. They are packed from s0 in the order of these records.
 class SgprInput<string name, string doc, DescriptorField switch> : Input<name, doc> { let Switch = switch; }
 
+def ScratchResource : SgprInput<"", "The buffer resource of scratch memory.", UserSgprPrivateSegmentBuffer>;
 def DispatchPtr     : SgprInput<"dispatch-ptr", "The address of the dispatch packet.", UserSgprDispatchPtr>;
 def QueuePtr        : SgprInput<"queue-ptr", "The address of the queue.", UserSgprQueuePtr>;
 def KernargPtr      : SgprInput<"", "The address of the kernel's arguments.", UserSgprKernargSegmentPtr>;
@@ -38,6 +39,28 @@ def DefaultQueue     : Input<"default-queue", "The queue of device-side launches
 def CompletionAction : Input<"completion-action", "What to do when a device-side launch ends.">;
 def PrintfBuffer     : Input<"", "The buffer that `printf` writes to.">;
 def DynamicLdsSize   : Input<"", "How much LDS the launch adds.">;
+
+// LLVM's convention for calls. Registers are given by their numbers.
+def CallingConvention {
+  // Arguments go word by word into the VGPRs below the one with the work-item's ids, and then onto the stack. Those
+  // that are `inreg` go into the SGPRs below the return address that hold no input.
+  int WorkitemIds = 31;
+  int ReturnAddress = 30;
+  int ResultVgprs = 32;
+  // The stack grows upwards. Where scratch memory is a buffer, these two count the bytes of a whole wave.
+  int StackPointer = 32;
+  int FramePointer = 33;
+  int StackAlignment = 16;
+  // The inputs that a callee finds in SGPRs, each with its first. One more SGPR after them is LLVM's own.
+  list<Input> Inputs = [ScratchResource, DispatchPtr, QueuePtr, ImplicitargPtr, DispatchId, WorkgroupIdX, WorkgroupIdY,
+                        WorkgroupIdZ];
+  list<int> InputSgprs = [0, 4, 6, 8, 10, 12, 13, 14, 15];
+  int FirstFreeSgpr = 16;
+  // What a callee must preserve.
+  list<int> SavedSgprs = !range(30, 40) # !range(48, 56) # !range(64, 72) # !range(80, 88) # !range(96, 106);
+  list<int> SavedVgprs = !filter(number, !range(40, 256), !eq(!and(number, 8), 8));
+  list<int> SavedAgprs = !range(32, 256);
+}
 
 // The arguments that the runtime adds, from the next multiple of 8 bytes after the kernel's own.
 def HiddenArguments {

@@ -77,6 +77,10 @@ def FlatApertureFromBase     : Feature<"A flat address selects its segment befor
 def HalfWavePermute          : Feature<"`ds_permute_b32` and `ds_bpermute_b32` stay within each 32 lanes of a wave64.">;
 def AtomicAddFlushes         : Feature<"An atomic f32 addition in global memory flushes denormals, whatever the mode is.">;
 
+// Atomic operations.
+def RemoteAgentAtomics      : Feature<"Below the system's scope, every atomic works on fine-grained and remote memory.">;
+def AtomicAddKeepsDenormals : Feature<"The atomic sum of f32 in global memory does not flush denormals.">;
+
 // Waits and hazards.
 def StoreCounter      : Feature<"Stores count on a counter of their own.">;
 def SplitCounters     : Feature<"Each counter has a wait instruction of its own, such as `s_wait_loadcnt`.">;

@@ -95,9 +95,11 @@ class CdnaProcessor<int elfMachine, list<int> version, Generation generation, li
 
 def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, [AtomicAddFlushes, FlushesFactors]>;
 def gfx942 : CdnaProcessor<0x4c, [9, 4, 2], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Xf32Insts, Fp8ConversionVop1Bug,
+def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, [AtomicAddFlushes]>;
+def gfx942 : CdnaProcessor<0x4c, [9, 4, 2], Gfx94, [RemoteAgentAtomics, AtomicAddKeepsDenormals, ArchitectedFlatScratch, ScratchSvs, Xf32Insts, Fp8ConversionVop1Bug,
                                                     UnsignedZeroFp8]>;
 let LdsSize = 163840, LdsGranule = 1280, LdsPerUnit = 163840 in
-def gfx950 : CdnaProcessor<0x4f, [9, 5, 0], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Gfx950Insts, Bf16DotInsts, Minimum3Insts, BufferBf16Atomic]>;
+def gfx950 : CdnaProcessor<0x4f, [9, 5, 0], Gfx94, [RemoteAgentAtomics, AtomicAddKeepsDenormals, ArchitectedFlatScratch, ScratchSvs, Gfx950Insts, Bf16DotInsts, Minimum3Insts, BufferBf16Atomic]>;
 
 def Rdna : Feature<"A processor of the RDNA line, gfx10 or later, where a workgroup can span two compute units.">;
 
@@ -136,7 +138,7 @@ def gfx1036 : Rdna2<0x45, 6>;
 
 class Rdna3Based<int elfMachine, list<int> version, Generation generation, list<Feature> features>
     : RdnaProcessor<elfMachine, version, generation, features # [
-        Vopd, True16, Bf16DotInsts, TuplesInAddressLists, DelayAlu, ScratchSvs, PackedWorkItemIds, ArchitectedFlatScratch, EarlyVgprRelease]> {
+        AtomicAddKeepsDenormals, Vopd, True16, Bf16DotInsts, TuplesInAddressLists, DelayAlu, ScratchSvs, PackedWorkItemIds, ArchitectedFlatScratch, EarlyVgprRelease]> {
   let Options = [Wave32, Wave64, CuMode, RealTrue16];
   let CodeEndAlignment = 128;
   let CodeEndPadding = 384;
@@ -152,7 +154,7 @@ class Rdna3<int elfMachine, list<int> version, list<Feature> features>
 class Rdna4<int elfMachine, int stepping>
     : Rdna3Based<elfMachine, [12, 0, stepping], Gfx12, [
         SaluFloat, Minimum3Insts, BufferBf16Atomic, DppScalarSrc1, DualMovesShareBank, RegisterSoffset, SignedScratchBase, SplitCounters,
-        ArchitectedWorkgroupIds, GetPcZeroExtends, SystemStoreWaits, NoIeeeMode]> {
+        RemoteAgentAtomics, ArchitectedWorkgroupIds, GetPcZeroExtends, SystemStoreWaits, NoIeeeMode]> {
   let GlobalOffset = SignedBits<24>;
   let FlatOffset = SignedBits<24>;
   let BufferOffset = UnsignedBits<23>;

@@ -1,7 +1,7 @@
-//! What a kernel is given when it starts, and what LLVM's intrinsics stand for.
+//! What a kernel is given when it starts.
 
 use crate::table::{Text, generated};
-use crate::{Feature, Modifier, Opcode, Reg, RegFile, Target};
+use crate::{Feature, Modifier, Reg, RegFile, Target};
 
 generated!("abi");
 
@@ -68,14 +68,6 @@ impl Target {
     }
 }
 
-impl Opcode {
-    /// One bit for each source of a generic operation that must be the same in all lanes.
-    #[inline]
-    pub fn scalar_sources(self) -> u8 {
-        scalar_sources(self)
-    }
-}
-
 /// An argument that the runtime adds after a kernel's own.
 #[derive(Clone, Copy, Debug)]
 pub struct HiddenArgument {
@@ -87,54 +79,4 @@ pub struct HiddenArgument {
     pub bytes: u32,
     /// The metadata lists it only if the kernel may use these.
     pub needs: Inputs,
-}
-
-/// What a call of an LLVM intrinsic means.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Intrinsic {
-    /// Nothing: it only informs the optimizer or a debugger.
-    Ignored,
-    /// Its first argument.
-    Identity,
-    /// An operation.
-    Op {
-        /// Which one.
-        opcode: Opcode,
-        /// How many of the first arguments are its sources. Others are hints.
-        sources: u8,
-    },
-}
-
-impl Intrinsic {
-    /// The intrinsic of this name, which starts with `llvm.` and may end with types.
-    pub fn find(name: &str) -> Option<Self> {
-        let mut name = name.strip_prefix("llvm.")?;
-        loop {
-            if let Ok(index) = INTRINSICS.binary_search_by(|row| row.0.get().cmp(name)) {
-                return Some(INTRINSICS[index].1);
-            }
-            name = name.rsplit_once('.').filter(|(_, suffix)| is_type(suffix))?.0;
-        }
-    }
-}
-
-/// Whether a part of an intrinsic's name is a mangled type, such as `v4f32` or `p3`.
-fn is_type(text: &str) -> bool {
-    let scalar = text.strip_prefix('v').map_or(text, |rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
-    // tinygrad spells scalars as the IR does.
-    let is_word = matches!(text, "half" | "bfloat" | "float" | "double");
-    let width = ["i", "f", "bf", "p"].iter().find_map(|kind| scalar.strip_prefix(kind));
-    is_word || width.is_some_and(|width| width.starts_with(|c: char| c.is_ascii_digit()))
-}
-
-#[cfg(test)]
-mod tests {
-    use crate::{Intrinsic, Opcode};
-
-    #[test]
-    fn only_types_may_follow_a_name() {
-        assert_eq!(Intrinsic::find("llvm.ctlz.v2i32"), Some(Intrinsic::Op { opcode: Opcode::G_CTLZ, sources: 1 }));
-        assert_eq!(Intrinsic::find("llvm.lifetime.start.p5"), Some(Intrinsic::Ignored));
-        assert_eq!(Intrinsic::find("llvm.amdgcn.rcp.legacy"), None);
-    }
 }

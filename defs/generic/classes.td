@@ -14,6 +14,8 @@ def T2     : TypeVariable<"Any">;
 def Int2   : TypeVariable<"Int">;
 def Float2 : TypeVariable<"Float">;
 
+def Expanded : Flag<"The pass `expand` spells it out.">;
+
 def outs;
 def ins;
 // Last in `outs` or `ins`: any number of further operands, of any type.

@@ -2,6 +2,8 @@
 //
 // A terminator's targets are the successors of its block, in order.
 
+def Whole : Flag<"It takes each vector as one value, and not element by element.">;
+
 class Shaping<dag results, dag sources, string doc, list<Flag> flags = []>
     : Operation<results, sources, doc, !listconcat([Generic], flags)>;
 

@@ -1,6 +1,5 @@
 // Operations that only a GPU has. Most stand for one of LLVM's `llvm.amdgcn.*` intrinsics, with its order of operands.
 
-def Whole   : Flag<"It takes each vector as one value, and not element by element.">;
 def PerWord : Flag<"It moves data of any type, one 32-bit word at a time.">;
 
 // `scalar` names the sources that must be the same in all lanes.
@@ -42,6 +41,10 @@ defvar AcrossLanes = [Convergent, Divergent, PerWord];
 defvar FromOneLane = [Convergent, Uniform, PerWord];
 
 def ballot        : GpuOperation<(outs Int2:$d), (ins i1:$a), "The active lanes in which it holds.", [Convergent, Uniform]>;
+def set_inactive  : GpuOperation<(outs T:$d), (ins T:$a, T:$inactive), "One value in the active lanes, another in the rest.",
+                                 AcrossLanes>;
+def strict_wwm    : GpuOperation<(outs T:$d), (ins T:$a), "The source, computed with all lanes active.",
+                                 [Convergent, PerWord]>;
 def readfirstlane : GpuOperation<(outs T:$d), (ins T:$a), "The value in the first active lane.", FromOneLane>;
 def readlane      : GpuOperation<(outs T:$d), (ins T:$a, i32:$lane), "The value in one lane.", FromOneLane, ["lane"]>;
 def writelane     : GpuOperation<(outs T:$d), (ins T:$a, i32:$lane, T:$old), "`old`, but `a` in one lane.",
@@ -64,14 +67,17 @@ foreach half = ["lo", "hi"] in
 
 // Control of the wave.
 
-class WaveOperation<dag sources, string doc>
-    : GpuOperation<(outs), sources, doc, [SideEffects, Convergent, MayLoad, MayStore]>;
+class WaveOperation<dag sources, string doc, list<string> scalar = []>
+    : GpuOperation<(outs), sources, doc, [SideEffects, Convergent, MayLoad, MayStore], scalar>;
 
 def s_barrier     : WaveOperation<(ins), "Waits for the other waves of the workgroup.">;
 def wave_barrier  : WaveOperation<(ins), "Keeps memory accesses from moving across it.">;
 def sched_barrier : WaveOperation<(ins i32:$allowed), "Keeps instructions from moving across it.">;
 def s_setprio     : WaveOperation<(ins i16:$priority), "Sets the wave's priority.">;
 def s_sleep       : WaveOperation<(ins i32:$time), "Pauses the wave.">;
+def s_sendmsg     : WaveOperation<(ins i32:$message, i32:$payload), "Sends a message.", ["payload"]>;
+def s_sendmsghalt : WaveOperation<(ins i32:$message, i32:$payload), "Sends a message, and halts.", ["payload"]>;
+def trap          : WaveOperation<(ins), "Stops the kernel with an error.">;
 def s_waitcnt     : WaveOperation<(ins i32:$counts), "Waits for the counters.">;
 
 // Buffers. `policy` holds the cache bits.
@@ -85,3 +91,11 @@ class BufferOperation<dag results, dag data, string doc, list<Flag> flags>
 
 def buffer_load  : BufferOperation<(outs T:$d), (ins), "Reads a buffer, or zero out of its range.", [MayLoad]>;
 def buffer_store : BufferOperation<(outs), (ins T:$data), "Writes a buffer, within its range.", [MayStore]>;
+
+class BufferAtomic<string effect, dag more = (ins)>
+    : BufferOperation<(outs T:$old), !con((ins T:$data), more), "An atomic operation on a buffer.",
+                      [MayLoad, MayStore, Atomic, Divergent]>, Effect<effect>;
+
+def buffer_atomic_cmpswap : BufferAtomic<"CompareSwap", (ins T:$expected)>;
+foreach effect = ["Swap", "Add", "Sub", "SMin", "UMin", "SMax", "UMax", "And", "Or", "Xor", "Inc", "Dec", "FAdd", "FMin", "FMax"] in
+  def buffer_atomic_#!tolower(effect) : BufferAtomic<effect>;

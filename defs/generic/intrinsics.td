@@ -26,7 +26,13 @@ foreach name = ["expect", "expect.with.probability", "ssa.copy", "launder.invari
   def : IdentityIntrinsic<name>;
 
 defm : SameNames<"", [smin, smax, umin, umax, ctpop, ctlz, cttz, bitreverse, bswap, fshl, fshr, fma, fabs, ldexp,
-                      fptosi_sat, fptoui_sat]>;
+                      fptosi_sat, fptoui_sat, powi, frexp, sincos, ucmp, scmp, stacksave, stackrestore, trap]>;
+foreach name = ["uadd", "sadd", "usub", "ssub", "umul", "smul"] in
+  def : Intrinsic<name # ".with.overflow", !cast<Operation>(name # "o")>;
+foreach name = ["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax", "fadd", "fmul", "fminimum", "fmaximum"] in
+  def : Intrinsic<"vector.reduce." # name, !cast<Operation>("reduce_" # name)>;
+def : Intrinsic<"vector.reduce.fmin", reduce_fminnum>;
+def : Intrinsic<"vector.reduce.fmax", reduce_fmaxnum>;
 defm : SameNames<"", [memcpy, memmove, memset]>;
 def : Intrinsic<"memcpy.inline", memcpy>;
 def : Intrinsic<"memset.inline", memset>;
@@ -38,7 +44,7 @@ def : Intrinsic<"ssub.sat", ssubsat>;
 def : Intrinsic<"ptrmask", and>;
 
 foreach name = ["copysign", "canonicalize", "minnum", "maxnum", "minimum", "maximum", "floor", "ceil", "trunc", "rint",
-                "round", "sqrt", "exp2", "log2"] in
+                "round", "sqrt", "exp2", "log2", "exp", "exp10", "log", "log10", "sin", "cos", "pow"] in
   def : Intrinsic<name, !cast<Operation>("f" # name)>;
 def : Intrinsic<"nearbyint", frint>;
 def : Intrinsic<"roundeven", frint>;
@@ -54,7 +60,11 @@ defm : SameNames<"amdgcn.", [
   dispatch_id, queue_ptr, kernarg_segment_ptr, implicitarg_ptr, groupstaticsize, wavefrontsize,
   ballot, readfirstlane, readlane, writelane, update_dpp, permlane16, permlanex16, permlane64, ds_bpermute, ds_permute,
   ds_swizzle, mbcnt_lo, mbcnt_hi, s_barrier, wave_barrier, sched_barrier, s_setprio, s_sleep, s_waitcnt,
-  make_buffer_rsrc]>;
+  s_sendmsg, s_sendmsghalt, set_inactive, strict_wwm, is_shared, is_private, make_buffer_rsrc]>;
+def : Intrinsic<"amdgcn.wwm", strict_wwm>;
 def : Intrinsic<"amdgcn.class", fclass>;
 foreach prefix = ["amdgcn.raw.", "amdgcn.raw.ptr."] in
-  defm : SameNames<prefix, [buffer_load, buffer_store]>;
+  defm : SameNames<prefix, [
+    buffer_load, buffer_store, buffer_atomic_swap, buffer_atomic_cmpswap, buffer_atomic_add, buffer_atomic_sub,
+    buffer_atomic_smin, buffer_atomic_umin, buffer_atomic_smax, buffer_atomic_umax, buffer_atomic_and, buffer_atomic_or,
+    buffer_atomic_xor, buffer_atomic_inc, buffer_atomic_dec, buffer_atomic_fadd, buffer_atomic_fmin, buffer_atomic_fmax]>;

@@ -27,3 +27,15 @@ def SCHED_BARRIER  : PseudoInstruction<(outs), (ins), "Keeps instructions from m
                                        [MayLoad, MayStore, SideEffects]>;
 def SYMBOL_ADDRESS : PseudoInstruction<(outs i64:$d, i1:$scc), (ins variadic),
                                        "The address of a symbol plus a constant, or of its entry in the GOT.">;
+
+// These have operands in fixed registers. A call's first result is the return address, and its first source the callee.
+// It overwrites every register that the convention does not preserve.
+def CALL         : PseudoInstruction<(outs variadic), (ins variadic), "Calls a function.",
+                                     [MayLoad, MayStore, SideEffects, Convergent, Divergent]>;
+def RETURN       : PseudoInstruction<(outs), (ins variadic), "Goes to the address in its first source.", [Terminator]>;
+def GET_REGISTER : PseudoInstruction<(outs variadic), (ins variadic), "Reads a reserved register.", [SideEffects]>;
+def SET_REGISTER : PseudoInstruction<(outs variadic), (ins variadic), "Writes a reserved register.", [SideEffects]>;
+
+def SET_INACTIVE : PseudoInstruction<(outs T:$d), (ins T:$a, T:$inactive),
+                                     "Copies `a` over the active lanes of `inactive`, which is tied to the result.">;
+def STRICT_WWM   : PseudoInstruction<(outs T:$d), (ins T:$a), "Copies what was computed with all lanes active.">;

@@ -14,7 +14,7 @@ def fadd  : FloatBinary<"The sum.", [Commutative, Rounds]>;
 def fsub  : FloatBinary<"The difference.", [Rounds]>;
 def fmul  : FloatBinary<"The product.", [Commutative, Rounds]>;
 def fdiv  : FloatBinary<"The quotient.">;
-def frem  : FloatBinary<"The remainder of the quotient rounded towards zero.">;
+def frem  : FloatBinary<"The remainder of the quotient rounded towards zero.", [Expanded]>;
 def fma   : FloatTernary<"`a * b + c`, rounded once.", [Commutative, Rounds]>;
 def ldexp : Pure<(outs Float:$d), (ins Float:$a, i32:$exponent), "Multiplies by a power of two.", [Rounds]>;
 

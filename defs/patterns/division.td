@@ -2,7 +2,7 @@
 
 foreach type = [i32, i64] in {
   defvar top = !sub(type.Bits, 1);
-  def : Expand<(udiv type:$x, $k), (lshr $x, (i32 (raw (cttz $k)))), (all (eq (ctpop $k), 1))> { let Priority = 1; }
+  def : Expand<(udiv type:$x, $k), (lshr $x, (lo (cttz $k))), (all (eq (ctpop $k), 1))> { let Priority = 1; }
   def : Expand<(urem type:$x, $k), (and $x, (sub $k, 1)), (all (eq (ctpop $k), 1))> { let Priority = 1; }
   def : Expand<(urem type:$x, $y), (sub $x, (mul (udiv $x, $y), $y))>;
   def : Expand<(srem type:$x, $y), (sub $x, (mul (sdiv $x, $y), $y))>;

@@ -59,3 +59,8 @@ def : ScalarPat<(s_barrier), (seq (S_BARRIER_SIGNAL -1), (S_BARRIER_WAIT -1))>;
 def : ScalarPat<(s_setprio $priority), (S_SETPRIO (raw $priority)), (all (is_constant $priority))>;
 def : ScalarPat<(s_sleep $time), (S_SLEEP (raw $time)), (all (is_constant $time))>;
 def : ScalarPat<(s_waitcnt $counts), (S_WAITCNT (raw $counts)), (all (is_constant $counts))>;
+def : ScalarPat<(s_sendmsg $message, $payload), (S_SENDMSG (raw $message), $payload), (all (is_constant $message))>;
+def : ScalarPat<(s_sendmsghalt $message, $payload), (S_SENDMSGHALT (raw $message), $payload), (all (is_constant $message))>;
+// Where the trap handler may return, the wave halts itself.
+def : ScalarPat<(trap), (S_TRAP 2)> { let Priority = -1; }
+def : ScalarPat<(trap), (seq (S_TRAP 2), (S_SETHALT 5))> { let Needs = [TrapMayDoNothing]; }

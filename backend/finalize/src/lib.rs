@@ -1,18 +1,23 @@
 //! The passes between register assignment and the encoder.
 //!
-//! The last ones run in this order, on machine instructions in their final places: [`lower_memory_model`],
-//! [`pair_instructions`], [`insert_waits`], [`fix_hazards`] and [`insert_hints`].
+//! [`lower_copies`] and [`lay_out_blocks`] put machine instructions in their final places. Then come
+//! [`lower_memory_model`], [`pair_instructions`], [`insert_waits`], [`fix_hazards`] and [`insert_hints`].
 
+mod copies;
 mod dual;
 mod flow;
+mod frame;
 mod hazards;
 mod hints;
+mod layout;
 mod machine;
 mod memory_model;
 mod waits;
 
+pub use copies::lower_copies;
 pub use dual::pair_instructions;
 pub use hazards::fix_hazards;
 pub use hints::insert_hints;
+pub use layout::lay_out_blocks;
 pub use memory_model::lower_memory_model;
 pub use waits::insert_waits;

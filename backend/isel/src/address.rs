@@ -30,11 +30,19 @@ impl Selection<'_> {
     }
 
     /// Takes a constant term off a value, if all of `bytes` from there on can be reached by an offset.
-    pub(crate) fn base_and_offset(&self, value: Value, range: &RangeInclusive<i32>, bytes: u32, flags: InstFlags) -> (Value, i32) {
+    pub(crate) fn base_and_offset(
+        &self,
+        value: Value,
+        range: &RangeInclusive<i32>,
+        bytes: u32,
+        flags: InstFlags,
+    ) -> (Value, i32) {
         let split = self.terms(value, flags).and_then(|[base, constant]| {
             let bits = self.func.constant_bits(constant)?;
-            let offset = if self.func.ty(constant) == Type::I64 { i32::try_from(bits as i64).ok()? } else { bits as i32 };
-            (range.contains(&offset) && range.contains(&offset.saturating_add_unsigned(bytes - 1))).then_some((base, offset))
+            let offset =
+                if self.func.ty(constant) == Type::I64 { i32::try_from(bits as i64).ok()? } else { bits as i32 };
+            (range.contains(&offset) && range.contains(&offset.saturating_add_unsigned(bytes - 1)))
+                .then_some((base, offset))
         });
         split.unwrap_or((value, 0))
     }
@@ -59,12 +67,15 @@ impl Selection<'_> {
         match addressing {
             Addressing::Scalar => {
                 let (base, offset) = self.base_and_offset(pointer, &(0..=*processor.smem_offset.end()), bytes, any);
-                let (base, index) = self.base_and_index(base).map_or((base, Source::Off), |(base, index)| (base, plain(index)));
+                let (base, index) =
+                    self.base_and_index(base).map_or((base, Source::Off), |(base, index)| (base, plain(index)));
                 Address { vector: index, scalar: plain(base), offset }
             }
             Addressing::Global => {
                 let (base, offset) = self.base_and_offset(pointer, &processor.global_offset, bytes, any);
-                let parts = self.base_and_index(base).or_else(|| self.is_scalar(base).then(|| (base, self.constant(Type::I32, 0))));
+                let parts = self
+                    .base_and_index(base)
+                    .or_else(|| self.is_scalar(base).then(|| (base, self.constant(Type::I32, 0))));
                 let (vector, scalar) = parts.map_or((base, Source::Off), |(base, index)| (index, plain(base)));
                 Address { vector: plain(vector), scalar, offset }
             }
@@ -85,12 +96,15 @@ impl Selection<'_> {
                     return Address { vector: Source::Off, scalar, offset };
                 }
                 let (base, offset) = self.base_and_offset(pointer, &range, bytes, flags);
-                let (vector, scalar) = if self.is_scalar(base) { (Source::Off, plain(base)) } else { (plain(base), Source::Off) };
+                let (vector, scalar) =
+                    if self.is_scalar(base) { (Source::Off, plain(base)) } else { (plain(base), Source::Off) };
                 Address { vector, scalar, offset }
             }
             Addressing::Lds | Addressing::Buffer => {
                 let (base, offset) = match self.func.constant_bits(pointer) {
-                    Some(bits) if bits + u64::from(bytes) <= *LDS_OFFSETS.end() as u64 => (self.constant(Type::I32, 0), bits as i32),
+                    Some(bits) if bits + u64::from(bytes) <= *LDS_OFFSETS.end() as u64 => {
+                        (self.constant(Type::I32, 0), bits as i32)
+                    }
                     _ => self.base_and_offset(pointer, &LDS_OFFSETS, bytes, any),
                 };
                 Address { vector: plain(base), scalar: Source::Off, offset }

@@ -26,11 +26,17 @@ impl Selection<'_> {
         }
         match (self.func.def(tuple), self.func.bank(tuple)) {
             _ if count == 1 => [tuple].into_iter().collect(),
-            (ValueDef::Constant(bits), _) => [bits, bits >> 32].map(|word| self.func.constant(Type::I32, word)).into_iter().collect(),
+            (ValueDef::Constant(bits), _) => {
+                [bits, bits >> 32].map(|word| self.func.constant(Type::I32, word)).into_iter().collect()
+            }
             (_, bank) => {
                 let bank = bank.expect("a tuple that is not a constant has a bank");
                 let words: SmallVec<[Value; 8]> = (0..count).map(|_| self.func.new_value_in(bank, Type::I32)).collect();
-                self.push(Opcode::SPLIT, &words.iter().map(|&word| word.into()).collect::<SmallVec<[_; 8]>>(), &[tuple.into()]);
+                self.push(
+                    Opcode::SPLIT,
+                    &words.iter().map(|&word| word.into()).collect::<SmallVec<[_; 8]>>(),
+                    &[tuple.into()],
+                );
                 words
             }
         }
@@ -39,7 +45,9 @@ impl Selection<'_> {
     /// Makes `tuple` of some words, with a copy of each that is not in its bank.
     pub(crate) fn collect_into(&mut self, tuple: Value, words: &[Value]) {
         let bank = self.func.bank(tuple).expect("results have banks");
-        let in_bank = |&word: &Value| if self.func.bank(word) == Some(bank) { word } else { self.private_copy(word, bank) }.into();
+        let in_bank = |&word: &Value| {
+            if self.func.bank(word) == Some(bank) { word } else { self.private_copy(word, bank) }.into()
+        };
         let words: SmallVec<[Operand; 8]> = words.iter().map(in_bank).collect();
         self.push(Opcode::COLLECT, &[tuple.into()], &words);
     }
@@ -108,6 +116,8 @@ impl Selector for Selection<'_> {
 
 impl SelectQueries<Value> for Selection<'_> {
     fn contracts_with(&self, value: Value) -> bool {
-        self.func.def_inst(value).is_some_and(|def| (self.func[def].flags & self.root.flags).contains(InstFlags::CONTRACT))
+        self.func
+            .def_inst(value)
+            .is_some_and(|def| (self.func[def].flags & self.root.flags).contains(InstFlags::CONTRACT))
     }
 }

@@ -104,7 +104,10 @@ impl Selection<'_> {
             || operator.select(self.unit, self, args).inspect(|&value| self.hand_over(value, inst)).is_some();
         if let Some(fault) = self.fault.take().or((!is_selected).then_some("no pattern matches it")) {
             let types = if operator.ty == Type::VOID { String::new() } else { format!(" on {}", operator.ty) };
-            return Err(Error::unsupported(self.root.source, format!("{}{types} for {}: {fault}", operator.opcode, self.target)));
+            return Err(Error::unsupported(
+                self.root.source,
+                format!("{}{types} for {}: {fault}", operator.opcode, self.target),
+            ));
         }
         Ok(())
     }
@@ -114,9 +117,14 @@ impl Selection<'_> {
         let Some(result) = self.func.results(root).next() else { return };
         let is_alike = self.func.footprint(value, self.target) == self.func.footprint(result, self.target);
         let is_read = |inst: &Inst| self.func.args(*inst).any(|arg| arg == value);
-        match self.func.def_inst(value).filter(|def| self.pending.last() == Some(def) && !self.pending.iter().any(is_read)) {
+        match self
+            .func
+            .def_inst(value)
+            .filter(|def| self.pending.last() == Some(def) && !self.pending.iter().any(is_read))
+        {
             Some(def) if is_alike && !self.copies.is_shared(def) => {
-                let first = self.func.defs(def).iter().position(|&def| def == value.into()).expect("it defines the value");
+                let first =
+                    self.func.defs(def).iter().position(|&def| def == value.into()).expect("it defines the value");
                 for (index, result) in (first..).zip(self.func.results(root).collect::<SmallVec<[Value; 2]>>()) {
                     self.func.set_result(def, index, result);
                 }

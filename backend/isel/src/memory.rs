@@ -1,7 +1,7 @@
-//! Loads and stores. The tables give the instruction for each family and size; this covers an access with them.
+//! Loads, stores and atomics. The tables give the instruction for each family and size; this covers an access with them.
 
-use gcn_isa::{Addressing, Bank, Feature, MemoryOp, Modifier, Opcode, Reg, Source, Type, Unit};
-use gcn_mir::{Inst, InstFlags, Space, Value};
+use gcn_isa::{Accepts, Addressing, Bank, Feature, MemoryOp, Modifier, Opcode, Reg, Source, Type, Unit};
+use gcn_mir::{Inst, InstFlags, Operand, Space, Value};
 use smallvec::SmallVec;
 
 use crate::Selection;
@@ -24,9 +24,48 @@ impl Selection<'_> {
             (Opcode::G_STORE, &[pointer, data]) => (self.place(pointer), Some(data)),
             (Opcode::G_BUFFER_LOAD, _) => (self.buffer_place(args), None),
             (Opcode::G_BUFFER_STORE, [data, rest @ ..]) => (self.buffer_place(rest), Some(*data)),
-            _ => return false,
+            (opcode, _) => return opcode.atomic_op().is_some_and(|op| self.atomic(inst, op, args).is_some()),
         };
         self.transfer(inst, &place, data).is_some()
+    }
+
+    fn atomic(&mut self, inst: Inst, mut op: MemoryOp, args: &[Value]) -> Option<()> {
+        let (place, data) = match self.root.memory.space {
+            Space::Buffer => args.split_last_chunk::<4>().map(|(data, rest)| (self.buffer_place(rest), data))?,
+            _ => (self.place(args[0]), &args[1..]),
+        };
+        let mut data: SmallVec<[Value; 4]> = data.into();
+        let result = self.func.result(inst);
+        let (target, is_used) = (self.target, self.is_used(result));
+        // Swaps move bits, whatever they mean.
+        let ty = if matches!(op, MemoryOp::Swap | MemoryOp::CompareSwap) {
+            Type::int(self.root.ty.bits())
+        } else {
+            self.root.ty
+        };
+        if op == MemoryOp::CompareSwap && target.memory_opcode(place.addressing, op, ty, is_used).is_none() {
+            op = MemoryOp::CompareFirstSwap;
+            data.reverse();
+        }
+        let opcode =
+            [is_used, true].into_iter().find_map(|returns| target.memory_opcode(place.addressing, op, ty, returns))?;
+        if data.len() == 2 && place.addressing != Addressing::Lds {
+            let words: SmallVec<[Value; 4]> = data.iter().flat_map(|&value| self.words(value)).collect();
+            data = [self.collect(&words, Bank::Vgpr)].into_iter().collect();
+        }
+        let access = self.access(opcode, &place, 0, &data);
+        let answer = self.func.results(access).next();
+        match answer.filter(|_| is_used || !opcode.operands()[0].accepts.contains(Accepts::OFF)) {
+            // A buffer's compare-and-swap answers in the first half of its data.
+            Some(old) if self.func.ty(old).bits() > ty.bits() => {
+                let words = self.words(old);
+                let old = self.collect(&words[..words.len() / 2], Bank::Vgpr);
+                self.copy_into(result, old);
+            }
+            Some(_) => self.func.set_result(access, 0, result),
+            None => self.func.operands_mut(access)[..opcode.def_count()].fill(Operand::Off),
+        }
+        Some(())
     }
 
     pub(crate) fn place(&mut self, pointer: Value) -> Place {
@@ -44,7 +83,8 @@ impl Selection<'_> {
     /// `args` are the resource, the two offsets and the cache policy.
     pub(crate) fn buffer_place(&mut self, args: &[Value]) -> Place {
         let (range, bytes) = (&self.target.processor().buffer_offset, self.root.ty.bits() / 8);
-        let mut modifiers: SmallVec<_> = self.target.cache_policy(self.func.constant_bits(args[3]).unwrap_or(0)).collect();
+        let mut modifiers: SmallVec<_> =
+            self.target.cache_policy(self.func.constant_bits(args[3]).unwrap_or(0)).collect();
         let (vector, offset) = match self.func.constant_bits(args[1]) {
             Some(bits) if bits + u64::from(bytes) <= *range.end() as u64 => (Source::Off, bits as i32),
             _ => {
@@ -59,7 +99,12 @@ impl Selection<'_> {
             Some(_) => plain(self.private_copy(args[2], Bank::Sgpr)),
             None => plain(args[2]),
         };
-        Place { addressing: Addressing::Buffer, address: Address { vector, scalar, offset }, resource: plain(args[0]), modifiers }
+        Place {
+            addressing: Addressing::Buffer,
+            address: Address { vector, scalar, offset },
+            resource: plain(args[0]),
+            modifiers,
+        }
     }
 
     /// Builds one instruction, `bytes` on from a place.

@@ -4,8 +4,8 @@
 //! overfill the constant bus, is copied to a register first.
 
 use gcn_isa::{
-    Accepts, Bank, Feature, Flags, Modifier, Opcode, OperandInfo, Reg, Source, SourceMods, Type, Unit, is_inline_constant,
-    literal_word,
+    Accepts, Bank, Feature, Flags, Modifier, Opcode, OperandInfo, Reg, Source, SourceMods, Type, Unit,
+    is_inline_constant, literal_word,
 };
 use gcn_mir::{Inst, Operand, Value, ValueDef};
 use smallvec::SmallVec;
@@ -46,7 +46,9 @@ impl RecentCopies {
 
     pub fn keep_first_of_each(&self, insts: &mut Vec<Inst>) {
         let mut is_listed = vec![false; self.shared.len()];
-        insts.retain(|inst| !self.shared.binary_search(inst).is_ok_and(|index| std::mem::replace(&mut is_listed[index], true)));
+        insts.retain(|inst| {
+            !self.shared.binary_search(inst).is_ok_and(|index| std::mem::replace(&mut is_listed[index], true))
+        });
     }
 }
 
@@ -80,7 +82,12 @@ impl Bus {
 
 impl Selection<'_> {
     /// Builds a machine instruction with new results.
-    pub(crate) fn build(&mut self, mut opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) -> Inst {
+    pub(crate) fn build(
+        &mut self,
+        mut opcode: Opcode,
+        sources: &[Source<Value>],
+        modifiers: &[(Modifier, u64)],
+    ) -> Inst {
         let (flags, result_count) = (opcode.flags(), opcode.def_count());
         let mut sources: SmallVec<[Source<Value>; 5]> = sources.into();
         let mut is_plain = modifiers.iter().all(|modifier| modifier.1 == 0);
@@ -118,7 +125,12 @@ impl Selection<'_> {
                 }
             }
         }
-        operands.extend(modifiers.iter().filter(|&&(modifier, bits)| bits as i32 != modifier.default_value() as i32).map(|&(modifier, bits)| Operand::Modifier(modifier, bits as i32)));
+        operands.extend(
+            modifiers
+                .iter()
+                .filter(|&&(modifier, bits)| bits as i32 != modifier.default_value() as i32)
+                .map(|&(modifier, bits)| Operand::Modifier(modifier, bits as i32)),
+        );
 
         let new_result = |info: &OperandInfo| {
             let bank = match info {
@@ -162,7 +174,9 @@ impl Selection<'_> {
                 Opcode::G_FNEG | Opcode::G_FABS if self.visible_def(value).is_none() => break,
                 Opcode::G_FNEG if mods.contains(SourceMods::ABS) => {}
                 Opcode::G_FNEG if info.mods.contains(negation) => mods ^= negation,
-                Opcode::G_FABS if info.mods.contains(SourceMods::ABS) && !info.ty.is_vector() => mods |= SourceMods::ABS,
+                Opcode::G_FABS if info.mods.contains(SourceMods::ABS) && !info.ty.is_vector() => {
+                    mods |= SourceMods::ABS
+                }
                 _ => break,
             }
             value = self.func.arg(def, 0);
@@ -202,7 +216,8 @@ impl Selection<'_> {
     fn splat(&self, value: Value, ty: Type) -> Option<Operand> {
         let words = (ty.bits() > 64 && ty.scalar_bits() == 32).then(|| self.collected(value))??;
         let bits = self.func.constant_bits(words[0].as_value()?)?;
-        (words.iter().all(|&word| word == words[0]) && is_inline_constant(self.target, ty, bits)).then(|| Operand::imm(bits as u32))
+        (words.iter().all(|&word| word == words[0]) && is_inline_constant(self.target, ty, bits))
+            .then(|| Operand::imm(bits as u32))
     }
 
     /// The bits of a boolean constant. As a lane mask, truth is all ones.
@@ -223,7 +238,8 @@ impl Selection<'_> {
             return mask.into();
         }
         // A constant for a wider vector would stand for each of its elements.
-        let is_direct = info.is_some_and(|info| info.fixed.is_none() && info.tied.is_none()) && ty.bits() <= ty.constant_bits();
+        let is_direct =
+            info.is_some_and(|info| info.fixed.is_none() && info.tied.is_none()) && ty.bits() <= ty.constant_bits();
         let bits = bits & u64::MAX >> (64 - ty.constant_bits());
         if let Some(imm) = Operand::wide_imm(bits).filter(|_| is_direct) {
             // A 64-bit integer literal is widened with zeros by some instructions, and with its sign by others.

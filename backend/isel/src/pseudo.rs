@@ -20,6 +20,8 @@ impl Selection<'_> {
             Opcode::COLLECT => self.collect_into(self.func.result(inst), args),
             Opcode::G_BRANCH => self.branch(args[0]),
             Opcode::G_RETURN | Opcode::G_UNREACHABLE => self.without_results(Opcode::S_ENDPGM, &[Operand::imm(0)]),
+            Opcode::G_STRICT_WWM => _ = self.marker(Opcode::STRICT_WWM, inst, args),
+            Opcode::G_SET_INACTIVE => _ = self.marker(Opcode::SET_INACTIVE, inst, args),
             Opcode::G_FENCE => self.without_results(Opcode::FENCE, &[]),
             Opcode::G_SCHED_BARRIER | Opcode::G_WAVE_BARRIER => self.without_results(Opcode::SCHED_BARRIER, &[]),
             Opcode::G_SYMBOL_ADDRESS => {
@@ -35,6 +37,16 @@ impl Selection<'_> {
 
     fn without_results(&mut self, opcode: Opcode, sources: &[Operand]) {
         self.push(opcode, &[], sources);
+    }
+
+    /// A pseudo-instruction on words or constants, of which the last is in the result's bank.
+    fn marker(&mut self, opcode: Opcode, inst: Inst, args: &[Value]) -> Inst {
+        let result = self.func.result(inst);
+        let mut sources: Vec<Operand> = args.iter().map(|&arg| self.source_of_copy(arg, result)).collect();
+        if opcode == Opcode::SET_INACTIVE {
+            sources[1] = self.private_copy(args[1], Bank::Vgpr).into();
+        }
+        self.push(opcode, &[result.into()], &sources)
     }
 
     fn branch(&mut self, condition: Value) {

@@ -30,8 +30,13 @@ struct PendingPhi {
 impl Builder {
     /// Starts the entry block of a function that has no blocks.
     pub fn new(mut func: Function) -> Self {
-        let (block, source) = (func.new_block(), func.source);
-        Self { func, block, source, phis: Vec::new(), incoming: Vec::new() }
+        func.new_block();
+        Self::resume(func)
+    }
+
+    /// Goes on with a function that has blocks, in its entry.
+    pub fn resume(func: Function) -> Self {
+        Self { block: Block::ENTRY, source: func.source, func, phis: Vec::new(), incoming: Vec::new() }
     }
 
     /// The head of an instruction at the current source offset.

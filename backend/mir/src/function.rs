@@ -274,7 +274,9 @@ impl Function {
             // One more source is what the result keeps in the lanes that the instruction leaves alone.
             None => Constraint::Tied(0),
             Some(info) if let Some(reg) = info.fixed => Constraint::Fixed(Reg::from_units(reg.first_unit(), units)),
-            Some(info) if let Some(result) = info.tied => Constraint::Tied(result.into()),
+            Some(info) if let Some(result) = info.tied.filter(|&result| self.defs(inst)[usize::from(result)] != Operand::Off) => {
+                Constraint::Tied(result.into())
+            }
             Some(_) if index == 0 && target.writes_result_early(opcode) => Constraint::EarlyClobber,
             Some(_) => Constraint::Free,
         }

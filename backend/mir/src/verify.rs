@@ -58,7 +58,7 @@ fn check_place(func: &Function, inst: Inst, place: Place) -> Check {
     let (opcode, phase) = (func.opcode(inst), func.phase);
     let flags = opcode.flags();
     require(phase < Phase::Selected || !flags.contains(Flags::GENERIC), "is generic, after selection")?;
-    require(phase < Phase::Finalized || opcode.is_instruction(), "is not a machine instruction")?;
+    require(phase < Phase::Finalized || opcode.is_instruction() || func.defs(inst).is_empty() && !flags.contains(Flags::TERMINATOR), "is not a machine instruction")?;
     if opcode == Opcode::PHI {
         require(place.is_among_phis && phase < Phase::Assigned, "is not where a phi can be")?;
         require(func.results(inst).count() == 1, "needs one result")?;
@@ -100,7 +100,7 @@ fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
         return Ok(());
     }
 
-    require(target.supports(opcode), "is not an instruction of this processor")?;
+    require(target.supports(opcode) || phase == Phase::Finalized, "is not an instruction of this processor")?;
     for (index, (info, &operand)) in opcode.operands().iter().zip(func.operands(inst)).enumerate() {
         let kind_of = |file| match file {
             RegFile::Scalar => Accepts::SGPR,

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use gcn_isa::{Opcode, RegFile, Target};
-use gcn_mir::{Block, Constraint, Function, Head, Inst, Footprint, Value};
+use gcn_mir::{Block, Constraint, Footprint, Function, Head, Inst, Value};
 use smallvec::SmallVec;
 
 /// One word of a value, or all of a narrower one.
@@ -176,7 +176,8 @@ impl Atoms {
         let first = self.data[words[0].index()];
         let members = self.groups[first.group as usize].members;
         let skipped = first.offset / 2;
-        let is_aligned = (first.offset + shift).is_multiple_of(self.target.alignment(first.file, 2 * words.len() as u16));
+        let is_aligned =
+            (first.offset + shift).is_multiple_of(self.target.alignment(first.file, 2 * words.len() as u16));
         let run = self.list[members.range()].get(usize::from(skipped)..)?;
         (is_aligned && run.starts_with(words))
             .then_some(Span { start: members.start + u32::from(skipped), length: words.len() as u16 })

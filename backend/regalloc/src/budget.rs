@@ -17,7 +17,9 @@ impl Budget {
     pub fn new(func: &Function, target: Target) -> Self {
         let attributes = &func.attributes;
         let waves = attributes.least_waves_per_simd(target);
-        let limited = |most: u32, asked: Option<u32>| asked.filter(|&asked| asked > 0).map_or(most, |asked| asked.min(most)) as u16;
+        let limited = |most: u32, asked: Option<u32>| {
+            asked.filter(|&asked| asked > 0).map_or(most, |asked| asked.min(most)) as u16
+        };
         Self {
             sgprs: limited(target.sgprs_for(waves), attributes.max_sgprs),
             vgprs: limited(target.vgprs_for(waves), attributes.max_vgprs),

@@ -6,7 +6,9 @@
 mod assign;
 mod atoms;
 mod budget;
+mod checker;
 mod liveness;
+mod schedule;
 mod units;
 
 use gcn_isa::{RegFile, Target};
@@ -15,12 +17,15 @@ use gcn_mir::{Function, Phase, Result};
 use crate::atoms::Atoms;
 use crate::budget::Budget;
 use crate::liveness::Liveness;
+pub use crate::schedule::schedule;
 
 /// Replaces every value with a register, and every phi with copies on its edges.
 ///
 /// Requires a structurized function. Scalar registers are assigned on the wave's graph, then vector registers on the
 /// lanes'. What does not fit the function's budget is spilled. It fails only if one instruction alone does not fit.
-pub fn assign_registers(func: &mut Function, target: Target) -> Result<()> {
+/// If it `is_checked`, a symbolic checker then proves the result right.
+pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -> Result<()> {
+    let before = is_checked.then(|| func.clone());
     let mut atoms = Atoms::new(func, target);
     let liveness = Liveness::new(func, &atoms);
     let budget = Budget::new(func, target);
@@ -34,5 +39,5 @@ pub fn assign_registers(func: &mut Function, target: Target) -> Result<()> {
     (resources.sgprs, resources.sgpr_spills) = (scalar.registers, scalar.slots);
     (resources.vgprs, resources.vgpr_spills) = (vector.registers, vector.slots);
     func.phase = Phase::Assigned;
-    Ok(())
+    before.map_or(Ok(()), |before| checker::check(&before, func, target))
 }

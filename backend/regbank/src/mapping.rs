@@ -35,8 +35,12 @@ impl Mapper<'_> {
                 func.args(inst).all(is_in_sgpr) && self.has_scalar_form(func, inst)
             }
         };
-        debug_assert!(!is_scalar || opcode.flags().contains(Flags::UNIFORM) || opcode == Opcode::PHI
-            || func.args(inst).all(|source| !self.uniformity.is_divergent_in(func, source, block)));
+        debug_assert!(
+            !is_scalar
+                || opcode.flags().contains(Flags::UNIFORM)
+                || opcode == Opcode::PHI
+                || func.args(inst).all(|source| !self.uniformity.is_divergent_in(func, source, block))
+        );
         if is_scalar { Unit::Scalar } else { Unit::Vector }
     }
 
@@ -47,10 +51,15 @@ impl Mapper<'_> {
                 // The scalar cache does not see what vector instructions store.
                 let is_unchanged = head.memory.is_invariant() || head.memory.flags.contains(MemoryFlags::NOT_CLOBBERED);
                 let is_words = head.memory.align_log2 >= 2 && head.ty.bits() >= 32;
-                matches!(head.memory.space, Space::Global | Space::Constant) && head.memory.is_simple() && is_unchanged && is_words
+                matches!(head.memory.space, Space::Global | Space::Constant)
+                    && head.memory.is_simple()
+                    && is_unchanged
+                    && is_words
             }
             Opcode::G_SYMBOL_ADDRESS => true,
-            opcode => opcode.flags().contains(Flags::PSEUDO) || func.operator(inst).is_selectable(Unit::Scalar, self.target),
+            opcode => {
+                opcode.flags().contains(Flags::PSEUDO) || func.operator(inst).is_selectable(Unit::Scalar, self.target)
+            }
         }
     }
 }

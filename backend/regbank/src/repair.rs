@@ -27,8 +27,13 @@ struct Cursor<'a> {
 
 impl Cursor<'_> {
     fn push(&mut self, opcode: Opcode, ty: Type, results: &[Value], args: &[Value]) {
-        let inst = self.func.new_inst(Head::new(opcode, self.source).typed(ty), results.iter().copied(), args.iter().copied());
-        if self.is_complete { self.func.insert_at_end(self.block, inst) } else { self.func[self.block].insts.push(inst) }
+        let inst =
+            self.func.new_inst(Head::new(opcode, self.source).typed(ty), results.iter().copied(), args.iter().copied());
+        if self.is_complete {
+            self.func.insert_at_end(self.block, inst)
+        } else {
+            self.func[self.block].insts.push(inst)
+        }
     }
 
     fn op(&mut self, opcode: Opcode, ty: Type, bank: Bank, result: Type, args: &[Value]) -> Value {
@@ -50,13 +55,18 @@ impl Cursor<'_> {
             (Some(Bank::Vcc), Bank::Sgpr) => self.op(Opcode::G_ANY_LANE, ty, to, ty, &[value]),
             (_, Bank::Sgpr) if ty.bits() <= 32 => self.op(Opcode::G_READFIRSTLANE, Type::I32, to, Type::I32, &[value]),
             (_, Bank::Sgpr) => {
-                let words: SmallVec<[Value; 4]> = (0..ty.bits() / 32).map(|_| self.func.new_value_in(Bank::Vgpr, Type::I32)).collect();
+                let words: SmallVec<[Value; 4]> =
+                    (0..ty.bits() / 32).map(|_| self.func.new_value_in(Bank::Vgpr, Type::I32)).collect();
                 self.push(Opcode::SPLIT, Type::VOID, &words, &[value]);
                 let words: SmallVec<[Value; 4]> = words.iter().map(|&word| self.convert(word, to)).collect();
                 self.op(Opcode::COLLECT, Type::VOID, to, ty, &words)
             }
             _ if ty == Type::I1 => {
-                let args = [self.convert(value, Bank::Vcc), self.func.constant(Type::I32, 1), self.func.constant(Type::I32, 0)];
+                let args = [
+                    self.convert(value, Bank::Vcc),
+                    self.func.constant(Type::I32, 1),
+                    self.func.constant(Type::I32, 0),
+                ];
                 self.op(Opcode::G_SELECT, Type::I32, to, Type::I32, &args)
             }
             _ => self.op(Opcode::COPY, Type::VOID, to, ty, &[value]),
@@ -82,14 +92,16 @@ impl<'a> Repairs<'a> {
         let (source, opcode) = (func[inst].source, func.opcode(inst));
         if need == Need::In(Bank::Sgpr) && self.uniformity.is_divergent_in(func, value, block) {
             let what = format!("operand {} of {opcode} may differ between lanes", index + 1);
-            return Err(Error::unsupported(source, what).with_help("if it does not, pass it through `llvm.amdgcn.readfirstlane`"));
+            return Err(Error::unsupported(source, what)
+                .with_help("if it does not, pass it through `llvm.amdgcn.readfirstlane`"));
         }
         let mut repaired = value;
         if let Some(home) = escape {
             repaired = self.converted(Cursor { func, block: home, source, is_complete: true }, value, Bank::Vgpr);
         }
         if let Need::In(wanted) = need {
-            repaired = self.converted(Cursor { func, block, source, is_complete: opcode == Opcode::PHI }, repaired, wanted);
+            repaired =
+                self.converted(Cursor { func, block, source, is_complete: opcode == Opcode::PHI }, repaired, wanted);
         }
         func.uses_mut(inst)[index] = repaired.into();
         Ok(())

@@ -32,7 +32,9 @@ impl<'a> Uniformity<'a> {
         let mut uses = Vec::with_capacity(2 * func.inst_count());
         let mut pending = Vec::new();
         for inst in func.all_insts() {
-            uses.extend(func.args(inst).filter(|&value| func.def_inst(value).is_some()).map(|value| (value.as_u32(), inst)));
+            uses.extend(
+                func.args(inst).filter(|&value| func.def_inst(value).is_some()).map(|value| (value.as_u32(), inst)),
+            );
             if func.opcode(inst) == Opcode::LIVE_IN {
                 pending.extend(func.results(inst).filter(|&value| func.bank(value) == Some(Bank::Vgpr)));
             }
@@ -43,7 +45,9 @@ impl<'a> Uniformity<'a> {
 
         let mut guards = Guards::new(func);
         while let Some(inst) = tainted.pop() {
-            if func.opcode(inst).flags().contains(Flags::UNIFORM) || std::mem::replace(&mut this.divergent[inst.index()], true) {
+            if func.opcode(inst).flags().contains(Flags::UNIFORM)
+                || std::mem::replace(&mut this.divergent[inst.index()], true)
+            {
                 continue;
             }
             func.results(inst).for_each(|result| tainted.extend(users.row(result.index())));
@@ -93,6 +97,7 @@ impl<'a> Uniformity<'a> {
 
 fn is_source_of_divergence(func: &Function, inst: Inst) -> bool {
     // Each lane has its own scratch memory, which a flat address may point into.
-    let reads_own_memory = func.opcode(inst) == Opcode::G_LOAD && matches!(func[inst].memory.space, Space::Private | Space::Flat);
+    let reads_own_memory =
+        func.opcode(inst) == Opcode::G_LOAD && matches!(func[inst].memory.space, Space::Private | Space::Flat);
     reads_own_memory || func.opcode(inst).flags().contains(Flags::DIVERGENT)
 }

@@ -77,7 +77,8 @@ impl Gathering {
 
             while let Some(&(_, result)) = self.readers.get(unread).filter(|reader| reader.0 == block) {
                 let head = Head::new(Opcode::COPY, func[func.terminator(block)].source);
-                let (copy, after_phis) = (func.new_inst(head, [result], [operand(&state, unread)]), func.phis(block).len());
+                let (copy, after_phis) =
+                    (func.new_inst(head, [result], [operand(&state, unread)]), func.phis(block).len());
                 func[block].insts.insert(after_phis, copy);
                 unread += 1;
             }

@@ -46,7 +46,13 @@ impl MaskOps {
     }
 
     /// `gathered`, and the active lanes that `filter` has.
-    pub fn add_active(self, func: &mut Function, block: Block, gathered: Option<Value>, filter: Option<Value>) -> Value {
+    pub fn add_active(
+        self,
+        func: &mut Function,
+        block: Block,
+        gathered: Option<Value>,
+        filter: Option<Value>,
+    ) -> Value {
         let exec = self.exec.into();
         let filtered = filter.map(|filter| self.compute(func, block, self.opcodes.and, &[filter.into(), exec]));
         match (gathered, filtered) {

@@ -1,19 +1,17 @@
-//! The inputs of kernels, the hidden arguments, and the names of LLVM's intrinsics.
+//! The inputs of kernels, the hidden arguments, and the convention for calls.
 
 use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::tables::{Texts, array, bit_set, int};
-use crate::model::{Model, Operation, all};
-use crate::tablegen::{Dag, Error, Record};
+use super::tables::{Texts, array, bit_set};
+use crate::model::{Model, all};
+use crate::tablegen::{Error, Record};
 
 pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
     let parts = [
         inputs(model, texts)?,
         hidden_arguments(model)?,
-        intrinsics(model, texts)?,
-        scalar_sources(model)?,
         policy(model)?,
     ];
     Ok(parts.into_iter().collect())
@@ -73,52 +71,23 @@ fn hidden_arguments(model: &Model<'_>) -> Result<TokenStream, Error> {
     })
 }
 
-fn intrinsics(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
-    let row = |record: Record<'_>| {
-        let meaning = if record.is_a("IgnoredIntrinsic") {
-            quote!(Intrinsic::Ignored)
-        } else if record.is_a("IdentityIntrinsic") {
-            quote!(Intrinsic::Identity)
-        } else {
-            let operation: Record<'_> = if record.is_a("Operation") { record } else { record.get("Meaning")? };
-            let opcode = format_ident!("{}", Operation::opcode_name(operation.name()));
-            let sources: Dag<'_> = operation.get("Sources")?;
-            let is_variadic =
-                sources.args().any(|(source, _)| source.to::<Record<'_>>().is_some_and(|it| it.name() == "variadic"));
-            let count = int(if is_variadic { u8::MAX.into() } else { sources.args().len() });
-            quote!(Intrinsic::Op { opcode: Opcode::#opcode, sources: #count })
-        };
-        Ok((record.get::<String>("Name")?, meaning))
+pub(super) fn convention(model: &Model<'_>) -> Result<TokenStream, Error> {
+    let record = model.records.require("CallingConvention")?;
+    let mut numbers = Vec::new();
+    for (field, value) in record.fields() {
+        let name = format_ident!("{}", field.to_shouty_snake_case());
+        numbers.extend(value.to::<u16>().map(|number| quote!(const #name: u16 = #number;)));
+    }
+    let sgprs: Vec<u16> = record.get("InputSgprs")?;
+    let inputs = record.get::<Vec<Record<'_>>>("Inputs")?.into_iter().map(input).zip(sgprs.array_windows());
+    let inputs = array("CALL_INPUTS", quote!((Inputs, u16, u16)), inputs.map(|(input, &[first, next])| quote!((#input, #first, #next - #first))));
+    let set = |field| {
+        let mut words = [0u64; 4];
+        record.get::<Vec<u8>>(field)?.into_iter().for_each(|number| words[usize::from(number / 64)] |= 1 << (number % 64));
+        Ok(quote!([#(#words),*]))
     };
-    let records: Vec<_> = model.records.derived_from("AnyIntrinsic").collect();
-    let mut rows: Vec<_> = all(records.iter().copied().map(row))?.into_iter().zip(records).collect();
-    rows.sort_by(|a, b| a.0.0.cmp(&b.0.0));
-    if let Some([first, second]) = rows.array_windows().find(|[a, b]| a.0.0 == b.0.0) {
-        return Err(second
-            .1
-            .error(format!("`llvm.{}` has two meanings", first.0.0))
-            .with_note(first.1, "this is the other"));
-    }
-    let rows = rows
-        .iter()
-        .map(|((name, meaning), _)| (texts.text(name), meaning))
-        .map(|(name, meaning)| quote!((#name, #meaning)));
-    Ok(array("INTRINSICS", quote!((Text, Intrinsic)), rows))
-}
-
-fn scalar_sources(model: &Model<'_>) -> Result<TokenStream, Error> {
-    let mut arms = Vec::new();
-    for operation in model.operations.iter().filter(|operation| operation.record.is_a("GpuOperation")) {
-        let sources = &operation.operands[operation.result_count..];
-        let bit = |name: &str| match sources.iter().position(|source| source.0 == name) {
-            Some(index) => Ok(1u8 << index),
-            None => Err(operation.record.error(format!("there is no source `${name}`"))),
-        };
-        let bits: u8 = all(operation.record.get::<Vec<&str>>("ScalarSources")?.into_iter().map(bit))?.into_iter().sum();
-        let opcode = format_ident!("{}", operation.name);
-        arms.extend((bits != 0).then(|| quote!(Opcode::#opcode => #bits,)));
-    }
-    Ok(quote!(#[inline] fn scalar_sources(opcode: Opcode) -> u8 { match opcode { #(#arms)* _ => 0 } }))
+    let saved = array("SAVED", quote!([u64; 4]), all(["SavedSgprs", "SavedVgprs", "SavedAgprs"].map(set))?);
+    Ok(quote!(#(#numbers)* #inputs #saved))
 }
 
 fn policy<'r>(model: &Model<'r>) -> Result<TokenStream, Error> {

@@ -12,6 +12,7 @@ mod memory_model;
 mod memory_opcodes;
 mod notations;
 mod opcodes;
+mod operations;
 mod processors;
 mod registers;
 mod signatures;
@@ -64,6 +65,8 @@ fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
         ("descriptor", descriptor::emit(model, &mut texts)?),
         ("definitions", definitions::emit(model, &mut texts)?),
         ("abi", abi::emit(model, &mut texts)?),
+        ("convention", abi::convention(model)?),
+        ("operations", operations::emit(model, &mut texts)?),
         ("memory_opcodes", memory_opcodes::emit(model)?),
         ("patterns", crate::patterns::emit_patterns(model.records, &semantics)?),
         ("texts", texts.emit()),

@@ -138,7 +138,7 @@ impl<'a, 'v> Lowering<'a, 'v> {
             .signature(root)
             .is_some_and(|signature| !signature.variadic && !signature.variables().is_empty())
         {
-            let (ty, result) = types(source);
+            let [ty, result] = types(source).map(spelled);
             heading.push(quote!((root.ty, root.result) == (#ty, #result)).into());
         }
         self.match_sources(source, "v", |names| quote!(let &[#(#names),*] = args))?;
@@ -194,7 +194,7 @@ impl<'a, 'v> Lowering<'a, 'v> {
     }
 
     fn operator(&self, expr: &Expr) -> TokenStream {
-        let (opcode, (ty, result)) = (Vocabulary::opcode(expr.operator().unwrap_or_default()), types(expr));
+        let (opcode, [ty, result]) = (Vocabulary::opcode(expr.operator().unwrap_or_default()), types(expr).map(spelled));
         quote!(Operator { opcode: #opcode, ty: #ty, result: #result })
     }
 
@@ -266,7 +266,7 @@ impl<'a, 'v> Lowering<'a, 'v> {
     }
 
     fn build(&mut self, expr: &Expr) -> Result<Ident, String> {
-        let ty = expr.ty;
+        let ty = spelled(expr.ty);
         let value = match &expr.kind {
             ExprKind::Var(name) => self.value(name)?,
             ExprKind::Const(bits) => self.assign(quote!(cx.constant(#ty, #bits))),
@@ -335,14 +335,20 @@ impl<'a, 'v> Lowering<'a, 'v> {
     }
 }
 
+/// A type by the name of its constant, where it has one. That keeps the matchers short for `rustc`.
+fn spelled(ty: Type) -> TokenStream {
+    let name = format_ident!("{}", ty.to_string().to_uppercase());
+    if ty.is_vector() || !matches!(ty.bits(), 1 | 8 | 16 | 32 | 64) { quote!(#ty) } else { quote!(Type::#name) }
+}
+
 /// The type that an operation works in, and that of its result, as legalized code has them.
-fn types(expr: &Expr) -> (Type, Type) {
+fn types(expr: &Expr) -> [Type; 2] {
     match (expr.operator(), expr.args()) {
         // A choice is of bits, whatever they mean.
         (Some("select"), _) => {
             let ty = Type::int(if expr.ty.bits() == 1 { 1 } else { expr.ty.bits().next_multiple_of(32) });
-            (ty, ty)
+            [ty, ty]
         }
-        (_, args) => (args.first().map_or(expr.ty, |first| first.ty), expr.ty),
+        (_, args) => [args.first().map_or(expr.ty, |first| first.ty), expr.ty],
     }
 }

@@ -8,8 +8,6 @@ mod derive;
 mod emit;
 mod lower;
 mod read;
-#[cfg(test)]
-mod tests;
 mod vocabulary;
 
 use proc_macro2::TokenStream;

@@ -79,7 +79,8 @@ impl LiveIns {
 
     fn workitem_id(&self, prologue: &mut Prologue, mut value: Value, axis: usize, target: Target) -> Value {
         let attributes = &prologue.func.attributes;
-        let size = attributes.required_workgroup_size.map_or(attributes.max_workgroup_size(target), |sizes| sizes[axis]);
+        let size =
+            attributes.required_workgroup_size.map_or(attributes.max_workgroup_size(target), |sizes| sizes[axis]);
         if target.has(Feature::PackedWorkItemIds) && self.inputs.contains(Inputs::WORKITEM_ID_Y) {
             value = prologue.with_constant(Opcode::G_LSHR, value, (PACKED_ID_BITS * axis as u32).into());
             value = prologue.with_constant(Opcode::G_AND, value, (1 << PACKED_ID_BITS) - 1);

@@ -73,7 +73,8 @@ impl KernargLayout {
             let count = rest.iter().take_while(|place| words_of(place).end <= start + WIDEST_LOAD).count().max(1);
             let (group, later) = rest.split_at(count);
             let needed = group.iter().map(|place| words_of(place).end).max().unwrap_or(start) - start;
-            let words = Some(needed.next_power_of_two()).filter(|words| 4 * (start + words) <= self.bytes).unwrap_or(needed);
+            let words =
+                Some(needed.next_power_of_two()).filter(|words| 4 * (start + words) <= self.bytes).unwrap_or(needed);
 
             let address = prologue.with_constant(Opcode::G_PTRADD, base, (4 * start).into());
             let loaded_type = Type::I32.with_lanes(words);

@@ -26,7 +26,9 @@ pub fn place_variables(func: &mut Function, symbols: &Symbols, target: Target) -
     // The most aligned go first, to leave no gaps. All that have no size share the end, where dynamic LDS starts.
     let mut variables: Vec<(Symbol, &Global)> =
         references.iter().filter_map(|reference| Some((reference.2, variable(symbols, reference.2)?))).collect();
-    variables.sort_by_key(|&(symbol, global)| (global.bytes == 0, std::cmp::Reverse(global.align_log2), &symbols[symbol].name));
+    variables.sort_by_key(|&(symbol, global)| {
+        (global.bytes == 0, std::cmp::Reverse(global.align_log2), &symbols[symbol].name)
+    });
     variables.dedup_by_key(|variable| variable.0);
     let mut addresses = FxHashMap::default();
     let mut end = 0u64;
@@ -48,7 +50,8 @@ pub fn place_variables(func: &mut Function, symbols: &Symbols, target: Target) -
     func.resources.lds_bytes = end as u32;
 
     for (inst, index, symbol, offset) in references {
-        let address = func.constant(func.ty(func.arg(inst, index)), addresses[&symbol].wrapping_add_signed(offset.into()));
+        let address =
+            func.constant(func.ty(func.arg(inst, index)), addresses[&symbol].wrapping_add_signed(offset.into()));
         func.uses_mut(inst)[index] = address.into();
     }
     for inst in size_queries {

@@ -50,7 +50,9 @@ pub fn split_critical(func: &mut Function) {
     for block in func.blocks() {
         let edges = &func[block].lanes;
         tails.extend((0..).zip(&edges.succs).filter(|(_, to)| is_critical(block, **to)).map(|(i, &to)| (block, to, i)));
-        heads.extend((0..).zip(&edges.preds).filter(|(_, from)| is_critical(**from, block)).map(|(i, &f)| (f, block, i)));
+        heads.extend(
+            (0..).zip(&edges.preds).filter(|(_, from)| is_critical(**from, block)).map(|(i, &f)| (f, block, i)),
+        );
     }
     tails.sort_unstable();
     heads.sort_unstable();

@@ -22,7 +22,8 @@ pub fn merge(func: &mut Function) {
     let mut results = Vec::new();
     for (index, ty) in func.args(model).map(|value| func.ty(value)).enumerate().collect::<Vec<_>>() {
         let undef = func.undef(ty);
-        let returned = |&exit: &Block| if is_return(func, exit) { func.arg(func.terminator(exit), index) } else { undef };
+        let returned =
+            |&exit: &Block| if is_return(func, exit) { func.arg(func.terminator(exit), index) } else { undef };
         let sources: Vec<Value> = exits.iter().map(returned).collect();
         results.push(func.new_value(ty));
         let phi = func.new_inst(Head::new(Opcode::PHI, head.source), [results[index]], sources);

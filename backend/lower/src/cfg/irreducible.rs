@@ -18,7 +18,8 @@ pub fn add_headers(func: &mut Function) {
     while let Some(region) = regions.pop() {
         for mut cycle in search.cycles(func, &region) {
             cycle.sort_unstable();
-            let is_entry = |block: &Block| func[*block].lanes.preds.iter().any(|pred| cycle.binary_search(pred).is_err());
+            let is_entry =
+                |block: &Block| func[*block].lanes.preds.iter().any(|pred| cycle.binary_search(pred).is_err());
             let (entries, inner): (Vec<Block>, Vec<Block>) = cycle.iter().copied().partition(is_entry);
             if entries.len() > 1 {
                 dispatch(func, &entries);

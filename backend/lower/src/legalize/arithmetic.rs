@@ -17,10 +17,37 @@ pub enum Extension {
 fn extension_of_sources(opcode: Opcode) -> Extension {
     use Opcode as O;
     match opcode {
-        O::G_UDIV | O::G_UREM | O::G_LSHR | O::G_UMIN | O::G_UMAX | O::G_EQ | O::G_NE | O::G_ULT | O::G_ULE | O::G_UGT
-        | O::G_UGE | O::G_UITOFP | O::G_ZEXT | O::G_CTPOP | O::G_CTLZ | O::G_USUBSAT | O::G_UADDSAT => Extension::Zeros,
-        O::G_SDIV | O::G_SREM | O::G_ASHR | O::G_SMIN | O::G_SMAX | O::G_SLT | O::G_SLE | O::G_SGT | O::G_SGE
-        | O::G_SITOFP | O::G_SEXT | O::G_IABS | O::G_SADDSAT | O::G_SSUBSAT => Extension::Sign,
+        O::G_UDIV
+        | O::G_UREM
+        | O::G_LSHR
+        | O::G_UMIN
+        | O::G_UMAX
+        | O::G_EQ
+        | O::G_NE
+        | O::G_ULT
+        | O::G_ULE
+        | O::G_UGT
+        | O::G_UGE
+        | O::G_UITOFP
+        | O::G_ZEXT
+        | O::G_CTPOP
+        | O::G_CTLZ
+        | O::G_USUBSAT
+        | O::G_UADDSAT => Extension::Zeros,
+        O::G_SDIV
+        | O::G_SREM
+        | O::G_ASHR
+        | O::G_SMIN
+        | O::G_SMAX
+        | O::G_SLT
+        | O::G_SLE
+        | O::G_SGT
+        | O::G_SGE
+        | O::G_SITOFP
+        | O::G_SEXT
+        | O::G_IABS
+        | O::G_SADDSAT
+        | O::G_SSUBSAT => Extension::Sign,
         _ => Extension::Any,
     }
 }
@@ -43,7 +70,8 @@ impl Legalizer<'_> {
         self.check_size(ty)?;
 
         let pair = ty.with_lanes(2);
-        let is_packed = ty.is_vector() && ty.scalar() == Type::F16 && head.ty == ty && self.has_packed(head.opcode, pair);
+        let is_packed =
+            ty.is_vector() && ty.scalar() == Type::F16 && head.ty == ty && self.has_packed(head.opcode, pair);
         let mut results = Values::new();
         let mut args = Values::new();
         for lane in (0..ty.lanes() as usize).step_by(if is_packed { 2 } else { 1 }) {
@@ -113,7 +141,9 @@ impl Legalizer<'_> {
                     let amount = self.extend(*arg, source.bits(), Extension::Zeros);
                     self.out.word_of(amount, 0)
                 }
-                (1, Opcode::G_LDEXP) if source.bits() > 32 => return Err(self.unsupported("an exponent of over 32 bits")),
+                (1, Opcode::G_LDEXP) if source.bits() > 32 => {
+                    return Err(self.unsupported("an exponent of over 32 bits"));
+                }
                 (1, Opcode::G_LDEXP) => self.extend(*arg, source.bits(), Extension::Sign),
                 _ => self.extend(*arg, source.bits(), extension),
             };
@@ -131,7 +161,11 @@ impl Legalizer<'_> {
                 let value = self.out.convert(opcode, working, holder, args);
                 self.saturate(value, holder, result.bits(), opcode == Opcode::G_FPTOSI_SAT)
             }
-            _ if working != ty && let Some(value) = self.narrow(opcode, working, ty.bits(), args) => value,
+            _ if working != ty
+                && let Some(value) = self.narrow(opcode, working, ty.bits(), args) =>
+            {
+                value
+            }
             _ => self.out.op_with(opcode, working, holder, args, flags),
         };
         Ok(if result == Type::I1 && !is_comparison { self.out.lowest_bit(value) } else { value })
@@ -150,7 +184,11 @@ impl Legalizer<'_> {
 
     /// The word above the top word of an extended integer.
     pub(super) fn fill(&mut self, top: Value, extension: Extension) -> Value {
-        if extension == Extension::Sign { self.out.with_constant(Opcode::G_ASHR, top, 31) } else { self.out.word_constant(0) }
+        if extension == Extension::Sign {
+            self.out.with_constant(Opcode::G_ASHR, top, 31)
+        } else {
+            self.out.word_constant(0)
+        }
     }
 
     /// Clamps a value of type `ty` to the range of a narrower integer.
@@ -189,7 +227,8 @@ impl Legalizer<'_> {
                 apply(self, Opcode::G_LSHR, reversed, spare.into())
             }
             Opcode::G_UADDSAT | Opcode::G_SADDSAT | Opcode::G_SSUBSAT => {
-                let exact = self.out.op(if opcode == Opcode::G_SSUBSAT { Opcode::G_SUB } else { Opcode::G_ADD }, ty, args);
+                let exact =
+                    self.out.op(if opcode == Opcode::G_SSUBSAT { Opcode::G_SUB } else { Opcode::G_ADD }, ty, args);
                 self.saturate(exact, ty, bits, opcode != Opcode::G_UADDSAT)
             }
             Opcode::G_FSHL | Opcode::G_FSHR => {
@@ -197,7 +236,8 @@ impl Legalizer<'_> {
                 let low = apply(self, Opcode::G_SHL, args[1], spare.into());
                 let amount = apply(self, Opcode::G_AND, args[2], (1 << bits) - 1);
                 let amount = apply(self, Opcode::G_UREM, amount, bits.into());
-                let amount = if opcode == Opcode::G_FSHR { apply(self, Opcode::G_ADD, amount, spare.into()) } else { amount };
+                let amount =
+                    if opcode == Opcode::G_FSHR { apply(self, Opcode::G_ADD, amount, spare.into()) } else { amount };
                 self.out.op(opcode, ty, &[args[0], low, amount])
             }
             _ => return None,

@@ -89,7 +89,9 @@ impl<'a> Emitter<'a> {
 
     #[inline]
     pub fn zeros(&self, value: Value) -> u32 {
-        self.func.constant_bits(value).map_or_else(|| self.zeros.get(value.index()).copied().unwrap_or(0), |bits| !bits as u32)
+        self.func
+            .constant_bits(value)
+            .map_or_else(|| self.zeros.get(value.index()).copied().unwrap_or(0), |bits| !bits as u32)
     }
 
     /// Notes that a word lacks some bits wherever it is used. Gives the word, or zero if that is all that it can be.
@@ -164,7 +166,8 @@ impl<'a> Emitter<'a> {
     pub fn op_with(&mut self, opcode: Opcode, ty: Type, result: Type, args: &[Value], flags: InstFlags) -> Value {
         let operator = Operator { opcode, ty, result };
         let mut args: Values = args.iter().map(|&arg| self.defined(arg)).collect();
-        let constants: smallvec::SmallVec<[u64; 4]> = args.iter().map_while(|&arg| self.func.constant_bits(arg)).collect();
+        let constants: smallvec::SmallVec<[u64; 4]> =
+            args.iter().map_while(|&arg| self.func.constant_bits(arg)).collect();
         if constants.len() == args.len()
             && let Some(bits) = operator.fold(&constants)
         {
@@ -188,7 +191,8 @@ impl<'a> Emitter<'a> {
 
     fn rewrite(&mut self, operator: Operator, args: &[Value], flags: InstFlags) -> Option<Value> {
         if self.depth == MOST_DEPTH {
-            let message = format!("the patterns for {} on {} rewrite each other without end", operator.opcode, operator.ty);
+            let message =
+                format!("the patterns for {} on {} rewrite each other without end", operator.opcode, operator.ty);
             self.endless.get_or_insert(Error::invalid(self.source, message));
         }
         if self.endless.is_some() {
@@ -290,7 +294,9 @@ impl Context for Emitter<'_> {
 
     #[inline]
     fn halves(&mut self, value: Value) -> Option<[Value; 2]> {
-        self.func.halves(value).or_else(|| self.func.constant_bits(value).map(|_| [0, 1].map(|word| self.word_of(value, word))))
+        self.func
+            .halves(value)
+            .or_else(|| self.func.constant_bits(value).map(|_| [0, 1].map(|word| self.word_of(value, word))))
     }
 
     #[inline]

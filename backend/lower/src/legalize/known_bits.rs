@@ -76,9 +76,16 @@ mod tests {
                 let masks = [random() << (round % 5), random(), random()];
                 let values = masks.map(|mask| mask & (random() | random() << 16));
                 let sources = &values.map(u64::from)[..opcode.operands().len() - 1];
-                let Some(result) = Operator { opcode, ty: Type::I32, result: Type::I32 }.fold(sources) else { continue };
-                let known = |index: usize| Known { zeros: !masks[index], constant: (round % 2 == 0).then_some(values[index]) };
-                assert_eq!(result as u32 & zeros(opcode, Type::I32, known), 0, "{opcode} of {values:x?} within {masks:x?}");
+                let Some(result) = Operator { opcode, ty: Type::I32, result: Type::I32 }.fold(sources) else {
+                    continue;
+                };
+                let known =
+                    |index: usize| Known { zeros: !masks[index], constant: (round % 2 == 0).then_some(values[index]) };
+                assert_eq!(
+                    result as u32 & zeros(opcode, Type::I32, known),
+                    0,
+                    "{opcode} of {values:x?} within {masks:x?}"
+                );
                 checked += 1;
             }
         }

@@ -30,19 +30,25 @@ fn null(space: Space) -> u64 {
 }
 
 impl Legalizer<'_> {
+    pub(super) fn check_space(&self, space: Space) -> Result<()> {
+        match space {
+            Space::Flat | Space::Global | Space::Constant | Space::Local | Space::Private => Ok(()),
+            _ => Err(self.unsupported(format_args!("an access to address space {}", space as u8))),
+        }
+    }
+
     /// The head and the address of the part of an access that is `offset` bytes in.
     fn part(&mut self, inst: Inst, offset: u32, ty: Type) -> Result<(Head, Value)> {
         let (head, pointer) = (self.old[inst], self.old.arg(inst, 0));
         let space = head.memory.space;
-        if !matches!(space, Space::Flat | Space::Global | Space::Constant | Space::Local | Space::Private) {
-            return Err(self.unsupported(format_args!("an access to address space {}", space as u8)));
-        }
+        self.check_space(space)?;
         if head.memory.ordering != Ordering::NotAtomic && (offset > 0 || ty.bits() > 64) {
             return Err(self.unsupported(format_args!("an atomic access to {}", head.ty)));
         }
         let (base, pointer_type) = (self.element(pointer, 0)?, Type::int(space.pointer_bits()));
         let offset_value = self.out.func.constant(pointer_type, offset.into());
-        let address = self.out.op_with(Opcode::G_ADD, pointer_type, pointer_type, &[base, offset_value], InstFlags::NSW);
+        let address =
+            self.out.op_with(Opcode::G_ADD, pointer_type, pointer_type, &[base, offset_value], InstFlags::NSW);
         Ok((Head { ty, memory: head.memory.offset_by(offset), ..head }, address))
     }
 
@@ -130,9 +136,8 @@ impl Legalizer<'_> {
                     pointers.push(pointer);
                     continue;
                 }
-                (Space::Flat, Space::Local | Space::Private) | (Space::Flat | Space::Global | Space::Constant, Space::Constant32) => {
-                    self.out.word_of(pointer, 0)
-                }
+                (Space::Flat, Space::Local | Space::Private)
+                | (Space::Flat | Space::Global | Space::Constant, Space::Constant32) => self.out.word_of(pointer, 0),
                 (Space::Local | Space::Private, Space::Flat) => {
                     let opcode = if from == Space::Local { Opcode::G_LOCAL_BASE } else { Opcode::G_PRIVATE_BASE };
                     let aperture = self.out.convert(opcode, Type::VOID, Type::I32, &[]);
@@ -142,7 +147,11 @@ impl Legalizer<'_> {
                     let high = self.fill(pointer, Extension::Zeros);
                     self.out.collect(&[pointer, high])
                 }
-                _ => return Err(self.unsupported(format_args!("a cast from address space {} to {}", from as u8, to as u8))),
+                _ => {
+                    return Err(
+                        self.unsupported(format_args!("a cast from address space {} to {}", from as u8, to as u8))
+                    );
+                }
             };
             let [from_type, to_type] = [from, to].map(|space| Type::int(space.pointer_bits()));
             let nulls = [self.out.func.constant(from_type, null(from)), self.out.func.constant(to_type, null(to))];

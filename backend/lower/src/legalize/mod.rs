@@ -74,7 +74,8 @@ impl Legalizer<'_> {
             Opcode::G_FREEZE => self.freeze(inst),
             Opcode::G_BITCAST => self.extract_bits(old.result(inst), old.arg(inst, 0), 0),
             Opcode::G_EXTRACT_BITS => {
-                let first = old.constant_bits(old.arg(inst, 1)).ok_or_else(|| self.unsupported("a variable bit offset"))?;
+                let first =
+                    old.constant_bits(old.arg(inst, 1)).ok_or_else(|| self.unsupported("a variable bit offset"))?;
                 self.extract_bits(old.result(inst), old.arg(inst, 0), first as u32)
             }
             Opcode::G_EXTRACT_ELEMENT => self.extract_element(inst),
@@ -101,7 +102,9 @@ impl Legalizer<'_> {
                 self.whole_operation(inst)
             }
             _ if opcode.flags().contains(Flags::PER_WORD) => self.per_word_operation(inst),
-            _ if opcode.flags().intersects(Flags::WHOLE | Flags::TERMINATOR | Flags::MAY_LOAD) => self.whole_operation(inst),
+            _ if opcode.flags().intersects(Flags::WHOLE | Flags::TERMINATOR | Flags::MAY_LOAD) => {
+                self.whole_operation(inst)
+            }
             _ if opcode.flags().contains(Flags::GENERIC) => self.arithmetic(inst),
             _ => Err(Error::invalid(self.out.source, format!("{opcode} cannot appear before legalization"))),
         }
@@ -127,6 +130,9 @@ impl Legalizer<'_> {
         let mut head = old[inst];
         let args = old.args(inst).map(|arg| self.whole(arg)).collect::<Result<Values>>()?;
         let result = old.results(inst).next();
+        if head.opcode.flags().contains(Flags::ATOMIC) && !head.opcode.flags().contains(Flags::BUFFER) {
+            self.check_space(head.memory.space)?;
+        }
         if head.opcode.flags().contains(Flags::BUFFER) {
             head = self.buffer_access(head, result.map_or(head.ty, |result| old.ty(result)), &args)?;
         }
@@ -146,7 +152,11 @@ impl Legalizer<'_> {
         let Head { opcode, flags, .. } = old[inst];
         let mut columns: SmallVec<[Values; 6]> = SmallVec::new();
         for (arg, info) in old.args(inst).zip(&opcode.operands()[1..]) {
-            columns.push(if info.ty == Type::VOID { self.words(arg)? } else { [self.whole(arg)?].into_iter().collect() });
+            columns.push(if info.ty == Type::VOID {
+                self.words(arg)?
+            } else {
+                [self.whole(arg)?].into_iter().collect()
+            });
         }
         let words = (0..old.ty(old.result(inst)).bits().div_ceil(32) as usize).map(|word| {
             let args: Values = columns.iter().map(|column| column[word.min(column.len() - 1)]).collect();

@@ -68,7 +68,8 @@ impl Legalizer<'_> {
             return old.phis(block).iter().try_for_each(|&phi| self.alias(old.result(phi), old.arg(phi, 0)));
         }
         let is_header = preds[1] > block;
-        let columns: Vec<Vec<Value>> = preds.iter().map(|pred| std::mem::take(&mut self.phis.outgoing[pred.index()])).collect();
+        let columns: Vec<Vec<Value>> =
+            preds.iter().map(|pred| std::mem::take(&mut self.phis.outgoing[pred.index()])).collect();
         let (mut made, mut row) = (Vec::new(), 0);
         for &phi in old.phis(block) {
             let (result, ty) = (old.result(phi), old.ty(old.result(phi)));
@@ -81,7 +82,8 @@ impl Legalizer<'_> {
                     words.push(columns[0][row]);
                     continue;
                 }
-                let zeros = if is_header { 0 } else { sources.clone().fold(u32::MAX, |all, each| all & self.out.zeros(each)) };
+                let zeros =
+                    if is_header { 0 } else { sources.clone().fold(u32::MAX, |all, each| all & self.out.zeros(each)) };
                 let word = self.out.new_value(if is_boolean(ty) { Type::I1 } else { Type::I32 });
                 let inst = self.out.func.new_inst(Head::new(Opcode::PHI, old[phi].source), [word], sources);
                 self.out.append(inst);

@@ -74,7 +74,11 @@ impl Legalizer<'_> {
     }
 
     pub(super) fn check_size(&self, ty: Type) -> Result<()> {
-        if piece_count(ty) > MOST_PIECES { Err(self.unsupported(format_args!("{ty} is too large a type"))) } else { Ok(()) }
+        if piece_count(ty) > MOST_PIECES {
+            Err(self.unsupported(format_args!("{ty} is too large a type")))
+        } else {
+            Ok(())
+        }
     }
 
     fn add_constant(&mut self, old: Value) -> Result<usize> {
@@ -144,7 +148,8 @@ impl Legalizer<'_> {
         let pieces = &self.pieces[span];
         let value = pieces[0].value;
         let is_all = self.out.func.ty(value).bits().div_ceil(32) == (bits * pieces.len() as u32).div_ceil(32);
-        (is_all && (0..).zip(pieces).all(|(index, &piece)| piece == Piece { value, offset: index * bits })).then_some(value)
+        (is_all && (0..).zip(pieces).all(|(index, &piece)| piece == Piece { value, offset: index * bits }))
+            .then_some(value)
     }
 
     /// The tuple of some whole words.
@@ -219,7 +224,10 @@ impl Legalizer<'_> {
 
     /// Defines an old value as the bits of some words, from bit `first` on.
     pub(super) fn define_words(&mut self, old: Value, words: &[Value], first: u32) -> Result<()> {
-        self.define_bits(old, |offset| Piece { value: words[(first + offset) as usize / 32], offset: (first + offset) % 32 })
+        self.define_bits(old, |offset| Piece {
+            value: words[(first + offset) as usize / 32],
+            offset: (first + offset) % 32,
+        })
     }
 
     /// Defines an old value by where each of its bits is.
@@ -231,7 +239,8 @@ impl Legalizer<'_> {
             let mut piece = locate(offset);
             let size = (bits - offset % bits).min(32);
             if piece.offset % 32 + size > 32 {
-                let (low, high) = (Piece { offset: piece.offset & !31, ..piece }, locate(offset + 32 - piece.offset % 32));
+                let (low, high) =
+                    (Piece { offset: piece.offset & !31, ..piece }, locate(offset + 32 - piece.offset % 32));
                 let args = [self.cut(high), self.cut(low), self.out.word_constant(piece.offset % 32)];
                 piece = self.out.op(Opcode::G_FSHR, Type::I32, &args).into();
             }

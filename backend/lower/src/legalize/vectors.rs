@@ -104,7 +104,8 @@ impl Legalizer<'_> {
 
     pub(super) fn insert_element(&mut self, inst: Inst) -> Result<()> {
         let [vector, element, index] = [0, 1, 2].map(|index| self.old.arg(inst, index));
-        let (ty, vector, element, index) = (self.old.ty(vector), self.span(vector)?, self.span(element)?, self.index(index)?);
+        let (ty, vector, element, index) =
+            (self.old.ty(vector), self.span(vector)?, self.span(element)?, self.index(index)?);
         let (size, start) = (element.len(), self.pieces.len());
         self.pieces.extend_from_within(vector.clone());
         match self.out.func.constant_bits(index) {
@@ -112,7 +113,8 @@ impl Legalizer<'_> {
             Some(_) => {}
             None => {
                 for position in 0..vector.len() {
-                    let (is_wanted, new) = (self.is_index(index, position / size), self.pieces[element.start + position % size]);
+                    let (is_wanted, new) =
+                        (self.is_index(index, position / size), self.pieces[element.start + position % size]);
                     self.pieces[start + position] = self.choose(is_wanted, ty, new, self.pieces[start + position]);
                 }
             }

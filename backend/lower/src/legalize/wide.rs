@@ -47,11 +47,22 @@ impl Legalizer<'_> {
         let b = self.extended_words(old.args(inst).next_back().unwrap_or(old.arg(inst, 0)), lane, size, extension)?;
         let mut words = match opcode {
             O::G_ZEXT | O::G_SEXT | O::G_TRUNC => a,
-            O::G_AND | O::G_OR | O::G_XOR => a.iter().zip(&b).map(|(&a, &b)| self.out.op(opcode, Type::I32, &[a, b])).collect(),
+            O::G_AND | O::G_OR | O::G_XOR => {
+                a.iter().zip(&b).map(|(&a, &b)| self.out.op(opcode, Type::I32, &[a, b])).collect()
+            }
             O::G_ADD | O::G_SUB => self.carry_chain(opcode, &a, &b),
             O::G_MUL => self.long_product(&a, &b),
             O::G_SHL | O::G_LSHR | O::G_ASHR => self.long_shift(opcode, a, b[0], extension),
-            O::G_EQ | O::G_NE | O::G_ULT | O::G_ULE | O::G_UGT | O::G_UGE | O::G_SLT | O::G_SLE | O::G_SGT | O::G_SGE => {
+            O::G_EQ
+            | O::G_NE
+            | O::G_ULT
+            | O::G_ULE
+            | O::G_UGT
+            | O::G_UGE
+            | O::G_SLT
+            | O::G_SLE
+            | O::G_SGT
+            | O::G_SGE => {
                 return Ok([self.long_comparison(opcode, &a, &b)].into_iter().collect());
             }
             _ => return Err(self.unsupported(format_args!("{opcode} on {}", old[inst].ty))),
@@ -119,7 +130,8 @@ impl Legalizer<'_> {
         let rest = self.out.zero_extend(amount, 5);
         for index in 0..words.len() {
             let (own, next) = (words[index], words.get(index + 1).copied().unwrap_or(fill));
-            let (funnel, args) = if is_left { (Opcode::G_FSHL, [own, next, rest]) } else { (Opcode::G_FSHR, [next, own, rest]) };
+            let (funnel, args) =
+                if is_left { (Opcode::G_FSHL, [own, next, rest]) } else { (Opcode::G_FSHR, [next, own, rest]) };
             words[index] = self.out.op(funnel, Type::I32, &args);
         }
         if is_left {

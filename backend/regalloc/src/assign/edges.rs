@@ -93,7 +93,8 @@ impl Assigner<'_> {
         let mut first_word = 0;
         for &phi in phis {
             let span = self.atoms.span(self.func.result(phi));
-            match self.preferred_place(span, self.allocatable & !self.state.occupied, incoming[first_word].current.unit) {
+            match self.preferred_place(span, self.allocatable & !self.state.occupied, incoming[first_word].current.unit)
+            {
                 Some(unit) => self.define(span, unit),
                 None => displaced.push(span),
             }

@@ -81,7 +81,10 @@ impl Assigner<'_> {
     fn current_run(&self, span: Span) -> Option<u16> {
         let (first, rest) = self.atoms.list[span.range()].split_first()?;
         let start = self.state.homes[first.index()].unit?;
-        (1..).zip(rest).all(|(word, atom)| self.state.homes[atom.index()].unit == Some(start + 2 * word)).then_some(start)
+        (1..)
+            .zip(rest)
+            .all(|(word, atom)| self.state.homes[atom.index()].unit == Some(start + 2 * word))
+            .then_some(start)
     }
 
     fn place_fixed(&mut self, results: &mut [Request], sources: &mut [Request]) {
@@ -137,7 +140,8 @@ impl Assigner<'_> {
     fn completable_run(&self, span: Span) -> Option<u16> {
         let (atoms, length) = (&self.atoms.list[span.range()], self.length(span));
         let mut free = self.allocatable & !(self.state.occupied | self.state.locked);
-        let (word, unit) = (0..).zip(atoms).find_map(|(word, atom)| Some((word, self.state.homes[atom.index()].unit?)))?;
+        let (word, unit) =
+            (0..).zip(atoms).find_map(|(word, atom)| Some((word, self.state.homes[atom.index()].unit?)))?;
         let start = unit.checked_sub(2 * word).filter(|&start| self.fits(&self.allocatable, start, length))?;
         for (unit, &atom) in (start..).step_by(2).zip(atoms) {
             if self.state.homes[atom.index()].unit == Some(unit) {

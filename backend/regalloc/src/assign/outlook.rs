@@ -102,7 +102,9 @@ impl Outlook {
     pub fn victims_of_loop(&self, header: Block, live: &[Atom]) -> Vec<usize> {
         let Some(Some((positions, excess @ 1..))) = self.loops.get(header.index()) else { return Vec::new() };
         let mut order: Vec<usize> = (0..live.len()).collect();
-        order.sort_by_cached_key(|&index| std::cmp::Reverse(self.distance(live[index], positions.start, Some(positions))));
+        order.sort_by_cached_key(|&index| {
+            std::cmp::Reverse(self.distance(live[index], positions.start, Some(positions)))
+        });
         order.truncate(excess.div_ceil(2) as usize);
         order
     }
@@ -122,7 +124,9 @@ fn pressures(func: &Function, atoms: &Atoms, liveness: &Liveness, file: RegFile)
         let mut highest = pressure;
         for &inst in func[block].insts[func.phis(block).len()..].iter().rev() {
             if !is_renaming(func.opcode(inst)) {
-                func.results(inst).flat_map(|value| atoms.of(value)).for_each(|&atom| pressure -= set_live(atom, false));
+                func.results(inst)
+                    .flat_map(|value| atoms.of(value))
+                    .for_each(|&atom| pressure -= set_live(atom, false));
                 func.args(inst).flat_map(|value| atoms.of(value)).for_each(|&atom| pressure += set_live(atom, true));
                 highest = highest.max(pressure);
             }

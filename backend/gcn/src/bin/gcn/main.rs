@@ -1,6 +1,7 @@
 //! The `gcn` command. Each subcommand has a module with its arguments and a `run` function.
 
 mod asm;
+mod compile;
 mod disasm;
 mod explain;
 mod failure;
@@ -23,6 +24,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Compile(compile::Args),
     Asm(asm::Args),
     Disasm(disasm::Args),
     Explain(explain::Args),
@@ -33,6 +35,7 @@ enum Command {
 fn main() -> ExitCode {
     let cli = Cli::parse_from(std::env::args_os().map(target::with_two_dashes));
     let outcome = match cli.command {
+        Command::Compile(args) => compile::run(args),
         Command::Asm(args) => asm::run(args),
         Command::Disasm(args) => disasm::run(args),
         Command::Explain(args) => explain::run(args),

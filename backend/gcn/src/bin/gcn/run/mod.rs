@@ -12,7 +12,8 @@ use gcn_emulator::{Error, Launch, Stats};
 use self::argument::{Origin, Spelled};
 use self::progress::Terminal;
 use crate::failure::Failure;
-use crate::files;
+use crate::target::TargetFlags;
+use crate::{compile, files};
 
 const ARGUMENT_HELP: &str = "\
 Each ARG is one of:
@@ -28,9 +29,11 @@ Each ARG is one of:
 #[derive(clap::Args)]
 #[command(after_help = ARGUMENT_HELP)]
 pub struct Args {
-    /// A code object from any compiler
+    /// A code object from any compiler, or IR to compile first
     #[arg(value_name = "IN")]
     input: PathBuf,
+    #[command(flatten)]
+    target: TargetFlags,
     /// The kernel to run; needed only if there are several
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
@@ -111,7 +114,11 @@ pub fn run(call: Args) -> Result<(), Failure> {
 
 /// The code object that the input stands for.
 fn code_object(call: &Args) -> Result<Vec<u8>, Failure> {
-    files::read(&call.input)
+    let bytes = files::read(&call.input)?;
+    if bytes.starts_with(b"\x7fELF") {
+        return Ok(bytes);
+    }
+    Ok(compile::compile(compile::options_for(&call.target), &call.input, &bytes)?.bytes)
 }
 
 fn to_json(stats: &Stats) -> String {

@@ -1,0 +1,114 @@
+//! Removes the blocks that stayed empty, and turns terminators into machine branches.
+//!
+//! Requires that copies are lowered. Blocks keep their order. Afterwards only the wave's graph is left.
+//!
+//! A guard whose block is empty goes with it: both its ways lead to the same place, where exec is set again.
+
+use gcn_isa::{Flags, Opcode, Reg, Target};
+use gcn_mir::{Block, Edges, Function, Head, Inst, Operand, Phase};
+
+/// Lays out a function.
+pub fn lay_out_blocks(func: &mut Function, target: Target) {
+    bypass_empty_blocks(func, target);
+    let order = merge_blocks(func, target);
+    func.reorder_blocks(&order);
+    for block in func.blocks() {
+        for succ in func[block].wave.succs.clone() {
+            func[succ].wave.preds.push(block);
+        }
+        write_branches(func, block);
+    }
+    func.phase = Phase::Finalized;
+}
+
+/// Whether an instruction writes exec, and besides that only an SCC that nothing reads.
+fn sets_exec(func: &Function, inst: Inst, target: Target) -> bool {
+    let exec = Operand::from(target.exec());
+    func.opcode(inst).flags().contains(Flags::SALU) && func.defs(inst).first() == Some(&exec) && !func.uses(inst).contains(&exec)
+}
+
+fn bypass_empty_blocks(func: &mut Function, target: Target) {
+    let mut destinations: Vec<Block> = func.blocks().collect();
+    for block in func.blocks().rev() {
+        let data = &mut func[block];
+        (data.lanes, data.wave.preds) = (Edges::default(), Default::default());
+        data.wave.succs.iter_mut().for_each(|succ| *succ = destinations[succ.index()]);
+        data.wave.succs.dedup();
+        let [succ] = data.wave.succs[..] else { continue };
+
+        let terminator = func.terminator(block);
+        func[terminator].opcode = Opcode::JUMP;
+        let first = func[succ].insts[0];
+        let is_exec_dead = succ > block && (sets_exec(func, first, target) || func.opcode(first) == Opcode::S_ENDPGM);
+        if let [.., last, _] = func[block].insts[..]
+            && is_exec_dead
+            && sets_exec(func, last, target)
+        {
+            let insts = &mut func[block].insts;
+            insts.swap_remove(insts.len() - 2);
+        }
+        if func[block].insts.len() == 1 {
+            destinations[block.index()] = succ;
+        }
+    }
+}
+
+/// Joins each block to the one before it where nothing else leads to it. Returns the blocks that are left.
+fn merge_blocks(func: &mut Function, target: Target) -> Vec<Block> {
+    let mut pred_counts = vec![0; func.block_count()];
+    let mut pending = vec![Block::ENTRY];
+    while let Some(block) = pending.pop() {
+        for &succ in &func[block].wave.succs {
+            pred_counts[succ.index()] += 1;
+            pending.extend((pred_counts[succ.index()] == 1).then_some(succ));
+        }
+    }
+    let mut order = vec![Block::ENTRY];
+    for block in func.blocks().filter(|block| pred_counts[block.index()] > 0) {
+        let previous = order[order.len() - 1];
+        if pred_counts[block.index()] > 1 || func[previous].wave.succs[..] != [block] {
+            order.push(block);
+            continue;
+        }
+        let data = std::mem::take(&mut func[block]);
+        func[previous].insts.pop();
+        let fused = func[previous].insts.last().copied().and_then(|last| save_and_restrict(func, last, data.insts[0], target));
+        if let Some(fused) = fused {
+            func[previous].insts.pop();
+            func[previous].insts.push(fused);
+        }
+        func[previous].insts.extend(&data.insts[usize::from(fused.is_some())..]);
+        func[previous].wave.succs = data.wave.succs;
+    }
+    order
+}
+
+/// The one instruction that saves exec and then restricts it, if these two do that.
+fn save_and_restrict(func: &mut Function, save: Inst, restrict: Inst, target: Target) -> Option<Inst> {
+    let (opcodes, exec) = (target.mask_opcodes(), Operand::from(target.exec()));
+    let (&[saved, from], &[to, scc, lanes, condition]) = (func.operands(save), func.operands(restrict)) else { return None };
+    let is_pair = (func.opcode(save), func.opcode(restrict)) == (opcodes.mov, opcodes.and);
+    (is_pair && [from, to, lanes] == [exec, exec, saved] && condition != saved)
+        .then(|| func.new_inst(Head::new(opcodes.and_save_exec, func[restrict].source), [saved, scc], [condition]))
+}
+
+fn write_branches(func: &mut Function, block: Block) {
+    let terminator = func.terminator(block);
+    let (Head { opcode, source, .. }, next) = (func[terminator], Block::at(block.index() + 1));
+    let (if_set, if_clear, condition) = match opcode {
+        Opcode::BRANCH_SCC => (Opcode::S_CBRANCH_SCC1, Opcode::S_CBRANCH_SCC0, Some(Reg::SCC.into())),
+        Opcode::BRANCH_EXEC | Opcode::JUMP => (Opcode::S_CBRANCH_EXECNZ, Opcode::S_CBRANCH_EXECZ, None),
+        _ => return,
+    };
+    func[block].insts.pop();
+    let (conditional, otherwise) = match func[block].wave.succs[..] {
+        [then, otherwise] if then == next => (Some((if_clear, otherwise)), then),
+        [then, otherwise] => (Some((if_set, then)), otherwise),
+        _ => (None, func[block].wave.succs[0]),
+    };
+    let conditional = conditional.map(|(opcode, target)| (opcode, target, condition));
+    for (opcode, target, condition) in conditional.into_iter().chain((otherwise != next).then_some((Opcode::S_BRANCH, otherwise, None))) {
+        let branch = func.new_inst::<Operand, _>(Head::new(opcode, source), [], [Operand::Block(target)].into_iter().chain(condition));
+        func[block].insts.push(branch);
+    }
+}

@@ -1,0 +1,123 @@
+//! `gcn compile`: LLVM IR or MIR text to a code object.
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use gcn::{Compiled, Compiler, Contraction, Error, FileType, Options, PASSES, Pass};
+
+use crate::failure::Failure;
+use crate::files;
+use crate::target::TargetFlags;
+
+/// Compile LLVM IR, as text or bitcode, or MIR text
+#[derive(clap::Args)]
+pub struct Args {
+    /// The input file, or - for standard input
+    input: PathBuf,
+    /// The output file, or - for standard output [default: the input with another extension; MIR goes to -]
+    #[arg(short, long, value_name = "OUT")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    target: TargetFlags,
+    /// 0 is the quickest compile that is right; 1, 2 and 3 are the same
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, overrides_with = "level")]
+    #[arg(value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: u8,
+    /// The kind of file to write
+    #[arg(long, value_enum, default_value = "hsaco")]
+    filetype: Kind,
+    /// The most threads to compile functions on [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<NonZeroUsize>,
+    /// Whether to fuse a multiplication and an addition that lack the `contract` flag
+    #[arg(long, value_enum, value_name = "WHEN", default_value = "on")]
+    fp_contract: Contract,
+    /// Write MIR text after this pass
+    #[arg(long, value_name = "PASS", value_parser = pass())]
+    stop_after: Option<&'static Pass>,
+    /// Take MIR text on from this pass
+    #[arg(long, value_name = "PASS", value_parser = pass())]
+    start_before: Option<&'static Pass>,
+    /// Run only this pass on MIR text, and write MIR text
+    #[arg(long, value_name = "PASS", value_parser = pass(), conflicts_with_all = ["stop_after", "start_before"])]
+    run_pass: Option<&'static Pass>,
+    /// Check the MIR after every pass, and the register assignment
+    #[arg(long)]
+    verify: bool,
+    /// Print the time of each step to standard error
+    #[arg(long)]
+    time_passes: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    /// A code object that HIP and HSA load as it is
+    Hsaco,
+    /// A relocatable object, for a linker
+    Obj,
+    /// Assembly text
+    Asm,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Contract {
+    /// Fuse them all
+    Fast,
+    /// Fuse only those that have the flag
+    On,
+    /// The same as `on`, as in llc: the flag always allows it
+    Off,
+}
+
+fn pass() -> impl TypedValueParser<Value = &'static Pass> {
+    PossibleValuesParser::new(PASSES.iter().map(|pass| pass.name))
+        .try_map(|name| Pass::named(&name).ok_or("no such pass"))
+}
+
+/// Runs the subcommand.
+pub fn run(args: Args) -> Result<(), Failure> {
+    let (file_type, extension) = match args.filetype {
+        Kind::Hsaco => (FileType::Hsaco, "hsaco"),
+        Kind::Obj => (FileType::Obj, "o"),
+        Kind::Asm => (FileType::Asm, "s"),
+    };
+    let options = Options {
+        file_type,
+        optimize: args.level > 0,
+        contraction: if args.fp_contract == Contract::Fast { Contraction::Fast } else { Contraction::Flagged },
+        threads: args.threads,
+        verify: args.verify,
+        time_passes: args.time_passes,
+        start_before: args.run_pass.or(args.start_before),
+        stop_after: args.run_pass.or(args.stop_after),
+        ..options_for(&args.target)
+    };
+    let output = args.output.unwrap_or_else(|| {
+        if options.stop_after.is_some() || files::is_standard(&args.input) {
+            "-".into()
+        } else {
+            args.input.with_extension(extension)
+        }
+    });
+    let compiled = compile(options, &args.input, &files::read(&args.input)?)?;
+    if args.time_passes {
+        // The times are an aside: failing to show them must not lose the output.
+        let _ = write!(std::io::stderr(), "{}", compiled.timings);
+    }
+    files::write(&output, &compiled.bytes)
+}
+
+/// The default options for the target that some flags name.
+pub fn options_for(target: &TargetFlags) -> Options {
+    Options { cpu: target.mcpu.clone(), features: target.mattr.clone(), ..Options::default() }
+}
+
+/// Compiles `source`, which was read from `path`.
+pub fn compile(options: Options, path: &Path, source: &[u8]) -> Result<Compiled, Failure> {
+    Compiler::new(options).compile(source).map_err(|error| match error {
+        Error::Input(_) => Failure::rendered(error.render(&files::display_name(path), source)),
+        _ => Failure::usage(error),
+    })
+}

@@ -1,0 +1,143 @@
+//! Drives a module through the pipeline.
+
+use gcn_isa::Target;
+use gcn_mir::{Function, InstFlags, Module, Resources, Symbols};
+use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
+
+use crate::emit::{self, Encoded};
+use crate::pipeline::{Context, PASSES};
+use crate::{Contraction, Error, Options, Timings, targets};
+
+/// Compiles modules with one set of options. It has no other state, so threads can share it.
+#[derive(Clone, Debug, Default)]
+pub struct Compiler {
+    options: Options,
+}
+
+/// What a compilation gives.
+#[derive(Clone, Debug)]
+pub struct Compiled {
+    /// The file that was asked for, or MIR text if the pipeline stopped early.
+    pub bytes: Vec<u8>,
+    /// What each kernel takes.
+    pub kernels: Vec<KernelReport>,
+    /// How long the steps took.
+    pub timings: Timings,
+}
+
+/// What a kernel takes of the GPU.
+#[derive(Clone, Debug)]
+pub struct KernelReport {
+    /// Its name.
+    pub name: String,
+    /// The GPU and its options.
+    pub target: Target,
+    /// Its registers and memory.
+    pub resources: Resources,
+}
+
+impl Compiler {
+    /// A compiler with these options.
+    pub fn new(options: Options) -> Self {
+        Self { options }
+    }
+
+    /// Compiles LLVM IR, as text or bitcode, or MIR text.
+    pub fn compile(&self, source: &[u8]) -> Result<Compiled, Error> {
+        let mut timings = Timings::new(self.options.time_passes);
+        if gcn_mir::text::is_mir(source) {
+            let target = self.options.cpu.as_ref().map(|cpu| Target::new(cpu, &self.options.features)).transpose()?;
+            let text =
+                str::from_utf8(source).map_err(|error| gcn_mir::Error::invalid(error.valid_up_to() as u32, error))?;
+            let module = timings.measure("read", || gcn_mir::text::parse(text, target))?;
+            return self.run(module, timings, true);
+        }
+        let module = timings.measure("read", || gcn_reader::read(source))?;
+        self.run(module, timings, self.options.verify)
+    }
+
+    /// Compiles a module that was made with the [`Builder`](gcn_mir::Builder).
+    pub fn compile_module(&self, module: Module) -> Result<Compiled, Error> {
+        self.run(module, Timings::new(self.options.time_passes), true)
+    }
+
+    fn run(&self, mut module: Module, mut timings: Timings, verifies_input: bool) -> Result<Compiled, Error> {
+        let options = &self.options;
+        let module_target = targets::of_module(&module, options)?;
+        let targets = module
+            .functions
+            .iter()
+            .map(|func| targets::of_function(func, &module, options))
+            .collect::<Result<Vec<_>, _>>()?;
+
+        let mut jobs: Vec<_> = module.functions.iter_mut().zip(targets.iter().copied()).collect();
+        let work = |(func, target): &mut (&mut Function, Target)| {
+            self.compile_function(func, *target, &module.symbols, verifies_input)
+        };
+        let threads = options.threads.map_or(0, Into::into);
+        // If no thread can be started, this one does it all.
+        let pool = (jobs.len() > 1 && threads != 1)
+            .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
+            .flatten();
+        let outcomes: Vec<_> = match pool {
+            Some(pool) => pool.install(|| jobs.par_iter_mut().map(work).collect()),
+            None => jobs.iter_mut().map(work).collect(),
+        };
+        let mut codes = Vec::with_capacity(outcomes.len());
+        for outcome in outcomes {
+            let (code, own_timings) = outcome?;
+            timings.merge(&own_timings);
+            codes.extend(code);
+        }
+
+        let bytes = match options.stop_after {
+            Some(_) => gcn_mir::text::print(&module, module_target).into_bytes(),
+            None => timings.measure("write", || emit::write(&module, module_target, codes, options.file_type))?,
+        };
+        let report = |(func, target): (&Function, Target)| {
+            let name = module.symbols[func.symbol].name.clone();
+            func.attributes.is_kernel.then_some(KernelReport { name, target, resources: func.resources })
+        };
+        Ok(Compiled { bytes, kernels: module.functions.iter().zip(targets).filter_map(report).collect(), timings })
+    }
+
+    fn compile_function(
+        &self,
+        func: &mut Function,
+        target: Target,
+        symbols: &Symbols,
+        verifies_input: bool,
+    ) -> gcn_mir::Result<(Option<Encoded>, Timings)> {
+        let options = &self.options;
+        let mut timings = Timings::new(options.time_passes);
+        if verifies_input {
+            gcn_mir::verify(func, target)?;
+        }
+        if options.contraction == Contraction::Fast {
+            func.all_insts().collect::<Vec<_>>().into_iter().for_each(|inst| func[inst].flags |= InstFlags::CONTRACT);
+        }
+
+        let first = options
+            .start_before
+            .map_or_else(|| PASSES.partition_point(|pass| pass.phase < func.phase), |pass| pass.position());
+        let end = options.stop_after.map_or(PASSES.len(), |pass| pass.position() + 1);
+        let context = Context { target, symbols, options };
+        for pass in PASSES[..end].iter().skip(first).filter(|pass| options.optimize || !pass.is_optional) {
+            if pass.phase != func.phase {
+                let message = format!(
+                    "`{}` needs a function in the phase {:?}, and this one is {:?}",
+                    pass.name, pass.phase, func.phase
+                );
+                return Err(gcn_mir::Error::invalid(func.source, message));
+            }
+            timings.measure(pass.name, || (pass.run)(func, &context))?;
+            if options.verify {
+                gcn_mir::verify(func, target)
+                    .map_err(|error| error.with_help(format!("this is a fault of the pass `{}`", pass.name)))?;
+            }
+        }
+        let encode = || timings.measure("encode", || emit::encode(func, symbols, target));
+        let code = options.stop_after.is_none().then(encode).transpose()?;
+        Ok((code, timings))
+    }
+}

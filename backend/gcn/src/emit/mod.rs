@@ -1,0 +1,94 @@
+//! Hands finalized MIR to `gcn-mc`, which knows nothing of MIR.
+
+mod code;
+mod kernel;
+
+use gcn_isa::Target;
+use gcn_mc::emit::{self, Code, Data, FileType};
+use gcn_mc::object::{Binding, CodeObjectVersion, LinkError, Relocation, RelocationKind, SymbolId, Visibility};
+use gcn_mir::{Error, Global, Linkage, Module, Result, Space, Symbol, SymbolKind};
+
+pub(crate) use self::code::encode;
+
+/// The machine code of one function.
+pub(crate) struct Encoded {
+    code: Code,
+    target: Target,
+    uses_vcc: bool,
+    /// The SGPRs that it takes, with those of any long branch.
+    sgprs: u16,
+}
+
+fn id(symbol: Symbol) -> SymbolId {
+    SymbolId(symbol.as_u32())
+}
+
+/// Writes a module whose functions have these codes.
+pub(crate) fn write(module: &Module, target: Target, codes: Vec<Encoded>, file_type: FileType) -> Result<Vec<u8>> {
+    let version = module.code_object_version.map_or(Some(CodeObjectVersion::V6), CodeObjectVersion::from_number);
+    let version = version.filter(|&version| version != CodeObjectVersion::V4);
+    let mut out = emit::Module::new(
+        target,
+        version.ok_or_else(|| Error::unsupported(0, "a code object version other than 5 or 6"))?,
+    );
+    for symbol in module.symbols.values() {
+        out.declare(&symbol.name, binding(symbol.linkage), visibility(symbol.visibility));
+    }
+    for (func, encoded) in module.functions.iter().zip(codes) {
+        if func.attributes.is_kernel {
+            let kernel = kernel::describe(func, module, &encoded);
+            out.define_kernel(id(func.symbol), encoded.code, kernel)
+                .map_err(|error| Error::invalid(func.source, error))?;
+        } else {
+            out.define_function(id(func.symbol), encoded.code, 0);
+        }
+    }
+    for (symbol, data) in module.symbols.iter().filter(|(_, data)| data.is_defined) {
+        match &data.kind {
+            SymbolKind::Global(global) if global.space != Space::Local => out.define_data(id(symbol), contents(global)),
+            _ => {}
+        }
+    }
+    for alias in &module.aliases {
+        let name = out.declare(&alias.name, binding(alias.linkage), visibility(alias.visibility));
+        out.define_alias(name, id(alias.symbol), alias.offset as u64);
+    }
+    module.printf_formats.iter().for_each(|format| out.add_printf_format(format));
+
+    out.finish().and_then(|object| object.write(file_type)).map_err(|error| {
+        let culprit = match &error {
+            LinkError::Undefined { symbol, .. } | LinkError::Unrelocatable { symbol, .. } => Some(symbol),
+            _ => None,
+        };
+        let declaration = module.symbols.values().find(|data| Some(&data.name) == culprit);
+        Error::invalid(declaration.map_or(0, |data| data.source), error)
+    })
+}
+
+fn binding(linkage: Linkage) -> Binding {
+    match linkage {
+        Linkage::External => Binding::Global,
+        Linkage::Weak => Binding::Weak,
+        Linkage::Internal => Binding::Local,
+    }
+}
+
+fn visibility(visibility: gcn_mir::Visibility) -> Visibility {
+    match visibility {
+        gcn_mir::Visibility::Default => Visibility::Default,
+        gcn_mir::Visibility::Hidden => Visibility::Hidden,
+        gcn_mir::Visibility::Protected => Visibility::Protected,
+    }
+}
+
+fn contents(global: &Global) -> Data {
+    let pointer =
+        |&(offset, symbol, addend)| Relocation { offset, kind: RelocationKind::Abs64, symbol: id(symbol), addend };
+    Data {
+        bytes: global.contents.clone().unwrap_or_default(),
+        size: global.bytes,
+        alignment: 1 << global.align_log2.min(32),
+        is_constant: global.is_constant,
+        relocations: global.pointers.iter().map(pointer).collect(),
+    }
+}

@@ -1,0 +1,64 @@
+//! Why a compilation fails, and how that is shown.
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use gcn_isa::TargetError;
+
+/// The most bytes of a source line that a diagnostic shows on either side of its place.
+const CONTEXT_BYTES: usize = 400;
+
+/// Why a compilation fails.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input is invalid, or uses something that is not supported.
+    #[error(transparent)]
+    Input(#[from] Box<gcn_mir::Error>),
+    /// The options name no target.
+    #[error(transparent)]
+    Target(#[from] TargetError),
+    /// Neither the options nor the input name a processor.
+    #[error("the input names no processor; choose one, as in --mcpu gfx942")]
+    NoProcessor,
+}
+
+impl Error {
+    /// Whether the input is valid, so that another compiler may take it.
+    pub fn is_unsupported(&self) -> bool {
+        matches!(self, Self::Input(error) if error.is_unsupported)
+    }
+
+    /// The diagnostic for people: the cause, the place in `source`, which is called `name`, and any advice.
+    pub fn render(&self, name: &str, source: &[u8]) -> String {
+        let Self::Input(error) = self else { return format!("error: {self}") };
+        let offset = (error.offset as usize).min(source.len());
+        if gcn_reader::is_bitcode(source) {
+            let function = function_at(source, error.offset).map(|function| format!(", in `{function}`"));
+            let help = error.help.as_ref().map(|help| format!("\n  = help: {help}"));
+            return format!("error: {error}\n --> {name}{}{}", function.unwrap_or_default(), help.unwrap_or_default());
+        }
+
+        let (before, after) = source.split_at(offset);
+        let line_start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
+        let line_number = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
+        let rest = after.split(|byte| matches!(byte, b'\r' | b'\n')).next().unwrap_or_default();
+        let (head, tail) = (
+            String::from_utf8_lossy(&before[line_start..]),
+            String::from_utf8_lossy(&rest[..rest.len().min(CONTEXT_BYTES)]),
+        );
+        let token = tail.find(|c: char| c.is_whitespace() || c == ',' || c == '(').unwrap_or(tail.len());
+        let line = format!("{head}{tail}");
+        let snippet = Snippet::source(&line).path(name).line_start(line_number);
+        let report = Level::ERROR
+            .primary_title(&error.message)
+            .element(snippet.annotation(AnnotationKind::Primary.span(head.len()..head.len() + token)))
+            .elements(error.help.iter().map(|help| Level::HELP.message(help)));
+        Renderer::plain().render(&[report])
+    }
+}
+
+/// The name of the function of some bitcode that holds an offset, if the bitcode can be read.
+fn function_at(source: &[u8], offset: u32) -> Option<String> {
+    let module = gcn_reader::read(source).ok()?;
+    let function = module.functions.iter().rfind(|function| function.source <= offset)?;
+    Some(module.symbols[function.symbol].name.clone())
+}

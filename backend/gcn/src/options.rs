@@ -1,0 +1,57 @@
+//! What a caller can choose about a compilation.
+
+use std::num::NonZeroUsize;
+
+use crate::{FileType, Pass};
+
+/// When a multiplication and an addition may become one instruction that rounds once.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Contraction {
+    /// Always.
+    Fast,
+    /// Where both have LLVM's `contract` flag.
+    #[default]
+    Flagged,
+}
+
+/// The settings of a [`Compiler`](crate::Compiler).
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The processor, such as `gfx942`. Without one, the module's `target-cpu` decides.
+    pub cpu: Option<String>,
+    /// Features to turn on or off, such as `+wavefrontsize64,-xnack`. They win over the module's.
+    pub features: String,
+    /// What to write.
+    pub file_type: FileType,
+    /// Whether to run the passes that only improve the code.
+    pub optimize: bool,
+    /// When to fuse floating-point operations.
+    pub contraction: Contraction,
+    /// The most threads to compile functions on. Without a limit, one for each core.
+    pub threads: Option<NonZeroUsize>,
+    /// Whether to check the MIR after every pass, and the register assignment.
+    pub verify: bool,
+    /// Whether to measure each step.
+    pub time_passes: bool,
+    /// The first pass to run on MIR text. Without one, the function's phase decides.
+    pub start_before: Option<&'static Pass>,
+    /// The last pass to run. The output is then MIR text.
+    pub stop_after: Option<&'static Pass>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            cpu: None,
+            features: String::new(),
+            file_type: FileType::Hsaco,
+            optimize: true,
+            contraction: Contraction::default(),
+            threads: None,
+            verify: false,
+            time_passes: false,
+            start_before: None,
+            stop_after: None,
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! The passes, in order. `docs/architecture.md` has a paragraph on each.
+
+use gcn_isa::Target;
+use gcn_mir::{Function, Phase, Result, Symbols};
+
+use crate::Options;
+
+/// What a pass may look at besides its function.
+pub(crate) struct Context<'a> {
+    pub target: Target,
+    pub symbols: &'a Symbols,
+    pub options: &'a Options,
+}
+
+/// One step from MIR to MIR.
+#[derive(Debug)]
+pub struct Pass {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// The phase that a function must be in.
+    pub phase: Phase,
+    /// Whether the code is right without it.
+    pub is_optional: bool,
+    pub(crate) run: fn(&mut Function, &Context<'_>) -> Result<()>,
+}
+
+const fn needed(name: &'static str, phase: Phase, run: fn(&mut Function, &Context<'_>) -> Result<()>) -> Pass {
+    Pass { name, phase, is_optional: false, run }
+}
+
+const fn optional(name: &'static str, phase: Phase, run: fn(&mut Function, &Context<'_>) -> Result<()>) -> Pass {
+    Pass { name, phase, is_optional: true, run }
+}
+
+/// Every pass.
+#[rustfmt::skip]
+#[allow(clippy::unit_arg)]
+pub static PASSES: &[Pass] = &[
+    needed("expand", Phase::Generic, |f, cx| gcn_lower::expand_operations(f, cx.target)),
+    needed("normalize-cfg", Phase::Generic, |f, _| gcn_lower::normalize_cfg(f)),
+    needed("lower-abi", Phase::Normalized, |f, cx| gcn_lower::lower_abi(f, cx.symbols, cx.target)),
+    needed("legalize", Phase::Lowered, |f, cx| gcn_lower::legalize(f, cx.target)),
+    needed("select-banks", Phase::Legalized, |f, cx| gcn_regbank::select_banks(f, cx.target)),
+    needed("select", Phase::Banked, |f, cx| gcn_isel::select_instructions(f, cx.target)),
+    optional("schedule", Phase::Selected, |f, cx| Ok(gcn_regalloc::schedule(f, cx.target))),
+    needed("structurize", Phase::Selected, |f, cx| Ok(gcn_structurize::structurize(f, cx.target))),
+    needed("assign-registers", Phase::Structurized, |f, cx| gcn_regalloc::assign_registers(f, cx.target, cx.options.verify)),
+    needed("lower-copies", Phase::Assigned, |f, cx| gcn_finalize::lower_copies(f, cx.symbols, cx.target)),
+    needed("lay-out-blocks", Phase::Assigned, |f, cx| Ok(gcn_finalize::lay_out_blocks(f, cx.target))),
+    needed("memory-model", Phase::Finalized, |f, cx| Ok(gcn_finalize::lower_memory_model(f, cx.target))),
+    optional("pair", Phase::Finalized, |f, cx| Ok(gcn_finalize::pair_instructions(f, cx.target))),
+    needed("insert-waits", Phase::Finalized, |f, cx| Ok(gcn_finalize::insert_waits(f, cx.target))),
+    needed("fix-hazards", Phase::Finalized, |f, cx| Ok(gcn_finalize::fix_hazards(f, cx.target))),
+    optional("insert-hints", Phase::Finalized, |f, cx| Ok(gcn_finalize::insert_hints(f, cx.target))),
+];
+
+impl Pass {
+    /// The pass with this name.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        PASSES.iter().find(|pass| pass.name == name)
+    }
+
+    pub(crate) fn position(&self) -> usize {
+        PASSES.iter().take_while(|pass| pass.name != self.name).count()
+    }
+}

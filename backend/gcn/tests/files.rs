@@ -1,0 +1,87 @@
+//! Runs every file under `tests/passes/` and `tests/kernels/`. Adding a test takes no Rust.
+//!
+//! Each `; RUN: gcn ARGUMENTS` line is run, with the file as the subcommand's input. After `not`, it must refuse the
+//! input. Its output must then have the `; CHECK:` lines in order. `CHECK-NEXT` is on the next line, and `CHECK-NOT` is
+//! nowhere between its neighbours. In a pattern, any spaces match any, and `{{...}}` is a regular expression.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use regex_lite::Regex;
+
+fn main() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
+    let files = ["passes", "kernels"].into_iter().flat_map(|folder| files_under(&root.join(folder)));
+    let trial =
+        |path: PathBuf| Trial::test(path.strip_prefix(&root).unwrap().display().to_string(), move || run(&path));
+    libtest_mimic::run(&Arguments::from_args(), files.map(trial).collect()).exit();
+}
+
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(path) else { return vec![path.to_owned()] };
+    let mut files: Vec<PathBuf> = entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect();
+    files.sort();
+    files
+}
+
+fn run(path: &Path) -> Result<(), Failed> {
+    let text = fs::read_to_string(path)?;
+    let directives = text.lines().filter_map(|line| line.trim_start().strip_prefix("; ")?.split_once(':'));
+    let commands: Vec<&str> =
+        directives.clone().filter(|directive| directive.0 == "RUN").map(|directive| directive.1).collect();
+    let checks: Vec<(&str, &str)> = directives.filter(|directive| directive.0.starts_with("CHECK")).collect();
+    if commands.is_empty() || checks.is_empty() {
+        return Err("a test needs a RUN line and a CHECK line".into());
+    }
+    for command in commands {
+        let words: Vec<&str> = command.split_whitespace().collect();
+        let (status, subcommand, arguments) = match &words[..] {
+            ["not", "gcn", subcommand, arguments @ ..] => (1, subcommand, arguments),
+            ["gcn", subcommand, arguments @ ..] => (0, subcommand, arguments),
+            _ => return Err(format!("`{command}` does not call gcn").into()),
+        };
+        let mut gcn = Command::new(env!("CARGO_BIN_EXE_gcn"));
+        gcn.arg(subcommand).arg(path).args(arguments).args((*subcommand == "compile").then_some("--verify"));
+        let done = gcn.output()?;
+        let output = String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned();
+        let outcome =
+            if done.status.code() == Some(status) { check(&output, &checks) } else { Err(done.status.to_string()) };
+        outcome.map_err(|fault| format!("{fault}\nin the output of{command}:\n{output}"))?;
+    }
+    Ok(())
+}
+
+fn regex(pattern: &str) -> Regex {
+    let literal = |text: &str| Regex::new(" +").unwrap().replace_all(&regex_lite::escape(text), " +").into_owned();
+    let part = |part: &str| {
+        part.split_once("}}").map_or_else(|| literal(part), |(raw, rest)| format!("(?:{raw}){}", literal(rest)))
+    };
+    Regex::new(&pattern.trim().split("{{").map(part).collect::<String>()).unwrap()
+}
+
+fn check(output: &str, checks: &[(&str, &str)]) -> Result<(), String> {
+    let mut rest = output;
+    let mut forbidden: Vec<&str> = Vec::new();
+    let ensure_absent = |forbidden: &mut Vec<&str>, text: &str| {
+        forbidden
+            .drain(..)
+            .try_for_each(|pattern| if regex(pattern).is_match(text) { Err(format!("found{pattern}")) } else { Ok(()) })
+    };
+    for &(directive, pattern) in checks {
+        let found = match directive {
+            "CHECK-NOT" => {
+                forbidden.push(pattern);
+                continue;
+            }
+            "CHECK" => regex(pattern).find(rest),
+            "CHECK-NEXT" => regex(pattern).find(rest).filter(|found| rest[..found.start()].matches('\n').count() == 1),
+            _ => return Err(format!("{directive} is not a directive")),
+        };
+        let found = found.ok_or_else(|| format!("no match for {directive}:{pattern}"))?;
+        ensure_absent(&mut forbidden, &rest[..found.start()])?;
+        rest = &rest[found.end()..];
+    }
+    ensure_absent(&mut forbidden, rest)
+}

@@ -1,0 +1,201 @@
+//! Proves that after assignment every operand holds the value that SSA gave it.
+//!
+//! It runs the assigned code on symbols, once on each graph. A place holds the set of names that its word has on every
+//! path so far. Instructions keep their handles, so the function from before says what each operand should be. It
+//! shares nothing with the allocator but the MIR.
+
+use gcn_isa::{Opcode, RegFile, Target};
+use gcn_mir::{Block, Constraint, Error, Function, Graph, Inst, Operand, Result, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+/// A word of a value, under the name of the instruction that computed it, or a constant.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Name {
+    Word(Value, u16),
+    Constant(u32),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Place {
+    Unit(u16),
+    Slot(u32),
+}
+
+type Names = SmallVec<[Name; 2]>;
+
+#[derive(Clone, Default, PartialEq)]
+struct State {
+    places: FxHashMap<Place, Names>,
+    /// The phis that are undefined on every path so far, and so are as good as anywhere.
+    undefined: FxHashSet<Name>,
+}
+
+impl State {
+    fn holds(&self, place: Place, name: Name) -> bool {
+        self.places.get(&place).is_some_and(|names| names.contains(&name)) || self.undefined.contains(&name)
+    }
+
+    /// What holds in both.
+    fn meet(&self, other: &Self) -> Self {
+        let mut met = Self { undefined: &self.undefined & &other.undefined, ..Self::default() };
+        for (&place, names) in self.places.iter().chain(&other.places) {
+            for &name in names.iter().filter(|&&name| self.holds(place, name) && other.holds(place, name)) {
+                if !met.holds(place, name) {
+                    met.places.entry(place).or_default().push(name);
+                }
+            }
+        }
+        met
+    }
+}
+
+/// Checks `after`, which is `before` with registers assigned.
+pub fn check(before: &Function, after: &Function, target: Target) -> Result<()> {
+    [Graph::Wave, Graph::Lanes].into_iter().try_for_each(|graph| Checker { before, after, target, graph }.run())
+}
+
+struct Checker<'a> {
+    before: &'a Function,
+    after: &'a Function,
+    target: Target,
+    graph: Graph,
+}
+
+impl Checker<'_> {
+    fn run(&self) -> Result<()> {
+        let mut entries: Vec<Option<State>> = vec![None; self.after.block_count()];
+        entries[0] = Some(State::default());
+        let mut is_settled = false;
+        while !std::mem::replace(&mut is_settled, true) {
+            for block in self.after.blocks() {
+                // What fails on the paths seen so far fails on all, since a meet only takes names away.
+                let Some(mut state) = entries[block.index()].clone() else { continue };
+                self.after[block].insts.iter().try_for_each(|&inst| self.step(inst, &mut state))?;
+                for &succ in &self.after.edges(self.graph, block).succs {
+                    let arriving = self.with_phis(block, succ, state.clone());
+                    let entry = &mut entries[succ.index()];
+                    let count =
+                        |state: &State| state.undefined.len() + state.places.values().map(Names::len).sum::<usize>();
+                    let met = entry.as_ref().map_or_else(|| arriving.clone(), |known| known.meet(&arriving));
+                    is_settled &= succ > block || entry.as_ref().is_some_and(|known| count(known) == count(&met));
+                    *entry = Some(met);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn name(&self, mut value: Value, mut word: u16) -> Name {
+        while let Some(def) = self.before.def_inst(value) {
+            (value, word) = match self.before.opcode(def) {
+                Opcode::COLLECT => (self.before.arg(def, word.into()), 0),
+                Opcode::SPLIT => {
+                    (self.before.arg(def, 0), self.before.results(def).take_while(|&part| part != value).count() as u16)
+                }
+                _ => break,
+            };
+        }
+        Name::Word(value, word)
+    }
+
+    /// The place of each word of an operand, if it is on this graph.
+    fn places(&self, operand: Operand) -> SmallVec<[Place; 4]> {
+        match operand {
+            Operand::Reg { reg, .. } if Graph::of(reg.file()) == self.graph => {
+                reg.units().step_by(2).map(|unit| Place::Unit(unit as u16)).collect()
+            }
+            Operand::Slot(file, slot) if Graph::of(file) == self.graph => [Place::Slot(slot)].into_iter().collect(),
+            _ => SmallVec::new(),
+        }
+    }
+
+    fn step(&self, inst: Inst, state: &mut State) -> Result<()> {
+        if inst.index() >= self.before.inst_count() {
+            self.copy(inst, state);
+            return Ok(());
+        }
+        let fault = |what| {
+            Err(Error::invalid(
+                self.after[inst].source,
+                format!("after assignment, {} {what}", self.after.opcode(inst)),
+            ))
+        };
+        let (wanted, given) = (self.before.operands(inst), self.after.operands(inst));
+        let result_count = self.before.defs(inst).len();
+        for (index, (&wanted, &operand)) in wanted.iter().zip(given).enumerate().rev() {
+            let (Some(value), Some(reg)) = (wanted.as_value(), operand.as_reg()) else { continue };
+            let footprint = self.before.footprint(value, self.target);
+            let overlaps = |other: &Operand| other.as_reg().is_some_and(|other| other.overlaps(reg));
+            let is_respected = match self.before.constraint(inst, index, self.target) {
+                Constraint::Free => true,
+                Constraint::Fixed(fixed) => reg == fixed,
+                Constraint::Tied(result) => given[result].as_reg() == Some(reg),
+                Constraint::EarlyClobber => given[result_count..].iter().enumerate().all(|(source, other)| {
+                    let is_addend = source == 2 && other.as_reg() == Some(reg);
+                    !overlaps(other)
+                        || is_addend
+                        || matches!(
+                            self.before.constraint(inst, result_count + source, self.target),
+                            Constraint::Tied(_)
+                        )
+                }),
+            };
+            if !is_respected || footprint.is_none_or(|it| (it.file, it.units) != (reg.file(), reg.unit_count())) {
+                return fault(format!("cannot have {reg} as operand {index}"));
+            }
+            for (word, place) in (0..).zip(self.places(operand)) {
+                if index < result_count {
+                    state.places.insert(place, [self.name(value, word)].into_iter().collect());
+                } else if !state.holds(place, self.name(value, word)) {
+                    return fault(format!("reads {reg}, which may not hold its source {}", index - result_count));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A copy that the allocator added.
+    fn copy(&self, inst: Inst, state: &mut State) {
+        let mut moved = Vec::new();
+        for (&to, &from) in self.after.defs(inst).iter().zip(self.after.uses(inst)) {
+            let constant = from.as_imm().map(|bits| [Name::Constant(bits as u32)].into_iter().collect());
+            let sources = self.places(from);
+            for (word, place) in self.places(to).into_iter().enumerate() {
+                let names = sources.get(word).and_then(|source| state.places.get(source)).cloned();
+                moved.push((place, names.or(constant.clone()).unwrap_or_default()));
+            }
+        }
+        state.places.extend(moved);
+    }
+
+    /// Gives each phi's name to the places that hold its source on this edge.
+    fn with_phis(&self, from: Block, to: Block, mut state: State) -> State {
+        let edge = self.before.edges(self.graph, to).preds.iter().position(|&pred| pred == from).unwrap_or(0);
+        let mut phis_of: FxHashMap<Name, Names> = FxHashMap::default();
+        let (mut phis, mut undefined) = (FxHashSet::default(), Vec::new());
+        for &phi in self.before.phis(to) {
+            let result = self.before.result(phi);
+            let footprint =
+                self.before.footprint(result, self.target).map_or((RegFile::Vector, 0), |it| (it.file, it.units));
+            for word in (0..footprint.1.div_ceil(2)).filter(|_| Graph::of(footprint.0) == self.graph) {
+                let (source, name) = (self.before.uses(phi)[edge], Name::Word(result, word));
+                let constant =
+                    source.as_imm().map(|bits| Name::Constant(bits.unbounded_shr(32 * u32::from(word)) as u32));
+                match source.as_value().map(|value| self.name(value, word)).or(constant) {
+                    Some(source) if !state.undefined.contains(&source) => phis_of.entry(source).or_default().push(name),
+                    _ => undefined.push(name),
+                }
+                phis.insert(name);
+            }
+        }
+        for names in state.places.values_mut().filter(|_| !phis.is_empty()) {
+            let gained: Names = names.iter().filter_map(|name| phis_of.get(name)).flatten().copied().collect();
+            names.retain(|name| !phis.contains(name));
+            names.extend(gained);
+        }
+        state.undefined.retain(|name| !phis.contains(name));
+        state.undefined.extend(undefined);
+        state
+    }
+}

@@ -1,0 +1,236 @@
+//! The movable instructions of a block, what each waits for, and the registers that an order needs.
+
+use std::ops::Range;
+
+use gcn_isa::{Flags, Opcode, Reg, RegFile};
+use gcn_mir::{Block, Function, Head, Inst, MemoryFlags, Space};
+
+use crate::atoms::{Atom, Atoms, is_renaming};
+use crate::liveness::Liveness;
+
+/// Numbers of 32-bit registers.
+#[derive(Clone, Copy, Default)]
+pub struct Demand {
+    pub scalar: i32,
+    pub vector: i32,
+}
+
+impl Demand {
+    pub fn combined(self, other: Self, combine: impl Fn(i32, i32) -> i32) -> Self {
+        Self { scalar: combine(self.scalar, other.scalar), vector: combine(self.vector, other.vector) }
+    }
+
+    pub fn fits(self, limit: Self) -> bool {
+        self.scalar <= limit.scalar && self.vector <= limit.vector
+    }
+}
+
+/// The kinds of memory that cannot overlap. As a set, each has a bit.
+const SPACES: [Space; 3] = [Space::Global, Space::Local, Space::Private];
+/// In a set of memories: the order of all instructions, whether they touch memory or not.
+pub const EVERYTHING: u8 = 1 << SPACES.len();
+
+pub struct Node {
+    pub inst: Inst,
+    /// The nodes that define its sources, as a run of [`Body::edges`].
+    pub sources: Range<u32>,
+    /// The atoms that it reads and then those that it writes, as runs of [`Body::atoms`].
+    pub reads: Range<u32>,
+    pub writes: Range<u32>,
+    /// The memories that it must see as they are here.
+    pub observes: u8,
+    /// The memories in whose order it is a fixed point. A node that has any does not move.
+    pub orders: u8,
+    /// The last such node that it cannot rise above.
+    pub after: Option<u32>,
+    pub is_load: bool,
+    pub is_matrix: bool,
+}
+
+/// The instructions between a block's phis and its terminator.
+#[derive(Default)]
+pub struct Body {
+    /// The place in the block of the first.
+    pub first: usize,
+    pub nodes: Vec<Node>,
+    pub opcodes: Vec<Opcode>,
+    pub edges: Vec<u32>,
+    /// Each with whether it is scalar.
+    atoms: Vec<(Atom, bool)>,
+    /// The atoms that are needed after the last.
+    outliving: Vec<(Atom, bool)>,
+}
+
+fn run<T>(items: &[T], range: &Range<u32>) -> impl Iterator<Item = T>
+where
+    T: Copy,
+{
+    items[range.start as usize..range.end as usize].iter().copied()
+}
+
+impl Body {
+    #[inline]
+    pub fn sources(&self, node: u32) -> &[u32] {
+        let range = &self.nodes[node as usize].sources;
+        &self.edges[range.start as usize..range.end as usize]
+    }
+
+    /// The registers that a node's results take.
+    pub fn results(&self, node: u32) -> Demand {
+        let writes = &self.nodes[node as usize].writes;
+        let scalar = run(&self.atoms, writes).filter(|atom| atom.1).count() as i32;
+        Demand { scalar, vector: writes.len() as i32 - scalar }
+    }
+}
+
+/// Follows the live atoms through an order of a body.
+pub struct Tracker {
+    /// The node of each instruction in its own body, plus the number of nodes in the bodies before it.
+    nodes: Vec<u32>,
+    described: u32,
+    /// How many reads of each atom are still to come. Zero between walks.
+    reads_left: Vec<u32>,
+    pub demand: Demand,
+}
+
+impl Tracker {
+    pub fn new(func: &Function, atoms: &Atoms) -> Self {
+        Self {
+            nodes: vec![0; func.inst_count()],
+            described: 1,
+            reads_left: vec![0; atoms.data.len()],
+            demand: Demand::default(),
+        }
+    }
+
+    pub fn describe(&mut self, func: &Function, atoms: &Atoms, liveness: &Liveness, block: Block) -> Body {
+        let insts = &func[block].insts;
+        let first =
+            insts.iter().take_while(|&&inst| matches!(func.opcode(inst), Opcode::PHI | Opcode::LIVE_IN)).count();
+        let count = insts.len() - 1 - first;
+        let mut body = Body { first, ..Body::default() };
+        if count < 2 {
+            return body;
+        }
+        let tagged = |&atom: &Atom| (atom, atoms.data[atom.index()].file == RegFile::Scalar);
+        for file in [RegFile::Scalar, RegFile::Vector] {
+            liveness.at_end(func, atoms, block, file, |atom| body.outliving.push(tagged(&atom)));
+        }
+        body.outliving.extend(func.args(func.terminator(block)).flat_map(|value| atoms.of(value)).map(tagged));
+        body.nodes.reserve(count);
+        body.edges.reserve(2 * count);
+        body.atoms.reserve(4 * count);
+
+        let mut last_ordering = [None; SPACES.len() + 1];
+        for (node, &inst) in (0..).zip(&insts[first..first + count]) {
+            self.nodes[inst.index()] = self.described + node;
+            let (head, first_edge, first_atom) = (&func[inst], body.edges.len() as u32, body.atoms.len() as u32);
+            let definitions = func
+                .args(inst)
+                .filter_map(|value| self.nodes[func.def_inst(value)?.index()].checked_sub(self.described));
+            body.edges.extend(definitions);
+            let is_real = !is_renaming(head.opcode);
+            body.atoms.extend(func.args(inst).filter(|_| is_real).flat_map(|value| atoms.of(value)).map(tagged));
+            let first_write = body.atoms.len() as u32;
+            // SCC is no register that assignment could run out of.
+            let takes_register = |&(index, _): &(usize, _)| {
+                is_real && head.opcode.operands().get(index).is_none_or(|info| info.fixed != Some(Reg::SCC))
+            };
+            let results =
+                func.defs(inst).iter().enumerate().filter(takes_register).filter_map(|(_, result)| result.as_value());
+            body.atoms.extend(results.flat_map(|value| atoms.of(value)).map(tagged));
+
+            let (observes, orders) = memory_order(head);
+            let blocking = if head.memory.flags.contains(MemoryFlags::NOT_CLOBBERED) { EVERYTHING } else { observes };
+            let after =
+                (0..).zip(last_ordering).filter(|(bit, _)| blocking >> bit & 1 != 0).filter_map(|(_, node)| node).max();
+            (0..)
+                .zip(&mut last_ordering)
+                .filter(|(bit, _)| orders >> bit & 1 != 0)
+                .for_each(|(_, last)| *last = Some(node));
+            let flags = head.opcode.flags();
+            body.opcodes.push(head.opcode);
+            body.nodes.push(Node {
+                inst,
+                sources: first_edge..body.edges.len() as u32,
+                reads: first_atom..first_write,
+                writes: first_write..body.atoms.len() as u32,
+                observes,
+                orders,
+                after,
+                is_load: orders == 0 && flags.intersects(Flags::MAY_LOAD | Flags::LDS),
+                is_matrix: flags.intersects(Flags::MFMA | Flags::WMMA),
+            });
+        }
+        self.described += count as u32;
+        body
+    }
+
+    /// Starts a walk, in which every node must be stepped once.
+    pub fn start(&mut self, body: &Body) {
+        self.demand = Demand::default();
+        for (atom, is_scalar) in
+            body.outliving.iter().copied().chain(body.nodes.iter().flat_map(|node| run(&body.atoms, &node.reads)))
+        {
+            self.reads_left[atom.index()] += 1;
+            self.count(is_scalar, i32::from(self.reads_left[atom.index()] == 1));
+        }
+        for (atom, is_scalar) in body.nodes.iter().flat_map(|node| run(&body.atoms, &node.writes)) {
+            self.count(is_scalar, -i32::from(self.reads_left[atom.index()] > 0));
+        }
+    }
+
+    #[inline]
+    fn count(&mut self, is_scalar: bool, change: i32) {
+        *(if is_scalar { &mut self.demand.scalar } else { &mut self.demand.vector }) += change;
+    }
+
+    #[inline]
+    pub fn step(&mut self, body: &Body, node: u32) -> Demand {
+        let node = &body.nodes[node as usize];
+        for (atom, is_scalar) in run(&body.atoms, &node.reads) {
+            self.reads_left[atom.index()] -= 1;
+            self.count(is_scalar, -i32::from(self.reads_left[atom.index()] == 0));
+        }
+        for (atom, is_scalar) in run(&body.atoms, &node.writes) {
+            self.count(is_scalar, i32::from(self.reads_left[atom.index()] > 0));
+        }
+        self.demand
+    }
+
+    pub fn end(&mut self, body: &Body) {
+        body.outliving.iter().for_each(|(atom, _)| self.reads_left[atom.index()] = 0);
+    }
+
+    /// The demand before the first node of an order, and after each.
+    pub fn profile(&mut self, body: &Body, order: &[u32]) -> Vec<Demand> {
+        self.start(body);
+        let mut profile = Vec::with_capacity(order.len() + 1);
+        profile.push(self.demand);
+        profile.extend(order.iter().map(|&node| self.step(body, node)));
+        self.end(body);
+        profile
+    }
+}
+
+/// What an instruction observes, and what it orders.
+fn memory_order(head: &Head) -> (u8, u8) {
+    let flags = head.opcode.flags();
+    let overlapping = || {
+        (0..)
+            .zip(SPACES)
+            .filter(|(_, space)| head.memory.space.may_overlap(*space))
+            .map(|(bit, _)| 1u8 << bit)
+            .sum::<u8>()
+    };
+    let all_memory = EVERYTHING - 1;
+    match head.opcode {
+        Opcode::SCHED_BARRIER | Opcode::S_SETPRIO => (EVERYTHING, EVERYTHING | all_memory),
+        _ if head.has_effect() && (flags.contains(Flags::SIDE_EFFECTS) || !head.memory.is_simple()) => {
+            (EVERYTHING, all_memory)
+        }
+        _ if head.has_effect() => (EVERYTHING, overlapping()),
+        _ if flags.contains(Flags::MAY_LOAD) && !head.memory.is_invariant() => (EVERYTHING | overlapping(), 0),
+        _ => (EVERYTHING, 0),
+    }
+}

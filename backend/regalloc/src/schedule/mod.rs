@@ -1,0 +1,55 @@
+//! Reorders the instructions of each block, first to need few registers and then to wait little.
+//!
+//! Requires selected SSA that is not yet structurized, so that exec is the same throughout a block.
+//!
+//! [`pressure`] sinks what makes values to where they are first needed, and keeps that order or the source's, whichever
+//! needs fewer registers. The most crowded block then sets the occupancy. [`latency`] spends the registers that this
+//! occupancy leaves free on starting loads early.
+
+mod block;
+mod latency;
+mod pressure;
+
+use gcn_isa::Target;
+use gcn_mir::Function;
+
+use self::block::{Demand, Tracker};
+use crate::atoms::Atoms;
+use crate::budget::{Budget, TEMPORARIES};
+use crate::liveness::Liveness;
+
+/// Registers that assignment loses to alignment and to the gaps between tuples.
+const SLACK: u32 = 4;
+
+/// Schedules a function.
+pub fn schedule(func: &mut Function, target: Target) {
+    let atoms = Atoms::new(func, target);
+    let liveness = Liveness::new(func, &atoms);
+    let mut tracker = Tracker::new(func, &atoms);
+    let budget = Budget::new(func, target);
+    let usable = |registers: u32| registers.saturating_sub(u32::from(TEMPORARIES) + SLACK) as i32;
+    // Below this, no order has better occupancy than another.
+    let ample = usable(target.vgprs_for(target.processor().max_waves_per_simd));
+
+    let mut plans = Vec::new();
+    let mut highest = 0;
+    for block in func.blocks() {
+        let body = tracker.describe(func, &atoms, &liveness, block);
+        let (order, profile) =
+            pressure::best_order(&body, &mut tracker, Demand { scalar: usable(budget.sgprs.into()), vector: ample });
+        highest = profile.iter().fold(highest, |highest, demand| demand.vector.max(highest));
+        if order.len() > 1 {
+            plans.push((block, body, order, profile));
+        }
+    }
+    let waves = target.waves_with_vgprs(highest as u32 + SLACK).max(1);
+    let limit = Demand {
+        scalar: usable(target.sgprs_for(waves).min(budget.sgprs.into())),
+        vector: usable(target.vgprs_for(waves).min(budget.vgprs.into())),
+    };
+    for (block, body, order, profile) in plans {
+        let order = latency::hide(&body, &mut tracker, order, &profile, limit);
+        let insts = &mut func[block].insts[body.first..];
+        insts.iter_mut().zip(order).for_each(|(inst, node)| *inst = body.nodes[node as usize].inst);
+    }
+}
