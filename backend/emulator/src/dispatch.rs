@@ -40,7 +40,7 @@ pub struct Dispatch {
     /// The index and address of each buffer argument.
     pub buffers: Vec<(usize, u64)>,
     pub trace: Option<u64>,
-    pub max_steps: u64,
+    pub max_steps: Option<u64>,
 }
 
 impl Dispatch {

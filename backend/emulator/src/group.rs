@@ -7,7 +7,7 @@ use crate::barrier::Barrier;
 use crate::dispatch::Dispatch;
 use crate::error::{Cause, Checked, Fault, Stop};
 use crate::grid::Group;
-use crate::launch::{Observer, Progress};
+use crate::launch::{Launch, Observer, Progress};
 use crate::memory::{Global, LdsLoads, Transient};
 use crate::program::{Allocation, Program};
 use crate::start::Starter;
@@ -27,6 +27,8 @@ struct Runner<'a> {
     /// Those of the waves that have ended.
     stats: Stats,
     progress: Progress,
+    /// The number of steps at which the running work-group is stopped.
+    last_step: u64,
 }
 
 /// Runs the whole launch.
@@ -42,6 +44,7 @@ pub fn run_all(dispatch: &Dispatch, global: &mut Global, observer: &mut dyn Obse
         shared: Shared { target, allocation, global, lds, lds_loads, barrier: Barrier::new(0), steps: 0 },
         stats: Stats::default(),
         progress: Progress { groups_done: 0, groups, steps: 0 },
+        last_step: 0,
     };
     let mut waves = Vec::new();
     for index in 0..groups {
@@ -61,6 +64,7 @@ impl Runner<'_> {
         let stop = |place: usize, context: &Context, fault: Box<Fault>| {
             Box::new(listing::stop(dispatch, context, *fault, group.id, first_wave + place as u64))
         };
+        self.last_step = dispatch.max_steps.unwrap_or(self.shared.steps + Launch::DEFAULT_GROUP_STEPS);
         self.shared.lds.forget();
         self.shared.barrier = Barrier::new(waves.len() as u32);
         for (place, context) in waves.iter_mut().enumerate() {
@@ -97,10 +101,11 @@ impl Runner<'_> {
             State::AtBarrier if !self.shared.barrier.pass(&mut context.barriers_passed) => return Ok(()),
             _ => context.state = State::Running,
         }
-        let limit = self.dispatch.max_steps;
-        let budget = limit.saturating_sub(self.shared.steps).min(TURN);
+        let budget = self.last_step.saturating_sub(self.shared.steps).min(TURN);
         if budget == 0 {
-            let message = format_args!("the kernel has not ended after {limit} instructions; --max-steps allows more");
+            let (what, limit) =
+                self.dispatch.max_steps.map_or(("work-group", Launch::DEFAULT_GROUP_STEPS), |it| ("kernel", it));
+            let message = format_args!("the {what} has not ended after {limit} instructions; --max-steps allows more");
             return Err(Cause::StepLimit.fault(message));
         }
         if self.dispatch.trace == Some(number) {

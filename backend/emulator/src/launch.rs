@@ -42,13 +42,14 @@ pub struct Launch {
     pub arguments: Vec<Argument>,
     /// The wave that [`Observer::trace`] follows. Waves count from 0, group by group, with X running fastest.
     pub trace: Option<u64>,
-    /// The most instructions that all waves together may run.
-    pub max_steps: u64,
+    /// The most instructions that all waves together may run. Without it, each work-group may run
+    /// [`Self::DEFAULT_GROUP_STEPS`].
+    pub max_steps: Option<u64>,
 }
 
 impl Launch {
-    /// Enough for a minute or two of emulation.
-    pub const DEFAULT_MAX_STEPS: u64 = 1_000_000_000;
+    /// Ends an endless loop within seconds, and leaves the size of the launch free.
+    pub const DEFAULT_GROUP_STEPS: u64 = 100_000_000;
 
     /// A launch of the only kernel, of `global` work-items in groups of `local`.
     pub fn new(global: &[u32], local: &[u32], arguments: Vec<Argument>) -> Self {
@@ -60,7 +61,7 @@ impl Launch {
             dynamic_lds: 0,
             arguments,
             trace: None,
-            max_steps: Self::DEFAULT_MAX_STEPS,
+            max_steps: None,
         }
     }
 

@@ -52,7 +52,7 @@ fn a_wave_that_spins_lets_the_others_run() {
 #[test]
 fn an_endless_loop_is_stopped() {
     let mut kernel = Kernel::new("gfx1100", "again: | s_branch again");
-    kernel.launch.max_steps = 1000;
+    kernel.launch.max_steps = Some(1000);
     kernel.stop(Cause::StepLimit);
 }
 

@@ -24,10 +24,7 @@ pub struct Kernel {
 impl Kernel {
     /// `cpu` may end in `-w64`. Instructions are separated by `|`. Four work-items run them.
     pub fn new(cpu: &str, body: &str) -> Self {
-        Self::bare(
-            cpu,
-            &format!("s_load_dwordx2 s[4:5], s[0:1], 0 | s_waitcnt lgkmcnt(0) | v_lshlrev_b32 v1, 2, v0 | {body}"),
-        )
+        Self::bare(cpu, &format!("s_load_dwordx2 s[4:5], s[0:1], 0 | s_waitcnt 0 | v_lshlrev_b32 v1, 2, v0 | {body}"))
     }
 
     /// The same without the instructions that set `s[4:5]` and `v1`.

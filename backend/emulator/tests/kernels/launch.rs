@@ -156,7 +156,7 @@ fn no_damage_to_a_code_object_makes_the_emulator_panic() {
     let failures = (0..sound.len()).filter(|&position| {
         let (mut damaged, mut launch) = (sound.clone(), kernel.launch.clone());
         damaged[position] ^= 0x55 << (position % 2);
-        launch.max_steps = 100;
+        launch.max_steps = Some(100);
         launch.run(&damaged).is_err()
     });
     assert!(failures.count() > 100);

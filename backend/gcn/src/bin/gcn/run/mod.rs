@@ -58,9 +58,9 @@ pub struct Args {
     /// Print each instruction of one wave, with its results, on standard error
     #[arg(long, value_name = "WAVE", num_args = 0..=1, require_equals = true, default_missing_value = "0")]
     trace: Option<u64>,
-    /// Stop after this many instructions of all waves together
-    #[arg(long, value_name = "N", default_value_t = Launch::DEFAULT_MAX_STEPS)]
-    max_steps: u64,
+    /// Stop after this many instructions of all waves together [default: 100 million for each work-group]
+    #[arg(long, value_name = "N")]
+    max_steps: Option<u64>,
     /// One for each explicit argument of the kernel
     #[arg(value_name = "ARG")]
     arguments: Vec<Spelled>,
