@@ -21,8 +21,10 @@ def ScalarEvent  : AnyOf<[Smem, SendsMessage]>;
 
 def VmCnt     : Counter<"Vector loads, and before gfx10 stores too.", "vmcnt", "loadcnt", [6, 6, 6, 6, 6, 6],
                         AnyOf<[AllOf<[VectorRead, NoneOf<[OwnImageUnit]>]>, AllOf<[VectorWrite, InGfx9]>]>>;
-def VsCnt     : Counter<"Vector stores, and atomics that return nothing.", "vscnt", "storecnt", [0, 0, 0, 6, 6, 6], VectorWrite>;
-def ExpCnt    : Counter<"Exports, and loads of attributes.", "expcnt", "expcnt", [3, 3, 3, 3, 3, 3], AnyOf<[Export, AttributeLoad]>>;
+def VsCnt     : Counter<"Vector stores, and atomics that return nothing.", "vscnt", "storecnt", [0, 0, 0, 6, 6, 6],
+                        VectorWrite>;
+def ExpCnt    : Counter<"Exports, and loads of attributes.", "expcnt", "expcnt", [3, 3, 3, 3, 3, 3],
+                        AnyOf<[Export, AttributeLoad]>>;
 def LgkmCnt   : Counter<"LDS, scalar memory and messages, before gfx12.", "lgkmcnt", "", [4, 4, 4, 6, 6, 0],
                         AnyOf<[ReachesLds, ScalarEvent]>>;
 def SampleCnt : Counter<"Image samples, on gfx12.", "", "samplecnt", [0, 0, 0, 0, 0, 6], Samples>;

@@ -72,7 +72,7 @@ def UnsignedZeroFp8 : Feature<"fp8 and bf8 have a bias one greater, no infinity,
 def ScratchSvs               : Feature<"A scratch address may have both an SGPR and a VGPR, or neither.">;
 def SignedScratchBase        : Feature<"The base register of a scratch address may be negative.">;
 def NegativeScratchOffsetBug : Feature<"A negative scratch offset from an SGPR base faults.">;
-def ScratchSwizzleBug        : Feature<"A scratch address is wrong if adding its VGPR to the rest carries out of bit 1.">;
+def ScratchSwizzleBug        : Feature<"A scratch address is wrong if adding its VGPR carries out of bit 1.">;
 def FlatApertureFromBase     : Feature<"A flat address selects its segment before the offset is added.">;
 def HalfWavePermute          : Feature<"`ds_permute_b32` and `ds_bpermute_b32` stay within each 32 lanes of a wave64.">;
 def AtomicAddFlushes         : Feature<"An atomic f32 addition in global memory flushes denormals, whatever the mode is.">;

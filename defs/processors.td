@@ -93,13 +93,14 @@ class CdnaProcessor<int elfMachine, list<int> version, Generation generation, li
   let CodeEndPadding = 1024;
 }
 
+class Cdna3<int elfMachine, list<int> version, list<Feature> features>
+    : CdnaProcessor<elfMachine, version, Gfx94, features # [
+        RemoteAgentAtomics, AtomicAddKeepsDenormals, ArchitectedFlatScratch, ScratchSvs]>;
+
 def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, [AtomicAddFlushes, FlushesFactors]>;
-def gfx942 : CdnaProcessor<0x4c, [9, 4, 2], Gfx94, [ArchitectedFlatScratch, ScratchSvs, Xf32Insts, Fp8ConversionVop1Bug,
-def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, [AtomicAddFlushes]>;
-def gfx942 : CdnaProcessor<0x4c, [9, 4, 2], Gfx94, [RemoteAgentAtomics, AtomicAddKeepsDenormals, ArchitectedFlatScratch, ScratchSvs, Xf32Insts, Fp8ConversionVop1Bug,
-                                                    UnsignedZeroFp8]>;
+def gfx942 : Cdna3<0x4c, [9, 4, 2], [Xf32Insts, Fp8ConversionVop1Bug, UnsignedZeroFp8]>;
 let LdsSize = 163840, LdsGranule = 1280, LdsPerUnit = 163840 in
-def gfx950 : CdnaProcessor<0x4f, [9, 5, 0], Gfx94, [RemoteAgentAtomics, AtomicAddKeepsDenormals, ArchitectedFlatScratch, ScratchSvs, Gfx950Insts, Bf16DotInsts, Minimum3Insts, BufferBf16Atomic]>;
+def gfx950 : Cdna3<0x4f, [9, 5, 0], [Gfx950Insts, Bf16DotInsts, Minimum3Insts, BufferBf16Atomic]>;
 
 def Rdna : Feature<"A processor of the RDNA line, gfx10 or later, where a workgroup can span two compute units.">;
 
@@ -138,7 +139,8 @@ def gfx1036 : Rdna2<0x45, 6>;
 
 class Rdna3Based<int elfMachine, list<int> version, Generation generation, list<Feature> features>
     : RdnaProcessor<elfMachine, version, generation, features # [
-        AtomicAddKeepsDenormals, Vopd, True16, Bf16DotInsts, TuplesInAddressLists, DelayAlu, ScratchSvs, PackedWorkItemIds, ArchitectedFlatScratch, EarlyVgprRelease]> {
+        AtomicAddKeepsDenormals, Vopd, True16, Bf16DotInsts, TuplesInAddressLists, DelayAlu, ScratchSvs,
+        PackedWorkItemIds, ArchitectedFlatScratch, EarlyVgprRelease]> {
   let Options = [Wave32, Wave64, CuMode, RealTrue16];
   let CodeEndAlignment = 128;
   let CodeEndPadding = 384;
@@ -153,8 +155,9 @@ class Rdna3<int elfMachine, list<int> version, list<Feature> features>
 
 class Rdna4<int elfMachine, int stepping>
     : Rdna3Based<elfMachine, [12, 0, stepping], Gfx12, [
-        SaluFloat, Minimum3Insts, BufferBf16Atomic, DppScalarSrc1, DualMovesShareBank, RegisterSoffset, SignedScratchBase, SplitCounters,
-        RemoteAgentAtomics, ArchitectedWorkgroupIds, GetPcZeroExtends, SystemStoreWaits, NoIeeeMode]> {
+        SaluFloat, Minimum3Insts, BufferBf16Atomic, DppScalarSrc1, DualMovesShareBank, RegisterSoffset,
+        SignedScratchBase, SplitCounters, RemoteAgentAtomics, ArchitectedWorkgroupIds, GetPcZeroExtends,
+        SystemStoreWaits, NoIeeeMode]> {
   let GlobalOffset = SignedBits<24>;
   let FlatOffset = SignedBits<24>;
   let BufferOffset = UnsignedBits<23>;

@@ -31,7 +31,8 @@ defm EXEC         : RegisterPair<"The mask of active lanes.", 126, Codes<126, 12
 defm FLAT_SCRATCH : RegisterPair<"The base of the wave's scratch memory.", 128, Codes<102, -1, -1>>;
 defm XNACK_MASK   : RegisterPair<"The lanes to replay after a page fault.", 130, Codes<104, -1, -1>>;
 
-def M0  : NamedRegister<"An implicit operand of messages, relative moves and loads to LDS.", 124, 1, Codes<124, 124, 125>.All>;
+def M0  : NamedRegister<"An implicit operand of messages, relative moves and loads to LDS.", 124, 1,
+                        Codes<124, 124, 125>.All>;
 def SCC : NamedRegister<"The scalar condition code.", 132, 1, Codes<-1, -1, -1>.All>;
 
 let IsAnyWidth = 1 in
@@ -47,7 +48,8 @@ def SRC_SHARED_BASE          : SourceRegister<"The first flat address of LDS.", 
 def SRC_SHARED_LIMIT         : SourceRegister<"The last flat address of LDS.", 134, Codes<236, 236, 236>>;
 def SRC_PRIVATE_BASE         : SourceRegister<"The first flat address of scratch.", 135, Codes<237, 237, 237>>;
 def SRC_PRIVATE_LIMIT        : SourceRegister<"The last flat address of scratch.", 136, Codes<238, 238, 238>>;
-def SRC_POPS_EXITING_WAVE_ID : SourceRegister<"The wave that leaves an ordered pixel section.", 137, Codes<239, 239, -1>>;
+def SRC_POPS_EXITING_WAVE_ID : SourceRegister<"The wave that leaves an ordered pixel section.", 137,
+                                              Codes<239, 239, -1>>;
 def SRC_VCCZ                 : SourceRegister<"Whether VCC is zero.", 138, Codes<251, 251, -1>>;
 def SRC_EXECZ                : SourceRegister<"Whether EXEC is zero.", 139, Codes<252, 252, -1>>;
 def SRC_SCC                  : SourceRegister<"SCC as a 32-bit value.", 140, Codes<253, 253, 253>>;
@@ -79,7 +81,8 @@ class Bank<string name, string file, string doc, list<int> copyCosts> {
 
 def SgprBank : Bank<"sgpr", "Scalar", "One value for the whole wave.", [0, 1, 1, 1]>;
 def VgprBank : Bank<"vgpr", "Vector", "One value for each lane.", [-1, 0, 1, 1]>;
-def AgprBank : Bank<"agpr", "Accumulator", "One value for each lane, in the registers of the matrix unit.", [-1, 1, 4, 1]>;
+def AgprBank : Bank<"agpr", "Accumulator", "One value for each lane, in the registers of the matrix unit.",
+                    [-1, 1, 4, 1]>;
 def VccBank  : Bank<"vcc", "Scalar", "One bit for each lane, in scalar registers.", [-1, 1, 1, 0]>;
 
 // Becomes a constant of `RegClass`. A width of 0 is that of a wave.

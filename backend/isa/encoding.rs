@@ -48,21 +48,25 @@ impl Field {
     /// Its value in an instruction.
     #[inline]
     pub fn read(self, words: &[u32]) -> u32 {
-        let (mut value, mut done) = (0, 0);
-        for (low, width) in self.pieces() {
-            value |= (words[usize::from(low / 32)] >> (low % 32) & ones(width)) << done;
-            done += width;
+        let piece = |(low, width): (u8, u8)| words[usize::from(low / 32)] >> (low % 32) & ones(width);
+        match self.pieces {
+            [first, (_, 0), _] => piece(first),
+            [first, second, third] => piece(first) | (piece(second) | piece(third) << second.1) << first.1,
         }
-        value
     }
 
     /// Replaces its value in an instruction by the low bits of `value`.
     #[inline]
-    pub fn write(self, words: &mut [u32], mut value: u32) {
-        for (low, width) in self.pieces() {
+    pub fn write(self, words: &mut [u32], value: u32) {
+        let mut piece = |(low, width): (u8, u8), value: u32| {
             let word = &mut words[usize::from(low / 32)];
             *word = *word & !(ones(width) << (low % 32)) | (value & ones(width)) << (low % 32);
-            value = value.wrapping_shr(width.into());
+        };
+        let [first, second, third] = self.pieces;
+        piece(first, value);
+        if second.1 != 0 {
+            piece(second, value >> first.1);
+            piece(third, value >> first.1 >> second.1);
         }
     }
 
@@ -171,8 +175,10 @@ pub struct Layout {
     pub opcode: Field,
     /// The bit of each [`Modifier`] that has a slot.
     pub modifier_set: u64,
-    /// The bit of each of those whose field is not zero where the modifier is absent, or which must be there.
+    /// The bit of each of those whose field is not zero where the modifier is absent.
     pub defaulted: u64,
+    /// The bit of each of those that must be there.
+    pub required: u64,
     /// How many operands assembly text has.
     pub shown: u8,
     /// The operand modifiers that are written in lists, and not on the operands.

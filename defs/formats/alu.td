@@ -25,17 +25,29 @@ def Vop3pFamily : VectorAlu<Vop3pEncoding, [Packed]>;
 def MfmaFamily  : VectorAlu<MfmaEncoding, [Mfma, Convergent]>;
 def WmmaFamily  : VectorAlu<WmmaEncoding, [Wmma, Convergent]>;
 
-class Sop1<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<Sop1Family, p, op, semantics, traits>;
-class Sop2<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<Sop2Family, p, op, semantics, traits>;
-class Sopc<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<SopcFamily, p, op, semantics, traits>;
-class Sopk<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<SopkFamily, p, op, semantics, traits>;
-class Vop1<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<Vop1Family, p, op, semantics, traits>;
+class Sop1<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>
+    : Instruction<Sop1Family, p, op, semantics, traits>;
+class Sop2<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>
+    : Instruction<Sop2Family, p, op, semantics, traits>;
+class Sopc<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>
+    : Instruction<SopcFamily, p, op, semantics, traits>;
+class Sopk<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>
+    : Instruction<SopkFamily, p, op, semantics, traits>;
+class Vop1<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>
+    : Instruction<Vop1Family, p, op, semantics, traits>;
 // A number of 0x100 or more is that of the 64-bit encoding, in a generation that has no other for the instruction.
-class Vop2<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<Vop2Family, p, op, semantics, traits>;
-class Vopc<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<VopcFamily, p, op, semantics, traits>;
+class Vop2<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>
+    : Instruction<Vop2Family, p, op, semantics, traits>;
+class Vopc<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>
+    : Instruction<VopcFamily, p, op, semantics, traits>;
 // A comparison that writes EXEC. From gfx10 it writes nothing else, and $d is off.
-class Vopcx<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []> : Instruction<VopcxFamily, p, op, semantics, traits>;
-class Vop3<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>  : Instruction<Vop3Family, p, op, semantics, traits>;
-class Vop3p<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []> : Instruction<Vop3pFamily, p, op, semantics, traits>;
-class VopMfma<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []> : Instruction<MfmaFamily, p, op, semantics, traits>;
-class VopWmma<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []> : Instruction<WmmaFamily, p, op, semantics, traits>;
+class Vopcx<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>
+    : Instruction<VopcxFamily, p, op, semantics, traits>;
+class Vop3<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>
+    : Instruction<Vop3Family, p, op, semantics, traits>;
+class Vop3p<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>
+    : Instruction<Vop3pFamily, p, op, semantics, traits>;
+class VopMfma<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>
+    : Instruction<MfmaFamily, p, op, semantics, traits>;
+class VopWmma<Profile p, Op op, dag semantics = (opaque), list<Trait> traits = []>
+    : Instruction<WmmaFamily, p, op, semantics, traits>;

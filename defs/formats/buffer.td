@@ -30,7 +30,8 @@ def Buffer9 : Parts<[
   If<Typed, [Format<2, At<31, 26>, 0x3a, At<18, 15>>], [Format<2, At<31, 26>, 0x38, At<24, 18>>]>,
   If<Has<"srsrc">, [
     TwoWordBuffer<12, 13>, DataMayBeAgprs<55>,
-    If<Typed, [CacheBits<14, 54, 53>], [If<Has<"vaddr">, [CacheBits<14, 17, 15>, BufferLdsBit], [BufferLdsBit, CacheBits<14, 17, 15>]>]>, StatusBit<55>]>,
+    If<Typed, [CacheBits<14, 54, 53>], [If<Has<"vaddr">, [CacheBits<14, 17, 15>, BufferLdsBit],
+                                           [BufferLdsBit, CacheBits<14, 17, 15>]>]>, StatusBit<55>]>,
   If<AllOf<[Scoped, Gfx94]>, [Switch<"sc0", 14>, Switch<"sc1", 15>]>]>;
 
 def Buffer10 : Parts<[
@@ -43,11 +44,13 @@ def Buffer11 : Parts<[
 
 def Buffer12 : Parts<[
   Format<3, At<31, 26>, 0x31, At<21, 14>>,
-  BufferData<At<39, 32>, 52>, Place<"srsrc", AsCode, At<47, 41>, refuses = [NULL]>, Place<"soffset", AsCode, At<6, 0>, [SGPR]>,
+  BufferData<At<39, 32>, 52>, Place<"srsrc", AsCode, At<47, 41>, refuses = [NULL]>,
+  Place<"soffset", AsCode, At<6, 0>, [SGPR]>,
   If<Typed, [NumberOffset<0x80>, Setting<"format", At<61, 55>>], [Preset<At<61, 55>, 1>]>,
   BufferAddress<At<71, 64>, 62, 63>, Setting<"offset", At<94, 72>>, VectorHintAndScope, StatusBit<22>]>;
 
-def BufferEncoding : Parts<[If<InGfx9, [Buffer9]>, If<Gfx10, [Buffer10]>, If<Gfx11, [Buffer11]>, If<Gfx12, [Buffer12]>]>;
+def BufferEncoding : Parts<[If<InGfx9, [Buffer9]>, If<Gfx10, [Buffer10]>, If<Gfx11, [Buffer11]>,
+                            If<Gfx12, [Buffer12]>]>;
 
 def BufferFamily : Family<BufferEncoding, [Vmem, Buffer], VectorData, VectorData>;
 
@@ -55,4 +58,5 @@ defvar BufferDescriptor = (ins Sgpr<v4i32>:$srsrc, NoLiteral<i32>:$soffset);
 
 // The sources are `data`, the address, the descriptor, the scalar offset and `rest`.
 class BufferInstruction<dag results, dag data, dag rest, Op op, list<Trait> traits>
-    : Described<BufferFamily, Profile<results, !con(data, (ins OptionalVgpr<i32>:$vaddr), BufferDescriptor, rest)>, op, traits>;
+    : Described<BufferFamily, Profile<results, !con(data, (ins OptionalVgpr<i32>:$vaddr), BufferDescriptor, rest)>, op,
+                traits>;

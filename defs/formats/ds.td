@@ -24,4 +24,5 @@ def DsEncoding : Parts<[
              [Format<2, At<31, 26>, 0x36, At<25, 18>>, GdsBit<17>]>]>;
 
 def DsFamily : Family<DsEncoding, [Lds], VectorData, VectorData>;
-class Ds<dag results, dag sources, Op op, list<Trait> traits> : Described<DsFamily, Profile<results, sources>, op, traits>;
+class Ds<dag results, dag sources, Op op, list<Trait> traits>
+    : Described<DsFamily, Profile<results, sources>, op, traits>;

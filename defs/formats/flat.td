@@ -28,13 +28,15 @@ class ScratchEitherOr<AddressMode mode> : Choice<[
 
 class SegmentAddress<AddressMode mode, Part scratch> : Parts<[
   If<Flat, [mode.Vector, Unless<InGfx9, [mode.NoScalar]>]>,
-  If<Global, [If<Has<"saddr">, [Choice<[Parts<[mode.Vector, mode.NoScalar]>, Parts<[mode.Offset, mode.Base]>]>], [mode.NoScalar]>]>,
+  If<Global, [If<Has<"saddr">, [Choice<[Parts<[mode.Vector, mode.NoScalar]>,
+      Parts<[mode.Offset, If<ToLds, [mode.Scalar], [mode.Base]>]>]>], [mode.NoScalar]>]>,
   If<Scratch, [scratch]>]>;
 
 class Segment<At range> : If<Flat, [Fix<range, 0>], [If<Scratch, [Fix<range, 1>], [Fix<range, 2>]>]>;
 
 // Before gfx12 a flat offset cannot be negative, and so has one bit less.
-class FlatOffset<int high> : If<Flat, [Setting<"offset", At<!sub(high, 1), 0>>], [SignedSetting<"offset", At<high, 0>>]>;
+class FlatOffset<int high>
+    : If<Flat, [Setting<"offset", At<!sub(high, 1), 0>>], [SignedSetting<"offset", At<high, 0>>]>;
 
 class TwoWordFlat<int segment, int glc> : Parts<[
   Format<2, At<31, 26>, 0x37, At<24, 18>>, Segment<At<!add(segment, 1), segment>>,
@@ -52,10 +54,12 @@ def Flat9 : Parts<[
   SegmentAddress<FlatMode9, If<Gfx94, [ScratchWithSwitch<FlatMode9, 13>], [ScratchEitherOr<FlatMode9>]>>]>;
 
 def Flat10 : Parts<[
-  TwoWordFlat<14, 16>, FlatOffset<11>, CacheBits<16, 17, 12>, FlatLdsBit, SegmentAddress<FlatMode10, ScratchEitherOr<FlatMode10>>]>;
+  TwoWordFlat<14, 16>, FlatOffset<11>, CacheBits<16, 17, 12>, FlatLdsBit,
+  SegmentAddress<FlatMode10, ScratchEitherOr<FlatMode10>>]>;
 
 def Flat11 : Parts<[
-  TwoWordFlat<16, 14>, FlatOffset<12>, CacheBits<14, 15, 13>, SegmentAddress<FlatMode11, ScratchWithSwitch<FlatMode11, 55>>]>;
+  TwoWordFlat<16, 14>, FlatOffset<12>, CacheBits<14, 15, 13>,
+  SegmentAddress<FlatMode11, ScratchWithSwitch<FlatMode11, 55>>]>;
 
 def Flat12 : Parts<[
   Format<3, At<31, 26>, 0x3b, At<21, 14>>, Segment<At<25, 24>>,
@@ -73,6 +77,8 @@ def ScratchFamily : Family<FlatEncoding, [Vmem, Scratch], VectorData, VectorData
 class FlatInstruction<dag results, dag data, dag rest, Op op, list<Trait> traits>
     : Described<FlatFamily, Profile<results, !con((ins Vgpr<i64>:$vaddr), data, rest)>, op, traits>;
 class GlobalInstruction<dag results, dag data, dag rest, Op op, list<Trait> traits>
-    : Described<GlobalFamily, Profile<results, !con((ins Vgpr<i64>:$vaddr), data, (ins OptionalSgpr<i64>:$saddr), rest)>, op, traits>;
+    : Described<GlobalFamily,
+                Profile<results, !con((ins Vgpr<i64>:$vaddr), data, (ins OptionalSgpr<i64>:$saddr), rest)>, op, traits>;
 class ScratchInstruction<dag results, dag data, dag rest, Op op, list<Trait> traits>
-    : Described<ScratchFamily, Profile<results, !con((ins OptionalVgpr<i32>:$vaddr), data, (ins OptionalSgpr<i32>:$saddr), rest)>, op, traits>;
+    : Described<ScratchFamily, Profile<results, !con((ins OptionalVgpr<i32>:$vaddr), data,
+                                                     (ins OptionalSgpr<i32>:$saddr), rest)>, op, traits>;

@@ -1,8 +1,8 @@
 // The language of encodings. A form is a list of parts, which put an instruction's operands and modifiers in bits.
 //
 // A part that names an operand does nothing for an instruction without it, so one form serves many profiles. Nor does
-// a fixed or tied operand take a place. The build
-// applies each form to each instruction, and fails if two parts use one bit or if an operand has no place.
+// a fixed or tied operand take a place. The build applies each form to each instruction, and fails if two parts use one
+// bit or if an operand has no place.
 
 // Bits are counted from the start of the instruction. A field lies within one 32-bit word.
 class At<int high, int low = high> {
@@ -128,7 +128,8 @@ class Codec<string doc, list<OperandKind> holds, bit isShown = 1> {
   bit IsShown = isShown;
 }
 
-def AsCode          : Codec<"An operand code: a scalar register, a constant, or a VGPR from 256.", [SGPR, VGPR, AGPR, INLINE, LITERAL]>;
+def AsCode          : Codec<"An operand code: a scalar register, a constant, or a VGPR from 256.",
+                            [SGPR, VGPR, AGPR, INLINE, LITERAL]>;
 def AsSdwaCode      : Codec<"An operand code with its top bit inverted.", [SGPR, VGPR, INLINE]>;
 def AsSdwaMask      : Codec<"0 for VCC, or a scalar code with bit 7 set.", [SGPR]>;
 def AsPairCode      : Codec<"Half of a scalar code.", [SGPR]>;
@@ -154,7 +155,7 @@ def ByType          : Sizing<"The operand's type.">;
 def ByTypeAnywhere  : Sizing<"The type, and the register need not be aligned.">;
 def ByStatus        : Sizing<"The type, and one more register for the status if `tfe` is set.">;
 def ByImageData     : Sizing<"The components of `dmask`, with `d16` and `tfe`.">;
-def ByImageAddress  : Sizing<"The instruction's shape, with `dim` and `a16`. The slot's size is a limit, unless it is 0.">;
+def ByImageAddress  : Sizing<"The shape, with `dim` and `a16`. The slot's size is a limit, unless it is 0.">;
 def ByAnyAddress    : Sizing<"Nothing in the instruction. The decoder gives the least size that the shape allows.">;
 def ByCbsz          : Sizing<"The matrix format in `cbsz`.">;
 def ByBlgp          : Sizing<"The matrix format in `blgp`.">;

@@ -9,7 +9,8 @@ def ExportEncoding : Parts<[
   Place<"target", AsNumber, At<9, 4>>, Switch<"done", 11>,
   If<SinceGfx11, [Components<[32, 40, 48, 56]>, Switch<"row_en", 13>], [
     Switch<"compr", 10>, Switch<"vm", 12>,
-    Choice<[Parts<[Pin<At<10>, 0>, Components<[32, 40, 48, 56]>]>, Parts<[Pin<At<10>, 1>, Components<[32, 32, 40, 40]>]>]>]>]>;
+    Choice<[Parts<[Pin<At<10>, 0>, Components<[32, 40, 48, 56]>]>,
+            Parts<[Pin<At<10>, 1>, Components<[32, 32, 40, 40]>]>]>]>]>;
 
 def ExportFamily : Family<ExportEncoding, [Export, SideEffects], [], [VGPR, OFF]>;
 
@@ -27,14 +28,16 @@ def InterpolateEncoding : Choice<[
          Place<"d", AsIndex, At<7, 0>>, Place<"attr", AsNumber, Split<At<39, 38>, At<37, 32>>>,
          Place<"k", AsNumber, At<49, 41>>, LaterSources<[SGPR, VGPR]>, Signs<"b", 62, 9>, Signs<"c", 63, 10>,
          If<HalfAttribute, [Switch<"high", 40>]>, Switch<"clamp", 15>, Unless<NoOmod, [Setting<"omod", At<60, 59>>]>,
-         If<AllOf<[OpSel, InGfx9]>, [Flips<["b", "c", "d"], "HIGH", [11, 13, 14]>, ListOf<"op_sel", "HIGH", ["b", "", "c", "d"]>]>]>]>;
+         If<AllOf<[OpSel, InGfx9]>,
+            [Flips<["b", "c", "d"], "HIGH", [11, 13, 14]>, ListOf<"op_sel", "HIGH", ["b", "", "c", "d"]>]>]>]>;
 
 def InterpolateFamily : Family<InterpolateEncoding, [Valu], [VGPR], [SGPR, VGPR]>;
 
 // Interpolation from gfx11, on attributes that are in VGPRs.
 def VinterpEncoding : Parts<[
   E64Form, Format<2, At<31, 24>, 0xcd, At<22, 16>>,
-  Place<"d", AsIndex, At<7, 0>>, Place<"a", AsCode, At<40, 32>>, LaterSources<[]>, Flips<ThreeSources, "NEG", [61, 62, 63]>,
+  Place<"d", AsIndex, At<7, 0>>, Place<"a", AsCode, At<40, 32>>, LaterSources<[]>,
+  Flips<ThreeSources, "NEG", [61, 62, 63]>,
   Switch<"clamp", 15>, If<IsOneOf<"", Halves>, [Vop3Halves<>]>, ShownSetting<"wait_exp", At<10, 8>>]>;
 
 def VinterpFamily : Family<VinterpEncoding, [Valu, Convergent], [VGPR], [VGPR]>;

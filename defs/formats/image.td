@@ -4,7 +4,8 @@
 
 // What the address is made of, in this order: whole dwords (offset, bias, the value to compare with), gradients,
 // coordinates, and a level of detail or clamp.
-class AddressShape<int extras = 0, int gradientBits = 0, bit coordinates = 1, bit level = 0, bit gathers = 0, bit multisampled = 0>
+class AddressShape<int extras = 0, int gradientBits = 0, bit coordinates = 1, bit level = 0, bit gathers = 0,
+                   bit multisampled = 0>
     : Trait {
   int Extras = extras;
   int GradientBits = gradientBits;
@@ -44,13 +45,15 @@ class TwoWordImage<At opcode, int returnBit, At sampler> : Parts<[
   If<RayTracing, [Preset<At<11, 8>, 15>], [Setting<"dmask", At<11, 8>>]>]>;
 
 def Image9 : Parts<[
-  TwoWordImage<At<24, 18>, 13, At<57, 53>>, Place<"vaddr", AsIndex, At<39, 32>, sizing = ByAnyAddress>, DataMayBeAgprs<16>,
+  TwoWordImage<At<24, 18>, 13, At<57, 53>>, Place<"vaddr", AsIndex, At<39, 32>, sizing = ByAnyAddress>,
+  DataMayBeAgprs<16>,
   Switch<"unorm", 12>, CacheBits<13, 25, 7>, Switch<"a16", 15>, Unless<InCdna, [Switch<"tfe", 16>]>, Switch<"lwe", 17>,
   Switch<"da", 14>, HalfData<63>]>;
 
 def Image10 : Parts<[
   TwoWordImage<Split<At<24, 18>, At<0>>, 13, At<57, 53>>,
-  Choice<[Parts<[Fix<At<2, 1>, 0>, AddressTuple]>, AddressList<At<2, 1>, 1>, AddressList<At<2, 1>, 2>, AddressList<At<2, 1>, 3>]>,
+  Choice<[Parts<[Fix<At<2, 1>, 0>, AddressTuple]>, AddressList<At<2, 1>, 1>, AddressList<At<2, 1>, 2>,
+          AddressList<At<2, 1>, 3>]>,
   If<RayTracing, [Preset<Split<At<12>, At<15>>, 0b11>, Switch<"a16", 62>], [
     Setting<"dim", At<5, 3>>, Switch<"unorm", 12>, CacheBits<13, 25, 7>, Switch<"r128", 15>, Switch<"a16", 62>,
     Switch<"tfe", 16>, Switch<"lwe", 17>, HalfData<63>]>]>;
@@ -66,10 +69,12 @@ def Image12 : Parts<[
   ImageData<At<39, 32>, 52>,
   Place<"srsrc", AsCode, At<47, 41>, refuses = [NULL]>, Place<"ssamp", AsCode, At<61, 55>, refuses = [NULL]>,
   Choice<[Place<"vaddr", AsIndex, At<71, 64>, dwords = 1, sizing = ByImageAddress>,
-          Parts<[Place<"vaddr", AsAddressList>, If<Samples, [AddressBytes<[64, 72, 80, 88]>], [AddressBytes<[64, 72, 80, 88, 56]>]>]>]>,
+          Parts<[Place<"vaddr", AsAddressList>,
+                 If<Samples, [AddressBytes<[64, 72, 80, 88]>], [AddressBytes<[64, 72, 80, 88, 56]>]>]>]>,
   If<RayTracing, [Preset<Split<At<25, 22>, At<4>>, 0b11111>, Switch<"a16", 6>], [
     Setting<"dmask", At<25, 22>>, Setting<"dim", At<2, 0>>, If<Samples, [Switch<"unorm", 13>]>, VectorHintAndScope,
-    Switch<"r128", 4>, Switch<"a16", 6>, If<Samples, [Switch<"tfe", 3>, Switch<"lwe", 40>], [Switch<"tfe", 55>]>, HalfData<5>]>]>;
+    Switch<"r128", 4>, Switch<"a16", 6>, If<Samples, [Switch<"tfe", 3>, Switch<"lwe", 40>], [Switch<"tfe", 55>]>,
+    HalfData<5>]>]>;
 
 def ImageEncoding : Parts<[If<InGfx9, [Image9]>, If<Gfx10, [Image10]>, If<Gfx11, [Image11]>, If<Gfx12, [Image12]>]>;
 

@@ -1,6 +1,7 @@
 // What the memory families share: the description of an access, and the cache policy of each generation.
 
-// Each becomes a variant of `MemoryOp`. `old` is the value in memory; `data` is the first operand, and `data2` the next.
+// Each becomes a variant of `MemoryOp`. `old` is the value in memory; `data` is the first operand, and `data2` the
+// next.
 class MemoryOperation<string name, string doc, list<Flag> flags = [MayLoad, MayStore, Atomic]> {
   string Name = name;
   string Doc = doc;
@@ -10,7 +11,8 @@ class MemoryOperation<string name, string doc, list<Flag> flags = [MayLoad, MayS
 def : MemoryOperation<"Load", "Reads, and zero-extends.", [MayLoad]>;
 def : MemoryOperation<"LoadSigned", "Reads, and sign-extends.", [MayLoad]>;
 def : MemoryOperation<"LoadFormat", "Reads, and converts from the descriptor's format.", [MayLoad]>;
-def : MemoryOperation<"LoadTransposed", "Reads a matrix, and exchanges its elements between the lanes.", [MayLoad, Convergent]>;
+def : MemoryOperation<"LoadTransposed", "Reads a matrix, and exchanges its elements between the lanes.",
+                      [MayLoad, Convergent]>;
 def : MemoryOperation<"LoadBlock", "Reads the registers whose bits are set in M0.", [MayLoad]>;
 def : MemoryOperation<"LoadToLds", "Reads, zero-extends to a dword, and writes to LDS at M0.", [MayLoad, MayStore]>;
 def : MemoryOperation<"LoadSignedToLds", "The same with sign extension.", [MayLoad, MayStore]>;
@@ -22,7 +24,8 @@ def : MemoryOperation<"Swap", "`data`">;
 def : MemoryOperation<"CompareSwap", "`old == data2 ? data : old`">;
 def : MemoryOperation<"CompareFirstSwap", "`old == data ? data2 : old`">;
 def : MemoryOperation<"CondSwap", "In each dword, `data` without its top bit if that is set, and otherwise `old`.">;
-def : MemoryOperation<"OrderedAdd", "If the low dwords are equal, the next number there and the sum in the high dword.">;
+def : MemoryOperation<"OrderedAdd",
+                      "If the low dwords are equal, the next number there and the sum in the high dword.">;
 def : MemoryOperation<"Add", "`old + data`">;
 def : MemoryOperation<"Sub", "`old - data`">;
 def : MemoryOperation<"ReverseSub", "`data - old`">;
@@ -66,15 +69,14 @@ class ReturnBit<int position, Part result> : If<Atomic, [Choice<[
   Parts<[Pin<At<position>, 0>, Place<"vdst", AsAbsent>, Place<"sdst", AsAbsent>]>,
   Parts<[Pin<At<position>, 1>, result]>]>], [result]>;
 
-def NoPart : Parts<[]>;
-
 // The bits of the cache policy before gfx12. The third is `scc` on gfx90a and `dlc` from gfx10.
 class CacheBits<int glc, int slc, int third> : If<Gfx94,
   [Switch<"sc0", glc>, Switch<"nt", slc>, Switch<"sc1", third>],
   [Switch<"glc", glc>, Switch<"slc", slc>, If<Gfx90a, [Switch<"scc", third>]>, If<SinceGfx10, [Switch<"dlc", third>]>]>;
 
 class HintAndScope<At hint, At scope> : Parts<[
-  If<Atomic, [SettingAs<"th", hint, AtomicHint>], [If<AllOf<[MayStore, Has<"">]>, [SettingAs<"th", hint, StoreHint>], [Setting<"th", hint>]>]>,
+  If<Atomic, [SettingAs<"th", hint, AtomicHint>],
+     [If<AllOf<[MayStore, Has<"">]>, [SettingAs<"th", hint, StoreHint>], [Setting<"th", hint>]>]>,
   Setting<"scope", scope>]>;
 
 def VectorHintAndScope : HintAndScope<At<54, 52>, At<51, 50>>;

@@ -31,7 +31,8 @@ def : Modifier<"src1_sel",   SdwaSelect,   "The part of the second source that i
 // Matrices.
 def : Modifier<"cbsz",      Integer, "The logarithm of how many blocks share a block of A; or the format of A.">;
 def : Modifier<"abid",      Integer, "The block of A that is shared; or the set of sparse indices.">;
-def : Modifier<"blgp",      Integer, "How the lanes of B are permuted; or its format. For f64 on gfx942, which of A, B and C are negated.">;
+def : Modifier<"blgp",      Integer,
+               "How the lanes of B are permuted; or its format. For f64 on gfx942, which of A, B and C are negated.">;
 def : Modifier<"index_key", Integer, "The part of the index register that holds the sparse indices.">;
 
 // Memory.

@@ -3,7 +3,8 @@
 // Vector ALU.
 
 def OutputScale : Notation<"`mul:2`, `mul:4` or `div:2`.", [
-  NumberedWord<"mul", -1, 1, 2>, NumberedWord<"mul", -2, 4, 4>, NumberedWord<"div", 1, 2, 2>, NumberedWord<"div", -1, 1, 1>]>;
+  NumberedWord<"mul", -1, 1, 2>, NumberedWord<"mul", -2, 4, 4>,
+  NumberedWord<"div", 1, 2, 2>, NumberedWord<"div", -1, 1, 1>]>;
 
 def SdwaSelect : Notation<"A byte, a half or the whole of a register.",
   [Words<["BYTE_0", "BYTE_1", "BYTE_2", "BYTE_3", "WORD_0", "WORD_1", "DWORD"]>]>;
@@ -32,13 +33,16 @@ def Negations : Notation<"The `blgp` of an f64 MFMA, as `neg:[1,0,0]`.", [Words<
 
 // Memory.
 
-def CacheScope : Notation<"How far an access must be coherent.", [Words<["CU", "SE", "DEV", "SYS"], prefix = "SCOPE_">]>;
+def CacheScope : Notation<"How far an access must be coherent.",
+                          [Words<["CU", "SE", "DEV", "SYS"], prefix = "SCOPE_">]>;
 
 def DefaultHint : Words<["TH_DEFAULT"]>;
 def LoadHint : Notation<"The temporal hint of a load. With system scope, 3 is `BYPASS`.", [
-  Words<["RT", "NT", "HT", "LU", "NT_RT", "RT_NT", "NT_HT"], prefix = "TH_LOAD_">, Words<["TH_LOAD_BYPASS"], 3>, DefaultHint]>;
+  Words<["RT", "NT", "HT", "LU", "NT_RT", "RT_NT", "NT_HT"], prefix = "TH_LOAD_">, Words<["TH_LOAD_BYPASS"], 3>,
+  DefaultHint]>;
 def StoreHint : Notation<"The temporal hint of a store. With system scope, 3 is `BYPASS`.", [
-  Words<["RT", "NT", "HT", "WB", "NT_RT", "RT_NT", "NT_HT", "NT_WB"], prefix = "TH_STORE_">, Words<["TH_STORE_BYPASS"], 3>,
+  Words<["RT", "NT", "HT", "WB", "NT_RT", "RT_NT", "NT_HT", "NT_WB"], prefix = "TH_STORE_">,
+  Words<["TH_STORE_BYPASS"], 3>,
   DefaultHint]>;
 def AtomicHint : Notation<"The temporal hint of an atomic. Its lowest bit asks for the old value.", [
   Words<["RT", "RETURN", "NT", "NT_RETURN", "CASCADE_RT", "", "CASCADE_NT"], prefix = "TH_ATOMIC_">,
@@ -82,9 +86,11 @@ class Dimension<string text, int coordinates, int gradients, bit multisampled = 
 }
 defvar Dimensions = [
   Dimension<"1D", 1, 1>, Dimension<"2D", 2, 2>, Dimension<"3D", 3, 3>, Dimension<"CUBE", 3, 2>,
-  Dimension<"1D_ARRAY", 2, 1>, Dimension<"2D_ARRAY", 3, 2>, Dimension<"2D_MSAA", 3, 2, 1>, Dimension<"2D_MSAA_ARRAY", 4, 2, 1>];
+  Dimension<"1D_ARRAY", 2, 1>, Dimension<"2D_ARRAY", 3, 2>, Dimension<"2D_MSAA", 3, 2, 1>,
+  Dimension<"2D_MSAA_ARRAY", 4, 2, 1>];
 defvar DimensionTexts = !foreach(dimension, Dimensions, dimension.Text);
-def ImageDimension : Notation<"The geometry of an image.", [Words<DimensionTexts, prefix = "SQ_RSRC_IMG_">, Words<DimensionTexts>]>;
+def ImageDimension : Notation<"The geometry of an image.",
+                              [Words<DimensionTexts, prefix = "SQ_RSRC_IMG_">, Words<DimensionTexts>]>;
 
 // An offset is a rotation or an FFT from the value of that word, a `QUAD_PERM` from its value, and three masks below.
 def Swizzle : Notation<"The lane pattern of `ds_swizzle_b32`, as `swizzle(..)`.",
@@ -107,18 +113,22 @@ def DelayCause : Notation<"What an instruction of `s_delay_alu` depends on.", [
 def DelaySkip : Notation<"How far the second instruction of `s_delay_alu` is from the first.",
   [Words<["SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"]>]>;
 def Delay : Notation<"The parts of `s_delay_alu`, as `instid0(..) | instskip(..)`.", [], [
-  SubfieldAs<"instid0", 0, 4, "DelayCause">, SubfieldAs<"instskip", 4, 3, "DelaySkip">, SubfieldAs<"instid1", 7, 4, "DelayCause">]>;
+  SubfieldAs<"instid0", 0, 4, "DelayCause">, SubfieldAs<"instskip", 4, 3, "DelaySkip">,
+  SubfieldAs<"instid1", 7, 4, "DelayCause">]>;
 
-class Registers<list<string> names, int first, list<Generation> generations> : Words<names, first, generations, "HW_REG_">;
+class Registers<list<string> names, int first, list<Generation> generations>
+    : Words<names, first, generations, "HW_REG_">;
 
 def HardwareRegister : Notation<"Bits of a hardware register, as `hwreg(name, offset, size)`.", [
     Registers<["WAVE_MODE", "WAVE_STATUS", "", "WAVE_STATE_PRIV", "WAVE_GPR_ALLOC", "WAVE_LDS_ALLOC"], 1, [Gfx12]>,
     Registers<["PERF_SNAPSHOT_DATA", "PERF_SNAPSHOT_PC_LO", "PERF_SNAPSHOT_PC_HI", "", "", "PERF_SNAPSHOT_DATA1",
                "PERF_SNAPSHOT_DATA2", "WAVE_EXCP_FLAG_PRIV", "WAVE_EXCP_FLAG_USER", "WAVE_TRAP_CTRL",
-               "WAVE_SCRATCH_BASE_LO", "WAVE_SCRATCH_BASE_HI", "", "WAVE_HW_ID1", "WAVE_HW_ID2", "", "WAVE_SCHED_MODE", "", "",
+               "WAVE_SCRATCH_BASE_LO", "WAVE_SCRATCH_BASE_HI", "", "WAVE_HW_ID1", "WAVE_HW_ID2", "", "WAVE_SCHED_MODE",
+               "", "",
                "SHADER_CYCLES_LO", "SHADER_CYCLES_HI", "WAVE_DVGPR_ALLOC_LO", "WAVE_DVGPR_ALLOC_HI"], 10, [Gfx12]>,
     Registers<["STATE_PRIV"], 4, [Gfx12]>,
-    Registers<["EXCP_FLAG_PRIV", "EXCP_FLAG_USER", "TRAP_CTRL", "SCRATCH_BASE_LO", "SCRATCH_BASE_HI", "", "", "", "", "", "",
+    Registers<["EXCP_FLAG_PRIV", "EXCP_FLAG_USER", "TRAP_CTRL", "SCRATCH_BASE_LO", "SCRATCH_BASE_HI", "", "", "", "",
+               "", "",
                "", "", "", "DVGPR_ALLOC_LO", "DVGPR_ALLOC_HI"], 17, [Gfx12]>,
     Registers<["MODE", "STATUS", "", "", "GPR_ALLOC", "LDS_ALLOC", "IB_STS"], 1, AllGenerations>,
     Registers<["TRAPSTS"], 3, UpToGfx11>,
@@ -139,7 +149,8 @@ class Messages<list<string> names, int first, list<Generation> generations> : Wo
 
 def Message : Notation<"A message, as `sendmsg(name, operation, stream)`.", [
     Messages<["INTERRUPT", "", "", "", "", "", "", "", "GS_ALLOC_REQ"], 1, AllGenerations>,
-    Messages<["GS", "GS_DONE", "SAVEWAVE", "", "", "ORDERED_PS_DONE", "EARLY_PRIM_DEALLOC", "", "GET_DOORBELL", "", "", "", "",
+    Messages<["GS", "GS_DONE", "SAVEWAVE", "", "", "ORDERED_PS_DONE", "EARLY_PRIM_DEALLOC", "", "GET_DOORBELL", "", "",
+              "", "",
               "SYSMSG"], 2, UpToGfx10>,
     Messages<["STALL_WAVE_GEN", "HALT_WAVES"], 5, UpToGfx11>,
     Messages<["GET_DDID"], 11, [Gfx10]>,
@@ -159,7 +170,8 @@ def IndexMode : Notation<"The operands that M0 indexes, as `gpr_idx(..)`. Each w
 
 def Version : Notation<"The microcode version of `s_version`, and its single bits.", [
     Words<["GFX7", "", "", "", "GFX10", "", "GFX11", "", "", "GFX12"], prefix = "UC_VERSION_">,
-    Words<["UC_VERSION_W64_BIT"], 0x2000>, Words<["UC_VERSION_W32_BIT"], 0x4000>, Words<["UC_VERSION_MDP_BIT"], 0x8000>],
+    Words<["UC_VERSION_W64_BIT"], 0x2000>, Words<["UC_VERSION_W32_BIT"], 0x4000>,
+    Words<["UC_VERSION_MDP_BIT"], 0x8000>],
   [Subfield<"version", 0, 8>]>;
 
 // Graphics.

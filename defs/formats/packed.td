@@ -4,7 +4,7 @@
 def Mix : Property;
 // The instruction only borrows the encoding, and has no modifiers.
 def Unpacked : Property;
-
+// Its sources select halves, but cannot be negated.
 def NoNegation : Property;
 
 def Vop3pFormat : If<InGfx9, [Format<2, At<31, 23>, 0x1a7, At<22, 16>>], [Format<2, At<31, 23>, 0x198, At<22, 16>>]>;
@@ -14,7 +14,8 @@ defvar SelectHighBits = [59, 60, 14];
 
 def SelectHighPreset : Preset<Split<At<60, 59>, At<14>>, 0b111>;
 def SelectLow  : Parts<[Flips<ThreeSources, "HIGH", [11, 12, 13]>, ListOf<"op_sel", "HIGH", ThreeSources>]>;
-def SelectHigh : Parts<[Flips<ThreeSources, "LOW_FOR_HIGH", SelectHighBits>, ListOf<"op_sel_hi", "LOW_FOR_HIGH", ThreeSources>]>;
+def SelectHigh : Parts<[Flips<ThreeSources, "LOW_FOR_HIGH", SelectHighBits>,
+                        ListOf<"op_sel_hi", "LOW_FOR_HIGH", ThreeSources>]>;
 def NegateHalves : Parts<[
   Flips<ThreeSources, "NEG", [61, 62, 63]>, ListOf<"neg_lo", "NEG", ThreeSources>,
   Flips<ThreeSources, "NEG_HI", [8, 9, 10]>, ListOf<"neg_hi", "NEG_HI", ThreeSources>]>;

@@ -49,7 +49,8 @@ def Smem12 : Parts<[
   If<HasCachePolicy, [HintAndScope<At<24, 23>, At<22, 21>>]>]>;
 
 def SmemEncoding : Parts<[
-  SmemOperands, If<InGfx9, [Smem9]>, If<Gfx10, [Smem10<125, 16, 14>]>, If<Gfx11, [Smem10<124, 14, 13>]>, If<Gfx12, [Smem12]>]>;
+  SmemOperands, If<InGfx9, [Smem9]>, If<Gfx10, [Smem10<125, 16, 14>]>, If<Gfx11, [Smem10<124, 14, 13>]>,
+  If<Gfx12, [Smem12]>]>;
 
 def SmemFamily : Family<SmemEncoding, [Smem], [SGPR], [SGPR]>;
 class SmemInstruction<dag results, dag sources, Op op, list<Trait> traits>

@@ -35,7 +35,8 @@ class SdwaSource<string operand, At number, int at> : Parts<[
 
 def SdwaResult : Parts<[
   Switch<"clamp", 45>, If<FloatResult, [Setting<"omod", At<47, 46>>]>,
-  If<WholeResult, [Preset<At<42, 40>, 6>], [ShownSetting<"dst_sel", At<42, 40>>, ShownSetting<"dst_unused", At<44, 43>>]>]>;
+  If<WholeResult, [Preset<At<42, 40>, 6>],
+     [ShownSetting<"dst_sel", At<42, 40>>, ShownSetting<"dst_unused", At<44, 43>>]>]>;
 
 def SdwaParts : Parts<[
   SdwaForm, Require<HasSdwa>, Suffix<"_sdwa">, MoreWords<1>, Fix<At<8, 0>, 0xf9>,
@@ -131,5 +132,7 @@ class DualHalf<At opcode, Part result, At first, At second> : Parts<[
   Place<"c", AsHiddenVcc>, Place<"k", AsLiteral>]>;
 
 def DualEncoding : Choice<[
-  Parts<[DualXForm, Require<NumberIn<0, 15>>, DualHalf<At<25, 22>, Place<"d", AsIndex, At<63, 56>>, At<8, 0>, At<16, 9>>]>,
-  Parts<[DualYForm, DualHalf<At<21, 17>, Place<"d", AsDualIndex, At<55, 49>, extraBit = 56>, At<40, 32>, At<48, 41>>]>]>;
+  Parts<[DualXForm, Require<NumberIn<0, 15>>,
+         DualHalf<At<25, 22>, Place<"d", AsIndex, At<63, 56>>, At<8, 0>, At<16, 9>>]>,
+  Parts<[DualYForm,
+         DualHalf<At<21, 17>, Place<"d", AsDualIndex, At<55, 49>, extraBit = 56>, At<40, 32>, At<48, 41>>]>]>;

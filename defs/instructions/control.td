@@ -44,7 +44,8 @@ def S_CALL_B64        : Steering<SopkFamily, (outs i64:$d), (ins BranchTarget:$k
 // Divergent branches with a stack in SGPRs, and loops over the halves of a wave64.
 defvar Forks = [SideEffects, WritesExec];
 def S_CBRANCH_I_FORK       : Steering<SopkFamily, (outs), (ins i64:$a, BranchTarget:$k), OpGfx9<0x10>, Forks>;
-def S_CBRANCH_G_FORK       : Steering<Sop2Family, (outs), (ins NoLiteral<i64>:$a, NoLiteral<i64>:$b), OpGfx9<0x29>, Forks>;
+def S_CBRANCH_G_FORK       : Steering<Sop2Family, (outs), (ins NoLiteral<i64>:$a, NoLiteral<i64>:$b), OpGfx9<0x29>,
+                                      Forks>;
 def S_CBRANCH_JOIN         : Steering<Sop1Family, (outs), (ins Sgpr<i32>:$a), OpGfx9<0x2e>, Forks>;
 def S_SUBVECTOR_LOOP_BEGIN : Steering<SopkFamily, (outs i32:$d), (ins BranchTarget:$k), Op<_, 0x1b, 0x16, _>, Forks>;
 def S_SUBVECTOR_LOOP_END   : Steering<SopkFamily, (outs i32:$d), (ins BranchTarget:$k), Op<_, 0x1c, 0x17, _>, Forks>;
@@ -55,7 +56,8 @@ def S_WAITCNT : SoppWith<WaitCounts, Op<0x0c, 0x0c, 0x09, 0x09>, [
   Wait, SideEffects,
   WaitsFor<VmCnt, Split<At<3, 0>, At<15, 14>>, UpToGfx10>, WaitsFor<ExpCnt, At<6, 4>, UpToGfx10>,
   WaitsFor<LgkmCnt, At<11, 8>, AllGfx9>, WaitsFor<LgkmCnt, At<13, 8>, [Gfx10]>,
-  WaitsFor<VmCnt, At<15, 10>, FromGfx11>, WaitsFor<ExpCnt, At<2, 0>, FromGfx11>, WaitsFor<LgkmCnt, At<9, 4>, FromGfx11>]>;
+  WaitsFor<VmCnt, At<15, 10>, FromGfx11>, WaitsFor<ExpCnt, At<2, 0>, FromGfx11>,
+  WaitsFor<LgkmCnt, At<9, 4>, FromGfx11>]>;
 
 // The count is the register, usually `null`, plus the immediate.
 class WaitWithRegister<Counter counter, int high, Op op> : Steering<SopkFamily, (outs), (ins i32:$a, Imm16:$k), op,
@@ -65,7 +67,8 @@ def S_WAITCNT_VMCNT   : WaitWithRegister<VmCnt,   5, Op<_, 0x18, 0x19, _>>;
 def S_WAITCNT_EXPCNT  : WaitWithRegister<ExpCnt,  2, Op<_, 0x19, 0x1a, _>>;
 def S_WAITCNT_LGKMCNT : WaitWithRegister<LgkmCnt, 5, Op<_, 0x1a, 0x1b, _>>;
 
-class Wait12<int number, list<Trait> counters> : SoppWith<Hex, OpGfx12<number>, !listconcat([Wait, SideEffects], counters)>;
+class Wait12<int number, list<Trait> counters>
+    : SoppWith<Hex, OpGfx12<number>, !listconcat([Wait, SideEffects], counters)>;
 def S_WAIT_LOADCNT        : Wait12<0x40, [WaitsFor<VmCnt, At<5, 0>>]>;
 def S_WAIT_STORECNT       : Wait12<0x41, [WaitsFor<VsCnt, At<5, 0>>]>;
 def S_WAIT_SAMPLECNT      : Wait12<0x42, [WaitsFor<SampleCnt, At<5, 0>>]>;
@@ -104,7 +107,8 @@ def S_BARRIER                : Sopp<Op<0x0a, 0x0a, 0x3d, _>, Synchronizes>;
 def S_BARRIER_WAIT           : SoppWith<Compact, OpGfx12<0x14>, Synchronizes>;
 def S_BARRIER_LEAVE          : Sopp<OpGfx12<0x15>, Synchronizes>;
 def S_BARRIER_SIGNAL         : Steering<Sop1Family, (outs), (ins NoLiteral<i32>:$a), OpGfx12<0x4e>, Synchronizes>;
-def S_BARRIER_SIGNAL_ISFIRST : Steering<Sop1Family, (outs Scc:$scc), (ins NoLiteral<i32>:$a), OpGfx12<0x4f>, AsksBarrier>;
+def S_BARRIER_SIGNAL_ISFIRST : Steering<Sop1Family, (outs Scc:$scc), (ins NoLiteral<i32>:$a), OpGfx12<0x4f>,
+                                        AsksBarrier>;
 def S_GET_BARRIER_STATE      : Steering<Sop1Family, (outs i32:$d), (ins NoLiteral<i32>:$a), OpGfx12<0x50>, AsksBarrier>;
 def S_BARRIER_INIT           : Steering<Sop1Family, (outs), (ins NoLiteral<i32>:$a), OpGfx12<0x51>, Synchronizes>;
 def S_BARRIER_JOIN           : Steering<Sop1Family, (outs), (ins NoLiteral<i32>:$a), OpGfx12<0x52>, Synchronizes>;
@@ -135,7 +139,8 @@ def RegisterBits : Immediate<i16, HardwareRegister>;
 
 def S_GETREG_B32       : Steering<SopkFamily, (outs i32:$d), (ins RegisterBits:$k), Op<0x11, 0x12, 0x11, 0x11>>;
 def S_SETREG_B32       : Steering<SopkFamily, (outs), (ins RegisterBits:$k, i32:$a), Op<0x12, 0x13, 0x12, 0x12>>;
-def S_SETREG_IMM32_B32 : Steering<SopkFamily, (outs), (ins RegisterBits:$k, CompactLiteral:$value), Op<0x14, 0x15, 0x13, 0x13>>;
+def S_SETREG_IMM32_B32 : Steering<SopkFamily, (outs), (ins RegisterBits:$k, CompactLiteral:$value),
+                                  Op<0x14, 0x15, 0x13, 0x13>>;
 def S_ROUND_MODE       : SoppWith<Hex, Op<_, 0x24, 0x11, 0x11>>;
 def S_DENORM_MODE      : SoppWith<Compact, Op<_, 0x25, 0x12, 0x12>>;
 def S_SETVSKIP         : Steering<SopcFamily, (outs), (ins i32:$a, i32:$b), OpGfx9<0x10>>;

@@ -38,7 +38,8 @@ def V_CVT_U32_F64 : Convert<i32, f64, OpAll<0x15>,                (fptoui_sat $a
 
 def V_CVT_FLOOR_I32_F32   : Convert<i32, f32, OpAll<0x0d>,                (fptosi_sat (ffloor $a)),
                                     [NotSelected, OldName<"v_cvt_flr_i32_f32">]>;
-def V_CVT_NEAREST_I32_F32 : Convert<i32, f32, OpAll<0x0c>,                (fptosi_sat (ffloor (fadd (f64 (fpext $a)), "0.5"))),
+def V_CVT_NEAREST_I32_F32 : Convert<i32, f32, OpAll<0x0c>,
+                                    (fptosi_sat (ffloor (fadd (f64 (fpext $a)), "0.5"))),
                                     [NotSelected, OldName<"v_cvt_rpi_i32_f32">]>;
 def V_CVT_NORM_I16_F16    : Convert<i16, f16, Op<0x4d, 0x63, 0x63, 0x63>,
                                     (low_half (cvt_pknorm_i16 (fpext $a), "0.0")), [Scales]>;

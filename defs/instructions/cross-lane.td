@@ -32,10 +32,14 @@ def permute_row : Routine<(ins i1:$across),
 def ByTable : Profile<(outs i32:$d), (ins Vgpr<i32>:$a, Scalar<i32>:$b, Scalar<i32>:$c, Tied<i32>:$old)>;
 def ByLane  : Profile<(outs i32:$d), (ins Vgpr<i32>:$a, Vgpr<i32>:$b, Tied<i32>:$old)>;
 
-def V_PERMLANE16_B32      : Vop3<ByTable, Op<_, 0x377, 0x25b, 0x25b>, (permute_row false), [Convergent, LaneOpSel, NoDpp]>;
-def V_PERMLANEX16_B32     : Vop3<ByTable, Op<_, 0x378, 0x25c, 0x25c>, (permute_row true), [Convergent, LaneOpSel, NoDpp]>;
-def V_PERMLANE16_VAR_B32  : Vop3<ByLane,  OpGfx12<0x30f>,             (permute_row false), [Convergent, LaneOpSel, NoDpp]>;
-def V_PERMLANEX16_VAR_B32 : Vop3<ByLane,  OpGfx12<0x310>,             (permute_row true), [Convergent, LaneOpSel, NoDpp]>;
+def V_PERMLANE16_B32      : Vop3<ByTable, Op<_, 0x377, 0x25b, 0x25b>, (permute_row false),
+                                 [Convergent, LaneOpSel, NoDpp]>;
+def V_PERMLANEX16_B32     : Vop3<ByTable, Op<_, 0x378, 0x25c, 0x25c>, (permute_row true),
+                                 [Convergent, LaneOpSel, NoDpp]>;
+def V_PERMLANE16_VAR_B32  : Vop3<ByLane,  OpGfx12<0x30f>,             (permute_row false),
+                                 [Convergent, LaneOpSel, NoDpp]>;
+def V_PERMLANEX16_VAR_B32 : Vop3<ByLane,  OpGfx12<0x310>,             (permute_row true),
+                                 [Convergent, LaneOpSel, NoDpp]>;
 
 def swap_halves : Routine<(ins), "$a of the lane in the other half of a wave64. Does nothing in wave32.">;
 def swap_groups : Routine<(ins i32:$lanes),

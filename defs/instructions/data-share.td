@@ -12,11 +12,11 @@ class DsSources<Type type, int count> {
 class DsLoad<string operation, Type type, string old, Op op>
     : Ds<(outs InRegisters<type>.Ty:$vdst), DsAddress, op, [Accesses<operation, type>, OldName<"ds_read_" # old>]>;
 class DsLoadHalf<string operation, Type type, string half, string old, Op op>
-    : Ds<(outs i32:$vdst), !con(DsAddress, (ins Tied<i32>:$old)), op, [Accesses<operation, type, half>, OldName<"ds_read_" # old>]>;
+    : Ds<(outs i32:$vdst), !con(DsAddress, (ins Tied<i32>:$old)), op,
+         [Accesses<operation, type, half>, OldName<"ds_read_" # old>]>;
 class DsStore<Type type, string old, Op op, string half = "">
     : Ds<(outs), DsSources<type, 1>.Sources, op, [Accesses<"Store", type, half>, OldName<"ds_write_" # old>]>;
 
-//                                                                          gfx9  gfx10 gfx11 gfx12
 def DS_LOAD_I8         : DsLoad<"LoadSigned", i8,    "i8",   OpAll<0x39>>;
 def DS_LOAD_U8         : DsLoad<"Load",       i8,    "u8",   OpAll<0x3a>>;
 def DS_LOAD_I16        : DsLoad<"LoadSigned", i16,   "i16",  OpAll<0x3b>>;
@@ -58,7 +58,8 @@ foreach type = [i32, i64] in {
       [TwoOffsets, Accesses<"Load", type, stride = stride>, OldName<"ds_read" # old # "_b" # width>]>;
     def DS_STORE_#name#_B#width : Ds<(outs), DsSources<type, 2>.Sources, OpAll<!add(base, 0x0e, long)>,
       [TwoOffsets, Accesses<"Store", type, stride = stride>, OldName<"ds_write" # old # "_b" # width>]>;
-    def DS_STOREXCHG_#name#_RTN_B#width : Ds<(outs pair:$vdst), DsSources<type, 2>.Sources, OpAll<!add(base, 0x2e, long)>,
+    def DS_STOREXCHG_#name#_RTN_B#width : Ds<(outs pair:$vdst), DsSources<type, 2>.Sources,
+                                             OpAll<!add(base, 0x2e, long)>,
       [TwoOffsets, Accesses<"Swap", type, stride = stride>, OldName<"ds_wrxchg" # old # "_rtn_b" # width>]>;
   }
 }
@@ -79,13 +80,15 @@ def DS_READ_B64_TR_B16 : DsTranspose<v4i16, 0xe3>;
 
 // Atomics. Each has a second opcode that returns the old value.
 
-multiclass DsAtomic<string suffix, string operation, Type type, Op plain, Op returning, int count = 1, string gfx12 = ""> {
+multiclass DsAtomic<string suffix, string operation, Type type, Op plain, Op returning, int count = 1,
+                    string gfx12 = ""> {
   defvar sources = DsSources<type, count>.Sources;
   defvar tail = !tolower(suffix);
   def DS_#NAME#_#suffix : Ds<(outs), sources, plain,
     !listconcat([Accesses<operation, type>], !if(!empty(gfx12), []<Trait>, [Gfx12Name<"ds_" # gfx12 # "_" # tail>]))>;
   def DS_#NAME#_RTN_#suffix : Ds<(outs type:$vdst), sources, returning,
-    !listconcat([Accesses<operation, type>], !if(!empty(gfx12), []<Trait>, [Gfx12Name<"ds_" # gfx12 # "_rtn_" # tail>]))>;
+    !listconcat([Accesses<operation, type>],
+                !if(!empty(gfx12), []<Trait>, [Gfx12Name<"ds_" # gfx12 # "_rtn_" # tail>]))>;
 }
 
 // The operations that come in both widths, numbered in the usual way. `letter` is I, U, B or F.
@@ -125,7 +128,8 @@ defm PK_ADD    : DsAtomic<"BF16", "FAdd",     v2bf16, Op<_, _, _, 0x9b, gfx94 = 
 defm COND_SUB  : DsAtomic<"U32",  "CondSub",  i32,    OpGfx12<0x98>, OpGfx12<0xa8>>;
 defm SUB_CLAMP : DsAtomic<"U32",  "SubClamp", i32,    OpGfx12<0x99>, OpGfx12<0xa9>>;
 
-def DS_WRAP_RTN_B32       : Ds<(outs i32:$vdst), DsSources<i32, 2>.Sources, Op<0x34, 0x34, 0x34, _>, [Accesses<"Wrap", i32>]>;
+def DS_WRAP_RTN_B32       : Ds<(outs i32:$vdst), DsSources<i32, 2>.Sources, Op<0x34, 0x34, 0x34, _>,
+                               [Accesses<"Wrap", i32>]>;
 def DS_CONDXCHG32_RTN_B64 : Ds<(outs i64:$vdst), DsSources<i64, 1>.Sources, OpAll<0x7e>, [Accesses<"CondSwap", i64>]>;
 
 // On gfx900 and gfx906 the operand of an atomic can be at a second address.
@@ -154,9 +158,12 @@ defm ADD   : DsFromMemory<"F", "FAdd",       0x95, [32]>;
 
 // Exchanges between lanes, which use the crossbar of LDS and none of its memory.
 
-def DS_SWIZZLE_B32     : Ds<(outs i32:$vdst), DsAddress, Op<0x3d, 0x35, 0x35, 0x35>, [Convergent, Divergent, SwizzleOffset]>;
-def DS_PERMUTE_B32     : Ds<(outs i32:$vdst), DsSources<i32, 1>.Sources, Op<0x3e, 0xb2, 0xb2, 0xb2>, [Convergent, Divergent, NoGds]>;
-def DS_BPERMUTE_B32    : Ds<(outs i32:$vdst), DsSources<i32, 1>.Sources, Op<0x3f, 0xb3, 0xb3, 0xb3>, [Convergent, Divergent, NoGds]>;
+def DS_SWIZZLE_B32     : Ds<(outs i32:$vdst), DsAddress, Op<0x3d, 0x35, 0x35, 0x35>,
+                            [Convergent, Divergent, SwizzleOffset]>;
+def DS_PERMUTE_B32     : Ds<(outs i32:$vdst), DsSources<i32, 1>.Sources, Op<0x3e, 0xb2, 0xb2, 0xb2>,
+                            [Convergent, Divergent, NoGds]>;
+def DS_BPERMUTE_B32    : Ds<(outs i32:$vdst), DsSources<i32, 1>.Sources, Op<0x3f, 0xb3, 0xb3, 0xb3>,
+                            [Convergent, Divergent, NoGds]>;
 def DS_BPERMUTE_FI_B32 : Ds<(outs i32:$vdst), DsSources<i32, 1>.Sources, OpGfx12<0xcd>, [Convergent, Divergent, NoGds]>;
 def DS_NOP             : Ds<(outs), (ins), OpAll<0x14>, [SideEffects, NoOffset, NoGds]>;
 
@@ -166,14 +173,16 @@ defvar Counts = [MayLoad, MayStore, Atomic, Convergent];
 
 def DS_CONSUME        : Ds<(outs i32:$vdst), (ins InM0:$m0), Op<0xbd, 0x3d, 0x3d, 0x3d>, Counts>;
 def DS_APPEND         : Ds<(outs i32:$vdst), (ins InM0:$m0), Op<0xbe, 0x3e, 0x3e, 0x3e>, Counts>;
-def DS_ORDERED_COUNT  : Ds<(outs i32:$vdst), !con(DsAddress, (ins InM0:$m0)), Op<0xbf, 0x3f, 0x3f, _, _>, [SideEffects, Convergent, OnlyGds]>;
+def DS_ORDERED_COUNT  : Ds<(outs i32:$vdst), !con(DsAddress, (ins InM0:$m0)), Op<0xbf, 0x3f, 0x3f, _, _>,
+                           [SideEffects, Convergent, OnlyGds]>;
 def DS_ADD_GS_REG_RTN : Ds<(outs i64:$vdst), (ins i32:$data0), Op<_, _, 0x7a, _>, [SideEffects, OnlyGds]>;
 def DS_SUB_GS_REG_RTN : Ds<(outs i64:$vdst), (ins i32:$data0), Op<_, _, 0x7b, _>, [SideEffects, OnlyGds]>;
 
 // Global wave sync. The resource is M0 plus the offset.
 
 class Gws<int number, dag data = (ins)>
-    : Ds<(outs), !con(data, (ins InM0:$m0)), Op<!add(number, 0x80), number, number, _>, [SideEffects, Convergent, OnlyGds]>;
+    : Ds<(outs), !con(data, (ins InM0:$m0)), Op<!add(number, 0x80), number, number, _>,
+         [SideEffects, Convergent, OnlyGds]>;
 
 def DS_GWS_SEMA_RELEASE_ALL : Gws<0x18>;
 def DS_GWS_INIT             : Gws<0x19, (ins i32:$data0)>;
@@ -188,6 +197,7 @@ class BvhStack<Type result, Type pushed, Op op, list<Trait> traits = []>
     : Ds<(outs result:$vdst, Vgpr<i32>:$next), (ins Shared<i32, 1, [VGPR]>:$addr, i32:$data0, pushed:$data1), op,
          traits # [MayLoad, MayStore, NoGds]>;
 
-def DS_BVH_STACK_RTN_B32            : BvhStack<i32, v4i32, Op<_, _, 0xad, 0xe0>, [Gfx12Name<"ds_bvh_stack_push4_pop1_rtn_b32">]>;
+def DS_BVH_STACK_RTN_B32            : BvhStack<i32, v4i32, Op<_, _, 0xad, 0xe0>,
+                                               [Gfx12Name<"ds_bvh_stack_push4_pop1_rtn_b32">]>;
 def DS_BVH_STACK_PUSH8_POP1_RTN_B32 : BvhStack<i32, v8i32, OpGfx12<0xe1>>;
 def DS_BVH_STACK_PUSH8_POP2_RTN_B64 : BvhStack<i64, v8i32, OpGfx12<0xe2>>;

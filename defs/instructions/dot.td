@@ -22,7 +22,8 @@ def V_DOT8_I32_IU4 : EitherSignDot<Op<_, _, 0x18, 0x18>, sudot8, [Alias<"v_dot8_
 class DotOf<Type sum, Type source> : Fn<sum, [source, source, sum], [Dot, Commutative]>;
 
 def V_DOT2_F32_F16   : Vop3p<DotOf<f32, v2f16>,  Op<0x23, 0x13,  0x13,  0x13>, (fdot2 $a, $b, $c), [DlInsts]>;
-def V_DOT2_F32_BF16  : Vop3p<DotOf<f32, v2bf16>, Op<   _,    _,  0x1a,  0x1a, gfx94 = 0x1a>, (fdot2_f32_bf16 $a, $b, $c),
+def V_DOT2_F32_BF16  : Vop3p<DotOf<f32, v2bf16>, Op<   _,    _,  0x1a,  0x1a, gfx94 = 0x1a>,
+                             (fdot2_f32_bf16 $a, $b, $c),
                              [RepeatsInline, Bf16DotInsts]>;
 def V_DOT2_F16_F16   : Vop3<DotOf<f16, v2f16>,   Op<   _,    _, 0x266, 0x266>, (fdot2_f16_f16 $a, $b, $c),
                             [NoClamp, NoOmod, RepeatsInline]>;
@@ -42,7 +43,8 @@ def V_DOT4_F32_BF8_BF8 : Vop3p<DotOfBytes, OpGfx12<0x27>, (dot_f8 AsBf8, AsBf8)>
 // Added to the result's register.
 
 class DotInPlace<Type sum, Type source, Op op, dag value, list<Trait> traits = []>
-    : Vop2<Accumulate<sum, source>, op, value, traits # [Dot, Commutative, Clamps, NoSdwa, In<[Gfx10], [NoE64]>, RepeatsInline]>;
+    : Vop2<Accumulate<sum, source>, op, value,
+           traits # [Dot, Commutative, Clamps, NoSdwa, In<[Gfx10], [NoE64]>, RepeatsInline]>;
 
 def V_DOT2C_I32_I16    : DotInPlace<i32, v2i16,  OpCdna<0x38>,         (sdot2 $a, $b, $c, 0)>;
 def V_DOT4C_I32_I8     : DotInPlace<i32, i32,    Op<_, 0x0d,    _, _, gfx90a = 0x39>, (sdot4 $a, $b, $c, 0)>;

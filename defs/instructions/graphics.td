@@ -1,7 +1,8 @@
 // Exports and the interpolation of attributes, which only graphics shaders use. CDNA has neither.
 
 def EXP : Described<ExportFamily,
-                    Profile<(outs), (ins Immediate<i8, ExportTarget>:$target, i32:$src0, i32:$src1, i32:$src2, i32:$src3)>,
+                    Profile<(outs),
+                            (ins Immediate<i8, ExportTarget>:$target, i32:$src0, i32:$src1, i32:$src2, i32:$src3)>,
                     Op<0, 0, 0, 0, gfx90a = _>, [Gfx12Name<"export">, Alias<"export", [Gfx11]>]>;
 
 def AttributeChannel : Immediate<i8, Attribute>;
@@ -12,12 +13,14 @@ class Interpolate<Type result, dag first, dag rest, int gfx9, int gfx10, list<Tr
   Op<gfx9, gfx10, _, _, gfx90a = _>, traits # [Divergent]>;
 
 def V_INTERP_P1_F32         : Interpolate<f32, (ins f32:$b), (ins), 0x000, 0x000>;
-def V_INTERP_P2_F32_GFX9    : Interpolate<f32, (ins f32:$b), (ins Tied<f32>:$old), 0x001, 0x001, [Name<"v_interp_p2_f32">]>;
+def V_INTERP_P2_F32_GFX9    : Interpolate<f32, (ins f32:$b), (ins Tied<f32>:$old), 0x001, 0x001,
+                                          [Name<"v_interp_p2_f32">]>;
 def V_INTERP_MOV_F32        : Interpolate<f32, (ins Immediate<i8, Parameter>:$k), (ins), 0x002, 0x002>;
 def V_INTERP_P1LL_F16       : Interpolate<f32, (ins f32:$b), (ins), 0x274, 0x342, [HalfAttribute]>;
 def V_INTERP_P1LV_F16       : Interpolate<f32, (ins f32:$b), (ins f16:$c), 0x275, 0x343, [HalfAttribute]>;
 def V_INTERP_P2_LEGACY_F16  : Interpolate<f16, (ins f32:$b), (ins f32:$c), 0x276, _, [HalfAttribute, NoOmod]>;
-def V_INTERP_P2_F16         : Interpolate<f16, (ins f32:$b), (ins f32:$c), 0x277, 0x35a, [HalfAttribute, NoOmod, OpSel]>;
+def V_INTERP_P2_F16         : Interpolate<f16, (ins f32:$b), (ins f32:$c), 0x277, 0x35a,
+                                          [HalfAttribute, NoOmod, OpSel]>;
 
 // From gfx11 a load brings the attribute into a VGPR, across the lanes of each quad.
 def LDS_PARAM_LOAD  : Described<AttributeLoadFamily, Profile<(outs i32:$d), (ins AttributeChannel:$attr, InM0:$m0)>,

@@ -28,12 +28,15 @@ def IMAGE_STORE            : ImageInstruction<ImageWrite, ImageOp<0x08, 0x08, 0x
 def IMAGE_STORE_MIP        : ImageInstruction<ImageWrite, ImageOp<0x09, 0x09, 0x07>, [AtMip]>;
 def IMAGE_STORE_PCK        : ImageInstruction<ImageWrite, ImageOp<0x0a, 0x0a, 0x08>, [AtTexel, RawData]>;
 def IMAGE_STORE_MIP_PCK    : ImageInstruction<ImageWrite, ImageOp<0x0b, 0x0b, 0x09>, [AtMip, RawData]>;
-def IMAGE_GET_RESINFO      : ImageInstruction<ImageRead,  ImageOp<0x0e, 0x0e, 0x17>, [AddressShape<coordinates = 0, level = 1>, RawData]>;
+def IMAGE_GET_RESINFO      : ImageInstruction<ImageRead,  ImageOp<0x0e, 0x0e, 0x17>,
+                                              [AddressShape<coordinates = 0, level = 1>, RawData]>;
 def IMAGE_GET_LOD          : ImageInstruction<ImageSample, SamplerOp<0x60, 0x60, 0x38>, [AtTexel, RawData]>;
 
 // From gfx11 it reads four samples of one component.
-def IMAGE_MSAA_LOAD_GFX10 : ImageInstruction<ImageRead, ImageOp<_, 0x80, _>, [AddressShape<multisampled = 1>, Name<"image_msaa_load">]>;
-def IMAGE_MSAA_LOAD       : ImageInstruction<ImageRead, ImageOp<_, _, 0x18>, [AddressShape<gathers = 1, multisampled = 1>, SampleEncoded]>;
+def IMAGE_MSAA_LOAD_GFX10 : ImageInstruction<ImageRead, ImageOp<_, 0x80, _>,
+                                             [AddressShape<multisampled = 1>, Name<"image_msaa_load">]>;
+def IMAGE_MSAA_LOAD       : ImageInstruction<ImageRead, ImageOp<_, _, 0x18>,
+                                             [AddressShape<gathers = 1, multisampled = 1>, SampleEncoded]>;
 
 class ImageAtomic<string operation, Op op, string gfx12 = "", Type type = i32> : ImageInstruction<ImageChange, op,
   !listconcat([AtTexel, Accesses<operation, type>], OtherNames<"image_atomic_", "", "", gfx12>.Traits)>;

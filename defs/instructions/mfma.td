@@ -36,13 +36,15 @@ class DenseProfile<Type sum, Type factor>
 class RunTogether<string kind, Shape shape, Factors factors>
     : Alias<"v_" # kind # "_" # factors.Sum # "_" # shape.Size # "x" # shape.Size # "x" # shape.Depth
                 # !tolower(!substr(!cast<string>(factors.A), 2))
-                # !if(!or(!eq(factors.A, AsFp8), !eq(factors.A, AsBf8)), !tolower(!substr(!cast<string>(factors.B), 2)), ""),
+                # !if(!or(!eq(factors.A, AsFp8), !eq(factors.A, AsBf8)), !tolower(!substr(!cast<string>(factors.B), 2)),
+                      ""),
             [Gfx94]>;
 
 class Dense<Shape shape, Factors factors, Op op, int passes, list<Trait> traits = []>
     : VopMfma<DenseProfile<Accumulator<shape, factors.Sum>.Ty, factors.Ty>, op,
               (mfma shape.Size, shape.Depth, shape.Blocks, factors.SumFormat, factors.A, factors.B),
-              [Passes<passes>, RunTogether<!if(!eq(!find(NAME, "SCALE"), -1), "mfma", "mfma_scale"), shape, factors>] # traits>;
+              [Passes<passes>,
+               RunTogether<!if(!eq(!find(NAME, "SCALE"), -1), "mfma", "mfma_scale"), shape, factors>] # traits>;
 
 class OnlyGfx90a<int number> : Op<_, _, _, _, number, _>;
 class Moved<int gfx90a, int gfx94> : Op<_, _, _, _, gfx90a, gfx94>;
@@ -124,11 +126,14 @@ def V_MFMA_F32_32X32X16_FP8_BF8 : Dense<Shape<32, 16>, Factors<i64, AsFp8, AsBf8
 def V_MFMA_F32_32X32X16_FP8_FP8 : Dense<Shape<32, 16>, Factors<i64, AsFp8, AsFp8>, OpGfx94<0x77>, 8>;
 
 // With narrower elements, A or B has six or four registers. If neither has eight, half the passes are enough.
-def V_MFMA_F32_16X16X128_F8F6F4 : Dense<Shape<16, 128>, Factors<v8i32, AsF8F6F4>, OpGfx94<0x2d>, 8, [Gfx950Insts, MixedFormats]>;
-def V_MFMA_F32_32X32X64_F8F6F4  : Dense<Shape<32, 64>, Factors<v8i32, AsF8F6F4>,  OpGfx94<0x2e>, 16, [Gfx950Insts, MixedFormats]>;
+def V_MFMA_F32_16X16X128_F8F6F4 : Dense<Shape<16, 128>, Factors<v8i32, AsF8F6F4>, OpGfx94<0x2d>, 8,
+                                        [Gfx950Insts, MixedFormats]>;
+def V_MFMA_F32_32X32X64_F8F6F4  : Dense<Shape<32, 64>, Factors<v8i32, AsF8F6F4>,  OpGfx94<0x2e>, 16,
+                                        [Gfx950Insts, MixedFormats]>;
 
 // The same with a scale for A and one for B, each a byte of its register that `op_sel` and `op_sel_hi` choose.
-class Scaled<Shape shape, Op op, int passes> : Dense<shape, Factors<v8i32, AsF8F6F4>, op, passes, [Gfx950Insts, MixedFormats]> {
+class Scaled<Shape shape, Op op, int passes>
+    : Dense<shape, Factors<v8i32, AsF8F6F4>, op, passes, [Gfx950Insts, MixedFormats]> {
   defvar plain = DenseProfile<Accumulator<shape, f32>.Ty, v8i32>;
   let Operands = Profile<plain.Results, !con(plain.Sources, (ins i32:$scale_a, i32:$scale_b))>;
 }

@@ -5,7 +5,8 @@ class SmemAddress<Type base> {
 }
 
 class SmemLoad<Type base, string operation, Type type, Op op, list<Trait> traits = []>
-    : SmemInstruction<(outs InRegisters<type>.Ty:$sdst), SmemAddress<base>.Sources, op, traits # [Accesses<operation, type>]>;
+    : SmemInstruction<(outs InRegisters<type>.Ty:$sdst), SmemAddress<base>.Sources, op,
+                      traits # [Accesses<operation, type>]>;
 
 multiclass ScalarLoad<Type type, string old, int number> {
   def S_LOAD_#NAME        : SmemLoad<i64, "Load", type, OpAll<number>, [OldName<"s_load_" # old>]>;
@@ -76,7 +77,8 @@ defm DEC     : ScalarAtomic<"Dec",  0xc>;
 
 // Caches and clocks.
 
-class SmemEffect<Op op, dag sources = (ins), dag results = (outs)> : SmemInstruction<results, sources, op, [SideEffects]>;
+class SmemEffect<Op op, dag sources = (ins), dag results = (outs)>
+    : SmemInstruction<results, sources, op, [SideEffects]>;
 
 defvar ProbeMode = (ins Immediate<i8, Compact>:$k);
 

@@ -20,9 +20,11 @@ def V_CVT_F32_FP8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6c, gfx94 = 0x54>, (
                             [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>, WholeResult]>;
 def V_CVT_F32_BF8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6d, gfx94 = 0x55>, (widen AsF32, AsBf8, 1, false),
                             [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>, WholeResult]>;
-def V_CVT_PK_F32_FP8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6e, gfx94 = 0x56>, (widen AsF32, AsFp8, 2, false), [In<[Gfx12],
+def V_CVT_PK_F32_FP8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6e, gfx94 = 0x56>, (widen AsF32, AsFp8, 2, false),
+                            [In<[Gfx12],
                             [NoClamp, NoOmod]>, WholeResult]>;
-def V_CVT_PK_F32_BF8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6f, gfx94 = 0x57>, (widen AsF32, AsBf8, 2, false), [In<[Gfx12],
+def V_CVT_PK_F32_BF8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6f, gfx94 = 0x57>, (widen AsF32, AsBf8, 2, false),
+                            [In<[Gfx12],
                             [NoClamp, NoOmod]>, WholeResult]>;
 
 def V_CVT_PK_FP8_F32 : Vop3Half<Pair<i16, f32>,   Op<_, _, _, 0x369, gfx94 = 0x2a2>,

@@ -102,9 +102,11 @@ defm U64 : Comparisons<i64, UnsignedPredicates, 0xe8, 0xe0, 0x58>;
 
 def ClassOfHalf : Profile<(outs Mask:$d), (ins f16:$a, WithSign<i16>:$b)>;
 
-def V_CMP_CLASS_F16  : Vopc<ClassOfHalf,              Op<0x14, 0x8f, 0x7d, 0x7d>, (fclass $a, (zext $b)), [ReadsDenormals]>;
+def V_CMP_CLASS_F16  : Vopc<ClassOfHalf,              Op<0x14, 0x8f, 0x7d, 0x7d>, (fclass $a, (zext $b)),
+                            [ReadsDenormals]>;
 def V_CMP_CLASS_F32  : Vopc<VectorCompare<f32, i32>,  Op<0x10, 0x88, 0x7e, 0x7e>, (fclass $a, $b), [ReadsDenormals]>;
 def V_CMP_CLASS_F64  : Vopc<VectorCompare<f64, i32>,  Op<0x12, 0xa8, 0x7f, 0x7f>, (fclass $a, $b), [ReadsDenormals]>;
-def V_CMPX_CLASS_F16 : Vopcx<ClassOfHalf,             Op<0x15, 0x9f, 0xfd, 0xfd>, (fclass $a, (zext $b)), [ReadsDenormals]>;
+def V_CMPX_CLASS_F16 : Vopcx<ClassOfHalf,             Op<0x15, 0x9f, 0xfd, 0xfd>, (fclass $a, (zext $b)),
+                             [ReadsDenormals]>;
 def V_CMPX_CLASS_F32 : Vopcx<VectorCompare<f32, i32>, Op<0x11, 0x98, 0xfe, 0xfe>, (fclass $a, $b), [ReadsDenormals]>;
 def V_CMPX_CLASS_F64 : Vopcx<VectorCompare<f64, i32>, Op<0x13, 0xb8, 0xff, 0xff>, (fclass $a, $b), [ReadsDenormals]>;

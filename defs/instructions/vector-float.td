@@ -41,7 +41,8 @@ def V_MULLIT_F32        : Vop3<F32x3,           Op<    _, 0x150, 0x218, 0x218>, 
 // The steps of a division.
 
 class Scaling<Type type>   : Profile<(outs type:$d, Mask:$sd), (ins type:$a, type:$b, type:$c)>;
-class Unscaling<Type type> : Profile<(outs type:$d), (ins type:$a, type:$b, type:$c, VccMask:$scaled), [ReadsDenormals]>;
+class Unscaling<Type type>
+    : Profile<(outs type:$d), (ins type:$a, type:$b, type:$c, VccMask:$scaled), [ReadsDenormals]>;
 
 defvar ScaleForDivision = (results (div_scale_value $a, $b, $c), (div_scale_flag $a, $b, $c));
 

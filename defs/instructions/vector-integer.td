@@ -10,11 +10,15 @@ defvar ReverseDiff  = [Clamps, Saturates<(usubsat $b, $a)>];
 
 def V_ADD_NC_U32    : Vop2<I32x2, Op< 0x34,  0x25,  0x25,  0x25>, (add $a, $b),
                            UnsignedSum # [Gfx9Name<"v_add_u32">, Dual<16>, Alias<"v_add_u32", FromGfx11>]>;
-def V_SUB_NC_U32    : Vop2<I32x2, Op< 0x35,  0x26,  0x26,  0x26>, (sub $a, $b), UnsignedDiff # [Gfx9Name<"v_sub_u32">, Alias<"v_sub_u32", FromGfx11>]>;
+def V_SUB_NC_U32    : Vop2<I32x2, Op< 0x35,  0x26,  0x26,  0x26>, (sub $a, $b),
+                           UnsignedDiff # [Gfx9Name<"v_sub_u32">, Alias<"v_sub_u32", FromGfx11>]>;
 def V_SUBREV_NC_U32 : Vop2<I32x2, Op< 0x36,  0x27,  0x27,  0x27>, (sub $b, $a),
-                           ReverseDiff # [Gfx9Name<"v_subrev_u32">, Swapped<"V_SUB_NC_U32">, Reversed, Alias<"v_subrev_u32", FromGfx11>]>;
-def V_ADD_NC_I32    : Vop3<I32x2, Op<0x29c, 0x37f, 0x326, 0x326>, (add $a, $b), SignedSum # [Gfx9Name<"v_add_i32">, Alias<"v_add_i32", FromGfx11>]>;
-def V_SUB_NC_I32    : Vop3<I32x2, Op<0x29d, 0x376, 0x325, 0x325>, (sub $a, $b), SignedDiff # [Gfx9Name<"v_sub_i32">, Alias<"v_sub_i32", FromGfx11>]>;
+                           ReverseDiff # [Gfx9Name<"v_subrev_u32">, Swapped<"V_SUB_NC_U32">, Reversed,
+                                          Alias<"v_subrev_u32", FromGfx11>]>;
+def V_ADD_NC_I32    : Vop3<I32x2, Op<0x29c, 0x37f, 0x326, 0x326>, (add $a, $b),
+                           SignedSum # [Gfx9Name<"v_add_i32">, Alias<"v_add_i32", FromGfx11>]>;
+def V_SUB_NC_I32    : Vop3<I32x2, Op<0x29d, 0x376, 0x325, 0x325>, (sub $a, $b),
+                           SignedDiff # [Gfx9Name<"v_sub_i32">, Alias<"v_sub_i32", FromGfx11>]>;
 
 def V_ADD_CO_U32    : Vop2<CarryOut, Op<0x19, 0x30f, 0x300, 0x300>, (results (add $a, $b), (ult $d, $a)), UnsignedSum>;
 def V_SUB_CO_U32    : Vop2<CarryOut, Op<0x1a, 0x310, 0x301, 0x301>, (results (sub $a, $b), (ult $a, $b)), UnsignedDiff>;

@@ -21,11 +21,13 @@ class Kept<string half> {
 }
 
 multiclass VectorLoad<string operation, Type type, string old, Op op, string half = "">
-    : InAllFamilies<(outs InRegisters<type>.Ty:$vdst), (ins), Kept<half>.Sources, "load_" # old, op, Accesses<operation, type, half>>;
+    : InAllFamilies<(outs InRegisters<type>.Ty:$vdst), (ins), Kept<half>.Sources, "load_" # old, op,
+                    Accesses<operation, type, half>>;
 multiclass VectorStore<Type type, string old, Op op, string half = "">
-    : InAllFamilies<(outs), (ins InRegisters<type>.Ty:$vdata), (ins), "store_" # old, op, Accesses<"Store", type, half>>;
+    : InAllFamilies<(outs), (ins InRegisters<type>.Ty:$vdata), (ins), "store_" # old, op,
+                    Accesses<"Store", type, half>>;
 
-//                                                                          gfx9  gfx10 gfx11 gfx12
+//                                                                        gfx9  gfx10 gfx11 gfx12
 defm LOAD_U8         : VectorLoad<"Load",       i8,    "ubyte",        Op<0x10, 0x08, 0x10, 0x10>>;
 defm LOAD_I8         : VectorLoad<"LoadSigned", i8,    "sbyte",        Op<0x11, 0x09, 0x11, 0x11>>;
 defm LOAD_U16        : VectorLoad<"Load",       i16,   "ushort",       Op<0x12, 0x0a, 0x12, 0x12>>;
@@ -52,22 +54,24 @@ defm STORE_D16_HI_B16 : VectorStore<i16,   "short_d16_hi", Op<0x1b, 0x1b, 0x25, 
 
 // Atomics. A compare-and-swap has the new value and then the one to compare with in $vdata. Scratch has none.
 
-multiclass VectorAtomic<string operation, Type type, string old, Op op, string gfx12 = "", string gfx10 = "", Op flat = op,
-                        list<Trait> bufferNeeds = []> {
+multiclass VectorAtomic<string operation, Type type, string old, Op op, string gfx12 = "", string gfx10 = "",
+                        Op flat = op, list<Trait> bufferNeeds = []> {
   defvar data = InRegisters<type, !if(!eq(operation, "CompareSwap"), 2, 1)>.Ty;
+  defvar result = (outs OptionalResult<type>:$vdst);
   defvar access = [Accesses<operation, type>];
-  def FLAT_ATOMIC_#NAME   : FlatInstruction<(outs OptionalResult<type>:$vdst), (ins data:$vdata), (ins), flat,
-                                            !listconcat(access, OtherNames<"flat_atomic_", old, gfx10, gfx12>.Traits)>;
-  def GLOBAL_ATOMIC_#NAME : GlobalInstruction<(outs OptionalResult<type>:$vdst), (ins data:$vdata), (ins), op,
-                                              !listconcat(access, OtherNames<"global_atomic_", old, gfx10, gfx12>.Traits)>;
+  def FLAT_ATOMIC_#NAME : FlatInstruction<result, (ins data:$vdata), (ins), flat,
+    !listconcat(access, OtherNames<"flat_atomic_", old, gfx10, gfx12>.Traits)>;
+  def GLOBAL_ATOMIC_#NAME : GlobalInstruction<result, (ins data:$vdata), (ins), op,
+    !listconcat(access, OtherNames<"global_atomic_", old, gfx10, gfx12>.Traits)>;
   def BUFFER_ATOMIC_#NAME : BufferInstruction<(outs OptionalResult<data>:$vdst), (ins Shared<data>:$vdata), (ins), op,
-                                              !listconcat(access, OtherNames<"buffer_atomic_", old, gfx10, gfx12>.Traits, bufferNeeds)>;
+    !listconcat(access, OtherNames<"buffer_atomic_", old, gfx10, gfx12>.Traits, bufferNeeds)>;
 }
 
 // Before gfx11 the 64-bit atomic is 0x20 above the 32-bit one.
 multiclass IntegerAtomic<string operation, string old, int gfx9, int gfx10, int gfx11, int gfx11Wide> {
   defm NAME#32 : VectorAtomic<operation, i32, old, Op<gfx9, gfx10, gfx11, gfx11>>;
-  defm NAME#64 : VectorAtomic<operation, i64, old # "_x2", Op<!add(gfx9, 0x20), !add(gfx10, 0x20), gfx11Wide, gfx11Wide>>;
+  defm NAME#64 : VectorAtomic<operation, i64, old # "_x2",
+                              Op<!add(gfx9, 0x20), !add(gfx10, 0x20), gfx11Wide, gfx11Wide>>;
 }
 
 //                                                      gfx9  gfx10 gfx11 and 12
@@ -85,21 +89,23 @@ defm XOR_B     : IntegerAtomic<"Xor",         "xor",     0x4a, 0x3b, 0x3e, 0x4b>
 defm INC_U     : IntegerAtomic<"Inc",         "inc",     0x4b, 0x3c, 0x3f, 0x4c>;
 defm DEC_U     : IntegerAtomic<"Dec",         "dec",     0x4c, 0x3d, 0x40, 0x4d>;
 
-defm CSUB_U32     : VectorAtomic<"SubClamp", i32, "csub", Op<_, 0x34, 0x37, 0x37>, "sub_clamp_u32", flat = OpGfx12<0x37>>;
+defm CSUB_U32     : VectorAtomic<"SubClamp", i32, "csub", Op<_, 0x34, 0x37, 0x37>, "sub_clamp_u32",
+                                 flat = OpGfx12<0x37>>;
 defm COND_SUB_U32 : VectorAtomic<"CondSub", i32, "", OpGfx12<0x50>>;
 defm CMPSWAP_F32  : VectorAtomic<"CompareSwap", f32, "fcmpswap", Op<_, 0x3e, 0x50, _>>;
 defm FCMPSWAP_X2  : VectorAtomic<"CompareSwap", f64, "", Op<_, 0x5e, _, _>>;
 defm MIN_F32      : VectorAtomic<"FMin", f32, "fmin", Op<_, 0x3f, 0x51, 0x51>, "min_num_f32">;
 defm MAX_F32      : VectorAtomic<"FMax", f32, "fmax", Op<_, 0x40, 0x52, 0x52>, "max_num_f32">;
-defm ADD_F32      : VectorAtomic<"FAdd", f32, "", Op<_, _, 0x56, 0x56, 0x4d>, flat = Op<_, _, 0x56, 0x56, gfx94 = 0x4d>>;
+defm ADD_F32      : VectorAtomic<"FAdd", f32, "", Op<_, _, 0x56, 0x56, 0x4d>,
+                                 flat = Op<_, _, 0x56, 0x56, gfx94 = 0x4d>>;
 defm ADD_F64      : VectorAtomic<"FAdd", f64, "", OpCdna<0x4f>>;
 defm PK_ADD_F16   : VectorAtomic<"FAdd", v2f16, "", Op<_, _, _, 0x59, 0x4e>, flat = Op<_, _, _, 0x59, gfx94 = 0x4e>>;
 defm PK_ADD_BF16  : VectorAtomic<"FAdd", v2bf16, "", Op<_, _, _, 0x5a, gfx94 = 0x52>, bufferNeeds = [BufferBf16Atomic]>;
 defm MIN_F64      : VectorAtomic<"FMin", f64, "", Op<_, 0x5f, _, _, 0x50>, gfx10 = "fmin_x2">;
 defm MAX_F64      : VectorAtomic<"FMax", f64, "", Op<_, 0x60, _, _, 0x51>, gfx10 = "fmax_x2">;
 
-def GLOBAL_ATOMIC_ORDERED_ADD_B64 : GlobalInstruction<(outs OptionalResult<i64>:$vdst), (ins i64:$vdata), (ins), OpGfx12<0x73>,
-                                                      [Accesses<"OrderedAdd", i64>]>;
+def GLOBAL_ATOMIC_ORDERED_ADD_B64 : GlobalInstruction<(outs OptionalResult<i64>:$vdst), (ins i64:$vdata), (ins),
+                                                      OpGfx12<0x73>, [Accesses<"OrderedAdd", i64>]>;
 
 // Loads to LDS. gfx942 has opcodes for the global and scratch ones; elsewhere they are plain loads with `lds`.
 
@@ -122,15 +128,18 @@ defm LOAD_LDS_B32 : LoadToLds<"LoadToLds",       i32, "dword",  0x14, 0x0c, 0x2a
 
 multiclass WideLoadToLds<Type type, string name, int global, int buffer> {
   defvar traits = [ToLds, Gfx950Insts, Accesses<"LoadToLds", type>];
-  def GLOBAL_#NAME : GlobalInstruction<(outs), (ins), (ins InM0:$m0), OpGfx94<global>, !listconcat(traits, [Name<"global_load_lds_" # name>])>;
-  def BUFFER_#NAME : BufferInstruction<(outs), (ins), (ins InM0:$m0), OpGfx94<buffer>, !listconcat(traits, [Name<"buffer_load_" # name>])>;
+  def GLOBAL_#NAME : GlobalInstruction<(outs), (ins), (ins InM0:$m0), OpGfx94<global>,
+                                       !listconcat(traits, [Name<"global_load_lds_" # name>])>;
+  def BUFFER_#NAME : BufferInstruction<(outs), (ins), (ins InM0:$m0), OpGfx94<buffer>,
+                                       !listconcat(traits, [Name<"buffer_load_" # name>])>;
 }
 
 defm LOAD_LDS_B96  : WideLoadToLds<v3i32, "dwordx3", 0x7e, 0x16>;
 defm LOAD_LDS_B128 : WideLoadToLds<v4i32, "dwordx4", 0x7d, 0x17>;
 
 def BUFFER_LOAD_LDS_FORMAT_X : BufferInstruction<(outs), (ins), (ins InM0:$m0), Op<0x00, 0x00, _, _>,
-                                                 [ToLds, Accesses<"LoadFormatToLds", i32>, Name<"buffer_load_format_x">]>;
+                                                 [ToLds, Accesses<"LoadFormatToLds", i32>,
+                                                  Name<"buffer_load_format_x">]>;
 def BUFFER_STORE_LDS_DWORD   : Described<BufferFamily, Profile<(outs), !con(BufferDescriptor, (ins InM0:$m0))>,
                                          Op<0x3d, _, _, _, gfx94 = _>, [ToLds, MayStore]>;
 
@@ -150,15 +159,19 @@ def GLOBAL_LOAD_BLOCK   : GlobalInstruction<(outs v32i32:$vdst), (ins), (ins InM
 def SCRATCH_LOAD_BLOCK  : ScratchInstruction<(outs v32i32:$vdst), (ins), (ins InM0:$m0), OpGfx12<0x53>, BlockRead>;
 def GLOBAL_STORE_BLOCK  : GlobalInstruction<(outs), (ins v32i32:$vdata), (ins InM0:$m0), OpGfx12<0x54>, BlockWrite>;
 def SCRATCH_STORE_BLOCK : ScratchInstruction<(outs), (ins v32i32:$vdata), (ins InM0:$m0), OpGfx12<0x54>, BlockWrite>;
-def GLOBAL_LOAD_TR_B128 : GlobalInstruction<(outs PerWave<v8i16, v4i16>:$vdst), (ins), (ins), OpGfx12<0x57>, [Accesses<"LoadTransposed", v8i16>]>;
-def GLOBAL_LOAD_TR_B64  : GlobalInstruction<(outs PerWave<v2i32, i32>:$vdst), (ins), (ins), OpGfx12<0x58>, [Accesses<"LoadTransposed", v8i8>]>;
+def GLOBAL_LOAD_TR_B128 : GlobalInstruction<(outs PerWave<v8i16, v4i16>:$vdst), (ins), (ins), OpGfx12<0x57>,
+                                            [Accesses<"LoadTransposed", v8i16>]>;
+def GLOBAL_LOAD_TR_B64  : GlobalInstruction<(outs PerWave<v2i32, i32>:$vdst), (ins), (ins), OpGfx12<0x58>,
+                                            [Accesses<"LoadTransposed", v8i8>]>;
 
 // Buffer accesses that convert their elements: by the descriptor's format, or for a typed buffer by the instruction's.
 
 multiclass Formatted<dag results, dag data, string operation, Type type, string old, int number, int gfx10> {
   defvar access = Accesses<operation, type>;
-  def BUFFER_#NAME  : BufferInstruction<results, data, (ins), Op<number, gfx10, number, number>, [access, OldName<"buffer_" # old>]>;
-  def TBUFFER_#NAME : BufferInstruction<results, data, (ins), OpAll<number>, [access, Typed, OldName<"tbuffer_" # old>]>;
+  def BUFFER_#NAME  : BufferInstruction<results, data, (ins), Op<number, gfx10, number, number>,
+                                        [access, OldName<"buffer_" # old>]>;
+  def TBUFFER_#NAME : BufferInstruction<results, data, (ins), OpAll<number>,
+                                        [access, Typed, OldName<"tbuffer_" # old>]>;
 }
 
 foreach index = 0...3 in {
@@ -167,7 +180,8 @@ foreach index = 0...3 in {
   defvar words = [i32, v2i32, v3i32, v4i32][index];
   defvar halves = [i16, v2i16, v3i16, v4i16][index];
   defvar packed = InRegisters<halves>.Ty;
-  defm LOAD_FORMAT_#name      : Formatted<(outs words:$vdst), (ins), "LoadFormat", words, "load_format_" # old, index, index>;
+  defm LOAD_FORMAT_#name      : Formatted<(outs words:$vdst), (ins), "LoadFormat", words, "load_format_" # old, index,
+                                          index>;
   defm STORE_FORMAT_#name     : Formatted<(outs), (ins words:$vdata), "StoreFormat", words, "store_format_" # old,
                                           !add(index, 4), !add(index, 4)>;
   defm LOAD_D16_FORMAT_#name  : Formatted<(outs packed:$vdst), (ins), "LoadFormat", halves, "load_format_d16_" # old,
@@ -177,13 +191,16 @@ foreach index = 0...3 in {
 }
 
 def BUFFER_LOAD_D16_HI_FORMAT_X  : BufferInstruction<(outs i32:$vdst), (ins), Kept<"High">.Sources, OpAll<0x26>,
-                                                     [Accesses<"LoadFormat", i16, "High">, OldName<"buffer_load_format_d16_hi_x">]>;
+                                                     [Accesses<"LoadFormat", i16, "High">,
+                                                      OldName<"buffer_load_format_d16_hi_x">]>;
 def BUFFER_STORE_D16_HI_FORMAT_X : BufferInstruction<(outs), (ins i32:$vdata), (ins), OpAll<0x27>,
-                                                     [Accesses<"StoreFormat", i16, "High">, OldName<"buffer_store_format_d16_hi_x">]>;
+                                                     [Accesses<"StoreFormat", i16, "High">,
+                                                      OldName<"buffer_store_format_d16_hi_x">]>;
 
 // Caches. Only those of gfx12 count as outstanding: an invalidation as a load, and a write-back as a store.
 
-class CacheControl<Family family, Op op, list<Trait> traits = []> : Described<family, NoOperands, op, traits # [SideEffects]>;
+class CacheControl<Family family, Op op, list<Trait> traits = []>
+    : Described<family, NoOperands, op, traits # [SideEffects]>;
 
 def BUFFER_WBINVL1     : CacheControl<BufferFamily, Op<0x3e, _, _, _, gfx94 = _>>;
 def BUFFER_WBINVL1_VOL : CacheControl<BufferFamily, Op<0x3f, _, _, _, gfx94 = _>>;

@@ -88,11 +88,12 @@ fn layout<'m, 'r>(
     let [base, mask] = [layout.base, layout.mask].map(|bits| [0, 32, 64, 96].map(|low| int((bits >> low) as u32)));
     let slots = shared.slot_lists.span(layout.slots.iter().map(|slot| shared.slots.index(slot)).collect());
     let modifiers = shared.modifier_lists.span(layout.modifiers.iter().map(|it| shared.modifiers.index(it)).collect());
-    let modifier_set = int(layout.modifiers.iter().fold(0_u64, |set, slot| set | 1 << slot.modifier));
-    let is_defaulted = |slot: &&ModifierSlot| {
-        slot.implied != 0 || model.modifiers.all()[slot.modifier].get("Default").is_ok_and(|default: i64| default != 0)
+    let default = |slot: &ModifierSlot| model.modifiers.all()[slot.modifier].get::<i64>("Default").unwrap_or(0);
+    let set = |is_in: &dyn Fn(&ModifierSlot) -> bool| {
+        int(layout.modifiers.iter().filter(|slot| is_in(slot)).fold(0_u64, |set, slot| set | 1 << slot.modifier))
     };
-    let defaulted = int(layout.modifiers.iter().filter(is_defaulted).fold(0_u64, |set, slot| set | 1 << slot.modifier));
+    let (modifier_set, required) = (set(&|_| true), set(&|slot| default(slot) < 0));
+    let defaulted = set(&|slot| slot.implied != 0 || default(slot) > 0);
     let shown = int(layout.slots.iter().filter(|slot| is_shown(slot.codec)).count());
     let listed = int(layout.modifiers.iter().fold(0, |listed, slot| listed | slot.listed));
     let (form, words, key_mask, opcode) =
@@ -102,7 +103,8 @@ fn layout<'m, 'r>(
     quote!(Layout {
         form: Form::#form, words: #words, base: [#(#base),*], mask: [#(#mask),*], key_mask: #key_mask, opcode: #opcode,
         modifier_set: #modifier_set, listed: SourceMods::from_bits_retain(#listed), rules: Rules::from_bits_retain(#rules),
-        defaulted: #defaulted, shown: #shown, suffix: #suffix, slots: #slots, modifiers: #modifiers, addresses: #addresses
+        defaulted: #defaulted, required: #required, shown: #shown,
+        suffix: #suffix, slots: #slots, modifiers: #modifiers, addresses: #addresses
     })
 }
 

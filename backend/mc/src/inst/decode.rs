@@ -240,8 +240,8 @@ impl Reader {
                 operand.kind = OperandKind::Reg(reg.part(operand.mods.contains(SourceMods::HIGH).into(), 1));
                 operand.mods -= SourceMods::HIGH;
             }
-            // The bit is part of the code of a scalar or a constant.
-            None if slot.half_in_field => operand.mods -= SourceMods::HIGH,
+            // Without `op_sel` the bit means nothing, or is part of the code of a scalar or a constant.
+            None => operand.mods -= SourceMods::HIGH - layout.listed,
             _ => {}
         }
     }

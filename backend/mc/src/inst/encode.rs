@@ -8,7 +8,7 @@ use gcn_isa::{
 };
 
 use super::error::{Culprit, EncodeError, Fault, Problem};
-use super::{Inst, Operand, OperandKind, image, registers};
+use super::{Inst, Operand, OperandKind, image, packed, registers};
 
 /// The bytes of one instruction.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -106,6 +106,8 @@ pub(super) fn choose_dual(target: Target, x: &Inst, y: &Inst) -> Result<([&'stat
 enum Literal {
     None,
     Word(u32),
+    /// A word of which only the low half counts so far.
+    Half(u32),
     Symbol(u32),
 }
 
@@ -128,7 +130,7 @@ impl Writer {
     pub fn finish(mut self, layout: &Layout) -> Code {
         let word = match self.literal {
             Literal::None => return Code { words: self.words, count: layout.words },
-            Literal::Word(word) => word,
+            Literal::Word(word) | Literal::Half(word) => word,
             Literal::Symbol(_) => 0,
         };
         self.words[usize::from(layout.words)] = word;
@@ -136,10 +138,7 @@ impl Writer {
     }
 
     pub fn write(&mut self, inst: &Inst, Encoding { layout, number }: Encoding) -> Result<(), Fault> {
-        let unexpected = inst.modifiers.present & !layout.modifier_set;
-        if unexpected != 0 {
-            return Err(Fault::modifier(Modifier::ALL[unexpected.trailing_zeros() as usize], Problem::Unexpected));
-        }
+        check_modifier_set(inst.modifiers.present, layout)?;
         for (word, base) in self.words.iter_mut().zip(layout.base) {
             *word |= base;
         }
@@ -147,9 +146,6 @@ impl Writer {
         // The sizes of some registers depend on the modifiers, but a fault in an operand tells more.
         let modifiers =
             if inst.modifiers.present | layout.defaulted != 0 { self.modifiers(inst, layout) } else { Ok(()) };
-        if let Err(fault @ Fault(_, Problem::Missing)) = modifiers {
-            return Err(fault);
-        }
         for (index, (slot, &operand)) in layout.slots().zip(inst.operands.iter()).enumerate() {
             self.operand(inst, layout, slot, operand).map_err(|problem| Fault::operand(index, problem))?;
         }
@@ -179,7 +175,6 @@ impl Writer {
             let least = if slot.is_signed { !(most as i32) } else { 0 };
             let problem = match value {
                 _ if !slot.listed.is_empty() => Problem::Unexpected,
-                -1 if !inst.modifiers.has(slot.modifier) => Problem::Missing,
                 _ if value < least || i64::from(value) > most.into() => Problem::Range(least, most),
                 _ if !is_known(self.target, slot.notation, value) => Problem::Value,
                 _ => {
@@ -217,12 +212,13 @@ impl Writer {
             (_, OperandKind::Symbol(_)) if slot.accepts.contains(Accepts::LABEL) => {}
             (_, OperandKind::Symbol(symbol)) => self.literal(slot, Literal::Symbol(symbol))?,
         }
-        if mods.is_empty() { Ok(()) } else { self.flip(slot, operand, mods) }
+        if mods.is_empty() { Ok(()) } else { self.flip(layout, slot, operand, mods) }
     }
 
-    fn flip(&mut self, slot: &Slot, operand: Operand, mods: SourceMods) -> Result<(), Problem> {
-        let has_no_number = slot.half_in_field && operand.as_reg().is_none_or(|reg| reg.file() != RegFile::Vector);
-        let allowed = if has_no_number { slot.mods - SourceMods::HIGH } else { slot.mods };
+    fn flip(&mut self, layout: &Layout, slot: &Slot, operand: Operand, mods: SourceMods) -> Result<(), Problem> {
+        // Without `op_sel`, only a VGPR has a way to name its high half.
+        let is_vgpr = operand.as_reg().is_some_and(|reg| reg.file() == RegFile::Vector);
+        let allowed = if is_vgpr { slot.mods } else { slot.mods - (SourceMods::HIGH - layout.listed) };
         if !allowed.contains(mods) {
             return Err(Problem::Modifiers(mods - allowed));
         }
@@ -334,7 +330,10 @@ impl Writer {
                 slot.field.write(&mut self.words, u32::from(code) | inverted);
                 Ok(())
             }
-            None => self.literal(slot, Literal::Word(literal_word(slot.ty, bits).ok_or(Problem::Constant)?)),
+            None => {
+                let word = literal_word(slot.ty, bits).ok_or(Problem::Constant)?;
+                self.literal(slot, if slot.ty.bits() == 16 { Literal::Half(word) } else { Literal::Word(word) })
+            }
         }
     }
 
@@ -357,12 +356,30 @@ impl Writer {
         if !slot.accepts.contains(Accepts::LITERAL) {
             return Err(Problem::Kind(slot.accepts));
         }
-        if self.literal != Literal::None && self.literal != literal {
-            return Err(Problem::SecondLiteral);
-        }
-        self.literal = literal;
+        self.literal = match (self.literal, literal) {
+            (Literal::None, _) => literal,
+            (earlier, _) if earlier == literal => literal,
+            (Literal::Half(half), other @ (Literal::Half(word) | Literal::Word(word)))
+            | (other @ Literal::Word(word), Literal::Half(half))
+                if half as u16 == word as u16 =>
+            {
+                other
+            }
+            _ => return Err(Problem::SecondLiteral),
+        };
         slot.field.write(&mut self.words, LITERAL_CODE);
         Ok(())
+    }
+}
+
+/// Checks that a layout takes the modifiers with these bits, and needs no others.
+#[inline]
+pub(super) fn check_modifier_set(set: u64, layout: &Layout) -> Result<(), Fault> {
+    let first = |bits: u64| Modifier::ALL[bits.trailing_zeros() as usize];
+    match (set & !layout.modifier_set, layout.required & !set) {
+        (0, 0) => Ok(()),
+        (0, missing) => Err(Fault::modifier(first(missing), Problem::Missing)),
+        (unexpected, _) => Err(Fault::modifier(first(unexpected), Problem::Unexpected)),
     }
 }
 
@@ -380,6 +397,8 @@ fn check_tie(inst: &Inst, slot: &Slot, operand: Operand) -> Result<(), Problem> 
 pub(super) fn is_known(target: Target, notation: Notation, value: i32) -> bool {
     match notation {
         Notation::DppControl if value < 0x100 => true,
+        Notation::IndexMode => packed::is_covered(target, notation, value as u32),
+        Notation::Attribute => packed::fields::<2>(target, notation)[1].extract(value as u32) <= packed::LAST_ATTRIBUTE,
         Notation::DppControl
         | Notation::WideDppControl
         | Notation::SdwaSelect

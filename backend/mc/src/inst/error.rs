@@ -167,7 +167,7 @@ impl fmt::Display for EncodeError {
             Culprit::Operand(index) => {
                 let name = self.opcode.operands().get(usize::from(index)).map_or("", |operand| operand.name());
                 let name = match name {
-                    "d" => "vdst/sdst",
+                    "d" => "dst",
                     "sd" => "sdst",
                     "a" => "src0",
                     "b" => "src1",

@@ -9,6 +9,8 @@ mod packed;
 mod parse;
 mod print;
 mod registers;
+#[cfg(test)]
+mod tests;
 
 use std::ops::{Deref, DerefMut};
 

@@ -6,6 +6,9 @@ use gcn_isa::{Notation, Target};
 /// The spelling of the DPP controls that permute each four lanes.
 pub(super) const QUAD_PERM: &str = "quad_perm";
 
+/// The number of the last attribute. Its field holds more.
+pub(super) const LAST_ATTRIBUTE: u32 = 32;
+
 /// The first subfields of a notation, in their order in `defs/`. Those that the target lacks have no bits.
 pub(super) fn fields<const COUNT: usize>(target: Target, notation: Notation) -> [Field; COUNT] {
     let mut parts = notation.subfields(target);

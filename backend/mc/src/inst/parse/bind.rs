@@ -9,9 +9,9 @@ use super::cursor::Number;
 use super::terms::{Statement, Term, TermKind};
 use super::{ParseError, Result};
 use crate::inst::check::check_in;
-use crate::inst::encode::{Code, Writer};
+use crate::inst::encode::{Code, Writer, check_modifier_set};
 use crate::inst::error::{Culprit, EncodeError, Fault, Problem};
-use crate::inst::{Inst, Modifiers, Operand, OperandKind, packed, registers};
+use crate::inst::{Inst, Operand, OperandKind, packed, registers};
 
 /// The first encoding that takes the statement.
 pub(super) fn bind(target: Target, statement: &Statement) -> Result<(Inst, Code)> {
@@ -65,12 +65,10 @@ fn shown<'a>(
 
 #[inline]
 fn fill(target: Target, statement: &Statement, layout: &Layout, inst: &mut Inst) -> std::result::Result<(), Fault> {
-    let unexpected = statement.modifier_set & !layout.modifier_set;
-    if unexpected != 0 {
-        return Err(Fault::modifier(Modifier::ALL[unexpected.trailing_zeros() as usize], Problem::Unexpected));
-    }
+    check_modifier_set(statement.modifier_set, layout)?;
     let slots = shown(statement, layout).ok_or(Fault(Culprit::Whole, Problem::OperandCount(layout.shown)))?;
     inst.form = Some(layout.form);
+    // The immediate of `s_endpgm` may be left out.
     if statement.terms.is_empty() && layout.shown != 0 {
         inst.operands.fill(Operand::imm(0));
     }
@@ -204,7 +202,6 @@ fn fill_modifiers(
     layout: &Layout,
     inst: &mut Inst,
 ) -> std::result::Result<(), Fault> {
-    debug_assert!(layout.modifiers().len() <= Modifiers::CAPACITY);
     for slot in layout.modifiers().filter(|slot| slot.implied != 0 || has(statement, slot.modifier)) {
         let fault = |problem| Err(Fault::modifier(slot.modifier, problem));
         let written = statement.modifiers.iter().find(|written| written.modifier == slot.modifier);

@@ -5,7 +5,7 @@ use gcn_isa::{Modifier, Notation, Opcode};
 
 use super::cursor::Cursor;
 use super::{Result, error};
-use crate::inst::packed::{self, Message, Swizzle};
+use crate::inst::packed::{self, LAST_ATTRIBUTE, Message, Swizzle};
 
 pub(super) fn immediate(cursor: &mut Cursor<'_>, opcode: Option<Opcode>, notation: Notation) -> Result<i64> {
     let (target, name) = (cursor.target, cursor.peek_name());
@@ -194,19 +194,17 @@ fn version(cursor: &mut Cursor<'_>, depth: usize) -> Result<u32> {
 }
 
 fn attribute(cursor: &mut Cursor<'_>) -> Result<u32> {
-    /// The field holds more, but there are no more attributes.
-    const LAST: u32 = 32;
     let [channel_field, number_field] = packed::fields(cursor.target, Notation::Attribute);
     let parts = cursor.peek_name().strip_prefix("attr").and_then(|rest| rest.split_once('.'));
     let value = parts.and_then(|(number, channel)| {
-        let number = number.parse().ok().filter(|&number| number <= LAST)?;
+        let number = number.parse().ok().filter(|&number| number <= LAST_ATTRIBUTE)?;
         Some(channel_field.insert(number_field.insert(0, number), word_value(cursor, Notation::Attribute, channel)?))
     });
-    match value {
-        Some(_) => _ = cursor.name(),
-        None => return cursor.expected(&format!("an attribute from `attr0.x` to `attr{LAST}.w`")),
-    }
-    Ok(value.unwrap_or_default())
+    let Some(value) = value else {
+        return cursor.expected(&format!("an attribute from `attr0.x` to `attr{LAST_ATTRIBUTE}.w`"));
+    };
+    cursor.name();
+    Ok(value)
 }
 
 /// `[BUF_FMT_32_FLOAT]`, or a data format and a number format, of which one may be left out.

@@ -100,13 +100,13 @@ impl Printer<'_> {
             Notation::SignedHex => self.signed_hex(value as i32),
             Notation::Compact if value > 64 => self.hex(value),
             Notation::WaitCounts => {
-                let target = self.target;
-                let fields = target.wait_fields(inst.opcode).iter();
+                let fields = self.target.wait_fields(inst.opcode).iter();
+                if fields.clone().fold(value, |rest, (_, field)| field.insert(rest, 0)) != 0 {
+                    return self.hex(value);
+                }
                 self.counts(fields.map(|&(counter, field)| (counter.short_name(), field.extract(value), field.max())));
             }
-            Notation::Dependences | Notation::Delay | Notation::IndexMode
-                if !packed::is_covered(self.target, notation, value) =>
-            {
+            Notation::Dependences | Notation::Delay if !packed::is_covered(self.target, notation, value) => {
                 self.hex(value);
             }
             Notation::Dependences => {
