@@ -98,7 +98,11 @@ impl State<'_> {
     pub(super) fn strings(&mut self, cursor: &mut Cursor, terminator: &[u8]) -> Result {
         self.list(cursor, |state, cursor| {
             let start = cursor.offset();
-            let bytes = [&cursor.string()?, terminator].concat();
+            let mut bytes = cursor.string()?;
+            while cursor.peek() == Some(b'"') {
+                bytes.extend(cursor.string()?);
+            }
+            bytes.extend_from_slice(terminator);
             state.append(&bytes, 1, cursor.since(start))
         })
     }

@@ -54,6 +54,7 @@ impl State<'_> {
             }
             ".globl" | ".global" => self.each_symbol(cursor, |symbol| symbol.binding = Binding::Global)?,
             ".weak" => self.each_symbol(cursor, |symbol| symbol.binding = Binding::Weak)?,
+            ".extern" => self.each_symbol(cursor, |_| ())?,
             ".local" => self.each_local(cursor)?,
             ".protected" => self.each_symbol(cursor, |symbol| symbol.visibility = Visibility::Protected)?,
             ".hidden" | ".internal" => self.each_symbol(cursor, |symbol| symbol.visibility = Visibility::Hidden)?,

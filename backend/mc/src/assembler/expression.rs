@@ -89,7 +89,7 @@ const INFIX: [(&str, Operator, u8); 20] = [
 
 impl Operator {
     /// The infix operator that starts `text`, with its length and how tightly it binds.
-    pub fn starting(text: &str) -> Option<(usize, Self, u8)> {
+    fn starting(text: &str) -> Option<(usize, Self, u8)> {
         if !text.as_bytes().first().is_some_and(|first| b"|&<>=!+-^*/%".contains(first)) {
             return None;
         }

@@ -10,7 +10,7 @@ use super::{Deferred, Frame, State};
 use crate::descriptor::{Descriptor, DescriptorField, Directives};
 use crate::metadata::{Metadata, Node};
 use crate::object::{
-    CodeObjectVersion, DESCRIPTOR_SUFFIX, Relocation, SectionId, SymbolId, SymbolKind, Visibility, target_id,
+    Binding, CodeObjectVersion, DESCRIPTOR_SUFFIX, Relocation, SectionId, SymbolId, SymbolKind, Visibility, target_id,
 };
 
 /// An `.amdhsa_kernel` block. Its values are evaluated at the end, since they may count the registers of later functions.
@@ -99,6 +99,9 @@ impl State<'_> {
         self.object[section].relocations.push(Relocation::of_entry(offset, entry));
 
         let (binding, visibility) = (self.symbols[entry].binding, self.symbols[entry].visibility);
+        // A kernel that has no label yet is taken to be another object's.
+        let is_foreign = binding == Binding::Local && !self.symbols.is_defined(entry);
+        let binding = if is_foreign { Binding::Global } else { binding };
         let symbol = &mut self.symbols[symbol];
         (symbol.binding, symbol.visibility) = (binding, visibility);
         (symbol.kind, symbol.size) = (SymbolKind::Data, Descriptor::SIZE as u64);

@@ -9,7 +9,6 @@ use std::rc::Rc;
 
 use super::cursor::{Cursor, is_name_byte};
 use super::diagnostic::{Fault, Result};
-use super::expression::Operator;
 use super::source::{Origin, Source, string_length};
 use super::{Assembler, Flow, Frame, State};
 
@@ -321,7 +320,8 @@ fn argument<'a>(cursor: &mut Cursor<'a>) -> &'a str {
             }
             _ if byte.is_ascii_whitespace() && depth == 0 => {
                 let next = text[at..].trim_ascii_start();
-                if Operator::starting(next).is_none() && !b"+-*/%&|^<>=!~".contains(&bytes[at - 1]) {
+                let is_operator = |byte: &u8| b"+-*/&|^<>=!~".contains(byte);
+                if !next.as_bytes().first().is_some_and(is_operator) && !is_operator(&bytes[at - 1]) {
                     break;
                 }
                 text.len() - next.len() - at

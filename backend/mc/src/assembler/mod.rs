@@ -254,13 +254,12 @@ impl<'a> State<'a> {
                 self.source = span.source;
                 self.report(*Fault::new(span.range, "this kernel has no `.end_amdhsa_kernel`"));
             }
+            // An alias takes its size from its label, and a fixup needs the place of an alias.
+            let sizes: Vec<_> = self.deferred.extract_if(.., |(_, work)| matches!(work, Deferred::Size(..))).collect();
+            self.complete_all(sizes);
             self.place_variables();
-            for (span, work) in std::mem::take(&mut self.deferred) {
-                self.source = span.source;
-                if let Err(fault) = self.complete(work, span.range) {
-                    self.report(*fault);
-                }
-            }
+            let rest = std::mem::take(&mut self.deferred);
+            self.complete_all(rest);
         }
         let Self { mut object, symbols, metadata, mut errors, listing, .. } = self;
         object.symbols = symbols.into_list();
@@ -285,8 +284,20 @@ impl<'a> State<'a> {
                 let alias = &mut self.symbols[id];
                 alias.place = Place::In(section, offset.wrapping_add_signed(constant));
                 if alias.kind == SymbolKind::Unknown && kind != SymbolKind::Section {
-                    (alias.kind, alias.size) = (kind, size);
+                    alias.kind = kind;
                 }
+                if alias.size == 0 {
+                    alias.size = size;
+                }
+            }
+        }
+    }
+
+    fn complete_all(&mut self, deferred: Vec<(Span, Deferred)>) {
+        for (span, work) in deferred {
+            self.source = span.source;
+            if let Err(fault) = self.complete(work, span.range) {
+                self.report(*fault);
             }
         }
     }

@@ -114,7 +114,10 @@ fn symbols_get_their_attributes() {
     let object = object(".globl f\n.type f,@function\nf: s_endpgm\n.size f, .-f\n\"é x\" = f\n.local v\n.comm v, 8, 4");
     let (function, alias, variable) = (symbol(&object, "f"), symbol(&object, "é x"), symbol(&object, "v"));
     assert_eq!((function.binding, function.size), (Binding::Global, 4));
-    assert_eq!((alias.place, alias.kind, alias.binding), (function.place, function.kind, Binding::Local));
+    assert_eq!(
+        (alias.place, alias.kind, alias.size, alias.binding),
+        (function.place, function.kind, 4, Binding::Local)
+    );
     assert!(matches!(variable.place, Place::In(id, 0) if object[id].zeros == 8) && variable.binding == Binding::Local);
 }
 

@@ -13,17 +13,28 @@ use super::{DUAL_PREFIX, Inst, Operand, OperandKind, Packet, VECTOR_PREFIX};
 
 /// Appends the text of an instruction. Nothing is appended if it has no encoding. A symbol is printed as its number.
 pub fn print(target: Target, packet: &Packet, out: &mut String) -> Result<(), EncodeError> {
-    print_with(target, packet, out, &mut |symbol, out| out.push_str(&format!("symbol{symbol}")))
+    let printer = Printer { target, out, names_halves: false, repeats_halves: true };
+    print_packet(printer, packet, &mut |symbol, out| out.push_str(&format!("symbol{symbol}")))
 }
 
-/// The same, with a function that appends the text of each [`OperandKind::Symbol`].
+/// The same for a file that is to be assembled, with a function that appends the text of each [`OperandKind::Symbol`].
+///
+/// `op_sel` is left out where it only repeats `v0.h`: `llvm-mc` prints it there, but does not always accept it.
 pub fn print_with(
     target: Target,
     packet: &Packet,
     out: &mut String,
     symbols: &mut dyn FnMut(u32, &mut String),
 ) -> Result<(), EncodeError> {
-    let mut printer = Printer { target, out, names_halves: false };
+    print_packet(Printer { target, out, names_halves: false, repeats_halves: false }, packet, symbols)
+}
+
+fn print_packet(
+    mut printer: Printer,
+    packet: &Packet,
+    symbols: &mut dyn FnMut(u32, &mut String),
+) -> Result<(), EncodeError> {
+    let target = printer.target;
     match packet {
         Packet::Single(inst) => printer.inst(inst, choose(target, inst)?.0, symbols),
         Packet::Dual(x, y) => {
@@ -41,6 +52,8 @@ struct Printer<'a> {
     out: &'a mut String,
     /// Whether the instruction's 16-bit VGPRs have `.l` and `.h`.
     names_halves: bool,
+    /// Whether `op_sel` is printed even so.
+    repeats_halves: bool,
 }
 
 impl Printer<'_> {
@@ -215,7 +228,10 @@ impl Printer<'_> {
             let is_tied = inst.opcode.operands().get(usize::from(index)).is_some_and(|info| info.tied.is_some());
             operand.mods.contains(slot.listed) || slot.listed == SourceMods::HIGH && !is_tied && operand.is_high()
         };
-        if slot.operands().iter().any(has) {
+        let is_redundant = !self.repeats_halves
+            && self.names_halves
+            && !inst.operands.iter().any(|operand| operand.mods.contains(slot.listed));
+        if !is_redundant && slot.operands().iter().any(has) {
             self.char(' ');
             self.text(slot.modifier.name());
             let is_inverted = slot.listed == SourceMods::LOW_FOR_HIGH;
