@@ -1,6 +1,6 @@
 //! Parses a function: its properties, its blocks and their edges.
 //!
-//! The body is gone through twice. The first time makes its blocks and its values, which may be used before their lines.
+//! A first pass over the body makes its blocks and its values, which may be used before their lines.
 
 use gcn_isa::{Opcode, Target};
 use rustc_hash::FxHashMap;

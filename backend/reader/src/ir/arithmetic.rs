@@ -135,6 +135,12 @@ impl Translator {
             (Cast::PointerToInt | Cast::IntToPointer, _) => self.resize(source, to, Opcode::G_ZEXT),
             (Cast::Same(Opcode::G_ADDRSPACECAST), Some(spaces)) => self.change_space(source, to, spaces),
             (Cast::Same(Opcode::G_BITCAST), _) if self.types[value.ty].mir == to => source,
+            (Cast::Same(Opcode::G_BITCAST), _)
+                if self.types[value.ty].mir.lanes() == to.lanes()
+                    && let Some(bits) = self.body.builder.func.constant_bits(source) =>
+            {
+                self.body.builder.func.constant(to, bits)
+            }
             (Cast::Same(opcode), _) => self.body.builder.op_with(opcode, relevant(opcode, flags), to, &[source]),
         };
         Ok(Typed::single(ty, result))

@@ -93,7 +93,10 @@ impl InstructionNote {
                 effect.memory.set(MemoryFlags::SKIPS_LOCAL, global && !local);
             }
             Self::ExcludedSpaces => {
-                let has_private = |range: &[Node]| matches!(*range, [Node::Number(from), Node::Number(to)] if (from..to).contains(&(Space::Private as u64)));
+                let has_private = |range: &[Node]| match *range {
+                    [Node::Number(from), Node::Number(to)] => (from..to).contains(&(Space::Private as u64)),
+                    _ => false,
+                };
                 effect.memory.set(MemoryFlags::NOT_PRIVATE, node.operands().chunks(2).any(has_private));
             }
         }

@@ -237,7 +237,7 @@ impl<'a> Cursor<'a> {
         self.eat_keyword(meaning).map_or_else(|| self.expected(what), Ok)
     }
 
-    /// The digits from `distance` bytes ahead: their value, wrapping, and where they end. `None` unless they end a word.
+    /// The digits from `distance` bytes ahead, if they end a word: their value, wrapping, and where they end.
     #[inline(always)]
     pub fn digits(&self, distance: usize) -> Option<(u64, usize)> {
         let (mut value, mut end) = (0u64, distance);

@@ -98,7 +98,7 @@ impl<'a> Parser<'a> {
     pub(super) fn attachment_kind(&mut self) -> Result<&'a [u8]> {
         self.cursor.expect(b'!')?;
         let kind = self.cursor.word();
-        if !kind.first().is_some_and(|byte| !byte.is_ascii_digit()) {
+        if kind.first().is_none_or(u8::is_ascii_digit) {
             return self.cursor.expected("a kind of metadata");
         }
         self.cursor.advance(kind.len());

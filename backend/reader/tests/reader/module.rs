@@ -41,6 +41,12 @@ fn a_segment_s_null_is_all_ones() {
 }
 
 #[test]
+fn a_number_may_be_cast_in_an_initializer() {
+    let module = module("@x = addrspace(1) global float bitcast (i32 258 to float)");
+    assert_eq!(global(&module, "x").contents, Some(vec![2, 1]));
+}
+
+#[test]
 fn a_huge_array_of_zeros_takes_no_memory() {
     let module = module("@big = addrspace(1) global [1099511627776 x i32] zeroinitializer");
     assert_eq!((global(&module, "big").bytes, &global(&module, "big").contents), (1 << 42, &Some(Vec::new())));
