@@ -61,14 +61,10 @@ impl Loader {
     }
 
     fn evaluate(&self, main: Arc<SourceFile>, is_on_disk: bool) -> Result<Records, Error> {
-        let (text, sources) = syntax::preprocess(main, &self.include_dirs, &self.macros)?;
+        let (tokens, symbols) = syntax::lex(main, &self.include_dirs, &self.macros)?;
         // The caller's stack may be small, so the recursion gets one whose size is known.
-        let store = std::thread::scope(|scope| {
-            let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
-            let running = thread.spawn_scoped(scope, || eval::evaluate(&text, &sources, &*self.on_dump));
-            let running = running.map_err(|cause| Error::new(format_args!("cannot start a thread: {cause}")))?;
-            running.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })?;
+        let store = stacker::grow(STACK_BYTES, || eval::evaluate(&tokens, symbols, &*self.on_dump))?;
+        let sources = tokens.sources;
         let files = sources.files.iter().skip(usize::from(!is_on_disk)).map(|file| file.path.clone()).collect();
         Ok(Records { store, sources, files })
     }

@@ -23,7 +23,7 @@ impl Evaluator<'_> {
     pub(super) fn class(&mut self, node: Node<'_>) -> Result<()> {
         let mut parts = node.children();
         let word = parts.required();
-        let name = self.name(word)?;
+        let name = word.symbol();
         self.check_top_level("class", word.span())?;
         let class = self.declare_class(name, word)?;
         self.store.class_mut(class).extent = node.span();
@@ -60,7 +60,7 @@ impl Evaluator<'_> {
         let mut parts = node.children();
         let record = match self.record_name(&mut parts)? {
             Some(name) => self.store.new_record(name.id, name.span),
-            None => self.new_anonymous(Span { end: node.span().start + "def".len() as u32, ..node.span() }),
+            None => self.new_anonymous(Span::token(node.span().start as usize)),
         };
         if let Err(failure) = self.record_body(record, parts) {
             self.broken.extend(self.store.as_symbol(self.store[record].name));
@@ -154,7 +154,7 @@ impl Evaluator<'_> {
     fn field(&mut self, record: RecordId, node: Node<'_>, may_stay_open: bool) -> Result<()> {
         let mut parts = node.children();
         let (type_node, word) = (parts.required(), parts.required());
-        let (name, span) = (self.name(word)?, word.span());
+        let (name, span) = (word.symbol(), word.span());
         let ty = self.type_name(type_node).inspect_err(|_| self.mark_broken(name))?;
         if name == Symbol::NAME {
             return Err(Failure::new(span, "`NAME` is reserved for the name of the record"));
@@ -174,7 +174,7 @@ impl Evaluator<'_> {
     pub(super) fn assignment(&mut self, node: Node<'_>) -> Result<Assignment> {
         let mut parts = node.children();
         let word = parts.required();
-        let (field, span) = (self.name(word)?, word.span());
+        let (field, span) = (word.symbol(), word.span());
         let ranges = parts.clone().next().filter(|node| matches!(node.rule(), Rule::bit_ranges | Rule::angle_ranges));
         let bits = ranges.map(|_| self.bit_indices(parts.required())).transpose()?;
         let expected = match (self.record, &bits) {
@@ -244,7 +244,7 @@ impl Evaluator<'_> {
         let Some(id) = self.store.cast_for_field(value.id, ty, value.span) else {
             let expected = format!("`{}` for field `{}`", self.store.type_text(ty), &self.store.symbols[name]);
             let failure = self.mismatch(&expected, value);
-            let is_near = self.sources.locate(span).same_line(&self.sources.locate(value.span));
+            let is_near = self.tokens.sources.locate(span).same_line(&self.tokens.sources.locate(value.span));
             return Err(if is_near { failure } else { failure.note(span, "the field is declared here") });
         };
         self.store[record].values[position] = id;
@@ -272,6 +272,18 @@ impl Evaluator<'_> {
             own.ancestors.sort();
             own.ancestors.dedup();
         }
+        self.derive(record, class, arguments, name, span)
+    }
+
+    /// Gives `record` the fields and assertions of `class<arguments>`, with `name` for its `NAME`.
+    pub(super) fn derive(
+        &mut self,
+        record: RecordId,
+        class: RecordId,
+        arguments: &[Id],
+        name: Id,
+        span: Span,
+    ) -> Result<()> {
         let bindings = Binding::for_template(&self.store.class(class).template, arguments, name);
         self.copy_fields(record, class, &bindings, span).map_err(|failure| self.in_class(failure, class, span))
     }

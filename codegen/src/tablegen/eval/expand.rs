@@ -111,8 +111,7 @@ impl Evaluator<'_> {
     }
 
     fn names_class(&self, parent: Node<'_>) -> bool {
-        let name = self.store.symbols.find(parent.children().required().text());
-        name.is_some_and(|name| self.store.classes.contains_key(&name))
+        self.store.classes.contains_key(&parent.symbol())
     }
 
     /// Expands `Multiclass<arguments>`, with `name` for its `NAME`.
@@ -125,7 +124,7 @@ impl Evaluator<'_> {
     ) -> Result<()> {
         let mut parts = node.children();
         let word = parts.required();
-        let symbol = self.name(word)?;
+        let symbol = word.symbol();
         let Some(multiclass) = self.multiclasses.get(&symbol).cloned() else {
             let failure = self.unknown("multiclass", symbol, word.span(), self.multiclasses.keys().copied().collect());
             let advice = "it is a class, which `def` instantiates";

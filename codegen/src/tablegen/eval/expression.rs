@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::{Evaluator, Operand, within};
 use crate::tablegen::failure::{Failure, Result};
 use crate::tablegen::limits;
-use crate::tablegen::store::{Id, Op, Symbol, Ty, Type};
-use crate::tablegen::syntax::{Node, Nodes, Rule};
+use crate::tablegen::store::{Id, Op, Ty, Type};
+use crate::tablegen::syntax::{Node, Nodes, Rule, kind};
 
 /// What a word means that names nothing in the open scopes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,41 +17,8 @@ enum Words {
     Literal,
 }
 
-/// The digits and the radix of a word that is a number.
-fn digits(word: &str) -> Option<(&str, u32)> {
-    let (digits, radix) = match word.as_bytes() {
-        [b'0', b'x', _, ..] => (&word[2..], 16),
-        [b'0', b'b', _, ..] => (&word[2..], 2),
-        _ => (word, 10),
-    };
-    digits.chars().all(|digit| digit.is_digit(radix)).then_some((digits, radix))
-}
-
-pub fn is_number(word: &str) -> bool {
-    word.as_bytes()[0].is_ascii_digit() && digits(word).is_some()
-}
-
-/// The value of a number of up to 64 bits.
-pub fn parse_integer(word: &str) -> Option<u64> {
-    digits(word).and_then(|(digits, radix)| u64::from_str_radix(digits, radix).ok())
-}
-
-/// The text of one or more adjacent string literals. The preprocessor has checked the escapes.
-fn unescape(literal: &str) -> String {
-    let mut text = String::with_capacity(literal.len());
-    let mut characters = literal.chars();
-    while let Some(character) = characters.next() {
-        text.extend(match character {
-            '"' => None,
-            '\\' => characters.next().map(|escape| match escape {
-                'n' => '\n',
-                't' => '\t',
-                _ => escape,
-            }),
-            _ => Some(character),
-        });
-    }
-    text
+fn not_a_number(node: Node<'_>) -> Failure {
+    Failure::new(node.span(), "this is not a number of up to 64 bits")
 }
 
 impl Evaluator<'_> {
@@ -69,24 +36,13 @@ impl Evaluator<'_> {
         let node = nodes.required();
         let mut span = node.span();
         let id = match node.rule() {
-            Rule::word => match nodes.eat(Rule::arguments) {
+            Rule::atom => match nodes.eat(Rule::arguments) {
                 Some(arguments) => {
                     span = span.to(arguments.span());
                     self.class_value(node, arguments)?
                 }
-                None => self.word(node, words)?,
+                None => self.atom(node, words)?,
             },
-            Rule::signed => {
-                let (text, too_large) = (node.text(), || Failure::new(span, "this number does not fit in 64 bits"));
-                let unsigned = || parse_integer(text.strip_prefix('+')?).map(|number| number as i64);
-                self.store.int(text.parse().ok().or_else(unsigned).ok_or_else(too_large)?)
-            }
-            Rule::string => match &node.text()[1..node.text().len() - 1] {
-                text if text.bytes().any(|byte| byte == b'"' || byte == b'\\') => self.store.string(&unescape(text)),
-                text => self.store.string(text),
-            },
-            Rule::code => self.store.code(&node.text()[2..node.text().len() - 2]),
-            Rule::unset => Id::UNSET,
             Rule::list => self.list(node, expected)?,
             Rule::bits => self.bits(node)?,
             Rule::dag => self.dag(node)?,
@@ -100,6 +56,7 @@ impl Evaluator<'_> {
                 Rule::slice => self.slice(value, suffix)?,
                 Rule::bit_ranges => self.select_bits(value, suffix)?,
                 Rule::paste | Rule::name_paste => self.paste(value, suffix, expected)?,
+                Rule::arguments => return Err(Failure::new(suffix.span(), "only a class takes template arguments")),
                 _ => break,
             };
             value = Operand { id, span: span.to(suffix.span()) };
@@ -108,30 +65,45 @@ impl Evaluator<'_> {
         Ok(value)
     }
 
-    fn word(&mut self, node: Node<'_>, words: Words) -> Result<Id> {
-        let (text, span) = (node.text(), node.span());
-        if is_number(text) {
-            if let Some(digits) = text.strip_prefix("0b") {
-                within(digits.len(), limits::BITS, "bits", span)?;
+    fn atom(&mut self, node: Node<'_>, words: Words) -> Result<Id> {
+        let symbol = node.symbol();
+        Ok(match node.kind() {
+            kind::NAME if words == Words::Literal => {
+                self.local(symbol).unwrap_or_else(|| self.store.symbol_string(symbol))
+            }
+            kind::NAME => self.look_up(symbol, node.span())?,
+            kind::STRING => self.store.symbol_string(symbol),
+            kind::CODE => self.store.code(symbol),
+            kind::INTEGER => self.store.int(self.magnitude(node)? as i64),
+            kind::NEGATIVE => {
+                let number = 0i64.checked_sub_unsigned(self.magnitude(node)?);
+                self.store.int(number.ok_or_else(|| not_a_number(node))?)
+            }
+            kind::BINARY => {
+                let digits = &self.store.symbols[symbol]["0b".len()..];
+                within(digits.len(), limits::BITS, "bits", node.span())?;
                 let bits: SmallVec<[Id; 32]> = digits.bytes().rev().map(|digit| Id::bit(digit == b'1')).collect();
-                return Ok(self.store.bits(&bits));
+                self.store.bits(&bits)
             }
-            let number =
-                parse_integer(text).ok_or_else(|| Failure::new(span, "this number does not fit in 64 bits"))?;
-            return Ok(self.store.int(number as i64));
-        }
-        match self.store.symbols.intern(text) {
-            name @ (Symbol::FALSE | Symbol::TRUE) => Ok(Id::truth(name == Symbol::TRUE)),
-            name if name.is_reserved() => {
-                Err(Failure::new(span, format!("expected a value, found the keyword `{text}`")))
-            }
-            name if words == Words::Literal => Ok(self.local(name).unwrap_or_else(|| self.store.symbol_string(name))),
-            name => self.look_up(name, span),
-        }
+            kind::TRUE | kind::FALSE => Id::truth(node.kind() == kind::TRUE),
+            _ => Id::UNSET,
+        })
+    }
+
+    /// The value of a decimal or hexadecimal number, without its sign.
+    pub(super) fn magnitude(&self, node: Node<'_>) -> Result<u64> {
+        let digits = &self.store.symbols[node.symbol()];
+        let hexadecimal = digits.strip_prefix("0x").filter(|_| node.kind() == kind::INTEGER);
+        hexadecimal
+            .map_or_else(|| digits.parse(), |digits| u64::from_str_radix(digits, 16))
+            .map_err(|_| not_a_number(node))
     }
 
     fn class_value(&mut self, word: Node<'_>, arguments: Node<'_>) -> Result<Id> {
-        let (name, span) = (self.name(word)?, word.span().to(arguments.span()));
+        let (name, span) = (word.symbol(), word.span().to(arguments.span()));
+        if word.kind() != kind::NAME {
+            return Err(Failure::new(span, "only a class takes template arguments"));
+        }
         let class = self.find_class(name, word.span())?;
         let arguments = self.arguments(&self.store.class(class).template.clone(), Some(arguments), span)?;
         self.instance(self.store.class(class).ty, &arguments, span)
@@ -198,19 +170,17 @@ impl Evaluator<'_> {
             let (value, label) = match nodes.eat(Rule::lone_label) {
                 Some(label) => (Id::UNSET, Some(label)),
                 None => {
-                    let starts_with_word = nodes.peek().is_some_and(|node| node.rule() == Rule::word);
+                    let first = nodes.clone().required().kind();
                     let value = self.value(&mut nodes, Ty::NONE)?;
-                    let is_literal = !starts_with_word && !value.id.is_open() || self.store.op(value.id) == Op::Int;
                     if parts.is_empty()
-                        && is_literal
-                        && !matches!(self.store.op(value.id), Op::Def | Op::Unset | Op::List)
+                        && !matches!(first, kind::NAME | kind::OPERATOR | kind::COND | kind::UNSET | b'[')
                     {
                         return Err(self.mismatch("a record as the operator of a dag", value));
                     }
                     (value.id, nodes.eat(Rule::label))
                 }
             };
-            parts.extend([value, label.map_or(Id::UNSET, |label| self.store.string(&label.text()[1..]))]);
+            parts.extend([value, label.map_or(Id::UNSET, |label| self.store.symbol_string(label.symbol()))]);
         }
         self.aggregate(Op::Dag, Ty::DAG, &parts, node.span())
     }

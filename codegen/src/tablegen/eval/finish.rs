@@ -58,7 +58,8 @@ impl Evaluator<'_> {
         self.check_memory(span)?;
         let class = self.store.classes_of(ty)[0];
         let record = self.new_anonymous(span);
-        self.inherit(record, class, arguments, span)?;
+        // As in LLVM, `NAME` gets no value here.
+        self.derive(record, class, arguments, self.store.class(class).template.record_name, span)?;
         self.finish(record)
             .and_then(|()| self.run_checks(record))
             .map_err(|failure| self.in_class(failure, class, span))?;

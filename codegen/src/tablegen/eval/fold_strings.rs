@@ -20,7 +20,13 @@ impl Evaluator<'_> {
         let text = |index: usize| store.as_str(operands[index]);
         let is_code = |id: &Id| store.op(*id) == Op::Code;
         let (result, as_code) = match call.op {
-            Op::StrConcat => ([known!(text(0)), known!(text(1))].concat(), operands.iter().any(is_code)),
+            Op::StrConcat => {
+                check_length(known!(text(0)).len() + known!(text(1)).len(), call)?;
+                let (left, right, as_code) =
+                    (store.symbol(operands[0]), store.symbol(operands[1]), operands.iter().any(is_code));
+                let joined = self.store.symbols.join(left, right);
+                return self.string_result(joined, as_code, call);
+            }
             Op::ToLower => (known!(text(0)).to_ascii_lowercase(), false),
             Op::ToUpper => (known!(text(0)).to_ascii_uppercase(), false),
             Op::Repr => (known!(self.representation(operands[0])), false),
@@ -61,8 +67,13 @@ impl Evaluator<'_> {
             }
         };
         check_length(result.len(), call)?;
+        let result = self.store.symbols.intern(&result);
+        self.string_result(result, as_code, call)
+    }
+
+    fn string_result(&mut self, text: Symbol, as_code: bool, call: &Call<'_>) -> Folded {
         self.check_memory(call.span)?;
-        Ok(Some(if as_code { self.store.code(&result) } else { self.store.string(&result) }))
+        Ok(Some(if as_code { self.store.code(text) } else { self.store.symbol_string(text) }))
     }
 
     fn representation(&self, id: Id) -> Option<String> {

@@ -27,8 +27,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::error::{Error, Remark};
 use super::failure::{Failure, Result, Severity};
 use super::limits;
-use super::store::{Id, RecordId, Store, Symbol, Template, Ty};
-use super::syntax::{SourceMap, Span};
+use super::store::{Id, RecordId, Store, Symbol, Symbols, Template, Ty};
+use super::syntax::{Span, Tokens};
 
 /// A value and where it is written.
 #[derive(Clone, Copy)]
@@ -39,11 +39,10 @@ struct Operand {
 
 struct Evaluator<'t> {
     store: Store,
-    text: &'t str,
-    sources: &'t SourceMap,
+    tokens: &'t Tokens,
     /// Where the next clause starts.
     position: usize,
-    on_dump: &'t (dyn Fn(&str) + Sync),
+    on_dump: &'t dyn Fn(&str),
 
     /// Top-level `defvar`s and `defset`s.
     globals: FxHashMap<Symbol, Id>,
@@ -82,12 +81,11 @@ struct Evaluator<'t> {
     misparsed: bool,
 }
 
-/// Evaluates the preprocessed `text`.
-pub fn evaluate(text: &str, sources: &SourceMap, on_dump: &(dyn Fn(&str) + Sync)) -> std::result::Result<Store, Error> {
+/// Evaluates a program, whose tokens refer to `symbols`.
+pub fn evaluate(tokens: &Tokens, symbols: Symbols, on_dump: &dyn Fn(&str)) -> std::result::Result<Store, Error> {
     let mut evaluator = Evaluator {
-        store: Store::new(),
-        text,
-        sources,
+        store: Store::new(symbols),
+        tokens,
         position: 0,
         on_dump,
         globals: FxHashMap::default(),
@@ -114,7 +112,7 @@ pub fn evaluate(text: &str, sources: &SourceMap, on_dump: &(dyn Fn(&str) + Sync)
         misparsed: false,
     };
     let fatal = evaluator.program().err();
-    Error::merge_all(evaluator.errors.into_iter().chain(fatal).map(|failure| failure.into_error(sources)))?;
+    Error::merge_all(evaluator.errors.into_iter().chain(fatal).map(|failure| failure.into_error(&tokens.sources)))?;
     Ok(evaluator.store)
 }
 
@@ -151,7 +149,7 @@ impl Evaluator<'_> {
     }
 
     fn dump(&self, span: Span, message: String) {
-        (self.on_dump)(&Remark { message, location: Some(self.sources.locate(span)) }.to_note());
+        (self.on_dump)(&Remark { message, location: Some(self.tokens.sources.locate(span)) }.to_note());
     }
 
     /// Counts one turn of a loop against the limits.

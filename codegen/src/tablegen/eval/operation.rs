@@ -91,12 +91,12 @@ fn wrong_count(op: Op, fewest: usize, most: usize, span: Span) -> Failure {
 impl Evaluator<'_> {
     pub(super) fn operation(&mut self, node: Node<'_>, expected: Ty) -> Result<Id> {
         let (mut nodes, span) = (node.children(), node.span());
-        let word = nodes.required();
-        let Some(op) = Op::from_spelling(word.text()).filter(|&op| op != Op::Cond) else {
-            let failure = Failure::new(word.span(), format!("unknown operator `!{}`", word.text()));
-            return Err(failure.help(suggest(word.text(), Op::SPELLINGS.iter().copied())));
+        let spelling = &self.store.symbols[node.symbol()];
+        let Some(op) = Op::from_spelling(spelling) else {
+            let failure = Failure::new(Span::token(span.start as usize), format!("unknown operator `!{spelling}`"));
+            return Err(failure.help(suggest(spelling, Op::SPELLINGS.iter().copied())));
         };
-        let stated = self.stated_type(op, word, nodes.eat(Rule::type_name))?;
+        let stated = self.stated_type(op, span, nodes.eat(Rule::type_name))?;
         match op {
             Op::Foreach | Op::Filter => return self.map_operation(op, nodes, expected, span),
             Op::Foldl => return self.foldl(nodes, span),
@@ -153,15 +153,17 @@ impl Evaluator<'_> {
     }
 
     /// The type in angle brackets after an operator.
-    fn stated_type(&mut self, op: Op, word: Node<'_>, node: Option<Node<'_>>) -> Result<Ty> {
+    fn stated_type(&mut self, op: Op, span: Span, node: Option<Node<'_>>) -> Result<Ty> {
         let is_required = matches!(op, Op::Cast | Op::IsA | Op::Exists | Op::Instances | Op::GetDagArg);
-        let fail = |span, problem: &str| Err(Failure::new(span, format!("`!{}` {problem}", word.text())));
+        let fail = |span, problem: &str| Err(Failure::new(span, format!("`!{}` {problem}", op.spelling())));
         let Some(node) = node else {
-            return if is_required { fail(word.span(), "needs a type in angle brackets") } else { Ok(Ty::RECORD) };
+            return if is_required { fail(span, "needs a type in angle brackets") } else { Ok(Ty::RECORD) };
         };
         let ty = self.type_name(node)?;
         match op {
-            _ if node.text() == "code" => fail(node.span(), "cannot take the type `code`: write `string`"),
+            _ if &self.store.symbols[node.symbol()] == "code" => {
+                fail(node.span(), "cannot take the type `code`: write `string`")
+            }
             Op::Exists | Op::Instances if self.store.kind(ty) != Type::Record => fail(node.span(), "needs a class"),
             _ if is_required || op == Op::GetDagOp => Ok(ty),
             _ => fail(node.span(), "takes no type"),
@@ -240,7 +242,7 @@ impl Evaluator<'_> {
 
     /// Opens the scope of the variable that `word` declares.
     fn bind(&mut self, word: Node<'_>, ty: Ty) -> Result<Id> {
-        let name = self.name(word)?;
+        let name = word.symbol();
         let is_bound =
             self.scopes.iter().any(|scope| matches!(scope.owner, Owner::Operator(other, _) if other == name));
         if is_bound || self.record.is_some_and(|record| self.store.position(record, name).is_some()) {

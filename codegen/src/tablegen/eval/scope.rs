@@ -9,7 +9,7 @@ use crate::tablegen::error::suggest;
 use crate::tablegen::failure::{Failure, Result};
 use crate::tablegen::limits;
 use crate::tablegen::store::{Id, Op, RecordId, Symbol, Template, Ty, Type};
-use crate::tablegen::syntax::{Node, Span};
+use crate::tablegen::syntax::{Node, Span, kind};
 
 /// What gives a scope names other than its `defvar`s.
 pub enum Owner {
@@ -35,18 +35,6 @@ fn in_template(template: &Template, name: Symbol) -> Option<Id> {
 impl Evaluator<'_> {
     pub(super) fn enter(&mut self, owner: Owner) {
         self.scopes.push(Scope { owner, locals: FxHashMap::default() });
-    }
-
-    /// The symbol of a word that has to be a name.
-    pub(super) fn name(&mut self, word: Node<'_>) -> Result<Symbol> {
-        let name = self.store.symbols.intern(word.text());
-        if name.is_reserved() {
-            return Err(Failure::new(word.span(), format!("expected a name, found the keyword `{}`", word.text())));
-        }
-        if super::expression::is_number(word.text()) {
-            return Err(Failure::new(word.span(), format!("expected a name, found the number {}", word.text())));
-        }
-        Ok(name)
     }
 
     /// What `name` means in the open scopes.
@@ -143,31 +131,28 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn type_name(&mut self, node: Node<'_>) -> Result<Ty> {
-        let mut parts = node.children();
-        let word = parts.required();
+        let (name, argument) = (node.symbol(), node.children().next());
         let fail = |message: &str| Err(Failure::new(node.span(), message));
-        match (word.text(), parts.next()) {
+        match (&self.store.symbols[name], argument) {
             ("bit", None) => Ok(Ty::BIT),
             ("int", None) => Ok(Ty::INT),
             ("string" | "code", None) => Ok(Ty::STRING),
             ("dag", None) => Ok(Ty::DAG),
-            ("bits", width) => {
-                let Some(width) = width.and_then(|width| super::expression::parse_integer(width.text())) else {
-                    return fail("`bits` needs a number, as in `bits<8>`");
-                };
-                within(width as usize, limits::BITS, "bits", node.span())?;
-                Ok(self.store.intern_type(Type::Bits(width as usize)))
+            ("bits", Some(width)) if width.kind() == kind::INTEGER && width.children().is_done() => {
+                let width = self.magnitude(width)? as usize;
+                within(width, limits::BITS, "bits", node.span())?;
+                Ok(self.store.intern_type(Type::Bits(width)))
             }
+            ("bits", _) => fail("`bits` needs a number, as in `bits<8>`"),
             ("list", Some(element)) => self.type_name(element).map(|element| self.store.list_type(element)),
             ("list", None) => fail("`list` needs the type of its elements, as in `list<int>`"),
             (_, Some(_)) => fail("only the types `bits` and `list` take an argument"),
             (_, None) => {
-                let name = self.name(word)?;
                 let class_type = || self.store.classes.get(&name).map(|&class| self.store.class(class).ty);
                 self.aliases.get(&name).copied().or_else(class_type).ok_or_else(|| {
                     let built_in = ["bit", "int", "string", "code", "dag"].map(|name| self.store.symbols.find(name));
                     let known = self.store.classes.keys().chain(self.aliases.keys()).chain(built_in.iter().flatten());
-                    self.unknown("type", name, word.span(), known.copied().collect())
+                    self.unknown("type", name, node.span(), known.copied().collect())
                 })
             }
         }
@@ -176,7 +161,7 @@ impl Evaluator<'_> {
     pub(super) fn defvar(&mut self, node: Node<'_>) -> Result<()> {
         let mut parts = node.children();
         let word = parts.required();
-        let name = self.name(word)?;
+        let name = word.symbol();
         if self.record.is_some_and(|record| self.store.position(record, name).is_some()) {
             return Err(Failure::new(word.span(), format!("`{}` is already a field", word.text())));
         }
@@ -208,7 +193,7 @@ impl Evaluator<'_> {
     pub(super) fn deftype(&mut self, node: Node<'_>) -> Result<()> {
         let mut parts = node.children();
         let (word, target) = (parts.required(), parts.required());
-        let name = self.name(word)?;
+        let name = word.symbol();
         if self.aliases.contains_key(&name) || self.store.classes.contains_key(&name) {
             return Err(Failure::new(word.span(), format!("`{}` is already a type", word.text())));
         }

@@ -12,42 +12,39 @@ use super::{Evaluator, Operand, within};
 use crate::tablegen::failure::{Failure, Result};
 use crate::tablegen::limits;
 use crate::tablegen::store::{Op, Symbol, Ty};
-use crate::tablegen::syntax::{Clause, Node, Nodes, Rule, Span, recovery_point};
+use crate::tablegen::syntax::{Clause, Node, Nodes, Rule, Span, kind, recovery_point};
 
 impl Evaluator<'_> {
     pub(super) fn program(&mut self) -> Result<()> {
-        while self.position < self.text.len() {
+        while !self.rest().is_empty() {
             self.statement()?;
         }
         Ok(())
     }
 
-    fn advance(&mut self, to: usize) {
-        self.position = to + usize::from(self.text.as_bytes().get(to) == Some(&b' '));
+    /// The kinds of the tokens that are still to be read.
+    fn rest(&self) -> &[u8] {
+        &self.tokens.kinds.as_bytes()[self.position..]
     }
 
-    /// Moves over a brace or keyword, if it comes next.
-    fn eat(&mut self, token: &str) -> bool {
-        let is_word = |character: char| character.is_ascii_alphanumeric() || character == '_';
-        let rest = self.text[self.position..].strip_prefix(token);
-        let found = rest.is_some_and(|rest| !(token.ends_with(is_word) && rest.starts_with(is_word)));
-        if found {
-            self.advance(self.position + token.len());
-        }
+    /// Moves over a token of this kind, if one comes next.
+    fn eat(&mut self, kind: u8) -> bool {
+        let found = self.rest().first() == Some(&kind);
+        self.position += usize::from(found);
         found
     }
 
     fn statement(&mut self) -> Result<()> {
-        let clause = match Clause::parse(self.text, self.position) {
+        let clause = match Clause::parse(self.tokens, self.position) {
             Ok(clause) => clause,
             Err(failure) => {
                 self.misparsed = true;
-                self.advance(recovery_point(self.text, self.position));
+                self.position = recovery_point(self.tokens, self.position);
                 return self.report(failure);
             }
         };
         let node = clause.root();
-        self.advance(node.span().end as usize);
+        self.position = node.span().end as usize;
         self.check_memory(node.span())?;
         let simple = match node.rule() {
             Rule::let_head => return self.let_statement(node),
@@ -71,10 +68,10 @@ impl Evaluator<'_> {
         within(self.nesting, limits::NESTING, "nested statements", head.span())?;
         let skipping = self.skipping;
         self.skipping |= !live;
-        let brace = Span { start: self.position as u32, end: self.position as u32 + 1 };
-        if self.eat("{") {
-            while !self.eat("}") {
-                if self.position == self.text.len() {
+        let brace = Span::token(self.position);
+        if self.eat(b'{') {
+            while !self.eat(b'}') {
+                if self.rest().is_empty() {
                     if !std::mem::replace(&mut self.misparsed, true) {
                         self.report(Failure::new(brace, "this `{` is never closed"))?;
                     }
@@ -117,7 +114,7 @@ impl Evaluator<'_> {
         let span = head.span();
         let declared = self.attempt(span, |this| {
             let mut parts = head.children();
-            let name = this.name(parts.required())?;
+            let name = parts.required().symbol();
             let (list, element) = this.loop_list(parts)?;
             Ok((name, this.store.variable(name, element), list))
         })?;
@@ -132,7 +129,7 @@ impl Evaluator<'_> {
     fn if_statement(&mut self, head: Node<'_>) -> Result<()> {
         let condition = self.attempt(head.span(), |this| this.condition(&mut head.children()))?;
         for wanted in [true, false] {
-            if wanted || self.eat("else") {
+            if wanted || self.eat(kind::ELSE) {
                 let body = self.collect(head, condition.map(|_| Owner::Block))?;
                 if let Some(condition) = condition {
                     let (subject, span) = (condition.id, condition.span);
@@ -151,7 +148,7 @@ impl Evaluator<'_> {
             }
             let mut parts = head.children();
             let (type_node, word) = (parts.required(), parts.required());
-            let (ty, name) = (this.type_name(type_node)?, this.name(word)?);
+            let (ty, name) = (this.type_name(type_node)?, word.symbol());
             let Some(element) = this.store.element_type(ty) else {
                 return Err(Failure::new(type_node.span(), "the type of a `defset` must be a list"));
             };
@@ -180,7 +177,7 @@ impl Evaluator<'_> {
     fn multiclass(&mut self, head: Node<'_>) -> Result<()> {
         let errors = self.errors.len();
         let outer = self.multiclass.clone();
-        let has_body = !head.text().ends_with(';');
+        let has_body = !self.tokens.kinds[..self.position].ends_with(';');
         let declared = self.attempt(head.span(), |this| this.multiclass_head(head, has_body))?;
         let owner = declared.as_ref().and(self.multiclass.clone()).map(Owner::Multiclass);
         let own = if has_body { self.collect(head, owner)? } else { Vec::new() };
@@ -190,7 +187,7 @@ impl Evaluator<'_> {
                 body.extend(own);
                 self.multiclasses.insert(name, Rc::new(Multiclass { template, body, span: head.span() }));
             }
-            _ => self.broken.extend([self.store.symbols.intern(head.children().required().text())]),
+            _ => self.mark_broken(head.children().required().symbol()),
         }
         Ok(())
     }
@@ -199,7 +196,7 @@ impl Evaluator<'_> {
     fn multiclass_head(&mut self, head: Node<'_>, has_body: bool) -> Result<(Symbol, Vec<Entry>)> {
         let mut parts = head.children();
         let word = parts.required();
-        let name = self.name(word)?;
+        let name = word.symbol();
         self.check_top_level("multiclass", word.span())?;
         if let Some(first) = self.multiclasses.get(&name) {
             let failure = Failure::new(word.span(), format!("multiclass `{}` is already defined", word.text()));
@@ -212,7 +209,7 @@ impl Evaluator<'_> {
             self.scopes.pop();
             Arc::make_mut(&mut template).parameters.push(parameter);
         }
-        if self.text[self.position..].starts_with("{}") && has_body || !has_body && parts.is_done() {
+        if self.rest().starts_with(b"{}") && has_body || !has_body && parts.is_done() {
             return Err(Failure::new(word.span(), "a multiclass needs a statement, or parents and no braces"));
         }
         self.multiclass = Some(template.clone());

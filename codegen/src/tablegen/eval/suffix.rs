@@ -9,7 +9,7 @@ use crate::tablegen::syntax::{Node, Nodes, Rule};
 
 impl Evaluator<'_> {
     pub(super) fn member(&mut self, value: Operand, node: Node<'_>) -> Result<Id> {
-        let name = self.name(node)?;
+        let name = node.symbol();
         let ty = self.store.ty(value.id);
         if self.store.kind(ty) != Type::Record {
             return Err(self.mismatch(&format!("a record before `.{}`", node.text()), value));
@@ -36,8 +36,7 @@ impl Evaluator<'_> {
         let mut indices = None;
         while !nodes.is_done() && nodes.eat(Rule::last_comma).is_none() {
             let first = self.value(&mut nodes, Ty::NONE)?;
-            let part = if let Some(end) = nodes.eat(Rule::range_end) {
-                let last = self.value(&mut end.children(), Ty::NONE)?;
+            let part = if let Some(last) = self.range_end(&mut nodes)? {
                 let ends = [self.index(first)?, self.index(last)?];
                 self.build(Op::Through, Ty::INTS, &ends, first.span.to(last.span))?
             } else if self.store.ty(first.id) == Ty::INTS {
@@ -55,6 +54,13 @@ impl Evaluator<'_> {
             });
         }
         self.build(Op::Slice, ty, &[list.id, indices.unwrap_or(Id::UNSET)], span)
+    }
+
+    fn range_end(&mut self, nodes: &mut Nodes<'_>) -> Result<Option<Operand>> {
+        if let Some(end) = nodes.eat(Rule::signed_end) {
+            return Ok(Some(Operand { id: self.store.int(self.magnitude(end)? as i64), span: end.span() }));
+        }
+        nodes.eat(Rule::range_end).map(|end| self.value(&mut end.children(), Ty::NONE)).transpose()
     }
 
     fn index(&mut self, value: Operand) -> Result<Id> {
@@ -100,7 +106,7 @@ impl Evaluator<'_> {
 
     /// Adds `first`, or the range that starts with it, to `numbers`.
     fn range_from(&mut self, first: Operand, nodes: &mut Nodes<'_>, numbers: &mut Vec<usize>) -> Result<()> {
-        let last = nodes.eat(Rule::range_end).map_or(Ok(first), |end| self.value(&mut end.children(), Ty::NONE))?;
+        let last = self.range_end(nodes)?.unwrap_or(first);
         let bound = |value: Operand| match self.store.as_int(value.id) {
             Some(number @ 0..) if self.store.op(value.id) == Op::Int => Ok(number),
             _ => Err(self.mismatch("a known integer that is not negative", value)),

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 use super::{Evaluator, Operand};
 use crate::tablegen::failure::{Failure, Result};
 use crate::tablegen::store::{Id, Parameter, RecordId, Symbol, Template, Ty};
-use crate::tablegen::syntax::{Node, Nodes, Rule, Span};
+use crate::tablegen::syntax::{Node, Nodes, Rule, Span, kind};
 
 /// One value for each parameter. `Id::ABSENT` asks for the default.
 pub type Arguments = SmallVec<[Id; 16]>;
@@ -27,7 +27,7 @@ impl Evaluator<'_> {
     pub(super) fn parameter(&mut self, node: Node<'_>, template: &Template, separator: &str) -> Result<Parameter> {
         let mut parts = node.children();
         let (type_node, word) = (parts.required(), parts.required());
-        let (ty, name, span) = (self.type_name(type_node)?, self.name(word)?, word.span());
+        let (ty, name, span) = (self.type_name(type_node)?, word.symbol(), word.span());
         if name == Symbol::NAME || template.parameters.iter().any(|earlier| earlier.name == name) {
             return Err(Failure::new(span, format!("`{}` is already a template argument", word.text())));
         }
@@ -44,7 +44,7 @@ impl Evaluator<'_> {
     pub(super) fn class_reference(&mut self, node: Node<'_>) -> Result<(RecordId, Arguments)> {
         let mut parts = node.children();
         let word = parts.required();
-        let name = self.name(word)?;
+        let name = word.symbol();
         let class = self.find_class(name, word.span())?;
         Ok((class, self.arguments(&self.store.class(class).template.clone(), parts.next(), node.span())?))
     }
@@ -86,7 +86,8 @@ impl Evaluator<'_> {
                 if value.id == Id::UNSET {
                     return Err(Failure::new(value.span, "a named argument cannot be `?`"));
                 }
-            } else if let Some(stray) = nodes.eat(Rule::named_value) {
+            }
+            if let Some(stray) = nodes.eat(Rule::named_value) {
                 return Err(Failure::new(value.span.to(stray.span()), "expected the name of an argument before `=`"));
             }
             if arguments[position] != Id::ABSENT {
@@ -103,8 +104,11 @@ impl Evaluator<'_> {
         Ok(())
     }
 
-    fn named_position(&mut self, template: &Template, label: Node<'_>) -> Result<usize> {
-        let name = self.store.symbols.intern(label.text().trim_matches('"'));
+    fn named_position(&self, template: &Template, label: Node<'_>) -> Result<usize> {
+        let name = label.symbol();
+        if !matches!(label.kind(), kind::NAME | kind::STRING) {
+            return Err(Failure::new(label.span(), "expected the name of an argument before `=`"));
+        }
         let names = template.parameters.iter().map(|parameter| parameter.name);
         names.clone().position(|known| known == name).ok_or_else(|| {
             let message = format!("`{}` has no argument `{}`", &self.store.symbols[template.name], label.text());

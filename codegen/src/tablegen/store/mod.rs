@@ -13,13 +13,13 @@ mod values;
 pub use operators::Op;
 pub use records::{Check, Class, Field, Parameter, RecordId, Step, StepId, Template};
 use rustc_hash::FxHashMap;
-pub use symbols::Symbol;
+pub use symbols::{Symbol, Symbols};
 pub use types::{Ty, Type};
 pub use values::Id;
 
 #[derive(Default)]
 pub struct Store {
-    pub symbols: symbols::Symbols,
+    pub symbols: Symbols,
     types: types::Types,
     values: values::Values,
     records: records::Records,
@@ -31,8 +31,8 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn new() -> Self {
-        let mut store = Self::default();
+    pub fn new(symbols: Symbols) -> Self {
+        let mut store = Self { symbols, ..Self::default() };
         store.add_constants();
         store
     }

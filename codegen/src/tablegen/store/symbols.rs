@@ -1,50 +1,23 @@
 //! Interned strings: names, and the text of string values.
 
 use std::hash::Hasher;
+use std::ops::{Index, Range};
 
 use hashbrown::HashTable;
 use rustc_hash::FxHasher;
 
-/// These come first, so that one comparison finds a reserved word.
-const RESERVED: [&str; 26] = [
-    "false",
-    "true",
-    "bit",
-    "bits",
-    "code",
-    "dag",
-    "int",
-    "list",
-    "string",
-    "assert",
-    "class",
-    "def",
-    "defm",
-    "defset",
-    "deftype",
-    "defvar",
-    "dump",
-    "else",
-    "field",
-    "foreach",
-    "if",
-    "in",
-    "include",
-    "let",
-    "multiclass",
-    "then",
-];
+use crate::tablegen::syntax::kind::KEYWORDS;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Symbol(pub(super) u32);
 
 impl Symbol {
-    pub const FALSE: Self = Self(0);
-    pub const TRUE: Self = Self(1);
-    pub const NAME: Self = Self(RESERVED.len() as u32);
+    pub const NAME: Self = Self(KEYWORDS.len() as u32);
 
-    pub fn is_reserved(self) -> bool {
-        self.0 < Self::NAME.0
+    /// The kind of token, if this is a reserved word.
+    #[inline]
+    pub fn keyword(self) -> Option<u8> {
+        KEYWORDS.get(self.0 as usize).map(|keyword| keyword.1)
     }
 }
 
@@ -79,7 +52,7 @@ pub struct Symbols {
 impl Default for Symbols {
     fn default() -> Self {
         let mut symbols = Self { text: String::new(), bounds: vec![0], set: HandleSet::default() };
-        for word in RESERVED.into_iter().chain(["NAME"]) {
+        for word in KEYWORDS.into_iter().map(|keyword| keyword.0).chain(["NAME"]) {
             symbols.intern(word);
         }
         symbols
@@ -96,11 +69,8 @@ impl Symbols {
     pub fn intern(&mut self, text: &str) -> Symbol {
         let hash = hash(text);
         self.find_hashed(text, hash).unwrap_or_else(|| {
-            let symbol = self.bounds.len() as u32 - 1;
             self.text.push_str(text);
-            self.bounds.push(self.text.len() as u32);
-            self.set.insert(hash, symbol);
-            Symbol(symbol)
+            self.add_last(hash)
         })
     }
 
@@ -109,7 +79,36 @@ impl Symbols {
     }
 
     fn find_hashed(&self, text: &str, hash: u32) -> Option<Symbol> {
-        self.set.find(hash, |symbol| &self[Symbol(symbol)] == text).map(Symbol)
+        self.set.find(hash, |symbol| self.text.as_bytes()[self.range(Symbol(symbol))] == *text.as_bytes()).map(Symbol)
+    }
+
+    /// The symbol of two texts in a row.
+    pub fn join(&mut self, left: Symbol, right: Symbol) -> Symbol {
+        let start = self.text.len();
+        self.text.extend_from_within(self.range(left));
+        self.text.extend_from_within(self.range(right));
+        let hash = hash(&self.text[start..]);
+        match self.find_hashed(&self.text[start..], hash) {
+            Some(symbol) => {
+                self.text.truncate(start);
+                symbol
+            }
+            None => self.add_last(hash),
+        }
+    }
+
+    /// Makes a symbol of the text behind the last one.
+    fn add_last(&mut self, hash: u32) -> Symbol {
+        let symbol = self.bounds.len() as u32 - 1;
+        self.bounds.push(self.text.len() as u32);
+        self.set.insert(hash, symbol);
+        Symbol(symbol)
+    }
+
+    #[inline]
+    fn range(&self, symbol: Symbol) -> Range<usize> {
+        let index = symbol.0 as usize;
+        self.bounds[index] as usize..self.bounds[index + 1] as usize
     }
 
     pub fn size(&self) -> usize {
@@ -117,12 +116,11 @@ impl Symbols {
     }
 }
 
-impl std::ops::Index<Symbol> for Symbols {
+impl Index<Symbol> for Symbols {
     type Output = str;
 
     #[inline]
     fn index(&self, symbol: Symbol) -> &str {
-        let index = symbol.0 as usize;
-        &self.text[self.bounds[index] as usize..self.bounds[index + 1] as usize]
+        &self.text[self.range(symbol)]
     }
 }

@@ -212,8 +212,7 @@ impl Store {
     }
 
     /// A string that was written in `[{ }]`, which changes only how it is printed.
-    pub fn code(&mut self, text: &str) -> Id {
-        let symbol = self.symbols.intern(text);
+    pub fn code(&mut self, symbol: Symbol) -> Id {
         self.leaf(Op::Code, Ty::STRING, symbol.0.into(), 0)
     }
 

@@ -1,9 +1,12 @@
-//! From files to syntax trees: the preprocessor, the pest grammar, and the way back to source lines.
+//! From files to syntax trees: the preprocessor and lexer, the pest grammar, and the way back to source lines.
 
+mod lex;
 mod parse;
-mod preprocess;
-mod source_map;
+mod scanner;
+mod syntax_error;
+mod tokens;
 
-pub use parse::{Clause, Node, Nodes, Rule, recovery_point};
-pub use preprocess::preprocess;
-pub use source_map::{SourceMap, Span};
+pub use lex::lex;
+pub use parse::{Clause, Node, Nodes, Rule};
+pub use syntax_error::recovery_point;
+pub use tokens::{SourceMap, Span, Tokens, kind};

@@ -1,21 +1,18 @@
 //! Runs the grammar on one clause, and keeps its tree in a flat form that is cheap to walk.
 
-use pest::error::{ErrorVariant, InputLocation};
 use pest::{Parser, Token};
 
 pub use self::generated::Rule;
-use super::Span;
-use crate::tablegen::error::suggest;
+use super::syntax_error::syntax_error;
+use super::{Span, Tokens, kind};
 use crate::tablegen::failure::{Failure, Result};
+use crate::tablegen::store::Symbol;
 
 mod generated {
     #[derive(pest_derive::Parser)]
     #[grammar = "tablegen/syntax/grammar.pest"]
     pub struct Grammar;
 }
-
-const STATEMENTS: [&str; 12] =
-    ["assert", "class", "def", "defm", "defset", "deftype", "defvar", "dump", "foreach", "if", "let", "multiclass"];
 
 struct Entry {
     rule: Rule,
@@ -26,23 +23,23 @@ struct Entry {
 
 /// The tree of a simple statement, or of the head of a compound one, in preorder.
 pub struct Clause<'t> {
-    text: &'t str,
+    tokens: &'t Tokens,
     entries: Vec<Entry>,
 }
 
 impl<'t> Clause<'t> {
-    /// Parses the clause that starts at offset `start` of the preprocessed text.
-    pub fn parse(text: &'t str, start: usize) -> Result<Self> {
-        let tokens = generated::Grammar::parse(Rule::clause, &text[start..])
-            .map_err(|error| syntax_error(text, start, &error))?
-            .tokens();
-        let mut entries: Vec<Entry> = Vec::with_capacity(tokens.len() / 2);
+    /// Parses the clause that starts at token `start`.
+    pub fn parse(tokens: &'t Tokens, start: usize) -> Result<Self> {
+        let parsed = generated::Grammar::parse(Rule::clause, &tokens.kinds[start..]);
+        let events = parsed.map_err(|error| syntax_error(tokens, start, &error))?.tokens();
+        let mut entries: Vec<Entry> = Vec::with_capacity(events.len() / 2);
         // While an entry is open, `after` holds the index of its parent.
         let mut open = 0;
-        for token in tokens {
-            match token {
+        for event in events {
+            match event {
                 Token::Start { rule, pos } => {
-                    let start = if entries.is_empty() { start } else { start + pos.pos() - prefix_length(rule) };
+                    let start =
+                        if entries.is_empty() { start } else { start + pos.pos() - usize::from(has_prefix(rule)) };
                     entries.push(Entry { rule, span: Span { start: start as u32, end: 0 }, after: open });
                     open = entries.len() - 1;
                 }
@@ -53,7 +50,7 @@ impl<'t> Clause<'t> {
                 }
             }
         }
-        Ok(Self { text, entries })
+        Ok(Self { tokens, entries })
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -61,90 +58,14 @@ impl<'t> Clause<'t> {
     }
 }
 
-/// Where parsing can go on after a syntax error in the clause at `start`: behind its `;` or its braces.
-pub fn recovery_point(text: &str, start: usize) -> usize {
-    let bytes = text.as_bytes();
-    let (mut at, mut depth) = (start, 0);
-    while let Some(&byte) = bytes.get(at) {
-        at += 1;
-        match byte {
-            b'"' => {
-                while bytes.get(at).is_some_and(|&byte| byte != b'"') {
-                    at += if bytes[at] == b'\\' { 2 } else { 1 };
-                }
-                at += 1;
-            }
-            b'[' if bytes.get(at) == Some(&b'{') => at += text[at..].find("}]").unwrap_or(0) + 2,
-            b'{' => depth += 1,
-            b'}' if depth == 0 => return (at - 1).max(start + 1),
-            // Braces that something other than a statement follows were those of a value.
-            b'}' if depth == 1 && bytes.get(at).is_none_or(|&next| next.is_ascii_alphabetic() || next == b'}') => break,
-            b'}' => depth -= 1,
-            b';' if depth == 0 => break,
-            _ => {}
-        }
-    }
-    at.min(text.len())
-}
-
-/// How much of a construct the grammar matches before it enters the construct's rule.
-fn prefix_length(rule: Rule) -> usize {
-    match rule {
-        Rule::list | Rule::dag | Rule::bits | Rule::operation | Rule::arguments | Rule::paste | Rule::name_paste => 1,
-        Rule::slice | Rule::bit_ranges | Rule::angle_ranges => 1,
-        Rule::cond => "!cond(".len(),
-        _ => 0,
-    }
+/// Whether the grammar matches the first token of a construct before it enters the construct's rule.
+fn has_prefix(rule: Rule) -> bool {
+    matches!(rule, Rule::list | Rule::dag | Rule::bits | Rule::operation | Rule::cond | Rule::arguments)
+        || matches!(rule, Rule::paste | Rule::name_paste | Rule::slice | Rule::bit_ranges | Rule::angle_ranges)
 }
 
 fn is_suffix(rule: Rule) -> bool {
     matches!(rule, Rule::arguments | Rule::member | Rule::slice | Rule::bit_ranges | Rule::paste)
-}
-
-fn syntax_error(text: &str, start: usize, error: &pest::error::Error<Rule>) -> Failure {
-    let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
-    let rest = text[start + offset..].trim_start();
-    let at = text.len() - rest.len();
-    let word_length = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len());
-    let found = &rest[..rest.ceil_char_boundary(word_length.max(1))];
-    let span = Span { start: at.min(text.len() - 1) as u32, end: (at + found.len()) as u32 };
-    let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
-        return Failure::new(span, error.variant.message());
-    };
-    let mut expected: Vec<_> = positives.iter().map(|&rule| describe(rule)).collect();
-    expected.sort_unstable();
-    expected.dedup();
-    let last = expected.pop().unwrap_or("something else");
-    let expected = if expected.is_empty() { last.to_owned() } else { format!("{} or {last}", expected.join(", ")) };
-    let shown = if found.is_empty() { "the end of the input".to_owned() } else { format!("`{found}`") };
-    let help = match found {
-        _ if offset > 0 => None,
-        ";" => Some("no `;` follows a closing brace".to_owned()),
-        _ => suggest(found, STATEMENTS),
-    };
-    Failure::new(span, format!("expected {expected}, found {shown}")).help(help)
-}
-
-fn describe(rule: Rule) -> &'static str {
-    match rule {
-        Rule::a_block => "`{`",
-        Rule::a_body => "a body",
-        Rule::a_closing_angle => "`>`",
-        Rule::a_closing_brace => "`}`",
-        Rule::a_closing_round => "`)`",
-        Rule::a_closing_square => "`]`",
-        Rule::a_colon => "`:`",
-        Rule::a_comma => "`,`",
-        Rule::a_semicolon => "`;`",
-        Rule::a_statement => "a statement",
-        Rule::a_then => "`then`",
-        Rule::an_equals => "`=`",
-        Rule::an_in => "`in`",
-        Rule::an_opening_round => "`(`",
-        Rule::label | Rule::lone_label => "a `$name`",
-        Rule::word | Rule::member | Rule::def | Rule::defm => "a name",
-        _ => "a value",
-    }
 }
 
 /// One node of a clause's tree.
@@ -165,9 +86,21 @@ impl<'c> Node<'c> {
         self.clause.entries[self.index].span
     }
 
+    /// The kind of its first token.
     #[inline]
+    pub fn kind(self) -> u8 {
+        self.clause.tokens.kinds.as_bytes()[self.span().start as usize]
+    }
+
+    /// What its first token says.
+    #[inline]
+    pub fn symbol(self) -> Symbol {
+        self.clause.tokens.symbols[self.span().start as usize]
+    }
+
+    /// Its first token as it is written, for a message.
     pub fn text(self) -> &'c str {
-        &self.clause.text[self.span().start as usize..self.span().end as usize]
+        self.clause.tokens.sources.text(self.span().start)
     }
 
     #[inline]
@@ -206,10 +139,10 @@ impl<'c> Nodes<'c> {
         self.clone().filter(|node| !is_suffix(node.rule())).count()
     }
 
-    /// The next value, which has to be a word and no more.
+    /// The next value, which has to be a name and no more.
     pub fn lone_word(&mut self) -> Result<Node<'c>> {
         let node = self.required();
-        if node.rule() != Rule::word || self.peek().is_some_and(|next| is_suffix(next.rule())) {
+        if node.kind() != kind::NAME || self.peek().is_some_and(|next| is_suffix(next.rule())) {
             return Err(Failure::new(node.span(), "expected the name of a variable"));
         }
         Ok(node)

@@ -48,5 +48,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         Args { dump_json: true, .. } => records.to_json(),
         _ => records.to_string(),
     };
+    // The process is about to end, which frees the records faster than dropping them.
+    std::mem::forget(records);
     files::write(&args.output, text.as_bytes())
 }
