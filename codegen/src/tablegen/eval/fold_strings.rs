@@ -3,15 +3,17 @@
 use std::rc::Rc;
 
 use regex_lite::{Regex, RegexBuilder};
+use smallvec::SmallVec;
 
 use super::fold::{Call, Folded, known};
 use super::{Evaluator, within};
 use crate::tablegen::failure::Result;
 use crate::tablegen::limits;
-use crate::tablegen::store::{Id, Op, Symbol};
+use crate::tablegen::store::{Id, Op, Symbol, Ty};
+use crate::tablegen::syntax::Span;
 
-fn check_length(length: usize, call: &Call<'_>) -> Result<()> {
-    within(length, limits::STRING_BYTES, "bytes in a string", call.span)
+fn check_length(length: usize, span: Span) -> Result<()> {
+    within(length, limits::STRING_BYTES, "bytes in a string", span)
 }
 
 impl Evaluator<'_> {
@@ -20,13 +22,7 @@ impl Evaluator<'_> {
         let text = |index: usize| store.as_str(operands[index]);
         let is_code = |id: &Id| store.op(*id) == Op::Code;
         let (result, as_code) = match call.op {
-            Op::StrConcat => {
-                check_length(known!(text(0)).len() + known!(text(1)).len(), call)?;
-                let (left, right, as_code) =
-                    (store.symbol(operands[0]), store.symbol(operands[1]), operands.iter().any(is_code));
-                let joined = self.store.symbols.join(left, right);
-                return self.string_result(joined, as_code, call);
-            }
+            Op::StrConcat => return self.concatenate(operands, call.span).map(Some),
             Op::ToLower => (known!(text(0)).to_ascii_lowercase(), false),
             Op::ToUpper => (known!(text(0)).to_ascii_uppercase(), false),
             Op::Repr => (known!(self.representation(operands[0])), false),
@@ -62,18 +58,35 @@ impl Evaluator<'_> {
                 if old.is_empty() {
                     return call.fail("`!subst` cannot replace the empty string");
                 }
-                check_length(whole.matches(old).count().saturating_mul(new.len()), call)?;
+                check_length(whole.matches(old).count().saturating_mul(new.len()), call.span)?;
                 (whole.replace(old, new), false)
             }
         };
-        check_length(result.len(), call)?;
+        check_length(result.len(), call.span)?;
         let result = self.store.symbols.intern(&result);
-        self.string_result(result, as_code, call)
+        self.string_result(result, as_code, call.span).map(Some)
     }
 
-    fn string_result(&mut self, text: Symbol, as_code: bool, call: &Call<'_>) -> Folded {
-        self.check_memory(call.span)?;
-        Ok(Some(if as_code { self.store.code(text) } else { self.store.symbol_string(text) }))
+    fn string_result(&mut self, text: Symbol, as_code: bool, span: Span) -> Result<Id> {
+        self.check_memory(span)?;
+        Ok(if as_code { self.store.code(text) } else { self.store.symbol_string(text) })
+    }
+
+    /// `!strconcat` of one or more pieces, grouped from the right.
+    pub(super) fn concatenate(&mut self, pieces: &[Id], span: Span) -> Result<Id> {
+        let store = &self.store;
+        let known = pieces.iter().rev().map_while(|&piece| store.as_symbol(piece));
+        let mut texts: SmallVec<[Symbol; 16]> = known.collect();
+        let (waiting, end) = pieces.split_at(pieces.len() - texts.len().max(1));
+        let mut result = end[0];
+        if texts.len() > 1 {
+            texts.reverse();
+            check_length(texts.iter().map(|&text| store.symbols.length(text)).sum(), span)?;
+            let as_code = end.iter().any(|&piece| store.op(piece) == Op::Code);
+            let joined = self.store.symbols.join(&texts);
+            result = self.string_result(joined, as_code, span)?;
+        }
+        Ok(waiting.iter().rfold(result, |rest, &piece| self.store.make(Op::StrConcat, Ty::STRING, &[piece, rest], span)))
     }
 
     fn representation(&self, id: Id) -> Option<String> {
@@ -94,7 +107,7 @@ impl Evaluator<'_> {
                 Some(item) => text.push_str(item),
                 None => text.push_str(&known!(self.store.as_int(item)).to_string()),
             }
-            check_length(text.len(), call)?;
+            check_length(text.len(), call.span)?;
         }
         Ok(Some(text))
     }

@@ -144,6 +144,9 @@ impl Evaluator<'_> {
         if ty == Ty::NONE {
             return Err(Failure::new(span, "both results of this `!if` are `?`"));
         }
+        if op == Op::StrConcat {
+            return self.concatenate(&operands, span);
+        }
         while chains(op) && operands.len() > 2 {
             let rest = operands.len() - 2;
             operands[rest] = self.build(op, ty, &operands[rest..], span)?;

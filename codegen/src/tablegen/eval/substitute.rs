@@ -91,13 +91,18 @@ impl Evaluator<'_> {
 
     #[inline]
     pub(super) fn substitute(&mut self, id: Id, pass: &Pass<'_>) -> Result<Id> {
-        if !id.is_open() || self.store.mask(id) & pass.mask == 0 && !pass.setting.is_last {
+        if !self.may_change(id, pass) {
             return Ok(id);
         }
         match self.store.recall(id, pass.stamp) {
             Some(known) => Ok(known),
             None => self.visit(id, pass),
         }
+    }
+
+    #[inline]
+    fn may_change(&self, id: Id, pass: &Pass<'_>) -> bool {
+        self.store.mask(id) & pass.mask != 0
     }
 
     fn visit(&mut self, id: Id, pass: &Pass<'_>) -> Result<Id> {
@@ -111,6 +116,7 @@ impl Evaluator<'_> {
             Op::Variable => self.variable(id, pass)?,
             Op::AnonymousName => self.anonymous_name(id, pass),
             Op::Bits => self.substitute_bits(id, pass)?,
+            Op::StrConcat => self.substitute_concatenation(id, pass)?,
             op => self.substitute_operands(op, id, pass)?,
         };
         // What was computed inside a cycle is not what the same node gives outside it.
@@ -183,6 +189,23 @@ impl Evaluator<'_> {
             }
         }
         Ok(if changed { self.store.make(Op::Bits, self.store.ty(id), &bits, self.store.origin(id)) } else { id })
+    }
+
+    /// `a # b # c` is `a # (b # c)`. Its known end is joined at once, without making a string of each tail.
+    fn substitute_concatenation(&mut self, id: Id, pass: &Pass<'_>) -> Result<Id> {
+        let mut pieces: SmallVec<[Id; 16]> = SmallVec::new();
+        let (mut rest, mut changed) = (id, false);
+        while let Some(&[left, right]) = self.store.operands_of(Op::StrConcat, rest)
+            && (rest == id || self.may_change(rest, pass) && self.store.recall(rest, pass.stamp).is_none())
+        {
+            pieces.push(self.substitute(left, pass)?);
+            (rest, changed) = (right, changed || pieces.last() != Some(&left));
+        }
+        pieces.push(self.substitute(rest, pass)?);
+        if !changed && pieces.last() == Some(&rest) {
+            return Ok(id);
+        }
+        self.concatenate(&pieces, self.store.origin(id))
     }
 
     fn substitute_operands(&mut self, op: Op, id: Id, pass: &Pass<'_>) -> Result<Id> {

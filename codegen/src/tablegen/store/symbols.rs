@@ -82,11 +82,16 @@ impl Symbols {
         self.set.find(hash, |symbol| self.text.as_bytes()[self.range(Symbol(symbol))] == *text.as_bytes()).map(Symbol)
     }
 
-    /// The symbol of two texts in a row.
-    pub fn join(&mut self, left: Symbol, right: Symbol) -> Symbol {
+    pub fn length(&self, symbol: Symbol) -> usize {
+        self.range(symbol).len()
+    }
+
+    /// The symbol of several texts in a row.
+    pub fn join(&mut self, pieces: &[Symbol]) -> Symbol {
         let start = self.text.len();
-        self.text.extend_from_within(self.range(left));
-        self.text.extend_from_within(self.range(right));
+        for &piece in pieces {
+            self.text.extend_from_within(self.range(piece));
+        }
         let hash = hash(&self.text[start..]);
         match self.find_hashed(&self.text[start..], hash) {
             Some(symbol) => {
