@@ -233,7 +233,7 @@ impl std::error::Error for Error {}
 /// Advice that names the candidate closest to a misspelt `name`, if any is close.
 pub(super) fn suggest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     const LONGEST: usize = 200;
-    let allowed = name.len() / 3;
+    let allowed = (name.len() + 1) / 3;
     let lower = name.to_ascii_lowercase();
     let (_, closest) = candidates
         .into_iter()

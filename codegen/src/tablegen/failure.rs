@@ -24,16 +24,24 @@ struct Details {
     severity: Severity,
     message: String,
     span: Option<Span>,
+    /// It is about the whole run, and takes no place and no notes.
+    is_placeless: bool,
     help: Option<String>,
     notes: Vec<(Span, String)>,
 }
 
 impl Failure {
-    /// A failure whose place the caller knows.
     #[cold]
-    pub fn unplaced(message: impl Into<String>) -> Self {
+    fn unplaced(message: impl Into<String>) -> Self {
         let message = message.into();
-        Self(Box::new(Details { severity: Severity::Error, message, span: None, help: None, notes: Vec::new() }))
+        Self(Box::new(Details {
+            severity: Severity::Error,
+            message,
+            span: None,
+            is_placeless: false,
+            help: None,
+            notes: Vec::new(),
+        }))
     }
 
     #[cold]
@@ -50,6 +58,13 @@ impl Failure {
     }
 
     #[cold]
+    pub fn too_many_errors() -> Self {
+        let mut failure = Self::unplaced("stopping after too many errors");
+        (failure.0.severity, failure.0.is_placeless) = (Severity::Fatal, true);
+        failure
+    }
+
+    #[cold]
     pub fn consequence() -> Self {
         let mut failure = Self::unplaced("");
         failure.0.severity = Severity::Consequence;
@@ -58,7 +73,7 @@ impl Failure {
 
     /// Gives the failure a place, unless it has one.
     pub fn at(mut self, span: Span) -> Self {
-        if span != Span::default() {
+        if span != Span::default() && !self.0.is_placeless {
             self.0.span.get_or_insert(span);
         }
         self
@@ -70,7 +85,9 @@ impl Failure {
     }
 
     pub fn note(mut self, span: Span, message: impl Into<String>) -> Self {
-        self.0.notes.push((span, message.into()));
+        if !self.0.is_placeless {
+            self.0.notes.push((span, message.into()));
+        }
         self
     }
 
@@ -82,6 +99,11 @@ impl Failure {
 
     pub fn severity(&self) -> Severity {
         self.0.severity
+    }
+
+    pub fn has_same_places(&self, other: &Self) -> bool {
+        self.0.span == other.0.span
+            && self.0.notes.iter().map(|note| note.0).eq(other.0.notes.iter().map(|note| note.0))
     }
 
     /// The place of the last note, or else the failure's own.

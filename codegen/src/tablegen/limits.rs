@@ -6,7 +6,7 @@ pub const INCLUDE_DEPTH: usize = 64;
 pub const INCLUDES: usize = 1 << 16;
 /// Bytes read, counting a file each time it is included.
 pub const SOURCE_BYTES: usize = 1 << 28;
-/// Brackets inside brackets, statements inside statements, and lists or dags inside each other.
+/// Brackets inside brackets, statements inside statements, and lists, dags or types inside each other.
 pub const NESTING: usize = 1000;
 /// Operators, field references and class instantiations under evaluation at once.
 pub const EVALUATION_DEPTH: usize = 10_000;
@@ -20,8 +20,12 @@ pub const BITS: usize = 1 << 16;
 pub const STRING_BYTES: usize = 1 << 24;
 /// Records alive at once.
 pub const RECORDS: usize = 1 << 20;
-/// Iterations of `foreach`, `!foreach`, `!filter` and `!foldl`, and statements expanded by `defm`, in all.
-pub const ITERATIONS: usize = 1 << 23;
+/// Steps of evaluation in all. An operator is one, a turn of a loop 32, and long lists and strings count by length.
+pub const STEPS: usize = 1 << 28;
+/// Template arguments of a class or multiclass.
+pub const ARGUMENTS: usize = 1000;
+/// Classes that a record derives from, directly or not.
+pub const SUPERCLASSES: usize = 1000;
 /// Bytes of all values and fields.
 pub const MEMORY_BYTES: usize = 1 << 30;
 /// Errors reported before giving up.

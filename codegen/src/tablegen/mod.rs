@@ -19,13 +19,17 @@ mod from_value;
 mod json;
 pub mod limits;
 mod loader;
+mod output;
 mod records;
 mod store;
 mod syntax;
+#[cfg(feature = "templates")]
+mod template;
 mod value;
 
 pub use error::{Error, Location};
 pub use from_value::FromValue;
 pub use loader::Loader;
+pub use output::write_if_changed;
 pub use records::{Record, Records};
 pub use value::{Bit, Bits, Dag, List, Value, ValueKind};

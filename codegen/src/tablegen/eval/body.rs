@@ -5,8 +5,9 @@ use std::sync::Arc;
 use super::expand::Entry;
 use super::scope::Owner;
 use super::substitute::Binding;
-use super::{Evaluator, Operand};
+use super::{Evaluator, Operand, within};
 use crate::tablegen::failure::{Failure, Result};
+use crate::tablegen::limits;
 use crate::tablegen::store::{Check, Class, Field, Id, Op, RecordId, Symbol, Ty, Type};
 use crate::tablegen::syntax::{Node, Nodes, Rule, Span};
 
@@ -49,6 +50,7 @@ impl Evaluator<'_> {
             template: Arc::new(self.new_template(name, ":")),
             ty: self.store.record_type(vec![class]),
             ancestors: Vec::new(),
+            has_subclasses: false,
             parent_spans: Vec::new(),
             extent: word.span(),
         }));
@@ -127,6 +129,7 @@ impl Evaluator<'_> {
     }
 
     fn item(&mut self, record: RecordId, node: Node<'_>) -> Result<()> {
+        self.check_memory(node.span())?;
         match node.rule() {
             Rule::assignment => {
                 let assignment = self.assignment(node)?;
@@ -194,6 +197,7 @@ impl Evaluator<'_> {
 
     /// Applies the `let` statements around the record.
     pub(super) fn apply_lets(&mut self, record: RecordId) -> Result<()> {
+        self.spend(self.lets.len(), self.store[record].span)?;
         let lets = std::mem::take(&mut self.lets);
         let applied = lets.iter().try_for_each(|assignment| self.assign(record, assignment));
         self.lets = lets;
@@ -221,6 +225,7 @@ impl Evaluator<'_> {
             return complain(self, "has no bits to set");
         };
         let mut bits = old.to_vec();
+        self.steps += bits.len() / 4;
         let mut is_set = vec![false; bits.len()];
         let part_type = self.store.intern_type(Type::Bits(indices.len()));
         let Some(part) = self.store.cast(value.id, part_type, value.span) else {
@@ -264,15 +269,33 @@ impl Evaluator<'_> {
             Some(own) => own.template.record_name,
             None => self.store[record].name,
         };
+        within(self.store.parents(record).len() + 1, limits::SUPERCLASSES, "superclasses", span)?;
         if self.store[record].class.is_some() {
-            let inherited = self.store.class(class).ancestors.clone();
-            let own = self.store.class_mut(record);
-            own.parent_spans.push(span);
-            own.ancestors.extend(inherited.into_iter().chain([class]));
-            own.ancestors.sort();
-            own.ancestors.dedup();
+            self.store.class_mut(record).parent_spans.push(span);
+            self.add_ancestors(record, class, span)?;
         }
         self.derive(record, class, arguments, name, span)
+    }
+
+    /// Notes that `parent` and its ancestors are ancestors of `class`, and of the subclasses of its declaration.
+    fn add_ancestors(&mut self, class: RecordId, parent: RecordId, span: Span) -> Result<()> {
+        let mut heirs = vec![class];
+        if self.store.class(class).has_subclasses {
+            self.spend(self.store.classes.len(), span)?;
+            heirs.extend(
+                self.store.classes.values().filter(|&&other| self.store.class(other).ancestors.contains(&class)),
+            );
+        }
+        self.store.class_mut(parent).has_subclasses = true;
+        let inherited = [&self.store.class(parent).ancestors[..], &[parent]].concat();
+        for heir in heirs {
+            let ancestors = &mut self.store.class_mut(heir).ancestors;
+            ancestors.extend(&inherited);
+            ancestors.sort();
+            ancestors.dedup();
+            within(ancestors.len(), limits::SUPERCLASSES, "superclasses", span)?;
+        }
+        Ok(())
     }
 
     /// Gives `record` the fields and assertions of `class<arguments>`, with `name` for its `NAME`.
@@ -290,14 +313,12 @@ impl Evaluator<'_> {
 
     fn copy_fields(&mut self, record: RecordId, class: RecordId, bindings: &[Binding], span: Span) -> Result<()> {
         let pass = self.pass(bindings, Some(record));
+        let known = self.store.fields(record).len();
         let positions = self.store.add_parent(record, class);
+        self.steps += positions.len() / 4 + self.store[class].checks.len();
         for (source, &position) in positions.iter().enumerate() {
             let (old, position) = (self.store[class].values[source], position as usize);
-            let new = self.substitute(old, &pass)?;
-            let is_new = position == self.store[record].values.len();
-            if is_new {
-                self.store[record].values.push(new);
-            }
+            let (new, is_new) = (self.substitute(old, &pass)?, position >= known);
             if new != old || !is_new {
                 self.set_field(record, position, Operand { id: new, span })?;
             }
@@ -306,6 +327,6 @@ impl Evaluator<'_> {
             let check = self.substitute_check(self.store[class].checks[index], &pass)?;
             self.store[record].checks.push(check);
         }
-        Ok(())
+        within(self.store[record].checks.len(), limits::LIST_LENGTH, "assertions in one record", span)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::substitute::{Binding, Pass};
 use super::{Evaluator, Operand};
-use crate::tablegen::failure::{Failure, Result};
+use crate::tablegen::failure::Result;
 use crate::tablegen::store::{Check, Id, Op, RecordId, Step, StepId, Template};
 use crate::tablegen::syntax::{Node, Rule, Span};
 
@@ -155,7 +155,7 @@ impl Evaluator<'_> {
                     let record = self.store.copy_record(prototype);
                     let pass = self.pass(&expansion.bindings, Some(record));
                     self.substitute_record(record, &pass)
-                        .map_err(|failure| self.in_record(failure, prototype, "while evaluating"))?;
+                        .map_err(|failure| self.while_evaluating(failure, prototype))?;
                     self.store[record].trail.extend(expansion.step);
                     self.emit(Entry::Record(record), expansion.output.as_deref_mut())?;
                 }
@@ -213,49 +213,5 @@ impl Evaluator<'_> {
                 self.emit(Entry::Block { control, subject, span, body: waiting }, expansion.output.as_deref_mut())
             }
         }
-    }
-
-    /// Adds to a failure which record it arose in, and how that came to be.
-    #[cold]
-    pub(super) fn in_record(&self, failure: Failure, record: RecordId, lead: &str) -> Failure {
-        let failure = failure.during(self.store[record].span, format!("{lead} {}", self.describe_record(record)));
-        self.store.trail(record).fold(failure, |failure, step| failure.note(step.span, self.store.describe_step(step)))
-    }
-
-    pub(super) fn describe_record(&self, record: RecordId) -> String {
-        match self.store.as_str(self.store[record].name) {
-            Some(name) if !self.store[record].anonymous => format!("`{name}`"),
-            _ => "this record".to_owned(),
-        }
-    }
-
-    /// Adds to a failure that it arose in `class`, named at `span`, and through which parents.
-    #[cold]
-    pub(super) fn in_class(&self, failure: Failure, class: RecordId, span: Span) -> Failure {
-        let message = format!("in this instantiation of class `{}`", self.store.name_of(class));
-        self.through_parents(failure, class).during(span, message)
-    }
-
-    /// If a failure lies in a superclass of `record`, adds the places where that is handed down.
-    #[cold]
-    pub(super) fn through_parents(&self, failure: Failure, record: RecordId) -> Failure {
-        let Some(place) = failure.latest_span() else { return failure };
-        let holds = |class: &RecordId| self.store.class(*class).extent.contains(place);
-        let Some(source) = self.store.superclasses(record).into_iter().find(holds) else { return failure };
-        let mut links = Vec::new();
-        let mut current = record;
-        while let Some(index) = self
-            .store
-            .parents(current)
-            .iter()
-            .position(|&parent| self.store.derives(self.store.class(parent).ty, source))
-        {
-            let parent = self.store.parents(current)[index];
-            links.extend(self.store[current].class.as_ref().map(|class| (class.parent_spans[index], parent)));
-            current = parent;
-        }
-        links.into_iter().rev().fold(failure, |failure, (span, class)| {
-            failure.note(span, format!("in this instantiation of class `{}`", self.store.name_of(class)))
-        })
     }
 }

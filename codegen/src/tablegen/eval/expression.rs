@@ -55,7 +55,12 @@ impl Evaluator<'_> {
                 Rule::member => self.member(value, suffix)?,
                 Rule::slice => self.slice(value, suffix)?,
                 Rule::bit_ranges => self.select_bits(value, suffix)?,
-                Rule::paste | Rule::name_paste => self.paste(value, suffix, expected)?,
+                Rule::paste | Rule::name_paste => {
+                    self.descend(suffix.span())?;
+                    let pasted = self.paste(value, suffix, expected)?;
+                    self.depth -= 1;
+                    pasted
+                }
                 Rule::arguments => return Err(Failure::new(suffix.span(), "only a class takes template arguments")),
                 _ => break,
             };

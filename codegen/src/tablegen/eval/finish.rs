@@ -18,7 +18,7 @@ impl Evaluator<'_> {
     pub(super) fn define(&mut self, record: RecordId) -> Result<()> {
         self.try_define(record).map_err(|failure| {
             self.broken.extend(self.store.as_symbol(self.store[record].name));
-            self.in_record(self.through_parents(failure, record), record, "while evaluating")
+            self.while_evaluating(failure, record)
         })
     }
 
@@ -38,7 +38,8 @@ impl Evaluator<'_> {
         for defset in &mut self.defsets {
             if !self.store.is_subtype(ty, defset.element) {
                 let (name, element) = (self.store.name_of(record), self.store.type_text(defset.element));
-                let failure = Failure::new(self.store[record].span, format!("`{name}` is not a `{element}`"));
+                let failure =
+                    Failure::new(self.store[record].span, format!("`{name}` does not derive from `{element}`"));
                 return Err(failure.note(defset.span, "it is defined inside this `defset`"));
             }
             defset.members.push(value);
@@ -48,10 +49,10 @@ impl Evaluator<'_> {
 
     /// The record of `Class<arguments>` as a value. The same arguments give the same record.
     pub(super) fn instance(&mut self, ty: Ty, arguments: &[Id], span: Span) -> Result<Id> {
-        let key = self.store.make(Op::Instance, ty, arguments, span);
-        if self.store.has_variables(key) {
-            return Ok(key);
+        if arguments.iter().any(|&argument| self.store.has_variables(argument)) {
+            return Ok(self.store.make(Op::Instance, ty, arguments, span));
         }
+        let key = self.store.make(Op::Instance, ty, arguments, Span::default());
         if let Some(&known) = self.instances.get(&key) {
             return Ok(known);
         }
@@ -86,7 +87,9 @@ impl Evaluator<'_> {
         };
         if let Some(first) = taken(self, name) {
             let failure = Failure::new(span, format!("`{}` is already defined", &self.store.symbols[symbol]));
-            return Err(failure.note(self.store[first].span, "first defined here"));
+            let outermost =
+                self.store.trail(first).last().map(|step| step.span).filter(|_| self.store[first].span == span);
+            return Err(failure.note(outermost.unwrap_or(self.store[first].span), "first defined here"));
         }
         self.store[record].name = name;
         self.substitute_record(record, &pass)?;

@@ -59,6 +59,13 @@ impl Evaluator<'_> {
         Ok(self.fold(call)?.unwrap_or_else(|| self.store.make(call.op, call.ty, call.operands, call.span)))
     }
 
+    /// Counts the work of an operator that reads through its strings, lists and dags.
+    pub(super) fn spend_on_operands(&mut self, call: &Call<'_>) -> Result<()> {
+        let length =
+            |&id: &Id| self.store.as_str(id).map_or_else(|| self.store.operands(id).len(), |text| text.len() / 4);
+        self.spend(call.operands.iter().map(length).sum(), call.span)
+    }
+
     /// A list or dag, within the limits.
     pub(super) fn aggregate(&mut self, op: Op, ty: Ty, operands: &[Id], span: Span) -> Result<Id> {
         within(if op == Op::Dag { operands.len() / 2 } else { operands.len() }, limits::LIST_LENGTH, "elements", span)?;
@@ -66,6 +73,7 @@ impl Evaluator<'_> {
         let (size, depth) = self.store.extent(id);
         within(size, limits::VALUE_SIZE, "elements in one value", span)?;
         within(depth, limits::NESTING, "nested lists and dags", span)?;
+        self.spend(operands.len() / 2, span)?;
         self.check_memory(span)?;
         Ok(id)
     }
@@ -100,7 +108,8 @@ impl Evaluator<'_> {
                 let size = known!(self.size(operands[0]));
                 self.store.int(if op == Op::Size { size as i64 } else { (size == 0).into() })
             }
-            Op::StrConcat | Op::Interleave | Op::Substr | Op::Find | Op::Match => return self.fold_string(call),
+            Op::StrConcat => self.concatenate(operands, span)?,
+            Op::Interleave | Op::Substr | Op::Find | Op::Match => return self.fold_string(call),
             Op::ToLower | Op::ToUpper | Op::Subst | Op::Repr => return self.fold_string(call),
             Op::MakeDag | Op::Con | Op::GetDagOp | Op::GetDagOpName | Op::GetDagArg | Op::GetDagName => {
                 return self.fold_dag(call);

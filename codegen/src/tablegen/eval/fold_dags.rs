@@ -7,6 +7,9 @@ use crate::tablegen::store::{Id, Op, Ty};
 
 impl Evaluator<'_> {
     pub(super) fn fold_dag(&mut self, call: &Call<'_>) -> Folded {
+        if call.operands.get(1).is_some_and(|&key| self.store.as_symbol(key).is_some()) {
+            self.spend_on_operands(call)?;
+        }
         let (store, operands) = (&self.store, call.operands);
         if call.op == Op::MakeDag {
             let parts = known!(self.dag_from_lists(call));
@@ -29,7 +32,7 @@ impl Evaluator<'_> {
                 return Ok(Some(if store.is_convertible(store.ty(argument), call.ty) { argument } else { Id::UNSET }));
             }
             Op::GetDagName => return Ok(Some(dag[known!(self.argument_position(dag, call)?) + 1])),
-            Op::SetDagOp => with(0, known!(store.as_def(operands[1]).map(|_| operands[1]))),
+            Op::SetDagOp => [&[known!(store.as_def(operands[1]).map(|_| operands[1])), Id::UNSET], &dag[2..]].concat(),
             Op::SetDagOpName => with(1, known!(name(operands[1]))),
             Op::SetDagArg => with(known!(self.argument_position(dag, call)?), operands[2]),
             Op::SetDagName => with(known!(self.argument_position(dag, call)?) + 1, known!(name(operands[2]))),

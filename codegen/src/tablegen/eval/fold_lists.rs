@@ -25,6 +25,9 @@ pub fn through(first: i64, last: i64, span: Span) -> Result<impl Iterator<Item =
 
 impl Evaluator<'_> {
     pub(super) fn fold_list(&mut self, call: &Call<'_>) -> Folded {
+        if matches!(call.op, Op::ListRemove | Op::ListFlatten | Op::Slice | Op::Filter) {
+            self.spend_on_operands(call)?;
+        }
         let (store, operands) = (&self.store, call.operands);
         let list = |index: usize| store.operands_of(Op::List, operands[index]);
         let int = |index: usize| store.as_int(operands[index]);
@@ -115,6 +118,7 @@ impl Evaluator<'_> {
             return Ok(None);
         }
         let regex = self.regex(known!(self.store.as_symbol(call.operands[0])), call)?;
+        self.spend(4 * self.store.defs.len(), call.span)?;
         let store = &self.store;
         let ty = known!(store.element_type(call.ty));
         let mut records = store.defs.clone();
@@ -145,8 +149,7 @@ impl Evaluator<'_> {
 
     /// `!foreach` on a dag changes its operator and its leaves.
     fn map_dag(&mut self, dag: Id, call: &Call<'_>) -> Result<Id> {
-        self.depth += 1;
-        within(self.depth, limits::EVALUATION_DEPTH, "nested evaluations", call.span)?;
+        self.descend(call.span)?;
         let mut operands = self.store.operands(dag).to_vec();
         for (index, operand) in operands.iter_mut().step_by(2).enumerate() {
             *operand = match self.store.op(*operand) {

@@ -18,11 +18,11 @@ fn check_length(length: usize, span: Span) -> Result<()> {
 
 impl Evaluator<'_> {
     pub(super) fn fold_string(&mut self, call: &Call<'_>) -> Folded {
+        self.spend_on_operands(call)?;
         let (store, operands) = (&self.store, call.operands);
         let text = |index: usize| store.as_str(operands[index]);
         let is_code = |id: &Id| store.op(*id) == Op::Code;
         let (result, as_code) = match call.op {
-            Op::StrConcat => return self.concatenate(operands, call.span).map(Some),
             Op::ToLower => (known!(text(0)).to_ascii_lowercase(), false),
             Op::ToUpper => (known!(text(0)).to_ascii_uppercase(), false),
             Op::Repr => (known!(self.representation(operands[0])), false),
@@ -47,6 +47,7 @@ impl Evaluator<'_> {
             }
             Op::Match => {
                 let (subject, pattern) = (known!(store.as_symbol(operands[0])), known!(store.as_symbol(operands[1])));
+                self.spend(store.symbols.length(subject) * store.symbols.length(pattern), call.span)?;
                 return Ok(Some(Id::bit(self.regex(pattern, call)?.is_match(&self.store.symbols[subject]))));
             }
             _ => {
@@ -68,6 +69,7 @@ impl Evaluator<'_> {
     }
 
     fn string_result(&mut self, text: Symbol, as_code: bool, span: Span) -> Result<Id> {
+        self.spend(self.store.symbols.length(text) / 32, span)?;
         self.check_memory(span)?;
         Ok(if as_code { self.store.code(text) } else { self.store.symbol_string(text) })
     }
@@ -86,7 +88,9 @@ impl Evaluator<'_> {
             let joined = self.store.symbols.join(&texts);
             result = self.string_result(joined, as_code, span)?;
         }
-        Ok(waiting.iter().rfold(result, |rest, &piece| self.store.make(Op::StrConcat, Ty::STRING, &[piece, rest], span)))
+        Ok(waiting
+            .iter()
+            .rfold(result, |rest, &piece| self.store.make(Op::StrConcat, Ty::STRING, &[piece, rest], span)))
     }
 
     fn representation(&self, id: Id) -> Option<String> {

@@ -4,7 +4,9 @@
 //! `let` may change) stays in its values as a variable. Inheriting from a class, expanding a multiclass or loop, and
 //! finishing a record are each one pass of substitution, after which operators whose operands are known fold.
 
+mod arguments;
 mod body;
+mod context;
 mod expand;
 mod expression;
 mod finish;
@@ -17,7 +19,6 @@ mod scope;
 mod statements;
 mod substitute;
 mod suffix;
-mod template;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -66,13 +67,15 @@ struct Evaluator<'t> {
     // The state of substitution.
     stamp: u32,
     depth: usize,
-    iterations: usize,
+    steps: usize,
     /// The fields whose values are being computed for a reference to them.
     active_fields: Vec<(RecordId, Symbol)>,
     /// How often a field was met while it was active.
     cycles: usize,
 
     errors: Vec<Failure>,
+    /// How many statements failed, whether that was reported or not.
+    failures: usize,
     /// Names whose definitions failed. Using them is not reported again.
     broken: FxHashSet<Symbol>,
     /// Whether clauses are only parsed: inside a statement whose head failed.
@@ -84,7 +87,7 @@ struct Evaluator<'t> {
 /// Evaluates a program, whose tokens refer to `symbols`.
 pub fn evaluate(tokens: &Tokens, symbols: Symbols, on_dump: &dyn Fn(&str)) -> std::result::Result<Store, Error> {
     let mut evaluator = Evaluator {
-        store: Store::new(symbols),
+        store: Store::new(symbols, tokens.kinds.len()),
         tokens,
         position: 0,
         on_dump,
@@ -103,10 +106,11 @@ pub fn evaluate(tokens: &Tokens, symbols: Symbols, on_dump: &dyn Fn(&str)) -> st
         nesting: 0,
         stamp: 0,
         depth: 0,
-        iterations: 0,
+        steps: 0,
         active_fields: Vec::new(),
         cycles: 0,
         errors: Vec::new(),
+        failures: 0,
         broken: FxHashSet::default(),
         skipping: false,
         misparsed: false,
@@ -119,12 +123,16 @@ pub fn evaluate(tokens: &Tokens, symbols: Symbols, on_dump: &dyn Fn(&str)) -> st
 impl Evaluator<'_> {
     /// Keeps an error for the end, and passes on only what ends the run.
     fn report(&mut self, failure: Failure) -> Result<()> {
+        self.failures += 1;
+        if self.failures > 10 * limits::ERRORS && !self.errors.is_empty() {
+            return Err(Failure::too_many_errors());
+        }
         match failure.severity() {
             Severity::Fatal => return Err(failure),
             Severity::Consequence => {}
-            Severity::Error if self.errors.len() == limits::ERRORS => {
-                return Err(Failure::limit("errors", limits::ERRORS));
-            }
+            // Each turn of a loop may fail in the same way.
+            Severity::Error if self.errors.iter().any(|earlier| earlier.has_same_places(&failure)) => {}
+            Severity::Error if self.errors.len() == limits::ERRORS => return Err(Failure::too_many_errors()),
             Severity::Error => self.errors.push(failure),
         }
         Ok(())
@@ -152,14 +160,26 @@ impl Evaluator<'_> {
         (self.on_dump)(&Remark { message, location: Some(self.tokens.sources.locate(span)) }.to_note());
     }
 
-    /// Counts one turn of a loop against the limits.
+    /// Counts work against the limit.
     #[inline]
+    fn spend(&mut self, steps: usize, span: Span) -> Result<()> {
+        self.steps += steps;
+        within(self.steps, limits::STEPS, "steps of evaluation", span)
+    }
+
+    /// Counts one turn of a loop against the limits.
     fn iterate(&mut self, span: Span) -> Result<()> {
-        self.iterations += 1;
-        if self.iterations > limits::ITERATIONS {
-            return Err(Failure::limit("iterations", limits::ITERATIONS).at(span));
-        }
+        self.spend(32, span)?;
         self.check_memory(span)
+    }
+
+    /// Goes one level deeper into a recursion. The caller takes that back when it succeeds.
+    #[inline]
+    fn descend(&mut self, span: Span) -> Result<()> {
+        self.depth += 1;
+        self.steps += 1;
+        within(self.depth, limits::EVALUATION_DEPTH, "nested evaluations", span)
+            .map_err(|failure| failure.help("does a class instantiate itself without end?".to_owned()))
     }
 
     fn check_memory(&self, span: Span) -> Result<()> {

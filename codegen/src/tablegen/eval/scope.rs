@@ -144,7 +144,12 @@ impl Evaluator<'_> {
                 Ok(self.store.intern_type(Type::Bits(width)))
             }
             ("bits", _) => fail("`bits` needs a number, as in `bits<8>`"),
-            ("list", Some(element)) => self.type_name(element).map(|element| self.store.list_type(element)),
+            ("list", Some(element)) => {
+                let element = self.type_name(element)?;
+                let depth = std::iter::successors(Some(element), |&ty| self.store.element_type(ty)).count();
+                within(depth, limits::NESTING, "nested list types", node.span())?;
+                Ok(self.store.list_type(element))
+            }
             ("list", None) => fail("`list` needs the type of its elements, as in `list<int>`"),
             (_, Some(_)) => fail("only the types `bits` and `list` take an argument"),
             (_, None) => {

@@ -175,7 +175,7 @@ impl Evaluator<'_> {
     }
 
     fn multiclass(&mut self, head: Node<'_>) -> Result<()> {
-        let errors = self.errors.len();
+        let failures = self.failures;
         let outer = self.multiclass.clone();
         let has_body = !self.tokens.kinds[..self.position].ends_with(';');
         let declared = self.attempt(head.span(), |this| this.multiclass_head(head, has_body))?;
@@ -183,7 +183,7 @@ impl Evaluator<'_> {
         let own = if has_body { self.collect(head, owner)? } else { Vec::new() };
         let template = std::mem::replace(&mut self.multiclass, outer);
         match (declared, template) {
-            (Some((name, mut body)), Some(template)) if self.errors.len() == errors => {
+            (Some((name, mut body)), Some(template)) if self.failures == failures => {
                 body.extend(own);
                 self.multiclasses.insert(name, Rc::new(Multiclass { template, body, span: head.span() }));
             }

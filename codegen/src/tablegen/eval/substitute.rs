@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 
 use super::fold::{Call, Setting};
 use super::{Evaluator, Operand};
-use crate::tablegen::failure::{Failure, Result};
-use crate::tablegen::limits;
+use crate::tablegen::failure::Result;
 use crate::tablegen::store::{Check, Id, Op, RecordId, Symbol, Template};
+use crate::tablegen::syntax::Span;
 
 #[derive(Clone, Copy)]
 pub struct Binding {
@@ -68,6 +68,7 @@ impl Evaluator<'_> {
 
     pub(super) fn substitute_record(&mut self, record: RecordId, pass: &Pass<'_>) -> Result<()> {
         self.store[record].name = self.substitute(self.store[record].name, pass)?;
+        self.steps += self.store[record].values.len() / 8 + self.store[record].checks.len();
         let mut position = 0;
         while let Some(skipped) = self.store[record].values[position..].iter().position(|value| value.is_open()) {
             position += skipped;
@@ -106,11 +107,7 @@ impl Evaluator<'_> {
     }
 
     fn visit(&mut self, id: Id, pass: &Pass<'_>) -> Result<Id> {
-        self.depth += 1;
-        if self.depth > limits::EVALUATION_DEPTH {
-            let failure = Failure::limit("nested evaluations", limits::EVALUATION_DEPTH);
-            return Err(failure.help("does a class instantiate itself without end?".to_owned()));
-        }
+        self.descend(Span::default())?;
         let cycles = self.cycles;
         let result = match self.store.op(id) {
             Op::Variable => self.variable(id, pass)?,
@@ -129,6 +126,7 @@ impl Evaluator<'_> {
         Ok(result)
     }
 
+    #[inline]
     fn variable(&mut self, id: Id, pass: &Pass<'_>) -> Result<Id> {
         let name = self.store.symbol(id);
         if let Some((hidden, outer)) = pass.hidden {
@@ -157,6 +155,7 @@ impl Evaluator<'_> {
             self.cycles += 1;
             return Ok(variable);
         }
+        self.steps += self.active_fields.len() / 16;
         let cycles = self.cycles;
         self.active_fields.push((record, name));
         let value = self.substitute(value, pass)?;
@@ -176,6 +175,7 @@ impl Evaluator<'_> {
 
     fn substitute_bits(&mut self, id: Id, pass: &Pass<'_>) -> Result<Id> {
         let mut bits: SmallVec<[Id; 64]> = SmallVec::from_slice(self.store.operands(id));
+        self.steps += bits.len() / 4;
         let mut changed = false;
         for bit in bits.iter_mut().filter(|bit| bit.is_open()) {
             let (source, index) = self.store.bit_source(*bit);
@@ -198,6 +198,7 @@ impl Evaluator<'_> {
         while let Some(&[left, right]) = self.store.operands_of(Op::StrConcat, rest)
             && (rest == id || self.may_change(rest, pass) && self.store.recall(rest, pass.stamp).is_none())
         {
+            self.steps += 1;
             pieces.push(self.substitute(left, pass)?);
             (rest, changed) = (right, changed || pieces.last() != Some(&left));
         }
@@ -209,7 +210,18 @@ impl Evaluator<'_> {
     }
 
     fn substitute_operands(&mut self, op: Op, id: Id, pass: &Pass<'_>) -> Result<Id> {
-        let mut operands: SmallVec<[Id; 8]> = SmallVec::from_slice(self.store.operands(id));
+        let (mut few, mut many);
+        let operands: &mut [Id] = match *self.store.operands(id) {
+            [first, second] => {
+                few = [first, second];
+                &mut few
+            }
+            ref all => {
+                many = SmallVec::<[Id; 8]>::from_slice(all);
+                self.steps += many.len() / 4;
+                &mut many
+            }
+        };
         match op {
             Op::If | Op::And | Op::Or => {
                 operands[0] = self.substitute(operands[0], pass)?;
@@ -228,14 +240,14 @@ impl Evaluator<'_> {
                 self.substitute_all(&mut operands[..2], pass)?;
                 operands[4] = self.substitute_hiding(operands[4], &operands[2..4], pass)?;
             }
-            _ => self.substitute_all(&mut operands, pass)?,
+            _ => self.substitute_all(operands, pass)?,
         }
         let waits_for_last = pass.setting.is_last && matches!(op, Op::Cast | Op::Exists | Op::Instances);
-        if !waits_for_last && operands[..] == *self.store.operands(id) {
+        if !waits_for_last && operands.iter().eq(self.store.operands(id)) {
             return Ok(id);
         }
         let (ty, span) = (self.store.ty(id), self.store.origin(id));
-        self.apply(&Call { op, ty, operands: &operands, span, setting: pass.setting })
+        self.apply(&Call { op, ty, operands, span, setting: pass.setting })
     }
 
     #[inline]

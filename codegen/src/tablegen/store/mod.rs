@@ -31,8 +31,12 @@ pub struct Store {
 }
 
 impl Store {
-    pub fn new(symbols: Symbols) -> Self {
+    /// A store for a program of so many tokens. Room that stays unused costs no memory; growing costs a copy.
+    pub fn new(symbols: Symbols, tokens: usize) -> Self {
         let mut store = Self { symbols, ..Self::default() };
+        let tokens = tokens.min(1 << 20);
+        store.values.reserve(tokens);
+        store.records.reserve(tokens / 8);
         store.add_constants();
         store
     }

@@ -33,7 +33,8 @@ impl Store {
     }
 
     pub fn write_value(&self, out: &mut String, id: Id) {
-        Printer { store: self, end: out.len() + 16 * limits::VALUE_SIZE, out, depth: 0 }.value(id);
+        let most = if id.is_open() { 1 << 20 } else { 16 * limits::VALUE_SIZE };
+        Printer { store: self, end: out.len() + most, out, depth: 0 }.value(id);
     }
 
     pub fn text(&self, id: Id) -> String {
@@ -101,7 +102,7 @@ impl Store {
 
 impl Printer<'_> {
     fn value(&mut self, id: Id) {
-        if self.out.len() > self.end || self.depth > limits::NESTING {
+        if self.out.len() > self.end || self.depth > limits::NESTING + 1 {
             return self.out.push_str("...");
         }
         self.depth += 1;

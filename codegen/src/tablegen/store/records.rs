@@ -87,6 +87,7 @@ pub struct Class {
     pub ty: Ty,
     /// All that it derives from, sorted.
     pub ancestors: Vec<RecordId>,
+    pub has_subclasses: bool,
     /// Where it names each of its parents.
     pub parent_spans: Vec<Span>,
     /// Its whole definition.
@@ -147,6 +148,10 @@ impl Default for Records {
 }
 
 impl Records {
+    pub fn reserve(&mut self, count: usize) {
+        self.all.reserve(count);
+    }
+
     pub fn size(&self) -> usize {
         self.bytes + size_of_val(&self.all[..]) + size_of_val(&self.steps[..])
     }
@@ -185,7 +190,7 @@ impl Store {
     }
 
     pub fn copy_record(&mut self, record: RecordId) -> RecordId {
-        self.records.bytes += size_of_val(&self[record].values[..]);
+        self.records.bytes += size_of_val(&self[record].values[..]) + size_of_val(&self[record].checks[..]);
         self.place(RecordData { owns_shape: false, ..self[record].clone() })
     }
 
@@ -296,7 +301,7 @@ impl Store {
     }
 
     /// Makes `class` a parent of `record`, and returns where the record has each of the class's fields.
-    /// The caller pushes the values of those that are new, which come last and in order.
+    /// Those that are new come last, and start with the class's values.
     pub fn add_parent(&mut self, record: RecordId, class: RecordId) -> Arc<[u32]> {
         let key = (self[record].shape, class, self.fields(class).len());
         let (shape, positions) = self.records.derivations.get(&key).cloned().unwrap_or_else(|| {
@@ -314,9 +319,17 @@ impl Store {
             derived
         });
         (self[record].shape, self[record].owns_shape) = (shape, false);
-        let added = self.fields(record).len() - self[record].values.len();
-        self[record].values.reserve_exact(added);
-        self.records.bytes += added * size_of::<Id>();
+        let mut values = std::mem::take(&mut self[record].values);
+        let (known, inherited) = (values.len(), &self[class].values);
+        if known == 0 {
+            values.clone_from(inherited);
+        } else {
+            values.reserve_exact(self.fields(record).len() - known);
+            let new = inherited.iter().zip(&*positions).filter(|(_, position)| **position as usize >= known);
+            values.extend(new.map(|(&value, _)| value));
+        }
+        self.records.bytes += size_of_val(&values[known..]) + size_of_val(&self[class].checks[..]);
+        self[record].values = values;
         positions
     }
 

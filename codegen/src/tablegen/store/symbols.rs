@@ -26,6 +26,10 @@ impl Symbol {
 pub struct HandleSet(HashTable<(u32, u32)>);
 
 impl HandleSet {
+    pub fn with_capacity(count: usize) -> Self {
+        Self(HashTable::with_capacity(count))
+    }
+
     #[inline]
     fn spread(hash: u32) -> u64 {
         u64::from(hash) << 32 | u64::from(hash)
@@ -51,7 +55,8 @@ pub struct Symbols {
 
 impl Default for Symbols {
     fn default() -> Self {
-        let mut symbols = Self { text: String::new(), bounds: vec![0], set: HandleSet::default() };
+        let mut symbols =
+            Self { text: String::with_capacity(1 << 20), bounds: vec![0], set: HandleSet::with_capacity(3000) };
         for word in KEYWORDS.into_iter().map(|keyword| keyword.0).chain(["NAME"]) {
             symbols.intern(word);
         }

@@ -64,12 +64,12 @@ struct Node {
     op: Op,
     /// How many of `words` are operands, or `POOLED`.
     count: u8,
-    /// How deeply lists and dags nest in a closed value.
+    /// How deeply lists and dags nest in it.
     depth: u16,
     ty: Ty,
     /// Operands, or their start and length in the pool, or the payload of a leaf.
     words: [Id; 2],
-    /// In an open value, the last pass that visited it. In a closed one, the number of its leaves.
+    /// The last pass that visited it.
     stamp: u32,
     /// What that pass made of it.
     result: Id,
@@ -79,8 +79,10 @@ struct Node {
 #[derive(Default)]
 pub struct Values {
     nodes: Vec<Node>,
-    /// Where each value was first written, or the value that it was made from.
+    /// Where each value is written, or the value that it was made from.
     origins: Vec<Span>,
+    /// How many values each is made of, counting through lists and dags.
+    sizes: Vec<u32>,
     pool: Vec<Id>,
     set: HandleSet,
     /// The string value of each symbol, or `?` before it is asked for.
@@ -88,8 +90,17 @@ pub struct Values {
 }
 
 impl Values {
+    pub fn reserve(&mut self, count: usize) {
+        self.nodes.reserve(count);
+        self.origins.reserve(count);
+        self.sizes.reserve(count);
+        self.pool.reserve(count);
+        self.strings.reserve(count);
+        self.set = HandleSet::with_capacity(count / 8);
+    }
+
     pub fn size(&self) -> usize {
-        (size_of::<Node>() + 24) * self.nodes.len() + size_of::<Id>() * self.pool.len()
+        (size_of::<Node>() + 28) * self.nodes.len() + size_of::<Id>() * self.pool.len()
     }
 }
 
@@ -119,18 +130,20 @@ impl Store {
         &self.values.nodes[id.index()]
     }
 
-    fn push(&mut self, node: Node, open: bool, origin: Span) -> Id {
+    #[inline]
+    fn push(&mut self, node: Node, open: bool, origin: Span, size: u32) -> Id {
         let id = Id(self.values.nodes.len() as u32 | if open { Id::OPEN } else { 0 });
         self.values.nodes.push(node);
         self.values.origins.push(origin);
+        self.values.sizes.push(size);
         id
     }
 
     /// Adds a leaf that is known to be new.
     fn push_leaf(&mut self, op: Op, ty: Ty, payload: u64, mask: u64) -> Id {
         let words = [Id(payload as u32), Id((payload >> 32) as u32)];
-        let node = Node { op, count: 0, depth: 0, ty, words, stamp: u32::from(mask == 0), result: Id::UNSET, mask };
-        self.push(node, mask != 0, Span::default())
+        let node = Node { op, count: 0, depth: 0, ty, words, stamp: 0, result: Id::UNSET, mask };
+        self.push(node, mask != 0, Span::default(), 1)
     }
 
     fn leaf(&mut self, op: Op, ty: Ty, payload: u64, mask: u64) -> Id {
@@ -148,11 +161,16 @@ impl Store {
     }
 
     /// The value `op(operands)`, as it is: nothing is folded.
+    /// Equal operators that are written in different places stay apart, so that an error points at the right one.
     pub fn make(&mut self, op: Op, ty: Ty, operands: &[Id], origin: Span) -> Id {
-        let hash = hash(op, ty, operands);
+        let is_data = matches!(op, Op::Bits | Op::List | Op::Dag);
+        let hash = hash(op, ty, operands) ^ if is_data { 0 } else { origin.start.wrapping_mul(0x9e37_79b9) };
         let found = self.values.set.find(hash, |id| {
             let node = self.node(Id(id));
-            node.op == op && node.ty == ty && self.operands(Id(id)) == operands
+            node.op == op
+                && node.ty == ty
+                && self.operands(Id(id)) == operands
+                && (is_data || self.origin(Id(id)) == origin)
         });
         if let Some(id) = found {
             return Id(id);
@@ -167,22 +185,21 @@ impl Store {
             self.values.pool.extend_from_slice(operands);
         }
         let mut node = Node { op, count, depth: 0, ty, words, stamp: 0, result: Id::UNSET, mask: 0 };
-        let open = !matches!(op, Op::Bits | Op::List | Op::Dag) || operands.iter().any(|operand| operand.is_open());
+        let open = !is_data || operands.iter().any(|operand| operand.is_open());
         if open {
             node.mask = operands.iter().fold(0, |mask, &operand| mask | self.mask(operand));
             if matches!(op, Op::Exists | Op::Instances) || op == Op::Cast && self.kind(ty) == Type::Record {
                 node.mask |= FINAL_PASS;
             }
-        } else if op == Op::Bits {
-            node.stamp = operands.len() as u32;
-        } else {
-            node.stamp = 1;
+        }
+        let mut size = if op == Op::Bits { operands.len() as u32 } else { 1 };
+        if matches!(op, Op::List | Op::Dag) {
             for &operand in operands {
-                let Node { stamp, depth, .. } = *self.node(operand);
-                (node.stamp, node.depth) = (node.stamp.saturating_add(stamp), node.depth.max(depth.saturating_add(1)));
+                size = size.saturating_add(self.values.sizes[operand.index()]);
+                node.depth = node.depth.max(self.node(operand).depth.saturating_add(1));
             }
         }
-        let id = self.push(node, open, origin);
+        let id = self.push(node, open, origin, size);
         self.values.set.insert(hash, id.0);
         id
     }
@@ -273,9 +290,9 @@ impl Store {
         self.values.origins[id.index()]
     }
 
-    /// The number of leaves of a closed value, and how deeply it nests.
+    /// How many values a list or dag is made of, and how deeply it nests.
     pub fn extent(&self, id: Id) -> (usize, usize) {
-        if id.is_open() { (0, 0) } else { (self.node(id).stamp as usize, self.node(id).depth.into()) }
+        (self.values.sizes[id.index()] as usize, self.node(id).depth.into())
     }
 
     #[inline]

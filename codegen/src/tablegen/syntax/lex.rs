@@ -19,7 +19,7 @@ pub fn lex(main: Arc<SourceFile>, folders: &[PathBuf], macros: &[String]) -> Res
     let mut lexer = Lexer {
         folders,
         macros: macros.iter().cloned().collect(),
-        tokens: Tokens::default(),
+        tokens: Tokens::with_capacity(1 << 17),
         symbols: Symbols::default(),
         string: String::new(),
         indices: FxHashMap::from_iter([(main.path.clone(), 0)]),
@@ -106,9 +106,11 @@ impl Lexer<'_> {
         self.tokens.sources.switches.push((self.tokens.kinds.len() as u32, file));
     }
 
-    #[inline]
+    #[inline(always)]
     fn push(&mut self, kind: u8, symbol: Symbol, start: usize, end: usize) {
-        self.finish_string();
+        if self.is_in_string() {
+            self.finish_string();
+        }
         self.tokens.kinds.push((kind & 0x7f).into());
         self.tokens.symbols.push(symbol);
         self.tokens.sources.ranges.push(start as u32..end as u32);
@@ -128,7 +130,6 @@ impl Lexer<'_> {
         Ok(())
     }
 
-    #[inline]
     fn finish_string(&mut self) {
         if self.is_in_string() {
             self.tokens.symbols[self.tokens.kinds.len() - 1] = self.symbols.intern(&self.string);

@@ -2,7 +2,7 @@
 
 use pest::error::{ErrorVariant, InputLocation};
 
-use super::{Rule, Span, Tokens};
+use super::{Rule, Span, Tokens, kind};
 use crate::tablegen::error::suggest;
 use crate::tablegen::failure::Failure;
 
@@ -66,8 +66,12 @@ pub fn recovery_point(tokens: &Tokens, start: usize) -> usize {
     let kinds = tokens.kinds.as_bytes();
     let mut depth = 0;
     for (at, kind) in kinds.iter().enumerate().skip(start) {
-        // Braces that something other than a keyword or a brace follows were those of a value.
-        let ends_statement = || kinds.get(at + 1).is_none_or(|&next| next.is_ascii_uppercase() || next == b'}');
+        // Braces that punctuation, `in` or `then` follows were those of a value.
+        let ends_statement = || {
+            kinds.get(at + 1).is_none_or(|&next| {
+                next.is_ascii_alphabetic() && next != kind::IN && next != kind::THEN || next == b'}'
+            })
+        };
         match kind {
             b'{' => depth += 1,
             b'}' if depth == 0 => return at.max(start + 1),

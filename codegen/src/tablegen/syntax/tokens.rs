@@ -22,6 +22,8 @@ pub mod kind {
     pub const COND: u8 = b'?';
     pub const ELLIPSIS: u8 = b'~';
     pub const ELSE: u8 = b'E';
+    pub const IN: u8 = b'N';
+    pub const THEN: u8 = b'T';
     /// Never reaches the grammar.
     pub const INCLUDE: u8 = b'+';
 
@@ -31,7 +33,7 @@ pub mod kind {
         ("bit", b'Y'), ("bits", b'Y'), ("code", b'Y'), ("dag", b'Y'), ("int", b'Y'), ("list", b'Y'), ("string", b'Y'),
         ("assert", b'A'), ("class", b'C'), ("def", b'D'), ("defm", b'M'), ("defset", b'S'), ("deftype", b'P'),
         ("defvar", b'V'), ("dump", b'U'), ("else", ELSE), ("field", b'F'), ("foreach", b'O'), ("if", b'I'),
-        ("in", b'N'), ("let", b'L'), ("multiclass", b'K'), ("then", b'T'),
+        ("in", IN), ("let", b'L'), ("multiclass", b'K'), ("then", THEN),
         ("false", FALSE), ("true", TRUE), ("include", INCLUDE),
     ];
 }
@@ -57,13 +59,19 @@ impl Span {
     }
 }
 
-#[derive(Default)]
 pub struct Tokens {
     /// One [`kind`] for each token: the text that the grammar reads.
     pub kinds: String,
     /// What each name, keyword, number, string, label and operator says.
     pub symbols: Vec<Symbol>,
     pub sources: SourceMap,
+}
+
+impl Tokens {
+    pub fn with_capacity(count: usize) -> Self {
+        let sources = SourceMap { ranges: Vec::with_capacity(count), ..SourceMap::default() };
+        Self { kinds: String::with_capacity(count), symbols: Vec::with_capacity(count), sources }
+    }
 }
 
 #[derive(Default)]

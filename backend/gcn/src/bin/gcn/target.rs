@@ -6,8 +6,20 @@ use gcn_isa::{Feature, Target};
 
 use crate::failure::Failure;
 
-/// The long flags that `llc` and `llvm-mc` also take with one dash.
-const LLVM_FLAGS: [&str; 7] = ["mcpu", "mattr", "mtriple", "triple", "filetype", "fp-contract", "show-encoding"];
+/// The long flags that `llc`, `llvm-mc` and `llvm-tblgen` also take with one dash.
+const LLVM_FLAGS: [&str; 11] = [
+    "mcpu",
+    "mattr",
+    "mtriple",
+    "triple",
+    "filetype",
+    "fp-contract",
+    "show-encoding",
+    "print-records",
+    "dump-json",
+    "null-backend",
+    "write-if-changed",
+];
 
 /// Respells `-mcpu=gfx942` as `--mcpu=gfx942`, and leaves every other argument alone.
 pub fn with_two_dashes(argument: OsString) -> OsString {

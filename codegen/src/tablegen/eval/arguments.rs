@@ -2,8 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Evaluator, Operand};
+use super::{Evaluator, Operand, within};
 use crate::tablegen::failure::{Failure, Result};
+use crate::tablegen::limits;
 use crate::tablegen::store::{Id, Parameter, RecordId, Symbol, Template, Ty};
 use crate::tablegen::syntax::{Node, Nodes, Rule, Span, kind};
 
@@ -28,6 +29,7 @@ impl Evaluator<'_> {
         let mut parts = node.children();
         let (type_node, word) = (parts.required(), parts.required());
         let (ty, name, span) = (self.type_name(type_node)?, word.symbol(), word.span());
+        within(template.parameters.len() + 1, limits::ARGUMENTS, "template arguments", span)?;
         if name == Symbol::NAME || template.parameters.iter().any(|earlier| earlier.name == name) {
             return Err(Failure::new(span, format!("`{}` is already a template argument", word.text())));
         }

@@ -1,0 +1,3 @@
+class A; class B : A; class C;
+class A : C;
+class C : B;

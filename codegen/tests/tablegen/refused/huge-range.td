@@ -1,0 +1,1 @@
+foreach i = 0...99999999999 in def R#i;

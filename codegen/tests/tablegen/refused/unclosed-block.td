@@ -1,0 +1,2 @@
+let Size = 1 in {
+  defvar x = 1;

@@ -1,0 +1,1 @@
+def A { string Text = "no end; }
