@@ -19,14 +19,13 @@ mod signatures;
 pub mod tables;
 mod timing;
 
-use std::fs;
 use std::path::Path;
 
 use proc_macro2::TokenStream;
 
 use crate::model::Model;
 use crate::semantics::{Semantics, emit_alu, emit_fold};
-use crate::tablegen::{Error, Loader};
+use crate::tablegen::{Error, Loader, write_if_changed};
 use tables::Texts;
 
 /// Reads `gcn.td` in the folder `defs`, writes the generated files to `out`, and tells Cargo what they depend on.
@@ -76,8 +75,5 @@ fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
 fn write(path: &Path, tokens: TokenStream) -> Result<(), Error> {
     let failed = |cause: &dyn std::fmt::Display| Error::new(format_args!("cannot write {}: {cause}", path.display()));
     let text = prettyplease::unparse(&syn::parse2(tokens).map_err(|error| failed(&error))?);
-    if fs::read(path).is_ok_and(|old| old == text.as_bytes()) {
-        return Ok(());
-    }
-    fs::write(path, text).map_err(|error| failed(&error))
+    write_if_changed(path, text)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::substitute::{Binding, Pass};
 use super::{Evaluator, Operand};
-use crate::tablegen::failure::Result;
+use crate::tablegen::failure::{Failure, Result};
 use crate::tablegen::store::{Check, Id, Op, RecordId, Step, StepId, Template};
 use crate::tablegen::syntax::{Node, Rule, Span};
 
@@ -126,6 +126,9 @@ impl Evaluator<'_> {
         let word = parts.required();
         let symbol = word.symbol();
         let Some(multiclass) = self.multiclasses.get(&symbol).cloned() else {
+            if self.multiclass.as_ref().is_some_and(|open| open.name == symbol) {
+                return Err(Failure::new(word.span(), "a multiclass cannot instantiate itself"));
+            }
             let failure = self.unknown("multiclass", symbol, word.span(), self.multiclasses.keys().copied().collect());
             let advice = "it is a class, which `def` instantiates";
             return Err(if self.names_class(node) { failure.help(advice.to_owned()) } else { failure });

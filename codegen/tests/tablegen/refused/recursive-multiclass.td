@@ -1,0 +1,1 @@
+multiclass Endless { def _a; defm _b : Endless; }
