@@ -79,7 +79,6 @@ def AtomicAddFlushes         : Feature<"An atomic f32 addition in global memory 
 
 // Atomic operations.
 def RemoteAgentAtomics      : Feature<"Below the system's scope, every atomic works on fine-grained and remote memory.">;
-def AtomicAddKeepsDenormals : Feature<"The atomic sum of f32 in global memory does not flush denormals.">;
 
 // Waits and hazards.
 def StoreCounter      : Feature<"Stores count on a counter of their own.">;

@@ -95,7 +95,7 @@ class CdnaProcessor<int elfMachine, list<int> version, Generation generation, li
 
 class Cdna3<int elfMachine, list<int> version, list<Feature> features>
     : CdnaProcessor<elfMachine, version, Gfx94, features # [
-        RemoteAgentAtomics, AtomicAddKeepsDenormals, ArchitectedFlatScratch, ScratchSvs]>;
+        RemoteAgentAtomics, ArchitectedFlatScratch, ScratchSvs]>;
 
 def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, [AtomicAddFlushes, FlushesFactors]>;
 def gfx942 : Cdna3<0x4c, [9, 4, 2], [Xf32Insts, Fp8ConversionVop1Bug, UnsignedZeroFp8]>;
@@ -139,7 +139,7 @@ def gfx1036 : Rdna2<0x45, 6>;
 
 class Rdna3Based<int elfMachine, list<int> version, Generation generation, list<Feature> features>
     : RdnaProcessor<elfMachine, version, generation, features # [
-        AtomicAddKeepsDenormals, Vopd, True16, Bf16DotInsts, TuplesInAddressLists, DelayAlu, ScratchSvs,
+        Vopd, True16, Bf16DotInsts, TuplesInAddressLists, DelayAlu, ScratchSvs,
         PackedWorkItemIds, ArchitectedFlatScratch, EarlyVgprRelease]> {
   let Options = [Wave32, Wave64, CuMode, RealTrue16];
   let CodeEndAlignment = 128;

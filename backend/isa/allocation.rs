@@ -13,6 +13,8 @@ pub struct MaskOpcodes {
     pub or: Opcode,
     /// Saves EXEC, then keeps the lanes of the source.
     pub and_save_exec: Opcode,
+    /// Saves EXEC, then adds the lanes of the source.
+    pub or_save_exec: Opcode,
 }
 
 impl Target {
@@ -30,6 +32,7 @@ impl Target {
             and: sized(Opcode::S_AND_B32, Opcode::S_AND_B64),
             and_not: sized(Opcode::S_AND_NOT1_B32, Opcode::S_AND_NOT1_B64),
             or: sized(Opcode::S_OR_B32, Opcode::S_OR_B64),
+            or_save_exec: sized(Opcode::S_OR_SAVEEXEC_B32, Opcode::S_OR_SAVEEXEC_B64),
             and_save_exec: sized(Opcode::S_AND_SAVEEXEC_B32, Opcode::S_AND_SAVEEXEC_B64),
         }
     }

@@ -8,9 +8,13 @@ class Shaping<dag results, dag sources, string doc, list<Flag> flags = []>
     : Operation<results, sources, doc, !listconcat([Generic], flags)>;
 
 def argument : Shaping<(outs T:$d), (ins i32:$index, i32:$offset),
-                       "A parameter, or the part of an aggregate parameter at a byte offset.">;
+                       "A parameter, or the part of an aggregate parameter at a byte offset. A callable function reads all of "
+                       "them first, in order.", [SideEffects]>;
 def call     : Shaping<(outs variadic), (ins i64:$callee, variadic), "Calls a function.",
                        [MayLoad, MayStore, SideEffects, Convergent, Divergent]>;
+def in_register : Shaping<(outs T:$d), (ins T:$a), "As an argument of a call, the source in scalar registers.">;
+def by_value    : Shaping<(outs Int:$d), (ins Int:$pointer, i64:$bytes),
+                          "As an argument of a call, a copy of private memory, with the access's alignment.">;
 def freeze   : Shaping<(outs T:$d), (ins T:$a), "The source, or some fixed value if it is poison.">;
 
 def extract_bits    : Shaping<(outs T2:$d), (ins T:$a, i32:$first), "The bits from a constant position on.">;

@@ -24,7 +24,9 @@ pub fn lay_out_blocks(func: &mut Function, target: Target) {
 /// Whether an instruction writes exec, and besides that only an SCC that nothing reads.
 fn sets_exec(func: &Function, inst: Inst, target: Target) -> bool {
     let exec = Operand::from(target.exec());
-    func.opcode(inst).flags().contains(Flags::SALU) && func.defs(inst).first() == Some(&exec) && !func.uses(inst).contains(&exec)
+    func.opcode(inst).flags().contains(Flags::SALU)
+        && func.defs(inst).first() == Some(&exec)
+        && !func.uses(inst).contains(&exec)
 }
 
 fn bypass_empty_blocks(func: &mut Function, target: Target) {
@@ -72,7 +74,8 @@ fn merge_blocks(func: &mut Function, target: Target) -> Vec<Block> {
         }
         let data = std::mem::take(&mut func[block]);
         func[previous].insts.pop();
-        let fused = func[previous].insts.last().copied().and_then(|last| save_and_restrict(func, last, data.insts[0], target));
+        let fused =
+            func[previous].insts.last().copied().and_then(|last| save_and_restrict(func, last, data.insts[0], target));
         if let Some(fused) = fused {
             func[previous].insts.pop();
             func[previous].insts.push(fused);
@@ -86,7 +89,9 @@ fn merge_blocks(func: &mut Function, target: Target) -> Vec<Block> {
 /// The one instruction that saves exec and then restricts it, if these two do that.
 fn save_and_restrict(func: &mut Function, save: Inst, restrict: Inst, target: Target) -> Option<Inst> {
     let (opcodes, exec) = (target.mask_opcodes(), Operand::from(target.exec()));
-    let (&[saved, from], &[to, scc, lanes, condition]) = (func.operands(save), func.operands(restrict)) else { return None };
+    let (&[saved, from], &[to, scc, lanes, condition]) = (func.operands(save), func.operands(restrict)) else {
+        return None;
+    };
     let is_pair = (func.opcode(save), func.opcode(restrict)) == (opcodes.mov, opcodes.and);
     (is_pair && [from, to, lanes] == [exec, exec, saved] && condition != saved)
         .then(|| func.new_inst(Head::new(opcodes.and_save_exec, func[restrict].source), [saved, scc], [condition]))
@@ -107,8 +112,14 @@ fn write_branches(func: &mut Function, block: Block) {
         _ => (None, func[block].wave.succs[0]),
     };
     let conditional = conditional.map(|(opcode, target)| (opcode, target, condition));
-    for (opcode, target, condition) in conditional.into_iter().chain((otherwise != next).then_some((Opcode::S_BRANCH, otherwise, None))) {
-        let branch = func.new_inst::<Operand, _>(Head::new(opcode, source), [], [Operand::Block(target)].into_iter().chain(condition));
+    for (opcode, target, condition) in
+        conditional.into_iter().chain((otherwise != next).then_some((Opcode::S_BRANCH, otherwise, None)))
+    {
+        let branch = func.new_inst::<Operand, _>(
+            Head::new(opcode, source),
+            [],
+            [Operand::Block(target)].into_iter().chain(condition),
+        );
         func[block].insts.push(branch);
     }
 }

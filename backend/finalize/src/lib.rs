@@ -6,7 +6,6 @@
 mod copies;
 mod dual;
 mod flow;
-mod frame;
 mod hazards;
 mod hints;
 mod layout;

@@ -1,7 +1,8 @@
 //! Drives a module through the pipeline.
 
 use gcn_isa::Target;
-use gcn_mir::{Function, InstFlags, Module, Resources, Symbols};
+use gcn_lower::Linkage;
+use gcn_mir::{Function, InstFlags, Module, Resources};
 use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
 
 use crate::emit::{self, Encoded};
@@ -70,9 +71,14 @@ impl Compiler {
             .map(|func| targets::of_function(func, &module, options))
             .collect::<Result<Vec<_>, _>>()?;
 
+        let linkage = Linkage::new(&module, module_target)?;
         let mut jobs: Vec<_> = module.functions.iter_mut().zip(targets.iter().copied()).collect();
         let work = |(func, target): &mut (&mut Function, Target)| {
-            self.compile_function(func, *target, &module.symbols, verifies_input)
+            compile_function(
+                func,
+                &Context { target: *target, symbols: &module.symbols, linkage: &linkage, options },
+                verifies_input,
+            )
         };
         let threads = options.threads.map_or(0, Into::into);
         // If no thread can be started, this one does it all.
@@ -100,44 +106,42 @@ impl Compiler {
         };
         Ok(Compiled { bytes, kernels: module.functions.iter().zip(targets).filter_map(report).collect(), timings })
     }
+}
 
-    fn compile_function(
-        &self,
-        func: &mut Function,
-        target: Target,
-        symbols: &Symbols,
-        verifies_input: bool,
-    ) -> gcn_mir::Result<(Option<Encoded>, Timings)> {
-        let options = &self.options;
-        let mut timings = Timings::new(options.time_passes);
-        if verifies_input {
-            gcn_mir::verify(func, target)?;
-        }
-        if options.contraction == Contraction::Fast {
-            func.all_insts().collect::<Vec<_>>().into_iter().for_each(|inst| func[inst].flags |= InstFlags::CONTRACT);
-        }
-
-        let first = options
-            .start_before
-            .map_or_else(|| PASSES.partition_point(|pass| pass.phase < func.phase), |pass| pass.position());
-        let end = options.stop_after.map_or(PASSES.len(), |pass| pass.position() + 1);
-        let context = Context { target, symbols, options };
-        for pass in PASSES[..end].iter().skip(first).filter(|pass| options.optimize || !pass.is_optional) {
-            if pass.phase != func.phase {
-                let message = format!(
-                    "`{}` needs a function in the phase {:?}, and this one is {:?}",
-                    pass.name, pass.phase, func.phase
-                );
-                return Err(gcn_mir::Error::invalid(func.source, message));
-            }
-            timings.measure(pass.name, || (pass.run)(func, &context))?;
-            if options.verify {
-                gcn_mir::verify(func, target)
-                    .map_err(|error| error.with_help(format!("this is a fault of the pass `{}`", pass.name)))?;
-            }
-        }
-        let encode = || timings.measure("encode", || emit::encode(func, symbols, target));
-        let code = options.stop_after.is_none().then(encode).transpose()?;
-        Ok((code, timings))
+/// Runs the passes on one function, and encodes it unless they stop early.
+fn compile_function(
+    func: &mut Function,
+    context: &Context<'_>,
+    verifies_input: bool,
+) -> gcn_mir::Result<(Option<Encoded>, Timings)> {
+    let Context { target, symbols, options, .. } = *context;
+    let mut timings = Timings::new(options.time_passes);
+    if verifies_input {
+        gcn_mir::verify(func, target)?;
     }
+    if options.contraction == Contraction::Fast {
+        func.all_insts().collect::<Vec<_>>().into_iter().for_each(|inst| func[inst].flags |= InstFlags::CONTRACT);
+    }
+
+    let first = options
+        .start_before
+        .map_or_else(|| PASSES.partition_point(|pass| pass.phase < func.phase), |pass| pass.position());
+    let end = options.stop_after.map_or(PASSES.len(), |pass| pass.position() + 1);
+    for pass in PASSES[..end].iter().skip(first).filter(|pass| options.optimize || !pass.is_optional) {
+        if pass.phase != func.phase {
+            let message = format!(
+                "`{}` needs a function in the phase {:?}, and this one is {:?}",
+                pass.name, pass.phase, func.phase
+            );
+            return Err(gcn_mir::Error::invalid(func.source, message));
+        }
+        timings.measure(pass.name, || (pass.run)(func, context))?;
+        if options.verify {
+            gcn_mir::verify(func, target)
+                .map_err(|error| error.with_help(format!("this is a fault of the pass `{}`", pass.name)))?;
+        }
+    }
+    let encode = || timings.measure("encode", || emit::encode(func, symbols, target));
+    let code = options.stop_after.is_none().then(encode).transpose()?;
+    Ok((code, timings))
 }

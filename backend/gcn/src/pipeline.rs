@@ -1,6 +1,7 @@
 //! The passes, in order. `docs/architecture.md` has a paragraph on each.
 
 use gcn_isa::Target;
+use gcn_lower::Linkage;
 use gcn_mir::{Function, Phase, Result, Symbols};
 
 use crate::Options;
@@ -9,6 +10,7 @@ use crate::Options;
 pub(crate) struct Context<'a> {
     pub target: Target,
     pub symbols: &'a Symbols,
+    pub linkage: &'a Linkage,
     pub options: &'a Options,
 }
 
@@ -38,10 +40,11 @@ const fn optional(name: &'static str, phase: Phase, run: fn(&mut Function, &Cont
 pub static PASSES: &[Pass] = &[
     needed("expand", Phase::Generic, |f, cx| gcn_lower::expand_operations(f, cx.target)),
     needed("normalize-cfg", Phase::Generic, |f, _| gcn_lower::normalize_cfg(f)),
-    needed("lower-abi", Phase::Normalized, |f, cx| gcn_lower::lower_abi(f, cx.symbols, cx.target)),
+    needed("lower-abi", Phase::Normalized, |f, cx| gcn_lower::lower_abi(f, cx.symbols, cx.linkage, cx.target)),
     needed("legalize", Phase::Lowered, |f, cx| gcn_lower::legalize(f, cx.target)),
     needed("select-banks", Phase::Legalized, |f, cx| gcn_regbank::select_banks(f, cx.target)),
     needed("select", Phase::Banked, |f, cx| gcn_isel::select_instructions(f, cx.target)),
+    needed("whole-wave", Phase::Selected, |f, cx| gcn_structurize::mark_whole_wave(f, cx.target)),
     optional("schedule", Phase::Selected, |f, cx| Ok(gcn_regalloc::schedule(f, cx.target))),
     needed("structurize", Phase::Selected, |f, cx| Ok(gcn_structurize::structurize(f, cx.target))),
     needed("assign-registers", Phase::Structurized, |f, cx| gcn_regalloc::assign_registers(f, cx.target, cx.options.verify)),

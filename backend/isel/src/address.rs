@@ -91,9 +91,7 @@ impl Selection<'_> {
                 };
                 let constant = self.func.constant_bits(pointer).and_then(|bits| i32::try_from(bits).ok());
                 if let Some(offset) = constant.filter(|offset| range.contains(&offset.saturating_add_unsigned(bytes))) {
-                    let needs_base = !self.target.has(Feature::ScratchSvs);
-                    let scalar = if needs_base { plain(self.constant(Type::I32, 0)) } else { Source::Off };
-                    return Address { vector: Source::Off, scalar, offset };
+                    return Address { vector: Source::Off, scalar: Source::Off, offset };
                 }
                 let (base, offset) = self.base_and_offset(pointer, &range, bytes, flags);
                 let (vector, scalar) =

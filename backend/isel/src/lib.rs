@@ -137,7 +137,8 @@ impl Selection<'_> {
     }
 
     fn push(&mut self, opcode: Opcode, results: &[Operand], sources: &[Operand]) -> Inst {
-        let head = Head { memory: self.root.memory, ..Head::new(opcode, self.root.source) };
+        let memory = if opcode == Opcode::FENCE { self.root.memory } else { Default::default() };
+        let head = Head { memory, ..Head::new(opcode, self.root.source) };
         let inst = self.func.new_inst(head, results.iter().copied(), sources.iter().copied());
         self.pending.push(inst);
         inst

@@ -1,6 +1,6 @@
 //! Loads, stores and atomics. The tables give the instruction for each family and size; this covers an access with them.
 
-use gcn_isa::{Accepts, Addressing, Bank, Feature, MemoryOp, Modifier, Opcode, Reg, Source, Type, Unit};
+use gcn_isa::{Accepts, Addressing, Bank, Context, Feature, MemoryOp, Modifier, Opcode, Reg, Source, Type, Unit};
 use gcn_mir::{Inst, InstFlags, Operand, Space, Value};
 use smallvec::SmallVec;
 
@@ -69,6 +69,12 @@ impl Selection<'_> {
     }
 
     pub(crate) fn place(&mut self, pointer: Value) -> Place {
+        if let Some(resource) =
+            self.target.convention().scratch_resource().filter(|_| self.root.memory.space == Space::Private)
+        {
+            let zero = self.constant(Type::I32, 0);
+            return self.place_in_buffer(Source::Reg(resource), pointer, plain(zero), InstFlags::empty());
+        }
         let addressing = match self.root.memory.space {
             _ if self.root.opcode == Opcode::G_LOAD && self.unit == Unit::Scalar => Addressing::Scalar,
             Space::Flat => Addressing::Flat,
@@ -82,29 +88,36 @@ impl Selection<'_> {
 
     /// `args` are the resource, the two offsets and the cache policy.
     pub(crate) fn buffer_place(&mut self, args: &[Value]) -> Place {
-        let (range, bytes) = (&self.target.processor().buffer_offset, self.root.ty.bits() / 8);
-        let mut modifiers: SmallVec<_> =
-            self.target.cache_policy(self.func.constant_bits(args[3]).unwrap_or(0)).collect();
-        let (vector, offset) = match self.func.constant_bits(args[1]) {
-            Some(bits) if bits + u64::from(bytes) <= *range.end() as u64 => (Source::Off, bits as i32),
-            _ => {
-                // The range check sees the sum before it wraps.
-                let (base, offset) = self.base_and_offset(args[1], range, bytes, InstFlags::NUW);
-                modifiers.push((Modifier::Offen, 1));
-                (plain(base), offset)
-            }
-        };
         let scalar = match self.func.constant_bits(args[2]).filter(|_| self.target.has(Feature::RegisterSoffset)) {
             Some(0) => Source::Reg(Reg::NULL),
             Some(_) => plain(self.private_copy(args[2], Bank::Sgpr)),
             None => plain(args[2]),
         };
-        Place {
-            addressing: Addressing::Buffer,
-            address: Address { vector, scalar, offset },
-            resource: plain(args[0]),
-            modifiers,
-        }
+        // The range check sees the sum of the offsets before it wraps.
+        let mut place = self.place_in_buffer(plain(args[0]), args[1], scalar, InstFlags::NUW);
+        place.modifiers.extend(self.target.cache_policy(self.func.constant_bits(args[3]).unwrap_or(0)));
+        place
+    }
+
+    /// A constant term of `offset` goes into the instruction if its sum has all of `flags`.
+    fn place_in_buffer(
+        &mut self,
+        resource: Source<Value>,
+        offset: Value,
+        scalar: Source<Value>,
+        flags: InstFlags,
+    ) -> Place {
+        let (range, bytes) = (&self.target.processor().buffer_offset, self.root.ty.bits() / 8);
+        let mut modifiers = SmallVec::new();
+        let (vector, offset) = match self.func.constant_bits(offset) {
+            Some(bits) if bits + u64::from(bytes) <= *range.end() as u64 => (Source::Off, bits as i32),
+            _ => {
+                let (base, offset) = self.base_and_offset(offset, range, bytes, flags);
+                modifiers.push((Modifier::Offen, 1));
+                (plain(base), offset)
+            }
+        };
+        Place { addressing: Addressing::Buffer, address: Address { vector, scalar, offset }, resource, modifiers }
     }
 
     /// Builds one instruction, `bytes` on from a place.
@@ -127,8 +140,9 @@ impl Selection<'_> {
     /// The widest instruction for at most `bits`, `bytes` into the access.
     fn widest(&self, addressing: Addressing, op: MemoryOp, bits: u32, bytes: u32) -> Option<(Opcode, u32)> {
         let find = |ty: Type| Some((self.target.memory_opcode(addressing, op, ty, op == MemoryOp::Load)?, ty.bits()));
-        if bits < 32 {
-            return find(Type::int(bits));
+        // As a buffer, scratch memory interleaves the lanes word by word.
+        if bits < 32 || addressing == Addressing::Buffer && self.root.memory.space == Space::Private {
+            return find(Type::int(bits.min(32)));
         }
         // The LDS is slow, or wrong, on several words that are not aligned as one.
         let alignment = 1u32 << self.root.memory.offset_by(bytes).align_log2.min(8);

@@ -9,7 +9,8 @@ impl Selection<'_> {
     /// Returns whether the instruction is one of them.
     pub(crate) fn select_pseudo(&mut self, inst: Inst, args: &[Value]) -> bool {
         match self.root.opcode {
-            Opcode::LIVE_IN | Opcode::SPLIT | Opcode::JUMP => self.pending.push(inst),
+            Opcode::LIVE_IN | Opcode::SPLIT | Opcode::JUMP | Opcode::GET_REGISTER => self.pending.push(inst),
+            Opcode::CALL | Opcode::RETURN | Opcode::SET_REGISTER => self.bring_to_their_files(inst),
             Opcode::PHI => {
                 for (index, &arg) in args.iter().enumerate() {
                     self.func.uses_mut(inst)[index] = self.source_of_copy(arg, self.func.result(inst));
@@ -47,6 +48,20 @@ impl Selection<'_> {
             sources[1] = self.private_copy(args[1], Bank::Vgpr).into();
         }
         self.push(opcode, &[result.into()], &sources)
+    }
+
+    /// Keeps a pseudo-instruction. Each source is scalar unless it is fixed to a VGPR.
+    fn bring_to_their_files(&mut self, inst: Inst) {
+        for index in 0..self.func.uses(inst).len() {
+            let source = self.func.uses(inst)[index];
+            let Some(value) = source.as_value() else { continue };
+            let bank = if source.is_fixed_to_vgpr() { Bank::Vgpr } else { Bank::Sgpr };
+            if self.func.bank(value) != Some(bank) {
+                let copy = self.private_copy(value, bank);
+                self.func.replace_arg(inst, index, copy);
+            }
+        }
+        self.pending.push(inst);
     }
 
     fn branch(&mut self, condition: Value) {

@@ -7,7 +7,7 @@ mod cfg;
 mod expand;
 mod legalize;
 
-pub use abi::{KernargLayout, lower_abi};
+pub use abi::{KernargLayout, Linkage, lower_abi};
 pub use cfg::normalize_cfg;
 pub use expand::expand_operations;
 pub use legalize::legalize;

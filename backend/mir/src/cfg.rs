@@ -1,6 +1,6 @@
 //! The two control-flow graphs of a function, and edits to them.
 
-use gcn_isa::{Opcode, RegFile};
+use gcn_isa::Opcode;
 use smallvec::SmallVec;
 
 use crate::{Block, Function, Head, Operand, Phase};
@@ -10,16 +10,8 @@ use crate::{Block, Function, Head, Operand, Phase};
 pub enum Graph {
     /// The branches of the source program, which each lane follows on its own. Vector registers live on it.
     Lanes,
-    /// The branches that the hardware takes. Scalar registers live on it.
+    /// The branches that the hardware takes. Scalar registers and whole-wave values live on it.
     Wave,
-}
-
-impl Graph {
-    /// The graph on which the values of a register file flow.
-    #[inline]
-    pub fn of(file: RegFile) -> Self {
-        if file == RegFile::Scalar { Self::Wave } else { Self::Lanes }
-    }
 }
 
 /// A block's edges in one graph. Two edges between the same blocks are listed twice, in the same order at both ends.
@@ -48,6 +40,14 @@ impl Function {
     pub fn add_wave_edge(&mut self, from: Block, to: Block) {
         self[from].wave.succs.push(to);
         self[to].wave.preds.push(from);
+    }
+
+    /// Gives `heir` the successors that were taken from `former`, whose last instructions it now holds.
+    pub fn give_successors(&mut self, former: Block, heir: Block, succs: SmallVec<[Block; 4]>) {
+        for &succ in succs.iter().filter(|_| heir != former) {
+            self[succ].lanes.preds.iter_mut().filter(|pred| **pred == former).for_each(|pred| *pred = heir);
+        }
+        self[heir].lanes.succs = succs;
     }
 
     /// A new block that holds only a jump, with no edges yet.

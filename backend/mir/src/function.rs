@@ -173,6 +173,13 @@ impl Function {
         self.values[value].def = ValueDef::Inst(inst);
     }
 
+    /// Replaces the value of a source, which keeps its modifiers and its register.
+    pub fn replace_arg(&mut self, inst: Inst, index: usize, new: Value) {
+        if let Operand::Value { value, .. } = &mut self.uses_mut(inst)[index] {
+            *value = new;
+        }
+    }
+
     /// Turns an instruction that has one result into a copy of `value`.
     pub fn replace_with_copy(&mut self, inst: Inst, value: Value) {
         self[inst] = Head::new(Opcode::COPY, self[inst].source);
@@ -270,11 +277,15 @@ impl Function {
     pub(crate) fn table_constraint(&self, inst: Inst, index: usize, units: u16, target: Target) -> Constraint {
         let opcode = self.opcode(inst);
         match opcode.operands().get(index) {
+            _ if opcode == Opcode::SET_INACTIVE && index == 2 => Constraint::Tied(0),
             _ if !opcode.is_instruction() => Constraint::Free,
             // One more source is what the result keeps in the lanes that the instruction leaves alone.
             None => Constraint::Tied(0),
             Some(info) if let Some(reg) = info.fixed => Constraint::Fixed(Reg::from_units(reg.first_unit(), units)),
-            Some(info) if let Some(result) = info.tied.filter(|&result| self.defs(inst)[usize::from(result)] != Operand::Off) => {
+            Some(info)
+                if let Some(result) =
+                    info.tied.filter(|&result| self.defs(inst)[usize::from(result)] != Operand::Off) =>
+            {
                 Constraint::Tied(result.into())
             }
             Some(_) if index == 0 && target.writes_result_early(opcode) => Constraint::EarlyClobber,

@@ -38,6 +38,8 @@ bitflags::bitflags! {
         const ULP2_5 = 1 << 13;
         /// No assumption, but the X half of a VOPD pair. The next instruction is the Y half.
         const DUAL = 1 << 14;
+        /// It runs with all lanes active.
+        const WHOLE_WAVE = 1 << 15;
     }
 }
 

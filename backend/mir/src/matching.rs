@@ -17,7 +17,8 @@ impl Function {
     pub fn sources_if<const N: usize>(&self, value: Value, operator: Operator) -> Option<[Value; N]> {
         let inst = self.def_inst(value)?;
         let head = &self[inst];
-        (Operator { opcode: head.opcode, ty: head.ty, result: self.ty(value) } == operator && self.uses(inst).len() == N)
+        (Operator { opcode: head.opcode, ty: head.ty, result: self.ty(value) } == operator
+            && self.uses(inst).len() == N)
             .then(|| std::array::from_fn(|index| self.arg(inst, index)))
     }
 

@@ -29,9 +29,7 @@ pub enum Space {
 impl Space {
     /// Every space, in the order of their numbers.
     pub const ALL: [Self; 10] = {
-        use Space::{
-            Buffer, BufferFat, BufferStrided, Constant, Constant32, Flat, Global, Local, Private, Region,
-        };
+        use Space::{Buffer, BufferFat, BufferStrided, Constant, Constant32, Flat, Global, Local, Private, Region};
         [Flat, Global, Region, Local, Constant, Private, Constant32, BufferFat, Buffer, BufferStrided]
     };
 

@@ -86,6 +86,11 @@ impl Operand {
         Self::Value { value, mods: SourceMods::default(), fixed: reg.first_unit() }
     }
 
+    /// Whether it is a value that must be in a certain VGPR.
+    pub fn is_fixed_to_vgpr(self) -> bool {
+        matches!(self, Self::Value { fixed, .. } if fixed != Self::ANYWHERE && Reg::from_units(fixed, 1).file() == RegFile::Vector)
+    }
+
     /// The value, if it is one.
     #[inline]
     pub fn as_value(self) -> Option<Value> {

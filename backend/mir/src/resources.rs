@@ -1,6 +1,6 @@
 //! What a function needs from the hardware and the runtime.
 
-use gcn_isa::Inputs;
+use gcn_isa::{Convention, Inputs, Reg, Target};
 
 /// Filled in as the passes learn it. A kernel's descriptor and metadata are made from it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -13,6 +13,12 @@ pub struct Resources {
     pub has_dynamic_lds: bool,
     /// The scratch memory of one lane, in bytes.
     pub scratch_bytes: u32,
+    /// Whether it has allocas whose size or number is not fixed.
+    pub has_dynamic_stack: bool,
+    /// Whether it calls any function.
+    pub has_calls: bool,
+    /// Whether it calls one through a pointer.
+    pub has_indirect_calls: bool,
     /// One more than the highest numbered SGPR that it uses.
     pub sgprs: u16,
     /// One more than the highest VGPR that it uses.
@@ -23,4 +29,29 @@ pub struct Resources {
     pub sgpr_spills: u32,
     /// How many VGPRs were spilled.
     pub vgpr_spills: u32,
+}
+
+impl Resources {
+    /// The aligned pairs of SGPRs that assignment leaves unused: one for copies, and one to save exec in.
+    pub const TEMPORARY_SGPR_PAIRS: u32 = 2;
+    /// The VGPRs that it leaves unused: to move a spilled word, to open a cycle of copies, and for a far offset.
+    pub const TEMPORARY_VGPRS: u32 = 3;
+
+    /// The SGPRs that hold the scratch resource and the stack, and are never allocated.
+    pub fn reserved_sgprs(&self, is_kernel: bool, target: Target) -> impl Iterator<Item = Reg> + use<> {
+        let stack = (!is_kernel || self.moves_stack_pointer()).then_some(Convention::STACK_POINTER);
+        [target.convention().scratch_resource(), stack, (!is_kernel).then_some(Convention::FRAME_POINTER)]
+            .into_iter()
+            .flatten()
+    }
+
+    /// Whether the stack pointer must point beyond the frame.
+    pub fn moves_stack_pointer(&self) -> bool {
+        self.has_calls || self.has_dynamic_stack
+    }
+
+    /// The register that points at the frame of a callable function.
+    pub fn frame_register(&self) -> Reg {
+        if self.moves_stack_pointer() { Convention::FRAME_POINTER } else { Convention::STACK_POINTER }
+    }
 }

@@ -1,8 +1,8 @@
 //! Values: their types, their definitions and their banks.
 
-use gcn_isa::{Bank, RegFile, Target, Type};
+use gcn_isa::{Bank, Opcode, RegFile, Target, Type};
 
-use crate::{Function, Inst, Symbol, Value};
+use crate::{Function, Graph, Inst, InstFlags, Symbol, Value};
 
 /// Where a value comes from. Only the first kind has a place in the code.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -136,6 +136,20 @@ impl Function {
     #[inline]
     pub fn bank(&self, value: Value) -> Option<Bank> {
         self.values[value].bank
+    }
+
+    /// Whether a value is in a VGPR whose inactive lanes matter too.
+    #[inline]
+    pub fn is_whole_wave(&self, value: Value) -> bool {
+        let is_made_so =
+            |def: Inst| self[def].flags.contains(InstFlags::WHOLE_WAVE) || self.opcode(def) == Opcode::SET_INACTIVE;
+        self.bank(value) == Some(Bank::Vgpr) && self.def_inst(value).is_some_and(is_made_so)
+    }
+
+    /// The graph on which a value flows.
+    pub fn graph_of(&self, value: Value) -> Graph {
+        let is_scalar = matches!(self.bank(value), Some(Bank::Sgpr | Bank::Vcc));
+        if is_scalar || self.is_whole_wave(value) { Graph::Wave } else { Graph::Lanes }
     }
 
     /// Chooses the bank of a value.

@@ -1,8 +1,8 @@
 //! Checks that a function keeps the promises of its phase.
 
-use gcn_isa::{Accepts, Bank, Flags, Opcode, RegFile, Target};
+use gcn_isa::{Accepts, Flags, Opcode, RegFile, Target};
 
-use crate::{Block, Constraint, Dominators, Error, Function, Graph, Inst, Operand, Phase, Result, Value, ValueDef};
+use crate::{Block, Constraint, Dominators, Error, Function, Graph, Inst, Operand, Phase, Result, ValueDef};
 
 /// Returns the first broken promise, at the instruction that breaks it.
 pub fn verify(func: &Function, target: Target) -> Result<()> {
@@ -10,9 +10,11 @@ pub fn verify(func: &Function, target: Target) -> Result<()> {
         check_edges(func, block).map_err(|fault| Error::invalid(func.source, format!("{block} {fault}")))?;
         let phi_count = func.phis(block).len();
         for (index, &inst) in func[block].insts.iter().enumerate() {
-            let place = Place { block, is_among_phis: index < phi_count, is_last: index + 1 == func[block].insts.len() };
-            (check_place(func, inst, place).and_then(|()| check_operands(func, inst, target)))
-                .map_err(|fault| Error::invalid(func[inst].source, format!("{} in {block} {fault}", func.opcode(inst))))?;
+            let place =
+                Place { block, is_among_phis: index < phi_count, is_last: index + 1 == func[block].insts.len() };
+            (check_place(func, inst, place).and_then(|()| check_operands(func, inst, target))).map_err(|fault| {
+                Error::invalid(func[inst].source, format!("{} in {block} {fault}", func.opcode(inst)))
+            })?;
         }
     }
     if func.phase < Phase::Assigned { check_dominance(func) } else { Ok(()) }
@@ -49,35 +51,44 @@ struct Place {
     is_last: bool,
 }
 
-/// The graph on which a value flows.
-fn graph_of(func: &Function, value: Value) -> Graph {
-    if matches!(func.bank(value), Some(Bank::Sgpr | Bank::Vcc)) { Graph::Wave } else { Graph::Lanes }
-}
-
 fn check_place(func: &Function, inst: Inst, place: Place) -> Check {
     let (opcode, phase) = (func.opcode(inst), func.phase);
     let flags = opcode.flags();
     require(phase < Phase::Selected || !flags.contains(Flags::GENERIC), "is generic, after selection")?;
-    require(phase < Phase::Finalized || opcode.is_instruction() || func.defs(inst).is_empty() && !flags.contains(Flags::TERMINATOR), "is not a machine instruction")?;
+    require(
+        phase < Phase::Finalized
+            || opcode.is_instruction()
+            || func.defs(inst).is_empty() && !flags.contains(Flags::TERMINATOR),
+        "is not a machine instruction",
+    )?;
     if opcode == Opcode::PHI {
         require(place.is_among_phis && phase < Phase::Assigned, "is not where a phi can be")?;
         require(func.results(inst).count() == 1, "needs one result")?;
-        let preds = &func.edges(graph_of(func, func.result(inst)), place.block).preds;
+        let preds = &func.edges(func.graph_of(func.result(inst)), place.block).preds;
         require(func.uses(inst).len() == preds.len(), "needs one source for each predecessor")?;
         require(phase < Phase::Legalized || preds.len() > 1, "has only one source")?;
     }
     if phase == Phase::Finalized {
         return Ok(());
     }
-    require(flags.contains(Flags::TERMINATOR) == place.is_last, "is a terminator within its block, or ends it without being one")?;
+    require(
+        flags.contains(Flags::TERMINATOR) == place.is_last,
+        "is a terminator within its block, or ends it without being one",
+    )?;
     let successors = match opcode {
         Opcode::JUMP => 1,
         Opcode::G_BRANCH | Opcode::BRANCH_LANES | Opcode::BRANCH_SCC | Opcode::BRANCH_EXEC => 2,
         Opcode::G_SWITCH => func.uses(inst).len(),
         _ => 0,
     };
-    require(phase < Phase::Structurized || opcode != Opcode::BRANCH_LANES, "is a divergent branch, after structurizing")?;
-    require(!place.is_last || func.edges(Graph::Wave, place.block).succs.len() == successors, "has other successors than its block")
+    require(
+        phase < Phase::Structurized || opcode != Opcode::BRANCH_LANES,
+        "is a divergent branch, after structurizing",
+    )?;
+    require(
+        !place.is_last || func.edges(Graph::Wave, place.block).succs.len() == successors,
+        "has other successors than its block",
+    )
 }
 
 fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
@@ -108,7 +119,9 @@ fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
             RegFile::Accumulator => Accepts::AGPR,
         };
         let kind = match operand {
-            Operand::Value { value, .. } => func.footprint(value, target).map_or(Accepts::all(), |class| kind_of(class.file)),
+            Operand::Value { value, .. } => {
+                func.footprint(value, target).map_or(Accepts::all(), |class| kind_of(class.file))
+            }
             Operand::Reg { reg, .. } => kind_of(reg.file()),
             Operand::Imm { .. } => Accepts::INLINE | Accepts::LITERAL | Accepts::IMMEDIATE | Accepts::LABEL,
             Operand::Symbol(_) => Accepts::LITERAL,
@@ -118,8 +131,14 @@ fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
         };
         require(info.accepts.intersects(kind), "has an operand of a kind that it does not take")?;
         let Some(reg) = operand.as_reg() else { continue };
-        require(reg.first_unit().is_multiple_of(target.alignment(reg.file(), reg.unit_count())) || !reg.is_numbered(), "has a misaligned register")?;
-        require(info.fixed.is_none_or(|fixed| fixed.first_unit() == reg.first_unit()), "lacks a register that it always uses")?;
+        require(
+            reg.first_unit().is_multiple_of(target.alignment(reg.file(), reg.unit_count())) || !reg.is_numbered(),
+            "has a misaligned register",
+        )?;
+        require(
+            info.fixed.is_none_or(|fixed| fixed.first_unit() == reg.first_unit()),
+            "lacks a register that it always uses",
+        )?;
         if let Constraint::Tied(result) = func.table_constraint(inst, index, reg.unit_count(), target) {
             let result = func.operands(inst)[result];
             require(result == Operand::Off || result.as_reg() == Some(reg), "has a tied source apart from its result")?;
@@ -145,13 +164,15 @@ pub fn check_dominance(func: &Function) -> Result<()> {
                     ValueDef::Pending => None,
                     _ => continue,
                 };
-                let graph = graph_of(func, value);
+                let graph = func.graph_of(value);
                 let (user, index) = match func.opcode(inst) {
-                    Opcode::PHI => (func.edges(graph_of(func, func.result(inst)), block).preds[source_index], u32::MAX),
+                    Opcode::PHI => (func.edges(func.graph_of(func.result(inst)), block).preds[source_index], u32::MAX),
                     _ => (block, index),
                 };
                 let dominators = on_wave.as_ref().filter(|_| graph == Graph::Wave).unwrap_or(&on_lanes);
-                if !defined.is_some_and(|(def, at)| if def == user { at < index } else { dominators.dominates(def, user) }) {
+                if !defined
+                    .is_some_and(|(def, at)| if def == user { at < index } else { dominators.dominates(def, user) })
+                {
                     let message = "this uses a value that is not defined on every path to it";
                     return Err(Error::invalid(func[inst].source, message));
                 }

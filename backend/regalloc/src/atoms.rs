@@ -7,8 +7,31 @@
 use std::ops::Range;
 
 use gcn_isa::{Opcode, RegFile, Target};
-use gcn_mir::{Block, Constraint, Footprint, Function, Head, Inst, Value};
+use gcn_mir::{Block, Constraint, Footprint, Function, Graph, Head, Inst, Value};
 use smallvec::SmallVec;
+
+/// Values that are assigned together, to registers that no others use.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Pool {
+    Scalar,
+    Vector,
+    /// Vector values whose inactive lanes matter too.
+    WholeWave,
+}
+
+impl Pool {
+    pub const ALL: [Self; 3] = [Self::Scalar, Self::Vector, Self::WholeWave];
+
+    #[inline]
+    pub fn file(self) -> RegFile {
+        if self == Self::Scalar { RegFile::Scalar } else { RegFile::Vector }
+    }
+
+    #[inline]
+    pub fn graph(self) -> Graph {
+        if self == Self::Vector { Graph::Lanes } else { Graph::Wave }
+    }
+}
 
 /// One word of a value, or all of a narrower one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
@@ -23,7 +46,7 @@ impl Atom {
 
 #[derive(Clone, Copy)]
 pub struct AtomData {
-    pub file: RegFile,
+    pub pool: Pool,
     /// Its size in units.
     pub units: u8,
     /// Its place in its group, in units.
@@ -60,6 +83,7 @@ pub struct Atoms {
     pub groups: Vec<Group>,
     /// The atoms of all values, each a run.
     pub list: Vec<Atom>,
+    pub has_whole_wave: bool,
     spans: Vec<Span>,
     target: Target,
 }
@@ -72,6 +96,7 @@ impl Atoms {
             data: Vec::with_capacity(count / 2),
             groups: Vec::with_capacity(count / 2),
             list: Vec::with_capacity(count),
+            has_whole_wave: false,
             spans: vec![Span::default(); count],
             target,
         };
@@ -110,18 +135,24 @@ impl Atoms {
     }
 
     #[inline]
-    pub fn file_of(&self, value: Value) -> RegFile {
-        self.data[self.of(value)[0].index()].file
+    pub fn pool_of(&self, value: Value) -> Pool {
+        self.data[self.of(value)[0].index()].pool
     }
 
     /// Makes a group of new atoms.
     fn define(&mut self, func: &Function, block: Block, value: Value) {
         let Footprint { file, units } = func.footprint(value, self.target).expect("selected values have banks");
+        let pool = match file {
+            RegFile::Scalar => Pool::Scalar,
+            _ if func.is_whole_wave(value) => Pool::WholeWave,
+            _ => Pool::Vector,
+        };
+        self.has_whole_wave |= pool == Pool::WholeWave;
         let members = Span { start: self.list.len() as u32, length: units.div_ceil(2) };
         let group = self.groups.len() as u32;
         for offset in (0..units).step_by(2) {
             let atom = Atom(self.data.len() as u32);
-            self.data.push(AtomData { file, units: units.min(2) as u8, offset, group, block, successor: atom });
+            self.data.push(AtomData { pool, units: units.min(2) as u8, offset, group, block, successor: atom });
             self.list.push(atom);
         }
         self.groups.push(Group { members, units, base: None });
@@ -153,7 +184,7 @@ impl Atoms {
             let joining = self.whole_group_at(&words, index).unwrap_or_else(|| {
                 let word = func.arg(inst, index);
                 let copy = func.new_value_in(func.bank(word).expect("selected values have banks"), func.ty(word));
-                let copying = func.new_inst(Head::new(Opcode::COPY, func[inst].source), [copy], [word]);
+                let copying = func.new_inst(Head { opcode: Opcode::COPY, ..func[inst] }, [copy], [word]);
                 func[block].insts.push(copying);
                 func.uses_mut(inst)[index] = copy.into();
                 self.define(func, block, copy);
@@ -177,7 +208,7 @@ impl Atoms {
         let members = self.groups[first.group as usize].members;
         let skipped = first.offset / 2;
         let is_aligned =
-            (first.offset + shift).is_multiple_of(self.target.alignment(first.file, 2 * words.len() as u16));
+            (first.offset + shift).is_multiple_of(self.target.alignment(first.pool.file(), 2 * words.len() as u16));
         let run = self.list[members.range()].get(usize::from(skipped)..)?;
         (is_aligned && run.starts_with(words))
             .then_some(Span { start: members.start + u32::from(skipped), length: words.len() as u16 })

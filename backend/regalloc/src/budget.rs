@@ -1,28 +1,82 @@
-//! How many registers a function may use.
+//! Which registers a function may use.
 
-use gcn_isa::Target;
-use gcn_mir::Function;
+use gcn_isa::{Convention, Reg, RegFile, Target};
+use gcn_mir::{Function, Resources};
 
-/// In each file, the registers that are left for breaking cycles of copies and for moving spilled words.
-pub const TEMPORARIES: u16 = 2;
+use crate::units::Units;
+
+/// With fewer, a function that calls or is called would have none that a callee preserves.
+const LEAST_FOR_CALLS: u32 = 64;
 
 /// The most that lets a whole workgroup be resident, with as many waves as the function asks for.
 #[derive(Clone, Copy)]
 pub struct Budget {
     pub sgprs: u16,
     pub vgprs: u16,
+    resources: Resources,
+    is_kernel: bool,
+    target: Target,
 }
 
 impl Budget {
     pub fn new(func: &Function, target: Target) -> Self {
-        let attributes = &func.attributes;
+        let (attributes, resources) = (&func.attributes, func.resources);
         let waves = attributes.least_waves_per_simd(target);
+        let least = if attributes.is_kernel && !resources.has_calls { 0 } else { LEAST_FOR_CALLS };
         let limited = |most: u32, asked: Option<u32>| {
-            asked.filter(|&asked| asked > 0).map_or(most, |asked| asked.min(most)) as u16
+            asked.filter(|&asked| asked > 0).map_or(most, |asked| asked.min(most)).max(least) as u16
         };
-        Self {
-            sgprs: limited(target.sgprs_for(waves), attributes.max_sgprs),
-            vgprs: limited(target.vgprs_for(waves), attributes.max_vgprs),
+        let (sgprs, vgprs) = (
+            limited(target.sgprs_for(waves), attributes.max_sgprs),
+            limited(target.vgprs_for(waves), attributes.max_vgprs),
+        );
+        Self { sgprs, vgprs, resources, is_kernel: attributes.is_kernel, target }
+    }
+
+    /// Leaves out `count` runs of `dwords` from the top, for finalization to find unused.
+    fn leave(units: &mut Units, file: RegFile, count: u32, dwords: u16, is_fit: impl Fn(Reg) -> bool) {
+        let available = *units;
+        let runs = (0..available.registers() / dwords).rev().map(|run| Reg::new(file, run * dwords, dwords));
+        let local = |reg: Reg| 2 * reg.index()..2 * (reg.index() + reg.dwords());
+        runs.filter(|&reg| available.has_all(local(reg)) && is_fit(reg))
+            .take(count as usize)
+            .for_each(|reg| units.remove(local(reg)));
+    }
+
+    pub fn allocatable_sgprs(&self) -> Units {
+        let mut units = Units::below(2 * self.sgprs);
+        for reg in self.resources.reserved_sgprs(self.is_kernel, self.target) {
+            units.remove(reg.first_unit()..reg.first_unit() + reg.unit_count());
         }
+        Self::leave(&mut units, RegFile::Scalar, Resources::TEMPORARY_SGPR_PAIRS, 2, |reg| {
+            self.is_kernel || !Convention::is_preserved(reg)
+        });
+        units
+    }
+
+    /// `scalar_slots` is how many SGPRs are spilled to the lanes of VGPRs. A callable function may save more there.
+    pub fn allocatable_vgprs(&self, scalar_slots: u32) -> Units {
+        let mut units = Units::below(2 * self.vgprs);
+        let saves =
+            if self.is_kernel { 0 } else { Units::of_registers(RegFile::Scalar, Convention::is_preserved).count() };
+        let for_lanes = (scalar_slots + u32::from(saves)).div_ceil(self.target.wave_size());
+        Self::leave(&mut units, RegFile::Vector, for_lanes, 1, |reg| {
+            !self.resources.has_calls || Convention::is_preserved(reg)
+        });
+        Self::leave(&mut units, RegFile::Vector, Resources::TEMPORARY_VGPRS, 1, |reg| {
+            self.is_kernel || !Convention::is_preserved(reg)
+        });
+        units
+    }
+
+    /// Up to half of the allocatable VGPRs, above those that inputs, arguments and results are fixed to.
+    pub fn for_whole_wave(&self, vgprs: Units) -> Units {
+        let fixed = if self.is_kernel && !self.resources.has_calls {
+            gcn_isa::Inputs::WORKITEM_IDS.len()
+        } else {
+            Convention::RESULT_WORDS
+        };
+        let first = 2 * fixed as u16;
+        vgprs & !Units::below(first) & Units::below(first + vgprs.count())
     }
 }

@@ -1,13 +1,15 @@
 //! Proves that after assignment every operand holds the value that SSA gave it.
 //!
-//! It runs the assigned code on symbols, once on each graph. A place holds the set of names that its word has on every
+//! It runs the assigned code on symbols, once for each pool, on its graph. A place holds the set of names that its word has on every
 //! path so far. Instructions keep their handles, so the function from before says what each operand should be. It
 //! shares nothing with the allocator but the MIR.
 
-use gcn_isa::{Opcode, RegFile, Target};
-use gcn_mir::{Block, Constraint, Error, Function, Graph, Inst, Operand, Result, Value};
+use gcn_isa::{Convention, Opcode, Reg, Target};
+use gcn_mir::{Block, Constraint, Error, Function, Inst, Operand, Result, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
+
+use crate::atoms::Pool;
 
 /// A word of a value, under the name of the instruction that computed it, or a constant.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -52,14 +54,14 @@ impl State {
 
 /// Checks `after`, which is `before` with registers assigned.
 pub fn check(before: &Function, after: &Function, target: Target) -> Result<()> {
-    [Graph::Wave, Graph::Lanes].into_iter().try_for_each(|graph| Checker { before, after, target, graph }.run())
+    Pool::ALL.into_iter().try_for_each(|pool| Checker { before, after, target, pool }.run())
 }
 
 struct Checker<'a> {
     before: &'a Function,
     after: &'a Function,
     target: Target,
-    graph: Graph,
+    pool: Pool,
 }
 
 impl Checker<'_> {
@@ -72,7 +74,7 @@ impl Checker<'_> {
                 // What fails on the paths seen so far fails on all, since a meet only takes names away.
                 let Some(mut state) = entries[block.index()].clone() else { continue };
                 self.after[block].insts.iter().try_for_each(|&inst| self.step(inst, &mut state))?;
-                for &succ in &self.after.edges(self.graph, block).succs {
+                for &succ in &self.after.edges(self.pool.graph(), block).succs {
                     let arriving = self.with_phis(block, succ, state.clone());
                     let entry = &mut entries[succ.index()];
                     let count =
@@ -99,13 +101,22 @@ impl Checker<'_> {
         Name::Word(value, word)
     }
 
-    /// The place of each word of an operand, if it is on this graph.
+    /// How many words a value has, if it is in the pool.
+    fn words(&self, value: Value) -> u16 {
+        let footprint =
+            self.before.footprint(value, self.target).filter(|footprint| footprint.file == self.pool.file());
+        footprint
+            .filter(|_| self.before.graph_of(value) == self.pool.graph())
+            .map_or(0, |footprint| footprint.units.div_ceil(2))
+    }
+
+    /// The place of each word of an operand, if it is in the pool's file.
     fn places(&self, operand: Operand) -> SmallVec<[Place; 4]> {
         match operand {
-            Operand::Reg { reg, .. } if Graph::of(reg.file()) == self.graph => {
+            Operand::Reg { reg, .. } if reg.file() == self.pool.file() => {
                 reg.units().step_by(2).map(|unit| Place::Unit(unit as u16)).collect()
             }
-            Operand::Slot(file, slot) if Graph::of(file) == self.graph => [Place::Slot(slot)].into_iter().collect(),
+            Operand::Slot(file, slot) if file == self.pool.file() => [Place::Slot(slot)].into_iter().collect(),
             _ => SmallVec::new(),
         }
     }
@@ -124,6 +135,9 @@ impl Checker<'_> {
         let (wanted, given) = (self.before.operands(inst), self.after.operands(inst));
         let result_count = self.before.defs(inst).len();
         for (index, (&wanted, &operand)) in wanted.iter().zip(given).enumerate().rev() {
+            if index + 1 == result_count && self.before.opcode(inst) == Opcode::CALL {
+                state.places.retain(|place, _| !matches!(*place, Place::Unit(unit) if !Convention::is_preserved(Reg::from_units(unit, 2))));
+            }
             let (Some(value), Some(reg)) = (wanted.as_value(), operand.as_reg()) else { continue };
             let footprint = self.before.footprint(value, self.target);
             let overlaps = |other: &Operand| other.as_reg().is_some_and(|other| other.overlaps(reg));
@@ -147,7 +161,7 @@ impl Checker<'_> {
             for (word, place) in (0..).zip(self.places(operand)) {
                 if index < result_count {
                     state.places.insert(place, [self.name(value, word)].into_iter().collect());
-                } else if !state.holds(place, self.name(value, word)) {
+                } else if self.words(value) > 0 && !state.holds(place, self.name(value, word)) {
                     return fault(format!("reads {reg}, which may not hold its source {}", index - result_count));
                 }
             }
@@ -171,14 +185,12 @@ impl Checker<'_> {
 
     /// Gives each phi's name to the places that hold its source on this edge.
     fn with_phis(&self, from: Block, to: Block, mut state: State) -> State {
-        let edge = self.before.edges(self.graph, to).preds.iter().position(|&pred| pred == from).unwrap_or(0);
+        let edge = self.before.edges(self.pool.graph(), to).preds.iter().position(|&pred| pred == from).unwrap_or(0);
         let mut phis_of: FxHashMap<Name, Names> = FxHashMap::default();
         let (mut phis, mut undefined) = (FxHashSet::default(), Vec::new());
         for &phi in self.before.phis(to) {
             let result = self.before.result(phi);
-            let footprint =
-                self.before.footprint(result, self.target).map_or((RegFile::Vector, 0), |it| (it.file, it.units));
-            for word in (0..footprint.1.div_ceil(2)).filter(|_| Graph::of(footprint.0) == self.graph) {
+            for word in 0..self.words(result) {
                 let (source, name) = (self.before.uses(phi)[edge], Name::Word(result, word));
                 let constant =
                     source.as_imm().map(|bits| Name::Constant(bits.unbounded_shr(32 * u32::from(word)) as u32));

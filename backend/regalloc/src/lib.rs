@@ -11,17 +11,17 @@ mod liveness;
 mod schedule;
 mod units;
 
-use gcn_isa::{RegFile, Target};
+use gcn_isa::Target;
 use gcn_mir::{Function, Phase, Result};
 
-use crate::atoms::Atoms;
+use crate::atoms::{Atoms, Pool};
 use crate::budget::Budget;
 use crate::liveness::Liveness;
 pub use crate::schedule::schedule;
 
 /// Replaces every value with a register, and every phi with copies on its edges.
 ///
-/// Requires a structurized function. Scalar registers are assigned on the wave's graph, then vector registers on the
+/// Requires a structurized function. Scalar and whole-wave values are assigned on the wave's graph, and the others on the
 /// lanes'. What does not fit the function's budget is spilled. It fails only if one instruction alone does not fit.
 /// If it `is_checked`, a symbolic checker then proves the result right.
 pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -> Result<()> {
@@ -30,14 +30,15 @@ pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -
     let liveness = Liveness::new(func, &atoms);
     let budget = Budget::new(func, target);
 
-    let scalar = assign::assign_file(func, target, &mut atoms, &liveness, RegFile::Scalar, budget.sgprs)?;
-    // Spilled SGPRs live in the lanes of VGPRs.
-    let vgprs = budget.vgprs.saturating_sub(scalar.slots.div_ceil(target.wave_size()) as u16);
-    let vector = assign::assign_file(func, target, &mut atoms, &liveness, RegFile::Vector, vgprs)?;
+    let mut assign = |pool, allocatable| assign::assign_pool(func, target, &mut atoms, &liveness, pool, allocatable);
+    let scalar = assign(Pool::Scalar, budget.allocatable_sgprs())?;
+    let vgprs = budget.allocatable_vgprs(scalar.slots);
+    let whole_wave = assign(Pool::WholeWave, budget.for_whole_wave(vgprs))?;
+    let vector = assign(Pool::Vector, vgprs & !whole_wave.touched)?;
 
     let resources = &mut func.resources;
-    (resources.sgprs, resources.sgpr_spills) = (scalar.registers, scalar.slots);
-    (resources.vgprs, resources.vgpr_spills) = (vector.registers, vector.slots);
+    (resources.sgprs, resources.sgpr_spills) = (scalar.touched.registers(), scalar.slots);
+    (resources.vgprs, resources.vgpr_spills) = ((vector.touched | whole_wave.touched).registers(), vector.slots);
     func.phase = Phase::Assigned;
     before.map_or(Ok(()), |before| checker::check(&before, func, target))
 }

@@ -3,13 +3,13 @@
 //! Every use outside the defining block is followed back to the definition, so the work is the size of the answer. A
 //! phi reads its sources at the ends of the predecessors, and its result is not live into its block.
 
-use gcn_isa::{Opcode, RegFile};
+use gcn_isa::Opcode;
 use gcn_mir::{Block, Function, Graph, Rows};
 
-use crate::atoms::{Atom, Atoms, is_renaming};
+use crate::atoms::{Atom, Atoms, Pool, is_renaming};
 
 pub struct Liveness {
-    /// Two rows for each block: its scalar atoms, and the others.
+    /// A row for each block and pool.
     pub live_in: Rows<Atom>,
     /// The index of each block among the predecessors of its only successor, on the lanes' graph and on the wave's.
     pred_indices: Vec<[u32; 2]>,
@@ -30,7 +30,7 @@ impl Liveness {
                 for (index, source) in func.uses(inst).iter().enumerate() {
                     for &atom in source.as_value().map_or(&[][..], |value| atoms.of(value)) {
                         let data = &atoms.data[atom.index()];
-                        let user = if is_phi { func.edges(Graph::of(data.file), block).preds[index] } else { block };
+                        let user = if is_phi { func.edges(data.pool.graph(), block).preds[index] } else { block };
                         if user != data.block {
                             far_uses.push((atom, user));
                         }
@@ -47,36 +47,36 @@ impl Liveness {
             pending.push(user);
             while let Some(block) = pending.pop() {
                 if block != data.block && last_seen[block.index()].replace(atom) != Some(atom) {
-                    pairs.push((Self::row(block, data.file) as u32, atom));
-                    pending.extend(&func.edges(Graph::of(data.file), block).preds);
+                    pairs.push((Self::row(block, data.pool) as u32, atom));
+                    pending.extend(&func.edges(data.pool.graph(), block).preds);
                 }
             }
         }
-        Self { live_in: Rows::new(2 * func.block_count(), &pairs), pred_indices }
+        Self { live_in: Rows::new(Pool::ALL.len() * func.block_count(), &pairs), pred_indices }
     }
 
     #[inline]
-    pub fn row(block: Block, file: RegFile) -> usize {
-        2 * block.index() + usize::from(file != RegFile::Scalar)
+    pub fn row(block: Block, pool: Pool) -> usize {
+        Pool::ALL.len() * block.index() + pool as usize
     }
 
     #[inline]
-    pub fn at_start(&self, block: Block, file: RegFile) -> &[Atom] {
-        self.live_in.row(Self::row(block, file))
+    pub fn at_start(&self, block: Block, pool: Pool) -> &[Atom] {
+        self.live_in.row(Self::row(block, pool))
     }
 
     /// Which source of a successor's phis belongs to this block.
     #[inline]
-    pub fn phi_index(&self, block: Block, file: RegFile) -> usize {
-        self.pred_indices[block.index()][Graph::of(file) as usize] as usize
+    pub fn phi_index(&self, block: Block, pool: Pool) -> usize {
+        self.pred_indices[block.index()][pool.graph() as usize] as usize
     }
 
     /// Calls `visit` on each atom that is live at the end of a block, perhaps more than once.
-    pub fn at_end(&self, func: &Function, atoms: &Atoms, block: Block, file: RegFile, mut visit: impl FnMut(Atom)) {
-        for &succ in &func.edges(Graph::of(file), block).succs {
-            self.at_start(succ, file).iter().copied().for_each(&mut visit);
-            for &phi in func.phis(succ).iter().filter(|&&phi| atoms.file_of(func.result(phi)) == file) {
-                let source = func.uses(phi)[self.phi_index(block, file)].as_value();
+    pub fn at_end(&self, func: &Function, atoms: &Atoms, block: Block, pool: Pool, mut visit: impl FnMut(Atom)) {
+        for &succ in &func.edges(pool.graph(), block).succs {
+            self.at_start(succ, pool).iter().copied().for_each(&mut visit);
+            for &phi in func.phis(succ).iter().filter(|&&phi| atoms.pool_of(func.result(phi)) == pool) {
+                let source = func.uses(phi)[self.phi_index(block, pool)].as_value();
                 source.into_iter().flat_map(|value| atoms.of(value)).copied().for_each(&mut visit);
             }
         }

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, Not, Range};
 
-use gcn_isa::RegFile;
+use gcn_isa::{Reg, RegFile};
 
 const WORDS: usize = RegFile::UNITS as usize / 64;
 
@@ -21,6 +21,26 @@ impl Units {
     /// The units below `end`.
     pub fn below(end: u16) -> Self {
         Self(std::array::from_fn(|word| ((1u128 << usize::from(end).saturating_sub(64 * word).min(64)) - 1) as u64))
+    }
+
+    /// The units of those 32-bit registers of a file that are wanted.
+    pub fn of_registers(file: RegFile, is_wanted: impl Fn(Reg) -> bool) -> Self {
+        let mut units = Self::default();
+        (0..RegFile::UNITS / 2)
+            .filter(|&index| is_wanted(Reg::new(file, index, 1)))
+            .for_each(|index| units.insert(2 * index..2 * index + 2));
+        units
+    }
+
+    /// How many 32-bit registers the units make.
+    pub fn count(&self) -> u16 {
+        self.0.iter().map(|word| word.count_ones() as u16).sum::<u16>() / 2
+    }
+
+    /// One more than the number of the highest register.
+    pub fn registers(&self) -> u16 {
+        let highest = self.0.iter().rposition(|&word| word != 0);
+        highest.map_or(0, |word| (64 * word as u16 + self.0[word].ilog2() as u16) / 2 + 1)
     }
 
     #[inline]

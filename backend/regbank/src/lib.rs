@@ -10,6 +10,7 @@
 mod mapping;
 mod repair;
 mod uniformity;
+mod waterfall;
 
 use gcn_isa::{Opcode, Target};
 use gcn_mir::{Error, Function, Phase, Result, Structure};
@@ -25,6 +26,12 @@ pub fn select_banks(func: &mut Function, target: Target) -> Result<()> {
     }
     let structure = Structure::new(func);
     let uniformity = Uniformity::new(func, &structure);
+    let waterfalls = waterfall::find(func, &uniformity);
+    if !waterfalls.is_empty() {
+        // What the loops compute is divergent, which may call for more of them.
+        waterfall::wrap(func, &waterfalls);
+        return select_banks(func, target);
+    }
     let mapper = Mapper { uniformity: &uniformity, target };
     let mut repairs = Repairs::new(&uniformity);
     for block in func.blocks() {
@@ -35,14 +42,14 @@ pub fn select_banks(func: &mut Function, target: Target) -> Result<()> {
             if func.opcode(inst) != Opcode::PHI {
                 for index in 0..func.uses(inst).len() {
                     let need = mapping::need(func, inst, index, unit);
-                    repairs.repair(func, block, inst, index, need)?;
+                    repairs.repair(func, block, inst, index, need);
                 }
             }
             mapping::set_result_banks(func, inst, unit);
             func[block].insts.push(inst);
         }
     }
-    repairs.repair_phis(func)?;
+    repairs.repair_phis(func);
     func.phase = Phase::Banked;
     Ok(())
 }

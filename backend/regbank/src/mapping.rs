@@ -56,7 +56,7 @@ impl Mapper<'_> {
                     && is_unchanged
                     && is_words
             }
-            Opcode::G_SYMBOL_ADDRESS => true,
+            Opcode::G_SYMBOL_ADDRESS | Opcode::G_STRICT_WWM => true,
             opcode => {
                 opcode.flags().contains(Flags::PSEUDO) || func.operator(inst).is_selectable(Unit::Scalar, self.target)
             }
@@ -74,15 +74,18 @@ pub fn bank_of(unit: Unit, ty: Type) -> Bank {
 }
 
 pub fn need(func: &Function, inst: Inst, index: usize, unit: Unit) -> Need {
+    let source = func.uses(inst)[index];
+    let Some(value) = source.as_value() else { return Need::Either };
     let opcode = func.opcode(inst);
-    if func.ty(func.arg(inst, index)) == Type::I1 {
+    if func.ty(value) == Type::I1 {
         // What makes one value of all lanes reads a mask, although its result is scalar.
-        Need::In(bank_of(if opcode.flags().contains(Flags::UNIFORM) { Unit::Vector } else { unit }, Type::I1))
-    } else if index < 8 && opcode.scalar_sources() >> index & 1 != 0 {
-        Need::In(Bank::Sgpr)
-    } else {
-        Need::Either
+        return Need::In(bank_of(if opcode.flags().contains(Flags::UNIFORM) { Unit::Vector } else { unit }, Type::I1));
     }
+    let is_scalar = match opcode {
+        Opcode::CALL | Opcode::RETURN | Opcode::SET_REGISTER => !source.is_fixed_to_vgpr(),
+        _ => index < 8 && opcode.scalar_sources() >> index & 1 != 0,
+    };
+    if is_scalar { Need::In(Bank::Sgpr) } else { Need::Either }
 }
 
 pub fn set_result_banks(func: &mut Function, inst: Inst, unit: Unit) {

@@ -3,7 +3,7 @@
 //! A repair stands just before its user, or for a phi at the end of the predecessor. It serves the rest of its block.
 
 use gcn_isa::{Bank, Opcode, Type};
-use gcn_mir::{Block, Error, Function, Head, Inst, Result, Value};
+use gcn_mir::{Block, Function, Head, Inst, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -81,30 +81,25 @@ impl<'a> Repairs<'a> {
 
     /// Repairs a source of the instruction that is about to be appended to `block`.
     #[inline]
-    pub fn repair(&mut self, func: &mut Function, block: Block, inst: Inst, index: usize, need: Need) -> Result<()> {
-        let value = func.arg(inst, index);
-        let Some(bank) = func.bank(value) else { return Ok(()) };
+    pub fn repair(&mut self, func: &mut Function, block: Block, inst: Inst, index: usize, need: Need) {
+        let Some((value, bank)) = func.uses(inst)[index].as_value().and_then(|value| Some((value, func.bank(value)?)))
+        else {
+            return;
+        };
         // Each lane must keep what it last saw in the loop, which only a VGPR can do.
         let escape = self.uniformity.escapes(func, value, block).filter(|_| bank != Bank::Vgpr);
         if escape.is_none() && (need == Need::Either || need == Need::In(bank)) {
-            return Ok(());
+            return;
         }
-        let (source, opcode) = (func[inst].source, func.opcode(inst));
-        if need == Need::In(Bank::Sgpr) && self.uniformity.is_divergent_in(func, value, block) {
-            let what = format!("operand {} of {opcode} may differ between lanes", index + 1);
-            return Err(Error::unsupported(source, what)
-                .with_help("if it does not, pass it through `llvm.amdgcn.readfirstlane`"));
-        }
+        let (source, is_complete) = (func[inst].source, func.opcode(inst) == Opcode::PHI);
         let mut repaired = value;
         if let Some(home) = escape {
             repaired = self.converted(Cursor { func, block: home, source, is_complete: true }, value, Bank::Vgpr);
         }
         if let Need::In(wanted) = need {
-            repaired =
-                self.converted(Cursor { func, block, source, is_complete: opcode == Opcode::PHI }, repaired, wanted);
+            repaired = self.converted(Cursor { func, block, source, is_complete }, repaired, wanted);
         }
-        func.uses_mut(inst)[index] = repaired.into();
-        Ok(())
+        func.replace_arg(inst, index, repaired);
     }
 
     fn converted(&mut self, mut cursor: Cursor<'_>, value: Value, bank: Bank) -> Value {
@@ -112,16 +107,15 @@ impl<'a> Repairs<'a> {
     }
 
     /// Once all values have banks: brings the sources of each phi into its bank.
-    pub fn repair_phis(&mut self, func: &mut Function) -> Result<()> {
+    pub fn repair_phis(&mut self, func: &mut Function) {
         for block in func.blocks() {
             for place in 0..func.phis(block).len() {
                 let phi = func[block].insts[place];
                 let need = Need::In(func.bank(func.result(phi)).expect("every result has been mapped"));
                 for index in 0..func.uses(phi).len() {
-                    self.repair(func, func[block].lanes.preds[index], phi, index, need)?;
+                    self.repair(func, func[block].lanes.preds[index], phi, index, need);
                 }
             }
         }
-        Ok(())
     }
 }

@@ -16,6 +16,7 @@
 mod gather;
 mod masks;
 mod route;
+mod whole_wave;
 
 use gcn_isa::{Bank, Opcode, Target};
 use gcn_mir::{Block, Function, Guards, Head, Operand, Phase, Structure, Value};
@@ -23,6 +24,7 @@ use gcn_mir::{Block, Function, Guards, Head, Operand, Phase, Structure, Value};
 use crate::gather::{Gathering, Mask};
 use crate::masks::MaskOps;
 use crate::route::Routes;
+pub use crate::whole_wave::mark_whole_wave;
 
 /// Structurizes a function.
 pub fn structurize(func: &mut Function, target: Target) {

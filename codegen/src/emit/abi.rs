@@ -9,11 +9,7 @@ use crate::model::{Model, all};
 use crate::tablegen::{Error, Record};
 
 pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
-    let parts = [
-        inputs(model, texts)?,
-        hidden_arguments(model)?,
-        policy(model)?,
-    ];
+    let parts = [inputs(model, texts)?, hidden_arguments(model)?, policy(model)?];
     Ok(parts.into_iter().collect())
 }
 
@@ -80,10 +76,17 @@ pub(super) fn convention(model: &Model<'_>) -> Result<TokenStream, Error> {
     }
     let sgprs: Vec<u16> = record.get("InputSgprs")?;
     let inputs = record.get::<Vec<Record<'_>>>("Inputs")?.into_iter().map(input).zip(sgprs.array_windows());
-    let inputs = array("CALL_INPUTS", quote!((Inputs, u16, u16)), inputs.map(|(input, &[first, next])| quote!((#input, #first, #next - #first))));
+    let inputs = array(
+        "CALL_INPUTS",
+        quote!((Inputs, u16, u16)),
+        inputs.map(|(input, &[first, next])| quote!((#input, #first, #next - #first))),
+    );
     let set = |field| {
         let mut words = [0u64; 4];
-        record.get::<Vec<u8>>(field)?.into_iter().for_each(|number| words[usize::from(number / 64)] |= 1 << (number % 64));
+        record
+            .get::<Vec<u8>>(field)?
+            .into_iter()
+            .for_each(|number| words[usize::from(number / 64)] |= 1 << (number % 64));
         Ok(quote!([#(#words),*]))
     };
     let saved = array("SAVED", quote!([u64; 4]), all(["SavedSgprs", "SavedVgprs", "SavedAgprs"].map(set))?);

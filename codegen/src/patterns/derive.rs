@@ -18,7 +18,7 @@ pub(super) fn rules<'r>(records: &'r Records, semantics: &Semantics) -> Result<V
         let Meaning::Values(values) = &described.meaning else { continue };
         let sources = &described.operands[values.results.len()..];
         let meaning = &values.results[0];
-        if values.exec.is_some() || !is_plain(record)? || !is_matchable(meaning, sources) {
+        if values.exec.is_some() || !is_plain(record, described.is_scalar)? || !is_matchable(meaning, sources) {
             continue;
         }
         let unmasked = without_shift_masks(meaning);
@@ -44,12 +44,18 @@ fn rule<'r>(origin: Record<'r>, described: &Described, sources: &[(String, Type)
 }
 
 /// Whether any value will do for each of its operands.
-fn is_plain(record: Record<'_>) -> Result<bool, Error> {
+fn is_plain(record: Record<'_>, is_scalar: bool) -> Result<bool, Error> {
     let profile: Record<'_> = record.get("Operands")?;
     for holder in [record, profile, record.get("Kind")?] {
         if holder.get::<Vec<Record<'_>>>("Traits")?.iter().any(|each| EXCLUDING_TRAITS.contains(&each.name())) {
             return Ok(false);
         }
+    }
+    // A vector instruction with a scalar result is slower than either unit's own.
+    let is_sgpr =
+        |operand: Record<'_>| operand.is_a("Sgpr") && operand.get("IsMask").is_ok_and(|is_mask: bool| !is_mask);
+    if !is_scalar && profile.get::<Dag<'_>>("Results")?.args().filter_map(|(value, _)| value.to()).any(is_sgpr) {
+        return Ok(false);
     }
     let operands = profile.get::<Dag<'_>>("Sources")?.args().filter_map(|(value, _)| value.to::<Record<'_>>());
     for operand in operands.filter(|operand| operand.is_a("Operand")) {

@@ -194,7 +194,8 @@ impl<'a, 'v> Lowering<'a, 'v> {
     }
 
     fn operator(&self, expr: &Expr) -> TokenStream {
-        let (opcode, [ty, result]) = (Vocabulary::opcode(expr.operator().unwrap_or_default()), types(expr).map(spelled));
+        let (opcode, [ty, result]) =
+            (Vocabulary::opcode(expr.operator().unwrap_or_default()), types(expr).map(spelled));
         quote!(Operator { opcode: #opcode, ty: #ty, result: #result })
     }
 

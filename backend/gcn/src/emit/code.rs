@@ -13,7 +13,7 @@ const BRANCH_REACH: usize = 1 << 17;
 
 pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Result<Encoded> {
     let mut builder = CodeBuilder::with_capacity(target, func.blocks().map(|block| func[block].insts.len()).sum());
-    let mut uses_vcc = false;
+    let (mut uses_vcc, mut named) = (false, Vec::new());
     for block in func.blocks() {
         builder.bind(Label(block.as_u32()));
         let mut insts = func[block].insts.iter().copied();
@@ -21,6 +21,9 @@ pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Resu
             let partner = func[inst].flags.contains(InstFlags::DUAL).then(|| insts.next()).flatten();
             let mut operands = [inst].into_iter().chain(partner).flat_map(|inst| func.operands(inst));
             uses_vcc = uses_vcc || operands.any(|operand| operand.as_reg().is_some_and(|reg| reg.overlaps(Reg::VCC)));
+            if let [_, Operand::Symbol(symbol), ..] = *func.uses(inst) {
+                named.push(symbol);
+            }
             push(&mut builder, func, symbols, inst, partner).map_err(|cause| {
                 Error::invalid(func[inst].source, format!("{} cannot be encoded: {cause}", func.opcode(inst)))
             })?;
@@ -34,7 +37,7 @@ pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Resu
         sgprs = spare.index() + 2;
     }
     let code = builder.finish(has_spare.then_some(spare)).map_err(|error| Error::unsupported(func.source, error))?;
-    Ok(Encoded { code, target, uses_vcc, sgprs })
+    Ok(Encoded { code, target, uses_vcc, sgprs, symbols: named })
 }
 
 fn push(

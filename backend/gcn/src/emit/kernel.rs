@@ -6,21 +6,21 @@ use gcn_mc::emit::{self, Denormals, FloatModes, Kernel};
 use gcn_mc::metadata::{Access, AddressSpace, Argument, Interface, ValueKind};
 use gcn_mir::{Function, Module, Parameter, Passing, Space};
 
-use super::Encoded;
+use super::call_graph::Usage;
 
-pub(super) fn describe(func: &Function, module: &Module, encoded: &Encoded) -> Kernel {
-    let (attributes, used, target) = (&func.attributes, &func.resources, encoded.target);
+pub(super) fn describe(func: &Function, module: &Module, total: Usage, target: Target) -> Kernel {
+    let (attributes, used) = (&func.attributes, &func.resources);
     Kernel {
         interface: interface(func, module, target),
         resources: emit::Resources {
-            sgprs: encoded.sgprs.into(),
-            vgprs: used.vgprs.into(),
-            agprs: used.agprs.into(),
-            uses_vcc: encoded.uses_vcc,
-            uses_flat_scratch: used.inputs.contains(Inputs::SCRATCH_OFFSET),
+            sgprs: total.sgprs.into(),
+            vgprs: total.vgprs.into(),
+            agprs: total.agprs.into(),
+            uses_vcc: total.uses_vcc,
+            uses_flat_scratch: used.inputs.contains(Inputs::SCRATCH_OFFSET | Inputs::FLAT_SCRATCH_INIT),
             lds_bytes: used.lds_bytes,
-            scratch_bytes: used.scratch_bytes,
-            dynamic_stack: false,
+            scratch_bytes: total.stack,
+            dynamic_stack: total.is_unbounded,
             spilled_sgprs: used.sgpr_spills,
             spilled_vgprs: used.vgpr_spills,
         },
@@ -45,6 +45,8 @@ fn denormals(mode: gcn_mir::Denormals) -> Denormals {
 
 fn inputs(inputs: Inputs, target: Target) -> emit::Inputs {
     emit::Inputs {
+        private_segment_buffer: inputs.contains(Inputs::SCRATCH_RESOURCE),
+        private_segment: inputs.contains(Inputs::SCRATCH_OFFSET),
         dispatch_ptr: inputs.contains(Inputs::DISPATCH_PTR),
         queue_ptr: inputs.contains(Inputs::QUEUE_PTR),
         kernarg_segment_ptr: inputs.contains(Inputs::KERNARG_PTR),

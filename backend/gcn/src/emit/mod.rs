@@ -1,5 +1,6 @@
 //! Hands finalized MIR to `gcn-mc`, which knows nothing of MIR.
 
+mod call_graph;
 mod code;
 mod kernel;
 
@@ -17,6 +18,8 @@ pub(crate) struct Encoded {
     uses_vcc: bool,
     /// The SGPRs that it takes, with those of any long branch.
     sgprs: u16,
+    /// The symbols whose addresses it takes.
+    symbols: Vec<Symbol>,
 }
 
 fn id(symbol: Symbol) -> SymbolId {
@@ -34,9 +37,10 @@ pub(crate) fn write(module: &Module, target: Target, codes: Vec<Encoded>, file_t
     for symbol in module.symbols.values() {
         out.declare(&symbol.name, binding(symbol.linkage), visibility(symbol.visibility));
     }
-    for (func, encoded) in module.functions.iter().zip(codes) {
+    let usages = call_graph::sum_up(module, &codes);
+    for ((func, encoded), usage) in module.functions.iter().zip(codes).zip(usages) {
         if func.attributes.is_kernel {
-            let kernel = kernel::describe(func, module, &encoded);
+            let kernel = kernel::describe(func, module, usage, encoded.target);
             out.define_kernel(id(func.symbol), encoded.code, kernel)
                 .map_err(|error| Error::invalid(func.source, error))?;
         } else {

@@ -1,9 +1,9 @@
 //! The values that a wave starts with, and where it finds them.
 
-use gcn_isa::{Bank, Feature, Inputs, Opcode, Reg, RegFile, Target, Type};
+use gcn_isa::{Convention, Feature, Inputs, Opcode, Type};
 use gcn_mir::{Operand, Value};
 
-use super::{KernargLayout, Prologue};
+use super::{Abi, KernargLayout};
 
 /// The width of each work-item id where all three share a register.
 const PACKED_ID_BITS: u32 = 10;
@@ -26,65 +26,87 @@ pub fn requested_by(opcode: Opcode) -> Option<Inputs> {
     })
 }
 
-/// The registers that hold the inputs, as values.
-pub struct LiveIns {
-    registers: Vec<(Reg, Value)>,
-    inputs: Inputs,
-}
-
-impl LiveIns {
-    /// Enables the wanted inputs, and starts the prologue with their `LIVE_IN`.
-    pub fn new(prologue: &mut Prologue, wanted: Inputs, target: Target) -> Self {
-        let func = &mut *prologue.func;
-        let mut inputs = wanted | Inputs::WORKGROUP_ID_X | Inputs::WORKITEM_ID_X;
+impl Abi<'_> {
+    /// Has a kernel's descriptor ask for the wanted inputs. A callable function is simply given them.
+    pub(super) fn enable_inputs(&mut self, wanted: Inputs) {
+        let mut inputs = (wanted | Inputs::WORKGROUP_ID_X | Inputs::WORKITEM_ID_X) - Inputs::SCRATCH_OFFSET;
         // Each id comes only with those before it.
         if inputs.contains(Inputs::WORKITEM_ID_Z) {
             inputs |= Inputs::WORKITEM_ID_Y;
         }
         // Whether registers are spilled is not known yet, and asking for this later would move the other inputs.
-        inputs.set(Inputs::FLAT_SCRATCH_INIT, !target.has(Feature::ArchitectedFlatScratch));
-        func.resources.inputs = inputs;
-
-        let mut registers: Vec<(Reg, Value)> = Vec::new();
-        for reg in inputs.iter().filter_map(|input| inputs.register_of(input, target)) {
-            if registers.iter().all(|known| known.0 != reg) {
-                let bank = if reg.file() == RegFile::Scalar { Bank::Sgpr } else { Bank::Vgpr };
-                registers.push((reg, func.new_value_in(bank, Type::int(32 * u32::from(reg.dwords())))));
-            }
+        let is_buffer = self.target.convention().scratch_resource().is_some();
+        inputs.set(Inputs::SCRATCH_RESOURCE, is_buffer);
+        inputs.set(Inputs::FLAT_SCRATCH_INIT, is_buffer && wanted.contains(Inputs::FLAT_SCRATCH_INIT));
+        if self.func.attributes.is_kernel {
+            self.func.resources.inputs = inputs;
         }
-        let head = prologue.head(Opcode::LIVE_IN, Type::VOID);
-        let results = registers.iter().map(|&(reg, value)| Operand::fixed(value, reg));
-        prologue.insts.push(prologue.func.new_inst::<_, Operand>(head, results, []));
-        Self { registers, inputs }
     }
 
     /// Computes one input from its register.
-    pub fn value(&self, prologue: &mut Prologue, input: Inputs, layout: &KernargLayout, target: Target) -> Value {
-        if input == Inputs::IMPLICITARG_PTR {
-            let base = self.value(prologue, Inputs::KERNARG_PTR, layout, target);
-            return prologue.with_constant(Opcode::G_PTRADD, base, layout.hidden_offset.into());
+    pub(super) fn input(&mut self, input: Inputs) -> Value {
+        let (is_kernel, enabled) = (self.func.attributes.is_kernel, self.func.resources.inputs);
+        if is_kernel && input == Inputs::IMPLICITARG_PTR {
+            let base = self.input(Inputs::KERNARG_PTR);
+            return self.with_constant(
+                Opcode::G_PTRADD,
+                base,
+                KernargLayout::new(&self.func.attributes).hidden_offset.into(),
+            );
         }
-        let reg = self.inputs.register_of(input, target);
-        let value = self.registers.iter().find(|known| Some(known.0) == reg).expect("the input was enabled").1;
+        let reg = if is_kernel {
+            enabled.register_of(input, self.target)
+        } else {
+            self.target.convention().register_of(input)
+        };
+        // Only a kernel knows where its arguments are. To any other function that address is null.
+        let Some(value) = reg.map(|reg| self.live_in(reg)) else { return self.func.constant(Type::I64, 0) };
         if let Some(axis) = Inputs::WORKITEM_IDS.iter().position(|&id| id == input) {
-            return self.workitem_id(prologue, value, axis, target);
+            let is_packed =
+                !is_kernel || self.target.has(Feature::PackedWorkItemIds) && enabled.contains(Inputs::WORKITEM_ID_Y);
+            return self.workitem_id(value, axis, is_packed);
         }
         match input {
-            _ if !target.has(Feature::ArchitectedWorkgroupIds) => value,
-            Inputs::WORKGROUP_ID_Y => prologue.with_constant(Opcode::G_AND, value, 0xffff),
-            Inputs::WORKGROUP_ID_Z => prologue.with_constant(Opcode::G_LSHR, value, 16),
+            _ if !self.target.has(Feature::ArchitectedWorkgroupIds) => value,
+            Inputs::WORKGROUP_ID_Y => self.with_constant(Opcode::G_AND, value, 0xffff),
+            Inputs::WORKGROUP_ID_Z => self.with_constant(Opcode::G_LSHR, value, 16),
             _ => value,
         }
     }
 
-    fn workitem_id(&self, prologue: &mut Prologue, mut value: Value, axis: usize, target: Target) -> Value {
-        let attributes = &prologue.func.attributes;
+    fn workitem_id(&mut self, mut value: Value, axis: usize, is_packed: bool) -> Value {
+        let attributes = &self.func.attributes;
         let size =
-            attributes.required_workgroup_size.map_or(attributes.max_workgroup_size(target), |sizes| sizes[axis]);
-        if target.has(Feature::PackedWorkItemIds) && self.inputs.contains(Inputs::WORKITEM_ID_Y) {
-            value = prologue.with_constant(Opcode::G_LSHR, value, (PACKED_ID_BITS * axis as u32).into());
-            value = prologue.with_constant(Opcode::G_AND, value, (1 << PACKED_ID_BITS) - 1);
+            attributes.required_workgroup_size.map_or(attributes.max_workgroup_size(self.target), |sizes| sizes[axis]);
+        if is_packed {
+            value = self.with_constant(Opcode::G_LSHR, value, (PACKED_ID_BITS * axis as u32).into());
+            value = self.with_constant(Opcode::G_AND, value, (1 << PACKED_ID_BITS) - 1);
         }
-        prologue.with_constant(Opcode::G_ASSUME_ZEROS, value, u64::from(size).next_power_of_two().wrapping_neg())
+        self.with_constant(Opcode::G_ASSUME_ZEROS, value, u64::from(size).next_power_of_two().wrapping_neg())
+    }
+
+    /// The sources that give a callee these inputs.
+    pub(super) fn pass_inputs(&mut self, inputs: Inputs) -> Vec<Operand> {
+        let convention = self.target.convention();
+        let ids = Inputs::from_iter(Inputs::WORKITEM_IDS);
+        let packed = if self.func.attributes.is_kernel && !self.target.has(Feature::PackedWorkItemIds) {
+            let mut packed = self.input(Inputs::WORKITEM_ID_X);
+            for (axis, id) in (0..).zip(Inputs::WORKITEM_IDS).skip(1).filter(|(_, id)| inputs.contains(*id)) {
+                let id = self.input(id);
+                let shifted = self.with_constant(Opcode::G_SHL, id, (PACKED_ID_BITS * axis).into());
+                packed = self.op(Opcode::G_OR, Type::I32, &[packed, shifted]);
+            }
+            packed
+        } else {
+            let own = ids.register_of(Inputs::WORKITEM_ID_X, self.target).filter(|_| self.func.attributes.is_kernel);
+            self.live_in(own.unwrap_or(Convention::WORKITEM_IDS))
+        };
+        let mut sources = vec![Operand::fixed(packed, Convention::WORKITEM_IDS)];
+        // The scratch resource, and the ids in trap temporaries, never leave their registers.
+        for input in (inputs - ids - Inputs::SCRATCH_RESOURCE).iter() {
+            let reg = convention.register_of(input).filter(|reg| reg.is_numbered());
+            sources.extend(reg.map(|reg| Operand::fixed(self.input(input), reg)));
+        }
+        sources
     }
 }

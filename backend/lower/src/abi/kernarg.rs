@@ -3,7 +3,7 @@
 use gcn_isa::{HiddenArgument, Inputs, Opcode, Type};
 use gcn_mir::{Attributes, Error, Head, Inst, Memory, Passing, Result, Space, Value};
 
-use super::Prologue;
+use super::Abi;
 
 /// The most words that one load fetches. More would crowd the SGPRs for no gain.
 const WIDEST_LOAD: u32 = 8;
@@ -42,23 +42,22 @@ impl KernargLayout {
         }
         Self { offsets, hidden_offset, hidden_bytes, bytes: end.saturating_add(3) & !3, alignment }
     }
+}
 
+impl Abi<'_> {
     /// Replaces each `G_ARGUMENT` with the bits that a few wide loads bring.
-    pub(super) fn load(&self, prologue: &mut Prologue, base: Value, arguments: &[Inst]) -> Result<()> {
+    pub(super) fn load_kernel_arguments(&mut self, arguments: &[Inst]) -> Result<()> {
+        let layout = KernargLayout::new(&self.func.attributes);
         let mut places = Vec::with_capacity(arguments.len());
         for &inst in arguments {
-            let func = &*prologue.func;
-            let [index, part] = [0, 1].map(|source| func.constant_bits(func.arg(inst, source)).unwrap_or(u64::MAX));
-            let ty = func.ty(func.result(inst));
-            let Some(parameter) = func.attributes.parameters.get(index as usize) else {
-                return Err(Error::invalid(func[inst].source, "the function has no such parameter"));
-            };
-            let offset = self.offsets[index as usize].saturating_add(part as u32);
-            if parameter.passing == Passing::InMemory {
-                let address = prologue.with_constant(Opcode::G_PTRADD, base, offset.into());
-                prologue.replace(inst, address);
-            } else if offset.saturating_add(ty.bits().div_ceil(8)) > self.bytes {
-                return Err(Error::invalid(func[inst].source, "this reads past the kernel's arguments"));
+            let ((index, part), ty) = (self.parameter_of(inst)?, self.func.ty(self.func.result(inst)));
+            let offset = layout.offsets[index].saturating_add(part);
+            if self.func.attributes.parameters[index].passing == Passing::InMemory {
+                let address = self.kernarg_address(offset);
+                self.func.replace_with_copy(inst, address);
+            } else if u64::from(offset) + u64::from(ty.bits().div_ceil(8)) > u64::from(layout.bytes.min(u32::MAX / 16))
+            {
+                return Err(Error::invalid(self.func[inst].source, "this reads past the kernel's arguments"));
             } else {
                 places.push((offset, ty, inst));
             }
@@ -70,23 +69,43 @@ impl KernargLayout {
         while let Some(first) = rest.first() {
             // An even start keeps pairs aligned.
             let start = words_of(first).start & !1;
-            let count = rest.iter().take_while(|place| words_of(place).end <= start + WIDEST_LOAD).count().max(1);
+            let reach = 1 << WIDEST_LOAD.min(layout.bytes / 4 - start).ilog2();
+            let count = rest.iter().take_while(|place| words_of(place).end <= start + reach).count().max(1);
             let (group, later) = rest.split_at(count);
             let needed = group.iter().map(|place| words_of(place).end).max().unwrap_or(start) - start;
-            let words =
-                Some(needed.next_power_of_two()).filter(|words| 4 * (start + words) <= self.bytes).unwrap_or(needed);
+            let ty = Type::I32.with_lanes(if needed <= reach {
+                needed.next_power_of_two()
+            } else {
+                needed.min(Type::LIMIT)
+            });
 
-            let address = prologue.with_constant(Opcode::G_PTRADD, base, (4 * start).into());
-            let loaded_type = Type::I32.with_lanes(words);
-            let head = Head { memory: Memory::plain(Space::Constant, 2), ..prologue.head(Opcode::G_LOAD, loaded_type) };
-            let loaded = prologue.push(head, loaded_type, &[address]);
+            let address = self.kernarg_address(4 * start);
+            let loaded = self.push(
+                Head { memory: Memory::plain(Space::Constant, 2), ..self.head(Opcode::G_LOAD, ty) },
+                ty,
+                &[address],
+            );
             for &(offset, ty, inst) in group {
-                let first_bit = prologue.func.constant(Type::I32, (8 * offset - 32 * start).into());
-                let value = prologue.push(prologue.head(Opcode::G_EXTRACT_BITS, loaded_type), ty, &[loaded, first_bit]);
-                prologue.replace(inst, value);
+                let value = self.extract_bits(loaded, 8 * offset - 32 * start, ty);
+                self.func.replace_with_copy(inst, value);
             }
             rest = later;
         }
         Ok(())
+    }
+
+    fn kernarg_address(&mut self, offset: u32) -> Value {
+        let base = self.input(Inputs::KERNARG_PTR);
+        self.with_constant(Opcode::G_PTRADD, base, offset.into())
+    }
+
+    /// The index of the parameter that a `G_ARGUMENT` reads, and the offset into it.
+    pub(super) fn parameter_of(&self, argument: Inst) -> Result<(usize, u32)> {
+        match [0, 1].map(|source| self.func.constant_bits(self.func.arg(argument, source))) {
+            [Some(index), Some(part)] if index < self.func.attributes.parameters.len() as u64 => {
+                Ok((index as usize, part as u32))
+            }
+            _ => Err(Error::invalid(self.func[argument].source, "the function has no such parameter")),
+        }
     }
 }

@@ -1,68 +1,192 @@
-//! Gives a kernel its arguments, its ids and its memory.
+//! Gives a function its arguments, its inputs and its memory, and makes its calls and returns follow the convention.
 //!
-//! The entry block gets a prologue that takes the inputs from their registers and loads the arguments. Each operation
-//! that asked for one of them becomes a copy. LDS variables and allocas get their addresses.
+//! The entry block gets a prologue that takes values from their registers and loads the rest. Each operation that asked
+//! for one of them becomes a copy. LDS variables and allocas get their addresses.
 
+mod calls;
 mod frame;
 mod inputs;
 mod kernarg;
 mod lds;
+mod passing;
 
-use gcn_isa::{Inputs, Opcode, Target, Type};
-use gcn_mir::{Block, Error, Function, Head, Inst, Phase, Result, Symbols, Value};
+use gcn_isa::{Bank, Inputs, Opcode, Reg, RegFile, Target, Type};
+use gcn_mir::{Block, Function, Head, Inst, Module, Operand, Phase, Result, Space, Symbol, Symbols, Value, ValueDef};
+use rustc_hash::FxHashMap;
 
 pub use self::kernarg::KernargLayout;
+use self::lds::LdsLayout;
 
-/// Lowers the interface of a kernel. Requires generic SSA.
-pub fn lower_abi(func: &mut Function, symbols: &Symbols, target: Target) -> Result<()> {
-    if !func.attributes.is_kernel {
-        let what = format!("`{}` is a function that is not a kernel", symbols[func.symbol].name);
-        return Err(Error::unsupported(func.source, what).with_help("inline it into its callers, and remove it"));
+/// What the lowering of one function must know of the others.
+#[derive(Default)]
+pub struct Linkage {
+    /// The inputs that each function of the module does without.
+    unused_inputs: FxHashMap<Symbol, Inputs>,
+    /// The LDS variables that callable functions use. They have the same addresses in every kernel that calls any.
+    shared_lds: LdsLayout,
+}
+
+impl Linkage {
+    /// Looks over a module before its functions are compiled.
+    pub fn new(module: &Module, target: Target) -> Result<Self> {
+        let mut linkage = Self::default();
+        for func in module.functions.iter().filter(|func| !func.attributes.is_kernel) {
+            // Another object's definition of a weak function may need more.
+            if module.symbols[func.symbol].linkage != gcn_mir::Linkage::Weak {
+                linkage.unused_inputs.insert(func.symbol, func.attributes.unused_inputs);
+            }
+            linkage.shared_lds.add_variables(func, &module.symbols, target)?;
+        }
+        Ok(linkage)
     }
-    lds::place_variables(func, symbols, target)?;
-    frame::place_allocas(func, target)?;
 
-    let layout = KernargLayout::new(&func.attributes);
-    let (mut requests, mut arguments) = (Vec::new(), Vec::new());
+    /// The inputs that a call passes on.
+    fn inputs_of_call(&self, func: &Function, call: Inst) -> Inputs {
+        let unused = match func.def(func.arg(call, 0)) {
+            ValueDef::Address(callee, 0) => self.unused_inputs.get(&callee).copied().unwrap_or_default(),
+            _ => Inputs::empty(),
+        };
+        // Front ends use the ids in X even where their attributes deny it.
+        !(unused | func.attributes.unused_inputs) | Inputs::WORKITEM_ID_X | Inputs::WORKGROUP_ID_X
+    }
+}
+
+/// Lowers the interface of a function. Requires normal control flow.
+pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, target: Target) -> Result<()> {
+    if func.attributes.is_kernel {
+        // Its arguments have their places whether or not they are read, so the unread ones may go.
+        func.remove_dead_code_if(|head| head.opcode == Opcode::G_ARGUMENT || !head.has_effect());
+    }
     let mut wanted = Inputs::empty();
-    func.remove_dead_code();
-    for inst in func.all_insts() {
-        if let Some(input) = inputs::requested_by(func.opcode(inst)) {
-            wanted |= input;
-            requests.push((inst, input));
-        } else if func.opcode(inst) == Opcode::G_ARGUMENT {
-            arguments.push(inst);
+    let mut arguments = Vec::new();
+    for inst in func.all_insts().collect::<Vec<_>>() {
+        match func.opcode(inst) {
+            Opcode::G_ARGUMENT => arguments.push(inst),
+            Opcode::G_CALL => {
+                func.resources.has_calls = true;
+                wanted |= linkage.inputs_of_call(func, inst);
+            }
+            Opcode::G_ADDRSPACECAST if func.constant_bits(func.arg(inst, 1)) == Some(Space::Private as u64) => {
+                wanted |= Inputs::FLAT_SCRATCH_INIT;
+            }
+            opcode => wanted |= inputs::requested_by(opcode).unwrap_or_default(),
         }
     }
     if !arguments.is_empty() || wanted.contains(Inputs::IMPLICITARG_PTR) {
         wanted |= Inputs::KERNARG_PTR;
     }
+    lds::place_variables(func, symbols, &linkage.shared_lds, target)?;
+    func.resources.has_dynamic_stack = frame::has_dynamic_allocas(func);
 
-    let mut prologue = Prologue { func, insts: Vec::new() };
-    let live_ins = inputs::LiveIns::new(&mut prologue, wanted, target);
-    for (inst, input) in requests {
-        let value = live_ins.value(&mut prologue, input, &layout, target);
-        prologue.replace(inst, value);
+    let mut abi = Abi {
+        source: func.source,
+        insts: Vec::new(),
+        live_ins: Vec::new(),
+        frame_end: 0,
+        result_address: None,
+        func,
+        linkage,
+        target,
+    };
+    abi.enable_inputs(wanted);
+    if abi.func.attributes.is_kernel {
+        abi.load_kernel_arguments(&arguments)?;
+    } else {
+        abi.receive_arguments(&arguments)?;
     }
-    if !arguments.is_empty() {
-        let base = live_ins.value(&mut prologue, Inputs::KERNARG_PTR, &layout, target);
-        layout.load(&mut prologue, base, &arguments)?;
+    for block in abi.func.blocks() {
+        abi.lower_block(block)?;
     }
-    let Prologue { func, insts } = prologue;
-    func[Block::ENTRY].insts.splice(..0, insts);
-    func.phase = Phase::Lowered;
+    abi.finish();
     Ok(())
 }
 
-/// The instructions that go before all others.
-struct Prologue<'a> {
+struct Abi<'a> {
     func: &'a mut Function,
+    linkage: &'a Linkage,
+    target: Target,
+    /// The current block so far.
     insts: Vec<Inst>,
+    source: u32,
+    /// What the function finds in registers when it starts.
+    live_ins: Vec<(Reg, Value)>,
+    /// The bytes of the frame that are taken.
+    frame_end: u64,
+    /// Where a result goes that is too large for registers.
+    result_address: Option<Value>,
 }
 
-impl Prologue<'_> {
+impl Abi<'_> {
+    fn lower_block(&mut self, block: Block) -> Result<()> {
+        let old = std::mem::take(&mut self.func[block].insts);
+        self.insts.reserve(old.len());
+        for inst in old {
+            self.source = self.func[inst].source;
+            match self.func.opcode(inst) {
+                Opcode::G_CALL => self.call(inst)?,
+                Opcode::G_RETURN | Opcode::G_UNREACHABLE if !self.func.attributes.is_kernel => {
+                    self.return_to_caller(inst)
+                }
+                Opcode::G_ALLOCA => self.alloca(inst, block)?,
+                Opcode::G_STACKSAVE | Opcode::G_STACKRESTORE => self.save_or_restore_stack(inst),
+                opcode if let Some(input) = inputs::requested_by(opcode) => {
+                    let value = self.input(input);
+                    self.copy(self.func.result(inst), value);
+                }
+                _ => self.insts.push(inst),
+            }
+        }
+        self.func[block].insts = std::mem::take(&mut self.insts);
+        Ok(())
+    }
+
+    fn finish(self) {
+        let results = self.live_ins.iter().map(|&(reg, value)| Operand::fixed(value, reg));
+        let live_in = self.func.new_inst::<_, Operand>(Head::new(Opcode::LIVE_IN, self.func.source), results, []);
+        self.func[Block::ENTRY].insts.insert(0, live_in);
+        self.func.resources.scratch_bytes = self.frame_end.next_multiple_of(4) as u32;
+        self.func.phase = Phase::Lowered;
+    }
+
+    /// A new value of the bank and the size of a register.
+    fn value_in(&mut self, reg: Reg) -> Value {
+        let bank = if reg.file() == RegFile::Scalar { Bank::Sgpr } else { Bank::Vgpr };
+        self.func.new_value_in(bank, Type::int(32 * u32::from(reg.dwords())))
+    }
+
+    /// What a register held on entry.
+    fn live_in(&mut self, reg: Reg) -> Value {
+        if !reg.is_numbered() {
+            return self.read_register(reg);
+        }
+        self.live_ins.iter().find(|known| known.0 == reg).map(|known| known.1).unwrap_or_else(|| {
+            let value = self.value_in(reg);
+            self.live_ins.push((reg, value));
+            value
+        })
+    }
+
+    fn read_register(&mut self, reg: Reg) -> Value {
+        let value = self.value_in(reg);
+        self.append(Opcode::GET_REGISTER, [value.into()], [reg.into()]);
+        value
+    }
+
+    fn append(
+        &mut self,
+        opcode: Opcode,
+        results: impl IntoIterator<Item = Operand>,
+        sources: impl IntoIterator<Item = Operand>,
+    ) {
+        self.insts.push(self.func.new_inst(Head::new(opcode, self.source), results, sources));
+    }
+
+    fn copy(&mut self, result: Value, value: Value) {
+        self.append(Opcode::COPY, [result.into()], [value.into()]);
+    }
+
     fn head(&self, opcode: Opcode, ty: Type) -> Head {
-        Head::new(opcode, self.func.source).typed(ty)
+        Head::new(opcode, self.source).typed(ty)
     }
 
     fn push(&mut self, head: Head, ty: Type, args: &[Value]) -> Value {
@@ -71,14 +195,20 @@ impl Prologue<'_> {
         result
     }
 
+    /// An operation that works in the type of its last source.
+    fn op(&mut self, opcode: Opcode, result: Type, args: &[Value]) -> Value {
+        self.push(self.head(opcode, self.func.ty(args[args.len() - 1])), result, args)
+    }
+
     /// An operation on a value and a constant of its type.
     fn with_constant(&mut self, opcode: Opcode, value: Value, constant: u64) -> Value {
         let ty = self.func.ty(value);
         let constant = self.func.constant(ty, constant);
-        self.push(self.head(opcode, ty), ty, &[value, constant])
+        self.op(opcode, ty, &[value, constant])
     }
 
-    fn replace(&mut self, inst: Inst, value: Value) {
-        self.func.replace_with_copy(inst, value);
+    fn extract_bits(&mut self, value: Value, first: u32, ty: Type) -> Value {
+        let first = self.func.constant(Type::I32, first.into());
+        self.push(self.head(Opcode::G_EXTRACT_BITS, self.func.ty(value)), ty, &[value, first])
     }
 }

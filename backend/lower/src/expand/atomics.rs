@@ -35,7 +35,7 @@ fn has_instruction(func: &Function, head: &Head, target: Target) -> bool {
         || is_near && !head.ty.is_float()
         || target.has(Feature::RemoteAgentAtomics) && (is_near || scope < Scope::System);
     let has_right_denormals = (op, head.ty) != (MemoryOp::FAdd, Type::F32)
-        || target.has(Feature::AtomicAddKeepsDenormals)
+        || !target.has(Feature::AtomicAddFlushes)
         || flags.contains(MemoryFlags::ANY_DENORMALS)
         || func.attributes.denormals_f32.flush_results;
     target.memory_opcode(addressing, op, head.ty, true).is_some()

@@ -55,11 +55,7 @@ impl Expander {
                 self.b.func[self.b.block].insts.push(inst);
             }
         }
-        let (func, last) = (&mut self.b.func, self.b.block);
-        for &succ in succs.iter().filter(|_| last != block) {
-            func[succ].lanes.preds.iter_mut().filter(|pred| **pred == block).for_each(|pred| *pred = last);
-        }
-        func[last].lanes.succs = succs;
+        self.b.func.give_successors(block, self.b.block, succs);
         Ok(())
     }
 

@@ -70,7 +70,7 @@ impl Legalizer<'_> {
         let old = self.old;
         let opcode = old.opcode(inst);
         match opcode {
-            Opcode::COPY => self.alias(old.result(inst), old.arg(inst, 0)),
+            Opcode::COPY | Opcode::G_IN_REGISTER | Opcode::G_BY_VALUE => self.alias(old.result(inst), old.arg(inst, 0)),
             Opcode::G_FREEZE => self.freeze(inst),
             Opcode::G_BITCAST => self.extract_bits(old.result(inst), old.arg(inst, 0), 0),
             Opcode::G_EXTRACT_BITS => {
@@ -95,8 +95,9 @@ impl Legalizer<'_> {
                 let lanes = self.out.word_constant(self.out.target.wave_size());
                 self.define_whole(old.result(inst), lanes)
             }
-            Opcode::LIVE_IN => self.live_in(inst),
-            Opcode::G_CALL => Err(self.unsupported("a call").with_help("inline the function into the kernel")),
+            Opcode::LIVE_IN | Opcode::CALL | Opcode::RETURN | Opcode::GET_REGISTER | Opcode::SET_REGISTER => {
+                self.keep(inst)
+            }
             Opcode::JUMP => {
                 self.leave_to_phis()?;
                 self.whole_operation(inst)
@@ -110,16 +111,23 @@ impl Legalizer<'_> {
         }
     }
 
-    fn live_in(&mut self, inst: Inst) -> Result<()> {
-        let mut results: SmallVec<[Operand; 8]> = self.old.defs(inst).into();
-        for result in &mut results {
+    /// A pseudo-instruction, whose operands keep their registers and its results their banks.
+    fn keep(&mut self, inst: Inst) -> Result<()> {
+        let mut operands: SmallVec<[Operand; 8]> = self.old.operands(inst).into();
+        let (results, sources) = operands.split_at_mut(self.old.defs(inst).len());
+        for source in sources.iter_mut() {
+            if let Operand::Value { value, .. } = source {
+                *value = self.whole(*value)?;
+            }
+        }
+        for result in results.iter_mut() {
             if let Operand::Value { value, .. } = result {
-                let new = self.out.new_value(self.old.ty(*value));
+                let new = self.out.new_value(pieces::container(self.old.ty(*value)));
                 self.old.bank(*value).inspect(|&bank| self.out.func.set_bank(new, bank));
                 self.define_whole(std::mem::replace(value, new), new)?;
             }
         }
-        let inst = self.out.func.new_inst::<_, Operand>(self.old[inst], results, []);
+        let inst = self.out.func.new_inst(self.old[inst], results.iter().copied(), sources.iter().copied());
         self.out.append(inst);
         Ok(())
     }

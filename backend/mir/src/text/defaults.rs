@@ -1,7 +1,7 @@
 //! What the text leaves unsaid. The parser fills it in and the printer leaves it out by the same rules.
 
 use gcn_isa::encoding::Field;
-use gcn_isa::{Bank, Flags, Opcode, Target, Type};
+use gcn_isa::{Flags, Opcode, Target, Type};
 
 use crate::{Block, Function, Graph, Inst, Operand, Phase};
 
@@ -76,8 +76,7 @@ pub fn predecessors(func: &Function, graph: Graph) -> Vec<Vec<Block>> {
 
 /// The graph whose edges a phi's sources belong to.
 pub fn graph_of_phi(func: &Function, phi: Inst) -> Graph {
-    let bank = func.results(phi).next().and_then(|result| func.bank(result));
-    bank.map_or(Graph::Lanes, |bank: Bank| Graph::of(bank.file()))
+    func.results(phi).next().map_or(Graph::Lanes, |result| func.graph_of(result))
 }
 
 /// The phase of a function that states none: the earliest that its instructions allow, but for machine code.

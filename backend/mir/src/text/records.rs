@@ -36,7 +36,20 @@ record!(Attributes {
     no_ieee_mode,
     no_dx10_clamp,
 } except { is_kernel });
-record!(Resources { inputs, lds_bytes, has_dynamic_lds, scratch_bytes, sgprs, vgprs, agprs, sgpr_spills, vgpr_spills });
+record!(Resources {
+    inputs,
+    lds_bytes,
+    has_dynamic_lds,
+    scratch_bytes,
+    has_dynamic_stack,
+    has_calls,
+    has_indirect_calls,
+    sgprs,
+    vgprs,
+    agprs,
+    sgpr_spills,
+    vgpr_spills
+});
 
 words!(Linkage { External = "external", Weak = "weak", Internal = "internal" });
 words!(Visibility { Default = "default", Hidden = "hidden", Protected = "protected" });

@@ -98,16 +98,34 @@ impl Translator {
         let mut args = vec![pointer];
         for (index, &(value, given)) in call.arguments.iter().enumerate() {
             let declared = header.map_or(&ValueAttributes::NONE, |header| header.attributes.parameter(index));
-            if !is_defined && [&given, declared].iter().any(|it| it.in_register || it.by_value.is_some()) {
-                return unsupported("`inreg` or `byval` in a call through a pointer or to another module");
-            }
             let passed = self.widen(value, extension(declared.extension, given.extension));
+            let first = args.len();
             self.append_parts(passed, &mut args)?;
+            let passing = if is_defined || declared.in_register || declared.by_value.is_some() { declared } else { &given };
+            self.mark_passing(passing, &mut args[first..])?;
         }
         let declared = header.and_then(|header| header.attributes.result.extension);
         let passed = self.passed_type(call.result, extension(declared, call.result_extension));
         let result = self.push_call(self.body.builder.head(Opcode::G_CALL, Type::I64), passed, &args)?;
         Ok(self.narrow(result, call.result))
+    }
+
+    /// Wraps the parts of an `inreg` or a `byval` argument in the operation that says so.
+    fn mark_passing(&mut self, attributes: &ValueAttributes, parts: &mut [Value]) -> Result<()> {
+        let layout = attributes.by_value.map(|pointee| self.types.layout(pointee)).transpose()?;
+        let builder = &mut self.body.builder;
+        for part in parts {
+            let ty = builder.func.ty(*part);
+            if let Some(layout) = layout {
+                let memory = Memory::plain(Space::Private, attributes.align_log2.unwrap_or(layout.align_log2));
+                let (bytes, copy) = (builder.func.constant(Type::I64, layout.bytes), builder.func.new_value(ty));
+                builder.push(Head { memory, ..builder.head(Opcode::G_BY_VALUE, ty) }, &[copy], &[*part, bytes]);
+                *part = copy;
+            } else if attributes.in_register {
+                *part = builder.op(Opcode::G_IN_REGISTER, ty, &[*part]);
+            }
+        }
+        Ok(())
     }
 
     /// Appends an instruction that has one result for each part of `ty`, which may be void.

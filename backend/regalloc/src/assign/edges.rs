@@ -23,8 +23,8 @@ impl Assigner<'_> {
     /// Makes the state that of the live atoms at the start of a block, without its phis.
     fn load_entry(&mut self, block: Block) {
         self.state.clear();
-        let homes = &self.entry_homes[self.liveness.live_in.span(Liveness::row(block, self.file))];
-        for (&atom, &home) in self.liveness.at_start(block, self.file).iter().zip(homes) {
+        let homes = &self.entry_homes[self.liveness.live_in.span(Liveness::row(block, self.pool))];
+        for (&atom, &home) in self.liveness.at_start(block, self.pool).iter().zip(homes) {
             self.state.settle(atom, self.atoms.data[atom.index()].units.into(), home);
         }
     }
@@ -40,8 +40,8 @@ impl Assigner<'_> {
 
     /// Ends `block` with the copies that its edge to `succ` needs. Only a block's single edge can need any.
     pub(super) fn cross_edge(&mut self, block: Block, succ: Block) {
-        let live = self.liveness.at_start(succ, self.file);
-        let span = self.liveness.live_in.span(Liveness::row(succ, self.file));
+        let live = self.liveness.at_start(succ, self.pool);
+        let span = self.liveness.live_in.span(Liveness::row(succ, self.pool));
         let phis = self.our_phis(succ);
         let incoming = self.incoming(block, &phis);
 
@@ -72,7 +72,7 @@ impl Assigner<'_> {
     fn incoming(&self, block: Block, phis: &[Inst]) -> Vec<Incoming> {
         let mut incoming = Vec::with_capacity(phis.len());
         for &phi in phis {
-            let source = self.func.uses(phi)[self.liveness.phi_index(block, self.file)];
+            let source = self.func.uses(phi)[self.liveness.phi_index(block, self.pool)];
             for (word, &atom) in self.atoms.of(self.func.result(phi)).iter().enumerate() {
                 let current = source.as_value().map(|value| self.state.homes[self.atoms.of(value)[word].index()]);
                 let from = match (current, source.as_imm()) {
@@ -116,8 +116,8 @@ impl Assigner<'_> {
 
     /// If the loop that `header` starts needs too many registers, spills ahead of it what it will have to.
     fn spill_before_loop(&mut self, header: Block) {
-        let live = self.liveness.at_start(header, self.file);
-        let first_home = self.liveness.live_in.span(Liveness::row(header, self.file)).start;
+        let live = self.liveness.at_start(header, self.pool);
+        let first_home = self.liveness.live_in.span(Liveness::row(header, self.pool)).start;
         for index in self.outlook.victims_of_loop(header, live) {
             let home = &mut self.entry_homes[first_home + index];
             *home = Home { unit: None, slot: home.slot.or_else(|| Some(self.state.take_slot())) };

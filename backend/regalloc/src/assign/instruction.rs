@@ -3,12 +3,13 @@
 //! The most constrained operands go first: fixed ones, then sources that are already well placed, then sources that
 //! must be brought together, and last the results, which may reuse the registers of sources that die.
 
-use gcn_isa::{Bank, Flags, Opcode, Reg};
+use gcn_isa::{Bank, Convention, Flags, Opcode, Reg, RegFile};
 use gcn_mir::{Constraint, Error, Inst, Operand, Result, Value};
 use smallvec::SmallVec;
 
 use super::Assigner;
-use crate::atoms::Span;
+use crate::atoms::{Atom, Span};
+use crate::units::Units;
 
 /// An operand in the file that is being assigned.
 #[derive(Clone, Copy)]
@@ -26,13 +27,14 @@ impl Assigner<'_> {
         let mut requests: SmallVec<[Request; 8]> = SmallVec::new();
         let mut is_constrained = false;
         for (index, operand) in self.func.operands(inst).iter().enumerate() {
-            if let Some(value) = operand.as_value().filter(|&value| self.atoms.file_of(value) == self.file) {
+            if let Some(value) = operand.as_value().filter(|&value| self.atoms.pool_of(value) == self.pool) {
                 let (span, constraint) = (self.atoms.span(value), self.func.constraint(inst, index, self.target));
                 is_constrained |= matches!(constraint, Constraint::Fixed(_));
                 requests.push(Request { index, value, span, length: self.length(span), constraint, unit: None });
             }
         }
-        if requests.is_empty() {
+        let is_call = self.func.opcode(inst) == Opcode::CALL;
+        if requests.is_empty() && !is_call {
             self.out.push(inst);
             return Ok(());
         }
@@ -40,11 +42,12 @@ impl Assigner<'_> {
         let (results, sources) = requests.split_at_mut(result_count);
 
         self.state.locked = Default::default();
-        if is_constrained {
-            self.place_fixed(results, sources);
+        if is_constrained || is_call {
+            self.place_fixed(results, sources, is_call);
         }
         if self.place_sources(sources).and_then(|()| self.place_results(inst, results, sources)).is_none() {
-            let message = format!("one instruction needs more than the {} registers allowed here", self.limit / 2);
+            let message =
+                format!("one instruction needs more than the {} registers allowed here", self.allocatable.count());
             let help = "allow smaller workgroups, fewer waves or more registers in the function's attributes";
             return Err(Error::invalid(self.func[inst].source, message).with_help(help));
         }
@@ -87,20 +90,39 @@ impl Assigner<'_> {
             .then_some(start)
     }
 
-    fn place_fixed(&mut self, results: &mut [Request], sources: &mut [Request]) {
+    fn place_fixed(&mut self, results: &mut [Request], sources: &mut [Request], is_call: bool) {
+        let file = self.pool.file();
+        let clobbered =
+            if is_call { Units::of_registers(file, |reg| !Convention::is_preserved(reg)) } else { Units::default() };
+        self.state.locked = clobbered;
         for request in sources.iter_mut().chain(results.iter_mut()) {
             if let Constraint::Fixed(reg) = request.constraint {
-                let unit = reg.first_unit() - self.file.first_unit();
+                let unit = reg.first_unit() - file.first_unit();
                 self.state.locked.insert(unit..unit + request.length);
                 request.unit = Some(unit);
+            }
+        }
+        // What dies here, and is only wanted in fixed places, needs no other place meanwhile.
+        for index in sources.iter().filter(|source| source.unit.is_some()).flat_map(|source| source.span.range()) {
+            let atom = self.atoms.list[index];
+            let is_read_freely =
+                |source: &Request| source.unit.is_none() && self.atoms.list[source.span.range()].contains(&atom);
+            if self.last_use[atom.index()] == self.now && !sources.iter().any(is_read_freely) {
+                self.state.set_aside(atom, self.size(atom));
             }
         }
         for source in sources.iter() {
             source.unit.inspect(|&unit| self.bring(source.span, unit, true));
         }
+        let dies = |this: &Self, atom: Atom, _| this.last_use[atom.index()] == this.now;
         for result in results.iter() {
-            let dies = |this: &Self, atom: crate::atoms::Atom, _| this.last_use[atom.index()] == this.now;
             result.unit.inspect(|&unit| self.clear(unit..unit + result.length, dies));
+        }
+        if is_call {
+            (0..RegFile::UNITS)
+                .step_by(2)
+                .filter(|&unit| clobbered.has_any(unit..unit + 1))
+                .for_each(|unit| self.evict(unit..unit + 2, dies));
         }
     }
 

@@ -1,4 +1,4 @@
-//! Assigns one register file, in one walk over the blocks in order.
+//! Assigns one pool of values, in one walk over the blocks in order.
 //!
 //! The walk knows where each live atom is: in a register, in a spill slot, or in both. An instruction's operands are
 //! brought into the registers that it needs by one parallel copy before it. Room is made by moving atoms aside, and by
@@ -11,23 +11,23 @@ mod outlook;
 mod placement;
 mod state;
 
-use gcn_isa::{Opcode, RegFile, Target};
-use gcn_mir::{Block, Function, Graph, Inst, Result};
+use gcn_isa::{Opcode, Target};
+use gcn_mir::{Block, Error, Function, Inst, Result};
 
 use self::outlook::Outlook;
 use self::state::{Home, State};
-use crate::atoms::{Atoms, is_renaming};
-use crate::budget::TEMPORARIES;
+use crate::atoms::{Atoms, Pool, is_renaming};
 use crate::liveness::Liveness;
 use crate::units::Units;
 
 /// The position of the last use of an atom that outlives its block.
 const LIVE_OUT: u32 = u32::MAX;
 
-/// What a file's assignment took.
+/// What a pool's assignment took.
+#[derive(Default)]
 pub struct Usage {
-    /// One more than the highest register.
-    pub registers: u16,
+    /// The numbered registers.
+    pub touched: Units,
     pub slots: u32,
 }
 
@@ -36,12 +36,11 @@ struct Assigner<'a> {
     target: Target,
     atoms: &'a mut Atoms,
     liveness: &'a Liveness,
-    file: RegFile,
+    pool: Pool,
     state: State,
     outlook: Outlook,
     /// The units that any atom may take.
     allocatable: Units,
-    limit: u16,
     /// Units that are kept for atoms still to be defined, as long as others are free.
     promised: Units,
     /// Where the live atoms of each block start, parallel to the rows of liveness.
@@ -57,21 +56,23 @@ struct Assigner<'a> {
     out: Vec<Inst>,
 }
 
-/// Assigns the values of one file to its first `registers` registers, and to slots.
-pub fn assign_file(
+/// Assigns the values of one pool to some units, and to slots.
+pub fn assign_pool(
     func: &mut Function,
     target: Target,
     atoms: &mut Atoms,
     liveness: &Liveness,
-    file: RegFile,
-    registers: u16,
+    pool: Pool,
+    allocatable: Units,
 ) -> Result<Usage> {
-    let limit = 2 * registers.saturating_sub(TEMPORARIES);
+    if pool == Pool::WholeWave && !atoms.has_whole_wave {
+        return Ok(Usage::default());
+    }
     let count = atoms.data.len();
     let mut assigner = Assigner {
-        outlook: Outlook::new(func, atoms, liveness, file, limit),
-        state: State::new(count, file),
-        allocatable: Units::below(limit),
+        outlook: Outlook::new(func, atoms, liveness, pool, 2 * allocatable.count()),
+        state: State::new(count, pool),
+        allocatable,
         promised: Units::default(),
         entry_homes: vec![Home::NOWHERE; liveness.live_in.item_count()],
         phi_homes: vec![Home::NOWHERE; if func.block_count() > 1 { count } else { 0 }],
@@ -83,8 +84,7 @@ pub fn assign_file(
         target,
         atoms,
         liveness,
-        file,
-        limit,
+        pool,
     };
     assigner.is_entered[Block::ENTRY.index()] = true;
     for block in assigner.func.blocks() {
@@ -93,19 +93,25 @@ pub fn assign_file(
             assigner.assign_block(block)?;
         }
     }
+    if pool == Pool::WholeWave && assigner.state.slot_count() > 0 {
+        return Err(Error::unsupported(
+            assigner.func.source,
+            "more whole-wave values are live at once than half the VGPRs hold",
+        ));
+    }
     for block in assigner.func.blocks() {
         let phi_count = assigner.func.phis(block).len();
         let mut insts = std::mem::take(&mut assigner.func[block].insts);
         insts.extract_if(..phi_count, |&mut phi| assigner.is_ours(phi)).for_each(drop);
         assigner.func[block].insts = insts;
     }
-    Ok(Usage { registers: assigner.state.high_water.div_ceil(2), slots: assigner.state.slot_count() })
+    Ok(Usage { touched: assigner.state.touched, slots: assigner.state.slot_count() })
 }
 
 impl Assigner<'_> {
     /// Whether a phi or a renaming belongs to the file.
     fn is_ours(&self, inst: Inst) -> bool {
-        self.atoms.file_of(self.func.result(inst)) == self.file
+        self.atoms.pool_of(self.func.result(inst)) == self.pool
     }
 
     fn assign_block(&mut self, block: Block) -> Result<()> {
@@ -128,7 +134,7 @@ impl Assigner<'_> {
         }
         self.func[block].insts = std::mem::replace(&mut self.out, insts);
         self.out.clear();
-        for succ in self.func.edges(Graph::of(self.file), block).succs.clone() {
+        for succ in self.func.edges(self.pool.graph(), block).succs.clone() {
             self.cross_edge(block, succ);
         }
         Ok(())
@@ -146,6 +152,6 @@ impl Assigner<'_> {
                 self.atoms.of(value).iter().for_each(|atom| self.last_use[atom.index()] = position);
             }
         }
-        self.liveness.at_end(func, self.atoms, block, self.file, |atom| self.last_use[atom.index()] = LIVE_OUT);
+        self.liveness.at_end(func, self.atoms, block, self.pool, |atom| self.last_use[atom.index()] = LIVE_OUT);
     }
 }

@@ -4,10 +4,10 @@
 
 use std::ops::Range;
 
-use gcn_isa::{Opcode, RegFile};
-use gcn_mir::{Block, Function, Graph, Rows};
+use gcn_isa::Opcode;
+use gcn_mir::{Block, Function, Rows};
 
-use crate::atoms::{Atom, Atoms, is_renaming};
+use crate::atoms::{Atom, Atoms, Pool, is_renaming};
 use crate::liveness::Liveness;
 
 /// Room that a loop is given beyond its pressure, in units, for alignment and for temporary copies.
@@ -27,35 +27,35 @@ pub struct Outlook {
 }
 
 impl Outlook {
-    pub fn new(func: &Function, atoms: &Atoms, liveness: &Liveness, file: RegFile, limit: u16) -> Self {
+    pub fn new(func: &Function, atoms: &Atoms, liveness: &Liveness, pool: Pool, limit: u16) -> Self {
         let mut starts = vec![0];
         func.blocks().for_each(|block| starts.push(starts[block.index()] + func[block].insts.len() as u32));
         let mut outlook = Self { starts, ..Self::default() };
         if 2 * atoms.data.len() < limit.into() {
             return outlook;
         }
-        let pressures = pressures(func, atoms, liveness, file);
+        let pressures = pressures(func, atoms, liveness, pool);
         if pressures.iter().all(|&pressure| pressure + SLACK <= limit.into()) {
             return outlook;
         }
         let span_of_loop = |header: Block| {
-            let latch = *func.edges(Graph::of(file), header).preds.iter().find(|&&pred| pred >= header)?;
+            let latch = *func.edges(pool.graph(), header).preds.iter().find(|&&pred| pred >= header)?;
             let pressure = pressures[header.index()..=latch.index()].iter().max()?;
             let positions = outlook.starts[header.index()]..outlook.starts[latch.index() + 1] + 1;
             Some((positions, (pressure + SLACK).saturating_sub(limit.into())))
         };
         outlook.loops = func.blocks().map(span_of_loop).collect();
-        outlook.uses = Some(outlook.use_positions(func, atoms, file));
+        outlook.uses = Some(outlook.use_positions(func, atoms, pool));
         outlook
     }
 
-    fn use_positions(&self, func: &Function, atoms: &Atoms, file: RegFile) -> Rows<u32> {
+    fn use_positions(&self, func: &Function, atoms: &Atoms, pool: Pool) -> Rows<u32> {
         let mut pairs = Vec::new();
         for block in func.blocks() {
-            let preds = &func.edges(Graph::of(file), block).preds;
+            let preds = &func.edges(pool.graph(), block).preds;
             for (position, &inst) in (self.starts[block.index()] + 1..).zip(&func[block].insts) {
                 for (index, source) in func.uses(inst).iter().enumerate() {
-                    let Some(value) = source.as_value().filter(|&value| atoms.file_of(value) == file) else { continue };
+                    let Some(value) = source.as_value().filter(|&value| atoms.pool_of(value) == pool) else { continue };
                     let position = match func.opcode(inst) {
                         Opcode::PHI => self.starts[preds[index].index() + 1],
                         opcode if is_renaming(opcode) => continue,
@@ -111,16 +111,16 @@ impl Outlook {
 }
 
 /// The most units that are live at once in each block.
-fn pressures(func: &Function, atoms: &Atoms, liveness: &Liveness, file: RegFile) -> Vec<u32> {
+fn pressures(func: &Function, atoms: &Atoms, liveness: &Liveness, pool: Pool) -> Vec<u32> {
     let mut live_in_block = vec![None; atoms.data.len()];
     let pressure_of = |block: Block| {
         let mut set_live = |atom: Atom, is_live: bool| {
             let data = &atoms.data[atom.index()];
             let was_live = std::mem::replace(&mut live_in_block[atom.index()], is_live.then_some(block)) == Some(block);
-            if data.file == file && was_live != is_live { u32::from(data.units) } else { 0 }
+            if data.pool == pool && was_live != is_live { u32::from(data.units) } else { 0 }
         };
         let mut pressure = 0;
-        liveness.at_end(func, atoms, block, file, |atom| pressure += set_live(atom, true));
+        liveness.at_end(func, atoms, block, pool, |atom| pressure += set_live(atom, true));
         let mut highest = pressure;
         for &inst in func[block].insts[func.phis(block).len()..].iter().rev() {
             if !is_renaming(func.opcode(inst)) {

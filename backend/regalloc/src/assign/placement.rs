@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use gcn_isa::RegFile;
+
 use super::Assigner;
 use super::state::Home;
 use crate::atoms::{Atom, Span};
@@ -24,7 +26,7 @@ impl Assigner<'_> {
 
     #[inline]
     pub(super) fn alignment(&self, length: u16) -> u16 {
-        self.target.alignment(self.file, length)
+        self.target.alignment(self.pool.file(), length)
     }
 
     #[inline]
@@ -104,7 +106,7 @@ impl Assigner<'_> {
     /// Clears and locks the run of `usable` whose atoms are fewest and needed last.
     #[cold]
     pub(super) fn make_room(&mut self, usable: Units, length: u16) -> Option<u16> {
-        let starts = (0..self.limit).step_by(self.alignment(length).into());
+        let starts = (0..RegFile::UNITS).step_by(self.alignment(length).into());
         let unit = starts.filter(|&unit| usable.has_all(unit..unit + length)).min_by_key(|&unit| {
             let owners = (unit..unit + length).step_by(2).filter_map(|unit| self.state.owner(unit));
             owners.map(|atom| self.outlook.eviction_cost(atom, self.now)).sum::<u64>()
@@ -118,6 +120,11 @@ impl Assigner<'_> {
     pub(super) fn clear(&mut self, run: Range<u16>, may_stay: impl Fn(&Self, Atom, u16) -> bool) {
         self.state.locked.insert(run.clone());
         self.state.touch(run.clone());
+        self.evict(run, may_stay);
+    }
+
+    #[inline]
+    pub(super) fn evict(&mut self, run: Range<u16>, may_stay: impl Fn(&Self, Atom, u16) -> bool) {
         if !self.state.occupied.has_any(run.clone()) {
             return;
         }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use gcn_isa::{Opcode, Reg, RegFile};
-use gcn_mir::{Function, Head, Inst, Operand};
+use gcn_mir::{Function, Head, Inst, InstFlags, Operand};
 
-use crate::atoms::Atom;
+use crate::atoms::{Atom, Pool};
 use crate::units::Units;
 
 /// The places that hold an atom. Units count from the start of the file.
@@ -35,8 +35,9 @@ pub struct State {
     owners: [Atom; RegFile::UNITS as usize],
     /// The units that the current instruction reads or writes.
     pub locked: Units,
-    /// The end of the highest numbered register that was ever used.
-    pub high_water: u16,
+    /// The numbered registers that were ever used.
+    pub touched: Units,
+    is_whole_wave: bool,
     slots_in_use: Vec<bool>,
     /// No slot below this one is free.
     first_free_slot: usize,
@@ -44,14 +45,15 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(atom_count: usize, file: RegFile) -> Self {
+    pub fn new(atom_count: usize, pool: Pool) -> Self {
         Self {
-            file,
+            file: pool.file(),
             homes: vec![Home::NOWHERE; atom_count],
             occupied: Units::default(),
             owners: [Atom(0); RegFile::UNITS as usize],
             locked: Units::default(),
-            high_water: 0,
+            touched: Units::default(),
+            is_whole_wave: pool == Pool::WholeWave,
             slots_in_use: Vec::new(),
             first_free_slot: 0,
             moves: Vec::new(),
@@ -71,7 +73,7 @@ impl State {
     #[inline]
     pub fn touch(&mut self, run: Range<u16>) {
         if self.reg(run.clone()).is_numbered() {
-            self.high_water = self.high_water.max(run.end);
+            self.touched.insert(run);
         }
     }
 
@@ -151,6 +153,13 @@ impl State {
         self.moves.push(new);
     }
 
+    /// Frees the places of an atom that only the pending parallel copy still reads.
+    pub fn set_aside(&mut self, atom: Atom, size: u16) {
+        let from = self.origin(atom, size);
+        self.moves.push(Move { atom: Some(atom), from, to: from });
+        self.release(atom, size);
+    }
+
     /// Copies an atom for the current instruction alone.
     pub fn lend(&mut self, atom: Atom, size: u16, unit: u16) {
         let (from, to) = (self.origin(atom, size), self.reg(unit..unit + size).into());
@@ -186,7 +195,8 @@ impl State {
     pub fn finish_copy(&mut self, func: &mut Function, source: u32) -> Option<Inst> {
         self.moves.retain(|each| each.from != each.to && each.from != Operand::Off);
         let (results, sources) = (self.moves.iter().map(|each| each.to), self.moves.iter().map(|each| each.from));
-        let head = Head::new(Opcode::PARALLEL_COPY, source);
+        let mut head = Head::new(Opcode::PARALLEL_COPY, source);
+        head.flags.set(InstFlags::WHOLE_WAVE, self.is_whole_wave);
         let copy = (!self.moves.is_empty()).then(|| func.new_inst(head, results, sources));
         self.moves.clear();
         copy

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use gcn_isa::{Flags, Opcode, Reg, RegFile};
+use gcn_isa::{Flags, Opcode, Reg};
 use gcn_mir::{Block, Function, Head, Inst, MemoryFlags, Space};
 
-use crate::atoms::{Atom, Atoms, is_renaming};
+use crate::atoms::{Atom, Atoms, Pool, is_renaming};
 use crate::liveness::Liveness;
 
 /// Numbers of 32-bit registers.
@@ -112,9 +112,9 @@ impl Tracker {
         if count < 2 {
             return body;
         }
-        let tagged = |&atom: &Atom| (atom, atoms.data[atom.index()].file == RegFile::Scalar);
-        for file in [RegFile::Scalar, RegFile::Vector] {
-            liveness.at_end(func, atoms, block, file, |atom| body.outliving.push(tagged(&atom)));
+        let tagged = |&atom: &Atom| (atom, atoms.data[atom.index()].pool == Pool::Scalar);
+        for pool in Pool::ALL {
+            liveness.at_end(func, atoms, block, pool, |atom| body.outliving.push(tagged(&atom)));
         }
         body.outliving.extend(func.args(func.terminator(block)).flat_map(|value| atoms.of(value)).map(tagged));
         body.nodes.reserve(count);
@@ -225,7 +225,7 @@ fn memory_order(head: &Head) -> (u8, u8) {
     };
     let all_memory = EVERYTHING - 1;
     match head.opcode {
-        Opcode::SCHED_BARRIER | Opcode::S_SETPRIO => (EVERYTHING, EVERYTHING | all_memory),
+        Opcode::SCHED_BARRIER | Opcode::S_SETPRIO | Opcode::CALL => (EVERYTHING, EVERYTHING | all_memory),
         _ if head.has_effect() && (flags.contains(Flags::SIDE_EFFECTS) || !head.memory.is_simple()) => {
             (EVERYTHING, all_memory)
         }

@@ -11,11 +11,11 @@ mod latency;
 mod pressure;
 
 use gcn_isa::Target;
-use gcn_mir::Function;
+use gcn_mir::{Function, Resources};
 
 use self::block::{Demand, Tracker};
 use crate::atoms::Atoms;
-use crate::budget::{Budget, TEMPORARIES};
+use crate::budget::Budget;
 use crate::liveness::Liveness;
 
 /// Registers that assignment loses to alignment and to the gaps between tuples.
@@ -27,7 +27,7 @@ pub fn schedule(func: &mut Function, target: Target) {
     let liveness = Liveness::new(func, &atoms);
     let mut tracker = Tracker::new(func, &atoms);
     let budget = Budget::new(func, target);
-    let usable = |registers: u32| registers.saturating_sub(u32::from(TEMPORARIES) + SLACK) as i32;
+    let usable = |registers: u32| registers.saturating_sub(Resources::TEMPORARY_VGPRS + SLACK) as i32;
     // Below this, no order has better occupancy than another.
     let ample = usable(target.vgprs_for(target.processor().max_waves_per_simd));
 

@@ -1,0 +1,114 @@
+//! Turns the pseudo-instructions that have registers into machine instructions, and completes the frame.
+//!
+//! Requires assigned registers. Copies become [moves](moves), with spill slots wherever the [frame](frame) puts them.
+//! Then the function gets its [prologue and epilogue](entry), and exec is widened around [whole-wave](whole_wave) code.
+
+mod entry;
+mod frame;
+mod moves;
+mod whole_wave;
+
+use gcn_isa::{Feature, Modifier, Opcode, Reg, Target};
+use gcn_mir::{Error, Function, Head, Inst, InstFlags, Memory, Operand, Result, Space, Symbol, Symbols};
+
+use self::frame::Frame;
+use self::moves::word;
+
+/// Lowers the copies of a function.
+pub fn lower_copies(func: &mut Function, symbols: &Symbols, target: Target) -> Result<()> {
+    let mut lowering = Lowering {
+        frame: Frame::new(func, target),
+        frame_base: (!func.attributes.is_kernel).then(|| func.resources.frame_register()),
+        source: func.source,
+        flags: InstFlags::empty(),
+        has_whole_wave: false,
+        out: Vec::new(),
+        func,
+        target,
+    };
+    for block in lowering.func.blocks() {
+        let insts = std::mem::take(&mut lowering.func[block].insts);
+        lowering.out.reserve(insts.len());
+        insts.into_iter().try_for_each(|inst| lowering.lower(inst, symbols))?;
+        lowering.func[block].insts = std::mem::take(&mut lowering.out);
+    }
+    lowering.add_entry_and_exit()?;
+    if lowering.has_whole_wave {
+        lowering.func.blocks().for_each(|block| lowering.widen_exec(block));
+    }
+    lowering.func.resources = lowering.frame.resources;
+    Ok(())
+}
+
+struct Lowering<'a> {
+    func: &'a mut Function,
+    target: Target,
+    frame: Frame,
+    /// What scratch offsets count from. A kernel's frame is at zero.
+    frame_base: Option<Reg>,
+    /// The source offset and the flags of new instructions.
+    source: u32,
+    flags: InstFlags,
+    has_whole_wave: bool,
+    out: Vec<Inst>,
+}
+
+impl Lowering<'_> {
+    fn lower(&mut self, inst: Inst, symbols: &Symbols) -> Result<()> {
+        let Head { opcode, source, flags, .. } = self.func[inst];
+        (self.source, self.flags) = (source, flags & InstFlags::WHOLE_WAVE);
+        self.has_whole_wave |= !self.flags.is_empty();
+        match (opcode, self.func.operands(inst)) {
+            _ if opcode.is_instruction() => self.out.push(inst),
+            (
+                Opcode::COPY
+                | Opcode::PARALLEL_COPY
+                | Opcode::STRICT_WWM
+                | Opcode::SET_INACTIVE
+                | Opcode::GET_REGISTER
+                | Opcode::SET_REGISTER,
+                _,
+            ) => self.copy(inst),
+            (Opcode::LIVE_IN | Opcode::SCHED_BARRIER, _) => {}
+            (Opcode::CALL, &[return_address, ..]) if let Some(&callee) = self.func.uses(inst).first() => {
+                self.push(Opcode::S_SWAPPC_B64, &[return_address, callee]);
+            }
+            (Opcode::RETURN, &[address, ..]) => _ = self.push(Opcode::S_SETPC_B64, &[address]),
+            (Opcode::SYMBOL_ADDRESS, &[Operand::Reg { reg, .. }, _, Operand::Symbol(symbol), offset]) => {
+                self.symbol_address(reg, symbol, symbols[symbol].is_preemptible(), offset.as_imm().unwrap_or(0) as i32);
+            }
+            _ if self.func.defs(inst).is_empty() => self.out.push(inst),
+            _ => return Err(Error::invalid(source, format!("this {opcode} cannot be lowered"))),
+        }
+        Ok(())
+    }
+
+    fn push(&mut self, opcode: Opcode, operands: &[Operand]) -> Inst {
+        let (results, sources) = operands.split_at(opcode.def_count());
+        let head = Head { flags: self.flags, ..Head::new(opcode, self.source) };
+        let inst = self.func.new_inst(head, results.iter().copied(), sources.iter().copied());
+        self.out.push(inst);
+        inst
+    }
+
+    /// Adds the distance of a symbol to the program counter. One that another object may replace is found in the GOT.
+    fn symbol_address(&mut self, result: Reg, symbol: Symbol, is_in_got: bool, offset: i32) {
+        let (whole, scc) = (Operand::from(result), Operand::from(Reg::SCC));
+        let [low, high] = [0, 1].map(|index| word(whole, index));
+        self.push(Opcode::S_GETPC_B64, &[whole]);
+        if self.target.has(Feature::GetPcZeroExtends) {
+            self.push(Opcode::S_SEXT_I32_I16, &[high, high]);
+        }
+        let addend = Operand::Modifier(Modifier::Offset, if is_in_got { 0 } else { offset });
+        self.push(Opcode::S_ADD_U32, &[low, scc, low, Operand::Symbol(symbol), addend]);
+        self.push(Opcode::S_ADDC_U32, &[high, scc, high, Operand::Symbol(symbol), scc, addend]);
+        if is_in_got {
+            let load = self.push(Opcode::S_LOAD_B64, &[whole, whole, Operand::Off]);
+            self.func[load].memory = Memory::plain(Space::Constant, 3);
+        }
+        if is_in_got && offset != 0 {
+            self.push(Opcode::S_ADD_U32, &[low, scc, low, Operand::imm(offset as u32)]);
+            self.push(Opcode::S_ADDC_U32, &[high, scc, high, Operand::imm((offset >> 31) as u32), scc]);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! What a kernel takes of the GPU together with everything that it calls.
+
+use gcn_mir::{Module, SymbolKind};
+
+use super::Encoded;
+
+/// What is assumed of a function in another object. LLVM assumes as much when it cannot see a callee.
+const FOREIGN: Usage = Usage { sgprs: 48, vgprs: 128, agprs: 0, stack: 0, uses_vcc: true, is_unbounded: true };
+
+/// The registers and the stack of a function and its callees.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Usage {
+    pub sgprs: u16,
+    pub vgprs: u16,
+    pub agprs: u16,
+    /// In bytes of one lane.
+    pub stack: u32,
+    pub uses_vcc: bool,
+    /// Whether the stack may grow further: by recursion, an unknown callee or a dynamic alloca.
+    pub is_unbounded: bool,
+}
+
+impl Usage {
+    fn either(self, other: Self) -> Self {
+        Self {
+            sgprs: self.sgprs.max(other.sgprs),
+            vgprs: self.vgprs.max(other.vgprs),
+            agprs: self.agprs.max(other.agprs),
+            stack: self.stack.max(other.stack),
+            uses_vcc: self.uses_vcc || other.uses_vcc,
+            is_unbounded: self.is_unbounded || other.is_unbounded,
+        }
+    }
+}
+
+/// The usage of each function of a module.
+///
+/// Callees are summed up before their callers. A call back into the current chain, or through a pointer, counts as one
+/// of any callable function of the module, with no bound on the stack.
+pub(super) fn sum_up(module: &Module, codes: &[Encoded]) -> Vec<Usage> {
+    let own = |index: usize| {
+        let (resources, code) = (module.functions[index].resources, &codes[index]);
+        let (vgprs, agprs, stack) = (resources.vgprs, resources.agprs, resources.scratch_bytes);
+        Usage {
+            sgprs: code.sgprs,
+            vgprs,
+            agprs,
+            stack,
+            uses_vcc: code.uses_vcc,
+            is_unbounded: resources.has_dynamic_stack,
+        }
+    };
+    let mut totals: Vec<Usage> = (0..codes.len()).map(own).collect();
+    if !module.functions.iter().any(|func| func.resources.has_calls) {
+        return totals;
+    }
+    let mut definitions = vec![None; module.symbols.len()];
+    module.functions.iter().enumerate().for_each(|(index, func)| definitions[func.symbol.index()] = Some(index));
+    let callees = |index: usize| {
+        let symbols = codes[index].symbols.iter().filter(move |_| module.functions[index].resources.has_calls);
+        symbols
+            .filter(|&&symbol| module.symbols[symbol].kind == SymbolKind::Function)
+            .map(|symbol| definitions[symbol.index()])
+    };
+    let callable = (0..codes.len()).filter(|&index| !module.functions[index].attributes.is_kernel).map(own);
+    let foreign = (0..codes.len()).any(|index| callees(index).any(|callee| callee.is_none())).then_some(FOREIGN);
+    let anything = callable.chain(foreign).fold(Usage { is_unbounded: true, ..Usage::default() }, Usage::either);
+
+    let (mut is_seen, mut is_done) = (vec![false; codes.len()], vec![false; codes.len()]);
+    for root in 0..codes.len() {
+        let mut chain = Vec::from_iter((!std::mem::replace(&mut is_seen[root], true)).then(|| (root, callees(root))));
+        while let Some((index, unvisited)) = chain.last_mut() {
+            if let Some(callee) = unvisited.flatten().find(|&callee| !std::mem::replace(&mut is_seen[callee], true)) {
+                chain.push((callee, callees(callee)));
+                continue;
+            }
+            let index = *index;
+            let known = callees(index)
+                .map(|callee| callee.filter(|&callee| is_done[callee]).map_or(anything, |callee| totals[callee]));
+            let deepest = known
+                .chain(module.functions[index].resources.has_indirect_calls.then_some(anything))
+                .fold(Usage::default(), Usage::either);
+            totals[index] =
+                Usage { stack: totals[index].stack.saturating_add(deepest.stack), ..totals[index].either(deepest) };
+            is_done[index] = true;
+            chain.pop();
+        }
+    }
+    totals
+}

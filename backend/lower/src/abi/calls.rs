@@ -1,0 +1,149 @@
+//! Both sides of a call, in LLVM's convention.
+
+use gcn_isa::{Convention, Opcode, Reg, RegFile, Type};
+use gcn_mir::{Error, Function, Inst, Operand, Passing, Result, Value, ValueDef};
+
+use super::Abi;
+use super::passing::{Location, Locations, word_count};
+
+/// The bytes of a `byval` argument that are copied at a time.
+const COPY_STEP: u64 = 16;
+
+fn result_register(word: usize) -> Reg {
+    Reg::new(RegFile::Vector, word as u16, 1)
+}
+
+/// The offset and alignment of each part of a result in memory, and its size, if it is too large for registers.
+fn layout_in_memory(func: &Function, parts: impl Iterator<Item = Value> + Clone) -> Option<(Vec<(u64, u8)>, u64)> {
+    let words: usize = parts.clone().map(|part| word_count(func.ty(part))).sum();
+    let mut end = 0u64;
+    let place = |part: Value| {
+        let size = u64::from(func.ty(part).bits().div_ceil(8)).next_power_of_two();
+        let offset = end.next_multiple_of(size);
+        end = offset + size;
+        (offset, size.ilog2().min(2) as u8)
+    };
+    (words > Convention::RESULT_WORDS).then(|| parts.map(place).collect()).map(|places| (places, end))
+}
+
+impl Abi<'_> {
+    /// Takes the arguments of a callable function from where its caller put them. `used` are those that it reads.
+    pub(super) fn receive_arguments(&mut self, used: &[Inst]) -> Result<()> {
+        let mut locations = Locations::new(self.target);
+        let exit = self.func.terminator(self.func.blocks().next_back().expect("a function has a block"));
+        if layout_in_memory(self.func, self.func.args(exit)).is_some() {
+            self.result_address = Some(self.receive_word(locations.word(false)));
+        }
+        for &inst in used {
+            let (index, ty) = (self.parameter_of(inst)?.0, self.func.ty(self.func.result(inst)));
+            let parameter = &self.func.attributes.parameters[index];
+            let value = if parameter.passing == Passing::InMemory {
+                let offset = locations.memory(parameter.bytes.into(), parameter.align_log2);
+                self.frame_address(offset)
+            } else {
+                let is_scalar = parameter.in_register;
+                let words: Vec<Value> =
+                    (0..word_count(ty)).map(|_| self.receive_word(locations.word(is_scalar))).collect();
+                self.of_words(&words, ty)
+            };
+            self.func.replace_with_copy(inst, value);
+        }
+        self.take_from_frame(locations.stack_bytes, 2).map(drop)
+    }
+
+    fn receive_word(&mut self, location: Location) -> Value {
+        match location {
+            Location::Register(reg) => self.live_in(reg),
+            Location::Stack(offset) => {
+                let address = self.frame_address(offset);
+                self.load_private(Type::I32, address, 2)
+            }
+        }
+    }
+
+    pub(super) fn return_to_caller(&mut self, inst: Inst) {
+        let parts: Vec<Value> = self.func.args(inst).collect();
+        let mut sources = vec![Operand::fixed(self.live_in(Convention::RETURN_ADDRESS), Convention::RETURN_ADDRESS)];
+        if let Some((base, (places, _))) = self.result_address.zip(layout_in_memory(self.func, parts.iter().copied())) {
+            for (part, (offset, align_log2)) in parts.into_iter().zip(places) {
+                let address = self.offset_from(base, offset);
+                self.store_private(address, part, align_log2);
+            }
+        } else {
+            let words: Vec<Value> = parts.into_iter().flat_map(|part| self.to_words(part)).collect();
+            sources.extend(
+                words.into_iter().enumerate().map(|(index, word)| Operand::fixed(word, result_register(index))),
+            );
+        }
+        self.append(Opcode::RETURN, [], sources);
+    }
+
+    pub(super) fn call(&mut self, inst: Inst) -> Result<()> {
+        let (args, results): (Vec<Value>, Vec<Value>) =
+            (self.func.args(inst).collect(), self.func.results(inst).collect());
+        let is_direct = matches!(self.func.def(args[0]), ValueDef::Address(_, 0));
+        self.func.resources.has_indirect_calls |= !is_direct;
+        let mut sources = vec![Operand::from(args[0])];
+        sources.extend(self.pass_inputs(self.linkage.inputs_of_call(self.func, inst)));
+
+        let mut locations = Locations::new(self.target);
+        let in_memory = layout_in_memory(self.func, results.iter().copied());
+        let result_address = in_memory.as_ref().map(|layout| self.take_from_frame(layout.1, 4)).transpose()?;
+        for &arg in result_address.iter().chain(&args[1..]) {
+            self.pass_argument(arg, &mut locations, &mut sources)?;
+        }
+
+        let mut outputs = vec![Operand::fixed(self.value_in(Convention::RETURN_ADDRESS), Convention::RETURN_ADDRESS)];
+        let word_total =
+            if in_memory.is_some() { 0 } else { results.iter().map(|&result| word_count(self.func.ty(result))).sum() };
+        let words: Vec<Value> = (0..word_total).map(|index| self.value_in(result_register(index))).collect();
+        outputs.extend(words.iter().enumerate().map(|(index, &word)| Operand::fixed(word, result_register(index))));
+        self.append(Opcode::CALL, outputs, sources);
+
+        let mut rest = &words[..];
+        for (index, result) in results.into_iter().enumerate() {
+            let ty = self.func.ty(result);
+            let value = if let Some((base, (places, _))) = result_address.zip(in_memory.as_ref()) {
+                let address = self.offset_from(base, places[index].0);
+                self.load_private(ty, address, places[index].1)
+            } else {
+                self.of_words(rest.split_off(..word_count(ty)).expect("each result has its words"), ty)
+            };
+            self.copy(result, value);
+        }
+        Ok(())
+    }
+
+    fn pass_argument(&mut self, arg: Value, locations: &mut Locations, sources: &mut Vec<Operand>) -> Result<()> {
+        let marker = self.func.def_inst(arg).map(|def| (self.func.opcode(def), def));
+        if let Some((Opcode::G_BY_VALUE, def)) = marker {
+            let align_log2 = self.func[def].memory.align_log2;
+            let most = self.target.processor().max_scratch_bytes.into();
+            let Some(bytes) = self.func.constant_bits(self.func.arg(def, 1)).filter(|&bytes| bytes <= most) else {
+                return Err(Error::invalid(self.source, "a `byval` argument is too large for the stack"));
+            };
+            let (offset, top) = (locations.memory(bytes, align_log2), self.stack_top());
+            for done in (0..bytes).step_by(COPY_STEP as usize) {
+                let (from, to) = (self.offset_from(self.func.arg(def, 0), done), self.offset_from(top, offset + done));
+                let data = self.load_private(
+                    Type::I8.with_lanes((bytes - done).min(COPY_STEP) as u32),
+                    from,
+                    align_log2.min(2),
+                );
+                self.store_private(to, data, 2);
+            }
+            return Ok(());
+        }
+        for word in self.to_words(arg) {
+            match locations.word(matches!(marker, Some((Opcode::G_IN_REGISTER, _)))) {
+                Location::Register(reg) => sources.push(Operand::fixed(word, reg)),
+                Location::Stack(offset) => {
+                    let top = self.stack_top();
+                    let address = self.offset_from(top, offset);
+                    self.store_private(address, word, 2);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,105 @@
+//! Marks the instructions that run with all lanes active: those that a `STRICT_WWM` depends on.
+//!
+//! Requires selected SSA. The search stops at `SET_INACTIVE`'s first source, at phis and at whatever has an effect or
+//! reads memory; what those leave in inactive lanes is unspecified.
+//!
+//! The vector results of marked instructions are *whole-wave values*. They are assigned on the wave's graph, to
+//! registers that no lane's own values use. So a value that must share a register with one of the other kind is copied.
+
+use gcn_isa::{Bank, Flags, Opcode, Target};
+use gcn_mir::{Block, Constraint, Error, Function, Head, Inst, InstFlags, Result, Structure};
+
+/// Marks a function's whole-wave instructions.
+pub fn mark_whole_wave(func: &mut Function, target: Target) -> Result<()> {
+    let is_marker = |&inst: &Inst| matches!(func.opcode(inst), Opcode::STRICT_WWM | Opcode::SET_INACTIVE);
+    let mut pending: Vec<Inst> = func.all_insts().filter(is_marker).collect();
+    if pending.is_empty() {
+        return Ok(());
+    }
+    let (structure, blocks) = (Structure::new(func), func.blocks_of_insts());
+    let mut is_seen = vec![false; func.inst_count()];
+    while let Some(user) = pending.pop() {
+        let skipped = usize::from(func.opcode(user) == Opcode::SET_INACTIVE);
+        for index in skipped..func.uses(user).len() {
+            let Some(def) = func.uses(user)[index].as_value().and_then(|value| func.def_inst(value)) else { continue };
+            let flags = func.opcode(def).flags();
+            let is_boundary = func[def].has_effect()
+                || flags.contains(Flags::MAY_LOAD)
+                || matches!(func.opcode(def), Opcode::PHI | Opcode::STRICT_WWM | Opcode::SET_INACTIVE)
+                || !structure.encloses(blocks[def.index()], blocks[user.index()]);
+            if !is_boundary && !std::mem::replace(&mut is_seen[def.index()], true) {
+                let depends_on_exec = func.results(def).any(|result| func.bank(result) == Some(Bank::Vgpr))
+                    || flags.contains(Flags::VALU)
+                    || func.uses(def).contains(&target.exec().into());
+                func[def].flags.set(InstFlags::WHOLE_WAVE, depends_on_exec);
+                pending.push(def);
+            }
+        }
+    }
+
+    for block in func.blocks() {
+        for inst in std::mem::take(&mut func[block].insts) {
+            separate(func, block, inst, target);
+            func[block].insts.push(inst);
+        }
+    }
+    for block in func.blocks() {
+        for phi in func.phis(block).to_vec() {
+            for index in 0..func.uses(phi).len() {
+                if let Some(copy) = copy_if_apart(func, phi, index) {
+                    func.insert_at_end(func[block].lanes.preds[index], copy);
+                }
+            }
+        }
+    }
+    check_loops(func, &structure)
+}
+
+/// Appends the copies that an instruction needs before it.
+fn separate(func: &mut Function, block: Block, inst: Inst, target: Target) {
+    let (opcode, result_count) = (func.opcode(inst), func.defs(inst).len());
+    if opcode == Opcode::SPLIT {
+        let is_whole_wave = func.is_whole_wave(func.arg(inst, 0));
+        return func[inst].flags.set(InstFlags::WHOLE_WAVE, is_whole_wave);
+    }
+    for index in 0..func.uses(inst).len() {
+        let constraint = func.constraint(inst, result_count + index, target);
+        if opcode == Opcode::COLLECT || matches!(constraint, Constraint::Tied(_) | Constraint::Fixed(_)) {
+            let copy = copy_if_apart(func, inst, index);
+            func[block].insts.extend(copy);
+        }
+    }
+}
+
+/// Replaces a vector source with a copy, if it is not of the same kind as the instruction's result.
+fn copy_if_apart(func: &mut Function, inst: Inst, index: usize) -> Option<Inst> {
+    let source = func.uses(inst)[index].as_value().filter(|&source| func.bank(source) == Some(Bank::Vgpr))?;
+    let is_wanted_whole = func.results(inst).next().is_some_and(|result| func.is_whole_wave(result));
+    if func.is_whole_wave(source) == is_wanted_whole {
+        return None;
+    }
+    let copy = func.new_value_in(Bank::Vgpr, func.ty(source));
+    func.replace_arg(inst, index, copy);
+    let mut head = Head::new(Opcode::COPY, func[inst].source);
+    head.flags.set(InstFlags::WHOLE_WAVE, is_wanted_whole);
+    Some(func.new_inst(head, [copy], [source]))
+}
+
+/// After a loop, the lanes that left it early would see a whole-wave value of a later iteration.
+fn check_loops(func: &Function, structure: &Structure) -> Result<()> {
+    let blocks = func.blocks_of_insts();
+    for block in func.blocks() {
+        for &inst in &func[block].insts {
+            let mut defs =
+                func.args(inst).filter(|&value| func.is_whole_wave(value)).filter_map(|value| func.def_inst(value));
+            if defs.any(|def| !structure.encloses(blocks[def.index()], block)) {
+                return Err(Error::unsupported(
+                    func[inst].source,
+                    "a whole-wave value is used after the loop that computes it",
+                )
+                .with_help("use the result of `llvm.amdgcn.strict.wwm` there"));
+            }
+        }
+    }
+    Ok(())
+}
