@@ -26,6 +26,7 @@ mod garbage;
 mod grid;
 mod group;
 mod hardware_registers;
+mod hazards;
 mod indirect;
 mod launch;
 mod listing;

@@ -8,6 +8,7 @@ use gcn_mc::{Inst, Packet};
 
 use crate::control::Control;
 use crate::error::{Cause, Checked};
+use crate::hazards::{Checks, Tracker};
 use crate::timing::Issue;
 use crate::waits::{Operation, Use};
 use crate::wave::FILE_SIZE;
@@ -127,6 +128,8 @@ pub struct Program<'a> {
     /// For each dword of code, one more than the position in `steps` of the instruction that starts there, or 0.
     positions: Vec<u32>,
     steps: Vec<Step>,
+    /// The same instructions, at the same positions, as the hazard checks see them.
+    hazards: Checks,
 }
 
 impl<'a> Program<'a> {
@@ -141,25 +144,40 @@ impl<'a> Program<'a> {
             start,
             positions: vec![0; (end - start).div_ceil(4) as usize],
             steps: Vec::new(),
+            hazards: Checks::new(target, allocation.vgprs + allocation.agprs),
         }
     }
 
     /// The instruction at `pc`.
     #[inline]
     pub fn step(&mut self, pc: u64) -> Checked<&Step> {
+        self.position(pc).map(|position| &self.steps[position])
+    }
+
+    /// The same as a wave's next instruction, which must not break a hazard rule.
+    #[inline]
+    pub fn issue(&mut self, pc: u64, tracker: &mut Tracker) -> Checked<&Step> {
+        let position = self.position(pc)?;
+        tracker.step(&self.hazards, position)?;
+        Ok(&self.steps[position])
+    }
+
+    #[inline]
+    fn position(&mut self, pc: u64) -> Checked<usize> {
         // Rotating sends an address that is not aligned out of range.
         let dword = pc.wrapping_sub(self.start).rotate_right(2) as usize;
         match self.positions.get(dword) {
-            Some(&position) if position > 0 => Ok(&self.steps[position as usize - 1]),
+            Some(&position) if position > 0 => Ok(position as usize - 1),
             _ => self.prepare(pc, dword),
         }
     }
 
     #[cold]
-    fn prepare(&mut self, pc: u64, dword: usize) -> Checked<&Step> {
+    fn prepare(&mut self, pc: u64, dword: usize) -> Checked<usize> {
         let (packet, size) = fetch(self.target, self.image, pc)?;
         self.steps.push(Step::new(self.target, self.allocation, &packet, size as u8)?);
+        self.hazards.add(&packet, pc);
         self.positions[dword] = self.steps.len() as u32;
-        Ok(&self.steps[self.steps.len() - 1])
+        Ok(self.steps.len() - 1)
     }
 }

@@ -9,6 +9,7 @@ use crate::dispatch::Dispatch;
 use crate::error::{Cause, Checked};
 use crate::garbage;
 use crate::grid::Group;
+use crate::hazards::Tracker;
 use crate::memory::{self, SCRATCH_BASE, Transient};
 use crate::program::{Allocation, Program};
 use crate::step::{Context, Shared, State};
@@ -80,6 +81,7 @@ impl<'a> Starter<'a> {
             last_pc: 0,
             scratch: Transient::new(SCRATCH_BASE + (place * scratch_size) as u64, scratch_size),
             waits: Waits::new(target),
+            hazards: Tracker::default(),
             clock: Clock::default(),
             hardware_registers: [0; _],
             barriers_passed: 0,
@@ -92,6 +94,7 @@ impl<'a> Starter<'a> {
             self.dispatch.kernel.entry.wrapping_add(if self.preloaded.is_empty() { 0 } else { PRELOAD_PROLOGUE });
         (context.state, context.pc, context.last_pc) = (State::Running, entry, entry);
         (context.clock, context.hardware_registers, context.barriers_passed) = (Clock::default(), [0; _], 0);
+        context.hazards = Tracker::default();
         context.scratch.forget();
 
         let wave = &mut context.wave;

@@ -5,6 +5,7 @@ use gcn_isa::Target;
 use crate::barrier::Barrier;
 use crate::error::Checked;
 use crate::hardware_registers::HardwareRegisters;
+use crate::hazards::Tracker;
 use crate::indirect::{self, GPR_INDEXING, SKIPS_VECTORS};
 use crate::memory::{Global, LdsLoads, Memory, Transient};
 use crate::program::{Action, Allocation, Program, Step};
@@ -32,6 +33,7 @@ pub struct Context {
     pub last_pc: u64,
     pub scratch: Transient,
     pub waits: Waits,
+    pub hazards: Tracker,
     pub clock: Clock,
     pub hardware_registers: HardwareRegisters,
     /// See [`Barrier::pass`].
@@ -55,7 +57,7 @@ impl Context {
     pub fn run(&mut self, program: &mut Program, shared: &mut Shared, budget: u64) -> Checked {
         let end = shared.steps + budget;
         while shared.steps < end && self.state == State::Running {
-            let step = program.step(self.pc)?;
+            let step = program.issue(self.pc, &mut self.hazards)?;
             let next =
                 if matches!(step.action, Action::Indirect) || self.wave.mode.0 & (GPR_INDEXING | SKIPS_VECTORS) != 0 {
                     self.execute_indirect(step, shared)?

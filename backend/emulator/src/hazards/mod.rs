@@ -1,0 +1,69 @@
+//! Stops a wave whose instructions follow each other without the wait states or the fix that the hardware needs.
+//!
+//! The rules come from the tables that the compiler uses too. The method does not: the compiler carries open hazards
+//! forward over all paths, while this looks back over the instructions that one wave has really executed. Calls and
+//! returns end every hazard, as they take longer than any lasts.
+
+mod history;
+mod prepared;
+mod scalars;
+#[cfg(test)]
+mod tests;
+
+use gcn_isa::hazards::{RuleSet, Special, members};
+
+use self::history::History;
+pub use self::prepared::Checks;
+use self::prepared::Prepared;
+use self::scalars::Scalars;
+use crate::error::{Cause, Checked, Fault};
+
+/// The fault for a broken rule, given what would mend it and the address of the earlier instruction.
+#[cold]
+fn fault(doc: &str, fix: &str, earlier: u64) -> Box<Fault> {
+    Cause::Hazard.fault(format_args!("hazard: {doc}; {fix}")).blaming(earlier, "the hazard starts here")
+}
+
+/// What one wave has executed, as far as hazards go.
+#[derive(Default)]
+pub struct Tracker {
+    history: History,
+    /// The rules that some instruction in the history may have opened.
+    suspects: RuleSet,
+    scalars: Scalars,
+}
+
+impl Tracker {
+    /// Checks the next instruction of the wave, by its index in `checks`, and records it.
+    #[inline]
+    pub fn step(&mut self, checks: &Checks, index: usize) -> Checked {
+        let next = &checks.code[index];
+        if next.closes & self.suspects != 0 || next.is_special {
+            self.check(checks, next)?;
+        }
+        self.suspects |= next.opens;
+        self.history.push(index);
+        Ok(())
+    }
+
+    fn check(&mut self, checks: &Checks, next: &Prepared) -> Checked {
+        for number in members(next.closes & self.suspects) {
+            if !self.history.check_pair(checks, number, next)? {
+                self.suspects &= !(1 << number);
+            }
+        }
+        if next.is_special {
+            if next.shifts_by_last_vgpr {
+                return Err(Cause::Hazard.fault(format_args!("hazard: {}", Special::ShiftAmountInLastVgpr.doc())));
+            }
+            if next.unit.is_some() {
+                self.history.check_replay(checks, next)?;
+            }
+            self.scalars.step(checks, next)?;
+            if next.leaves {
+                self.history.clear();
+            }
+        }
+        Ok(())
+    }
+}

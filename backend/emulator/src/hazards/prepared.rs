@@ -1,0 +1,176 @@
+//! What the hazard checks need to know of a target and of an instruction, worked out before anything runs.
+
+use gcn_isa::encoding::Form;
+use gcn_isa::hazards::{AluWrites, Clocks, Conditions, Groups, Part, Role, RuleSet, Rules, Special, figures};
+use gcn_isa::{Flags, Modifier, Opcode, Reg, RegFile, SourceMods, Target};
+use gcn_mc::{Inst, Operand, Packet};
+
+/// The hazards that a kernel's waves are checked for, and its instructions.
+pub struct Checks {
+    /// The instructions, in the order in which they were added.
+    pub(super) code: Vec<Prepared>,
+    pub(super) target: Target,
+    pub(super) rules: Rules,
+    /// The rules that need an instruction between the two.
+    pub(super) across: RuleSet,
+    pub(super) has_stale_vccz: bool,
+    pub(super) has_mask_overwrite: bool,
+    pub(super) has_scalar_forwarding: bool,
+    /// How many VGPRs a wave has.
+    vgprs: u32,
+}
+
+impl Checks {
+    /// The checks for waves that have this many VGPRs, AGPRs included.
+    pub fn new(target: Target, vgprs: u32) -> Self {
+        let rules = Rules::without_precautions(target);
+        Self {
+            code: Vec::new(),
+            target,
+            rules,
+            across: rules.select(|rule| rule.takes_across),
+            has_stale_vccz: Special::StaleVccz.exists_on(target),
+            has_mask_overwrite: Special::MaskOverwrite.exists_on(target),
+            has_scalar_forwarding: Special::ScalarForwarding.exists_on(target),
+            vgprs,
+        }
+    }
+
+    /// Adds the instruction at an address, under the next index.
+    pub fn add(&mut self, packet: &Packet, address: u64) {
+        self.code.push(Prepared::new(self, packet, address));
+    }
+}
+
+/// An instruction, or one half of a VOPD pair.
+pub(super) struct Half {
+    pub opcode: Opcode,
+    pub role: &'static Role,
+    /// The rules in which it plays each [`Part`].
+    pub parts: [RuleSet; 3],
+    pub operands: Box<[Operand]>,
+}
+
+impl Half {
+    /// The registers through which it plays a part in a rule. None if it does not play it.
+    pub fn registers(&self, rules: Rules, number: usize, part: Part) -> impl Iterator<Item = Reg> {
+        let plays = self.plays(number, part);
+        rules.operands(self.role, number, part).registers(|index| self.operands[index].as_reg()).filter(move |_| plays)
+    }
+
+    pub fn plays(&self, number: usize, part: Part) -> bool {
+        self.parts[part as usize] >> number & 1 != 0
+    }
+
+    pub fn results(&self) -> impl Iterator<Item = Reg> + Clone {
+        self.operands[..self.opcode.def_count()].iter().filter_map(|operand| operand.as_reg())
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = Reg> + Clone {
+        self.operands[self.opcode.def_count()..].iter().filter_map(|operand| operand.as_reg())
+    }
+}
+
+/// An instruction as the checks see it.
+pub(super) struct Prepared {
+    /// The rules that it makes worth checking: as the instruction between where one is needed, and else as the first.
+    pub opens: RuleSet,
+    /// Those in which it is the second instruction.
+    pub closes: RuleSet,
+    /// Whether it matters to a rule that is not about a pair.
+    pub is_special: bool,
+    pub address: u64,
+    pub ticks: Clocks,
+    pub halves: Box<[Half]>,
+    /// What it waits for, if it is `s_waitcnt_depctr`.
+    pub awaits: AluWrites,
+    /// Whether it is a call or a return.
+    pub leaves: bool,
+    /// Its unit, if it is a memory instruction that may be replayed.
+    pub unit: Option<Flags>,
+    pub shifts_by_last_vgpr: bool,
+    /// The scalar registers below M0 that it reads, reads as a lane mask, and writes: one bit for each.
+    pub read: u128,
+    pub read_as_mask: u128,
+    pub written: u128,
+}
+
+impl Prepared {
+    fn new(checks: &Checks, packet: &Packet, address: u64) -> Self {
+        let (target, inst) = (checks.target, packet.first());
+        let half = |inst: &Inst| {
+            let role = target.role(inst.opcode);
+            Half {
+                opcode: inst.opcode,
+                role,
+                parts: checks.rules.parts(role, conditions(inst)),
+                operands: inst.operands[..].into(),
+            }
+        };
+        let halves: Box<[Half]> = packet.insts().map(half).collect();
+        let plays = |part: Part| halves.iter().fold(0, |set, half| set | half.parts[part as usize]);
+        let Role { mut ticks, groups, .. } = *halves[0].role;
+
+        let immediate = inst.operands.last().and_then(|operand| operand.as_imm()).unwrap_or(0) as u32;
+        if inst.opcode == Opcode::S_NOP {
+            ticks.0[0] += (immediate % figures::LONGEST_NOP) as u8;
+        }
+        let is_wait = inst.opcode == Opcode::S_WAITCNT_DEPCTR;
+        let awaits = if is_wait { AluWrites::awaited_by(target, immediate) } else { AluWrites::empty() };
+        let leaves = matches!(inst.opcode, Opcode::S_SWAPPC_B64 | Opcode::S_SETPC_B64 | Opcode::S_CALL_B64);
+        let unit = inst.opcode.flags() & (Flags::SMEM | Flags::VMEM);
+        let unit = (!unit.is_empty() && Special::Replay.exists_on(target)).then_some(unit);
+        let last_vgpr = Reg::new(RegFile::Vector, checks.vgprs.clamp(1, 256) as u16 - 1, 1);
+        let shifts_by_last_vgpr = groups.contains(Groups::WIDE_SHIFTS)
+            && Special::ShiftAmountInLastVgpr.exists_on(target)
+            && inst.sources()[0].as_reg() == Some(last_vgpr);
+
+        let masks = packet.insts().flat_map(|inst| {
+            let sources = inst.opcode.operands().iter().zip(inst.operands.iter()).skip(inst.opcode.def_count());
+            sources.filter(|(info, _)| info.is_mask).filter_map(|(_, operand)| operand.as_reg())
+        });
+        let read = scalar_bits(halves.iter().flat_map(Half::sources));
+        let written = scalar_bits(halves.iter().flat_map(Half::results));
+        let tracks_scalars = (checks.has_mask_overwrite || checks.has_scalar_forwarding)
+            && (read | written != 0 || is_wait || groups.contains(Groups::AWAITS_SCALAR_WRITES));
+        let tracks_vccz =
+            checks.has_stale_vccz && (written & super::scalars::VCC != 0 || groups.contains(Groups::BRANCHES_ON_VCC));
+        Self {
+            opens: plays(Part::First) & !checks.across | plays(Part::Across),
+            closes: plays(Part::Second),
+            is_special: leaves || unit.is_some() || shifts_by_last_vgpr || tracks_scalars || tracks_vccz,
+            address,
+            ticks,
+            awaits,
+            leaves,
+            unit,
+            shifts_by_last_vgpr,
+            read,
+            read_as_mask: scalar_bits(masks),
+            written,
+            halves,
+        }
+    }
+
+    pub fn flags(&self) -> Flags {
+        self.halves[0].opcode.flags()
+    }
+}
+
+fn scalar_bits(registers: impl Iterator<Item = Reg>) -> u128 {
+    let scalars = registers.filter(|reg| reg.first_unit() < Reg::M0.first_unit());
+    scalars.fold(0, |bits, reg| bits | ((1 << reg.dwords()) - 1) << reg.index())
+}
+
+/// The conditions that an instruction meets, of those that checked rules ask for.
+fn conditions(inst: &Inst) -> Conditions {
+    let mut met = Conditions::empty();
+    let writes_high = inst.results().first().is_some_and(|result| result.mods.contains(SourceMods::HIGH));
+    met.set(Conditions::IS_DPP, inst.form == Some(Form::Dpp));
+    met.set(Conditions::WRITES_PART, writes_high || inst.modifiers.has(Modifier::DstSel));
+    met.set(Conditions::HAS_GDS_BIT, inst.modifiers.has(Modifier::Gds));
+    if inst.opcode.flags().contains(Flags::BUFFER) {
+        met.set(Conditions::HAS_CONSTANT_OFFSET, inst.operand("soffset").and_then(Operand::as_reg).is_none());
+    }
+    met
+}
