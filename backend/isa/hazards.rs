@@ -2,7 +2,7 @@
 //!
 //! These tables are all that the compiler's pass and the emulator's check have in common.
 
-use crate::notation::Notation;
+use crate::notation::{Modifier, Notation};
 use crate::opcode::Opcode;
 use crate::operand::Accepts;
 use crate::reg::Reg;
@@ -128,13 +128,13 @@ pub struct OtherWrite {
 }
 
 impl Rule {
-    /// The most that may have come between the two instructions for the hazard to exist.
+    /// The most that may have come between the two instructions for the hazard to exist, given the first one's passes.
     #[inline]
-    pub fn limits(&self, target: Target, first: Opcode) -> Clocks {
+    pub fn limits(&self, passes: impl FnOnce() -> u32) -> Clocks {
         let mut limits = self.limits;
         if self.adds_passes {
             // The table holds the figure less one, which may be below zero.
-            limits.0[0] = limits.0[0].wrapping_add(target.passes(first) as u8);
+            limits.0[0] = limits.0[0].wrapping_add(passes() as u8);
         }
         limits
     }
@@ -254,6 +254,15 @@ impl Target {
         let table = &TABLES[self.generation()];
         &table.roles[usize::from(table.role_of[opcode.index()])]
     }
+
+    /// The passes that a matrix instruction takes with these modifiers.
+    pub fn passes_with(self, opcode: Opcode, modifier: impl Fn(Modifier) -> i32) -> u32 {
+        let is_narrow = |format| modifier(format) > figures::LAST_BYTE_FORMAT as i32;
+        let is_faster = self.role(opcode).groups.contains(Groups::FASTER_WITHOUT_BYTES)
+            && is_narrow(Modifier::Cbsz)
+            && is_narrow(Modifier::Blgp);
+        self.passes(opcode) >> u32::from(is_faster)
+    }
 }
 
 impl Special {
@@ -327,7 +336,7 @@ mod tests {
         let rules = Rules::new(target);
         let plays = |opcode, part| rules.parts(target.role(opcode), Conditions::empty())[part as usize];
         let shared = members(plays(first, Part::First) & plays(second, Part::Second));
-        shared.map(|number| rules.rule(number).limits(target, first).0[0] + 1).max().unwrap_or(0)
+        shared.map(|number| rules.rule(number).limits(|| target.passes(first)).0[0] + 1).max().unwrap_or(0)
     }
 
     #[test]

@@ -11,6 +11,11 @@ def LongXdlMfma  : Except<XdlMfma, [TwoPassMfma]>;
 def NarrowMfma   : Except<Mfma, [F64Mfma]>;
 def PlainValu    : Except<Valu, [Mfma]>;
 
+def FasterWithoutBytes : Group<Named<["V_MFMA_*_F8F6F4"]>,
+    "Takes half its passes unless the format of A or B, in `cbsz` and `blgp`, has eight bits.">;
+def LastByteFormat : Figure<1, "The highest number of such a format.">;
+def CheckedWaitStates : Figure<19, "The most wait states that the emulator asks for, because LLVM looks back no further.">;
+
 class AfterMfma<list<Feature> needs, Trait producers, list<Participant> users, Gap gap, string doc>
     : PairRule<needs, [Writes<producers>], VectorRegisters, users, [gap], doc>;
 

@@ -109,7 +109,10 @@ impl Pair<'_> {
         let mut is_crossed = !self.rule.takes_across;
         for (inst, elapsed) in window.filter(|_| second.plays(self.number, Part::Second)) {
             for first in inst.halves.iter().filter(|first| is_crossed && first.plays(self.number, Part::First)) {
-                let limits = self.rule.limits(self.checks.target, first.opcode);
+                let mut limits = self.rule.limits(|| first.passes);
+                if self.rule.fix == Fix::InsertNops {
+                    limits.0[0] = limits.0[0].min(figures::CHECKED_WAIT_STATES as u8 - 1);
+                }
                 let any_pair = |test: &dyn Fn(Reg, Reg) -> bool| {
                     self.registers(first, Part::First).any(|a| self.registers(second, Part::Second).any(|b| test(a, b)))
                 };

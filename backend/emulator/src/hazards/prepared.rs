@@ -46,6 +46,7 @@ impl Checks {
 pub(super) struct Half {
     pub opcode: Opcode,
     pub role: &'static Role,
+    pub passes: u32,
     /// The rules in which it plays each [`Part`].
     pub parts: [RuleSet; 3],
     pub operands: Box<[Operand]>,
@@ -103,6 +104,7 @@ impl Prepared {
             Half {
                 opcode: inst.opcode,
                 role,
+                passes: target.passes_with(inst.opcode, |modifier| inst.modifier(modifier)),
                 parts: checks.rules.parts(role, conditions(inst)),
                 operands: inst.operands[..].into(),
             }

@@ -74,6 +74,13 @@ fn a_matrix_result_can_only_be_accumulated_onto_at_once() {
 }
 
 #[test]
+fn narrow_formats_halve_the_passes() {
+    let read = "v_accvgpr_read_b32 v0, a2";
+    needs_nop("gfx950", "v_mfma_f32_16x16x128_f8f6f4 a[0:3], v[0:7], v[8:11], a[0:3] blgp:4", 11, read);
+    needs_nop("gfx950", "v_mfma_f32_16x16x128_f8f6f4 a[0:3], v[0:3], v[8:11], a[0:3] cbsz:4 blgp:4", 7, read);
+}
+
+#[test]
 fn a_call_ends_hazards() {
     passes("gfx900", "v_readfirstlane_b32 s1, v0; s_swappc_b64 s[30:31], s[4:5]; global_load_dword v1, v0, s[0:1]");
 }

@@ -152,7 +152,8 @@ impl<'a> PairRules<'a> {
     fn check(&self, open: &OpenPairs, opener: &Opener, inst: Inst, number: usize, needs: &mut Needs) {
         let (func, rule) = (self.func, self.rules.rule(number));
         let first = func.opcode(opener.inst);
-        let limits = rule.limits(self.target, first);
+        let limits = rule
+            .limits(|| self.target.passes_with(first, |modifier| func.modifier(opener.inst, modifier).unwrap_or(0)));
         if opener.elapsed.exceeds(limits)
             || !rule.relates_opcodes(first, func.opcode(inst))
             || !self.are_related(opener.inst, inst, number)

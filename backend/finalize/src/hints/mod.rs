@@ -1,9 +1,10 @@
-//! Inserts `s_clause` and `s_delay_alu`, which tell the hardware how to issue code. They affect only speed.
+//! Inserts what affects only speed: `s_clause`, `s_delay_alu`, and the early release of VGPRs.
 //!
 //! Requires the final order of instructions, with waits and hazard fixes. Nothing may be inserted afterwards, because
-//! both hints count instructions.
+//! the first two count instructions.
 
 mod delay;
+mod release;
 
 use gcn_isa::hazards::{Groups, figures};
 use gcn_isa::{Feature, Flags, Opcode, Target};
@@ -25,6 +26,7 @@ pub fn insert_hints(func: &mut Function, target: Target) {
     if !target.supports(Opcode::S_CLAUSE) {
         return;
     }
+    release::release_vgprs(func, target);
     let mut delays = target.has(Feature::DelayAlu).then(|| Delays::new(target));
     let mut hints = Vec::new();
     for block in func.blocks() {
