@@ -71,16 +71,17 @@ impl Target {
         WAITS_OF[self.generation()].of(&WAITS)
     }
 
-    /// The instructions that wait for counters, the preferred ones first.
+    /// The instructions to wait for counters with, the preferred ones first. One that names a counter which the target
+    /// no longer has is only there for old code, and is left out.
     #[inline]
     pub fn wait_opcodes(self) -> impl DoubleEndedIterator<Item = Opcode> {
-        self.wait_rows().iter().map(|row| row.0)
+        let exists = move |field: &(Counter, Field)| self.counter_limit(field.0) != 0;
+        self.wait_rows().iter().filter(move |row| row.1.of(&WAIT_FIELDS).iter().all(exists)).map(|row| row.0)
     }
 
     /// The instruction to wait for a counter with. It may wait for others too.
     pub fn wait_opcode(self, counter: Counter) -> Option<Opcode> {
-        let waits = |row: &&(Opcode, Span)| row.1.of(&WAIT_FIELDS).iter().any(|field| field.0 == counter);
-        self.wait_rows().iter().find(waits).map(|row| row.0)
+        self.wait_opcodes().find(|&opcode| self.wait_fields(opcode).iter().any(|field| field.0 == counter))
     }
 
     /// The immediate with which a wait instruction lets `allowed(counter)` operations stay outstanding on each.

@@ -21,6 +21,14 @@ fn scalars<'a>(operands: &'a [Operand]) -> Scalars {
     tracked.map(dwords).fold(0, |set, dwords| set | ((1 << dwords.len()) - 1) << dwords.start)
 }
 
+/// Those that an instruction reads, for the hazard of gfx12. LLVM takes a register of the trap handler for s0 there,
+/// and what it would wait for is waited for here.
+#[inline]
+fn sources(func: &Function, inst: Inst) -> Scalars {
+    let read = scalars(func.uses(inst));
+    read | Scalars::from(read >> dwords(Reg::VCC).end != 0)
+}
+
 /// The aligned pairs that have a register of a set.
 #[inline]
 fn pairs(set: Scalars) -> Scalars {
@@ -70,7 +78,7 @@ impl ScalarWrites {
             return AluWrites::empty();
         }
         let leaves = matches!(opcode, Opcode::S_SWAPPC_B64 | Opcode::S_SETPC_B64);
-        let read = packet.insts.iter().fold(0, |set, &inst| set | scalars(func.uses(inst)));
+        let read = packet.insts.iter().fold(0, |set, &inst| set | sources(func, inst));
         let read = if leaves { Scalars::MAX } else { read };
         let is_valu = opcode.flags().contains(Flags::VALU);
         let mut writes = Self::valu_waits(if is_valu || leaves { self.by_valu & read } else { 0 });
@@ -88,7 +96,7 @@ impl ScalarWrites {
             let opcode = func.opcode(inst);
             let pending = match opcode.flags() {
                 flags if flags.contains(Flags::VALU) => {
-                    self.exposed |= pairs(scalars(func.uses(inst)));
+                    self.exposed |= pairs(sources(func, inst));
                     &mut self.by_valu
                 }
                 flags if flags.contains(Flags::SALU) => {

@@ -103,7 +103,8 @@ impl Walk<'_> {
             }
             return true;
         }
-        if self.target.wait_fields(opcode).is_empty() || registers(self.func.uses(inst)).any(|reg| reg != Reg::NULL) {
+        let is_plain = self.target.wait_opcodes().any(|other| other == opcode);
+        if !is_plain || registers(self.func.uses(inst)).any(|reg| reg != Reg::NULL) {
             return false;
         }
         for (counter, count) in self.target.unpack_wait(opcode, value) {
