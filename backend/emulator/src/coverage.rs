@@ -34,7 +34,7 @@ const LEFT_OUT: [&str; 18] = [
 ];
 
 /// Some operand that may stand in this place.
-fn example(target: Target, info: &OperandInfo) -> Operand {
+pub fn example(target: Target, info: &OperandInfo) -> Operand {
     let bits = if info.is_mask { target.wave_size() } else { info.type_on(target).bits() };
     let files =
         [(Accepts::VGPR, RegFile::Vector), (Accepts::AGPR, RegFile::Accumulator), (Accepts::SGPR, RegFile::Scalar)];

@@ -56,10 +56,6 @@ impl Destination {
         let lanes = wave.lanes();
         match *self {
             Self::Dropped => {}
-            Self::Vector(row) if enabled == wave.all_lanes() => {
-                let row = &mut wave.vectors[row];
-                for_lanes(lanes, |lane| row[lane] = word[lane]);
-            }
             Self::Vector(row) => merge(&mut wave.vectors[row], lanes, enabled, |lane, _| word[lane]),
             Self::Part(row, field, rest) => {
                 let (kept, spare) = (if rest == Rest::Kept { !field.mask() } else { 0 }, 32 - field.width);

@@ -4,6 +4,7 @@ mod cross_lane;
 mod floats;
 mod integers;
 mod matrices;
+mod properties;
 
 use gcn_isa::{Reg, RegFile, Target};
 use gcn_mc::{Constants, Packet, decode, parse};
