@@ -70,7 +70,7 @@ fn a_stop_has_status_3_and_saves_nothing() {
     let folder = Folder::new(&SAXPY.replace("s_waitcnt vmcnt(0)", ""));
     let (status, printed, error) = folder.run("f32:2 f32[4]:1 f32[4]:1 --save 2=out");
     assert_eq!((status, printed.as_str(), folder.0.path().join("out").exists()), (3, "", false));
-    assert!(error.starts_with("error: missing wait") && error.contains("saxpy+0x24, in wave 0"), "{error}");
+    assert!(error.starts_with("error: missing wait") && error.contains("saxpy+0x28, in wave 0"), "{error}");
 }
 
 #[test]
