@@ -77,9 +77,13 @@ class Bank<string name, string file, string doc, list<int> copyCosts> {
   string File = file;
   string Doc = doc;
   list<int> CopyCosts = copyCosts;
+  // The cost of making one word in this bank, which bank selection weighs against the copies.
+  int MappingCost = 2;
+  // The cost of a copy that has no block to go in, so that an edge must be split for it.
+  int SplitCost = 10;
 }
 
-def SgprBank : Bank<"sgpr", "Scalar", "One value for the whole wave.", [0, 1, 1, 1]>;
+def SgprBank : Bank<"sgpr", "Scalar", "One value for the whole wave.", [0, 1, 1, 1]> { let MappingCost = 1; }
 def VgprBank : Bank<"vgpr", "Vector", "One value for each lane.", [-1, 0, 1, 1]>;
 def AgprBank : Bank<"agpr", "Accumulator", "One value for each lane, in the registers of the matrix unit.",
                     [-1, 1, 4, 1]>;

@@ -155,6 +155,8 @@ struct BankRow {
     name: &'static str,
     file: RegFile,
     copy_costs: [Option<u8>; Bank::ALL.len()],
+    mapping_cost: u8,
+    split_cost: u8,
 }
 
 impl Bank {
@@ -172,6 +174,17 @@ impl Bank {
     #[inline]
     pub fn file(self) -> RegFile {
         BANKS[self as usize].file
+    }
+
+    /// The cost of making one word in this bank.
+    #[inline]
+    pub fn mapping_cost(self) -> u32 {
+        BANKS[self as usize].mapping_cost.into()
+    }
+
+    /// The cost of splitting an edge for a copy to this bank.
+    pub fn split_cost(self) -> u32 {
+        BANKS[self as usize].split_cost.into()
     }
 
     /// The cost of a copy from this bank to another, or `None` if a copy cannot do that.

@@ -24,6 +24,7 @@ mod timings;
 pub use compiler::{Compiled, Compiler, KernelReport};
 pub use error::Error;
 pub use gcn_mc::emit::FileType;
+pub use gcn_regbank::Mode as BankMode;
 pub use options::{Contraction, Options};
 pub use pipeline::{PASSES, Pass};
 pub use timings::Timings;

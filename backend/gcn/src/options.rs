@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use crate::{FileType, Pass};
+use crate::{BankMode, FileType, Pass};
 
 /// When a multiplication and an addition may become one instruction that rounds once.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -25,6 +25,8 @@ pub struct Options {
     pub file_type: FileType,
     /// Whether to run the passes that only improve the code.
     pub optimize: bool,
+    /// How banks are selected. Without a choice, greedily if the code is optimized.
+    pub banks: Option<BankMode>,
     /// When to fuse floating-point operations.
     pub contraction: Contraction,
     /// The most threads to compile functions on. Without a limit, one for each core.
@@ -39,6 +41,12 @@ pub struct Options {
     pub stop_after: Option<&'static Pass>,
 }
 
+impl Options {
+    pub(crate) fn bank_mode(&self) -> BankMode {
+        self.banks.unwrap_or(if self.optimize { BankMode::Greedy } else { BankMode::Fast })
+    }
+}
+
 impl Default for Options {
     fn default() -> Self {
         Self {
@@ -46,6 +54,7 @@ impl Default for Options {
             features: String::new(),
             file_type: FileType::Hsaco,
             optimize: true,
+            banks: None,
             contraction: Contraction::default(),
             threads: None,
             verify: false,

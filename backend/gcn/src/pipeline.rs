@@ -40,9 +40,12 @@ const fn optional(name: &'static str, phase: Phase, run: fn(&mut Function, &Cont
 pub static PASSES: &[Pass] = &[
     needed("expand", Phase::Generic, |f, cx| gcn_lower::expand_operations(f, cx.target)),
     needed("normalize-cfg", Phase::Generic, |f, _| gcn_lower::normalize_cfg(f)),
+    optional("promote-allocas", Phase::Normalized, |f, _| Ok(gcn_lower::promote_allocas(f))),
     needed("lower-abi", Phase::Normalized, |f, cx| gcn_lower::lower_abi(f, cx.symbols, cx.linkage, cx.target)),
     needed("legalize", Phase::Lowered, |f, cx| gcn_lower::legalize(f, cx.target)),
-    needed("select-banks", Phase::Legalized, |f, cx| gcn_regbank::select_banks(f, cx.target)),
+    optional("hoist", Phase::Legalized, |f, _| Ok(gcn_lower::hoist_invariants(f))),
+    optional("merge-accesses", Phase::Legalized, |f, _| Ok(gcn_lower::merge_accesses(f))),
+    needed("select-banks", Phase::Legalized, |f, cx| gcn_regbank::select_banks(f, cx.target, cx.options.bank_mode())),
     needed("select", Phase::Banked, |f, cx| gcn_isel::select_instructions(f, cx.target)),
     needed("whole-wave", Phase::Selected, |f, cx| gcn_structurize::mark_whole_wave(f, cx.target)),
     optional("schedule", Phase::Selected, |f, cx| Ok(gcn_regalloc::schedule(f, cx.target))),

@@ -1,13 +1,18 @@
 //! From what a front end wrote to what the hardware can do, still in generic operations.
 //!
-//! [`expand_operations`], [`normalize_cfg`], [`lower_abi`] and [`legalize`] run in that order.
+//! [`expand_operations`], [`normalize_cfg`], [`promote_allocas`], [`lower_abi`] and [`legalize`] run in that order,
+//! and then [`hoist_invariants`] and [`merge_accesses`].
 
 mod abi;
 mod cfg;
 mod expand;
+mod improve;
 mod legalize;
+mod promote;
 
 pub use abi::{KernargLayout, Linkage, lower_abi};
 pub use cfg::normalize_cfg;
 pub use expand::expand_operations;
+pub use improve::{hoist_invariants, merge_accesses};
 pub use legalize::legalize;
+pub use promote::promote_allocas;

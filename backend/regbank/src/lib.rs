@@ -1,12 +1,13 @@
 //! Gives every value a register bank, and repairs the operands that are in the wrong one.
 //!
-//! Requires legalized code. Blocks go in order, so each source has its bank before it is used, phis aside. An operation
-//! is mapped to the scalar unit if it is uniform, its sources are scalar and a scalar pattern exists. Otherwise it is
-//! mapped to the vector unit, which reads SGPRs too: selection copies those that an instruction cannot take.
+//! Requires legalized code. Blocks go in order, so each source has its bank before it is used, phis aside. Every operation
+//! has a mapping to the vector unit, which reads SGPRs too: selection copies those that an instruction cannot take. A
+//! uniform one with a scalar pattern has a mapping to the scalar unit as well. The [`Mode`] chooses between them.
 //!
 //! Afterwards no divergent value is in the `sgpr` bank. Divergent booleans are lane masks in the `vcc` bank, and a
 //! branch is divergent exactly if its condition is one.
 
+mod cost;
 mod mapping;
 mod repair;
 mod uniformity;
@@ -19,8 +20,17 @@ use crate::mapping::Mapper;
 use crate::repair::Repairs;
 use crate::uniformity::Uniformity;
 
+/// How an instruction's mapping is chosen. The results of the program are the same.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Mode {
+    /// The default one.
+    Fast,
+    /// The one that costs least with its repairs, weighted by how often each runs. A tie keeps the default.
+    Greedy,
+}
+
 /// Selects the banks of a function.
-pub fn select_banks(func: &mut Function, target: Target) -> Result<()> {
+pub fn select_banks(func: &mut Function, target: Target, mode: Mode) -> Result<()> {
     if func.phase != Phase::Legalized {
         return Err(Error::invalid(func.source, "register banks are selected for legalized code only"));
     }
@@ -30,15 +40,16 @@ pub fn select_banks(func: &mut Function, target: Target) -> Result<()> {
     if !waterfalls.is_empty() {
         // What the loops compute is divergent, which may call for more of them.
         waterfall::wrap(func, &waterfalls);
-        return select_banks(func, target);
+        return select_banks(func, target, mode);
     }
-    let mapper = Mapper { uniformity: &uniformity, target };
+    let frequencies = (mode == Mode::Greedy).then(|| cost::frequencies(func, &structure));
+    let mapper = Mapper { uniformity: &uniformity, target, frequencies };
     let mut repairs = Repairs::new(&uniformity);
     for block in func.blocks() {
         let insts = std::mem::take(&mut func[block].insts);
         func[block].insts.reserve(insts.len());
         for inst in insts {
-            let unit = mapper.unit(func, block, inst);
+            let unit = mapper.unit(func, &repairs, block, inst);
             if func.opcode(inst) != Opcode::PHI {
                 for index in 0..func.uses(inst).len() {
                     let need = mapping::need(func, inst, index, unit);

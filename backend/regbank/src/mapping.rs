@@ -1,8 +1,10 @@
-//! Which unit does an operation, and what that asks of its operands.
+//! The mappings of an operation: which unit does it, and what that asks of its operands.
 
 use gcn_isa::{Bank, Flags, Opcode, Target, Type, Unit};
 use gcn_mir::{Block, Function, Inst, MemoryFlags, Space, Value};
 
+use crate::cost::Cost;
+use crate::repair::Repairs;
 use crate::uniformity::Uniformity;
 
 /// Where an operation needs a source.
@@ -16,32 +18,52 @@ pub enum Need {
 pub struct Mapper<'a> {
     pub uniformity: &'a Uniformity<'a>,
     pub target: Target,
+    /// How often each block runs. Fast mode does without.
+    pub frequencies: Option<Vec<u64>>,
 }
 
 impl Mapper<'_> {
-    pub fn unit(&self, func: &Function, block: Block, inst: Inst) -> Unit {
+    /// The unit of the mapping that the mode chooses.
+    #[inline]
+    pub fn unit(&self, func: &Function, repairs: &Repairs<'_>, block: Block, inst: Inst) -> Unit {
         let opcode = func.opcode(inst);
-        let is_scalar = match opcode {
-            _ if opcode.flags().contains(Flags::UNIFORM) => true,
-            _ if self.uniformity.is_divergent(inst) => false,
-            Opcode::G_BRANCH => true,
-            // What a latch gives has no bank yet, so its operation stands in for it.
-            Opcode::PHI => func.args(inst).all(|source| match func.bank(source) {
-                Some(bank) => bank == Bank::Sgpr,
-                None => func.def_inst(source).is_none_or(|def| self.has_scalar_form(func, def)),
-            }),
-            _ => {
-                let is_in_sgpr = |source: Value| func.bank(source).is_none_or(|bank| bank == Bank::Sgpr);
-                func.args(inst).all(is_in_sgpr) && self.has_scalar_form(func, inst)
-            }
-        };
-        debug_assert!(
-            !is_scalar
-                || opcode.flags().contains(Flags::UNIFORM)
-                || opcode == Opcode::PHI
-                || func.args(inst).all(|source| !self.uniformity.is_divergent_in(func, source, block))
-        );
-        if is_scalar { Unit::Scalar } else { Unit::Vector }
+        match opcode {
+            _ if opcode.flags().contains(Flags::UNIFORM) => return Unit::Scalar,
+            _ if self.uniformity.is_divergent(inst) => return Unit::Vector,
+            Opcode::G_BRANCH => return Unit::Scalar,
+            _ if !self.has_scalar_form(func, inst) => return Unit::Vector,
+            _ => {}
+        }
+        // Both mappings are possible. The default is the one that needs no value taken out of the lanes.
+        if func.args(inst).all(|source| self.expected_bank(func, source).is_none_or(|bank| bank == Bank::Sgpr)) {
+            return Unit::Scalar;
+        }
+        let Some(frequencies) = &self.frequencies else { return Unit::Vector };
+        let cost = |&unit: &Unit| self.cost(func, repairs, frequencies, block, inst, unit);
+        [Unit::Vector, Unit::Scalar].into_iter().min_by_key(cost).unwrap_or(Unit::Vector)
+    }
+
+    /// The bank of a source. What a latch gives a phi has none yet, so its operation stands in for it.
+    fn expected_bank(&self, func: &Function, source: Value) -> Option<Bank> {
+        func.bank(source).or_else(|| {
+            let def = func.def_inst(source)?;
+            let is_scalar = self.has_scalar_form(func, def) && func.args(def).all(|arg| func.bank(arg).is_none_or(|bank| bank == Bank::Sgpr));
+            Some(bank_of(if is_scalar { Unit::Scalar } else { Unit::Vector }, func.ty(source)))
+        })
+    }
+
+    fn cost(&self, func: &Function, repairs: &Repairs<'_>, frequencies: &[u64], block: Block, inst: Inst, unit: Unit) -> Cost {
+        let is_phi = func.opcode(inst) == Opcode::PHI;
+        let own = Cost::Finite(bank_of(unit, func.operator(inst).result).mapping_cost().into()).times(frequencies[block.index()]);
+        func.uses(inst).iter().enumerate().fold(own, |sum, (index, source)| {
+            let place = if is_phi { func[block].lanes.preds[index] } else { block };
+            let (Some(value), Need::In(wanted)) = (source.as_value(), need(func, inst, index, unit)) else { return sum };
+            // A latch's operation follows the phi to the vector unit by itself.
+            let Some(bank) = self.expected_bank(func, value).filter(|_| func.bank(value).is_some() || unit == Unit::Scalar) else { return sum };
+            let repair = repairs.cost(func, value, bank, wanted, place);
+            let is_edge = is_phi && func[place].insts.len() == 1;
+            sum + if is_edge { repair.on_edge() } else { repair }.times(frequencies[place.index()])
+        })
     }
 
     fn has_scalar_form(&self, func: &Function, inst: Inst) -> bool {
@@ -81,7 +103,11 @@ pub fn need(func: &Function, inst: Inst, index: usize, unit: Unit) -> Need {
         // What makes one value of all lanes reads a mask, although its result is scalar.
         return Need::In(bank_of(if opcode.flags().contains(Flags::UNIFORM) { Unit::Vector } else { unit }, Type::I1));
     }
+    if opcode == Opcode::PHI {
+        return Need::In(bank_of(unit, func.ty(value)));
+    }
     let is_scalar = match opcode {
+        _ if unit == Unit::Scalar && !opcode.flags().contains(Flags::UNIFORM) && !source.is_fixed_to_vgpr() && func.results(inst).next().is_some() => true,
         Opcode::CALL | Opcode::RETURN | Opcode::SET_REGISTER => !source.is_fixed_to_vgpr(),
         _ => index < 8 && opcode.scalar_sources() >> index & 1 != 0,
     };

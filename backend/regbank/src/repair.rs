@@ -7,6 +7,7 @@ use gcn_mir::{Block, Function, Head, Inst, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use crate::cost::Cost;
 use crate::mapping::Need;
 use crate::uniformity::Uniformity;
 
@@ -100,6 +101,17 @@ impl<'a> Repairs<'a> {
             repaired = self.converted(Cursor { func, block, source, is_complete }, repaired, wanted);
         }
         func.replace_arg(inst, index, repaired);
+    }
+
+    /// What it takes to have a uniform value of one bank in another, in a block.
+    pub fn cost(&self, func: &Function, value: Value, from: Bank, to: Bank, block: Block) -> Cost {
+        if from == to || self.done.contains_key(&(value, to, block)) {
+            return Cost::FREE;
+        }
+        // No copy leads into an SGPR. The first lane is read instead, word by word.
+        let words = func.ty(value).bits().div_ceil(32);
+        let by_first_lane = words * from.mapping_cost() + if words > 1 { Bank::SPLIT_COST } else { 0 };
+        Cost::from(from.copy_cost(to)).min(Cost::Finite(by_first_lane.into()))
     }
 
     fn converted(&mut self, mut cursor: Cursor<'_>, value: Value, bank: Bank) -> Value {

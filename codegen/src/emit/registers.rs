@@ -65,7 +65,9 @@ fn banks(model: &Model<'_>) -> Result<TokenStream, Error> {
     let rows = all(banks.map(|bank| {
         let (name, file): (&str, _) = (bank.get("Name")?, file(bank)?);
         let costs = bank.get::<Vec<i64>>("CopyCosts")?.into_iter().map(|cost| option((cost >= 0).then(|| int(cost))));
-        Ok(quote!(BankRow { name: #name, file: #file, copy_costs: [#(#costs),*] }))
+        let (mapping, split) = (int(bank.get::<u8>("MappingCost")?), int(bank.get::<u8>("SplitCost")?));
+        let costs = quote!(copy_costs: [#(#costs),*], mapping_cost: #mapping, split_cost: #split);
+        Ok(quote!(BankRow { name: #name, file: #file, #costs }))
     }))?;
     let rows = array("BANKS", quote!(BankRow), rows);
     Ok(quote!(#enumeration #rows))

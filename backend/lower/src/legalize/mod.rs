@@ -23,6 +23,7 @@ use smallvec::SmallVec;
 use self::emitter::Emitter;
 use self::phis::Phis;
 use self::pieces::Piece;
+pub(crate) use self::pieces::tuple;
 
 type Values = SmallVec<[Value; 8]>;
 

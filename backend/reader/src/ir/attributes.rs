@@ -112,7 +112,8 @@ impl FunctionAttributes {
             "target-features" => attributes.features = value.into(),
             "denormal-fp-math" => self.denormals.0 = mode()?,
             "denormal-fp-math-f32" => self.denormals.1 = Some(mode()?),
-            "uniform-work-group-size" => attributes.has_uniform_workgroups = value != "false",
+            // LLVM 22 does not take the bare attribute of later versions for a promise, and no code relies on it.
+            "uniform-work-group-size" => attributes.has_uniform_workgroups = value == "true",
             "amdgpu-ieee" => attributes.no_ieee_mode = value == "false",
             "amdgpu-dx10-clamp" => attributes.no_dx10_clamp = value == "false",
             "amdgpu-implicitarg-num-bytes" => attributes.hidden_bytes = Some(number()?),

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gcn::{Compiled, Compiler, Contraction, Error, FileType, Options, PASSES, Pass};
+use gcn::{BankMode, Compiled, Compiler, Contraction, Error, FileType, Options, PASSES, Pass};
 
 use crate::failure::Failure;
 use crate::files;
@@ -34,6 +34,9 @@ pub struct Args {
     /// Whether to fuse a multiplication and an addition that lack the `contract` flag
     #[arg(long, value_enum, value_name = "WHEN", default_value = "on")]
     fp_contract: Contract,
+    /// How to select register banks [default: fast at -O0, otherwise greedy]
+    #[arg(long, value_enum, value_name = "MODE")]
+    regbankselect: Option<Banks>,
     /// Write MIR text after this pass
     #[arg(long, value_name = "PASS", value_parser = pass())]
     stop_after: Option<&'static Pass>,
@@ -71,6 +74,14 @@ enum Contract {
     Off,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Banks {
+    /// Take each instruction's default mapping
+    Fast,
+    /// Take the mapping that costs least, repairs included
+    Greedy,
+}
+
 fn pass() -> impl TypedValueParser<Value = &'static Pass> {
     PossibleValuesParser::new(PASSES.iter().map(|pass| pass.name))
         .try_map(|name| Pass::named(&name).ok_or("no such pass"))
@@ -87,6 +98,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         file_type,
         optimize: args.level > 0,
         contraction: if args.fp_contract == Contract::Fast { Contraction::Fast } else { Contraction::Flagged },
+        banks: args.regbankselect.map(|mode| if mode == Banks::Fast { BankMode::Fast } else { BankMode::Greedy }),
         threads: args.threads,
         verify: args.verify,
         time_passes: args.time_passes,

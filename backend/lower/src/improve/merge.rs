@@ -1,0 +1,169 @@
+//! Merges loads, and stores, of neighbouring words into wider ones.
+//!
+//! Accesses merge within a block, if they have the same base and differ in a constant offset. A merged load stands
+//! where its first part did, and a merged store where its last did. Nothing that may conflict lies in between.
+
+use gcn_isa::{Flags, Opcode, Type};
+use gcn_mir::{Block, Function, Head, Inst, InstFlags, Memory, Space, Value};
+use smallvec::SmallVec;
+
+/// The most words of a merged access, unless it may become a scalar load.
+const MOST_WORDS: u32 = 4;
+const MOST_SCALAR_WORDS: u32 = 16;
+/// The most accesses that wait for a neighbour at one time.
+const WINDOW: usize = 64;
+
+#[derive(Clone, Copy)]
+struct Access {
+    is_store: bool,
+    base: Value,
+    offset: i64,
+    words: u32,
+    memory: Memory,
+    inst: Inst,
+    position: usize,
+}
+
+impl Access {
+    fn end(&self) -> i64 {
+        self.offset + 4 * i64::from(self.words)
+    }
+
+    /// Whether it cannot move past another access, of which only the memory may be known.
+    fn conflicts_with(&self, is_store: bool, memory: Memory, other: Option<&Self>) -> bool {
+        let is_apart = other.is_some_and(|other| other.base == self.base && (other.end() <= self.offset || self.end() <= other.offset));
+        let is_unordered = !self.is_store && !is_store || self.memory.is_invariant() || memory.is_invariant();
+        self.memory.space.may_overlap(memory.space) && !is_apart && !is_unordered
+    }
+}
+
+/// Merges the accesses of each block.
+pub fn merge_accesses(func: &mut Function) {
+    let mut merger = Merger { open: Vec::new(), replacements: Vec::new(), func };
+    merger.func.blocks().for_each(|block| merger.merge_block(block));
+}
+
+struct Merger<'a> {
+    func: &'a mut Function,
+    /// Accesses that may still be joined by a later one.
+    open: Vec<Access>,
+    /// For a position in the block, what stands there now. A position may be listed several times, or as empty.
+    replacements: Vec<(usize, Option<Inst>)>,
+}
+
+impl Merger<'_> {
+    fn merge_block(&mut self, block: Block) {
+        let insts = std::mem::take(&mut self.func[block].insts);
+        for (position, &inst) in insts.iter().enumerate() {
+            let Head { opcode, memory, .. } = self.func[inst];
+            if !opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE) {
+                continue;
+            }
+            let (access, is_store) = (self.describe(inst, position), opcode.flags().contains(Flags::MAY_STORE));
+            let is_barrier = !memory.is_simple() || opcode.flags().contains(Flags::SIDE_EFFECTS);
+            // A later load would rise above this store, whatever its own offset is.
+            let place = |open: &Access| access.as_ref().filter(|_| open.is_store);
+            if is_barrier || self.open.len() == WINDOW {
+                self.close(|_| true);
+            } else if self.open.iter().any(|open| open.conflicts_with(is_store, memory, place(open))) {
+                self.close(|open| open.memory.space.may_overlap(memory.space));
+            }
+            self.open.extend(access);
+        }
+        self.close(|_| true);
+
+        self.replacements.sort_by_key(|replacement| replacement.0);
+        let mut replacements = self.replacements.drain(..).peekable();
+        if replacements.peek().is_none() {
+            self.func[block].insts = insts;
+            return;
+        }
+        for (position, inst) in insts.into_iter().enumerate() {
+            let mut is_replaced = false;
+            while let Some((_, new)) = replacements.next_if(|next| next.0 == position) {
+                self.func[block].insts.extend(new);
+                is_replaced = true;
+            }
+            self.func[block].insts.extend((!is_replaced).then_some(inst));
+        }
+    }
+
+    fn describe(&self, inst: Inst, position: usize) -> Option<Access> {
+        let func = &*self.func;
+        let Head { opcode, ty, memory, .. } = func[inst];
+        let is_plain = matches!(opcode, Opcode::G_LOAD | Opcode::G_STORE) && memory.is_simple() && memory.align_log2 >= 2;
+        let pointer = (is_plain && ty.bits() >= 32 && memory.space != Space::Flat).then(|| func.arg(inst, 0))?;
+        let sum = func.def_inst(pointer).filter(|&def| func.opcode(def) == Opcode::G_ADD);
+        let term = sum.and_then(|sum| Some((func.arg(sum, 0), i32::try_from(func.constant_bits(func.arg(sum, 1))? as i64).ok()?)));
+        let (base, offset) = term.unwrap_or((pointer, 0));
+        Some(Access { is_store: opcode == Opcode::G_STORE, base, offset: offset.into(), words: ty.bits() / 32, memory, inst, position })
+    }
+
+    /// Merges what can be among the open accesses that are chosen, and forgets those.
+    fn close(&mut self, is_chosen: impl Fn(&Access) -> bool) {
+        let mut closed: SmallVec<[Access; 8]> = self.open.extract_if(.., |open| is_chosen(open)).collect();
+        closed.sort_by_key(|access| (access.is_store, access.base, access.offset));
+        let mut runs: SmallVec<[&[Access]; 4]> = SmallVec::new();
+        let mut rest = &closed[..];
+        while let Some(first) = rest.first() {
+            let most = match first.memory.space {
+                // The LDS needs its accesses aligned as a whole.
+                Space::Local => MOST_WORDS.min(1 << (first.memory.align_log2.min(4) - 2)),
+                Space::Constant => MOST_SCALAR_WORDS,
+                _ => MOST_WORDS,
+            };
+            let kind = |access: &Access| (access.is_store, access.base, access.memory.space, access.memory.flags);
+            let continues = |[a, b]: &&[Access; 2]| kind(a) == kind(b) && a.end() == b.offset && b.end() - first.offset <= 4 * i64::from(most);
+            let run = rest.split_off(..1 + rest.array_windows().take_while(continues).count()).expect("the run is within the list");
+            runs.extend((run.len() > 1).then_some(run));
+        }
+        for run in runs {
+            self.merge(run);
+        }
+    }
+
+    fn add(&mut self, position: usize, head: Head, results: &[Value], args: &[Value]) {
+        self.replacements.push((position, Some(self.func.new_inst(head, results.iter().copied(), args.iter().copied()))));
+    }
+
+    fn merge(&mut self, run: &[Access]) {
+        let (first, total) = (run[0], run.iter().map(|access| access.words).sum());
+        let positions = run.iter().map(|access| access.position);
+        let at = if first.is_store { positions.clone().max() } else { positions.clone().min() }.unwrap_or(first.position);
+        self.replacements.extend(positions.map(|position| (position, None)));
+        let ty = crate::legalize::tuple(total as usize);
+        let (head, pointer_type) = (Head { ty, ..self.func[first.inst] }, Type::int(first.memory.space.pointer_bits()));
+        let plain = |opcode| Head::new(opcode, head.source);
+
+        let mut address = self.func.arg(first.inst, 0);
+        if address != first.base {
+            let flags = self.func.def_inst(address).map_or(InstFlags::empty(), |sum| self.func[sum].flags);
+            let offset = self.func.constant(pointer_type, first.offset as u64);
+            address = self.func.new_value(pointer_type);
+            self.add(at, Head { flags, ..plain(Opcode::G_ADD).typed(pointer_type) }, &[address], &[first.base, offset]);
+        }
+        let whole = self.func.new_value(ty);
+        let mut words: SmallVec<[Value; 16]> = SmallVec::new();
+        let mut tuples = SmallVec::<[(Value, std::ops::Range<usize>); 4]>::new();
+        for access in run {
+            let data = if first.is_store { self.func.arg(access.inst, 1) } else { self.func.result(access.inst) };
+            match self.func.constant_bits(data) {
+                _ if access.words == 1 => words.push(data),
+                Some(bits) => words.extend([bits, bits >> 32].map(|word| self.func.constant(Type::I32, word))),
+                None => {
+                    tuples.push((data, words.len()..words.len() + access.words as usize));
+                    words.extend((0..access.words).map(|_| self.func.new_value(Type::I32)));
+                }
+            }
+        }
+        if first.is_store {
+            tuples.into_iter().for_each(|(tuple, range)| self.add(at, plain(Opcode::SPLIT), &words[range], &[tuple]));
+            self.add(at, plain(Opcode::COLLECT), &[whole], &words);
+            self.add(at, head, &[], &[address, whole]);
+        } else {
+            self.add(at, head, &[whole], &[address]);
+            self.add(at, plain(Opcode::SPLIT), &words, &[whole]);
+            tuples.into_iter().for_each(|(tuple, range)| self.add(at, plain(Opcode::COLLECT), &[tuple], &words[range]));
+        }
+    }
+}
