@@ -79,7 +79,7 @@ class Bank<string name, string file, string doc, list<int> copyCosts> {
   list<int> CopyCosts = copyCosts;
   // The cost of making one word in this bank, which bank selection weighs against the copies.
   int MappingCost = 2;
-  // The cost of a copy that has no block to go in, so that an edge must be split for it.
+  // The cost of taking a value of this bank apart into words and putting it together again.
   int SplitCost = 10;
 }
 

@@ -182,7 +182,7 @@ impl Bank {
         BANKS[self as usize].mapping_cost.into()
     }
 
-    /// The cost of splitting an edge for a copy to this bank.
+    /// The cost of taking a value of this bank apart into words and putting it together again.
     pub fn split_cost(self) -> u32 {
         BANKS[self as usize].split_cost.into()
     }

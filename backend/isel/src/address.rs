@@ -60,15 +60,32 @@ impl Selection<'_> {
         })
     }
 
+    /// Whether a value is sure to be a multiple of four, looking at most `depth` operations back.
+    fn counts_whole_words(&self, value: Value, depth: u32) -> bool {
+        if let Some(bits) = self.func.constant_bits(value) {
+            return bits % 4 == 0;
+        }
+        let Some(def) = self.func.def_inst(value).filter(|_| depth > 0) else { return false };
+        let holds_for = |source| self.counts_whole_words(self.func.arg(def, source), depth - 1);
+        match self.func.opcode(def) {
+            Opcode::G_SHL => self.func.constant_bits(self.func.arg(def, 1)).is_some_and(|by| (2..32).contains(&by)),
+            Opcode::G_MUL | Opcode::G_AND => holds_for(0) || holds_for(1),
+            Opcode::G_ADD | Opcode::G_SUB | Opcode::G_OR => holds_for(0) && holds_for(1),
+            _ => false,
+        }
+    }
+
     /// The address of an access to `bytes`, for any family but buffers.
     pub(crate) fn address(&mut self, addressing: Addressing, pointer: Value, bytes: u32) -> Address {
         let processor = self.target.processor();
         let any = InstFlags::empty();
         match addressing {
             Addressing::Scalar => {
-                let (base, offset) = self.base_and_offset(pointer, &(0..=*processor.smem_offset.end()), bytes, any);
-                let (base, index) =
-                    self.base_and_index(base).map_or((base, Source::Off), |(base, index)| (base, plain(index)));
+                // The hardware drops the low bits of each term before it adds them.
+                let split = self.base_and_offset(pointer, &(0..=*processor.smem_offset.end()), bytes, any);
+                let (base, offset) = if split.1 % 4 == 0 { split } else { (pointer, 0) };
+                let parts = self.base_and_index(base).filter(|&(_, index)| self.counts_whole_words(index, 2));
+                let (base, index) = parts.map_or((base, Source::Off), |(base, index)| (base, plain(index)));
                 Address { vector: index, scalar: plain(base), offset }
             }
             Addressing::Global => {

@@ -100,6 +100,6 @@ mod tests {
         let cost = |from: Bank, to| Cost::from(from.copy_cost(to));
         assert_eq!([cost(Bank::Sgpr, Bank::Vgpr), cost(Bank::Agpr, Bank::Agpr)], [Cost::Finite(1), Cost::Finite(4)]);
         assert_eq!([cost(Bank::Vgpr, Bank::Sgpr), cost(Bank::Vcc, Bank::Sgpr)], [Cost::Impossible; 2]);
-        assert_eq!(Bank::SPLIT_COST, 10);
+        assert_eq!(Bank::Vgpr.split_cost(), 10);
     }
 }

@@ -110,7 +110,7 @@ impl<'a> Repairs<'a> {
         }
         // No copy leads into an SGPR. The first lane is read instead, word by word.
         let words = func.ty(value).bits().div_ceil(32);
-        let by_first_lane = words * from.mapping_cost() + if words > 1 { Bank::SPLIT_COST } else { 0 };
+        let by_first_lane = words * from.mapping_cost() + if words > 1 { from.split_cost() } else { 0 };
         Cost::from(from.copy_cost(to)).min(Cost::Finite(by_first_lane.into()))
     }
 

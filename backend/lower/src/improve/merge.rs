@@ -127,7 +127,7 @@ impl Merger<'_> {
     }
 
     fn merge(&mut self, run: &[Access]) {
-        let (first, total) = (run[0], run.iter().map(|access| access.words).sum());
+        let (first, total) = (run[0], run.iter().map(|access| access.words).sum::<u32>());
         let positions = run.iter().map(|access| access.position);
         let at = if first.is_store { positions.clone().max() } else { positions.clone().min() }.unwrap_or(first.position);
         self.replacements.extend(positions.map(|position| (position, None)));
