@@ -54,7 +54,8 @@ fn pipeline(criterion: &mut Criterion) {
     for (level, optimize) in [("O0", false), ("O2", true)] {
         let mut group = criterion.benchmark_group(level);
         for cpu in ["gfx1100", "gfx942"] {
-            let options = Options { cpu: Some(cpu.into()), optimize, threads: NonZeroUsize::new(1), ..Options::default() };
+            let options =
+                Options { cpu: Some(cpu.into()), optimize, threads: NonZeroUsize::new(1), ..Options::default() };
             let compiler = Compiler::new(options);
             for (name, text) in &kernels {
                 group.throughput(Throughput::Elements(text.lines().count() as u64));

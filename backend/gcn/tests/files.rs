@@ -3,6 +3,8 @@
 //! Each `; RUN: gcn ARGUMENTS` line is run, with the file as the subcommand's input. After `not`, it must refuse the
 //! input. Its output must then have the `; CHECK:` lines in order. `CHECK-NEXT` is on the next line, and `CHECK-NOT` is
 //! nowhere between its neighbours. In a pattern, any spaces match any, and `{{...}}` is a regular expression.
+//!
+//! A line with `%everywhere` is run at both levels on a processor of each kind, in each wave size.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -10,6 +12,8 @@ use std::process::Command;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use regex_lite::Regex;
+
+const TARGETS: [&str; 6] = ["gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1100 --mattr +wavefrontsize64", "gfx1201"];
 
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
@@ -26,6 +30,13 @@ fn files_under(path: &Path) -> Vec<PathBuf> {
     files
 }
 
+fn variants(command: &str) -> Vec<String> {
+    let at_level = |level| TARGETS.map(|target| command.replace("%everywhere", &format!("-O{level} --mcpu {target}")));
+    let mut variants = [0, 2].map(at_level).concat();
+    variants.dedup();
+    variants
+}
+
 fn run(path: &Path) -> Result<(), Failed> {
     let text = fs::read_to_string(path)?;
     let directives = text.lines().filter_map(|line| line.trim_start().strip_prefix("; ")?.split_once(':'));
@@ -35,7 +46,7 @@ fn run(path: &Path) -> Result<(), Failed> {
     if commands.is_empty() || checks.is_empty() {
         return Err("a test needs a RUN line and a CHECK line".into());
     }
-    for command in commands {
+    for command in commands.into_iter().flat_map(variants) {
         let words: Vec<&str> = command.split_whitespace().collect();
         let (status, subcommand, arguments) = match &words[..] {
             ["not", "gcn", subcommand, arguments @ ..] => (1, subcommand, arguments),
@@ -43,7 +54,10 @@ fn run(path: &Path) -> Result<(), Failed> {
             _ => return Err(format!("`{command}` does not call gcn").into()),
         };
         let mut gcn = Command::new(env!("CARGO_BIN_EXE_gcn"));
-        gcn.arg(subcommand).arg(path).args(arguments).args((*subcommand == "compile").then_some("--verify"));
+        gcn.arg(subcommand)
+            .arg(path)
+            .args(arguments)
+            .args(matches!(*subcommand, "compile" | "run").then_some("--verify"));
         let done = gcn.output()?;
         let output = String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned();
         let outcome =

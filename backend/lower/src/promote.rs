@@ -36,10 +36,12 @@ pub fn promote_allocas(func: &mut Function) {
         let count = if alloca.escapes { 0 } else { (alloca.bytes / alloca.cell_bytes) as usize };
         cell_types.resize(cell_types.len() + count, Type::int(8 * alloca.cell_bytes as u32));
     }
-    let promoted = |value: Value| pointers.get(value.index()).copied().flatten().filter(|pointer| !allocas[pointer.0].escapes);
+    let promoted =
+        |value: Value| pointers.get(value.index()).copied().flatten().filter(|pointer| !allocas[pointer.0].escapes);
     // The cells that an instruction loads or stores.
     let cells = |func: &Function, inst: Inst| {
-        let (index, offset) = matches!(func.opcode(inst), Opcode::G_LOAD | Opcode::G_STORE).then(|| promoted(func.arg(inst, 0)))??;
+        let (index, offset) =
+            matches!(func.opcode(inst), Opcode::G_LOAD | Opcode::G_STORE).then(|| promoted(func.arg(inst, 0)))??;
         let Alloca { cell_bytes, first_cell, .. } = allocas[index];
         let first = first_cell + (offset / cell_bytes) as usize;
         Some(first..first + (bytes_of(func[inst].ty) / cell_bytes) as usize)
@@ -50,7 +52,14 @@ pub fn promote_allocas(func: &mut Function) {
         let stores = func[block].insts.iter().filter(|&&inst| func.opcode(inst) == Opcode::G_STORE);
         stores.filter_map(|&store| cells(func, store)).flatten().for_each(|cell| writers[cell].push(block));
     }
-    let mut ssa = Promotion { structure: Structure::new(func), current: FxHashMap::default(), open_phis: Vec::new(), cell_types, writers, func };
+    let mut ssa = Promotion {
+        structure: Structure::new(func),
+        current: FxHashMap::default(),
+        open_phis: Vec::new(),
+        cell_types,
+        writers,
+        func,
+    };
     for block in ssa.func.blocks() {
         for inst in std::mem::take(&mut ssa.func[block].insts) {
             match (ssa.func.opcode(inst), cells(ssa.func, inst)) {
@@ -79,7 +88,9 @@ fn find_allocas(func: &Function) -> (Vec<Alloca>, Vec<Option<Pointer>>) {
                     allocas.push(Alloca { bytes, cell_bytes: 4, first_cell: 0, escapes: false });
                     (allocas.len() - 1, 0)
                 }),
-                Opcode::G_PTRADD => pointer.and_then(|(index, offset)| Some((index, offset.checked_add(func.constant_bits(func.arg(inst, 1))?)?))),
+                Opcode::G_PTRADD => pointer.and_then(|(index, offset)| {
+                    Some((index, offset.checked_add(func.constant_bits(func.arg(inst, 1))?)?))
+                }),
                 Opcode::G_ADDRSPACECAST | Opcode::COPY => pointer,
                 _ => continue,
             };
@@ -89,10 +100,15 @@ fn find_allocas(func: &Function) -> (Vec<Alloca>, Vec<Option<Pointer>>) {
     for inst in func.all_insts() {
         let Head { opcode, ty, memory, .. } = func[inst];
         let is_derivation = func.results(inst).any(|result| pointers[result.index()].is_some());
-        let is_access = matches!(opcode, Opcode::G_LOAD | Opcode::G_STORE) && memory.is_simple() && ty.scalar_bits().is_multiple_of(8);
-        for (position, (index, offset)) in func.args(inst).enumerate().filter_map(|(position, arg)| Some((position, pointers[arg.index()]?))) {
+        let is_access = matches!(opcode, Opcode::G_LOAD | Opcode::G_STORE)
+            && memory.is_simple()
+            && ty.scalar_bits().is_multiple_of(8);
+        for (position, (index, offset)) in
+            func.args(inst).enumerate().filter_map(|(position, arg)| Some((position, pointers[arg.index()]?)))
+        {
             let alloca = &mut allocas[index];
-            alloca.escapes |= position > 0 || !is_derivation && !(is_access && offset.saturating_add(bytes_of(ty)) <= alloca.bytes);
+            alloca.escapes |=
+                position > 0 || !is_derivation && !(is_access && offset.saturating_add(bytes_of(ty)) <= alloca.bytes);
             if is_access {
                 alloca.cell_bytes = 1 << (alloca.cell_bytes | offset | bytes_of(ty)).trailing_zeros();
             }
@@ -146,7 +162,9 @@ impl Promotion<'_> {
 
     fn is_written_within(&self, cell: usize, blocks: std::ops::Range<usize>) -> bool {
         let writers = &self.writers[cell];
-        writers.get(writers.partition_point(|writer| writer.index() < blocks.start)).is_some_and(|writer| writer.index() < blocks.end)
+        writers
+            .get(writers.partition_point(|writer| writer.index() < blocks.start))
+            .is_some_and(|writer| writer.index() < blocks.end)
     }
 
     fn read(&mut self, mut block: Block, cell: usize) -> Value {
@@ -157,7 +175,11 @@ impl Promotion<'_> {
             }
             path.push(block);
             let parent = self.structure.parent(block);
-            let end = if self.structure.loop_of(block) == Some(block) { self.structure.region(block).end } else { block.index() };
+            let end = if self.structure.loop_of(block) == Some(block) {
+                self.structure.region(block).end
+            } else {
+                block.index()
+            };
             block = match self.func[block].lanes.preds[..] {
                 [] => break self.func.undef(self.cell_types[cell]),
                 [only] => only,
@@ -176,8 +198,13 @@ impl Promotion<'_> {
     /// Once every block's last stores are known.
     fn complete_phis(&mut self) {
         while let Some((block, cell, result)) = self.open_phis.pop() {
-            let sources: Vec<Value> = self.func[block].lanes.preds.clone().into_iter().map(|pred| self.read(pred, cell)).collect();
-            let phi = self.func.new_inst(Head::new(Opcode::PHI, self.func[self.func.terminator(block)].source), [result], sources);
+            let sources: Vec<Value> =
+                self.func[block].lanes.preds.clone().into_iter().map(|pred| self.read(pred, cell)).collect();
+            let phi = self.func.new_inst(
+                Head::new(Opcode::PHI, self.func[self.func.terminator(block)].source),
+                [result],
+                sources,
+            );
             self.func[block].insts.insert(0, phi);
         }
     }

@@ -211,3 +211,77 @@ impl Checker<'_> {
         state
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use gcn_isa::{Opcode, Reg, RegFile, Target};
+    use gcn_mir::{Function, Inst};
+
+    /// `%a` lives across a call and round a loop, and the phi needs a copy on the back edge.
+    const TEXT: &str = "
+        kernel @k {
+          phase: structurized
+          resources: { has_calls: true }
+        bb.0:
+          wave_successors: bb.1
+          %a:vgpr = V_MOV_B32 1
+          %f:sgpr(i64) = S_MOV_B64 0
+          JUMP bb.1
+        bb.1:
+          wave_successors: bb.2, bb.3
+          %i:vgpr = PHI %a, bb.0, %next, bb.2
+          %back:sgpr(i64) in $s[30:31] = CALL %f
+          %next:vgpr = V_XOR_B32 %a, %i
+          %keep:vgpr = V_AND_B32 %next, %i
+          BRANCH_EXEC bb.2, bb.3
+        bb.2:
+          wave_successors: bb.1
+          JUMP bb.1
+        bb.3:
+          S_ENDPGM 0
+        }";
+
+    /// Whether the checker accepts the assignment once `damage` has been done to it.
+    fn accepts(damage: impl FnOnce(&mut Function)) -> bool {
+        let target = Target::new("gfx1100", "").unwrap();
+        let before = gcn_mir::text::parse(TEXT, Some(target)).unwrap().functions.remove(0);
+        let mut after = before.clone();
+        crate::assign_registers(&mut after, target, false).unwrap();
+        damage(&mut after);
+        super::check(&before, &after, target).is_ok()
+    }
+
+    fn find(func: &Function, opcode: Opcode) -> Inst {
+        func.all_insts().find(|&inst| func.opcode(inst) == opcode).unwrap()
+    }
+
+    #[test]
+    fn the_allocators_own_result_passes() {
+        assert!(accepts(|_| {}));
+    }
+
+    #[test]
+    fn swapped_sources_are_caught() {
+        assert!(!accepts(|func| func.operands_mut(find(func, Opcode::V_XOR_B32)).swap(1, 2)));
+    }
+
+    #[test]
+    fn a_lost_copy_on_a_back_edge_is_caught() {
+        assert!(!accepts(|func| {
+            let latch = func.blocks().nth(2).unwrap();
+            let copies = func[latch].insts.len() - 1;
+            func[latch].insts.drain(..copies);
+        }));
+    }
+
+    #[test]
+    fn a_value_left_where_a_call_may_write_is_caught() {
+        assert!(!accepts(|func| {
+            let preserved = func.uses(find(func, Opcode::V_XOR_B32))[0];
+            for inst in func.all_insts().collect::<Vec<_>>() {
+                let operands = func.operands_mut(inst).iter_mut().filter(|operand| **operand == preserved);
+                operands.for_each(|operand| *operand = Reg::new(RegFile::Vector, 20, 1).into());
+            }
+        }));
+    }
+}

@@ -61,7 +61,8 @@ pub fn frequencies(func: &Function, structure: &Structure) -> Vec<u64> {
         }
         let (own, succs) = (frequencies[block.index()].max(1), &func[block].lanes.succs);
         frequencies[block.index()] = own;
-        let is_exit = |succ: Block| func[succ].lanes.succs.iter().any(|&next| structure.loops_left(succ, next).next().is_some());
+        let is_exit =
+            |succ: Block| func[succ].lanes.succs.iter().any(|&next| structure.loops_left(succ, next).next().is_some());
         let has_exit = succs.iter().any(|&succ| is_exit(succ));
         for &succ in succs.iter().filter(|&&succ| succ > block) {
             let share = match succs.len() {

@@ -47,19 +47,35 @@ impl Mapper<'_> {
     fn expected_bank(&self, func: &Function, source: Value) -> Option<Bank> {
         func.bank(source).or_else(|| {
             let def = func.def_inst(source)?;
-            let is_scalar = self.has_scalar_form(func, def) && func.args(def).all(|arg| func.bank(arg).is_none_or(|bank| bank == Bank::Sgpr));
+            let is_scalar = self.has_scalar_form(func, def)
+                && func.args(def).all(|arg| func.bank(arg).is_none_or(|bank| bank == Bank::Sgpr));
             Some(bank_of(if is_scalar { Unit::Scalar } else { Unit::Vector }, func.ty(source)))
         })
     }
 
-    fn cost(&self, func: &Function, repairs: &Repairs<'_>, frequencies: &[u64], block: Block, inst: Inst, unit: Unit) -> Cost {
+    fn cost(
+        &self,
+        func: &Function,
+        repairs: &Repairs<'_>,
+        frequencies: &[u64],
+        block: Block,
+        inst: Inst,
+        unit: Unit,
+    ) -> Cost {
         let is_phi = func.opcode(inst) == Opcode::PHI;
-        let own = Cost::Finite(bank_of(unit, func.operator(inst).result).mapping_cost().into()).times(frequencies[block.index()]);
+        let own = Cost::Finite(bank_of(unit, func.operator(inst).result).mapping_cost().into())
+            .times(frequencies[block.index()]);
         func.uses(inst).iter().enumerate().fold(own, |sum, (index, source)| {
             let place = if is_phi { func[block].lanes.preds[index] } else { block };
-            let (Some(value), Need::In(wanted)) = (source.as_value(), need(func, inst, index, unit)) else { return sum };
+            let (Some(value), Need::In(wanted)) = (source.as_value(), need(func, inst, index, unit)) else {
+                return sum;
+            };
             // A latch's operation follows the phi to the vector unit by itself.
-            let Some(bank) = self.expected_bank(func, value).filter(|_| func.bank(value).is_some() || unit == Unit::Scalar) else { return sum };
+            let Some(bank) =
+                self.expected_bank(func, value).filter(|_| func.bank(value).is_some() || unit == Unit::Scalar)
+            else {
+                return sum;
+            };
             let repair = repairs.cost(func, value, bank, wanted, place);
             let is_edge = is_phi && func[place].insts.len() == 1;
             sum + if is_edge { repair.on_edge() } else { repair }.times(frequencies[place.index()])
@@ -107,7 +123,13 @@ pub fn need(func: &Function, inst: Inst, index: usize, unit: Unit) -> Need {
         return Need::In(bank_of(unit, func.ty(value)));
     }
     let is_scalar = match opcode {
-        _ if unit == Unit::Scalar && !opcode.flags().contains(Flags::UNIFORM) && !source.is_fixed_to_vgpr() && func.results(inst).next().is_some() => true,
+        _ if unit == Unit::Scalar
+            && !opcode.flags().contains(Flags::UNIFORM)
+            && !source.is_fixed_to_vgpr()
+            && func.results(inst).next().is_some() =>
+        {
+            true
+        }
         Opcode::CALL | Opcode::RETURN | Opcode::SET_REGISTER => !source.is_fixed_to_vgpr(),
         _ => index < 8 && opcode.scalar_sources() >> index & 1 != 0,
     };

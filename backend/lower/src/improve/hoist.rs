@@ -30,7 +30,11 @@ pub fn hoist_invariants(func: &mut Function) {
             }
             // A source that has no other use gives up its register.
             let words = |value| func.ty(value).bits().div_ceil(32);
-            let freed: u32 = func.args(inst).filter(|&arg| uses_left[arg.index()] == 1 && func.def_inst(arg).is_some()).map(words).sum();
+            let freed: u32 = func
+                .args(inst)
+                .filter(|&arg| uses_left[arg.index()] == 1 && func.def_inst(arg).is_some())
+                .map(words)
+                .sum();
             let kept = (words_kept[header.index()] + func.results(inst).map(words).sum::<u32>()).saturating_sub(freed);
             if kept > MOST_WORDS {
                 return true;

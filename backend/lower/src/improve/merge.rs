@@ -31,7 +31,8 @@ impl Access {
 
     /// Whether it cannot move past another access, of which only the memory may be known.
     fn conflicts_with(&self, is_store: bool, memory: Memory, other: Option<&Self>) -> bool {
-        let is_apart = other.is_some_and(|other| other.base == self.base && (other.end() <= self.offset || self.end() <= other.offset));
+        let is_apart = other
+            .is_some_and(|other| other.base == self.base && (other.end() <= self.offset || self.end() <= other.offset));
         let is_unordered = !self.is_store && !is_store || self.memory.is_invariant() || memory.is_invariant();
         self.memory.space.may_overlap(memory.space) && !is_apart && !is_unordered
     }
@@ -91,12 +92,23 @@ impl Merger<'_> {
     fn describe(&self, inst: Inst, position: usize) -> Option<Access> {
         let func = &*self.func;
         let Head { opcode, ty, memory, .. } = func[inst];
-        let is_plain = matches!(opcode, Opcode::G_LOAD | Opcode::G_STORE) && memory.is_simple() && memory.align_log2 >= 2;
+        let is_plain =
+            matches!(opcode, Opcode::G_LOAD | Opcode::G_STORE) && memory.is_simple() && memory.align_log2 >= 2;
         let pointer = (is_plain && ty.bits() >= 32 && memory.space != Space::Flat).then(|| func.arg(inst, 0))?;
         let sum = func.def_inst(pointer).filter(|&def| func.opcode(def) == Opcode::G_ADD);
-        let term = sum.and_then(|sum| Some((func.arg(sum, 0), i32::try_from(func.constant_bits(func.arg(sum, 1))? as i64).ok()?)));
+        let term = sum.and_then(|sum| {
+            Some((func.arg(sum, 0), i32::try_from(func.constant_bits(func.arg(sum, 1))? as i64).ok()?))
+        });
         let (base, offset) = term.unwrap_or((pointer, 0));
-        Some(Access { is_store: opcode == Opcode::G_STORE, base, offset: offset.into(), words: ty.bits() / 32, memory, inst, position })
+        Some(Access {
+            is_store: opcode == Opcode::G_STORE,
+            base,
+            offset: offset.into(),
+            words: ty.bits() / 32,
+            memory,
+            inst,
+            position,
+        })
     }
 
     /// Merges what can be among the open accesses that are chosen, and forgets those.
@@ -113,8 +125,12 @@ impl Merger<'_> {
                 _ => MOST_WORDS,
             };
             let kind = |access: &Access| (access.is_store, access.base, access.memory.space, access.memory.flags);
-            let continues = |[a, b]: &&[Access; 2]| kind(a) == kind(b) && a.end() == b.offset && b.end() - first.offset <= 4 * i64::from(most);
-            let run = rest.split_off(..1 + rest.array_windows().take_while(continues).count()).expect("the run is within the list");
+            let continues = |[a, b]: &&[Access; 2]| {
+                kind(a) == kind(b) && a.end() == b.offset && b.end() - first.offset <= 4 * i64::from(most)
+            };
+            let run = rest
+                .split_off(..1 + rest.array_windows().take_while(continues).count())
+                .expect("the run is within the list");
             runs.extend((run.len() > 1).then_some(run));
         }
         for run in runs {
@@ -123,13 +139,15 @@ impl Merger<'_> {
     }
 
     fn add(&mut self, position: usize, head: Head, results: &[Value], args: &[Value]) {
-        self.replacements.push((position, Some(self.func.new_inst(head, results.iter().copied(), args.iter().copied()))));
+        self.replacements
+            .push((position, Some(self.func.new_inst(head, results.iter().copied(), args.iter().copied()))));
     }
 
     fn merge(&mut self, run: &[Access]) {
         let (first, total) = (run[0], run.iter().map(|access| access.words).sum::<u32>());
         let positions = run.iter().map(|access| access.position);
-        let at = if first.is_store { positions.clone().max() } else { positions.clone().min() }.unwrap_or(first.position);
+        let at =
+            if first.is_store { positions.clone().max() } else { positions.clone().min() }.unwrap_or(first.position);
         self.replacements.extend(positions.map(|position| (position, None)));
         let ty = crate::legalize::tuple(total as usize);
         let (head, pointer_type) = (Head { ty, ..self.func[first.inst] }, Type::int(first.memory.space.pointer_bits()));

@@ -21,22 +21,14 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     target: TargetFlags,
-    /// 0 is the quickest compile that is right; 1, 2 and 3 are the same
-    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, overrides_with = "level")]
-    #[arg(value_parser = clap::value_parser!(u8).range(0..=3))]
-    level: u8,
+    #[command(flatten)]
+    code: CodeFlags,
     /// The kind of file to write
     #[arg(long, value_enum, default_value = "hsaco")]
     filetype: Kind,
     /// The most threads to compile functions on [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
-    /// Whether to fuse a multiplication and an addition that lack the `contract` flag
-    #[arg(long, value_enum, value_name = "WHEN", default_value = "on")]
-    fp_contract: Contract,
-    /// How to select register banks [default: fast at -O0, otherwise greedy]
-    #[arg(long, value_enum, value_name = "MODE")]
-    regbankselect: Option<Banks>,
     /// Write MIR text after this pass
     #[arg(long, value_name = "PASS", value_parser = pass())]
     stop_after: Option<&'static Pass>,
@@ -46,12 +38,40 @@ pub struct Args {
     /// Run only this pass on MIR text, and write MIR text
     #[arg(long, value_name = "PASS", value_parser = pass(), conflicts_with_all = ["stop_after", "start_before"])]
     run_pass: Option<&'static Pass>,
-    /// Check the MIR after every pass, and the register assignment
-    #[arg(long)]
-    verify: bool,
     /// Print the time of each step to standard error
     #[arg(long)]
     time_passes: bool,
+}
+
+/// The flags of every subcommand that compiles.
+#[derive(clap::Args)]
+pub struct CodeFlags {
+    /// 0 is the quickest compile that is right; 1, 2 and 3 are the same
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, overrides_with = "level")]
+    #[arg(value_parser = clap::value_parser!(u8).range(0..=3))]
+    level: u8,
+    /// Whether to fuse a multiplication and an addition that lack the `contract` flag
+    #[arg(long, value_enum, value_name = "WHEN", default_value = "on")]
+    fp_contract: Contract,
+    /// How to select register banks [default: fast at -O0, otherwise greedy]
+    #[arg(long, value_enum, value_name = "MODE")]
+    regbankselect: Option<Banks>,
+    /// Check the MIR after every pass, and the register assignment
+    #[arg(long)]
+    verify: bool,
+}
+
+impl CodeFlags {
+    /// The options that these flags and those of a target ask for.
+    pub fn options(&self, target: &TargetFlags) -> Options {
+        Options {
+            optimize: self.level > 0,
+            contraction: if self.fp_contract == Contract::Fast { Contraction::Fast } else { Contraction::Flagged },
+            banks: self.regbankselect.map(|mode| if mode == Banks::Fast { BankMode::Fast } else { BankMode::Greedy }),
+            verify: self.verify,
+            ..options_for(target)
+        }
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -96,15 +116,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     };
     let options = Options {
         file_type,
-        optimize: args.level > 0,
-        contraction: if args.fp_contract == Contract::Fast { Contraction::Fast } else { Contraction::Flagged },
-        banks: args.regbankselect.map(|mode| if mode == Banks::Fast { BankMode::Fast } else { BankMode::Greedy }),
         threads: args.threads,
-        verify: args.verify,
         time_passes: args.time_passes,
         start_before: args.run_pass.or(args.start_before),
         stop_after: args.run_pass.or(args.stop_after),
-        ..options_for(&args.target)
+        ..args.code.options(&args.target)
     };
     let output = args.output.unwrap_or_else(|| {
         if options.stop_after.is_some() || files::is_standard(&args.input) {

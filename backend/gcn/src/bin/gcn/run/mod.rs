@@ -34,6 +34,8 @@ pub struct Args {
     input: PathBuf,
     #[command(flatten)]
     target: TargetFlags,
+    #[command(flatten)]
+    code: compile::CodeFlags,
     /// The kernel to run; needed only if there are several
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
@@ -118,7 +120,7 @@ fn code_object(call: &Args) -> Result<Vec<u8>, Failure> {
     if bytes.starts_with(b"\x7fELF") {
         return Ok(bytes);
     }
-    Ok(compile::compile(compile::options_for(&call.target), &call.input, &bytes)?.bytes)
+    Ok(compile::compile(call.code.options(&call.target), &call.input, &bytes)?.bytes)
 }
 
 fn to_json(stats: &Stats) -> String {
