@@ -13,6 +13,7 @@ mod memory_opcodes;
 mod notations;
 mod opcodes;
 mod operations;
+mod print;
 mod processors;
 mod registers;
 mod signatures;
@@ -36,7 +37,7 @@ pub fn generate(defs: impl AsRef<Path>, out: impl AsRef<Path>) -> Result<(), Err
     records.emit_rerun_if_changed();
     let model = Model::new(&records)?;
     for (name, tokens) in files(&model)? {
-        write(&out.as_ref().join(name).with_extension("rs"), tokens)?;
+        write_if_changed(out.as_ref().join(name).with_extension("rs"), print::print(tokens))?;
     }
     Ok(())
 }
@@ -70,10 +71,4 @@ fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
         ("patterns", crate::patterns::emit_patterns(model.records, &semantics)?),
         ("texts", texts.emit()),
     ])
-}
-
-fn write(path: &Path, tokens: TokenStream) -> Result<(), Error> {
-    let failed = |cause: &dyn std::fmt::Display| Error::new(format_args!("cannot write {}: {cause}", path.display()));
-    let text = prettyplease::unparse(&syn::parse2(tokens).map_err(|error| failed(&error))?);
-    write_if_changed(path, text)
 }

@@ -92,7 +92,9 @@ fn diamonds_are_not_listed_for_every_path() {
 
 #[test]
 fn endless_loops() {
-    assert_refused("foreach a = 0...999999 in foreach b = 0...999999 in {}", "steps of evaluation");
+    let long = r#"defvar long = !foldl("a", !range(22), text, i, text # text);"#;
+    let search = r#"foreach a = 0...999 in foreach b = 0...999 in assert !find(long, "b", b), "";"#;
+    assert_refused(&format!("{long} {search}"), "steps of evaluation");
 }
 
 #[test]
