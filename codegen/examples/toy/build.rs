@@ -31,8 +31,7 @@ fn main() -> Result<(), Error> {
         impl Instruction {
             /// The instruction that `word` encodes.
             pub fn decode(word: u16) -> Option<Self> {
-                #(#decoders)*
-                None
+                match word { #(#decoders,)* _ => None }
             }
 
             /// Runs the instruction.
@@ -66,7 +65,7 @@ fn generate(record: Record<'_>) -> Result<Generated, Error> {
     };
     Ok(Generated {
         variant: quote!(#name { #(#fields: u8,)* }),
-        decode: quote!(if word & #mask == #pattern { return Some(Self::#name { #(#fields: #values,)* }); }),
+        decode: quote!(_ if word & #mask == #pattern => Some(Self::#name { #(#fields: #values,)* })),
         execute: quote! {
             Self::#name { #(#fields,)* } => registers[usize::from(dst)] = registers[usize::from(src)].#method(#right)
         },

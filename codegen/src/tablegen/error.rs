@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
@@ -15,12 +15,14 @@ use super::{Record, limits};
 pub(super) struct SourceFile {
     pub path: PathBuf,
     pub text: String,
-    line_starts: OnceLock<Vec<usize>>,
+    line_starts: Vec<u32>,
 }
 
 impl SourceFile {
     pub fn new(path: PathBuf, text: String) -> Arc<Self> {
-        Arc::new(Self { path, text, line_starts: OnceLock::new() })
+        let line_starts =
+            [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1)).collect();
+        Arc::new(Self { path, text, line_starts })
     }
 
     /// Reads a file. Bytes that are not UTF-8 become U+FFFD.
@@ -40,11 +42,8 @@ impl SourceFile {
 
     /// The line, counted from 1, that holds `offset`, and the offset at which it starts.
     fn line_of(&self, offset: usize) -> (usize, usize) {
-        let starts = self
-            .line_starts
-            .get_or_init(|| std::iter::once(0).chain(self.text.match_indices('\n').map(|(at, _)| at + 1)).collect());
-        let line = starts.partition_point(|&start| start <= offset);
-        (line, starts[line - 1])
+        let line = self.line_starts.partition_point(|&start| start as usize <= offset);
+        (line, self.line_starts[line - 1] as usize)
     }
 }
 

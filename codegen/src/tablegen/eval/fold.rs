@@ -111,10 +111,10 @@ impl Evaluator<'_> {
             Op::StrConcat => self.concatenate(operands, span)?,
             Op::Interleave | Op::Substr | Op::Find | Op::Match => return self.fold_string(call),
             Op::ToLower | Op::ToUpper | Op::Subst | Op::Repr => return self.fold_string(call),
-            Op::MakeDag | Op::Con | Op::GetDagOp | Op::GetDagOpName | Op::GetDagArg | Op::GetDagName => {
+            Op::MakeDag | Op::Con | Op::GetDagOperator | Op::GetDagOpName | Op::GetDagArg | Op::GetDagName => {
                 return self.fold_dag(call);
             }
-            Op::SetDagOp | Op::SetDagOpName | Op::SetDagArg | Op::SetDagName => return self.fold_dag(call),
+            Op::SetDagOperator | Op::SetDagOpName | Op::SetDagArg | Op::SetDagName => return self.fold_dag(call),
             _ => return self.fold_list(call),
         }))
     }

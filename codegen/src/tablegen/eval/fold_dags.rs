@@ -19,10 +19,10 @@ impl Evaluator<'_> {
         let with = |position: usize, value: Id| [&dag[..position], &[value], &dag[position + 1..]].concat();
         let name = |id: Id| (id == Id::UNSET || store.as_str(id).is_some()).then_some(id);
         let parts = match call.op {
-            Op::GetDagOp if dag[0] == Id::UNSET || store.is_subtype(store.ty(dag[0]), call.ty) => {
+            Op::GetDagOperator if dag[0] == Id::UNSET || store.is_subtype(store.ty(dag[0]), call.ty) => {
                 return Ok(Some(dag[0]));
             }
-            Op::GetDagOp => {
+            Op::GetDagOperator => {
                 let expected = format!("an operator of type `{}`", store.type_text(call.ty));
                 return Err(self.mismatch(&expected, Operand { id: dag[0], span: call.span }));
             }
@@ -32,7 +32,9 @@ impl Evaluator<'_> {
                 return Ok(Some(if store.is_convertible(store.ty(argument), call.ty) { argument } else { Id::UNSET }));
             }
             Op::GetDagName => return Ok(Some(dag[known!(self.argument_position(dag, call)?) + 1])),
-            Op::SetDagOp => [&[known!(store.as_def(operands[1]).map(|_| operands[1])), Id::UNSET], &dag[2..]].concat(),
+            Op::SetDagOperator => {
+                [&[known!(store.as_def(operands[1]).map(|_| operands[1])), Id::UNSET], &dag[2..]].concat()
+            }
             Op::SetDagOpName => with(1, known!(name(operands[1]))),
             Op::SetDagArg => with(known!(self.argument_position(dag, call)?), operands[2]),
             Op::SetDagName => with(known!(self.argument_position(dag, call)?) + 1, known!(name(operands[2]))),

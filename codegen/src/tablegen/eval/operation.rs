@@ -61,11 +61,11 @@ fn signature(op: Op) -> Signature {
         Op::ListSplat => all(&[Need::Set, Number], Ty::NONE),
         Op::MakeDag => all(&[Anything, ListOrUnset, Need::NamesOrUnset], Ty::DAG),
         Op::Con => all(&[Dag, Dag], Ty::DAG),
-        Op::GetDagOp => all(&[Dag], Ty::NONE),
+        Op::GetDagOperator => all(&[Dag], Ty::NONE),
         Op::GetDagOpName => all(&[Dag], Ty::STRING),
         Op::GetDagArg => all(&[Dag, Ordered], Ty::NONE),
         Op::GetDagName => all(&[Dag, Number], Ty::STRING),
-        Op::SetDagOp => all(&[Dag, Need::Record], Ty::DAG),
+        Op::SetDagOperator => all(&[Dag, Need::Record], Ty::DAG),
         Op::SetDagOpName => all(&[Dag, TextOrUnset], Ty::DAG),
         Op::SetDagArg => all(&[Dag, Ordered, Anything], Ty::DAG),
         Op::SetDagName => all(&[Dag, Ordered, TextOrUnset], Ty::DAG),
@@ -132,7 +132,7 @@ impl Evaluator<'_> {
         let element = self.store.element_type(first).unwrap_or(Ty::NONE);
         let ty = match op {
             Op::If | Op::ListConcat | Op::ListRemove => common,
-            Op::Cast | Op::GetDagOp | Op::GetDagArg => stated,
+            Op::Cast | Op::GetDagOperator | Op::GetDagArg => stated,
             Op::Instances => self.store.list_type(stated),
             Op::ListSplat => self.store.list_type(first),
             Op::Subst => self.store.ty(operands[2]),
@@ -168,7 +168,7 @@ impl Evaluator<'_> {
                 fail(node.span(), "cannot take the type `code`: write `string`")
             }
             Op::Exists | Op::Instances if self.store.kind(ty) != Type::Record => fail(node.span(), "needs a class"),
-            _ if is_required || op == Op::GetDagOp => Ok(ty),
+            _ if is_required || op == Op::GetDagOperator => Ok(ty),
             _ => fail(node.span(), "takes no type"),
         }
     }

@@ -44,8 +44,8 @@ macro_rules! operators {
             pub fn from_spelling(spelling: &str) -> Option<Self> {
                 match spelling {
                     $($spelling => Some(Self::$name),)*
-                    "getop" => Some(Self::GetDagOp),
-                    "setop" => Some(Self::SetDagOp),
+                    "getop" => Some(Self::GetDagOperator),
+                    "setop" => Some(Self::SetDagOperator),
                     _ => None,
                 }
             }
@@ -74,6 +74,6 @@ operators! {
     ListRemove = "listremove", ListFlatten = "listflatten",
     Foreach = "foreach", Filter = "filter", Foldl = "foldl",
     MakeDag = "dag", Con = "con",
-    GetDagOp = "getdagop", GetDagOpName = "getdagopname", GetDagArg = "getdagarg", GetDagName = "getdagname",
-    SetDagOp = "setdagop", SetDagOpName = "setdagopname", SetDagArg = "setdagarg", SetDagName = "setdagname",
+    GetDagOperator = "getdagop", GetDagOpName = "getdagopname", GetDagArg = "getdagarg", GetDagName = "getdagname",
+    SetDagOperator = "setdagop", SetDagOpName = "setdagopname", SetDagArg = "setdagarg", SetDagName = "setdagname",
 }

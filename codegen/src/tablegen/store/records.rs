@@ -122,12 +122,15 @@ pub struct RecordData {
     owns_shape: bool,
 }
 
+/// The shape of a record with one more parent, and where it has each field of that parent.
+type Derivation = (ShapeId, Arc<[u32]>);
+
 pub struct Records {
     all: Vec<RecordData>,
     free: Vec<RecordId>,
     shapes: Vec<Shape>,
     /// What [`Store::add_parent`] found for a shape and a class with so many fields.
-    derivations: FxHashMap<(ShapeId, RecordId, usize), (ShapeId, Arc<[u32]>)>,
+    derivations: FxHashMap<(ShapeId, RecordId, usize), Derivation>,
     steps: Vec<Step>,
     /// Bytes of fields and shapes.
     bytes: usize,

@@ -208,7 +208,7 @@ impl Lexer<'_> {
                 }
                 conditional.active = conditional.outer_active && !active;
             }
-            "endif" => drop(conditionals.pop().ok_or_else(|| unmatched(scanner))?),
+            "endif" => _ = conditionals.pop().ok_or_else(|| unmatched(scanner))?,
             _ => {
                 let holds = self.macros.contains(scanner.macro_name(directive)?) == (directive == "ifdef");
                 conditionals.push(Conditional {
