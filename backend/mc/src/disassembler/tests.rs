@@ -66,6 +66,13 @@ fn a_linked_file_shows_its_descriptor_pointers_and_addresses() {
 }
 
 #[test]
+fn a_comdat_group_is_written_and_read() {
+    let header = "\t.section .text.f,\"axG\",@progbits,f,comdat\n";
+    let file = assemble(&format!("{header}.weak f\nf: s_endpgm")).write_relocatable().unwrap();
+    assert!(CodeObject::parse(&file).unwrap().disassemble(false).contains(header));
+}
+
+#[test]
 fn hex_gives_one_line_for_each_line_with_bytes() {
     let text = "0x00 0x00 0x81 0xbf\r\n\n[0x1,0x00,0x80,0xbf] # a nop\n0xff 0xff 0xff 0xff\n0x01";
     assert_eq!(disassemble_hex(target(), "t", text).unwrap(), "s_endpgm\ns_nop 1\n.long 0xffffffff\n.byte 0x01\n");

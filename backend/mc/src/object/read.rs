@@ -88,6 +88,7 @@ impl CodeObject {
         reader.read_segments(header)?;
         reader.read_sections()?;
         reader.read_symbols_and_relocations()?;
+        reader.read_groups()?;
         let mut file = reader.file;
         file.metadata = file.object.metadata()?;
         let first = file.object.descriptors().next();
@@ -253,6 +254,20 @@ impl Reader<'_> {
             _ => Visibility::Hidden,
         };
         Ok(Symbol { name, binding, visibility, kind, place, size: entry.st_size(LE) })
+    }
+
+    fn read_groups(&mut self) -> Result<(), ReadError> {
+        for header in self.table.iter() {
+            let Some((_, members)) = header.group(LE, self.bytes)? else { continue };
+            self.spend(size_of_val(members))?;
+            let signature = Some(SymbolId(header.sh_info(LE))).filter(|id| id.index() < self.file.object.symbols.len());
+            for member in members {
+                if let Some(section) = self.section_id(SectionIndex(member.get(LE) as usize)) {
+                    self.file.object[section].group = signature;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn read_symbols_and_relocations(&mut self) -> Result<(), ReadError> {
