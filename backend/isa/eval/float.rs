@@ -58,8 +58,8 @@ operations! {
     fn fugt<F: Float>(a: F, b: F) -> bool { !fole(a, b) }
     fn fuge<F: Float>(a: F, b: F) -> bool { !folt(a, b) }
     fn fclass<F: Float>(a: F, classes: u32) -> bool {
-        let magnitude = a.magnitude();
-        let size = u32::from(magnitude != 0) + u32::from(a.stored_exponent() != 0) + u32::from(magnitude == F::INFINITY);
+        let steps = [a.magnitude() != 0, a.stored_exponent() != 0, a.magnitude() == F::INFINITY];
+        let size: u32 = steps.into_iter().map(u32::from).sum();
         let number = if a.has_sign() { 5 - size } else { 6 + size };
         classes >> if a.is_nan() { u32::from(!a.is_signalling()) } else { number } & 1 != 0
     }

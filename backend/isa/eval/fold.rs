@@ -10,7 +10,8 @@ const MAX_SOURCES: usize = 8;
 /// Evaluates `$body` with `$name` as the Rust type of `$ty`, or returns `None` if that is not of this kind.
 macro_rules! with_type {
     (Int, $ty:expr, $name:ident => $body:expr) => {
-        with_type!($ty, $name => $body; Type::I1 => bool, Type::I8 => u8, Type::I16 => u16, Type::I32 => u32, Type::I64 => u64)
+        with_type!($ty, $name => $body;
+            Type::I1 => bool, Type::I8 => u8, Type::I16 => u16, Type::I32 => u32, Type::I64 => u64)
     };
     (Float, $ty:expr, $name:ident => $body:expr) => {
         with_type!($ty, $name => $body; Type::F16 => F16, Type::BF16 => Bf16, Type::F32 => f32, Type::F64 => f64)

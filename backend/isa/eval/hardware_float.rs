@@ -97,9 +97,13 @@ operations! {
             fmaxnum(fminnum(a, b), fminnum(fmaxnum(a, b), c))
         }
     }
-    fn fmad_ftz<F: Float>(a: F, b: F, c: F) -> F { fadd(fmul(a.flushed(), b.flushed()).flushed(), c.flushed()).flushed() }
+    fn fmad_ftz<F: Float>(a: F, b: F, c: F) -> F {
+        fadd(fmul(a.flushed(), b.flushed()).flushed(), c.flushed()).flushed()
+    }
     fn fmul_legacy<F: Float>(a: F, b: F) -> F { if either_is_zero(a, b) { F::of(0) } else { fmul(a, b) } }
-    fn fma_legacy<F: Float>(a: F, b: F, c: F) -> F { if either_is_zero(a, b) { fadd(F::of(0), c) } else { fma(a, b, c) } }
+    fn fma_legacy<F: Float>(a: F, b: F, c: F) -> F {
+        if either_is_zero(a, b) { fadd(F::of(0), c) } else { fma(a, b, c) }
+    }
     fn mullit<F: Float>(a: F, b: F, c: F) -> F {
         let lowest = F::of(F::SIGN | (F::INFINITY - 1));
         if b.wide() > lowest.wide() && c.wide() > 0.0 { fmul_legacy(a, b) } else { lowest }

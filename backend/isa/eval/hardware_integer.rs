@@ -42,7 +42,8 @@ operations! {
     fn s_wqm<I: Int>(a: I) -> I { I::of(occupied_quads(a).fold(0, |bits, quad| bits | 15 << (4 * quad))) }
 
     fn lerp(a: u32, b: u32, c: u32) -> u32 {
-        let average = |index| (element(a, 8, index, false) + element(b, 8, index, false) + element(c, 1, 8 * index, false)) / 2;
+        let byte = |word, index| element(word, 8, index, false);
+        let average = |index| (byte(a, index) + byte(b, index) + byte(c, index) % 2) / 2;
         (0..4).fold(0, |bytes, index| bytes | (average(index) as u32) << (8 * index))
     }
     fn sad_u8(a: u32, b: u32, c: u32) -> u32 { c.wrapping_add(distances(a, b, 8, false)) }

@@ -5,7 +5,9 @@
 
 /// Makes each function public and inline. Its documentation is that of the operation in `defs/`.
 macro_rules! operations {
-    ($(fn $name:ident $(<$($ty:ident: $bound:ident),+>)? ($($arg:ident: $arg_ty:ty),+) -> $result:ty $body:block)*) => {$(
+    ($(
+        fn $name:ident $(<$($ty:ident: $bound:ident),+>)? ($($arg:ident: $arg_ty:ty),+) -> $result:ty $body:block
+    )*) => {$(
         #[doc = concat!("Computes the operation `", stringify!($name), "`.")]
         #[inline]
         pub fn $name $(<$($ty: $bound),+>)? ($($arg: $arg_ty),+) -> $result $body

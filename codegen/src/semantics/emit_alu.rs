@@ -77,6 +77,10 @@ struct Emitter<'a> {
 impl Emitter<'_> {
     fn meaning(&mut self, instruction: &Described) -> TokenStream {
         match &instruction.meaning {
+            Meaning::Routine { name, args } if args.is_empty() => {
+                let name = format_ident!("{name}");
+                quote!(Meaning::Routine(routines::#name))
+            }
             Meaning::Routine { name, args } => {
                 let (name, args) = (format_ident!("{name}"), args.iter().map(argument));
                 quote!(Meaning::Routine(|target, inst| routines::#name(target, inst, #(#args),*)))
@@ -97,7 +101,11 @@ impl Emitter<'_> {
                 });
                 let mut operators = results.iter().flat_map(Expr::nodes).filter_map(Expr::operator);
                 let propagates = operators.any(|operator| PROPAGATE_SIGNALLING.contains(&operator));
-                quote!(Meaning::Vector(VectorKernels { plain: #plain, saturated: #saturated, propagates_signalling: #propagates }))
+                quote!(Meaning::Vector(VectorKernels {
+                    plain: #plain,
+                    saturated: #saturated,
+                    propagates_signalling: #propagates,
+                }))
             }
         }
     }

@@ -49,7 +49,8 @@ fn packed_sources_choose_and_negate_each_half() {
         "gfx942",
         &[
             "v1 = 0x40003c00; v_pk_add_f16 v0, v1, 0 op_sel:[1,0] op_sel_hi:[0,0] neg_hi:[1,0] => v0 0xbc004000",
-            "v[2:3] = 0x40000000_3f800000; v_pk_mul_f32 v[0:1], v[2:3], v[2:3] op_sel:[1,0] neg_lo:[0,1] => v[0:1] 0x40800000_c0000000",
+            "v[2:3] = 0x40000000_3f800000; \
+             v_pk_mul_f32 v[0:1], v[2:3], v[2:3] op_sel:[1,0] neg_lo:[0,1] => v[0:1] 0x40800000_c0000000",
             "v[0:1] = 0x2_00000001; v_pk_mov_b32 v[0:1], v[0:1], v[0:1] op_sel:[1,0] => v[0:1] 0x1_00000002",
         ],
     );
@@ -169,9 +170,11 @@ fn scaled_conversions_use_only_the_scale_s_exponent() {
     check(
         "gfx950",
         &[
-            "v1 = 0xf200; v2 = 0x40400000; v_cvt_scalef32_pk_f32_fp4 v[0:1], v1, v2 op_sel:[1,0,0] => v[0:1] 0xc1400000_40000000",
+            "v1 = 0xf200; v2 = 0x40400000; \
+             v_cvt_scalef32_pk_f32_fp4 v[0:1], v1, v2 op_sel:[1,0,0] => v[0:1] 0xc1400000_40000000",
             "v1 = 0x40000000; v_cvt_scalef32_pk_fp4_f32 v0, v1, -4.0, 2.0 op_sel:[0,0,0,1] => v0 0x00c20000",
-            "v16 = 0x3f800000; v32 = 0xbf800000; v_cvt_scalef32_2xpk16_fp6_f32 v[0:5], v[16:31], v[32:47], 1.0 => v0 0xa08",
+            "v16 = 0x3f800000; v32 = 0xbf800000; \
+             v_cvt_scalef32_2xpk16_fp6_f32 v[0:5], v[16:31], v[32:47], 1.0 => v0 0xa08",
             "v[32:33] = 0x2_00000000; v_cvt_scalef32_pk32_f32_fp6 v[0:31], v[32:37], 4.0 => v5 0x40800000",
         ],
     );

@@ -155,13 +155,15 @@ fn both_halves_of_a_pair_read_before_either_writes() {
         "gfx1100",
         &[
             &format!("{exchange} => v[0:1] 0x1_00000002"),
-            "v3 = 0x7; vcc_lo = 0x1; v_dual_cndmask_b32 v0, v2, v3 :: v_dual_add_nc_u32 v1, 1, v0 => v[0:1] 0x1_00000007",
+            "v3 = 0x7; vcc_lo = 0x1; \
+             v_dual_cndmask_b32 v0, v2, v3 :: v_dual_add_nc_u32 v1, 1, v0 => v[0:1] 0x1_00000007",
         ],
     );
 }
 
 #[test]
-fn bytes_are_compared_in_sliding_windows() {
+fn bytes_are_averaged_and_compared() {
+    check("gfx942", &["v1 = 0x01ff04; v2 = 0x02ff01; v3 = 0x010002; v_lerp_u8 v0, v1, v2, v3 => v0 0x02ff02"]);
     check(
         "gfx942",
         &[

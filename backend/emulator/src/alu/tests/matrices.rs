@@ -105,21 +105,22 @@ fn modifiers_choose_signs_formats_and_halves() {
         &[
             &format!("{ones}; v_wmma_i32_16x16x16_iu8 v[0:7], v[32:33], v[32:33], 0 neg_lo:[1,0,0] => v0 0xfffff010"),
             &format!(
-                "{ones}; v0 = 0x7fffffff; v_wmma_i32_16x16x16_iu8 v[0:7], v[32:33], v[32:33], v[0:7] clamp => v0 0x7fffffff"
+                "{ones}; v0 = 0x7fffffff; \
+                 v_wmma_i32_16x16x16_iu8 v[0:7], v[32:33], v[32:33], v[0:7] clamp => v0 0x7fffffff"
             ),
         ],
     );
     super::check(
         "gfx1100",
-        &[
-            "v0 = 0x3c001111; v32 = 0x4000; v_wmma_f16_16x16x16_f16 v[0:7], v[32:39], v[32:39], v[0:7] op_sel:[0,0,1] => v0 0x45001111",
-        ],
+        &["v0 = 0x3c001111; v32 = 0x4000; \
+             v_wmma_f16_16x16x16_f16 v[0:7], v[32:39], v[32:39], v[0:7] op_sel:[0,0,1] => v0 0x45001111"],
     );
     super::check(
         "gfx950",
         &[
             "v33 = 0x40000000; v_mfma_f64_4x4x4_4b_f64 v[0:1], v[32:33], v[32:33], 1.0 neg:[1,0,0] => v1 0xc02e0000",
-            "v32 = 0x2; v48 = 0x8; v_mfma_f32_16x16x128_f8f6f4 v[0:3], v[32:35], v[48:53], 0 cbsz:4 blgp:2 => v0 0x40800000",
+            "v32 = 0x2; v48 = 0x8; \
+             v_mfma_f32_16x16x128_f8f6f4 v[0:3], v[32:35], v[48:53], 0 cbsz:4 blgp:2 => v0 0x40800000",
         ],
     );
 }

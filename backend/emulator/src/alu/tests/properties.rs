@@ -23,7 +23,7 @@ impl Random {
     /// Fills the first registers with words that are no NaN of any width, because a NaN's payload depends on the order.
     fn fill(&mut self, wave: &mut Wave) {
         for word in wave.scalars[..16].iter_mut().chain(wave.vectors[..16].as_flattened_mut()) {
-            *word = self.word() & if self.word() % 4 == 0 { 0x8000_8001 } else { 0xfbff_fbff };
+            *word = self.word() & if self.word().is_multiple_of(4) { 0x8000_8001 } else { 0xfbff_fbff };
         }
     }
 }
