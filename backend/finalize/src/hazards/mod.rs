@@ -115,6 +115,8 @@ impl Walk<'_> {
         }
         // What the last instruction needs behind it.
         let mut owed = AluWrites::empty();
+        // The same for all instructions since an SGPR was last read. LLVM would merge those waits into the last one.
+        let mut recent = AluWrites::empty();
         for packet in packets(func, insts) {
             let opcode = func.opcode(packet.insts[0]);
             let role = target.role(opcode);
@@ -152,6 +154,8 @@ impl Walk<'_> {
                 open.scalars.issue(func, packet, role.groups);
             } else if self.has_mask_overwrite {
                 owed = open.scalars.needed_after(func, packet.insts[0]);
+                recent = if scalars::reads_sgpr(func, packet.insts[0]) { owed } else { recent | owed };
+                owed = if owed.is_empty() { owed } else { recent };
             }
         }
         if !owed.is_empty() {

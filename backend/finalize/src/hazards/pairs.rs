@@ -6,12 +6,12 @@
 use gcn_isa::hazards::{
     AluWrites, Clocks, Conditions, Fix, OtherWrite, Part, Relation, RuleSet, Rules, hardware_register, members,
 };
-use gcn_isa::{Flags, Modifier, Opcode, Reg, SourceMods, Target};
+use gcn_isa::{Flags, Modifier, Opcode, Reg, RegFile, SourceMods, Target};
 use gcn_mir::{Function, Inst, Operand};
 use smallvec::SmallVec;
 
 use super::{Repair, register_at};
-use crate::machine::Packet;
+use crate::machine::{Packet, registers};
 
 /// An instruction whose hazards may not be over.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,6 +24,21 @@ struct Opener {
     /// What has been issued since, on the path with the least.
     elapsed: Clocks,
     horizon: Clocks,
+    /// The [`footprint`] of the operands by which it opens them, or all ones.
+    footprint: u64,
+}
+
+/// Openers that last longer than this many wait states get a footprint.
+const SHORT_HORIZON: u8 = 4;
+
+/// A bit for each eight VGPRs or AGPRs that some registers touch. Most pairs of instructions share none.
+#[inline]
+fn footprint(registers: impl Iterator<Item = Reg>) -> u64 {
+    let first = RegFile::Vector.first_unit();
+    registers.filter(|reg| reg.first_unit() >= first).fold(0, |bits, reg| {
+        let [low, high] = [0, reg.unit_count() - 1].map(|unit| (reg.first_unit() - first + unit) / 16);
+        bits | u64::MAX >> (63 - high) & u64::MAX << low
+    })
 }
 
 /// The openers at a point.
@@ -91,6 +106,10 @@ pub(super) struct PairRules<'a> {
     across: RuleSet,
     /// Those that a wait for `va_vdst` ends.
     ended_by_wait: RuleSet,
+    /// Those that take a VGPR or an AGPR that both instructions have.
+    on_vectors: RuleSet,
+    /// Whether the packet at hand reads its result's register, as DPP does for the lanes that it leaves alone.
+    reads_result: bool,
     /// The rules in which each instruction of the packet at hand plays each part.
     parts: [[RuleSet; 3]; 2],
 }
@@ -100,7 +119,9 @@ impl<'a> PairRules<'a> {
         let rules = Rules::new(target);
         let across = rules.select(|rule| rule.takes_across);
         let ended_by_wait = rules.select(|rule| rule.fix == Fix::AwaitVectorWrites);
-        Self { func, target, rules, across, ended_by_wait, parts: [[0; 3]; 2] }
+        let on_vectors =
+            rules.select(|rule| rule.through.file() != RegFile::Scalar && rule.operands != Relation::Unrelated);
+        Self { func, target, rules, across, ended_by_wait, on_vectors, reads_result: false, parts: [[0; 3]; 2] }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -112,10 +133,16 @@ impl<'a> PairRules<'a> {
     pub fn needs(&mut self, open: &OpenPairs, packet: Packet<'_>) -> Needs {
         let mut needs = Needs::default();
         for (half, &inst) in packet.insts.iter().enumerate() {
-            self.parts[half] = self.rules.parts(self.target.role(self.func.opcode(inst)), self.conditions(inst));
+            let met = self.conditions(inst);
+            self.parts[half] = self.rules.parts(self.target.role(self.func.opcode(inst)), met);
+            self.reads_result = met.contains(Conditions::IS_DPP);
+            let mut touched = None;
             let second = self.parts[half][Part::Second as usize];
             for opener in open.0.iter().filter(|opener| opener.rules & second != 0) {
-                members(opener.rules & second).for_each(|number| self.check(open, opener, inst, number, &mut needs));
+                let touched = *touched.get_or_insert_with(|| footprint(registers(self.func.operands(inst))));
+                let apart = if touched & opener.footprint == 0 { self.on_vectors } else { 0 };
+                members(opener.rules & second & !apart)
+                    .for_each(|number| self.check(open, opener, inst, number, &mut needs));
             }
         }
         needs
@@ -134,7 +161,11 @@ impl<'a> PairRules<'a> {
             if first != 0 {
                 let (rules, dormant) = (first & !self.across, first & self.across);
                 let horizon = self.target.role(self.func.opcode(inst)).horizon;
-                open.0.push(Opener { inst, rules, dormant, elapsed: Clocks::default(), horizon });
+                let opening =
+                    members(first & self.on_vectors).flat_map(|number| self.registers(inst, number, Part::First));
+                let is_long = (SHORT_HORIZON + 1..Clocks::NEVER).contains(&horizon.0[0]);
+                let footprint = if is_long { footprint(opening) } else { u64::MAX };
+                open.0.push(Opener { inst, rules, dormant, elapsed: Clocks::default(), horizon, footprint });
             }
         }
     }
@@ -191,9 +222,12 @@ impl<'a> PairRules<'a> {
                     |inst| hardware_register(self.func.opcode(inst), |index| self.func.operands(inst)[index].as_imm());
                 named(first) == named(second)
             }
-            _ => self
-                .registers(first, number, Part::First)
-                .any(|written| self.registers(second, number, Part::Second).any(|read| rule.relates(written, read))),
+            _ => {
+                let kept = register_at(self.func.defs(second), 0).filter(|_| self.reads_result);
+                self.registers(first, number, Part::First).any(|written| {
+                    self.registers(second, number, Part::Second).chain(kept).any(|read| rule.relates(written, read))
+                })
+            }
         }
     }
 
@@ -239,7 +273,7 @@ impl<'a> PairRules<'a> {
         }
         for operand in operands.iter().rev() {
             match *operand {
-                Operand::Modifier(Modifier::DppCtrl, _) => met |= Conditions::IS_DPP,
+                Operand::Modifier(Modifier::DppCtrl | Modifier::Dpp8, _) => met |= Conditions::IS_DPP,
                 Operand::Modifier(Modifier::DstSel, part) if part != Modifier::DstSel.default_value() => {
                     met |= Conditions::WRITES_PART;
                 }

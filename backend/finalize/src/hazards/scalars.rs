@@ -21,6 +21,11 @@ fn scalars<'a>(operands: &'a [Operand]) -> Scalars {
     tracked.map(dwords).fold(0, |set, dwords| set | ((1 << dwords.len()) - 1) << dwords.start)
 }
 
+/// Whether an instruction reads any of them.
+pub(super) fn reads_sgpr(func: &Function, inst: Inst) -> bool {
+    scalars(func.uses(inst)) != 0
+}
+
 /// Those that an instruction reads, for the hazard of gfx12. LLVM takes a register of the trap handler for s0 there,
 /// and what it would wait for is waited for here.
 #[inline]

@@ -8,6 +8,7 @@
 //! for all but stores on entry and before it returns, so a call needs no wait and leaves nothing else pending.
 
 mod counts;
+mod loops;
 mod scoreboard;
 
 use gcn_isa::hazards::Groups;
@@ -80,7 +81,9 @@ impl Walk<'_> {
                 self.issue(inst, flags, counters);
             }
         }
-        self.flush(func[block].insts.len(), changes);
+        loops::prepare_loop(func, target, block, &mut self.board, &mut self.wait);
+        let jumps = func[block].insts.iter().rev().take_while(|&&inst| func.opcode(inst) == Opcode::S_BRANCH).count();
+        self.flush(func[block].insts.len() - jumps, changes);
         self.board.save(state);
     }
 

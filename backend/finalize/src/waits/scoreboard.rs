@@ -170,6 +170,16 @@ impl Scoreboard {
         (writer > self.finished[counter]).then(|| (self.issued[counter] - writer).min(highest()) as u8)
     }
 
+    /// Whether a counter may be above zero.
+    pub fn is_busy(&self, counter: Counter) -> bool {
+        !self.kinds[counter as usize].is_empty()
+    }
+
+    /// Whether a scalar load may be pending on a counter.
+    pub fn has_scalar_loads(&self, counter: Counter) -> bool {
+        self.kinds[counter as usize].contains(Kinds::SCALAR)
+    }
+
     /// Whether only a count of zero proves anything.
     fn is_out_of_order(&self, counter: usize) -> bool {
         let kinds = self.kinds[counter];
@@ -229,7 +239,7 @@ impl Scoreboard {
 
     /// Tightens a wait so that nothing stays outstanding on some counters.
     pub fn drain(&self, counters: impl IntoIterator<Item = Counter>, wait: &mut Wait) {
-        let busy = counters.into_iter().filter(|&counter| !self.kinds[counter as usize].is_empty());
+        let busy = counters.into_iter().filter(|&counter| self.is_busy(counter));
         busy.for_each(|counter| wait.at_most(counter, 0));
     }
 
