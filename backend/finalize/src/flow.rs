@@ -23,6 +23,12 @@ pub(crate) struct Changes<I> {
     of_block: Vec<Range<usize>>,
 }
 
+impl<I> Default for Changes<I> {
+    fn default() -> Self {
+        Self { all: Vec::new(), of_block: Vec::new() }
+    }
+}
+
 impl<I: Copy> Changes<I> {
     /// Inserts before the instruction at a position of the current block, or at its end. Positions must not decrease.
     #[inline]
@@ -60,14 +66,18 @@ impl<I: Copy> Changes<I> {
 }
 
 /// Calls `visit`, which turns the state at a block's start into that at its end, until the states are stable.
+///
+/// `known` has what is in flight at the start of some blocks, the entry above all.
 pub(crate) fn solve<S: State, I>(
     func: &Function,
-    at_entry: S,
+    known: impl IntoIterator<Item = (Block, S)>,
     mut visit: impl FnMut(Block, &mut S, &mut Changes<I>),
 ) -> Changes<I> {
     let mut changes = Changes { all: Vec::new(), of_block: vec![0..0; func.block_count()] };
     let mut states = vec![S::default(); func.block_count()];
-    states[Block::ENTRY.index()] = at_entry;
+    for (block, state) in known {
+        states[block.index()].join(&state);
+    }
     let mut state = S::default();
     // Blocks that need another visit go first, so that a loop is stable before the code after it is seen.
     let (mut again, mut is_queued) = (BinaryHeap::new(), vec![true; func.block_count()]);

@@ -10,7 +10,7 @@ mod shifts;
 
 use gcn_isa::hazards::{AluWrites, Clocks, Groups, Special, figures};
 use gcn_isa::{Opcode, Reg, Target};
-use gcn_mir::{Block, Function, Head, Inst, Operand};
+use gcn_mir::{Block, Function, Graph, Head, Inst, Operand};
 
 use self::pairs::{OpenPairs, PairRules};
 use self::replay::{Run, Unit};
@@ -18,6 +18,9 @@ use self::scalars::ScalarWrites;
 pub(crate) use self::shifts::move_shift_amounts;
 use crate::flow::{self, Changes, State};
 use crate::machine::{Packet, immediate, packets, registers, with_immediate};
+
+/// Twice as many instructions as the longest hazard lasts for.
+const TAIL: usize = 40;
 
 /// Inserts the wait states and other fixes that a function needs.
 pub fn fix_hazards(func: &mut Function, target: Target) {
@@ -39,7 +42,9 @@ pub fn fix_hazards(func: &mut Function, target: Target) {
     if walk.has_scalar_forwarding && !func.attributes.is_kernel {
         at_entry.scalars.assume_all_read();
     }
-    let changes = flow::solve(func, at_entry, |block, open, changes| walk.visit(block, open, changes));
+    let mut known = walk.open_at_back_edges();
+    known.push((Block::ENTRY, at_entry));
+    let changes = flow::solve(func, known, |block, open, changes| walk.visit(&func[block].insts, open, changes));
     changes.apply(func, |func, repair, source, out| repair.append(func, target, source, out));
 }
 
@@ -107,9 +112,23 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn visit(&mut self, block: Block, open: &mut Open, changes: &mut Changes<Repair>) {
+    /// What the last instructions of each loop leave open for its first block, if that is long. Hazards are short, so
+    /// this is nearly always all, and saves the block a second visit.
+    fn open_at_back_edges(&mut self) -> Vec<(Block, Open)> {
+        let (func, mut known) = (self.func, Vec::new());
+        for block in func.blocks() {
+            let is_long_header = |&&succ: &&Block| succ <= block && func[succ].insts.len() > 2 * TAIL;
+            for &header in func.edges(Graph::Wave, block).succs.iter().filter(is_long_header) {
+                let (insts, mut open) = (&func[block].insts, Open::default());
+                self.visit(&insts[insts.len().saturating_sub(TAIL)..], &mut open, &mut Changes::default());
+                known.push((header, open));
+            }
+        }
+        known
+    }
+
+    fn visit(&mut self, insts: &[Inst], open: &mut Open, changes: &mut Changes<Repair>) {
         let (func, target) = (self.func, self.target);
-        let insts = &func[block].insts;
         if let Some(run) = &mut self.run {
             run.resume(open.run);
         }

@@ -33,7 +33,8 @@ pub fn insert_waits(func: &mut Function, target: Target) {
     move_shift_amounts(func, target);
     let at_entry = if func.attributes.is_kernel { InFlight::default() } else { InFlight::stores_only(target) };
     let mut walk = Walk { func, target, board: Scoreboard::new(target), wait: Wait::NONE };
-    let changes = flow::solve(func, at_entry, |block, state, changes| walk.visit(block, state, changes));
+    let changes =
+        flow::solve(func, [(Block::ENTRY, at_entry)], |block, state, changes| walk.visit(block, state, changes));
     changes.apply(func, |func, wait, source, out| wait.append(func, target, source, out));
 }
 
