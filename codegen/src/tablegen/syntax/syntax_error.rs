@@ -5,6 +5,7 @@ use pest::error::{ErrorVariant, InputLocation};
 use super::{Rule, Span, Tokens, kind};
 use crate::tablegen::error::suggest;
 use crate::tablegen::failure::Failure;
+use crate::tablegen::limits;
 
 const STATEMENTS: [&str; 12] =
     ["assert", "class", "def", "defm", "defset", "deftype", "defvar", "dump", "foreach", "if", "let", "multiclass"];
@@ -15,7 +16,8 @@ pub fn syntax_error(tokens: &Tokens, start: usize, error: &pest::error::Error<Ru
     let (InputLocation::Pos(offset) | InputLocation::Span((offset, _))) = error.location;
     let span = Span::token(start + offset);
     let ErrorVariant::ParsingError { positives, .. } = &error.variant else {
-        return Failure::new(span, error.variant.message());
+        // pest's only other error is its stack guard. The lexer limits brackets, which leaves a chain of `#`.
+        return Failure::limit("nested evaluations", limits::EVALUATION_DEPTH).at(span);
     };
     let mut expected: Vec<_> = positives.iter().map(|&rule| describe(rule)).collect();
     expected.sort_unstable();
