@@ -5,7 +5,7 @@ use std::fmt::Write;
 use gcn_isa::Target;
 
 use crate::assembler::Diagnostic;
-use crate::{decode, print};
+use crate::inst::print_bytes;
 
 /// Prints one line for each line of `text` that has bytes, such as `0x00 0x00 0xb0 0xbf`.
 ///
@@ -18,14 +18,13 @@ pub fn disassemble_hex(target: Target, file: &str, text: &str) -> Result<String,
     while !rest.is_empty() {
         bytes.clear();
         rest = read_line(rest, &mut bytes).map_err(|rest| not_a_byte(file, text, text.len() - rest.len()))?;
+        if bytes.is_empty() {
+            continue;
+        }
         let line_start = out.len();
-        match decode(target, &bytes) {
-            _ if bytes.is_empty() => continue,
-            Some((ref packet, size)) if size == bytes.len() && print(target, packet, &mut out).is_ok() => {}
-            _ => {
-                out.truncate(line_start);
-                write_numbers(&mut out, &bytes);
-            }
+        if print_bytes(target, &bytes, &mut out) != Some(bytes.len()) {
+            out.truncate(line_start);
+            write_numbers(&mut out, &bytes);
         }
         out.push('\n');
     }
@@ -41,11 +40,37 @@ pub(super) fn write_numbers(out: &mut String, bytes: &[u8]) {
     }
 }
 
+const NO_DIGIT: u8 = u8::MAX;
+
+/// The value of each byte as a hexadecimal digit.
+static DIGITS: [u8; 256] = {
+    let (mut digits, mut byte) = ([NO_DIGIT; 256], 0);
+    while byte < 256 {
+        if let Some(digit) = (byte as u8 as char).to_digit(16) {
+            digits[byte] = digit as u8;
+        }
+        byte += 1;
+    }
+    digits
+};
+
 /// Reads the bytes of one line. Returns the text after it, or from the first thing that is no byte.
 #[inline]
 fn read_line<'a>(mut rest: &'a [u8], bytes: &mut Vec<u8>) -> Result<&'a [u8], &'a [u8]> {
-    let digit = |byte: u8| char::from(byte).to_digit(16).map(|digit| digit as u8);
+    let digit = |byte: u8| Some(DIGITS[usize::from(byte)]).filter(|&digit| digit != NO_DIGIT);
     loop {
+        // Nearly all of the input is two digits and a space or the end of the line.
+        while let [b'0', b'x', high, low, separator @ (b' ' | b'\n'), after @ ..] = rest {
+            let (high, low) = (DIGITS[usize::from(*high)], DIGITS[usize::from(*low)]);
+            if high | low == NO_DIGIT {
+                break;
+            }
+            bytes.push(high << 4 | low);
+            if *separator == b'\n' {
+                return Ok(after);
+            }
+            rest = after;
+        }
         rest = match rest {
             [b'0', b'x' | b'X', high, after @ ..] => {
                 let high = digit(*high).ok_or(rest)?;

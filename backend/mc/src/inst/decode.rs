@@ -1,105 +1,40 @@
 //! From bytes to an instruction.
 //!
-//! The top bits of the first word tell which formats it can have, and each format where its opcode is. A hash table
-//! then gives the few encodings with that opcode, and the one with the most fixed bits that fits wins. Bits that no
-//! field covers are ignored. The table is made when a processor first needs it.
-
-use std::cmp::Reverse;
-use std::ops::Range;
-use std::sync::OnceLock;
+//! Of the encodings with the format and the opcode of the bytes, the one with the most fixed bits that fits wins. Bits
+//! that no field covers are ignored.
 
 use gcn_isa::encoding::{Codec, FIRST_VGPR_CODE, Field, Form, LITERAL_CODE, Layout, Sizing, Slot};
-use gcn_isa::{Accepts, Feature, Notation, Opcode, Processor, Reg, RegFile, SourceMods, Target};
+use gcn_isa::{Accepts, Feature, Notation, Reg, RegFile, SourceMods, Target};
 use gcn_isa::{inline_code, inline_value, literal_value};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::encode::{Code, has_dual, is_known};
+use super::index::{Index, Row};
 use super::{Inst, Operand, OperandKind, Packet, image, registers};
 
 /// The instruction at the start of `bytes` and its size, or `None` if the target has no such instruction.
 pub fn decode(target: Target, bytes: &[u8]) -> Option<(Packet, usize)> {
+    let mut packet = None;
+    let size = decode_with(target, bytes, |inst, _| {
+        packet = Some(packet.map_or(Packet::Single(*inst), |first: Packet| Packet::Dual(*first.first(), *inst)));
+    })?;
+    Some((packet?, size))
+}
+
+/// Shows the instruction, or each half of a pair, to `visit`, and returns the size. With `None`, a first half that
+/// `visit` has seen has no second.
+#[inline]
+pub(super) fn decode_with(target: Target, bytes: &[u8], mut visit: impl FnMut(&Inst, &Row)) -> Option<usize> {
     let mut reader = Reader { target, words: [0; Code::MAX_WORDS], available: bytes.len() / 4, size: 0 };
-    for (word, bytes) in reader.words.iter_mut().zip(bytes.as_chunks().0) {
-        *word = u32::from_le_bytes(*bytes);
-    }
+    let whole = bytes.as_chunks().0;
+    reader.words = std::array::from_fn(|at| whole.get(at).map_or(0, |&word| u32::from_le_bytes(word)));
     let index = Index::of(target);
-    let first = reader.first_match(index, |form| form != Form::DualY && (form != Form::DualX || has_dual(target)))?;
+    let is_first = |form| form != Form::DualY && (form != Form::DualX || has_dual(target));
+    let form = reader.first_match(index, &is_first, &mut visit)?;
     let first_size = reader.size;
-    let packet = match first.form {
-        Some(Form::DualX) => Packet::Dual(first, reader.first_match(index, |form| form == Form::DualY)?),
-        _ => Packet::Single(first),
-    };
-    Some((packet, 4 * first_size.max(reader.size)))
-}
-
-/// One encoding, with the bits that identify it.
-struct Row {
-    bits: [u32; 4],
-    mask: [u32; 4],
-    opcode: Opcode,
-    layout: &'static Layout,
-}
-
-impl Row {
-    fn key(&self) -> (u32, u32) {
-        (self.layout.key_mask, self.bits[0] & self.layout.key_mask)
+    if form == Form::DualX {
+        reader.first_match(index, &|form| form == Form::DualY, &mut visit)?;
     }
-}
-
-/// The encodings of one processor.
-struct Index {
-    /// For each value of the top bits, the masks of format and opcode that can apply, the longest first.
-    masks: Vec<SmallVec<[u32; 4]>>,
-    by_key: FxHashMap<(u32, u32), Range<u32>>,
-    rows: Vec<Row>,
-}
-
-impl Index {
-    /// The longest prefix of a format ends here.
-    const TOP_SHIFT: u32 = 23;
-
-    fn of(target: Target) -> &'static Self {
-        static INDICES: [OnceLock<Index>; Processor::COUNT] = [const { OnceLock::new() }; Processor::COUNT];
-        INDICES[target.processor().index()].get_or_init(|| Self::new(target))
-    }
-
-    fn new(target: Target) -> Self {
-        let mut rows = Vec::new();
-        for opcode in Opcode::all() {
-            for encoding in target.encodings(opcode) {
-                let layout = encoding.layout;
-                let mut row = Row { bits: layout.base, mask: layout.mask, opcode, layout };
-                layout.opcode.write(&mut row.bits, encoding.number.into());
-                layout.opcode.write(&mut row.mask, u32::MAX);
-                rows.push(row);
-            }
-        }
-        rows.sort_by_cached_key(|row| (row.key(), Reverse(row.mask.map(u32::count_ones).iter().sum::<u32>())));
-
-        let mut masks = vec![SmallVec::new(); 1 << (32 - Self::TOP_SHIFT)];
-        let (mut by_key, mut start) = (FxHashMap::default(), 0);
-        for group in rows.chunk_by(|a, b| a.key() == b.key()) {
-            let (mask, key) = group[0].key();
-            by_key.insert((mask, key), start..start + group.len() as u32);
-            start += group.len() as u32;
-            let (top, free) = (key >> Self::TOP_SHIFT, !mask >> Self::TOP_SHIFT);
-            for rest in (0..=free).filter(|rest| rest & !free == 0) {
-                let masks: &mut SmallVec<_> = &mut masks[(top | rest) as usize];
-                if !masks.contains(&mask) {
-                    masks.insert(0, mask);
-                }
-            }
-        }
-        Self { masks, by_key, rows }
-    }
-
-    fn candidates(&self, word: u32) -> impl Iterator<Item = &Row> {
-        let ranges = self.masks[(word >> Self::TOP_SHIFT) as usize]
-            .iter()
-            .filter_map(move |&mask| self.by_key.get(&(mask, word & mask)));
-        ranges.flat_map(|range| &self.rows[range.start as usize..range.end as usize])
-    }
+    Some(4 * first_size.max(reader.size))
 }
 
 struct Reader {
@@ -112,26 +47,39 @@ struct Reader {
 }
 
 impl Reader {
-    #[inline]
-    fn first_match(&mut self, index: &Index, is_wanted: impl Fn(Form) -> bool) -> Option<Inst> {
-        for row in index.candidates(self.words[0]) {
-            let differing = (0..4).fold(0, |bits, at| bits | (self.words[at] ^ row.bits[at]) & row.mask[at]);
-            if differing == 0 && is_wanted(row.layout.form) {
-                let mut inst = Inst::new(row.opcode);
-                if self.read(&mut inst, row.layout).is_some() {
-                    return Some(inst);
+    fn first_match(
+        &mut self,
+        index: &Index,
+        is_wanted: &dyn Fn(Form) -> bool,
+        visit: &mut dyn FnMut(&Inst, &Row),
+    ) -> Option<Form> {
+        for format in index.formats(self.words[0]) {
+            for row in index.rows(format, &self.words) {
+                let Layout { base, mask, form, .. } = *row.layout;
+                let differing = (0..4).fold(0, |bits, at| bits | (self.words[at] ^ base[at]) & mask[at]);
+                if differing == 0 && is_wanted(form) {
+                    let mut inst = Inst::new(row.opcode);
+                    if self.read(&mut inst, row.layout).is_some() {
+                        visit(&inst, row);
+                        return Some(form);
+                    }
                 }
             }
         }
         None
     }
 
+    #[inline]
     fn read(&mut self, inst: &mut Inst, layout: &Layout) -> Option<()> {
         inst.form = Some(layout.form);
         self.size = layout.words.into();
-        for slot in layout.modifiers().filter(|slot| slot.listed.is_empty()) {
-            let value = if slot.is_signed { self.signed(slot.field) } else { slot.field.read(&self.words) as i32 };
-            is_known(self.target, slot.notation, value).then(|| inst.set_modifier(slot.modifier, value))?;
+        let zero_is_a_value = layout.defaulted | layout.required;
+        for slot in layout.modifiers() {
+            let bits = slot.field.read(&self.words);
+            if bits != 0 || zero_is_a_value >> slot.modifier as u8 & 1 != 0 {
+                let value = if slot.is_signed { self.signed(slot.field) } else { bits as i32 };
+                is_known(self.target, slot.notation, value).then(|| inst.set_modifier(slot.modifier, value))?;
+            }
         }
         for (index, slot) in layout.slots().enumerate() {
             let mut operand = self.operand(inst, layout, slot)?;
@@ -179,7 +127,8 @@ impl Reader {
             Codec::Number => is_known(self.target, slot.notation, value as i32).then(|| Operand::imm(value.into())),
             Codec::Literal => Some(Operand::imm(self.literal(layout, slot))),
             Codec::ShownOff | Codec::OffsetInstead | Codec::Absent => Some(Operand::OFF),
-            Codec::ShownVcc | Codec::HiddenVcc | Codec::Implicit | Codec::SameRegister => Some(Operand::OFF),
+            Codec::ShownVcc => Some(registers::vcc(self.target).into()),
+            Codec::HiddenVcc | Codec::Implicit | Codec::SameRegister => Some(Operand::OFF),
         }
     }
 

@@ -5,6 +5,7 @@ mod decode;
 mod encode;
 mod error;
 mod image;
+mod index;
 mod packed;
 mod parse;
 mod print;
@@ -22,6 +23,7 @@ pub use decode::decode;
 pub use encode::{Code, encode, encode_dual};
 pub use error::{Culprit, EncodeError, Problem};
 pub use parse::{Constants, Expressions, ParseError, Parsed, Value, lookup_mnemonic, parse};
+pub(crate) use print::print_bytes;
 pub use print::{print, print_with};
 
 /// Half of a pair has the second of these in its mnemonic, in place of the first.

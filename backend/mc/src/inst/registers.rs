@@ -77,9 +77,12 @@ pub(super) fn scalar_register(target: Target, slot: &Slot, code: u32, dwords: u1
 /// Fills in the operands that have neither bits nor text.
 #[inline]
 pub(super) fn fill_hidden(target: Target, inst: &mut Inst, layout: &Layout) {
+    if usize::from(layout.shown) == inst.operands.len() {
+        return;
+    }
     for (index, slot) in layout.slots().enumerate() {
         inst.operands[index].kind = match slot.codec {
-            Codec::ShownVcc | Codec::HiddenVcc => Operand::reg(vcc(target)).kind,
+            Codec::HiddenVcc => Operand::reg(vcc(target)).kind,
             Codec::SameRegister => inst.operands[usize::from(slot.same_as)].kind,
             Codec::Implicit => {
                 let info = &inst.opcode.operands()[index];

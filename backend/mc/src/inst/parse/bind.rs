@@ -6,6 +6,7 @@ use gcn_isa::{inline_code, inline_value};
 use half::{bf16, f16};
 
 use super::cursor::Number;
+use super::mnemonic::Candidate;
 use super::terms::{Statement, Term, TermKind};
 use super::{ParseError, Result};
 use crate::inst::check::check_in;
@@ -16,9 +17,10 @@ use crate::inst::{Inst, Operand, OperandKind, packed, registers};
 /// The first encoding that takes the statement.
 pub(super) fn bind(target: Target, statement: &Statement) -> Result<(Inst, Code)> {
     let mut best: Option<(Fault, Opcode, &Layout)> = None;
-    for (opcode, encoding @ Encoding { layout, .. }) in statement.mnemonic.candidates(target) {
+    for Candidate { layout, opcode, number, .. } in statement.mnemonic.candidates() {
         let (mut inst, mut writer) = (Inst::new(opcode), Writer::new(target));
-        match fill(target, statement, layout, &mut inst).and_then(|()| writer.write(&inst, encoding)) {
+        match fill(target, statement, layout, &mut inst).and_then(|()| writer.write(&inst, Encoding { layout, number }))
+        {
             Ok(()) => {
                 let checked = check_in(target, &inst, layout).map(|()| (inst, writer.finish(layout)));
                 return checked.map_err(|fault| explain(statement, Some(layout), fault.of(target, opcode)));
@@ -37,7 +39,7 @@ pub(super) fn bind(target: Target, statement: &Statement) -> Result<(Inst, Code)
 
 /// The instruction for half of a pair, which has one encoding.
 pub(super) fn bind_half(target: Target, statement: &Statement) -> Result<(Inst, &'static Layout)> {
-    let Some((opcode, Encoding { layout, .. })) = statement.mnemonic.candidates(target).next() else {
+    let Some(Candidate { layout, opcode, .. }) = statement.mnemonic.candidates().next() else {
         return super::error(statement.mnemonic.range(), "this instruction has no encoding");
     };
     let mut inst = Inst::new(opcode);
@@ -68,9 +70,14 @@ fn fill(target: Target, statement: &Statement, layout: &Layout, inst: &mut Inst)
     check_modifier_set(statement.modifier_set, layout)?;
     let slots = shown(statement, layout).ok_or(Fault(Culprit::Whole, Problem::OperandCount(layout.shown)))?;
     inst.form = Some(layout.form);
-    // The immediate of `s_endpgm` may be left out.
-    if statement.terms.is_empty() && layout.shown != 0 {
-        inst.operands.fill(Operand::imm(0));
+    if statement.terms.len() < layout.shown.into() {
+        for (operand, slot) in inst.operands.iter_mut().zip(layout.slots()) {
+            match slot.codec {
+                Codec::ShownVcc => *operand = registers::vcc(target).into(),
+                Codec::Number => *operand = Operand::imm(0),
+                _ => {}
+            }
+        }
     }
     for ((index, slot), term) in slots.zip(&statement.terms) {
         inst.operands[index] = match (slot.codec, term.kind) {
@@ -81,7 +88,9 @@ fn fill(target: Target, statement: &Statement, layout: &Layout, inst: &mut Inst)
             (Codec::OffsetInstead, _) => {
                 return Err(Fault::operand(index, Problem::Kind(Accepts::SGPR | Accepts::IMMEDIATE)));
             }
-            (Codec::ShownVcc, TermKind::Reg(reg)) if reg == registers::vcc(target) && term.mods.is_empty() => continue,
+            (Codec::ShownVcc, TermKind::Reg(reg)) if reg == registers::vcc(target) && term.mods.is_empty() => {
+                reg.into()
+            }
             (Codec::ShownVcc, _) => return Err(Fault::operand(index, Problem::NotVcc)),
             _ => operand(target, statement, layout, slot, term).map_err(|problem| Fault::operand(index, problem))?,
         };

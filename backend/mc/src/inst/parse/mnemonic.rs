@@ -3,46 +3,67 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use gcn_isa::encoding::{Encoding, Form};
-use gcn_isa::{Opcode, Processor, Target};
+use gcn_isa::encoding::{Encoding, Form, Layout};
+use gcn_isa::{Accepts, Opcode, Processor, Target};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::cursor::Cursor;
 use super::{ParseError, Result, error};
-use crate::inst::encode::{has_dual, is_dual};
+use crate::inst::encode::has_dual;
 use crate::inst::{DUAL_PREFIX, VECTOR_PREFIX};
 
-/// The forms that each suffix asks for. Without one, any will do.
-const SUFFIXES: [(&str, &[Form]); 5] = [
-    ("_e64_dpp", &[Form::E64Dpp, Form::E64Dpp8]),
-    ("_e32", &[Form::E32, Form::Plain]),
-    ("_e64", &[Form::E64]),
-    ("_dpp", &[Form::Dpp, Form::Dpp8]),
-    ("_sdwa", &[Form::Sdwa]),
-];
+/// An encoding that a mnemonic can mean. It repeats the layout's form, to spare a cache miss.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    pub layout: &'static Layout,
+    pub opcode: Opcode,
+    pub number: u16,
+    form: Form,
+}
 
 /// The instructions with one spelling.
 #[derive(Default)]
 pub(super) struct Entry {
     opcodes: SmallVec<[Opcode; 4]>,
-    /// The bit of each modifier that any of their encodings has.
+    candidates: Vec<Candidate>,
+    /// The bit of each form that they have.
+    forms: u16,
+    /// The bit of each modifier that any of them has.
     pub modifier_set: u64,
+    /// Whether any has an immediate, which may have a notation of its own.
+    pub has_immediates: bool,
+}
+
+impl Entry {
+    fn add(&mut self, target: Target, opcode: Opcode) {
+        if self.opcodes.contains(&opcode) {
+            return;
+        }
+        self.opcodes.push(opcode);
+        for Encoding { layout, number } in target.encodings(opcode) {
+            self.candidates.push(Candidate { layout, opcode, number, form: layout.form });
+            self.forms |= bits(&[layout.form]);
+            self.modifier_set |= layout.modifier_set;
+        }
+        self.has_immediates |=
+            opcode.operands().iter().any(|it| it.accepts.intersects(Accepts::IMMEDIATE | Accepts::LABEL));
+    }
+}
+
+#[inline]
+fn bits(forms: &[Form]) -> u16 {
+    forms.iter().fold(0, |bits, &form| bits | 1 << form as u8)
 }
 
 /// The spellings of one processor.
 fn entries(target: Target) -> &'static FxHashMap<&'static str, Entry> {
     static TABLES: [OnceLock<FxHashMap<&str, Entry>>; Processor::COUNT] = [const { OnceLock::new() }; Processor::COUNT];
     TABLES[target.processor().index()].get_or_init(|| {
-        let mut entries: FxHashMap<_, Entry> = FxHashMap::with_capacity_and_hasher(Opcode::COUNT, Default::default());
-        for (name, opcode) in Opcode::all().map(|opcode| (opcode.mnemonic(target), opcode)).chain(target.aliases()) {
-            if let Some(set) = target.encodings(opcode).map(|it| it.layout.modifier_set).reduce(|a, b| a | b) {
-                let entry = entries.entry(name).or_default();
-                entry.modifier_set |= set;
-                if !entry.opcodes.contains(&opcode) {
-                    entry.opcodes.push(opcode);
-                }
-            }
+        let mut entries: FxHashMap<_, Entry> = FxHashMap::default();
+        let names = Opcode::all().map(|opcode| (opcode.mnemonic(target), opcode)).chain(target.aliases());
+        for (name, opcode) in names.filter(|&(_, opcode)| target.encodings(opcode).next().is_some()) {
+            entries.entry(name).or_default().add(target, opcode);
         }
         entries
     })
@@ -51,11 +72,15 @@ fn entries(target: Target) -> &'static FxHashMap<&'static str, Entry> {
 /// The entry for a mnemonic, and the forms that it asks for. `half` is the form for a `v_dual_*`.
 fn find(target: Target, name: &str, half: Form) -> Option<(&'static Entry, u16)> {
     let entries = entries(target);
-    let bits = |forms: &[Form]| forms.iter().fold(0, |bits, &form| bits | 1 << form as u8);
     if let Some(rest) = name.strip_prefix(DUAL_PREFIX) {
         return Some((entries.get([VECTOR_PREFIX, rest].concat().as_str())?, bits(&[half])));
     }
-    let suffixed = SUFFIXES.iter().find_map(|(suffix, forms)| Some((name.strip_suffix(suffix)?, bits(forms))));
+    let with = |suffix: &str, forms: &[Form]| Some((name.strip_suffix(suffix)?, bits(forms)));
+    let suffixed = with("_e32", &[Form::E32, Form::Plain])
+        .or_else(|| with("_e64", &[Form::E64]))
+        .or_else(|| with("_e64_dpp", &[Form::E64Dpp, Form::E64Dpp8]))
+        .or_else(|| with("_dpp", &[Form::Dpp, Form::Dpp8]))
+        .or_else(|| with("_sdwa", &[Form::Sdwa]));
     let (name, forms) = suffixed.unwrap_or((name, !bits(&[Form::DualX, Form::DualY])));
     Some((entries.get(name)?, forms))
 }
@@ -81,15 +106,13 @@ impl Mnemonic {
     }
 
     pub fn is_dual(self) -> bool {
-        Form::ALL.into_iter().any(|form| is_dual(form) && self.forms == 1 << form as u8)
+        self.forms & bits(&[Form::DualX, Form::DualY]) != 0
     }
 
-    /// The encodings that it can mean, the preferred one first.
+    /// The encodings that it can mean, the preferred one first. There is at least one.
     #[inline]
-    pub fn candidates(self, target: Target) -> impl Iterator<Item = (Opcode, Encoding)> {
-        let all =
-            self.entry.opcodes.iter().flat_map(move |&opcode| target.encodings(opcode).map(move |it| (opcode, it)));
-        all.filter(move |(_, encoding)| self.forms >> encoding.layout.form as u8 & 1 != 0)
+    pub fn candidates(self) -> impl Iterator<Item = Candidate> {
+        self.entry.candidates.iter().copied().filter(move |candidate| self.forms >> candidate.form as u8 & 1 != 0)
     }
 }
 
@@ -104,13 +127,13 @@ pub(super) fn read(cursor: &mut Cursor<'_>, half: Form) -> Result<Mnemonic> {
     let Some((entry, forms)) = found else { return Err(unknown(target, name, cursor.since(start))) };
     let mnemonic = Mnemonic { entry, forms, start, end: start + name.len() };
     let cpu = target.processor().name;
-    match mnemonic.candidates(target).next() {
-        Some(_) if mnemonic.is_dual() && !has_dual(target) => error(mnemonic.range(), format!("`{name}` needs wave32")),
-        Some(_) => Ok(mnemonic),
-        None if mnemonic.is_dual() => {
+    match entry.forms & forms != 0 {
+        true if mnemonic.is_dual() && !has_dual(target) => error(mnemonic.range(), format!("`{name}` needs wave32")),
+        true => Ok(mnemonic),
+        false if mnemonic.is_dual() => {
             error(mnemonic.range(), format!("`{name}` cannot be this half of a pair on {cpu}"))
         }
-        None => error(mnemonic.range(), format!("{cpu} has this instruction, but not in the form `{name}`")),
+        false => error(mnemonic.range(), format!("{cpu} has this instruction, but not in the form `{name}`")),
     }
 }
 

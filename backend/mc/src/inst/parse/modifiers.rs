@@ -50,7 +50,11 @@ pub(super) fn read(cursor: &mut Cursor<'_>, name: &str, statement: &mut Statemen
     }
     let colon = cursor.past_blanks(name.len());
     let has_value = cursor.byte(colon) == b':' && cursor.byte(colon + 1) != b':';
-    if !has_value && statement.terms.is_empty() && statement.mnemonic.entry.modifier_set == 0 {
+    // Where an operand is due, a name is a register or a symbol unless it is one of the instruction's own switches.
+    let is_taken = |modifier: Modifier| statement.mnemonic.entry.modifier_set >> modifier as u8 & 1 != 0;
+    let is_operand_due = cursor.follows_comma() || statement.terms.is_empty() && !is_taken(Modifier::DppCtrl);
+    let is_switch = || Modifier::from_name(name).is_some_and(|it| is_taken(it) && it.notation() == Notation::Presence);
+    if !has_value && (cursor.byte(colon) == b'(' || is_operand_due && !is_switch()) {
         return Ok(false);
     }
     read_named(cursor, name, has_value, statement)
@@ -69,11 +73,6 @@ fn read_named(cursor: &mut Cursor<'_>, name: &str, has_value: bool, statement: &
             Ok(false)
         };
     };
-    // Where an operand is due, a name that the instruction has no use for is a symbol or a register.
-    let is_taken = statement.mnemonic.entry.modifier_set >> modifier as u8 & 1 != 0;
-    if !has_value && !is_taken && (statement.terms.is_empty() || cursor.follows_comma()) {
-        return Ok(false);
-    }
     cursor.advance(name.len());
     let mut written = Written { modifier, value: 0, notation: None, word: None, range: 0..0 };
     let earlier = statement.modifiers.iter().position(|other| other.modifier == modifier);

@@ -51,8 +51,8 @@ impl Statement {
     /// Reads up to the end of the text or a `::`. Commas may be left out.
     pub fn read(&mut self, cursor: &mut Cursor<'_>) -> Result<()> {
         // The encodings of a mnemonic agree on where their immediates are, so the first can say how to read them.
-        let guide = self.mnemonic.candidates(cursor.target).next().map(|(_, encoding)| encoding.layout);
-        let mut slots = guide.into_iter().flat_map(|layout| layout.slots()).filter(|slot| slot.codec.is_shown());
+        let guide = self.mnemonic.entry.has_immediates.then(|| self.mnemonic.candidates().next()).flatten();
+        let mut slots = guide.map(|guide| guide.layout.slots().filter(|slot| slot.codec.is_shown()));
         while !cursor.is_at_end() && cursor.byte(0) != b':' {
             let (start, name) = (cursor.position(), cursor.peek_name());
             if !modifiers::read(cursor, name, self)? {
@@ -60,17 +60,18 @@ impl Statement {
                 if self.modifier_set & !(1 << Modifier::Format as u8) != 0 {
                     return cursor.expected("a modifier");
                 }
-                let (kind, mods) = match slots.next().filter(|slot| slot.codec == Codec::Number) {
-                    Some(slot) if slot.accepts.contains(Accepts::LABEL) && !is_register(cursor, 0) => {
-                        (TermKind::Number(cursor.number(false)?), SourceMods::empty())
-                    }
-                    Some(slot) if !is_register(cursor, 0) || slot.notation == Notation::ExportTarget => {
-                        let opcode = self.mnemonic.candidates(cursor.target).next().map(|(opcode, _)| opcode);
-                        let value = notations::immediate(cursor, opcode, slot.notation)?;
-                        (TermKind::Number(Number::Int(value)), SourceMods::empty())
-                    }
-                    _ => self.term(cursor, name)?,
-                };
+                let (kind, mods) =
+                    match slots.as_mut().and_then(Iterator::next).filter(|slot| slot.codec == Codec::Number) {
+                        Some(slot) if slot.accepts.contains(Accepts::LABEL) && !is_register(cursor, 0) => {
+                            (TermKind::Number(cursor.number(false)?), SourceMods::empty())
+                        }
+                        Some(slot) if !is_register(cursor, 0) || slot.notation == Notation::ExportTarget => {
+                            let opcode = guide.map(|guide| guide.opcode);
+                            let value = notations::immediate(cursor, opcode, slot.notation)?;
+                            (TermKind::Number(Number::Int(value)), SourceMods::empty())
+                        }
+                        _ => self.term(cursor, name)?,
+                    };
                 if self.terms.len() > Opcode::MAX_OPERANDS {
                     return error(cursor.since(start), "too many operands");
                 }
@@ -180,7 +181,14 @@ enum Spelling {
 fn spelling(name: &str, next: u8) -> Option<Spelling> {
     let letters = name.bytes().position(|byte| !byte.is_ascii_lowercase()).unwrap_or(name.len());
     let (prefix, rest) = name.split_at(letters);
-    let Some(range) = RegisterRange::from_prefix(if prefix == "acc" { "a" } else { prefix }) else {
+    // Nearly all registers have one of the first two prefixes, which are quicker to compare as constants.
+    let range = match prefix {
+        "v" => RegisterRange::from_prefix("v"),
+        "s" => RegisterRange::from_prefix("s"),
+        "acc" => RegisterRange::from_prefix("a"),
+        _ => RegisterRange::from_prefix(prefix),
+    };
+    let Some(range) = range else {
         let is_called = |named: &&NamedRegister| named.name == name || named.aliases.contains(&name);
         // SCC is no operand, and its name is short for `src_scc`.
         return NamedRegister::all().iter().rfind(is_called).map(|named| Spelling::Named(named.reg));

@@ -2,11 +2,12 @@
 
 mod notations;
 
-use gcn_isa::encoding::{Codec, Layout, ModifierSlot, Slot};
+use gcn_isa::encoding::{Codec, Form, Layout, ModifierSlot, Slot};
 use gcn_isa::{
     Feature, InlineConstant, Modifier, Notation, Reg, RegFile, SourceMods, Target, Type, inline_code, literal_word,
 };
 
+use super::decode::decode_with;
 use super::encode::{choose, choose_dual, is_dual};
 use super::error::EncodeError;
 use super::{DUAL_PREFIX, Inst, Operand, OperandKind, Packet, VECTOR_PREFIX};
@@ -29,6 +30,13 @@ pub fn print_with(
     print_packet(Printer { target, out, names_halves: false, repeats_halves: false }, packet, symbols)
 }
 
+/// Appends the text of the instruction at the start of `bytes`, and returns its size. Unlike `decode` and then `print`,
+/// this need not look for the layout again. With `None`, some text may have been appended.
+pub(crate) fn print_bytes(target: Target, bytes: &[u8], out: &mut String) -> Option<usize> {
+    let mut printer = Printer { target, out, names_halves: false, repeats_halves: true };
+    decode_with(target, bytes, |inst, row| printer.inst(inst, row.mnemonic, row.layout, &mut |_, _| {}))
+}
+
 fn print_packet(
     mut printer: Printer,
     packet: &Packet,
@@ -36,12 +44,11 @@ fn print_packet(
 ) -> Result<(), EncodeError> {
     let target = printer.target;
     match packet {
-        Packet::Single(inst) => printer.inst(inst, choose(target, inst)?.0, symbols),
+        Packet::Single(inst) => printer.inst(inst, inst.opcode.mnemonic(target), choose(target, inst)?.0, symbols),
         Packet::Dual(x, y) => {
             let (layouts, _) = choose_dual(target, x, y)?;
-            printer.inst(x, layouts[0], symbols);
-            printer.text(" :: ");
-            printer.inst(y, layouts[1], symbols);
+            printer.inst(x, x.opcode.mnemonic(target), layouts[0], symbols);
+            printer.inst(y, y.opcode.mnemonic(target), layouts[1], symbols);
         }
     }
     Ok(())
@@ -68,11 +75,17 @@ impl Printer<'_> {
     }
 
     // `fmt` would take most of the time of printing.
+    #[inline]
     fn digits<const RADIX: u32>(&mut self, value: u32) {
         if value >= RADIX {
-            self.digits::<RADIX>(value / RADIX);
+            self.more_digits::<RADIX>(value / RADIX);
         }
         self.char(char::from(b"0123456789abcdef"[(value % RADIX) as usize] & 0x7f));
+    }
+
+    #[inline(never)]
+    fn more_digits<const RADIX: u32>(&mut self, value: u32) {
+        self.digits::<RADIX>(value);
     }
 
     #[inline]
@@ -80,8 +93,14 @@ impl Printer<'_> {
         self.digits::<10>(value.into());
     }
 
+    fn sign(&mut self, value: i32) {
+        if value < 0 {
+            self.char('-');
+        }
+    }
+
     fn signed(&mut self, value: i32) {
-        self.text(if value < 0 { "-" } else { "" });
+        self.sign(value);
         self.unsigned(value.unsigned_abs());
     }
 
@@ -91,22 +110,25 @@ impl Printer<'_> {
     }
 
     fn signed_hex(&mut self, value: i32) {
-        self.text(if value < 0 { "-" } else { "" });
+        self.sign(value);
         self.hex(value.unsigned_abs());
     }
 
-    fn inst(&mut self, inst: &Inst, layout: &Layout, symbols: &mut dyn FnMut(u32, &mut String)) {
-        let mnemonic = inst.opcode.mnemonic(self.target);
-        match mnemonic.strip_prefix(VECTOR_PREFIX).filter(|_| is_dual(layout.form)) {
-            Some(rest) => self.out.extend([DUAL_PREFIX, rest]),
-            None => self.text(mnemonic),
+    fn inst(&mut self, inst: &Inst, mnemonic: &str, layout: &Layout, symbols: &mut dyn FnMut(u32, &mut String)) {
+        if is_dual(layout.form) {
+            let separator = if layout.form == Form::DualY { " :: " } else { "" };
+            self.out.extend([separator, DUAL_PREFIX, mnemonic.strip_prefix(VECTOR_PREFIX).unwrap_or(mnemonic)]);
+        } else {
+            self.text(mnemonic);
         }
         self.text(layout.suffix());
+        let high = |operand: &Operand| if operand.is_high() { SourceMods::HIGH } else { SourceMods::empty() };
+        let all_mods = inst.operands.iter().fold(SourceMods::empty(), |mods, it| mods | it.mods | high(it));
         // Where no `op_sel` shows a high half, only its name can.
         let is_unlisted_high = |(slot, operand): (&Slot, &Operand)| slot.is_half && operand.is_high();
         self.names_halves = self.target.has(Feature::RealTrue16)
             || self.target.has(Feature::True16)
-                && !layout.listed.contains(SourceMods::HIGH)
+                && (all_mods - layout.listed).contains(SourceMods::HIGH)
                 && layout.slots().zip(inst.operands.iter()).any(is_unlisted_high);
         let (mut needs_comma, mut shown_offset) = (false, false);
         for (slot, &operand) in layout.slots().zip(inst.operands.iter()).filter(|(slot, _)| slot.codec.is_shown()) {
@@ -122,7 +144,7 @@ impl Printer<'_> {
             self.modified_operand(inst, layout, slot, operand, symbols);
         }
         for slot in layout.modifiers().filter(|slot| !shown_offset || slot.modifier != Modifier::Offset) {
-            if !slot.listed.is_empty() {
+            if all_mods.intersects(slot.listed) {
                 self.list(inst, slot);
             } else if slot.is_always_shown || slot.implied != 0 || inst.modifiers.has(slot.modifier) {
                 self.char(' ');
@@ -188,7 +210,7 @@ impl Printer<'_> {
         let Some(range) = reg.range() else {
             return self.text(reg.named().map_or("", |named| named.name));
         };
-        self.text(range.prefix);
+        range.prefix.chars().for_each(|letter| self.char(letter));
         let first = reg.index() - range.first;
         if reg.dwords() == 1 {
             return self.unsigned(first);

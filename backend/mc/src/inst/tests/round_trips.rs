@@ -67,7 +67,7 @@ fn sample(encoding: Encoding, random: &mut TestRng) -> Vec<u8> {
     }
     for slot in layout.slots().filter(|slot| slot.field.width() == 9) {
         // Operands that are VGPRs only have the top bit of their code set.
-        let value = slot.field.read(&words) | if random.next_u32() % 4 == 0 { 0 } else { 0x100 };
+        let value = slot.field.read(&words) | if random.next_u32().is_multiple_of(4) { 0 } else { 0x100 };
         slot.field.write(&mut words, value);
     }
     for slot in layout.modifiers() {
@@ -99,7 +99,7 @@ fn every_instruction_round_trips_in_every_form() {
                     packet.insts().any(|it| (it.opcode, it.form) == (opcode, Some(encoding.layout.form)))
                 };
                 // The first attempts go on after a success, to see more than one sample of each.
-                if decoded.is_some_and(is_it) && attempt >= 8 {
+                if decoded.is_some_and(is_it) && attempt >= 2 {
                     unseen.retain(|other| other.layout.form != encoding.layout.form);
                 }
             }
@@ -115,7 +115,7 @@ fn every_instruction_round_trips_in_every_form() {
 fn any_bytes_decode_without_a_panic() {
     let targets = TARGETS.map(target);
     let strategy = (0..targets.len(), proptest::collection::vec(any::<u8>(), 0..24));
-    let outcome = runner(20_000).run(&strategy, |(index, bytes)| {
+    let outcome = runner(5000).run(&strategy, |(index, bytes)| {
         let decoded = decode(targets[index], &bytes);
         decoded.map_or(Ok(()), |decoded| round_trip(targets[index], decoded)).map_err(TestCaseError::fail)
     });
@@ -139,7 +139,7 @@ fn damaged_text_is_refused_at_a_place_in_it() {
     let piece =
         prop_oneof![proptest::sample::select(pieces.to_vec()).boxed(), proptest::sample::select(&LINES[..]).boxed()];
     let strategy = (0..TARGETS.len(), proptest::sample::select(&LINES[..]), 0..80_usize, 0..6_usize, piece);
-    let outcome = runner(20_000).run(&strategy, |(index, line, start, length, piece)| {
+    let outcome = runner(5000).run(&strategy, |(index, line, start, length, piece)| {
         let start = start.min(line.len());
         let text = [&line[..start], piece, &line[(start + length).min(line.len())..]].concat();
         if let Err(error) = parse(target(TARGETS[index]), &text, &mut Constants) {

@@ -87,6 +87,11 @@ fn spelling_is_loose() {
 }
 
 #[test]
+fn a_first_operand_may_start_like_a_modifier() {
+    assert_means("gfx1100", "v_cmpx_o_f32_e64 neg(0), v0", "v_cmpx_o_f32_e64 neg(0), v0");
+}
+
+#[test]
 fn whole_vgprs_stand_for_their_low_halves() {
     assert_means("gfx1100", "v_add_f16 v0, v1, v2", "v_add_f16_e32 v0.l, v1.l, v2.l");
 }
