@@ -26,7 +26,10 @@ def : Combine<(and i32:$x, $k), (i32 $x), (all (eq (or (known_zeros $x), $k), -1
 def : Combine<(or i32:$x, -1), (i32 -1)>;
 foreach op = [and, or, xor] in
   def : Combine<(op (op i32:$x, $j), $k), (op $x, (op $j, $k)), (all (is_constant $j), (is_constant $k))>;
-def : Combine<(or i32:$x, $k), (add $x, $k), (all (is_disjoint), (is_constant $k))> { let Priority = -1; }
+def : Combine<(or i32:$x, $k), (add $x, $k), (all (is_disjoint), (is_constant $k))> {
+  let Priority = -1;
+  let KeepsFlags = 1;
+}
 foreach op = [shl, lshr] in
   def : Combine<(op (op i32:$x, $j), $k), (op $x, (add $j, $k)), (all (ult (or (or $j, $k), (add $j, $k)), 32))>;
 def : Combine<(lshr (shl i32:$x, $k), $k), (and $x, (lshr -1, $k)), (all (is_constant $k))>;

@@ -1,7 +1,8 @@
 //! The passes between register assignment and the encoder.
 //!
 //! [`lower_copies`] and [`lay_out_blocks`] put machine instructions in their final places. Then come
-//! [`lower_memory_model`], [`pair_instructions`], [`insert_waits`], [`fix_hazards`] and [`insert_hints`].
+//! [`lower_memory_model`], [`shrink_instructions`], [`pair_instructions`],
+//! [`insert_waits`], [`fix_hazards`] and [`insert_hints`].
 
 mod copies;
 mod dual;
@@ -11,6 +12,7 @@ mod hints;
 mod layout;
 mod machine;
 mod memory_model;
+mod shrink;
 mod waits;
 
 pub use copies::lower_copies;
@@ -19,4 +21,5 @@ pub use hazards::fix_hazards;
 pub use hints::insert_hints;
 pub use layout::lay_out_blocks;
 pub use memory_model::lower_memory_model;
+pub use shrink::shrink_instructions;
 pub use waits::insert_waits;

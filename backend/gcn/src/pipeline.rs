@@ -54,6 +54,7 @@ pub static PASSES: &[Pass] = &[
     needed("lower-copies", Phase::Assigned, |f, cx| gcn_finalize::lower_copies(f, cx.symbols, cx.target)),
     needed("lay-out-blocks", Phase::Assigned, |f, cx| Ok(gcn_finalize::lay_out_blocks(f, cx.target))),
     needed("memory-model", Phase::Finalized, |f, cx| Ok(gcn_finalize::lower_memory_model(f, cx.target))),
+    optional("shrink", Phase::Finalized, |f, cx| Ok(gcn_finalize::shrink_instructions(f, cx.target))),
     optional("pair", Phase::Finalized, |f, cx| Ok(gcn_finalize::pair_instructions(f, cx.target))),
     needed("insert-waits", Phase::Finalized, |f, cx| Ok(gcn_finalize::insert_waits(f, cx.target))),
     needed("fix-hazards", Phase::Finalized, |f, cx| Ok(gcn_finalize::fix_hazards(f, cx.target))),

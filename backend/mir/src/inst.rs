@@ -12,7 +12,7 @@ bitflags::bitflags! {
         const NUW = 1 << 0;
         /// No signed wrap. On `G_PTRADD` this is `nusw`, which `inbounds` implies.
         const NSW = 1 << 1;
-        /// A division or a shift that drops no set bit.
+        /// A division or a shift that drops no set bit, or a product whose factors fit in 24 bits.
         const EXACT = 1 << 2;
         /// An `or` whose sources share no bit.
         const DISJOINT = 1 << 3;

@@ -1,7 +1,7 @@
 //! The mappings of an operation: which unit does it, and what that asks of its operands.
 
 use gcn_isa::{Bank, Flags, Opcode, Target, Type, Unit};
-use gcn_mir::{Block, Function, Inst, MemoryFlags, Space, Value};
+use gcn_mir::{Block, Function, Inst, InstFlags, MemoryFlags, Space, Value};
 
 use crate::cost::Cost;
 use crate::repair::Repairs;
@@ -137,6 +137,10 @@ pub fn need(func: &Function, inst: Inst, index: usize, unit: Unit) -> Need {
 }
 
 pub fn set_result_banks(func: &mut Function, inst: Inst, unit: Unit) {
+    // Only the vector unit is quicker on short factors.
+    if unit == Unit::Vector && func.opcode(inst) == Opcode::G_MUL && func[inst].flags.contains(InstFlags::EXACT) {
+        func[inst].opcode = Opcode::G_MUL_U24;
+    }
     for index in 0..func.defs(inst).len() {
         if let Some(result) = func.defs(inst)[index].as_value().filter(|&result| func.bank(result).is_none()) {
             func.set_bank(result, bank_of(unit, func.ty(result)));

@@ -8,6 +8,7 @@ mod definitions;
 mod descriptor;
 mod encodings;
 mod hazards;
+mod in_place;
 mod memory_model;
 mod memory_opcodes;
 mod notations;
@@ -55,6 +56,7 @@ fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
         ("accesses", accesses::emit(model)?),
         ("counters", counters::emit(model)?),
         ("timing", timing::emit(model)?),
+        ("in_place", in_place::emit(model)?),
         ("constants", constants::emit(model)?),
         ("notations", notations::emit(model, &mut texts)?),
         ("encodings", encodings::emit(model, &mut texts)?),

@@ -40,12 +40,14 @@ impl Access {
 
 /// Merges the accesses of each block.
 pub fn merge_accesses(func: &mut Function) {
-    let mut merger = Merger { open: Vec::new(), replacements: Vec::new(), func };
+    let mut merger = Merger { zero: func.constant(Type::I32, 0), open: Vec::new(), replacements: Vec::new(), func };
     merger.func.blocks().for_each(|block| merger.merge_block(block));
 }
 
 struct Merger<'a> {
     func: &'a mut Function,
+    /// The base of every constant address.
+    zero: Value,
     /// Accesses that may still be joined by a later one.
     open: Vec<Access>,
     /// For a position in the block, what stands there now. A position may be listed several times, or as empty.
@@ -99,7 +101,8 @@ impl Merger<'_> {
         let term = sum.and_then(|sum| {
             Some((func.arg(sum, 0), i32::try_from(func.constant_bits(func.arg(sum, 1))? as i64).ok()?))
         });
-        let (base, offset) = term.unwrap_or((pointer, 0));
+        let absolute = func.constant_bits(pointer).and_then(|bits| Some((self.zero, i32::try_from(bits).ok()?)));
+        let (base, offset) = term.or(absolute.filter(|_| func.ty(pointer) == Type::I32)).unwrap_or((pointer, 0));
         Some(Access {
             is_store: opcode == Opcode::G_STORE,
             base,
@@ -154,7 +157,7 @@ impl Merger<'_> {
         let plain = |opcode| Head::new(opcode, head.source);
 
         let mut address = self.func.arg(first.inst, 0);
-        if address != first.base {
+        if address != first.base && first.base != self.zero {
             let flags = self.func.def_inst(address).map_or(InstFlags::empty(), |sum| self.func[sum].flags);
             let offset = self.func.constant(pointer_type, first.offset as u64);
             address = self.func.new_value(pointer_type);

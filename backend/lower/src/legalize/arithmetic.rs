@@ -57,7 +57,13 @@ impl Legalizer<'_> {
         let old = self.old;
         let (mut head, result) = (old[inst], old.result(inst));
         let ty = old.ty(result);
+        if head.ty == Type::I64 && !self.needs_high[result.index()] && self.low_word_only(inst)? {
+            return Ok(());
+        }
         if head.opcode == Opcode::G_PTRADD {
+            if self.pointer_sum(inst)? {
+                return Ok(());
+            }
             head.opcode = Opcode::G_ADD;
         }
         if ty.scalar_bits().max(head.ty.scalar_bits()) > 64 {
@@ -70,8 +76,11 @@ impl Legalizer<'_> {
         self.check_size(ty)?;
 
         let pair = ty.with_lanes(2);
-        let is_packed =
-            ty.is_vector() && ty.scalar() == Type::F16 && head.ty == ty && self.has_packed(head.opcode, pair);
+        let is_alike = || old.args(inst).all(|arg| old.ty(arg) == ty);
+        let is_packed = matches!(ty.scalar(), Type::F16 | Type::I16)
+            && ty.is_vector()
+            && is_alike()
+            && self.has_packed(head.opcode, pair);
         let mut results = Values::new();
         let mut args = Values::new();
         for lane in (0..ty.lanes() as usize).step_by(if is_packed { 2 } else { 1 }) {
@@ -97,6 +106,19 @@ impl Legalizer<'_> {
         results.into_iter().for_each(|value| self.push_scalar(value, ty));
         self.bind(result, start);
         Ok(())
+    }
+
+    /// Computes a 64-bit operation in one word if its low word allows that, and says whether it did.
+    fn low_word_only(&mut self, inst: Inst) -> Result<bool> {
+        let (old, opcode) = (self.old, self.old.opcode(inst));
+        let is_short_shift = opcode == Opcode::G_SHL && old.constant_bits(old.arg(inst, 1)).is_some_and(|by| by < 32);
+        if !is_short_shift && !super::demand::carries_upwards(opcode) {
+            return Ok(false);
+        }
+        let args = [self.element(old.arg(inst, 0), 0)?, self.element(old.arg(inst, 1), 0)?];
+        let args = args.map(|arg| self.out.word_of(arg, 0));
+        let words = [self.out.op(opcode, Type::I32, &args), self.out.word_constant(0)];
+        self.define_words(old.result(inst), &words, 0).map(|()| true)
     }
 
     fn has_packed(&self, opcode: Opcode, pair: Type) -> bool {
@@ -152,6 +174,9 @@ impl Legalizer<'_> {
         let widened = |ty: Type| if ty == Type::I1 { Type::I32 } else { container(ty) };
         let is_comparison = opcode.operands()[0].ty == Type::I1;
         let (working, holder) = (widened(ty), if is_comparison { Type::I1 } else { widened(result) });
+        if flags.contains(InstFlags::DISJOINT) {
+            flags |= InstFlags::NUW | InstFlags::NSW;
+        }
         if working != ty {
             flags -= InstFlags::NUW | InstFlags::NSW | InstFlags::DISJOINT;
         }

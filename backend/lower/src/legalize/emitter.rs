@@ -109,10 +109,12 @@ impl<'a> Emitter<'a> {
 
     #[inline]
     fn derive_zeros(&self, opcode: Opcode, ty: Type, args: &[Value]) -> u32 {
-        known_bits::zeros(opcode, ty, |index| Known {
-            zeros: self.zeros(args[index]),
-            constant: self.func.constant_bits(args[index]).map(|bits| bits as u32),
-        })
+        known_bits::zeros(opcode, ty, |index| self.known(args[index]))
+    }
+
+    #[inline]
+    fn known(&self, word: Value) -> Known {
+        Known { zeros: self.zeros(word), constant: self.func.constant_bits(word).map(|bits| bits as u32) }
     }
 
     /// Appends an instruction as it is.
@@ -138,6 +140,29 @@ impl<'a> Emitter<'a> {
     pub fn with_constant(&mut self, opcode: Opcode, word: Value, constant: u64) -> Value {
         let constant = self.func.constant(Type::I32, constant);
         self.op(opcode, Type::I32, &[word, constant])
+    }
+
+    /// A sum with a constant, which no combine will join with the constants in `base`.
+    pub fn offset(&mut self, base: Value, constant: i64) -> Value {
+        let ty = self.func.ty(base);
+        let args = [self.defined(base), self.func.constant(ty, constant as u64)];
+        if constant == 0 || self.func.def_inst(base).is_none() {
+            return self.op(Opcode::G_ADD, ty, &args);
+        }
+        let flags = self.proven_flags(Opcode::G_ADD, ty, &args);
+        self.once(Head { flags, ..Head::new(Opcode::G_ADD, self.source).typed(ty) }, ty, &args)
+    }
+
+    /// Appends an instruction as it is, unless an equal one has run on every path here.
+    pub fn once(&mut self, head: Head, result: Type, args: &[Value]) -> Value {
+        let inst = self.intern(head, result, [result].into_iter(), args);
+        self.assume_zeros(self.func.result(inst), self.derive_zeros(head.opcode, head.ty, args))
+    }
+
+    /// The flags that the known bits of its sources give an operation.
+    #[inline]
+    pub fn proven_flags(&self, opcode: Opcode, ty: Type, args: &[Value]) -> InstFlags {
+        known_bits::flags(opcode, ty, |index| self.known(args[index]))
     }
 
     pub fn zero_extend(&mut self, word: Value, bits: u32) -> Value {
@@ -183,6 +208,8 @@ impl<'a> Emitter<'a> {
         if let Some(value) = self.rewrite(operator, &args, flags) {
             return value;
         }
+        let flags = if opcode == Opcode::G_MUL { flags - InstFlags::EXACT } else { flags };
+        let flags = flags | self.proven_flags(opcode, ty, &args);
         let head = Head { flags, ..Head::new(opcode, self.source).typed(ty) };
         let types = [result].into_iter().chain(opcode.operands()[1..opcode.def_count()].iter().map(|info| info.ty));
         let inst = self.intern(head, result, types, &args);

@@ -3,6 +3,7 @@
 //! It rests on what the instructions compute and not on flags, so it holds for frozen poison too.
 
 use gcn_isa::{Opcode, Type};
+use gcn_mir::InstFlags;
 
 /// What is known of one source.
 #[derive(Clone, Copy)]
@@ -54,6 +55,26 @@ pub fn zeros(opcode: Opcode, ty: Type, source: impl Fn(usize) -> Known) -> u32 {
         Opcode::G_READFIRSTLANE => a().zeros,
         _ => 0,
     }
+}
+
+/// What an operation can be seen not to do: wrap, or lose bits as a 24-bit multiplication.
+#[inline]
+pub fn flags(opcode: Opcode, ty: Type, source: impl Fn(usize) -> Known) -> InstFlags {
+    let mut flags = InstFlags::empty();
+    let most = match opcode {
+        _ if ty != Type::I32 => return flags,
+        Opcode::G_ADD if source(0).zeros | source(1).zeros == u32::MAX => return InstFlags::NUW | InstFlags::NSW,
+        Opcode::G_ADD => source(0).most() + source(1).most(),
+        Opcode::G_SHL if let Some(amount @ ..32) = source(1).constant => source(0).most() << amount,
+        Opcode::G_MUL => {
+            flags.set(InstFlags::EXACT, (source(0).most() | source(1).most()) >> 24 == 0);
+            source(0).most() * source(1).most()
+        }
+        _ => return flags,
+    };
+    flags.set(InstFlags::NUW, most >> 32 == 0);
+    flags.set(InstFlags::NSW, most >> 31 == 0 && (source(0).most() | source(1).most()) >> 31 == 0);
+    flags
 }
 
 #[cfg(test)]

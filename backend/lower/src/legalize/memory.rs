@@ -1,7 +1,7 @@
 //! Loads, stores and pointers. Afterwards an access is one or two bytes, or whole words.
 
 use gcn_isa::{Opcode, Type};
-use gcn_mir::{Error, Head, Inst, InstFlags, MemoryFlags, Ordering, Result, Space, Value};
+use gcn_mir::{Error, Head, Inst, InstFlags, Memory, MemoryFlags, Ordering, Result, Space, Value};
 use smallvec::SmallVec;
 
 use super::arithmetic::Extension;
@@ -49,7 +49,22 @@ impl Legalizer<'_> {
         let offset_value = self.out.func.constant(pointer_type, offset.into());
         let address =
             self.out.op_with(Opcode::G_ADD, pointer_type, pointer_type, &[base, offset_value], InstFlags::NSW);
-        Ok((Head { ty, memory: head.memory.offset_by(offset), ..head }, address))
+        Ok((Head { ty, memory: head.memory.offset_by(offset), ..head }, self.within_reach(address, space)))
+    }
+
+    /// Constant memory needs loading only once. Part of a word is taken from the whole, which a scalar load can fetch.
+    fn load_constant(&mut self, head: Head, address: Value) -> Value {
+        let bits = head.ty.bits();
+        let place = if head.memory.align_log2 >= 2 { Some(0) } else { self.past_an_input(address) };
+        let Some(byte) = place.map(|place| place & 3).filter(|byte| bits < 32 && 8 * *byte as u32 + bits <= 32) else {
+            return self.out.once(head, if bits < 32 { Type::I32 } else { head.ty }, &[address]);
+        };
+        let back = self.out.func.constant(Type::I64, -byte as u64);
+        let address = self.out.op(Opcode::G_ADD, Type::I64, &[address, back]);
+        let memory = Memory { align_log2: 2, ..head.memory };
+        let word = self.out.once(Head { ty: Type::I32, memory, ..head }, Type::I32, &[address]);
+        let shifted = self.out.with_constant(Opcode::G_LSHR, word, 8 * byte as u64);
+        self.out.zero_extend(shifted, bits)
     }
 
     pub(super) fn load(&mut self, inst: Inst) -> Result<()> {
@@ -59,7 +74,11 @@ impl Legalizer<'_> {
         for (offset, ty) in accesses(self.old.ty(result).bits().div_ceil(8)) {
             let (head, address) = self.part(inst, offset, ty)?;
             let holder = if ty.bits() < 32 { Type::I32 } else { ty };
-            let value = self.out.effect(head, Some(holder), &[address]).expect("a result was asked for");
+            let value = if head.memory.space == Space::Constant && head.memory.is_simple() {
+                self.load_constant(head, address)
+            } else {
+                self.out.effect(head, Some(holder), &[address]).expect("a result was asked for")
+            };
             match parts.last_mut() {
                 Some((_, low)) if offset % 4 != 0 => {
                     *low = self.out.op_with(Opcode::G_PACK, Type::I16, Type::I32, &[*low, value], InstFlags::empty());

@@ -8,16 +8,18 @@
 //! An integer of fewer than 32 or 64 bits lives in a word or a pair whose other bits are unspecified.
 
 mod arithmetic;
+mod demand;
 mod emitter;
 mod known_bits;
 mod memory;
+mod offsets;
 mod phis;
 mod pieces;
 mod vectors;
 mod wide;
 
 use gcn_isa::{Flags, Opcode, Target, Type};
-use gcn_mir::{Error, Function, Head, Inst, Operand, Phase, Result, Value};
+use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Value};
 use smallvec::SmallVec;
 
 use self::emitter::Emitter;
@@ -34,6 +36,8 @@ pub fn legalize(func: &mut Function, target: Target) -> Result<()> {
     let mut legalizer = Legalizer {
         starts: vec![None; old.value_count()],
         pieces: Vec::with_capacity(2 * old.value_count()),
+        homes: old.blocks_of_insts(),
+        needs_high: demand::needs_high_words(&old),
         phis: Phis::new(func),
         out: Emitter::new(func, target, old.inst_count()),
         old: &old,
@@ -58,6 +62,10 @@ struct Legalizer<'a> {
     /// Where the pieces of each old value start.
     starts: Vec<Option<std::num::NonZeroU32>>,
     pieces: Vec<Piece>,
+    /// The block of each old instruction.
+    homes: Vec<Block>,
+    /// Whether more than the low word of each old value is read.
+    needs_high: Vec<bool>,
     phis: Phis,
 }
 

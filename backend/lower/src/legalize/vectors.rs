@@ -1,7 +1,7 @@
 //! Operations that rearrange the pieces of values.
 
 use gcn_isa::{Opcode, Type};
-use gcn_mir::{Error, Inst, Result, Value, ValueDef};
+use gcn_mir::{Error, Inst, InstFlags, Result, Value, ValueDef};
 
 use super::Legalizer;
 use super::pieces::{Piece, pieces_per_element};
@@ -12,6 +12,10 @@ impl Legalizer<'_> {
         let start = self.pieces.len();
         for index in span {
             let piece = self.pieces[index];
+            // A sum that wraps is no longer poison, so an address must not be taken apart as if it could not.
+            if let Some(def) = self.out.func.def_inst(piece.value) {
+                self.out.func[def].flags -= InstFlags::NUW | InstFlags::NSW;
+            }
             self.pieces.push(Piece { value: self.out.defined(piece.value), ..piece });
         }
         self.bind(self.old.result(inst), start);

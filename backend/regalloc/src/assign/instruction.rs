@@ -52,6 +52,12 @@ impl Assigner<'_> {
             return Err(Error::invalid(self.func[inst].source, message).with_help(help));
         }
         results.iter().for_each(|result| self.release_if_dead(result.value));
+        if let [Request { unit: Some(unit), length, .. }] = *results
+            && self.func.opcode(inst).flags().contains(Flags::SMEM)
+        {
+            self.resting.insert(unit..unit + length);
+            self.resting = self.resting & !self.state.occupied;
+        }
 
         for request in &requests {
             let unit = request.unit.expect("every operand is placed");

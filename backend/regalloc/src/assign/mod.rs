@@ -43,6 +43,8 @@ struct Assigner<'a> {
     allocatable: Units,
     /// Units that are kept for atoms still to be defined, as long as others are free.
     promised: Units,
+    /// Units that a load of this block writes for nothing. Whatever took one would wait for that load.
+    resting: Units,
     /// Where the live atoms of each block start, parallel to the rows of liveness.
     entry_homes: Vec<Home>,
     /// Where each phi's atom starts.
@@ -74,6 +76,7 @@ pub fn assign_pool(
         state: State::new(count, pool),
         allocatable,
         promised: Units::default(),
+        resting: Units::default(),
         entry_homes: vec![Home::NOWHERE; liveness.live_in.item_count()],
         phi_homes: vec![Home::NOWHERE; if func.block_count() > 1 { count } else { 0 }],
         is_entered: vec![false; func.block_count()],
@@ -116,6 +119,7 @@ impl Assigner<'_> {
 
     fn assign_block(&mut self, block: Block) -> Result<()> {
         self.now = self.outlook.enter(block);
+        self.resting = Units::default();
         self.enter(block);
         self.find_last_uses(block);
         for phi in self.func.phis(block).iter().filter(|&&phi| self.is_ours(phi)).copied().collect::<Vec<_>>() {

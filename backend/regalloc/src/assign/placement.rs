@@ -38,7 +38,7 @@ impl Assigner<'_> {
     #[inline]
     pub(super) fn first_fit(&self, free: Units, length: u16) -> Option<u16> {
         let alignment = self.alignment(length);
-        (free & !self.promised).first_run(length, alignment).or_else(|| free.first_run(length, alignment))
+        (free & !(self.promised | self.resting)).first_run(length, alignment).or_else(|| free.first_run(length, alignment))
     }
 
     /// Where an atom's group puts it.
@@ -64,7 +64,7 @@ impl Assigner<'_> {
         }
         let data = self.atoms.data[first.index()];
         let group = &self.atoms.groups[data.group as usize];
-        let (units, free) = (group.units, free & !self.promised);
+        let (units, free) = (group.units, free & !(self.promised | self.resting));
         let hinted = self.atoms.list[group.members.range()]
             .iter()
             .find_map(|&member| self.destination(member)?.checked_sub(self.atoms.data[member.index()].offset));

@@ -2,9 +2,8 @@
 //!
 //! Requires selected SSA that is not yet structurized, so that exec is the same throughout a block.
 //!
-//! [`pressure`] sinks what makes values to where they are first needed, and keeps that order or the source's, whichever
-//! needs fewer registers. The most crowded block then sets the occupancy. [`latency`] spends the registers that this
-//! occupancy leaves free on starting loads early.
+//! [`pressure`] tries a few orders, and keeps the one that needs fewest registers. The most crowded block then sets
+//! the occupancy. [`latency`] spends the registers that this occupancy leaves free on starting loads early.
 
 mod block;
 mod latency;

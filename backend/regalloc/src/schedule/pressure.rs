@@ -1,25 +1,70 @@
 //! Orders a block to need few registers.
 //!
-//! A node that frees no more than it takes is put off until something needs it. All others keep their order.
+//! Two orders compete with the source's. In the *lazy* one, a node that frees no more than it takes is put off until
+//! something needs it. The *level* one also advances all chains of arithmetic in step, which finishes with what they
+//! share: the rows and columns of a matrix product, say.
 
 use super::block::{Body, Demand, Tracker};
 
-/// The better of the source's order and the lazy one, with its profile. The source's stays if it needs at most `ample`.
+/// The best order, with its profile. The search ends at one that needs at most `ample`.
 pub fn best_order(body: &Body, tracker: &mut Tracker, ample: Demand) -> (Vec<u32>, Vec<Demand>) {
     let peak =
         |profile: &[Demand]| profile.iter().fold(Demand::default(), |peak, &demand| peak.combined(demand, i32::max));
+    let cost = |peak: Demand| (peak.vector.max(ample.vector), peak.scalar);
     let source: Vec<u32> = (0..body.nodes.len() as u32).collect();
     let profile = tracker.profile(body, &source);
-    if peak(&profile).fits(ample) {
-        return (source, profile);
+    let mut least = peak(&profile);
+    let mut best = None;
+    for make_order in [lazy_order, level_order] {
+        if least.fits(ample) {
+            break;
+        }
+        let order = make_order(body, &profile);
+        let its_profile = tracker.profile(body, &order);
+        let its_peak = peak(&its_profile);
+        if cost(its_peak) < cost(least) {
+            (least, best) = (its_peak, Some((order, its_profile)));
+        }
     }
-    let lazy = lazy_order(body, &profile);
-    let lazy_profile = tracker.profile(body, &lazy);
-    let cost = |peak: Demand| (peak.vector.max(ample.vector), peak.scalar);
-    if cost(peak(&lazy_profile)) < cost(peak(&profile)) { (lazy, lazy_profile) } else { (source, profile) }
+    best.unwrap_or((source, profile))
 }
 
 fn lazy_order(body: &Body, profile: &[Demand]) -> Vec<u32> {
+    let is_due = |node: u32| {
+        let (before, after) = (profile[node as usize], profile[node as usize + 1]);
+        if after.vector == before.vector && body.results(node).vector == 0 {
+            after.scalar < before.scalar
+        } else {
+            after.vector < before.vector
+        }
+    };
+    on_demand(body, 0..body.nodes.len() as u32, is_due)
+}
+
+fn level_order(body: &Body, profile: &[Demand]) -> Vec<u32> {
+    let is_due = |node: u32| {
+        let is_neutral = profile[node as usize + 1].vector <= profile[node as usize].vector;
+        is_neutral && body.results(node).vector > 0 && !body.nodes[node as usize].is_load
+    };
+    // A level counts the due nodes on the longest way to a node. Each fixed point starts a new set of levels.
+    let (mut levels, mut floor, mut top) = (Vec::with_capacity(body.nodes.len()), 0u32, 0);
+    for (index, node) in (0..).zip(&body.nodes) {
+        let below = body.sources(index).iter().map(|&source| levels[source as usize]).max().unwrap_or(0);
+        let level = match node.orders {
+            0 if node.is_load => floor,
+            0 => below.max(floor) + u32::from(node.is_matrix || is_due(index)),
+            _ => top + 1,
+        };
+        (floor, top) = (if node.orders == 0 { floor } else { level }, top.max(level));
+        levels.push(level);
+    }
+    let mut nodes: Vec<u32> = (0..body.nodes.len() as u32).collect();
+    nodes.sort_by_key(|&node| levels[node as usize]);
+    on_demand(body, nodes.into_iter(), is_due)
+}
+
+/// Goes through `nodes`, which keep their places among the fixed points. One that is not due waits until it is needed.
+fn on_demand(body: &Body, nodes: impl Iterator<Item = u32>, is_due: impl Fn(u32) -> bool) -> Vec<u32> {
     let mut order = Placing {
         body,
         is_placed: vec![false; body.nodes.len()],
@@ -28,16 +73,12 @@ fn lazy_order(body: &Body, profile: &[Demand]) -> Vec<u32> {
     };
     // The nodes that have been put off, by each memory that they observe.
     let mut waiting: [Vec<u32>; 4] = Default::default();
-    for ((index, node), &[before, after]) in (0..).zip(&body.nodes).zip(profile.array_windows()) {
+    for index in nodes {
+        let node = &body.nodes[index as usize];
         for (_, observers) in (0..).zip(&mut waiting).filter(|(bit, _)| node.orders >> bit & 1 != 0) {
             observers.drain(..).for_each(|observer| order.place(observer));
         }
-        let change = if after.vector == before.vector && body.results(index).vector == 0 {
-            after.scalar - before.scalar
-        } else {
-            after.vector - before.vector
-        };
-        if node.orders != 0 || node.is_matrix || change < 0 {
+        if node.orders != 0 || node.is_matrix || is_due(index) {
             order.place(index);
         } else {
             (0..)
