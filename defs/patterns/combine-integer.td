@@ -33,6 +33,7 @@ def : Combine<(or i32:$x, $k), (add $x, $k), (all (is_disjoint), (is_constant $k
 foreach op = [shl, lshr] in
   def : Combine<(op (op i32:$x, $j), $k), (op $x, (add $j, $k)), (all (ult (or (or $j, $k), (add $j, $k)), 32))>;
 def : Combine<(lshr (shl i32:$x, $k), $k), (and $x, (lshr -1, $k)), (all (is_constant $k))>;
+def : Combine<(ashr (shl i32:$x, $k), $k), (sbfe $x, 0, (sub 32, $k)), (all (ult (sub $k, 1), 31))>;
 def : Combine<(ashr i32:$x, $n), (lshr $x, $n), (all (slt (known_zeros $x), 0))> { let Priority = -1; }
 def : Combine<(sbfe i32:$x, 0, $width), (and $x, (sub (shl 1, $width), 1)),
               (all (ne (and (known_zeros $x), (shl 1, (sub $width, 1))), 0), (ult $width, 32))>;

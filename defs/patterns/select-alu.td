@@ -15,6 +15,10 @@ let Priority = -1 in {
 def : VectorPat<(add i64:$x, $y), (V_LSHL_ADD_U64 $x, 0, $y)>;
 def : VectorPat<(add (shl i64:$x, $k), $y), (V_LSHL_ADD_U64 $x, $k, $y), (all (ule $k, 4))>;
 
+defvar Product24 = (mul (sbfe i32:$x, 0, 24), (sbfe $y, 0, 24));
+def : VectorPat<Product24, (V_MUL_I32_I24 $x, $y)>;
+def : VectorPat<(add Product24, $z), (V_MAD_I32_I24 $x, $y, $z)>;
+
 // Saturation and magnitudes.
 
 def : VectorPat<(uaddsat i32:$x, $y), (V_ADD_NC_U32 $x, $y, (Clamp 1))>;

@@ -4,8 +4,10 @@
 //!
 //! A guard whose block is empty goes with it: both its ways lead to the same place, where exec is set again.
 
-use gcn_isa::{Flags, Opcode, Reg, Target};
+use gcn_isa::{Flags, Opcode, Reg, RegFile, Target};
 use gcn_mir::{Block, Edges, Function, Head, Inst, Operand, Phase};
+
+const SHORTER_THAN_A_BRANCH: usize = 4;
 
 /// Lays out a function.
 pub fn lay_out_blocks(func: &mut Function, target: Target) {
@@ -29,6 +31,27 @@ fn sets_exec(func: &Function, inst: Inst, target: Target) -> bool {
         && !func.uses(inst).contains(&exec)
 }
 
+/// A branch round a few instructions that do nothing without lanes costs more than they do.
+fn drop_needless_skip(func: &mut Function, block: Block) {
+    let [then, join] = func[block].wave.succs[..] else { return };
+    let is_harmless = |&inst: &Inst| {
+        let is_vgpr = |result: &Operand| result.as_reg().is_some_and(|reg| reg.file() == RegFile::Vector);
+        let flags = func.opcode(inst).flags();
+        flags.contains(Flags::VALU)
+            && !flags.intersects(Flags::CONVERGENT | Flags::SIDE_EFFECTS)
+            && func.defs(inst).iter().all(is_vgpr)
+    };
+    if let [body @ .., _] = &func[then].insts[..]
+        && func.opcode(func.terminator(block)) == Opcode::BRANCH_EXEC
+        && then > block
+        && func[then].wave.succs[..] == [join]
+        && body.len() <= SHORTER_THAN_A_BRANCH
+        && body.iter().all(is_harmless)
+    {
+        func[block].wave.succs.pop();
+    }
+}
+
 fn bypass_empty_blocks(func: &mut Function, target: Target) {
     let mut destinations: Vec<Block> = func.blocks().collect();
     for block in func.blocks().rev() {
@@ -36,7 +59,8 @@ fn bypass_empty_blocks(func: &mut Function, target: Target) {
         (data.lanes, data.wave.preds) = (Edges::default(), Default::default());
         data.wave.succs.iter_mut().for_each(|succ| *succ = destinations[succ.index()]);
         data.wave.succs.dedup();
-        let [succ] = data.wave.succs[..] else { continue };
+        drop_needless_skip(func, block);
+        let [succ] = func[block].wave.succs[..] else { continue };
 
         let terminator = func.terminator(block);
         func[terminator].opcode = Opcode::JUMP;

@@ -1,26 +1,59 @@
-//! Gives an instruction that accumulates in place its short form, which VOPD can also pair. Requires physical registers.
+//! Finds shorter spellings that depend on the registers that were assigned.
+//!
+//! An instruction that accumulates in place gets its short form, which VOPD can also pair. Two moves into the words of
+//! an aligned pair become one.
 
-use gcn_isa::{RegFile, Target};
-use gcn_mir::{Function, Operand};
+use gcn_isa::{Opcode, Reg, RegFile, Target, Type, is_inline_constant};
+use gcn_mir::{Function, Inst, Operand};
 
 /// Shrinks the instructions of a function.
 pub fn shrink_instructions(func: &mut Function, target: Target) {
-    let is_vgpr = |operand: Operand| operand.as_reg().is_some_and(|reg| reg.file() == RegFile::Vector);
     for block in func.blocks() {
-        for index in 0..func[block].insts.len() {
-            let inst = func[block].insts[index];
-            if let Some(short) = func.opcode(inst).in_place().filter(|&short| target.supports(short))
-                && let [result, a, b, addend] = *func.operands(inst)
-                && result == addend
-                && (a.mods() | b.mods() | addend.mods()).is_empty()
-                && (is_vgpr(a) || is_vgpr(b))
-            {
-                func[inst].opcode = short;
-                // The short encoding needs a VGPR as its second source.
-                if !is_vgpr(b) {
-                    func.uses_mut(inst).swap(0, 1);
-                }
-            }
+        let mut insts = std::mem::take(&mut func[block].insts);
+        insts.iter().for_each(|&inst| accumulate_in_place(func, inst, target));
+        insts.dedup_by(|second, first| join_moves(func, *first, *second, target).is_some());
+        func[block].insts = insts;
+    }
+}
+
+fn accumulate_in_place(func: &mut Function, inst: Inst, target: Target) {
+    let is_vgpr = |operand: Operand| operand.as_reg().is_some_and(|reg| reg.file() == RegFile::Vector);
+    if let Some(short) = func.opcode(inst).in_place().filter(|&short| target.supports(short))
+        && let [result, a, b, addend] = *func.operands(inst)
+        && result == addend
+        && (a.mods() | b.mods() | addend.mods()).is_empty()
+        && (is_vgpr(a) || is_vgpr(b))
+    {
+        func[inst].opcode = short;
+        // The short encoding needs a VGPR as its second source.
+        if !is_vgpr(b) {
+            func.uses_mut(inst).swap(0, 1);
         }
     }
+}
+
+/// Makes `first` do the work of both, if it can.
+fn join_moves(func: &mut Function, first: Inst, second: Inst, target: Target) -> Option<()> {
+    let wide = match (func.opcode(first), func.opcode(second)) {
+        (Opcode::S_MOV_B32, Opcode::S_MOV_B32) => Opcode::S_MOV_B64,
+        (Opcode::V_MOV_B32, Opcode::V_MOV_B32) if target.supports(Opcode::V_MOV_B64) => Opcode::V_MOV_B64,
+        _ => return None,
+    };
+    let (&[to_low, low], &[to_high, high]) = (func.operands(first), func.operands(second)) else { return None };
+    let inline = |low: u64, high: u64| {
+        let bits = high << 32 | low & 0xffff_ffff;
+        Operand::wide_imm(bits).filter(|_| is_inline_constant(target, Type::I64, bits))
+    };
+    let source = pair(low, high).or_else(|| inline(low.as_imm()?, high.as_imm()?))?;
+    let operands = [pair(to_low, to_high)?, source];
+    func.operands_mut(first).copy_from_slice(&operands);
+    func[first].opcode = wide;
+    Some(())
+}
+
+/// The aligned pair whose words these are.
+fn pair(low: Operand, high: Operand) -> Option<Operand> {
+    let reg = low.as_reg().filter(|reg| reg.is_numbered() && reg.index() % 2 == 0)?;
+    let word = |offset| Operand::from(Reg::new(reg.file(), reg.index() + offset, 1));
+    ([low, high] == [word(0), word(1)]).then(|| Reg::new(reg.file(), reg.index(), 2).into())
 }

@@ -44,6 +44,7 @@ pub static PASSES: &[Pass] = &[
     needed("lower-abi", Phase::Normalized, |f, cx| gcn_lower::lower_abi(f, cx.symbols, cx.linkage, cx.target)),
     needed("legalize", Phase::Lowered, |f, cx| gcn_lower::legalize(f, cx.target)),
     optional("hoist", Phase::Legalized, |f, _| Ok(gcn_lower::hoist_invariants(f))),
+    optional("mark-unclobbered", Phase::Legalized, |f, _| Ok(gcn_lower::mark_unclobbered(f))),
     optional("merge-accesses", Phase::Legalized, |f, _| Ok(gcn_lower::merge_accesses(f))),
     needed("select-banks", Phase::Legalized, |f, cx| gcn_regbank::select_banks(f, cx.target, cx.options.bank_mode())),
     needed("select", Phase::Banked, |f, cx| gcn_isel::select_instructions(f, cx.target)),

@@ -1,7 +1,7 @@
 //! From what a front end wrote to what the hardware can do, still in generic operations.
 //!
 //! [`expand_operations`], [`normalize_cfg`], [`promote_allocas`], [`lower_abi`] and [`legalize`] run in that order,
-//! and then [`hoist_invariants`] and [`merge_accesses`].
+//! and then [`hoist_invariants`], [`mark_unclobbered`] and [`merge_accesses`].
 
 mod abi;
 mod cfg;
@@ -13,6 +13,6 @@ mod promote;
 pub use abi::{KernargLayout, Linkage, lower_abi};
 pub use cfg::normalize_cfg;
 pub use expand::expand_operations;
-pub use improve::{hoist_invariants, merge_accesses};
+pub use improve::{hoist_invariants, mark_unclobbered, merge_accesses};
 pub use legalize::legalize;
 pub use promote::promote_allocas;

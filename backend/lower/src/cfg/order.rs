@@ -32,7 +32,18 @@ pub fn nested(func: &mut Function, dominators: &Dominators) -> Vec<Block> {
     while let Some(block) = stack.pop() {
         order.push(block);
         order.extend(exit_of[block.index()]);
+        let first = stack.len();
         stack.extend(std::iter::successors(last_child[block.index()], |child| previous_sibling[child.index()]));
+        // A phi's default value goes first. Written later, it would have to wait for the other side's load.
+        let only_feeds_phis = |child: Block| {
+            matches!(func[child].lanes.succs[..], [join] if !func.phis(join).is_empty())
+                && func[child].insts.len() == 1
+                && func[child].lanes.preds[..] == [block]
+                && last_child[child.index()].is_none()
+        };
+        if let Some(position) = stack[first..].iter().rposition(|&child| only_feeds_phis(child)) {
+            stack[first + position..].rotate_left(1);
+        }
     }
     order
 }

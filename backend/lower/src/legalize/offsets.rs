@@ -114,6 +114,12 @@ impl Legalizer<'_> {
             let new = self.element(word, 0)?;
             terms = self.outer_terms(new, InstFlags::NSW);
         }
+        if terms.is_none() {
+            // Whatever wraps, a constant that only fills the remainder's low bits causes no carry.
+            let unchecked = self.terms(word, InstFlags::empty(), depth)?;
+            let room = |terms: &Terms| 1i64 << self.out.zeros(terms.rest).trailing_ones().min(31);
+            terms = unchecked.filter(|terms| (1..room(terms)).contains(&terms.constant));
+        }
         Ok(terms.map(|Terms { rest, constant }| {
             let high = self.fill(rest, if is_signed { Extension::Sign } else { Extension::Zeros });
             Terms { rest: self.out.collect(&[rest, high]), constant }

@@ -34,6 +34,15 @@ fn is_packed(ty: Type) -> bool {
     ty.is_vector() && matches!(ty.scalar_bits(), 8 | 16)
 }
 
+/// The bits that a loop's phi never has: the lowest ones, if it starts without them and steps over them.
+fn zeros_of_counter(func: &Function, phi: Inst, at_start: u32) -> u32 {
+    let counter = func.result(phi);
+    let sum = func.def_inst(func.arg(phi, 1)).filter(|&def| func.opcode(def) == Opcode::G_ADD);
+    let sum = sum.filter(|&sum| func.ty(counter) == Type::I32 && func.arg(sum, 0) == counter);
+    let step = sum.and_then(|sum| func.constant_bits(func.arg(sum, 1)));
+    step.map_or(0, |step| !u32::MAX.unbounded_shl((at_start & !(step as u32)).trailing_ones()))
+}
+
 impl Legalizer<'_> {
     /// Before a jump: prepares the sources of the successor's phis.
     pub(super) fn leave_to_phis(&mut self) -> Result<()> {
@@ -82,8 +91,8 @@ impl Legalizer<'_> {
                     words.push(columns[0][row]);
                     continue;
                 }
-                let zeros =
-                    if is_header { 0 } else { sources.clone().fold(u32::MAX, |all, each| all & self.out.zeros(each)) };
+                let zeros = sources.clone().fold(u32::MAX, |all, each| all & self.out.zeros(each));
+                let zeros = if is_header { zeros_of_counter(old, phi, zeros) } else { zeros };
                 let word = self.out.new_value(if is_boolean(ty) { Type::I1 } else { Type::I32 });
                 let inst = self.out.func.new_inst(Head::new(Opcode::PHI, old[phi].source), [word], sources);
                 self.out.append(inst);

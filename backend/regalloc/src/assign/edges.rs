@@ -7,12 +7,20 @@ use super::Assigner;
 use super::state::Home;
 use crate::atoms::Atom;
 use crate::liveness::Liveness;
+use crate::units::Units;
 
 /// One atom of a phi, and what the current edge gives it.
 struct Incoming {
     atom: Atom,
     from: Operand,
     current: Home,
+}
+
+/// The places that the phis of one block have set aside for groups that are still to be defined.
+#[derive(Default)]
+struct LaterTuples {
+    bases: Vec<(u32, u16)>,
+    taken: Units,
 }
 
 impl Assigner<'_> {
@@ -90,11 +98,13 @@ impl Assigner<'_> {
         self.load_entry(block);
         // Those that can stay where their sources are go first, so that no other takes the place.
         let mut displaced = Vec::new();
+        let mut later = LaterTuples::default();
         let mut first_word = 0;
         for &phi in phis {
             let span = self.atoms.span(self.func.result(phi));
-            match self.preferred_place(span, self.allocatable & !self.state.occupied, incoming[first_word].current.unit)
-            {
+            let free = self.allocatable & !self.state.occupied;
+            let near = incoming[first_word].current.unit.or_else(|| self.in_later_tuple(phi, free, &mut later));
+            match self.preferred_place(span, free, near) {
                 Some(unit) => self.define(span, unit),
                 None => displaced.push(span),
             }
@@ -112,6 +122,23 @@ impl Assigner<'_> {
             }
         }
         incoming.iter().for_each(|each| self.phi_homes[each.atom.index()] = self.state.homes[each.atom.index()]);
+    }
+
+    /// A place for a phi that lets a tuple which another edge brings, such as a load's, arrive without copies.
+    fn in_later_tuple(&self, phi: Inst, free: Units, later: &mut LaterTuples) -> Option<u16> {
+        let mut sources = self.func.args(phi).map(|source| self.atoms.data[self.atoms.of(source)[0].index()]);
+        let source = sources.find(|source| {
+            let group = &self.atoms.groups[source.group as usize];
+            group.units > source.units.into() && group.base.is_none()
+        })?;
+        if let Some(&(_, base)) = later.bases.iter().find(|known| known.0 == source.group) {
+            return Some(base + source.offset);
+        }
+        let units = self.atoms.groups[source.group as usize].units;
+        let base = self.first_fit(free & !later.taken, units)?;
+        later.taken.insert(base..base + units);
+        later.bases.push((source.group, base));
+        Some(base + source.offset)
     }
 
     /// If the loop that `header` starts needs too many registers, spills ahead of it what it will have to.

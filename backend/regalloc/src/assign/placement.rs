@@ -38,7 +38,9 @@ impl Assigner<'_> {
     #[inline]
     pub(super) fn first_fit(&self, free: Units, length: u16) -> Option<u16> {
         let alignment = self.alignment(length);
-        (free & !(self.promised | self.resting)).first_run(length, alignment).or_else(|| free.first_run(length, alignment))
+        (free & !(self.promised | self.resting))
+            .first_run(length, alignment)
+            .or_else(|| free.first_run(length, alignment))
     }
 
     /// Where an atom's group puts it.

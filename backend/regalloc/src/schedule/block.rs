@@ -75,6 +75,12 @@ impl Body {
         &self.edges[range.start as usize..range.end as usize]
     }
 
+    /// Half of the words that come from vector memory, which is slow. The order needs room for some of them anyway.
+    pub fn words_from_afar(&self) -> i32 {
+        let nodes = (0..).zip(&self.opcodes).filter(|(_, opcode)| opcode.flags().contains(Flags::VMEM));
+        nodes.map(|(node, _)| self.results(node).vector).sum::<i32>() / 2
+    }
+
     /// The registers that a node's results take.
     pub fn results(&self, node: u32) -> Demand {
         let writes = &self.nodes[node as usize].writes;

@@ -19,6 +19,8 @@ use crate::liveness::Liveness;
 
 /// Registers that assignment loses to alignment and to the gaps between tuples.
 const SLACK: u32 = 4;
+/// The most registers that a block may take for loads in flight, even if that costs occupancy.
+const ROOM_FOR_LOADS: i32 = 24;
 
 /// Schedules a function.
 pub fn schedule(func: &mut Function, target: Target) {
@@ -36,7 +38,8 @@ pub fn schedule(func: &mut Function, target: Target) {
         let body = tracker.describe(func, &atoms, &liveness, block);
         let (order, profile) =
             pressure::best_order(&body, &mut tracker, Demand { scalar: usable(budget.sgprs.into()), vector: ample });
-        highest = profile.iter().fold(highest, |highest, demand| demand.vector.max(highest));
+        let room = body.words_from_afar().min(ROOM_FOR_LOADS);
+        highest = profile.iter().fold(highest, |highest, demand| (demand.vector + room).max(highest));
         if order.len() > 1 {
             plans.push((block, body, order, profile));
         }
