@@ -62,6 +62,10 @@ impl Scalars {
             awaited.set(AluWrites::VA_VCC, inst.read & VCC != 0);
             awaited.set(AluWrites::VA_SDST, inst.read & !VCC != 0);
             self.settle(awaited);
+            // Where paths join on which each ALU wrote VCC, LLVM 22 waits for neither before such a read.
+            if checks.has_scalar_forwarding && inst.read & VCC != 0 {
+                self.unsettled.iter_mut().for_each(|writes| writes.registers &= !VCC);
+            }
         }
         if let Some((writes, (_, fix))) =
             self.unsettled.iter().zip(WRITERS).find(|(writes, _)| writes.registers & inst.read != 0)

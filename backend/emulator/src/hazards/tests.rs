@@ -136,3 +136,10 @@ fn a_pair_that_the_vector_alu_has_read_needs_a_wait_on_gfx12() {
     }
     passes("gfx1201", "v_mov_b32 v0, s0; s_mov_b32 s2, 0; v_mov_b32 v0, s2");
 }
+
+#[test]
+fn on_gfx12_only_the_vector_alu_is_held_to_a_wait_for_vcc() {
+    let write = "v_cndmask_b32 v0, v1, v2, vcc_lo; s_mov_b32 vcc_lo, 0";
+    needs("gfx1201", write, "s_wait_alu 0xfffe", "v_mov_b32 v0, vcc_lo", "sa_sdst");
+    passes("gfx1201", &format!("{write}; s_mov_b32 s0, vcc_lo"));
+}
