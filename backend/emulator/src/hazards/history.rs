@@ -5,7 +5,7 @@ use gcn_isa::{Flags, Reg};
 
 use super::prepared::Half;
 use super::{Checks, Prepared, fault};
-use crate::error::Checked;
+use crate::error::{Checked, Fault};
 
 /// More than the longest gap in wait states. A gap in vector instructions is over too after this many of any kind.
 const LENGTH: usize = 32;
@@ -46,7 +46,8 @@ impl History {
     }
 
     /// Checks one rule for its second instruction. Says whether the rule may concern later instructions too.
-    pub fn check_pair(&self, checks: &Checks, number: usize, next: &Prepared) -> Checked<bool> {
+    /// A fault comes with the number of wait states that are missing.
+    pub fn check_pair(&self, checks: &Checks, number: usize, next: &Prepared) -> Result<bool, (u8, Box<Fault>)> {
         let pair = Pair { checks, number, rule: checks.rules.rule(number) };
         if !self.window(checks, pair.rule).any(|(inst, _)| inst.opens >> number & 1 != 0) {
             return Ok(false);
@@ -62,7 +63,7 @@ impl History {
             Fix::InsertVectorNop => "put `v_nop` between them".to_owned(),
             Fix::InsertSelfMove => "put another vector instruction between them".to_owned(),
         };
-        Err(fault(pair.rule.doc, &fix, first.address))
+        Err((missing, fault(pair.rule.doc, &fix, first.address)))
     }
 
     /// Checks that the run that a memory instruction continues could be replayed.

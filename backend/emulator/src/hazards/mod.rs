@@ -47,10 +47,17 @@ impl Tracker {
     }
 
     fn check(&mut self, checks: &Checks, next: &Prepared) -> Checked {
+        let mut broken = Vec::new();
         for number in members(next.closes & self.suspects) {
-            if !self.history.check_pair(checks, number, next)? {
-                self.suspects &= !(1 << number);
+            match self.history.check_pair(checks, number, next) {
+                Ok(true) => {}
+                Ok(false) => self.suspects &= !(1 << number),
+                Err(rule) => broken.push(rule),
             }
+        }
+        // The fix of the rule that asks for most mends the others too.
+        if let Some((_, fault)) = broken.into_iter().max_by_key(|&(missing, _)| missing) {
+            return Err(fault);
         }
         if next.is_special {
             if next.shifts_by_last_vgpr {
