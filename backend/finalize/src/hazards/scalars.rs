@@ -16,7 +16,7 @@ const VCC: Scalars = 3 << Reg::VCC.index();
 const EVEN: Scalars = Scalars::MAX / 3;
 
 #[inline]
-fn scalars<'a>(operands: &'a [Operand]) -> Scalars {
+fn scalars(operands: &[Operand]) -> Scalars {
     let tracked = registers(operands).filter(|reg| reg.first_unit() < Reg::M0.first_unit());
     tracked.map(dwords).fold(0, |set, dwords| set | ((1 << dwords.len()) - 1) << dwords.start)
 }
