@@ -3,7 +3,7 @@
 use std::fmt::Write;
 use std::num::NonZeroUsize;
 
-use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{BenchmarkId, Criterion, Throughput};
 use gcn::{Compiler, Options};
 
 /// A loop of `steps` unrolled steps. Each loads, computes, and stores in some lanes only.
@@ -67,5 +67,8 @@ fn pipeline(criterion: &mut Criterion) {
     }
 }
 
-criterion_group!(benches, pipeline);
-criterion_main!(benches);
+fn main() {
+    let mut criterion = Criterion::default().configure_from_args();
+    pipeline(&mut criterion);
+    criterion.final_summary();
+}

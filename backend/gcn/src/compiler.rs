@@ -33,7 +33,7 @@ pub struct KernelReport {
     pub name: String,
     /// The GPU and its options.
     pub target: Target,
-    /// Its registers and memory.
+    /// Its registers and memory, without those of the functions that it calls.
     pub resources: Resources,
 }
 

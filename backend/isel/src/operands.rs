@@ -128,7 +128,7 @@ impl Selection<'_> {
         operands.extend(
             modifiers
                 .iter()
-                .filter(|&&(modifier, bits)| bits as i32 != modifier.default_value() as i32)
+                .filter(|&&(modifier, bits)| bits as i32 != modifier.default_value())
                 .map(|&(modifier, bits)| Operand::Modifier(modifier, bits as i32)),
         );
 

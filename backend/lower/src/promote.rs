@@ -108,7 +108,7 @@ fn find_allocas(func: &Function) -> (Vec<Alloca>, Vec<Option<Pointer>>) {
         {
             let alloca = &mut allocas[index];
             alloca.escapes |=
-                position > 0 || !is_derivation && !(is_access && offset.saturating_add(bytes_of(ty)) <= alloca.bytes);
+                position > 0 || !(is_derivation || is_access && offset.saturating_add(bytes_of(ty)) <= alloca.bytes);
             if is_access {
                 alloca.cell_bytes = 1 << (alloca.cell_bytes | offset | bytes_of(ty)).trailing_zeros();
             }

@@ -80,3 +80,33 @@ impl Budget {
         vgprs & !Units::below(first) & Units::below(first + vgprs.count())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use gcn_isa::{Convention, Reg, Target};
+
+    use super::Budget;
+
+    fn budget(kind: &str, properties: &str) -> Budget {
+        let target = Target::new("gfx900", "").unwrap();
+        let module = gcn_mir::text::parse(&format!("{kind} @f {{\n{properties}\nG_RETURN\n}}"), Some(target)).unwrap();
+        Budget::new(&module.functions[0], target)
+    }
+
+    #[test]
+    fn exec_m0_the_stack_and_the_scratch_resource_are_never_allocated() {
+        let allocatable = budget("function", "").allocatable_sgprs();
+        let resource = Target::new("gfx900", "").unwrap().convention().scratch_resource().unwrap();
+        for reg in [Reg::EXEC, Reg::M0, Convention::STACK_POINTER, resource] {
+            assert!(!allocatable.has_any(reg.first_unit()..reg.first_unit() + reg.unit_count()), "{reg}");
+        }
+    }
+
+    #[test]
+    fn nothing_beyond_the_budget_is_allocated_and_temporaries_are_kept_back() {
+        let budget = budget("kernel", "max_sgprs: 30\nmax_vgprs: 20");
+        for (allocatable, most) in [(budget.allocatable_sgprs(), 30), (budget.allocatable_vgprs(0), 20)] {
+            assert!((most / 2..most).contains(&allocatable.registers()));
+        }
+    }
+}

@@ -70,7 +70,7 @@ impl Abi<'_> {
                 self.store_private(address, part, align_log2);
             }
         } else {
-            let words: Vec<Value> = parts.into_iter().flat_map(|part| self.to_words(part)).collect();
+            let words: Vec<Value> = parts.into_iter().flat_map(|part| self.words_of(part)).collect();
             sources.extend(
                 words.into_iter().enumerate().map(|(index, word)| Operand::fixed(word, result_register(index))),
             );
@@ -134,7 +134,7 @@ impl Abi<'_> {
             }
             return Ok(());
         }
-        for word in self.to_words(arg) {
+        for word in self.words_of(arg) {
             match locations.word(matches!(marker, Some((Opcode::G_IN_REGISTER, _)))) {
                 Location::Register(reg) => sources.push(Operand::fixed(word, reg)),
                 Location::Stack(offset) => {

@@ -54,13 +54,13 @@ pub fn word_count(ty: Type) -> usize {
 }
 
 impl Abi<'_> {
-    pub(super) fn to_words(&mut self, value: Value) -> Vec<Value> {
+    pub(super) fn words_of(&mut self, value: Value) -> Vec<Value> {
         let ty = self.func.ty(value);
         if goes_by_element(ty) {
             let element = |lane: u32| {
                 let lane = self.func.constant(Type::I32, lane.into());
                 let element = self.push(self.head(Opcode::G_EXTRACT_ELEMENT, ty), ty.scalar(), &[value, lane]);
-                self.to_words(element)
+                self.words_of(element)
             };
             return (0..ty.lanes()).flat_map(element).collect();
         }
