@@ -48,9 +48,4 @@ impl Definition {
     pub fn semantics(self) -> Option<&'static str> {
         DEFINITIONS[self.0].1.map(Text::get)
     }
-
-    /// The patterns whose result has the instruction, each as `SOURCE => RESULT`.
-    pub fn patterns(self) -> impl Iterator<Item = (Place, &'static str)> {
-        PATTERNS.iter().filter(move |it| usize::from(it.0) == self.0).map(|&(_, place, text)| (place, text.get()))
-    }
 }

@@ -22,6 +22,7 @@ mod operation;
 mod pattern;
 mod reg;
 mod registers;
+pub mod rules;
 mod signature;
 mod table;
 mod target;

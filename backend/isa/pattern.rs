@@ -3,6 +3,7 @@
 //! Patterns see legalized code. A value there is a boolean, a word or a tuple of words, and an operation's types say
 //! how it reads them. So reinterpreting bits is never an operation.
 
+use crate::rules::Query;
 use crate::table::generated;
 use crate::{Feature, Modifier, Opcode, Reg, SourceMods, Target, Type, TypeKind, eval};
 
@@ -42,6 +43,10 @@ pub trait Context {
     fn target(&self) -> Target;
     /// The sources of the operation that defines a value, if it is this one and may be looked into.
     fn sources<const N: usize>(&self, value: Self::Value, operator: Operator) -> Option<[Self::Value; N]>;
+    /// Why [`Self::sources`] does not look into a value although this operation defines it, for people.
+    fn obstacle(&self, _value: Self::Value, _operator: Operator) -> Option<&'static str> {
+        None
+    }
     /// The two words that a value is put together from, if it is.
     fn halves(&mut self, value: Self::Value) -> Option<[Self::Value; 2]>;
     /// The bits of a constant.

@@ -2,7 +2,7 @@
 //
 // A pattern replaces a dag of generic operations. `$x` is any value, a number or a quoted float is that constant, and
 // `(...):$name` names a node. Of the patterns that match, the one with the highest priority wins, then the one that
-// asks for most.
+// asks for most. The build refuses a pattern that can never win, and two that can tie.
 
 def all;
 
@@ -15,6 +15,12 @@ class Pattern<dag source, dag result> {
   int Priority = 0;
   // Whether the new operations get the flags of the old one, such as `afn`.
   bit KeepsFlags = 0;
+
+  // What the semantic check allows. A floating-point result may be wrong by this many units in the last place, or by
+  // this distance, and by anything where the values of the source's variables are outside the domain.
+  int Ulps = 0;
+  string AbsoluteError = "0";
+  dag Domain = (all);
 }
 
 // Improves generic code. The result is rewritten in its turn, so it must be simpler.

@@ -4,7 +4,7 @@ foreach type = [i32, i64] in {
   foreach op = [add, sub, or, xor] in def : Combine<(op type:$x, 0), (type $x)>;
   foreach op = [shl, lshr, ashr] in def : Combine<(op type:$x, 0), (type $x)>;
   def : Combine<(mul type:$x, 0), (type 0)>;
-  def : Combine<(sub type:$x, $x), (type 0)>;
+  def : Combine<(sub type:$x, $x), (type 0)> { let Priority = 1; }
   def : Combine<(select 1, type:$x, $y), (type $x)>;
   def : Combine<(select 0, type:$x, $y), (type $y)>;
   def : Combine<(select $c, type:$x, $x), (type $x)> { let Priority = 1; }

@@ -56,9 +56,11 @@ def : ScalarPat<(fshr i32:$x, $y, $n), (lo (S_LSHR_B64 (pair $y, $x), (and $n, 3
 defvar Upper = (lshr i32:$y, 16);
 def : ScalarPat<(i32 (pack i16:$x, $y)), (S_PACK_LL_B32_B16 (raw $x), (raw $y))>;
 def : VectorPat<(i32 (pack i16:$x, $y)), (V_PERM_B32 (raw $y), (raw $x), 0x05040100)>;
-def : VectorPat<(i32 (pack i16:$x, (raw Upper))), (V_PERM_B32 $y, (raw $x), 0x07060100)>;
+def : VectorPat<(i32 (pack i16:$x, (raw Upper))), (V_PERM_B32 $y, (raw $x), 0x07060100)> { let Priority = 1; }
 def : VectorPat<(i32 (pack (raw Upper), i16:$x)), (V_PERM_B32 (raw $x), $y, 0x05040302)>;
-def : VectorPat<(i32 (pack (i16 (raw (lshr i32:$x, 16))), (raw Upper))), (V_PERM_B32 $y, $x, 0x07060302)>;
+def : VectorPat<(i32 (pack (i16 (raw (lshr i32:$x, 16))), (raw Upper))), (V_PERM_B32 $y, $x, 0x07060302)> {
+  let Priority = 2;
+}
 
 // Signs. Where it can, the selector folds these into the instruction that reads them.
 

@@ -1,6 +1,9 @@
 //! Drives a module through the pipeline.
 
+use std::sync::Arc;
+
 use gcn_isa::Target;
+use gcn_isa::rules::{Patterns, RuleSet};
 use gcn_lower::Linkage;
 use gcn_mir::{Function, InstFlags, Module, Resources};
 use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
@@ -12,7 +15,10 @@ use crate::{Contraction, Error, Options, Timings, targets};
 /// Compiles modules with one set of options. It has no other state, so threads can share it.
 #[derive(Clone, Debug, Default)]
 pub struct Compiler {
-    options: Options,
+    pub(crate) options: Options,
+    pub(crate) patterns: Vec<&'static Patterns>,
+    /// The same patterns, by root operation.
+    rules: Option<Arc<RuleSet>>,
 }
 
 /// What a compilation gives.
@@ -40,21 +46,33 @@ pub struct KernelReport {
 impl Compiler {
     /// A compiler with these options.
     pub fn new(options: Options) -> Self {
-        Self { options }
+        Self { options, ..Self::default() }
+    }
+
+    /// Adds patterns from [`gcn_pattern`](crate::gcn_pattern). They are tried before the built-in ones: by priority, and
+    /// then in the order in which they were added.
+    #[must_use]
+    pub fn with_patterns(mut self, patterns: &[&'static Patterns]) -> Self {
+        self.patterns.extend(patterns);
+        self.rules = Some(Arc::new(RuleSet::new(&[&self.patterns, &gcn_isel::PATTERNS])));
+        self
     }
 
     /// Compiles LLVM IR, as text or bitcode, or MIR text.
     pub fn compile(&self, source: &[u8]) -> Result<Compiled, Error> {
         let mut timings = Timings::new(self.options.time_passes);
+        let module = self.read(source, &mut timings)?;
+        self.run(module, timings, self.options.verify || gcn_mir::text::is_mir(source))
+    }
+
+    pub(crate) fn read(&self, source: &[u8], timings: &mut Timings) -> Result<Module, Error> {
         if gcn_mir::text::is_mir(source) {
             let target = self.options.cpu.as_ref().map(|cpu| Target::new(cpu, &self.options.features)).transpose()?;
             let text =
                 str::from_utf8(source).map_err(|error| gcn_mir::Error::invalid(error.valid_up_to() as u32, error))?;
-            let module = timings.measure("read", || gcn_mir::text::parse(text, target))?;
-            return self.run(module, timings, true);
+            return Ok(timings.measure("read", || gcn_mir::text::parse(text, target))?);
         }
-        let module = timings.measure("read", || gcn_reader::read(source))?;
-        self.run(module, timings, self.options.verify)
+        Ok(timings.measure("read", || gcn_reader::read(source))?)
     }
 
     /// Compiles a module that was made with the [`Builder`](gcn_mir::Builder).
@@ -63,7 +81,7 @@ impl Compiler {
     }
 
     fn run(&self, mut module: Module, mut timings: Timings, verifies_input: bool) -> Result<Compiled, Error> {
-        let options = &self.options;
+        let (options, rules) = (&self.options, self.rules.as_deref());
         let module_target = targets::of_module(&module, options)?;
         let targets = module
             .functions
@@ -76,7 +94,7 @@ impl Compiler {
         let work = |(func, target): &mut (&mut Function, Target)| {
             compile_function(
                 func,
-                &Context { target: *target, symbols: &module.symbols, linkage: &linkage, options },
+                &Context { target: *target, symbols: &module.symbols, linkage: &linkage, options, rules },
                 verifies_input,
             )
         };
@@ -109,7 +127,7 @@ impl Compiler {
 }
 
 /// Runs the passes on one function, and encodes it unless they stop early.
-fn compile_function(
+pub(crate) fn compile_function(
     func: &mut Function,
     context: &Context<'_>,
     verifies_input: bool,

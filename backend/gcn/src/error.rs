@@ -19,6 +19,9 @@ pub enum Error {
     /// Neither the options nor the input name a processor.
     #[error("the input names no processor; choose one, as in --mcpu gfx942")]
     NoProcessor,
+    /// The function that was asked for is not there.
+    #[error("the input defines no function `{0}`")]
+    NoFunction(String),
 }
 
 impl Error {

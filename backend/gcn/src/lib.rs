@@ -16,6 +16,7 @@
 mod compiler;
 mod emit;
 mod error;
+mod explain;
 mod options;
 mod pipeline;
 mod targets;
@@ -23,9 +24,15 @@ mod timings;
 
 pub use compiler::{Compiled, Compiler, KernelReport};
 pub use error::Error;
+pub use explain::Question;
+pub use gcn_check::{self as check, check_patterns};
+pub use gcn_isa::rules::Patterns;
+pub use gcn_macros::gcn_pattern;
 pub use gcn_mc::emit::FileType;
 pub use gcn_regbank::Mode as BankMode;
 pub use options::{Contraction, Options};
 pub use pipeline::{PASSES, Pass};
 pub use timings::Timings;
+#[doc(hidden)]
+pub use {gcn_isa::with_vocabulary, gcn_macros::compile_pattern};
 pub use {gcn_emulator as emulator, gcn_isa as isa, gcn_mc as mc, gcn_mir as mir};

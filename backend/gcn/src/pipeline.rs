@@ -1,6 +1,7 @@
 //! The passes, in order. `docs/architecture.md` has a paragraph on each.
 
 use gcn_isa::Target;
+use gcn_isa::rules::RuleSet;
 use gcn_lower::Linkage;
 use gcn_mir::{Function, Phase, Result, Symbols};
 
@@ -12,6 +13,8 @@ pub(crate) struct Context<'a> {
     pub symbols: &'a Symbols,
     pub linkage: &'a Linkage,
     pub options: &'a Options,
+    /// The patterns to try before the generated matchers.
+    pub rules: Option<&'a RuleSet>,
 }
 
 /// One step from MIR to MIR.
@@ -42,12 +45,12 @@ pub static PASSES: &[Pass] = &[
     needed("normalize-cfg", Phase::Generic, |f, _| gcn_lower::normalize_cfg(f)),
     optional("promote-allocas", Phase::Normalized, |f, _| Ok(gcn_lower::promote_allocas(f))),
     needed("lower-abi", Phase::Normalized, |f, cx| gcn_lower::lower_abi(f, cx.symbols, cx.linkage, cx.target)),
-    needed("legalize", Phase::Lowered, |f, cx| gcn_lower::legalize(f, cx.target)),
+    needed("legalize", Phase::Lowered, |f, cx| gcn_lower::legalize(f, cx.target, cx.rules)),
     optional("hoist", Phase::Legalized, |f, _| Ok(gcn_lower::hoist_invariants(f))),
     optional("mark-unclobbered", Phase::Legalized, |f, _| Ok(gcn_lower::mark_unclobbered(f))),
     optional("merge-accesses", Phase::Legalized, |f, _| Ok(gcn_lower::merge_accesses(f))),
     needed("select-banks", Phase::Legalized, |f, cx| gcn_regbank::select_banks(f, cx.target, cx.options.bank_mode())),
-    needed("select", Phase::Banked, |f, cx| gcn_isel::select_instructions(f, cx.target)),
+    needed("select", Phase::Banked, |f, cx| gcn_isel::select_instructions(f, cx.target, cx.rules)),
     needed("whole-wave", Phase::Selected, |f, cx| gcn_structurize::mark_whole_wave(f, cx.target)),
     optional("schedule", Phase::Selected, |f, cx| Ok(gcn_regalloc::schedule(f, cx.target))),
     needed("structurize", Phase::Selected, |f, cx| Ok(gcn_structurize::structurize(f, cx.target))),

@@ -12,6 +12,20 @@ impl Selection<'_> {
         if self.unit == Unit::Scalar { Bank::Sgpr } else { Bank::Vgpr }
     }
 
+    /// Folding an operation must make it unneeded, and must not move it to another block or to the other unit.
+    #[inline]
+    fn obstacle_to_folding(&self, value: Value) -> Option<&'static str> {
+        if self.func.def_inst(value).and_then(|def| self.blocks.get(def.index())) != Some(&self.block) {
+            Some("is in another block")
+        } else if self.use_counts[value.index()] != 1 {
+            Some("has other uses")
+        } else if (self.func.bank(value) == Some(Bank::Sgpr)) != (self.unit == Unit::Scalar) {
+            Some("is computed by the other unit")
+        } else {
+            None
+        }
+    }
+
     /// The sources of the `COLLECT` that defines a value.
     pub(crate) fn collected(&self, value: Value) -> Option<&[Operand]> {
         let def = self.func.def_inst(value).filter(|&def| self.func.opcode(def) == Opcode::COLLECT)?;
@@ -71,13 +85,14 @@ impl Context for Selection<'_> {
         self.target
     }
 
-    /// Folding an operation must make it unneeded, and must not move it to another block or to the other unit.
     #[inline]
     fn sources<const N: usize>(&self, value: Value, operator: Operator) -> Option<[Value; N]> {
-        let sources = self.func.sources_if(value, operator)?;
-        let is_scalar = self.func.bank(value) == Some(Bank::Sgpr);
-        let is_here = self.blocks.get(self.func.def_inst(value)?.index()) == Some(&self.block);
-        (is_here && self.use_counts[value.index()] == 1 && is_scalar == (self.unit == Unit::Scalar)).then_some(sources)
+        self.func.sources_if(value, operator).filter(|_| self.obstacle_to_folding(value).is_none())
+    }
+
+    fn obstacle(&self, value: Value, operator: Operator) -> Option<&'static str> {
+        let def = self.func.def_inst(value)?;
+        self.obstacle_to_folding(value).filter(|_| self.func.operator(def) == operator)
     }
 
     fn halves(&mut self, value: Value) -> Option<[Value; 2]> {

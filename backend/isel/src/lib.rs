@@ -10,16 +10,19 @@ mod address;
 mod context;
 mod memory;
 mod operands;
+mod patterns;
 mod pseudo;
 
+use gcn_isa::rules::{Event, RuleSet};
 use gcn_isa::{Bank, Opcode, Target, Type, Unit};
 use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Structure, Value};
 use smallvec::SmallVec;
 
 use crate::operands::RecentCopies;
+pub use crate::patterns::PATTERNS;
 
-/// Selects the instructions of a function.
-pub fn select_instructions(func: &mut Function, target: Target) -> Result<()> {
+/// Selects the instructions of a function. `rules` are tried first, and take the place of [`PATTERNS`].
+pub fn select_instructions(func: &mut Function, target: Target, rules: Option<&RuleSet>) -> Result<()> {
     if func.phase != Phase::Banked {
         return Err(Error::invalid(func.source, "instructions are selected only once every value has a bank"));
     }
@@ -39,6 +42,7 @@ pub fn select_instructions(func: &mut Function, target: Target) -> Result<()> {
         use_counts,
         func,
         target,
+        rules,
     };
     for block in selector.func.blocks().rev() {
         selector.select_block(block)?;
@@ -50,6 +54,7 @@ pub fn select_instructions(func: &mut Function, target: Target) -> Result<()> {
 struct Selection<'a> {
     func: &'a mut Function,
     target: Target,
+    rules: Option<&'a RuleSet>,
     structure: Structure,
     /// The block of each generic instruction.
     blocks: Vec<Block>,
@@ -95,13 +100,16 @@ impl Selection<'_> {
     }
 
     fn select(&mut self, inst: Inst, args: &[Value]) -> Result<()> {
+        if let Some(rules) = self.rules {
+            rules.record(Event::Selecting { operation: inst.index(), first_built: self.func.inst_count() });
+        }
         self.root = self.func[inst];
         let bank = self.func.results(inst).next().and_then(|result| self.func.bank(result));
         self.unit = if matches!(bank, None | Some(Bank::Sgpr)) { Unit::Scalar } else { Unit::Vector };
         let operator = self.func.operator(inst);
         let is_selected = self.select_pseudo(inst, args)
             || self.select_memory(inst, args)
-            || operator.select(self.unit, self, args).inspect(|&value| self.hand_over(value, inst)).is_some();
+            || self.select_by_pattern(operator, args).inspect(|&value| self.hand_over(value, inst)).is_some();
         if let Some(fault) = self.fault.take().or((!is_selected).then_some("no pattern matches it")) {
             let types = if operator.ty == Type::VOID { String::new() } else { format!(" on {}", operator.ty) };
             return Err(Error::unsupported(

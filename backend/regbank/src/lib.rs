@@ -9,6 +9,7 @@
 
 mod cost;
 mod mapping;
+mod reason;
 mod repair;
 mod uniformity;
 mod waterfall;
@@ -17,6 +18,7 @@ use gcn_isa::{Opcode, Target};
 use gcn_mir::{Error, Function, Phase, Result, Structure};
 
 use crate::mapping::Mapper;
+pub use crate::reason::explain_banks;
 use crate::repair::Repairs;
 use crate::uniformity::Uniformity;
 

@@ -47,6 +47,7 @@ pub fn generate(defs: impl AsRef<Path>, out: impl AsRef<Path>) -> Result<(), Err
 fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
     let mut texts = Texts::default();
     let semantics = Semantics::new(model)?;
+    let patterns = crate::patterns::emit_patterns(model, &semantics)?;
     Ok(vec![
         ("processors", processors::emit(model)?),
         ("registers", registers::emit(model)?),
@@ -70,7 +71,8 @@ fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
         ("convention", abi::convention(model)?),
         ("operations", operations::emit(model, &mut texts)?),
         ("memory_opcodes", memory_opcodes::emit(model)?),
-        ("patterns", crate::patterns::emit_patterns(model.records, &semantics)?),
+        ("patterns", patterns.matchers),
+        ("rules", patterns.rules),
         ("texts", texts.emit()),
     ])
 }

@@ -1,6 +1,7 @@
 //! What the emitters share: literals, enums and bit sets from records, and pools that store each entry once.
 
 use std::hash::Hash;
+use std::path::Path;
 
 use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -8,7 +9,7 @@ use quote::{ToTokens, format_ident, quote};
 use rustc_hash::FxHashMap;
 
 use crate::model::all;
-use crate::tablegen::{Error, Record};
+use crate::tablegen::{Error, Record, Records};
 
 /// An integer literal without a suffix.
 pub fn int(value: impl TryInto<i128>) -> Literal {
@@ -25,6 +26,14 @@ pub fn array<T: ToTokens>(name: &str, ty: TokenStream, items: impl IntoIterator<
     let (name, items) = (format_ident!("{name}"), items.into_iter().collect::<Vec<_>>());
     let count = int(items.len());
     quote!(static #name: [#ty; #count] = [#(#items),*];)
+}
+
+/// The file of a record, from the root of the repository.
+pub fn defs_path(records: &Records, record: Record<'_>) -> String {
+    let root = records.files().first().and_then(|main| main.parent()).unwrap_or(Path::new(""));
+    let location = record.location();
+    let path = Path::new("defs").join(location.path().strip_prefix(root).unwrap_or(location.path()));
+    path.to_string_lossy().replace('\\', "/")
 }
 
 /// What a record is called in Rust: its field `Name` if it is anonymous, and otherwise its own name without the

@@ -1,6 +1,6 @@
 //! The plain selection rule of each instruction: its semantics, read backwards.
 
-use super::{Kind, Rule};
+use super::{Kind, Rule, Settings};
 use crate::Type;
 use crate::semantics::{Described, Expr, ExprKind, Meaning, Semantics};
 use crate::tablegen::{Dag, Error, Record, Records};
@@ -11,7 +11,8 @@ const NEVER_LEGAL: [&str; 10] =
 /// An instruction with one of these traits does more than its dag shows, or is not to be chosen by it.
 const EXCLUDING_TRAITS: [&str; 4] = ["WritesExec", "Convergent", "Mix", "NotSelected"];
 
-pub(super) fn rules<'r>(records: &'r Records, semantics: &Semantics) -> Result<Vec<Rule<'r>>, Error> {
+/// Each rule, with the record of its instruction.
+pub(super) fn rules<'r>(records: &'r Records, semantics: &Semantics) -> Result<Vec<(Record<'r>, Rule)>, Error> {
     let mut rules = Vec::new();
     for described in semantics.instructions() {
         let record = records.require(&described.name)?;
@@ -23,23 +24,22 @@ pub(super) fn rules<'r>(records: &'r Records, semantics: &Semantics) -> Result<V
         }
         let unmasked = without_shift_masks(meaning);
         let shapes = [Some(meaning.clone()), (unmasked != *meaning).then_some(unmasked)];
-        rules.extend(shapes.into_iter().flatten().map(|source| rule(record, described, sources, source)));
+        rules.extend(shapes.into_iter().flatten().map(|source| (record, rule(described, sources, source))));
     }
     Ok(rules)
 }
 
-fn rule<'r>(origin: Record<'r>, described: &Described, sources: &[(String, Type)], source: Expr) -> Rule<'r> {
+fn rule(described: &Described, sources: &[(String, Type)], source: Expr) -> Rule {
     let args =
         sources.iter().map(|(name, ty)| Expr { kind: ExprKind::Var(name.clone()), ty: *ty, name: None }).collect();
+    let kind = if described.is_scalar { Kind::Scalar } else { Kind::Vector };
     Rule {
-        origin,
-        kind: if described.is_scalar { Kind::Scalar } else { Kind::Vector },
+        settings: Settings { kind, ..Settings::default() },
         result: Expr { kind: ExprKind::Op { operator: described.name.clone(), args }, ty: source.ty, name: None },
         source,
         conditions: Vec::new(),
-        features: Vec::new(),
-        priority: 0,
-        keeps_flags: false,
+        domain: Vec::new(),
+        is_derived: true,
     }
 }
 

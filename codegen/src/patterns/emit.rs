@@ -6,34 +6,12 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::lower::{Matcher, Test};
-use super::vocabulary::{Vocabulary, Word};
+use super::vocabulary::Vocabulary;
 use crate::Type;
 use crate::semantics::Slot;
-use crate::tablegen::Error;
-
-/// An error for each written pattern that an earlier one always beats.
-pub(super) fn find_hidden(matchers: &[Matcher<'_>]) -> Vec<Error> {
-    let mut errors = Vec::new();
-    for group in matchers.chunk_by(is_same_root) {
-        let tests: Vec<BTreeSet<&str>> =
-            group.iter().map(|matcher| path(matcher).map(|test| &*test.text).collect()).collect();
-        for (index, later) in group.iter().enumerate().filter(|(_, later)| later.rule.origin.is_a("Pattern")) {
-            let is_first_arrangement = !group[..index].iter().any(|other| other.rule.origin == later.rule.origin);
-            if let Some(winner) =
-                (0..index).find(|&earlier| is_first_arrangement && tests[earlier].is_subset(&tests[index]))
-            {
-                let error = later.rule.origin.error("this pattern can never win");
-                errors.push(
-                    error.with_note(group[winner].rule.origin, "this one comes first, and matches whenever it does"),
-                );
-            }
-        }
-    }
-    errors
-}
 
 fn is_same_root(a: &Matcher<'_>, b: &Matcher<'_>) -> bool {
-    (a.rule.kind.selects(), a.root) == (b.rule.kind.selects(), b.root)
+    (a.kind().selects(), a.root) == (b.kind().selects(), b.root)
 }
 
 fn path<'a>(matcher: &'a Matcher<'_>) -> impl Iterator<Item = &'a Test> {
@@ -56,15 +34,14 @@ fn tree(branches: &[(Vec<&Test>, &TokenStream)], depth: usize) -> TokenStream {
 }
 
 pub(super) fn matchers(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> TokenStream {
-    let (rewrites, selections) = matchers.split_at(matchers.partition_point(|matcher| !matcher.rule.kind.selects()));
+    let (rewrites, selections) = matchers.split_at(matchers.partition_point(|matcher| !matcher.kind().selects()));
     let (rewrite_arms, rewrite_functions) = functions(rewrites, "rewrite", &quote!(Rewriter));
     let (select_arms, select_functions) = functions(selections, "select", &quote!(Selector));
     let (rewrite_queries, select_queries) = (queries(rewrites, vocabulary), queries(selections, vocabulary));
 
     let yes = quote!(return true;);
     let selectable_arms = selections.chunk_by(is_same_root).map(|group| {
-        // Its one test is the one that names the sources.
-        let unconditional = group.iter().filter(|matcher| matcher.tests.len() == 1);
+        let unconditional = group.iter().filter(|matcher| matcher.is_unconditional());
         let branches: Vec<_> =
             unconditional.map(|matcher| (matcher.heading.iter().chain(&matcher.needs).collect(), &yes)).collect();
         let (opcode, tree) = (Vocabulary::opcode(group[0].root), tree(&branches, 0));
@@ -125,14 +102,22 @@ fn functions(matchers: &[Matcher<'_>], stage: &str, context: &TokenStream) -> (T
 
 fn queries(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> TokenStream {
     let used: BTreeSet<&str> = matchers.iter().flat_map(|matcher| &matcher.queries).map(String::as_str).collect();
-    let method = |name: &str| {
-        let (Word::Query { doc }, signature) = (vocabulary.word(name)?, vocabulary.signature(name)?) else {
-            return None;
-        };
+    let (mut methods, mut arms) = (Vec::new(), Vec::new());
+    for (name, doc) in vocabulary.queries().into_iter().filter(|query| used.contains(query.0)) {
+        let signature = vocabulary.signature(name).expect("a query has a signature");
         let result = if signature.result == Slot::Fixed(Type::int(1)) { quote!(bool) } else { quote!(u64) };
-        let (name, args) =
-            (format_ident!("{name}"), (0..signature.sources.len()).map(|index| format_ident!("value{index}")));
-        Some(quote!(#[doc = #doc] fn #name(&self, #(#args: V),*) -> #result;))
-    };
-    used.into_iter().filter_map(method).collect()
+        let (method, variant) = (format_ident!("{name}"), Vocabulary::variant(name));
+        let args: Vec<_> = (0..signature.sources.len()).map(|index| format_ident!("value{index}")).collect();
+        methods.push(quote!(#[doc = #doc] fn #method(&self, #(#args: V),*) -> #result;));
+        arms.push(quote!((Query::#variant, &[#(#args),*]) => Some(self.#method(#(#args),*).into())));
+    }
+    quote! {
+        #(#methods)*
+
+        /// Calls the method of a query, if it is one of these.
+        #[allow(clippy::useless_conversion)]
+        fn answer(&self, query: Query, values: &[V]) -> Option<u64> where V: Copy {
+            match (query, values) { #(#arms,)* _ => None }
+        }
+    }
 }

@@ -1,20 +1,25 @@
 //! The operators that patterns can use, and their signatures.
 
-use proc_macro2::TokenStream;
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
+use heck::ToUpperCamelCase;
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use rustc_hash::FxHashMap;
 
 use crate::Type;
 use crate::model::Operation;
-use crate::semantics::{Constraint, Signature, Slot};
+use crate::semantics::{Constraint, Signature, Size, Slot};
 use crate::tablegen::{Dag, Error, Record, Records};
 
 /// Joins a pattern's source, result and conditions into one tree, so that their types are inferred together.
-pub const RULE: &str = "a pattern";
+pub(super) const RULE: &str = "a pattern";
 
 /// What an operator stands for.
 #[derive(Clone, PartialEq, Eq, Debug)]
-pub enum Word {
+pub(super) enum Word {
     Operation {
         is_pure: bool,
         is_commutative: bool,
@@ -22,6 +27,9 @@ pub enum Word {
     Instruction,
     Modifier,
     Register,
+    Feature,
+    /// A Rust function on constants, by its position among those of its pattern.
+    Function(usize),
     Query {
         doc: String,
     },
@@ -29,12 +37,18 @@ pub enum Word {
     Builtin,
 }
 
+/// The operators that patterns can use. Its text form carries it from `gcn-isa` to the macro.
+#[derive(Default)]
 pub struct Vocabulary {
     words: FxHashMap<String, (Word, Signature)>,
+    /// The operations and instructions with more than one result.
+    with_second_result: BTreeSet<String>,
+    /// The queries that a pass does not answer, each with whether that pass is selection.
+    unanswered: BTreeSet<(String, bool)>,
 }
 
 impl Vocabulary {
-    pub fn new(records: &Records) -> Result<Self, Error> {
+    pub(super) fn new(records: &Records) -> Result<Self, Error> {
         let any = || Slot::Variable("T".to_owned(), Constraint::Any);
         let (word, boolean) = (|| Slot::Fixed(Type::int(32)), || Slot::Fixed(Type::int(1)));
         let builtins = [
@@ -53,6 +67,7 @@ impl Vocabulary {
         let mut words: FxHashMap<_, _> =
             builtins.into_iter().map(|(name, signature)| (name.to_owned(), (Word::Builtin, signature))).collect();
 
+        let mut with_second_result = BTreeSet::new();
         for record in records.defs() {
             let entry = if record.is_a("Operation") {
                 let is_commutative =
@@ -71,27 +86,165 @@ impl Vocabulary {
                 (Word::Modifier, Signature::new(word(), vec![Slot::Anything]))
             } else if record.is_a("NamedRegister") {
                 (Word::Register, Signature::new(Slot::Anything, vec![]))
+            } else if record.is_a("Feature") {
+                (Word::Feature, Signature::new(boolean(), vec![]))
             } else {
                 continue;
             };
+            let holder = if entry.0 == Word::Instruction { record.get("Operands")? } else { record };
+            if holder.value("Results").and_then(|it| it.to::<Dag<'_>>()).is_some_and(|it| it.args().len() > 1) {
+                with_second_result.insert(record.name().to_owned());
+            }
             words.insert(record.name().to_owned(), entry);
         }
-        Ok(Self { words })
+        Ok(Self { words, with_second_result, unanswered: BTreeSet::new() })
     }
 
-    pub fn word(&self, name: &str) -> Option<&Word> {
+    /// Adds a Rust function on constants, which is the `index`th of its pattern. Gives `false` if its name is taken.
+    pub fn add_function(&mut self, name: &str, index: usize, result: Type, sources: &[Type]) -> bool {
+        let signature = Signature::new(Slot::Fixed(result), sources.iter().copied().map(Slot::Fixed).collect());
+        self.words.insert(name.to_owned(), (Word::Function(index), signature)).is_none()
+    }
+
+    /// Whether a dag can start with this name.
+    pub fn is_operator(&self, name: &str) -> bool {
+        self.word(name).is_some_and(|word| *word != Word::Feature)
+    }
+
+    /// Whether `Needs` can list this name.
+    pub fn is_feature(&self, name: &str) -> bool {
+        self.word(name) == Some(&Word::Feature)
+    }
+
+    /// The name that is most like a misspelled one, if any is near.
+    pub fn nearest(&self, name: &str) -> Option<&str> {
+        let distance = |word: &str| strsim::osa_distance(&word.to_lowercase(), &name.to_lowercase());
+        let words = self.words.keys().filter(|word| word.len().abs_diff(name.len()) <= 2);
+        words.map(|word| (distance(word), word.as_str())).min().filter(|it| it.0 <= name.len() / 3).map(|it| it.1)
+    }
+
+    /// The name and the documentation of each query, sorted.
+    pub(super) fn queries(&self) -> BTreeSet<(&str, &str)> {
+        let words = self.words.iter().map(|(name, entry)| (name, &entry.0));
+        words
+            .filter_map(|(name, word)| if let Word::Query { doc } = word { Some((&**name, &**doc)) } else { None })
+            .collect()
+    }
+
+    /// Keeps, for rewriting and for selection, the queries that the pass answers.
+    pub(super) fn keep_queries(&mut self, is_answered: impl Fn(&str, bool) -> bool) {
+        let all = self.queries().into_iter().flat_map(|(name, _)| [(name.to_owned(), false), (name.to_owned(), true)]);
+        self.unanswered = all.filter(|(name, selects)| !is_answered(name, *selects)).collect();
+    }
+
+    pub(super) fn answers(&self, query: &str, selects: bool) -> bool {
+        !self.unanswered.contains(&(query.to_owned(), selects))
+    }
+
+    pub(super) fn has_second_result(&self, name: &str) -> bool {
+        self.with_second_result.contains(name)
+    }
+
+    /// The variant of `Query` for a query.
+    pub(super) fn variant(name: &str) -> Ident {
+        format_ident!("{}", name.to_upper_camel_case())
+    }
+
+    pub(super) fn word(&self, name: &str) -> Option<&Word> {
         self.words.get(name).map(|entry| &entry.0)
     }
 
-    pub fn signature(&self, name: &str) -> Option<&Signature> {
+    pub(super) fn signature(&self, name: &str) -> Option<&Signature> {
         self.words.get(name).map(|entry| &entry.1)
     }
 
     /// The path of an operation's or an instruction's constant.
-    pub fn opcode(name: &str) -> TokenStream {
+    pub(super) fn opcode(name: &str) -> TokenStream {
         let constant = format_ident!("{}", Operation::opcode_name(name));
         quote!(Opcode::#constant)
     }
+}
+
+/// How the text form spells the words that have no further data.
+const PLAIN_WORDS: [(&str, Word); 10] = [
+    ("effect", Word::Operation { is_pure: false, is_commutative: false }),
+    ("commutative-effect", Word::Operation { is_pure: false, is_commutative: true }),
+    ("pure", Word::Operation { is_pure: true, is_commutative: false }),
+    ("commutative", Word::Operation { is_pure: true, is_commutative: true }),
+    ("instruction", Word::Instruction),
+    ("modifier", Word::Modifier),
+    ("register", Word::Register),
+    ("feature", Word::Feature),
+    ("builtin", Word::Builtin),
+    ("query", Word::Query { doc: String::new() }),
+];
+const SIZES: [Size; 5] = [Size::Wider, Size::Narrower, Size::Same, Size::Double, Size::Half];
+const CONSTRAINTS: [Constraint; 3] = [Constraint::Any, Constraint::Int, Constraint::Float];
+
+/// One line for each word: its name, its kind, its result, its sources and its marks, with commas between them.
+impl fmt::Display for Vocabulary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut words: Vec<_> = self.words.iter().collect();
+        words.sort_unstable_by_key(|entry| entry.0);
+        for (name, (word, signature)) in words {
+            write!(f, "{name},{}", PLAIN_WORDS.iter().find(|it| it.1 == *word).map_or("query", |it| it.0))?;
+            for slot in [&signature.result].into_iter().chain(&signature.sources) {
+                match slot {
+                    Slot::Fixed(ty) => write!(f, ",{ty}")?,
+                    Slot::Variable(name, constraint) => write!(f, ",{name}:{constraint:?}")?,
+                    Slot::Anything => f.write_str(",any")?,
+                }
+            }
+            signature.size.iter().try_for_each(|size| write!(f, ",{size:?}"))?;
+            let marks = [
+                (signature.variadic, ",variadic"),
+                (self.has_second_result(name), ",second"),
+                (!self.answers(name, false), ",not-rewriting"),
+                (!self.answers(name, true), ",not-selecting"),
+                (true, "\n"),
+            ];
+            marks.iter().filter(|mark| mark.0).try_for_each(|mark| f.write_str(mark.1))?;
+        }
+        Ok(())
+    }
+}
+
+impl FromStr for Vocabulary {
+    type Err = ();
+
+    fn from_str(text: &str) -> Result<Self, ()> {
+        let mut vocabulary = Self::default();
+        for line in text.lines() {
+            let mut fields = line.split(',');
+            let (name, kind) = fields.next().zip(fields.next()).ok_or(())?;
+            let word = PLAIN_WORDS.into_iter().find(|it| it.0 == kind).ok_or(())?.1;
+            let mut signature = Signature::new(fields.next().and_then(slot).ok_or(())?, Vec::new());
+            for field in fields {
+                match field {
+                    _ if let Some(slot) = slot(field) => signature.sources.push(slot),
+                    "variadic" => signature.variadic = true,
+                    "second" => _ = vocabulary.with_second_result.insert(name.to_owned()),
+                    "not-rewriting" => _ = vocabulary.unanswered.insert((name.to_owned(), false)),
+                    "not-selecting" => _ = vocabulary.unanswered.insert((name.to_owned(), true)),
+                    _ => signature.size = Some(spelled_as(SIZES, field).ok_or(())?),
+                }
+            }
+            vocabulary.words.insert(name.to_owned(), (word, signature));
+        }
+        Ok(vocabulary)
+    }
+}
+
+fn slot(text: &str) -> Option<Slot> {
+    match text.split_once(':') {
+        Some((name, constraint)) => Some(Slot::Variable(name.to_owned(), spelled_as(CONSTRAINTS, constraint)?)),
+        None if text == "any" => Some(Slot::Anything),
+        None => text.parse().ok().map(Slot::Fixed),
+    }
+}
+
+fn spelled_as<T: fmt::Debug>(choices: impl IntoIterator<Item = T>, text: &str) -> Option<T> {
+    choices.into_iter().find(|choice| format!("{choice:?}") == text)
 }
 
 /// The signature of a record with `Results` and `Sources`. It has the first result, or a boolean in place of none.

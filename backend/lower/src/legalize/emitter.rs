@@ -2,6 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use gcn_isa::rules::RuleSet;
 use gcn_isa::{Context, Flags, Opcode, Operator, RewriteQueries, Rewriter, Target, Type};
 use gcn_mir::{Block, Error, Function, Head, Inst, InstFlags, Result, Structure, Value, ValueDef};
 use hashbrown::HashTable;
@@ -28,6 +29,8 @@ pub struct Emitter<'a> {
     pub target: Target,
     pub block: Block,
     pub source: u32,
+    /// What is tried before the generated matchers.
+    pub rules: Option<&'a RuleSet>,
     structure: Structure,
     insts: Vec<Inst>,
     /// The bits of each word that are known to be clear. Values beyond its end have none.
@@ -45,6 +48,7 @@ impl<'a> Emitter<'a> {
             structure: Structure::new(func),
             block: Block::ENTRY,
             source: func.source,
+            rules: None,
             insts: Vec::new(),
             zeros: Vec::with_capacity(expected_insts),
             available: HashTable::with_capacity(expected_insts / 2),
@@ -227,7 +231,8 @@ impl<'a> Emitter<'a> {
         }
         let outer_flags = std::mem::replace(&mut self.root_flags, flags);
         self.depth += 1;
-        let rewritten = operator.rewrite(self, args);
+        let first = self.rules.and_then(|rules| rules.rewrite(operator, self, args, self.source));
+        let rewritten = first.or_else(|| operator.rewrite(self, args));
         self.depth -= 1;
         self.root_flags = outer_flags;
         rewritten

@@ -18,6 +18,7 @@ mod pieces;
 mod vectors;
 mod wide;
 
+use gcn_isa::rules::RuleSet;
 use gcn_isa::{Flags, Opcode, Target, Type};
 use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Value};
 use smallvec::SmallVec;
@@ -29,8 +30,8 @@ pub(crate) use self::pieces::tuple;
 
 type Values = SmallVec<[Value; 8]>;
 
-/// Legalizes a function.
-pub fn legalize(func: &mut Function, target: Target) -> Result<()> {
+/// Legalizes a function. `rules` are tried before the patterns of `defs/`.
+pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>) -> Result<()> {
     let old = func.take_code();
     func.reserve(old.inst_count());
     let mut legalizer = Legalizer {
@@ -42,6 +43,7 @@ pub fn legalize(func: &mut Function, target: Target) -> Result<()> {
         out: Emitter::new(func, target, old.inst_count()),
         old: &old,
     };
+    legalizer.out.rules = rules;
     for block in old.blocks() {
         legalizer.out.start_block(block, old[block].insts.len());
         legalizer.enter_phis(block)?;

@@ -14,7 +14,7 @@ mod properties;
 mod records;
 
 pub use parse_module::{is_mir, parse};
-pub use print::{print, print_function};
+pub use print::{instruction_printer, print, print_function};
 
 /// The version of the format, which changes when old text would come to mean something else.
 pub const VERSION: u32 = 1;

@@ -5,7 +5,7 @@ use gcn_isa::Target;
 use super::print_operands::InstPrinter;
 use super::properties::{Output, Property, Record, write_field, write_fields};
 use super::{VERSION, defaults};
-use crate::{Block, Function, Graph, Module, Phase, Resources, Symbol, SymbolKind};
+use crate::{Block, Function, Graph, Inst, Module, Phase, Resources, Symbol, SymbolKind};
 
 /// The text of a module. The target gives the counters of wait instructions their names.
 pub fn print(module: &Module, target: Target) -> String {
@@ -33,6 +33,16 @@ pub fn print_function(module: &Module, func: &Function, target: Target) -> Strin
     let mut out = Output { text: String::new(), module };
     function(&mut out, func, target);
     out.text
+}
+
+/// Gives the text of single instructions, even those that the function has dropped. Values have one number in all.
+pub fn instruction_printer(module: &Module, func: &Function, target: Target) -> impl FnMut(Block, Inst) -> String {
+    let mut printer = InstPrinter::new(func, target);
+    move |block, inst| {
+        let mut out = Output { text: String::new(), module };
+        printer.instruction(&mut out, block, inst);
+        out.text.trim().to_owned()
+    }
 }
 
 fn declaration(out: &mut Output, symbol: Symbol) {

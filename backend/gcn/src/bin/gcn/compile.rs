@@ -144,8 +144,13 @@ pub fn options_for(target: &TargetFlags) -> Options {
 
 /// Compiles `source`, which was read from `path`.
 pub fn compile(options: Options, path: &Path, source: &[u8]) -> Result<Compiled, Failure> {
-    Compiler::new(options).compile(source).map_err(|error| match error {
+    Compiler::new(options).compile(source).map_err(|error| failure(error, path, source))
+}
+
+/// How the command fails on an error about `source`, which was read from `path`.
+pub fn failure(error: Error, path: &Path, source: &[u8]) -> Failure {
+    match error {
         Error::Input(_) => Failure::rendered(error.render(&files::display_name(path), source)),
         _ => Failure::usage(error),
-    })
+    }
 }

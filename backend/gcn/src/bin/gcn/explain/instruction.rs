@@ -1,8 +1,10 @@
 //! Gathers what the tables say about instructions, and renders it with the templates beside this file.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use gcn_isa::encoding::{Encoding, Field};
+use gcn_isa::rules::{BUILT_IN, Node, Rule};
 use gcn_isa::{Opcode, OperandInfo, Processor, Target};
 use gcn_mc::{decode, print};
 use tera::{Context, Tera, Value};
@@ -11,6 +13,10 @@ use crate::failure::Failure;
 
 const TEMPLATES: [(&str, &str); 2] =
     [("instruction", include_str!("instruction.md.tera")), ("reference", include_str!("reference.md.tera"))];
+
+/// Every pattern of the compiler, those derived from semantics included.
+static RULES: LazyLock<Vec<Rule>> =
+    LazyLock::new(|| gcn_isel::PATTERNS.into_iter().chain([&BUILT_IN]).flat_map(|it| it.distinct()).collect());
 
 /// A map for a template, from `key => value` pairs.
 macro_rules! map {
@@ -101,7 +107,8 @@ fn describe(opcode: Opcode, targets: &[Target]) -> Value {
     let operands =
         opcode.operands().iter().enumerate().map(|(index, it)| describe_operand(targets[0], opcode, index, it));
     let definition = opcode.definition().expect("an instruction has a record");
-    let patterns = definition.patterns().map(|(place, text)| map! { place => place.to_string(), text => text });
+    let patterns = RULES.iter().filter(|rule| produces(**rule, opcode, &targets));
+    let patterns = patterns.map(|rule| map! { place => rule.place(), text => rule.to_string() });
     map! {
         mnemonic => opcode.mnemonic(targets[targets.len() - 1]),
         record => opcode.name(),
@@ -113,6 +120,12 @@ fn describe(opcode: Opcode, targets: &[Target]) -> Value {
         encodings => encodings,
         patterns => patterns.collect::<Vec<_>>(),
     }
+}
+
+/// Whether a rule builds an instruction on any of the targets.
+fn produces(rule: Rule, opcode: Opcode, targets: &[Target]) -> bool {
+    rule.needs().any(|need| need.node() == Node::Instruction(opcode))
+        && targets.iter().any(|&target| rule.suits(target).is_ok())
 }
 
 /// Each distinct value of `of`, with the processors that give it.

@@ -1,0 +1,185 @@
+//! Tells how selection came to each instruction: its input, its bank, and the patterns that were tried.
+//!
+//! The passes run as they always do, but with a [recording](RuleSet::recording) set of rules, whose journal is told here.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::ops::Range;
+
+use gcn_isa::Target;
+use gcn_isa::rules::{Event, Rule, RuleSet, Stop};
+use gcn_lower::Linkage;
+use gcn_mir::{Block, Function, Inst, Module};
+
+use crate::compiler::compile_function;
+use crate::pipeline::{Context, PASSES, Pass};
+use crate::{Compiler, Error, Options, Timings, targets};
+
+/// The most characters of an input line that are shown.
+const LINE_WIDTH: usize = 120;
+
+/// What [`Compiler::explain`] is to show.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Question<'a> {
+    /// What to call the input.
+    pub name: &'a str,
+    /// The only function to show, without its `@`.
+    pub function: Option<&'a str>,
+    /// Whether to show the combines and expansions that were stopped too. There are many.
+    pub stopped_rewrites: bool,
+}
+
+/// The rules that were tried on an operation, in order, each with what stopped it.
+type Attempts = Vec<(Rule, Option<Stop>)>;
+
+/// What the selector did with an operation.
+struct Selected {
+    /// The indices of the instructions that it built.
+    built: Range<usize>,
+    attempts: Attempts,
+}
+
+impl Compiler {
+    /// Selects the instructions of LLVM IR or MIR text, and says for people how each came about.
+    pub fn explain(&self, source: &[u8], question: Question<'_>) -> Result<String, Error> {
+        let mut module = self.read(source, &mut Timings::new(false))?;
+        let linkage = Linkage::new(&module, targets::of_module(&module, &self.options)?)?;
+        let rules = RuleSet::recording(&[&self.patterns, &gcn_isel::PATTERNS]);
+        let is_asked = |func: &Function| question.function.is_none_or(|name| module.symbols[func.symbol].name == name);
+        let asked: Vec<usize> =
+            (0..module.functions.len()).filter(|&index| is_asked(&module.functions[index])).collect();
+        if let Some(name) = question.function.filter(|_| asked.is_empty()) {
+            return Err(Error::NoFunction(name.to_owned()));
+        }
+
+        let select = Pass::named("select").expect("the pipeline selects instructions");
+        let mut report = Report::new(source, question);
+        for index in asked {
+            let target = targets::of_function(&module.functions[index], &module, &self.options)?;
+            let (func, symbols) = (&mut module.functions[index], &module.symbols);
+            let run = |func: &mut Function, start_before, last| {
+                let options = &Options { start_before, stop_after: Some(last), ..self.options.clone() };
+                compile_function(
+                    func,
+                    &Context { target, symbols, linkage: &linkage, options, rules: Some(&rules) },
+                    true,
+                )
+            };
+            run(func, None, &PASSES[select.position() - 1])?;
+            let (banked, rewrites) = (func.clone(), rules.take_journal());
+            run(func, Some(select), select)?;
+            report.function(&module, [&banked, &module.functions[index]], target, [rewrites, rules.take_journal()]);
+        }
+        Ok(report.text)
+    }
+}
+
+struct Report<'a> {
+    text: String,
+    source: &'a [u8],
+    /// Where each line of a text starts.
+    line_starts: Option<Vec<usize>>,
+    question: Question<'a>,
+}
+
+impl<'a> Report<'a> {
+    fn new(source: &'a [u8], question: Question<'a>) -> Self {
+        let starts = || (0..=source.len()).filter(|&at| at == 0 || source[at - 1] == b'\n').collect();
+        Self { text: String::new(), source, line_starts: (!gcn_reader::is_bitcode(source)).then(starts), question }
+    }
+
+    fn line(&mut self, indent: usize, text: impl std::fmt::Display) {
+        writeln!(self.text, "{:indent$}{text}", "").expect("a string takes any text");
+    }
+
+    fn function(&mut self, module: &Module, [banked, func]: [&Function; 2], target: Target, journals: [Vec<Event>; 2]) {
+        let (mut rewrites, selections) = (by_source(&journals[0]), by_operation(&journals[1], func));
+        let banks = gcn_regbank::explain_banks(banked, target);
+        let mut print = gcn_mir::text::instruction_printer(module, func, target);
+        let placed = |func: &Function| -> Vec<(Block, Inst)> {
+            func.blocks().flat_map(|block| func[block].insts.iter().map(move |&inst| (block, inst))).collect()
+        };
+        let machine: BTreeMap<usize, (Block, Inst)> = placed(func).into_iter().map(|it| (it.1.index(), it)).collect();
+
+        let gap = if self.text.is_empty() { "" } else { "\n" };
+        self.line(0, format_args!("{gap}@{} for {target}", module.symbols[func.symbol].name));
+        let mut last_source = None;
+        for (block, inst) in placed(banked) {
+            let source = banked[inst].source;
+            if last_source.replace(source) != Some(source) {
+                self.input(source, rewrites.remove(&source).unwrap_or_default());
+            }
+            self.line(2, print(block, inst));
+            if let Some((bank, reason)) = &banks[inst.index()] {
+                self.line(4, format_args!("bank     {}: {reason}", format!("{bank:?}").to_lowercase()));
+            }
+            let Some(Selected { built, attempts }) = selections.get(&inst.index()) else {
+                self.line(4, "folded   into the instructions that use it");
+                continue;
+            };
+            self.attempts(4, "pattern", attempts);
+            if attempts.is_empty() && !built.is_empty() {
+                self.line(4, "pattern  none: the selector has code for this operation");
+            }
+            for (_, &(block, inst)) in machine.range(built.clone()) {
+                self.line(4, format_args!("gives    {}", print(block, inst)));
+            }
+        }
+        for (source, attempts) in rewrites.into_iter().filter(|it| it.1.iter().any(|attempt| attempt.1.is_none())) {
+            self.input(source, attempts);
+            self.line(2, "no operation is left of it");
+        }
+    }
+
+    /// Shows a place in the input, and the rewrites of what it became.
+    fn input(&mut self, offset: u32, mut rewrites: Attempts) {
+        let (name, offset) = (self.question.name, (offset as usize).min(self.source.len()));
+        let place = match &self.line_starts {
+            None => format!("{name}, byte {offset}"),
+            Some(starts) => {
+                let number = starts.partition_point(|&start| start <= offset);
+                let line = &self.source[starts[number - 1]..starts.get(number).copied().unwrap_or(self.source.len())];
+                let text = String::from_utf8_lossy(&line[..line.len().min(4 * LINE_WIDTH)]);
+                format!("{name}:{number}: {}", text.trim().chars().take(LINE_WIDTH).collect::<String>())
+            }
+        };
+        self.line(0, format_args!("\n{place}"));
+        rewrites.retain(|attempt| self.question.stopped_rewrites || attempt.1.is_none());
+        self.attempts(2, "rewrite", &rewrites);
+    }
+
+    fn attempts(&mut self, indent: usize, label: &str, attempts: &[(Rule, Option<Stop>)]) {
+        // Of the arrangements of one pattern, the one that came nearest says most.
+        for arrangements in attempts.chunk_by(|a, b| a.0.is_same_pattern(b.0) && a.1.is_some()) {
+            let nearest = arrangements.iter().rev().max_by_key(|attempt| attempt.1.map_or(u8::MAX, Stop::progress));
+            let &(rule, stop) = nearest.expect("a chunk is not empty");
+            let label = if stop.is_some() { "stopped" } else { label };
+            self.line(indent, format_args!("{label}  {rule}  [{}]", rule.place()));
+            stop.inspect(|stop| self.line(indent + 9, format_args!("because {stop}")));
+        }
+    }
+}
+
+fn by_source(journal: &[Event]) -> BTreeMap<u32, Attempts> {
+    let mut attempts = BTreeMap::<u32, Attempts>::new();
+    for &event in journal {
+        if let Event::Tried { source, rule, stop } = event {
+            attempts.entry(source).or_default().push((rule, stop));
+        }
+    }
+    attempts
+}
+
+fn by_operation(journal: &[Event], func: &Function) -> BTreeMap<usize, Selected> {
+    let (mut selections, mut attempts, mut end) = (BTreeMap::new(), Attempts::new(), func.inst_count());
+    for &event in journal.iter().rev() {
+        match event {
+            Event::Tried { rule, stop, .. } => attempts.push((rule, stop)),
+            Event::Selecting { operation, first_built } => {
+                let built = first_built..std::mem::replace(&mut end, first_built);
+                selections.insert(operation, Selected { built, attempts: attempts.drain(..).rev().collect() });
+            }
+        }
+    }
+    selections
+}
