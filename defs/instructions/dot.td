@@ -21,7 +21,8 @@ def V_DOT8_I32_IU4 : EitherSignDot<Op<_, _, 0x18, 0x18>, sudot8, [Alias<"v_dot8_
 
 class DotOf<Type sum, Type source> : Fn<sum, [source, source, sum], [Dot, Commutative]>;
 
-def V_DOT2_F32_F16   : Vop3p<DotOf<f32, v2f16>,  Op<0x23, 0x13,  0x13,  0x13>, (fdot2 $a, $b, $c), [DlInsts]>;
+def V_DOT2_F32_F16   : Vop3p<DotOf<f32, v2f16>,  Op<0x23, 0x13,  0x13,  0x13>, (fdot2 $a, $b, $c),
+                             [DlInsts, NotSelected]>;  // With `FlushesFactors` it differs from `fdot2`.
 def V_DOT2_F32_BF16  : Vop3p<DotOf<f32, v2bf16>, Op<   _,    _,  0x1a,  0x1a, gfx94 = 0x1a>,
                              (fdot2_f32_bf16 $a, $b, $c),
                              [RepeatsInline, Bf16DotInsts]>;

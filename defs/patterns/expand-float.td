@@ -24,12 +24,17 @@ foreach type = [f16, f32, f64] in {
 // Division. The correctly rounded one scales its operands out of the denormals, refines the reciprocal and the quotient
 // by Newton's method, and leaves the special cases to `div_fixup`.
 
-foreach type = [f16, f32] in {
-  def : Expand<(fdiv type:$x, $y), (fmul $x, (rcp $y)), (all (is_approximate))> { let KeepsFlags = 1; let Priority = 2; }
-  def : Expand<(fdiv "1.0", type:$y), (rcp $y), (all (is_approximate))> { let Priority = 2; }
-}
+// What `afn` allows is not held to any accuracy where the hardware's approximation meets a denormal.
+defvar NotDenormal = 0x36f;
+
+foreach type = [f16, f32] in
+  let Priority = 2, Domain = (all (fclass $y, NotDenormal), (fclass (fdiv "1.0", $y), NotDenormal)) in {
+    def : Expand<(fdiv type:$x, $y), (fmul $x, (rcp $y)), (all (is_approximate))> { let KeepsFlags = 1; let Ulps = 2; }
+    def : Expand<(fdiv "1.0", type:$y), (rcp $y), (all (is_approximate))> { let Ulps = 1; }
+  }
 def : Expand<(fdiv f32:$x, $y), (ldexp (fmul (frexp_mant $x), (rcp (frexp_mant $y))),
                                        (sub (i32 (frexp_exp $x)), (frexp_exp $y))), (all (allows_3_ulp))> {
+  let Ulps = 2;
   let Priority = 1;
 }
 
@@ -66,10 +71,15 @@ def : Expand<(fsqrt f32:$x), (fptrunc (fsqrt (f64 (fpext $x)))), (all (flushes_f
 
 defvar ZeroOrInfinite = 0x260;
 
-def : Expand<(fsqrt f32:$x), (sqrt $x), (all (is_approximate))> { let Priority = 2; }
+def : Expand<(fsqrt f32:$x), (sqrt $x), (all (is_approximate))> {
+  let Ulps = 1;
+  let Domain = (all (fclass $x, NotDenormal));
+  let Priority = 2;
+}
 def : Expand<(fsqrt f32:$x), (seq
   (folt $x, 0x00800000):$is_tiny,
   (ldexp (sqrt (ldexp $x, (select $is_tiny, 32, 0))), (select $is_tiny, -16, 0))), (all (allows_1_ulp))> {
+  let Ulps = 1;
   let Priority = 1;
 }
 def : Expand<(fsqrt f32:$x), (seq
@@ -99,9 +109,9 @@ def : Expand<(fsqrt f64:$x), (seq
 def : Expand<(fexp2 f32:$x), (exp2 $x), (all (flushes_f32))>;
 def : Expand<(flog2 f32:$x), (log $x), (all (flushes_f32))>;
 def : Expand<(fexp2 f32:$x), (ldexp (exp2 (fadd $x, (select (folt $x, "-126.0"):$is_tiny, "64.0", "0.0"))),
-                                    (select $is_tiny, -64, 0))>;
+                                    (select $is_tiny, -64, 0))> { let Ulps = 1; }
 def : Expand<(flog2 f32:$x), (fsub (log (ldexp $x, (select (folt $x, 0x00800000):$is_tiny, 32, 0))),
-                                   (select $is_tiny, "32.0", "0.0"))>;
+                                   (select $is_tiny, "32.0", "0.0"))> { let Ulps = 1; }
 def : Expand<(fexp2 f16:$x), (exp2 $x)>;
 def : Expand<(flog2 f16:$x), (log $x)>;
 
@@ -112,10 +122,18 @@ def : Expand<(i32 (frexp_exp f16:$x)), (frexp_exp (f32 (fpext $x)))>;
 
 foreach op = [fadd, fsub, fmul, fdiv, fminnum, fmaxnum, fminimum, fmaximum] in
   def : Expand<(op bf16:$x, $y), (fptrunc (op (f32 (fpext $x)), (fpext $y)))> { let KeepsFlags = 1; }
-foreach op = [fcanonicalize, ffloor, fceil, ftrunc, frint, fround, fsqrt, fexp2, flog2] in
+foreach op = [fcanonicalize, ffloor, fceil, ftrunc, frint, fround, fsqrt] in
   def : Expand<(op bf16:$x), (fptrunc (op (f32 (fpext $x))))> { let KeepsFlags = 1; }
+foreach op = [fexp2, flog2] in
+  def : Expand<(op bf16:$x), (fptrunc (op (f32 (fpext $x))))> { let KeepsFlags = 1; let Ulps = 1; }
 foreach op = [foeq, fone, folt, fole, fogt, foge, ford, funo, fueq, fune, fult, fule, fugt, fuge] in
   def : Expand<(op bf16:$x, $y), (op (f32 (fpext $x)), (fpext $y))>;
-def : Expand<(fma bf16:$x, $y, $z), (fptrunc (fma (f64 (fpext $x)), (fpext $y), (fpext $z)))>;
-def : Expand<(fclass bf16:$x, $classes), (fclass (f32 (fpext $x)), $classes)>;
+// The product is exact. An addend too small to show in the sum is made larger, since it may have to break a tie.
+def : Expand<(fma bf16:$x, $y, $z), (seq
+  (fmul (f64 (fpext $x)), (fpext $y)):$product,
+  (f64 (fpext $z)):$addend,
+  (fminnum (ldexp (fabs $product), -30), "1e300"):$least,
+  (fptrunc (fadd $product, (select (fone $addend, "0.0"), (fcopysign (fmaxnum (fabs $addend), $least), $addend), $addend))))>;
+// `fpext` would make a signalling NaN quiet.
+def : Expand<(fclass bf16:$x, $classes), (fclass (f32 (raw (shl (i32 (raw $x)), 16))), $classes)>;
 def : Expand<(ldexp bf16:$x, $n), (fptrunc (ldexp (f64 (fpext $x)), $n))>;
