@@ -242,7 +242,7 @@ fn queue() -> Vec<u8> {
     bytes
 }
 
-/// HSA's `hsa_kernel_dispatch_packet_t`, with the sizes of scratch and LDS and the addresses of descriptor and arguments.
+/// HSA's `hsa_kernel_dispatch_packet_t`, with the sizes of scratch and LDS, and the descriptor's and kernargs' places.
 fn packet(grid: &Grid, segment_sizes: [u32; 2], addresses: [u64; 2]) -> Vec<u8> {
     const KERNEL_DISPATCH: u16 = 2;
     let [x, y, z] = grid.local.map(|size| size as u16);

@@ -46,9 +46,7 @@ impl Grid {
         let grid = Self { dimensions: dimensions as u16, global, local, offset: padded(&launch.offset, 0) };
         for (axis, name) in AXES.into_iter().enumerate() {
             if interface.uniform_workgroup_size && !global[axis].is_multiple_of(local[axis]) {
-                return Err(format!(
-                    "the kernel requires whole work-groups, but the local size does not divide the global size in {name}"
-                ));
+                return Err(format!("the kernel requires whole work-groups, but the last in {name} is partial"));
             }
             if let Some(most) = interface.max_workgroups[axis].filter(|&most| most != 0 && grid.counts()[axis] > most) {
                 return Err(format!("the kernel allows at most {most} work-groups in {name}"));

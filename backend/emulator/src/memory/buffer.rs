@@ -38,7 +38,8 @@ impl Layout {
     }
 }
 
-/// The descriptor through which a wave reaches scratch where the hardware does not set that up. The wave adds its offset.
+/// The descriptor through which a wave reaches scratch where the hardware does not set that up.
+/// The wave adds its own offset.
 pub fn scratch_resource(target: Target) -> [u32; 4] {
     let mut words = [SCRATCH_BASE as u32, (SCRATCH_BASE >> 32) as u32, u32::MAX, 0];
     if let Some(layout) = Layout::new(target) {
