@@ -57,6 +57,10 @@ pub(super) fn read(cursor: &mut Cursor<'_>, name: &str, statement: &mut Statemen
     if !has_value && (cursor.byte(colon) == b'(' || is_operand_due && !is_switch()) {
         return Ok(false);
     }
+    // As the data of an image instruction, `a16` is an AGPR.
+    if statement.terms.is_empty() && name == Modifier::A16.name() {
+        return Ok(false);
+    }
     read_named(cursor, name, has_value, statement)
 }
 

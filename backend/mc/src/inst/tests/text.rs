@@ -89,6 +89,7 @@ fn spelling_is_loose() {
 #[test]
 fn a_first_operand_may_start_like_a_modifier() {
     assert_means("gfx1100", "v_cmpx_o_f32_e64 neg(0), v0", "v_cmpx_o_f32_e64 neg(0), v0");
+    assert_means("gfx90a", "image_load a16, v0, s[0:7] a16", "image_load a16, v0, s[0:7] a16");
 }
 
 #[test]
