@@ -39,3 +39,7 @@ def SET_REGISTER : PseudoInstruction<(outs variadic), (ins variadic), "Writes a 
 def SET_INACTIVE : PseudoInstruction<(outs T:$d), (ins T:$a, T:$inactive),
                                      "Copies `a` over the active lanes of `inactive`, which is tied to the result.">;
 def STRICT_WWM   : PseudoInstruction<(outs T:$d), (ins T:$a), "Copies what was computed with all lanes active.">;
+
+// The last source is the index of the statement. Each result has its bank from the start, which says if it is uniform.
+def INLINE_ASM : PseudoInstruction<(outs variadic), (ins variadic), "A statement of inline assembly.",
+                                   [MayLoad, MayStore, SideEffects, Convergent, Uniform]>;

@@ -13,6 +13,7 @@
 //! # Ok::<(), gcn::Error>(())
 //! ```
 
+mod assembly;
 mod compiler;
 mod emit;
 mod error;

@@ -11,6 +11,7 @@ impl Selection<'_> {
         match self.root.opcode {
             Opcode::LIVE_IN | Opcode::SPLIT | Opcode::JUMP | Opcode::GET_REGISTER => self.pending.push(inst),
             Opcode::CALL | Opcode::RETURN | Opcode::SET_REGISTER => self.bring_to_their_files(inst),
+            Opcode::INLINE_ASM => self.assembly(inst),
             Opcode::PHI => {
                 for (index, &arg) in args.iter().enumerate() {
                     self.func.uses_mut(inst)[index] = self.source_of_copy(arg, self.func.result(inst));
@@ -58,6 +59,19 @@ impl Selection<'_> {
             let bank = if source.is_fixed_to_vgpr() { Bank::Vgpr } else { Bank::Sgpr };
             if self.func.bank(value) != Some(bank) {
                 let copy = self.private_copy(value, bank);
+                self.func.replace_arg(inst, index, copy);
+            }
+        }
+        self.pending.push(inst);
+    }
+
+    /// Keeps inline assembly. A tied source gets a copy of its own, since the statement may read the value elsewhere too.
+    fn assembly(&mut self, inst: Inst) {
+        for index in 0..self.func.uses(inst).len() {
+            let Some(value) = self.func.uses(inst)[index].as_value() else { continue };
+            let binding = self.func.binding(inst, self.func.defs(inst).len() + index);
+            if self.func.bank(value) != Some(binding.bank()) || binding.tied.is_some() {
+                let copy = self.private_copy(value, binding.bank());
                 self.func.replace_arg(inst, index, copy);
             }
         }

@@ -109,6 +109,8 @@ pub struct Attributes {
     pub no_ieee_mode: bool,
     /// Whether clamping passes NaN through in place of making it zero.
     pub no_dx10_clamp: bool,
+    /// Its statements of inline assembly.
+    pub assembly: Vec<crate::Assembly>,
 }
 
 impl Attributes {

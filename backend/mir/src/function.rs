@@ -278,6 +278,7 @@ impl Function {
         let opcode = self.opcode(inst);
         match opcode.operands().get(index) {
             _ if opcode == Opcode::SET_INACTIVE && index == 2 => Constraint::Tied(0),
+            _ if opcode == Opcode::INLINE_ASM => self.constraint_of_binding(inst, index),
             _ if !opcode.is_instruction() => Constraint::Free,
             // One more source is what the result keeps in the lanes that the instruction leaves alone.
             None => Constraint::Tied(0),

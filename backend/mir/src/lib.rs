@@ -3,6 +3,7 @@
 //! A [`Module`] holds [`Function`]s, which a [`Builder`] writes. [`Phase`] says what each part of the pipeline may
 //! rely on, and [`verify`] checks it.
 
+mod assembly;
 mod attributes;
 mod builder;
 mod cfg;
@@ -24,6 +25,7 @@ pub mod text;
 mod value;
 mod verify;
 
+pub use assembly::{Assembly, Binding};
 pub use attributes::{Access, Attributes, Denormals, OpenClArgument, Parameter, Passing};
 pub use builder::Builder;
 pub use cfg::{Edges, Graph};

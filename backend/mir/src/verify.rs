@@ -58,6 +58,7 @@ fn check_place(func: &Function, inst: Inst, place: Place) -> Check {
     require(
         phase < Phase::Finalized
             || opcode.is_instruction()
+            || opcode == Opcode::INLINE_ASM
             || func.defs(inst).is_empty() && !flags.contains(Flags::TERMINATOR),
         "is not a machine instruction",
     )?;

@@ -11,13 +11,14 @@ mod liveness;
 mod schedule;
 mod units;
 
-use gcn_isa::Target;
+use gcn_isa::{RegFile, Target};
 use gcn_mir::{Function, Phase, Result};
 
 use crate::atoms::{Atoms, Pool};
 use crate::budget::Budget;
 use crate::liveness::Liveness;
 pub use crate::schedule::schedule;
+use crate::units::Units;
 
 /// Replaces every value with a register, and every phi with copies on its edges.
 ///
@@ -30,10 +31,16 @@ pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -
     let liveness = Liveness::new(func, &atoms);
     let budget = Budget::new(func, target);
 
+    // Inline assembly is assigned among the other VGPRs, where it cannot move whole-wave values aside.
+    let mut named = Units::default();
+    for reg in func.named_by_assembly().filter(|reg| reg.file() == RegFile::Vector) {
+        named.insert(2 * reg.index()..2 * (reg.index() + reg.dwords()));
+    }
+
     let mut assign = |pool, allocatable| assign::assign_pool(func, target, &mut atoms, &liveness, pool, allocatable);
     let scalar = assign(Pool::Scalar, budget.allocatable_sgprs())?;
     let vgprs = budget.allocatable_vgprs(scalar.slots);
-    let whole_wave = assign(Pool::WholeWave, budget.for_whole_wave(vgprs))?;
+    let whole_wave = assign(Pool::WholeWave, budget.for_whole_wave(vgprs) & !named)?;
     let vector = assign(Pool::Vector, vgprs & !whole_wave.touched)?;
 
     let resources = &mut func.resources;

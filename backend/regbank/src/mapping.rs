@@ -131,6 +131,7 @@ pub fn need(func: &Function, inst: Inst, index: usize, unit: Unit) -> Need {
             true
         }
         Opcode::CALL | Opcode::RETURN | Opcode::SET_REGISTER => !source.is_fixed_to_vgpr(),
+        Opcode::INLINE_ASM => func.binding(inst, func.defs(inst).len() + index).is_scalar,
         _ => index < 8 && opcode.scalar_sources() >> index & 1 != 0,
     };
     if is_scalar { Need::In(Bank::Sgpr) } else { Need::Either }

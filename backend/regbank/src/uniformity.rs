@@ -35,7 +35,7 @@ impl<'a> Uniformity<'a> {
             uses.extend(
                 func.args(inst).filter(|&value| func.def_inst(value).is_some()).map(|value| (value.as_u32(), inst)),
             );
-            if func.opcode(inst) == Opcode::LIVE_IN {
+            if matches!(func.opcode(inst), Opcode::LIVE_IN | Opcode::INLINE_ASM) {
                 pending.extend(func.results(inst).filter(|&value| func.bank(value) == Some(Bank::Vgpr)));
             }
         }
@@ -82,6 +82,7 @@ impl<'a> Uniformity<'a> {
     pub fn is_divergent_in(&self, func: &Function, value: Value, block: Block) -> bool {
         func.def_inst(value).is_some_and(|def| match func.opcode(def) {
             Opcode::LIVE_IN => func.bank(value) == Some(Bank::Vgpr),
+            Opcode::INLINE_ASM if func.bank(value) == Some(Bank::Vgpr) => true,
             _ => self.is_divergent(def) || self.escapes(func, value, block).is_some(),
         })
     }

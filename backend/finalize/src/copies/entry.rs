@@ -122,7 +122,8 @@ impl Lowering<'_> {
                 && *reg != Convention::STACK_POINTER
         };
         let save = |frame: &mut super::Frame, reg: Reg, flags| {
-            (reg.into(), Operand::Slot(reg.file(), frame.new_slot(reg.file())), flags)
+            let file = if reg.file() == RegFile::Scalar { RegFile::Scalar } else { RegFile::Vector };
+            (reg.into(), Operand::Slot(file, frame.new_slot(file)), flags)
         };
         let scalars: Vec<_> = frame
             .written
@@ -134,7 +135,8 @@ impl Lowering<'_> {
         let whole = frame.written_whole;
         let mut saves: Vec<_> = whole.of(RegFile::Vector).map(|reg| save(frame, reg, InstFlags::WHOLE_WAVE)).collect();
         self.has_whole_wave |= !saves.is_empty();
-        let vectors = frame.written.of(RegFile::Vector).filter(|reg| is_saved(reg) && !whole.contains(*reg));
+        let vectors = frame.written.of(RegFile::Vector).chain(frame.written.of(RegFile::Accumulator));
+        let vectors = vectors.filter(|reg| is_saved(reg) && !whole.contains(*reg));
         saves.extend(vectors.map(|reg| save(frame, reg, InstFlags::empty())));
         saves.extend(scalars);
         saves

@@ -59,7 +59,7 @@ impl Lowering<'_> {
         (self.source, self.flags) = (source, flags & InstFlags::WHOLE_WAVE);
         self.has_whole_wave |= !self.flags.is_empty();
         match (opcode, self.func.operands(inst)) {
-            _ if opcode.is_instruction() => self.out.push(inst),
+            _ if opcode.is_instruction() || opcode == Opcode::INLINE_ASM => self.out.push(inst),
             (
                 Opcode::COPY
                 | Opcode::PARALLEL_COPY

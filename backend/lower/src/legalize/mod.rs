@@ -8,6 +8,7 @@
 //! An integer of fewer than 32 or 64 bits lives in a word or a pair whose other bits are unspecified.
 
 mod arithmetic;
+mod assembly;
 mod demand;
 mod emitter;
 mod known_bits;
@@ -53,6 +54,7 @@ pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>) ->
         }
         legalizer.out.end_block()?;
     }
+    assembly::check_named_registers(func, target)?;
     func.remove_dead_code();
     func.phase = Phase::Legalized;
     Ok(())
@@ -109,6 +111,7 @@ impl Legalizer<'_> {
             Opcode::LIVE_IN | Opcode::CALL | Opcode::RETURN | Opcode::GET_REGISTER | Opcode::SET_REGISTER => {
                 self.keep(inst)
             }
+            Opcode::INLINE_ASM => self.keep(inst),
             Opcode::JUMP => {
                 self.leave_to_phis()?;
                 self.whole_operation(inst)

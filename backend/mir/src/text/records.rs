@@ -7,7 +7,7 @@ use super::properties::{
     Field, Output, Property, Record, Word, read_fields, read_flags, record, words, write_fields, write_flags,
 };
 use crate::{
-    Access, Alias, Attributes, Denormals, Global, Linkage, Module, OpenClArgument, Ordering, Parameter, Passing, Phase,
+    Access, Alias, Assembly, Attributes, Binding, Denormals, Global, Linkage, Module, OpenClArgument, Ordering, Parameter, Passing, Phase,
     Resources, Result, Scope, Space, Symbol, SymbolData, Visibility,
 };
 
@@ -15,6 +15,8 @@ record!(Module { code_object_version, opencl_version, printf_formats, aliases } 
 record!(SymbolData { linkage, visibility } except { name, kind, is_defined, source });
 record!(Alias { name, symbol, offset, linkage, visibility });
 record!(Global { space, bytes, align_log2, is_constant, contents, pointers });
+record!(Assembly { text, bindings });
+record!(Binding { is_scalar, is_early, is_half, tied, agpr });
 record!(Denormals { flush_sources, flush_results });
 record!(OpenClArgument { type_name, base_type, access, qualifiers });
 record!(Parameter { name, passing, bytes, align_log2, pointee_align_log2, access, no_alias, in_register, opencl });
@@ -35,6 +37,7 @@ record!(Attributes {
     denormals_f16_f64,
     no_ieee_mode,
     no_dx10_clamp,
+    assembly,
 } except { is_kernel });
 record!(Resources {
     inputs,

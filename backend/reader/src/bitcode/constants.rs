@@ -102,7 +102,12 @@ impl Reader<'_> {
                 let operator = Operator::ElementAddress(source, codes::address_flags(flags));
                 Constant::Expression(operator, Span::push(&mut self.ir.constants.operands, operands))
             }
-            (ASSEMBLY, _) => Constant::Refused("inline assembly"),
+            (ASSEMBLY, [_function_type, _flags, length, rest @ ..])
+                if let Some((text, [_, constraints @ ..])) = rest.split_at_checked(*length as usize) =>
+            {
+                let [text, constraints] = [text, constraints].map(|it| Span::push(&mut constants.words, it.iter().copied()));
+                Constant::Assembly(text, constraints)
+            }
             (BLOCK_ADDRESS, _) => Constant::Refused("`blockaddress`"),
             _ => Constant::Refused("a constant of an unknown kind"),
         })

@@ -202,6 +202,14 @@ impl Reader<'_> {
         }
     }
 
+    /// The text and the constraints of the inline assembly that a reference refers to, if it does.
+    pub(super) fn assembly_of(&self, Reference(number, _): Reference) -> Option<[Vec<u8>; 2]> {
+        let constants = &self.ir.constants;
+        let constant = ((number as usize) < constants.count()).then(|| constants.get(ConstantId(number)));
+        let Ok((_, Constant::Assembly(text, constraints))) = constant? else { return None };
+        Some([text, constraints].map(|span| constants.words[span.range()].iter().map(|&byte| byte as u8).collect()))
+    }
+
     /// The value that a reference refers to. A constant expression's instructions are written now, so operands must be
     /// asked for in the order that the text has them in.
     #[inline]

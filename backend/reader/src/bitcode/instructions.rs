@@ -216,8 +216,13 @@ impl Reader<'_> {
             return self.ir.types.mismatch("a function type", ty);
         };
         let callee = self.reference(fields)?;
+        let statement;
         let callee = match self.global_of(callee) {
             Some(id) => Callee::Global(id),
+            None if let Some(strings) = self.assembly_of(callee) => {
+                statement = strings;
+                Callee::Assembly(&statement[0], &statement[1])
+            }
             None => Callee::Pointer(self.value_of(callee)?),
         };
         self.function.arguments.clear();

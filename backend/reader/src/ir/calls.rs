@@ -12,9 +12,11 @@ use crate::error::{invalid, quoted, unsupported};
 
 /// What a call calls.
 #[derive(Clone, Copy, Debug)]
-pub enum Callee {
+pub enum Callee<'a> {
     Global(GlobalId),
     Pointer(Typed),
+    /// The text and the constraints of inline assembly.
+    Assembly(&'a [u8], &'a [u8]),
 }
 
 /// An argument, with the attributes that the call gives it.
@@ -22,7 +24,7 @@ pub type Argument = (Typed, ValueAttributes);
 
 /// A `call` instruction.
 pub struct Call<'a> {
-    pub callee: Callee,
+    pub callee: Callee<'a>,
     pub result: TypeId,
     /// The extension that the call says the result has.
     pub result_extension: Option<Opcode>,
@@ -65,6 +67,7 @@ impl Translator {
                 _ => (self.global_address(id, 0)?, Some(id)),
             },
             Callee::Pointer(pointer) => (pointer, None),
+            Callee::Assembly(text, constraints) => return self.call_assembly(text, constraints, call),
         };
         if let Some(obstacle) = call.obstacle {
             let callee = name.map_or_else(|| "a pointer".into(), |id| quoted(self.globals.name(id)));

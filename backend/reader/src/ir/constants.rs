@@ -47,6 +47,8 @@ pub enum Constant {
     List(Span),
     Global(GlobalId),
     Expression(Operator, Span),
+    /// The text and the constraints of inline assembly, one byte a word.
+    Assembly(Span, Span),
     /// Something that is refused by this name if it is used.
     Refused(&'static str),
 }
@@ -143,6 +145,7 @@ impl Translator {
             }
             (Constant::Global(global), _) => self.global_address(global, depth)?,
             (Constant::Expression(operator, operands), _) => self.expression(ty, operator, operands, depth)?,
+            (Constant::Assembly(..), _) => return invalid("inline assembly can only be called"),
             (Constant::Refused(what), _) => return unsupported(what),
             _ => return invalid(format!("this is not a constant of the type {}", self.types.describe(ty))),
         };

@@ -8,6 +8,7 @@
 mod address;
 mod aggregates;
 mod arithmetic;
+mod assembly;
 mod attributes;
 mod body;
 mod calls;

@@ -17,9 +17,14 @@ impl Parser<'_> {
             obstacle = obstacle.or(signature.is_variadic.then_some(Obstacle::Variadic));
             result = signature.result;
         }
+        let statement;
         let callee = match self.cursor.peek() {
             b'@' => Callee::Global(self.global()?),
-            _ if self.cursor.word() == b"asm" => return self.cursor.refuse("inline assembly"),
+            _ if self.cursor.eat_word("asm") => {
+                while ["sideeffect", "alignstack", "inteldialect", "unwind"].iter().any(|it| self.cursor.eat_word(it)) {}
+                statement = (self.cursor.string()?, self.cursor.expect(b',')?, self.cursor.string()?);
+                Callee::Assembly(&statement.0, &statement.2)
+            }
             _ => Callee::Pointer(self.value(pointer)?),
         };
         self.spare.arguments.clear();

@@ -43,7 +43,7 @@ impl Assigner<'_> {
 
         self.state.locked = Default::default();
         if is_constrained || is_call {
-            self.place_fixed(results, sources, is_call);
+            self.place_fixed(results, sources, self.func.opcode(inst));
         }
         if self.place_sources(sources).and_then(|()| self.place_results(inst, results, sources)).is_none() {
             let message =
@@ -96,8 +96,8 @@ impl Assigner<'_> {
             .then_some(start)
     }
 
-    fn place_fixed(&mut self, results: &mut [Request], sources: &mut [Request], is_call: bool) {
-        let file = self.pool.file();
+    fn place_fixed(&mut self, results: &mut [Request], sources: &mut [Request], opcode: Opcode) {
+        let (file, is_call) = (self.pool.file(), opcode == Opcode::CALL);
         let clobbered =
             if is_call { Units::of_registers(file, |reg| !Convention::is_preserved(reg)) } else { Units::default() };
         self.state.locked = clobbered;
@@ -121,8 +121,10 @@ impl Assigner<'_> {
             source.unit.inspect(|&unit| self.bring(source.span, unit, true));
         }
         let dies = |this: &Self, atom: Atom, _| this.last_use[atom.index()] == this.now;
+        // Inline assembly may write its named registers before it has read its sources.
+        let may_stay = |this: &Self, atom, unit| opcode != Opcode::INLINE_ASM && dies(this, atom, unit);
         for result in results.iter() {
-            result.unit.inspect(|&unit| self.clear(unit..unit + result.length, dies));
+            result.unit.inspect(|&unit| self.clear(unit..unit + result.length, may_stay));
         }
         if is_call {
             (0..RegFile::UNITS)
