@@ -18,6 +18,17 @@ pub enum Addressing {
 }
 
 impl Target {
+    /// All its instructions that do `op` on this many bits at one address.
+    pub fn memory_opcodes(self, addressing: Addressing, op: MemoryOp, bits: u32) -> impl Iterator<Item = Opcode> {
+        candidates(addressing, op, bits).iter().copied().filter(move |&opcode| self.supports(opcode))
+    }
+
+    /// The scalar instruction that reads this many bits of a buffer.
+    pub fn scalar_buffer_load(self, bits: u32) -> Option<Opcode> {
+        self.memory_opcodes(Addressing::Scalar, MemoryOp::Load, bits)
+            .find(|opcode| opcode.operands()[1].ty != Type::I64)
+    }
+
     /// The instruction that does `op` on a `ty` at one address, and that has a result or can do without one.
     #[inline]
     pub fn memory_opcode(self, addressing: Addressing, op: MemoryOp, ty: Type, has_result: bool) -> Option<Opcode> {

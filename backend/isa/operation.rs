@@ -12,8 +12,8 @@ impl Opcode {
         scalar_sources(self)
     }
 
-    /// What a generic atomic operation does to memory, if instructions can do that.
-    pub fn atomic_op(self) -> Option<MemoryOp> {
+    /// What a generic atomic or buffer operation does to memory, if instructions can do that.
+    pub fn memory_op(self) -> Option<MemoryOp> {
         effect(self)
     }
 
@@ -56,7 +56,7 @@ impl Intrinsic {
 fn is_type(text: &str) -> bool {
     let scalar = text.strip_prefix('v').map_or(text, |rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
     // tinygrad spells scalars as the IR does.
-    let is_word = matches!(text, "half" | "bfloat" | "float" | "double");
+    let is_word = matches!(scalar, "half" | "bfloat" | "float" | "double" | "ptr");
     let width = ["i", "f", "bf", "p"].iter().find_map(|kind| scalar.strip_prefix(kind));
     is_word || width.is_some_and(|width| width.starts_with(|c: char| c.is_ascii_digit()))
 }

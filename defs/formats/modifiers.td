@@ -8,6 +8,9 @@ class Modifier<string name, Notation notation, string doc, int initial = 0> {
   int Default = initial;
 }
 
+// In a pattern, a record of this class sets the modifier of its name.
+class ModifierOperator;
+
 // Vector ALU.
 def : Modifier<"clamp",      Presence,     "Saturates an integer result, or limits a float to [0, 1].">;
 def : Modifier<"omod",       OutputScale,  "Multiplies the result by 2, 4 or 0.5, for the values 1, 2 and 3.">;

@@ -7,7 +7,7 @@ def Scales  : Property;
 def NoOmod  : Property;
 
 // By default 16-bit operands have `op_sel`: from gfx11 always, and on gfx10 if there is no 32-bit form.
-def OpSel   : Property;
+def OpSel   : Property, ModifierOperator;
 def NoOpSel : Property;
 // Only the names of the halves show it.
 def UnlistedOpSel : Property;

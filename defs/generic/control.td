@@ -20,6 +20,9 @@ def freeze   : Shaping<(outs T:$d), (ins T:$a), "The source, or some fixed value
 def extract_bits    : Shaping<(outs T2:$d), (ins T:$a, i32:$first), "The bits from a constant position on.">;
 def extract_element : Shaping<(outs T2:$d), (ins T:$vector, Int2:$index), "One element of a vector.">;
 def insert_element  : Shaping<(outs T:$d), (ins T:$vector, T2:$element, Int2:$index), "Replaces one element.">;
+def extract_word    : Shaping<(outs i32:$d), (ins T:$tuple, i32:$index), "`extract_element`, once legalized.", [Whole]>;
+def insert_word     : Shaping<(outs T:$d), (ins T:$tuple, i32:$word, i32:$index), "`insert_element`, once legalized.",
+                              [Whole]>;
 def shuffle         : Shaping<(outs T2:$d), (ins T:$a, T:$b, Int2:$indices),
                               "The elements of both vectors that a constant vector of indices picks.">;
 

@@ -8,6 +8,17 @@ class GpuOperation<dag results, dag sources, string doc, list<Flag> flags = [], 
   list<string> ScalarSources = scalar;
 }
 
+// Names leave out `llvm.` and the types at their end.
+class AnyIntrinsic<string name> {
+  string Name = name;
+}
+
+class AmdgcnIntrinsic<string name> : AnyIntrinsic<"amdgcn." # !subst("_", ".", name)>;
+
+// An operation that is the intrinsic of its name.
+class Amdgcn<dag results, dag sources, string doc, list<Flag> flags = [], list<string> scalar = []>
+    : GpuOperation<results, sources, doc, flags, scalar>, AmdgcnIntrinsic<NAME>;
+
 // The kernel's inputs, which the ABI replaces.
 
 foreach axis = ["x", "y", "z"] in {
@@ -21,6 +32,8 @@ def kernarg_segment_ptr : GpuOperation<(outs i64:$d), (ins), "The address of the
 def implicitarg_ptr     : GpuOperation<(outs i64:$d), (ins), "The address of the hidden arguments.">;
 def groupstaticsize     : GpuOperation<(outs i32:$d), (ins), "The bytes of LDS that the kernel's variables take.">;
 def wavefrontsize       : GpuOperation<(outs i32:$d), (ins), "The number of lanes.">;
+def wave_id             : Amdgcn<(outs i32:$d), (ins), "The wave's place in its workgroup.">;
+def returnaddress       : GpuOperation<(outs i64:$d), (ins i32:$depth), "Where the function returns to, or else null.">;
 
 def assume_zeros   : GpuOperation<(outs i32:$d), (ins i32:$a, i32:$mask), "A value in which some bits are known to be clear.">;
 def local_base     : GpuOperation<(outs i32:$d), (ins), "The upper half of the flat addresses of the LDS.">;
@@ -29,6 +42,10 @@ def symbol_address : GpuOperation<(outs i64:$d), (ins i64:$address), "Computes a
 
 def div_scale : GpuOperation<(outs Float:$d, i1:$scaled), (ins Float:$a, Float:$denominator, Float:$numerator),
                              "`div_scale_value` and `div_scale_flag` at once.">;
+
+def div_scale_either : GpuOperation<(outs Float:$d, i1:$scaled), (ins Float:$numerator, Float:$denominator, i1:$first),
+                                    "`div_scale` of the first source, or else of the second.", [Expanded]>,
+                       AmdgcnIntrinsic<"div_scale">;
 
 // Booleans on their way between banks.
 
@@ -65,10 +82,27 @@ foreach half = ["lo", "hi"] in
   def mbcnt_#half : GpuOperation<(outs i32:$d), (ins i32:$mask, i32:$addend),
                                  "Counts the bits of one half of a mask that are below the lane's own.", [Divergent]>;
 
+defvar ManySteps = [Convergent, Expanded];
+
+def icmp : Amdgcn<(outs Int2:$d), (ins Int:$a, Int:$b, i32:$predicate), "The `ballot` of a comparison.", ManySteps>;
+def fcmp : Amdgcn<(outs Int2:$d), (ins Float:$a, Float:$b, i32:$predicate), "The `ballot` of a comparison.", ManySteps>;
+def wave_shuffle : Amdgcn<(outs T:$d), (ins T:$a, i32:$lane), "The value in the lane that each lane picks.", ManySteps>;
+
+class WaveReduction<Operation step>
+    : Amdgcn<(outs T:$d), (ins T:$a), "Combines the values of the active lanes.", ManySteps>, Repeats<step>;
+
+foreach step = [add, sub, and, or, xor, umin, umax, fadd, fsub] in def wave_reduce_#step : WaveReduction<step>;
+def wave_reduce_min  : WaveReduction<smin>;
+def wave_reduce_max  : WaveReduction<smax>;
+def wave_reduce_fmin : WaveReduction<fminnum>;
+def wave_reduce_fmax : WaveReduction<fmaxnum>;
+
 // Control of the wave.
 
+defvar ControlsWave = [SideEffects, Convergent, MayLoad, MayStore];
+
 class WaveOperation<dag sources, string doc, list<string> scalar = []>
-    : GpuOperation<(outs), sources, doc, [SideEffects, Convergent, MayLoad, MayStore], scalar>;
+    : GpuOperation<(outs), sources, doc, ControlsWave, scalar>;
 
 def s_barrier     : WaveOperation<(ins), "Waits for the other waves of the workgroup.">;
 def wave_barrier  : WaveOperation<(ins), "Keeps memory accesses from moving across it.">;
@@ -78,24 +112,5 @@ def s_sleep       : WaveOperation<(ins i32:$time), "Pauses the wave.">;
 def s_sendmsg     : WaveOperation<(ins i32:$message, i32:$payload), "Sends a message.", ["payload"]>;
 def s_sendmsghalt : WaveOperation<(ins i32:$message, i32:$payload), "Sends a message, and halts.", ["payload"]>;
 def trap          : WaveOperation<(ins), "Stops the kernel with an error.">;
+def debugtrap     : WaveOperation<(ins), "Stops in a debugger, if there is one.">;
 def s_waitcnt     : WaveOperation<(ins i32:$counts), "Waits for the counters.">;
-
-// Buffers. `policy` holds the cache bits.
-
-def make_buffer_rsrc : GpuOperation<(outs Int2:$d), (ins i64:$base, i16:$stride, Int:$records, i32:$flags),
-                                    "A buffer resource.">;
-
-class BufferOperation<dag results, dag data, string doc, list<Flag> flags>
-    : GpuOperation<results, !con(data, (ins T2:$resource, i32:$offset, i32:$scalar_offset, i32:$policy)), doc,
-                   flags # [Buffer], ["resource", "scalar_offset"]>;
-
-def buffer_load  : BufferOperation<(outs T:$d), (ins), "Reads a buffer, or zero out of its range.", [MayLoad]>;
-def buffer_store : BufferOperation<(outs), (ins T:$data), "Writes a buffer, within its range.", [MayStore]>;
-
-class BufferAtomic<string effect, dag more = (ins)>
-    : BufferOperation<(outs T:$old), !con((ins T:$data), more), "An atomic operation on a buffer.",
-                      [MayLoad, MayStore, Atomic, Divergent]>, Effect<effect>;
-
-def buffer_atomic_cmpswap : BufferAtomic<"CompareSwap", (ins T:$expected)>;
-foreach effect = ["Swap", "Add", "Sub", "SMin", "UMin", "SMax", "UMax", "And", "Or", "Xor", "Inc", "Dec", "FAdd", "FMin", "FMax"] in
-  def buffer_atomic_#!tolower(effect) : BufferAtomic<effect>;

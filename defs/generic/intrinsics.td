@@ -1,8 +1,4 @@
-// What LLVM's intrinsics stand for. Names leave out `llvm.` and the types at their end.
-
-class AnyIntrinsic<string name> {
-  string Name = name;
-}
+// What LLVM's intrinsics stand for, where an operation does not say so itself.
 
 // Arguments beyond the operation's sources are hints, and are dropped.
 class Intrinsic<string name, Operation operation> : AnyIntrinsic<name> {
@@ -20,13 +16,27 @@ multiclass SameNames<string prefix, list<Operation> operations> {
 
 foreach name = ["assume", "dbg.assign", "dbg.declare", "dbg.label", "dbg.value", "donothing", "sideeffect",
                 "experimental.noalias.scope.decl", "lifetime.start", "lifetime.end", "invariant.end", "pseudoprobe",
-                "prefetch", "amdgcn.iglp.opt", "amdgcn.sched.group.barrier"] in
+                "prefetch", "invariant.start", "fake.use", "var.annotation", "amdgcn.iglp.opt",
+                "amdgcn.sched.group.barrier", "amdgcn.unreachable", "amdgcn.dead", "amdgcn.s.prefetch.data",
+                "amdgcn.s.buffer.prefetch.data", "experimental.convergence.entry",
+                "experimental.convergence.anchor", "experimental.convergence.loop"] in
   def : IgnoredIntrinsic<name>;
-foreach name = ["expect", "expect.with.probability", "ssa.copy", "launder.invariant.group", "strip.invariant.group"] in
+foreach name = ["expect", "expect.with.probability", "ssa.copy", "launder.invariant.group", "strip.invariant.group",
+                "annotation", "ptr.annotation"] in
   def : IdentityIntrinsic<name>;
 
 defm : SameNames<"", [smin, smax, umin, umax, ctpop, ctlz, cttz, bitreverse, bswap, fshl, fshr, fma, fabs, ldexp,
-                      fptosi_sat, fptoui_sat, powi, frexp, sincos, ucmp, scmp, stacksave, stackrestore, trap]>;
+                      fptosi_sat, fptoui_sat, powi, frexp, sincos, ucmp, scmp, stacksave, stackrestore, trap, debugtrap,
+                      returnaddress, lround, lrint, minimumnum, maximumnum, modf, ushl_sat, sshl_sat, objectsize,
+                      vector_reverse, vector_extract, vector_insert, masked_load, masked_store]>;
+def : Intrinsic<"llround", lround>;
+def : Intrinsic<"llrint", lrint>;
+def : Intrinsic<"is.constant", is_literal>;
+def : Intrinsic<"masked.gather", masked_load>;
+def : Intrinsic<"masked.scatter", masked_store>;
+def : Intrinsic<"ubsantrap", trap>;
+def : Intrinsic<"convert.to.fp16", to_half_bits>;
+def : Intrinsic<"convert.from.fp16", from_half_bits>;
 foreach name = ["uadd", "sadd", "usub", "ssub", "umul", "smul"] in
   def : Intrinsic<name # ".with.overflow", !cast<Operation>(name # "o")>;
 foreach name = ["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax", "fadd", "fmul", "fminimum", "fmaximum"] in
@@ -60,11 +70,21 @@ defm : SameNames<"amdgcn.", [
   dispatch_id, queue_ptr, kernarg_segment_ptr, implicitarg_ptr, groupstaticsize, wavefrontsize,
   ballot, readfirstlane, readlane, writelane, update_dpp, permlane16, permlanex16, permlane64, ds_bpermute, ds_permute,
   ds_swizzle, mbcnt_lo, mbcnt_hi, s_barrier, wave_barrier, sched_barrier, s_setprio, s_sleep, s_waitcnt,
-  s_sendmsg, s_sendmsghalt, set_inactive, strict_wwm, is_shared, is_private, make_buffer_rsrc]>;
+  s_sendmsg, s_sendmsghalt, set_inactive, strict_wwm, is_shared, is_private, cvt_off_f32_i4, fmad_ftz, bitop3,
+  sdot2, udot2, sdot4, udot4, sdot8, udot8, sudot4, sudot8, fdot2_f16_f16, fdot2_bf16_bf16, prng_b32]>;
 def : Intrinsic<"amdgcn.wwm", strict_wwm>;
 def : Intrinsic<"amdgcn.class", fclass>;
-foreach prefix = ["amdgcn.raw.", "amdgcn.raw.ptr."] in
-  defm : SameNames<prefix, [
-    buffer_load, buffer_store, buffer_atomic_swap, buffer_atomic_cmpswap, buffer_atomic_add, buffer_atomic_sub,
-    buffer_atomic_smin, buffer_atomic_umin, buffer_atomic_smax, buffer_atomic_umax, buffer_atomic_and, buffer_atomic_or,
-    buffer_atomic_xor, buffer_atomic_inc, buffer_atomic_dec, buffer_atomic_fadd, buffer_atomic_fmin, buffer_atomic_fmax]>;
+def : Intrinsic<"amdgcn.fdiv.fast", fdiv>;
+def : Intrinsic<"amdgcn.addrspacecast.nonnull", addrspacecast>;
+
+// What older front ends wrote in place of `atomicrmw`.
+foreach name = ["fadd", "fmin", "fmax"] in
+  foreach family = ["ds.", "flat.atomic.", "global.atomic."] in
+    def : Intrinsic<"amdgcn." # family # name, !cast<Operation>("atomic_" # name)>;
+foreach name = ["fmin", "fmax"] in
+  foreach family = ["flat.atomic.", "global.atomic."] in
+    def : Intrinsic<"amdgcn." # family # name # ".num", !cast<Operation>("atomic_" # name)>;
+def : Intrinsic<"amdgcn.atomic.inc", atomic_uinc_wrap>;
+def : Intrinsic<"amdgcn.atomic.dec", atomic_udec_wrap>;
+def : Intrinsic<"amdgcn.atomic.cond.sub.u32", atomic_usub_cond>;
+def : Intrinsic<"amdgcn.global.atomic.csub", atomic_usub_sat>;

@@ -38,3 +38,32 @@ foreach step = [fadd, fmul] in def reduce_#step : Reduction<step, (ins T:$start)
 
 def is_shared  : Library<(outs i1:$d), (ins i64:$pointer), "Whether a flat address is in the LDS.", [Expanded]>;
 def is_private : Library<(outs i1:$d), (ins i64:$pointer), "Whether a flat address is in scratch memory.", [Expanded]>;
+
+class Composite<dag results, dag sources, string doc, list<Flag> flags = []>
+    : Library<results, sources, doc, [Expanded] # flags>;
+
+def lround     : Composite<(outs Int2:$d), (ins Float:$a), "`fround`, as an integer.">;
+def lrint      : Composite<(outs Int2:$d), (ins Float:$a), "`frint`, as an integer.">;
+def modf       : Composite<(outs Float:$fraction, Float:$whole), (ins Float:$a), "Splits off the whole part.">;
+def minimumnum : Composite<(outs Float:$d), (ins Float:$a, Float:$b), "`fminnum`, for which any NaN is quiet.">;
+def maximumnum : Composite<(outs Float:$d), (ins Float:$a, Float:$b), "`fmaxnum`, for which any NaN is quiet.">;
+def ushl_sat   : Composite<(outs Int:$d), (ins Int:$a, Int:$b), "`shl`, or the largest number if it wraps.">;
+def sshl_sat   : Composite<(outs Int:$d), (ins Int:$a, Int:$b), "`shl`, or the nearest signed number if it wraps.">;
+
+def to_half_bits   : Composite<(outs i16:$d), (ins Float:$a), "`fptrunc` to half precision, as an integer.", [Whole]>;
+def from_half_bits : Composite<(outs Float:$d), (ins i16:$a), "`fpext` of an integer that is read as half precision.",
+                               [Whole]>;
+
+def is_literal : Composite<(outs i1:$d), (ins T:$a), "Whether the source is written as a number.", [Whole]>;
+def objectsize : Composite<(outs Int2:$d), (ins Int:$pointer, i1:$least), "The bound on a size that is not known.",
+                           [Whole]>;
+
+def vector_reverse : Composite<(outs T:$d), (ins T:$a), "The elements from last to first.", [Whole]>;
+def vector_extract : Composite<(outs T2:$d), (ins T:$a, i64:$first), "A run of elements.", [Whole]>;
+def vector_insert  : Composite<(outs T:$d), (ins T:$a, T2:$part, i64:$first), "Replaces a run of elements.", [Whole]>;
+
+// The pointer may be a vector.
+def masked_load  : Composite<(outs T:$d), (ins Int2:$pointer, variadic),
+                             "Loads the elements that a mask has. The last source has the others.", [Whole, MayLoad]>;
+def masked_store : Composite<(outs), (ins T:$data, Int2:$pointer, variadic),
+                             "Stores the elements that the last source has.", [Whole, MayStore]>;

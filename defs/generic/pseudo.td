@@ -40,6 +40,11 @@ def SET_INACTIVE : PseudoInstruction<(outs T:$d), (ins T:$a, T:$inactive),
                                      "Copies `a` over the active lanes of `inactive`, which is tied to the result.">;
 def STRICT_WWM   : PseudoInstruction<(outs T:$d), (ins T:$a), "Copies what was computed with all lanes active.">;
 
+// The index is in M0, which they may overwrite.
+def READ_INDEXED  : PseudoInstruction<(outs i32:$d), (ins T:$tuple, i32:$index), "One word of a tuple.">;
+def WRITE_INDEXED : PseudoInstruction<(outs T:$d), (ins i32:$word, T:$tuple, i32:$index),
+                                      "Replaces one word of a tuple, which is tied to the result.">;
+
 // The last source is the index of the statement. Each result has its bank from the start, which says if it is uniform.
 def INLINE_ASM : PseudoInstruction<(outs variadic), (ins variadic), "A statement of inline assembly.",
                                    [MayLoad, MayStore, SideEffects, Convergent, Uniform]>;

@@ -52,9 +52,10 @@ def exec;    // (exec): the active lanes, as a source of an instruction.
 def neg_if;
 def high_if;
 
-// After an instruction's sources, `(Clamp 1)` sets the modifier of that name.
-class ModifierOperator;
-foreach name = ["Clamp", "Offset", "DppCtrl", "RowMask", "BankMask", "BoundCtrl", "Cbsz", "Abid", "Blgp"] in
+// After an instruction's sources, `(Clamp 1)` sets the modifier of that name. `(OpSel BITS)` comes alone, and chooses
+// the upper halves of the sources and, with bit 3, of the result.
+foreach name = ["Clamp", "Offset", "DppCtrl", "RowMask", "BankMask", "BoundCtrl", "Cbsz", "Abid", "Blgp", "Dpp8", "Fi",
+                "ByteSel", "Src0Sel", "IndexKey", "Bitop3", "Gds"] in
   def name : ModifierOperator;
 
 // A question that a guard asks of the pass. Each becomes a method of its context.

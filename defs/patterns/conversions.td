@@ -64,3 +64,7 @@ def : Expand<(f32 (uitofp i64:$x)), (seq
   (shl $x, (ctlz (hi $x)):$zeros):$top,
   (ldexp (f32 (uitofp (or (hi $top), (umin (lo $top), 1)))), (sub 32, $zeros)))>;
 def : Expand<(f32 (sitofp i64:$x)), (fcopysign (f32 (uitofp (iabs $x))), (raw (hi $x)))>;
+def : Expand<(bf16 (uitofp i64:$x)), (seq
+  (shl $x, (ctlz (hi $x)):$zeros):$top,
+  (fptrunc (ldexp (f64 (uitofp (or (hi $top), (umin (lo $top), 1)))), (sub 32, $zeros))))>;
+def : Expand<(bf16 (sitofp i64:$x)), (fcopysign (bf16 (uitofp (iabs $x))), (raw (lshr (hi $x), 16)))>;

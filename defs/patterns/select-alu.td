@@ -19,6 +19,10 @@ defvar Product24 = (mul (sbfe i32:$x, 0, 24), (sbfe $y, 0, 24));
 def : VectorPat<Product24, (V_MUL_I32_I24 $x, $y)>;
 def : VectorPat<(add Product24, $z), (V_MAD_I32_I24 $x, $y, $z)>;
 
+// A product of two words is the pair of its halves by now.
+def : VectorPat<(add (pair (mul $x, $y), (umulh $x, $y)), $z), (V_MAD_U64_U32 $x, $y, $z)>;
+def : VectorPat<(add (pair (mul $x, $y), (smulh $x, $y)), $z), (V_MAD_I64_I32 $x, $y, $z)> { let Priority = 1; }
+
 // Saturation and magnitudes.
 
 def : VectorPat<(uaddsat i32:$x, $y), (V_ADD_NC_U32 $x, $y, (Clamp 1))>;
@@ -38,6 +42,26 @@ def : ScalarPat<(cttz i32:$x), (S_MIN_U32 (S_CTZ_I32_B32 $x), 32)>;
 def : VectorPat<(and (lshr i32:$x, $offset), $mask), (V_BFE_U32 $x, $offset, (ctpop $mask)),
                 (all (eq (ctpop (add $mask, 1)), 1))>;
 def : VectorPat<(or (and i32:$x, $mask), (and $y, $others)), (V_BFI_B32 $mask, $x, $y), (all (eq (xor $mask, $others), -1))>;
+
+// Any function of three words is its truth table. `v_and_or_b32` and `v_or3_b32` need none.
+def : VectorPat<(bitop3 i32:$x, $y, $z, $table), (V_BITOP3_B32 $x, $y, $z, (Bitop3 (and $table, 255)))>;
+
+class TruthOf<Operation op, int a, int b> {
+  int Value = !cond(!eq(op, and) : !and(a, b), !eq(op, or) : !or(a, b), true : !xor(a, b));
+}
+
+foreach outer = [and, or, xor] in
+  foreach inner = [and, or, xor] in
+    if !or(!ne(outer, or), !eq(inner, xor)) then {
+      defvar table = TruthOf<outer, TruthOf<inner, 0xf0, 0xcc>.Value, 0xaa>.Value;
+      def : VectorPat<(outer (inner i32:$x, $y), $z), (V_BITOP3_B32 $x, $y, $z, (Bitop3 (i32 table)))> {
+        // Each source may be an inner operation.
+        let Priority = !cond(!eq(inner, and) : 0, !eq(inner, or) : 1, true : 2);
+      }
+    }
+
+def : ScalarPat<(sbfe i32:$x, 0, 8), (S_SEXT_I32_I8 (raw $x))> { let Priority = 1; }
+def : ScalarPat<(sbfe i32:$x, 0, 16), (S_SEXT_I32_I16 (raw $x))> { let Priority = 1; }
 
 class ScalarField<Instruction extract> {
   dag Value = (extract $x, (S_OR_B32 (S_LSHL_B32 (S_AND_B32 $width, 31), 16), (S_AND_B32 $offset, 31)));
@@ -93,6 +117,8 @@ defm : FloatPatterns<f16, V_FMA_F16, V_MAX_F16>;
 defm : FloatPatterns<f32, V_FMA_F32, V_MAX_F32>;
 defm : FloatPatterns<f64, V_FMA_F64, V_MAX_F64>;
 defm : FloatPatterns<v2f16, V_PK_FMA_F16, V_PK_MAX_F16>;
+
+def : ScalarPat<(f32 (fpext (f16 (raw Upper)))), (S_CVT_HI_F32_F16 $y)>;
 
 def : VectorPat<(div_scale f32:$x, $y, $z), (V_DIV_SCALE_F32 $x, $y, $z)>;
 def : VectorPat<(div_scale f64:$x, $y, $z), (V_DIV_SCALE_F64 $x, $y, $z)>;

@@ -49,3 +49,75 @@ foreach suffix = ["", "_GFX12"] in {
                     (!cast<Instruction>("V_WMMA_" # !toupper(name) # suffix)
                         (neg_if $a_signed, $a), (neg_if $b_signed, $b), $c, (Clamp $clamp))>;
 }
+
+// On gfx11 a 16-bit sum is in one half of each register. The tied intrinsics keep the other half as it is in C.
+foreach name = ["f16_16x16x16_f16", "bf16_16x16x16_bf16"] in {
+  def wmma_#name        : MatrixOperation<"wmma." # !subst("_", ".", name)>;
+  def wmma_#name#"_tied" : MatrixOperation<"wmma." # !subst("_", ".", name) # ".tied">;
+  defvar op = !cast<Operation>("wmma_" # name);
+  defvar instruction = !cast<Instruction>("V_WMMA_" # !toupper(name));
+  def : VectorPat<(op $a, $b, $c, i1:$high), (instruction $a, $b, (high_if $high, $c))>;
+  def : VectorPat<(op $a, $b, $c, (i1 0)), (!cast<Instruction>(instruction # "_GFX12") $a, $b, $c)>;
+  def : VectorPat<(!cast<Operation>(op # "_tied") $a, $b, $c, i1:$high), (instruction $a, $b, (high_if $high, $c), $c)>;
+}
+
+// The rest are named as their instructions are, and their operands differ only in order.
+multiclass MatrixIntrinsic<dag sources, dag operands> {
+  def "" : MatrixOperation<!subst("_", ".", NAME)>;
+  def : VectorPat<!setdagop(sources, !cast<Operation>(NAME)),
+                  !setdagop(operands, !cast<Instruction>("V_" # !toupper(NAME)))>;
+}
+
+defvar EightBitPairs = ["fp8_fp8", "fp8_bf8", "bf8_fp8", "bf8_bf8"];
+defvar SignedFactors = (ins i1:$a_signed, $a, i1:$b_signed, $b);
+defvar MarkedFactors = (ins (neg_if $a_signed, $a), (neg_if $b_signed, $b));
+
+foreach formats = EightBitPairs in defm wmma_f32_16x16x16_#formats : MatrixIntrinsic<(ins $a, $b, $c),
+                                                                                     (ins $a, $b, $c)>;
+defm wmma_i32_16x16x32_iu4 : MatrixIntrinsic<!con(SignedFactors, (ins $c, i1:$clamp)),
+                                             !con(MarkedFactors, (ins $c, (Clamp $clamp)))>;
+
+foreach name = [
+  "f32_16x16x32_f16", "f32_32x32x16_f16", "f32_16x16x32_bf16", "f32_32x32x16_bf16", "i32_16x16x64_i8",
+  "i32_32x32x32_i8",
+  "f32_16x16x64_f16", "f32_32x32x32_f16", "f32_16x16x64_bf16", "f32_32x32x32_bf16", "i32_16x16x128_i8",
+  "i32_32x32x64_i8"
+] # !listflatten(!foreach(shape, ["16x16x64", "32x32x32", "16x16x128", "32x32x64"],
+                          !foreach(formats, EightBitPairs, "f32_" # shape # "_" # formats))) in
+  defm smfmac_#name : MatrixIntrinsic<(ins $a, $b, $c, $index, i32:$size, i32:$set),
+                                      (ins $a, $b, $index, $c, (Cbsz $size), (Abid $set))>;
+
+// A lane's indices take `wave32` or `wave64` bits of their register, and `index_key` says which.
+multiclass SparseWmma<dag factors, dag marked, dag more, dag modifiers, int wave32, int wave64> {
+  defm "" : MatrixIntrinsic<!con(factors, (ins $c, $index), more), !con(marked, (ins $index, $c), modifiers)>;
+  foreach lanes = [32, 64] in {
+    defvar width = !if(!eq(lanes, 32), wave32, wave64);
+    if !lt(width, 32) then
+      def : VectorPat<!setdagop(!con(factors, (ins $c, (lshr i32:$word, $shift)), more), !cast<Operation>(NAME)),
+                      !setdagop(!con(marked, (ins $word, $c, (IndexKey (udiv $shift, width))), modifiers),
+                                !cast<Instruction>("V_" # !toupper(NAME))),
+                      (all (eq (and $shift, !xor(!sub(32, width), -1)), 0))> {
+        let Needs = [!cast<Feature>("Wave" # lanes)];
+      }
+  }
+}
+
+foreach name = ["f32_16x16x32_f16", "f32_16x16x32_bf16", "f16_16x16x32_f16", "bf16_16x16x32_bf16"]
+             # !foreach(formats, EightBitPairs, "f32_16x16x32_" # formats) in
+  defm swmmac_#name : SparseWmma<(ins $a, $b), (ins $a, $b), (ins), (ins), 16, 8>;
+
+multiclass IntegerSparseWmma<int wave32, int wave64>
+    : SparseWmma<SignedFactors, MarkedFactors, (ins i1:$clamp), (ins (Clamp $clamp)), wave32, wave64>;
+
+defm swmmac_i32_16x16x32_iu8 : IntegerSparseWmma<16, 8>;
+defm swmmac_i32_16x16x32_iu4 : IntegerSparseWmma<16, 16>;
+defm swmmac_i32_16x16x64_iu4 : IntegerSparseWmma<32, 16>;
+
+// The formats decide the sizes of A and B, so the selector has code for these.
+foreach shape = [["16x16x128", "v4f32"], ["32x32x64", "v16f32"]] in {
+  defvar sum = !cast<Type>(shape[1]);
+  def "mfma_scale_f32_"#shape[0]#"_f8f6f4"
+      : Amdgcn<(outs sum:$d), (ins T:$a, T2:$b, sum:$c, i32:$a_format, i32:$b_format, i32:$a_byte, i32:$a_scale,
+                                   i32:$b_byte, i32:$b_scale),
+               "A product of numbers of 8, 6 or 4 bits, each matrix times a power of two.", [Convergent, Divergent]>;
+}

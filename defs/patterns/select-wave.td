@@ -23,6 +23,8 @@ foreach lanes = [32, 64] in {
     def : VectorPat<(to_mask $x), (raw (!cast<Instruction>("S_CSELECT" # size) -1, 0, $x))>;
     def : ScalarPat<(any_lane $x), (second (conjunction (raw $x), (exec)))>;
     def : ScalarPat<(word (ballot $x)), (conjunction (raw $x), (exec))>;
+    def : ScalarPat<(word (ballot 1)), (!cast<Instruction>("S_MOV" # size) (exec))>;
+    def : Combine<(word (ballot 0)), (word 0)>;
   }
 }
 def : Combine<(i64 (ballot $x)), (pair (ballot $x), 0)> { let Needs = [Wave32]; }
@@ -61,6 +63,7 @@ def : ScalarPat<(s_sleep $time), (S_SLEEP (raw $time)), (all (is_constant $time)
 def : ScalarPat<(s_waitcnt $counts), (S_WAITCNT (raw $counts)), (all (is_constant $counts))>;
 def : ScalarPat<(s_sendmsg $message, $payload), (S_SENDMSG (raw $message), $payload), (all (is_constant $message))>;
 def : ScalarPat<(s_sendmsghalt $message, $payload), (S_SENDMSGHALT (raw $message), $payload), (all (is_constant $message))>;
+def : ScalarPat<(debugtrap), (S_TRAP 3)>;
 // Where the trap handler may return, the wave halts itself.
 def : ScalarPat<(trap), (S_TRAP 2)> { let Priority = -1; }
 def : ScalarPat<(trap), (seq (S_TRAP 2), (S_SETHALT 5))> { let Needs = [TrapMayDoNothing]; }

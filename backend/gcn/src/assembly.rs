@@ -87,7 +87,8 @@ impl Inliner<'_> {
     fn assemble(&self, text: &str) -> Result<Vec<u8>> {
         let object = Assembler::new(self.target).assemble("inline assembly", text).object.map_err(|faults| {
             let (message, line) = faults.first().map_or(("", ""), |fault| (&fault.message, fault.text.trim()));
-            Error::invalid(self.source, format!("in inline assembly: {message}")).with_help(format!("the line is `{line}`"))
+            Error::invalid(self.source, format!("in inline assembly: {message}"))
+                .with_help(format!("the line is `{line}`"))
         })?;
         let mut code = Vec::new();
         for section in object.sections {
@@ -135,9 +136,15 @@ impl Inliner<'_> {
             let mut flags = if let mc::Packet::Dual(..) = packet { InstFlags::DUAL } else { InstFlags::empty() };
             for machine in packet.insts() {
                 let operands = operands(machine, destination).ok_or_else(|| {
-                    Error::unsupported(self.source, format!("{} with these operands in inline assembly", machine.opcode))
+                    Error::unsupported(
+                        self.source,
+                        format!("{} with these operands in inline assembly", machine.opcode),
+                    )
                 })?;
-                self.push(Head { flags: std::mem::take(&mut flags), ..Head::new(machine.opcode, self.source) }, &operands);
+                self.push(
+                    Head { flags: std::mem::take(&mut flags), ..Head::new(machine.opcode, self.source) },
+                    &operands,
+                );
             }
             self.func[self.block].wave.succs.extend(destination);
             labels.get(&end).inspect(|&&block| self.fall_into(block));

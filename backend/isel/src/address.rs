@@ -75,6 +75,23 @@ impl Selection<'_> {
         }
     }
 
+    /// The SGPR and the VGPR whose sum a private address is, if a scratch instruction can add them itself.
+    fn scratch_terms(&self, address: Value, flags: InstFlags) -> Option<[Value; 2]> {
+        let [a, b] = self.terms(address, flags).filter(|_| self.target.has(Feature::ScratchSvs))?;
+        [[a, b], [b, a]].into_iter().find(|terms| {
+            terms.map(|term| self.func.bank(term)) == [Some(Bank::Sgpr), Some(Bank::Vgpr)]
+                && (!self.target.has(Feature::ScratchSwizzleBug) || self.counts_whole_words(terms[1], 3))
+        })
+    }
+
+    /// A global address whose constant term has been taken off.
+    pub(crate) fn global_address(&mut self, base: Value, offset: i32) -> Address {
+        let parts =
+            self.base_and_index(base).or_else(|| self.is_scalar(base).then(|| (base, self.constant(Type::I32, 0))));
+        let (vector, scalar) = parts.map_or((base, Source::Off), |(base, index)| (index, plain(base)));
+        Address { vector: plain(vector), scalar, offset }
+    }
+
     /// The address of an access to `bytes`, for any family but buffers.
     pub(crate) fn address(&mut self, addressing: Addressing, pointer: Value, bytes: u32) -> Address {
         let processor = self.target.processor();
@@ -90,11 +107,7 @@ impl Selection<'_> {
             }
             Addressing::Global => {
                 let (base, offset) = self.base_and_offset(pointer, &processor.global_offset, bytes, any);
-                let parts = self
-                    .base_and_index(base)
-                    .or_else(|| self.is_scalar(base).then(|| (base, self.constant(Type::I32, 0))));
-                let (vector, scalar) = parts.map_or((base, Source::Off), |(base, index)| (index, plain(base)));
-                Address { vector: plain(vector), scalar, offset }
+                self.global_address(base, offset)
             }
             Addressing::Flat => {
                 // The base alone may decide which memory is meant, so it must point into the same object.
@@ -111,6 +124,9 @@ impl Selection<'_> {
                     return Address { vector: Source::Off, scalar: Source::Off, offset };
                 }
                 let (base, offset) = self.base_and_offset(pointer, &range, bytes, flags);
+                if let Some([scalar, vector]) = self.scratch_terms(base, flags) {
+                    return Address { vector: plain(vector), scalar: plain(scalar), offset };
+                }
                 let (vector, scalar) =
                     if self.is_scalar(base) { (Source::Off, plain(base)) } else { (plain(base), Source::Off) };
                 Address { vector, scalar, offset }

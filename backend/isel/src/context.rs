@@ -1,6 +1,6 @@
 //! What the generated matchers may look into, and how they build.
 
-use gcn_isa::{Bank, Context, Modifier, Opcode, Operator, SelectQueries, Selector, Source, Target, Type, Unit};
+use gcn_isa::{Bank, Context, Flags, Modifier, Opcode, Operator, SelectQueries, Selector, Source, Target, Type, Unit};
 use gcn_mir::{InstFlags, Operand, Value, ValueDef};
 use smallvec::SmallVec;
 
@@ -123,7 +123,13 @@ impl Context for Selection<'_> {
 
 impl Selector for Selection<'_> {
     fn instruction(&mut self, opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) -> Value {
-        let inst = self.build(opcode, sources, modifiers);
+        let inst = match *modifiers {
+            [(Modifier::OpSel, bits)] => self.build_with_op_sel(opcode, sources, bits),
+            _ => self.build(opcode, sources, modifiers),
+        };
+        if opcode.flags().contains(Flags::LDS) && self.root.has_effect() {
+            self.complete_data_share(inst);
+        }
         let result = self.func.results(inst).next();
         result.unwrap_or_else(|| self.func.undef(Type::I1))
     }

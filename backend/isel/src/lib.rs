@@ -7,11 +7,15 @@
 //! Patterns say which instructions to use. [`operands`] makes their sources legal, and [`memory`] chooses address modes.
 
 mod address;
+mod buffers;
 mod context;
+mod indexing;
 mod memory;
+mod modifiers;
 mod operands;
 mod patterns;
 mod pseudo;
+mod special;
 
 use gcn_isa::rules::{Event, RuleSet};
 use gcn_isa::{Bank, Opcode, Target, Type, Unit};
@@ -109,7 +113,8 @@ impl Selection<'_> {
         let operator = self.func.operator(inst);
         let is_selected = self.select_pseudo(inst, args)
             || self.select_memory(inst, args)
-            || self.select_by_pattern(operator, args).inspect(|&value| self.hand_over(value, inst)).is_some();
+            || self.select_by_pattern(operator, args).inspect(|&value| self.hand_over(value, inst)).is_some()
+            || self.select_special(inst, args).is_some();
         if let Some(fault) = self.fault.take().or((!is_selected).then_some("no pattern matches it")) {
             let types = if operator.ty == Type::VOID { String::new() } else { format!(" on {}", operator.ty) };
             return Err(Error::unsupported(
@@ -131,8 +136,7 @@ impl Selection<'_> {
             .filter(|def| self.pending.last() == Some(def) && !self.pending.iter().any(is_read))
         {
             Some(def) if is_alike && !self.copies.is_shared(def) => {
-                let first =
-                    self.func.defs(def).iter().position(|&def| def == value.into()).expect("it defines the value");
+                let first = self.func.results(def).position(|result| result == value).expect("it defines the value");
                 for (index, result) in (first..).zip(self.func.results(root).collect::<SmallVec<[Value; 2]>>()) {
                     self.func.set_result(def, index, result);
                 }

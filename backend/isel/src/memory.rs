@@ -1,6 +1,6 @@
 //! Loads, stores and atomics. The tables give the instruction for each family and size; this covers an access with them.
 
-use gcn_isa::{Accepts, Addressing, Bank, Context, Feature, MemoryOp, Modifier, Opcode, Reg, Source, Type, Unit};
+use gcn_isa::{Accepts, Addressing, Bank, Context, Flags, MemoryOp, Modifier, Opcode, Source, Type, Unit};
 use gcn_mir::{Inst, InstFlags, Operand, Space, Value};
 use smallvec::SmallVec;
 
@@ -13,7 +13,7 @@ pub struct Place {
     pub address: Address,
     /// A buffer's resource.
     resource: Source<Value>,
-    modifiers: SmallVec<[(Modifier, u64); 4]>,
+    pub modifiers: SmallVec<[(Modifier, u64); 4]>,
 }
 
 impl Selection<'_> {
@@ -22,18 +22,19 @@ impl Selection<'_> {
         let (place, data) = match (self.root.opcode, args) {
             (Opcode::G_LOAD, &[pointer]) => (self.place(pointer), None),
             (Opcode::G_STORE, &[pointer, data]) => (self.place(pointer), Some(data)),
-            (Opcode::G_BUFFER_LOAD, _) => (self.buffer_place(args), None),
-            (Opcode::G_BUFFER_STORE, [data, rest @ ..]) => (self.buffer_place(rest), Some(*data)),
-            (opcode, _) => return opcode.atomic_op().is_some_and(|op| self.atomic(inst, op, args).is_some()),
+            (opcode, _) => {
+                let Some(op) = opcode.memory_op() else { return false };
+                if opcode.flags().contains(Flags::BUFFER) {
+                    return self.select_buffer(inst, args).is_some();
+                }
+                let place = self.place(args[0]);
+                return self.atomic(inst, op, &place, &args[1..]).is_some();
+            }
         };
         self.transfer(inst, &place, data).is_some()
     }
 
-    fn atomic(&mut self, inst: Inst, mut op: MemoryOp, args: &[Value]) -> Option<()> {
-        let (place, data) = match self.root.memory.space {
-            Space::Buffer => args.split_last_chunk::<4>().map(|(data, rest)| (self.buffer_place(rest), data))?,
-            _ => (self.place(args[0]), &args[1..]),
-        };
+    pub(crate) fn atomic(&mut self, inst: Inst, mut op: MemoryOp, place: &Place, data: &[Value]) -> Option<()> {
         let mut data: SmallVec<[Value; 4]> = data.into();
         let result = self.func.result(inst);
         let (target, is_used) = (self.target, self.is_used(result));
@@ -53,7 +54,7 @@ impl Selection<'_> {
             let words: SmallVec<[Value; 4]> = data.iter().flat_map(|&value| self.words(value)).collect();
             data = [self.collect(&words, Bank::Vgpr)].into_iter().collect();
         }
-        let access = self.access(opcode, &place, 0, &data);
+        let access = self.access(opcode, place, 0, &data);
         let answer = self.func.results(access).next();
         match answer.filter(|_| is_used || !opcode.operands()[0].accepts.contains(Accepts::OFF)) {
             // A buffer's compare-and-swap answers in the first half of its data.
@@ -73,12 +74,12 @@ impl Selection<'_> {
             self.target.convention().scratch_resource().filter(|_| self.root.memory.space == Space::Private)
         {
             let zero = self.constant(Type::I32, 0);
-            return self.place_in_buffer(Source::Reg(resource), pointer, plain(zero), InstFlags::empty());
+            return self.place_in_buffer(Source::Reg(resource), None, pointer, plain(zero), InstFlags::empty());
         }
         let addressing = match self.root.memory.space {
             _ if self.root.opcode == Opcode::G_LOAD && self.unit == Unit::Scalar => Addressing::Scalar,
             Space::Flat => Addressing::Flat,
-            Space::Local => Addressing::Lds,
+            Space::Local | Space::Region => Addressing::Lds,
             Space::Private => Addressing::Scratch,
             _ => Addressing::Global,
         };
@@ -86,23 +87,11 @@ impl Selection<'_> {
         Place { addressing, address, resource: Source::Off, modifiers: SmallVec::new() }
     }
 
-    /// `args` are the resource, the two offsets and the cache policy.
-    pub(crate) fn buffer_place(&mut self, args: &[Value]) -> Place {
-        let scalar = match self.func.constant_bits(args[2]).filter(|_| self.target.has(Feature::RegisterSoffset)) {
-            Some(0) => Source::Reg(Reg::NULL),
-            Some(_) => plain(self.private_copy(args[2], Bank::Sgpr)),
-            None => plain(args[2]),
-        };
-        // The range check sees the sum of the offsets before it wraps.
-        let mut place = self.place_in_buffer(plain(args[0]), args[1], scalar, InstFlags::NUW);
-        place.modifiers.extend(self.target.cache_policy(self.func.constant_bits(args[3]).unwrap_or(0)));
-        place
-    }
-
     /// A constant term of `offset` goes into the instruction if its sum has all of `flags`.
-    fn place_in_buffer(
+    pub(crate) fn place_in_buffer(
         &mut self,
         resource: Source<Value>,
+        index: Option<Value>,
         offset: Value,
         scalar: Source<Value>,
         flags: InstFlags,
@@ -110,13 +99,13 @@ impl Selection<'_> {
         let (range, bytes) = (&self.target.processor().buffer_offset, self.root.ty.bits() / 8);
         let mut modifiers = SmallVec::new();
         let (vector, offset) = match self.func.constant_bits(offset) {
-            Some(bits) if bits + u64::from(bytes) <= *range.end() as u64 => (Source::Off, bits as i32),
+            Some(bits) if bits + u64::from(bytes) <= *range.end() as u64 => (None, bits as i32),
             _ => {
                 let (base, offset) = self.base_and_offset(offset, range, bytes, flags);
-                modifiers.push((Modifier::Offen, 1));
-                (plain(base), offset)
+                (Some(base), offset)
             }
         };
+        let vector = self.buffer_vgprs(index, vector, &mut modifiers);
         Place { addressing: Addressing::Buffer, address: Address { vector, scalar, offset }, resource, modifiers }
     }
 
@@ -132,7 +121,10 @@ impl Selection<'_> {
         };
         let mut modifiers = place.modifiers.clone();
         modifiers.push((Modifier::Offset, (offset + bytes as i32) as u64));
-        let inst = self.build(opcode, &sources, &modifiers);
+        let inst = match self.root.memory.space {
+            Space::Region => self.build_in_gds(opcode, &sources, &modifiers),
+            _ => self.build(opcode, &sources, &modifiers),
+        };
         self.func[inst].memory = self.root.memory.offset_by(bytes);
         inst
     }
@@ -151,7 +143,23 @@ impl Selection<'_> {
         (1..=bits / 32).rev().filter(is_aligned).find_map(|words| find(Type::I32.with_lanes(words)))
     }
 
-    fn transfer(&mut self, inst: Inst, place: &Place, data: Option<Value>) -> Option<()> {
+    /// The DS instruction that does the work of two of `opcode`, `bytes` on from a place, and its first offset.
+    fn two_addresses(&self, opcode: Opcode, place: &Place, bytes: u32) -> Option<(Opcode, u64)> {
+        let paired = match opcode {
+            Opcode::DS_LOAD_B32 => Opcode::DS_LOAD_2ADDR_B32,
+            Opcode::DS_LOAD_B64 => Opcode::DS_LOAD_2ADDR_B64,
+            Opcode::DS_STORE_B32 => Opcode::DS_STORE_2ADDR_B32,
+            Opcode::DS_STORE_B64 => Opcode::DS_STORE_2ADDR_B64,
+            _ => return None,
+        };
+        let (memory, size) = (self.root.memory, opcode.access()?.ty.bits() / 8);
+        let offset = place.address.offset as u32 + bytes;
+        let is_aligned = offset.is_multiple_of(size) && memory.align_log2 >= 2;
+        (memory.space == Space::Local && is_aligned && offset / size < u8::MAX.into())
+            .then_some((paired, (offset / size).into()))
+    }
+
+    pub(crate) fn transfer(&mut self, inst: Inst, place: &Place, data: Option<Value>) -> Option<()> {
         let op = if data.is_some() { MemoryOp::Store } else { MemoryOp::Load };
         let total = self.root.ty.bits();
         let (opcode, bits) = self.widest(place.addressing, op, total, 0)?;
@@ -166,9 +174,23 @@ impl Selection<'_> {
         let mut words = data.map(|data| self.words(data)).unwrap_or_default();
         let mut done = 0;
         while done < total {
-            let (opcode, bits) = self.widest(place.addressing, op, total - done, done / 8)?;
-            let part = data.map(|_| self.collect(&words[done as usize / 32..][..bits as usize / 32], Bank::Vgpr));
-            let access = self.access(opcode, place, done / 8, part.as_slice());
+            let (opcode, size) = self.widest(place.addressing, op, total - done, done / 8)?;
+            let paired = self.two_addresses(opcode, place, done / 8).filter(|_| 2 * size <= total - done);
+            let bits = if paired.is_some() { 2 * size } else { size };
+            let stored = if data.is_some() { &words[done as usize / 32..][..bits as usize / 32] } else { &[] };
+            let parts: SmallVec<[Value; 2]> =
+                stored.chunks(size as usize / 32).map(|part| self.collect(part, Bank::Vgpr)).collect();
+            let access = match paired {
+                Some((opcode, first)) => {
+                    let sources: SmallVec<[Source<Value>; 3]> =
+                        [place.address.vector].into_iter().chain(parts.into_iter().map(plain)).collect();
+                    let access =
+                        self.build(opcode, &sources, &[(Modifier::Offset0, first), (Modifier::Offset1, first + 1)]);
+                    self.func[access].memory = self.root.memory.offset_by(done / 8);
+                    access
+                }
+                None => self.access(opcode, place, done / 8, &parts),
+            };
             if data.is_none() {
                 words.extend(self.words(self.func.result(access)));
             }

@@ -90,14 +90,15 @@ impl Selection<'_> {
     ) -> Inst {
         let (flags, result_count) = (opcode.flags(), opcode.def_count());
         let mut sources: SmallVec<[Source<Value>; 5]> = sources.into();
-        let mut is_plain = modifiers.iter().all(|modifier| modifier.1 == 0);
+        let mut is_plain = modifiers.iter().all(|&(modifier, bits)| bits as i32 == modifier.default_value() as i32);
         if flags.contains(Flags::VALU) {
             for (source, info) in sources.iter_mut().zip(&opcode.operands()[result_count..]) {
                 if let Source::Value(value, mods) = source {
                     (*value, *mods) = self.peel_signs(*value, *mods, info);
-                    is_plain &= mods.is_empty();
                 }
             }
+            opcode = self.fold_modifiers(opcode, &mut sources);
+            is_plain &= sources.iter().all(|source| !matches!(source, Source::Value(_, mods) if !mods.is_empty()));
             // The short encodings need a VGPR as their second source.
             if let Some(swapped) = opcode.swapped().filter(|&swapped| self.target.supports(swapped))
                 && self.is_in_vgpr(sources[0])
@@ -109,7 +110,7 @@ impl Selection<'_> {
         }
 
         let infos = opcode.operands();
-        let is_dpp = modifiers.iter().any(|modifier| modifier.0 == Modifier::DppCtrl);
+        let is_dpp = modifiers.iter().any(|modifier| matches!(modifier.0, Modifier::DppCtrl | Modifier::Dpp8));
         let mut bus = self.bus(opcode, &sources, is_plain);
         let mut operands: SmallVec<[Operand; 8]> = smallvec::smallvec![Operand::Off; sources.len()];
         // Masks have no other place than the bus, so they go first.
@@ -118,6 +119,14 @@ impl Selection<'_> {
                 let info = infos.get(result_count + index).filter(|_| !is_dpp);
                 if info.is_some_and(|info| info.is_mask) == takes_masks {
                     operands[index] = match source {
+                        // Its first source must be the very operand that one of the others is.
+                        Source::Value(value, mods)
+                            if matches!(opcode, Opcode::V_DIV_SCALE_F32 | Opcode::V_DIV_SCALE_F64)
+                                && index > 0
+                                && matches!(sources[0], Source::Value(first, _) if first == value) =>
+                        {
+                            operands[0].with_mods(mods)
+                        }
                         Source::Value(value, mods) => self.operand(value, info, &mut bus).with_mods(mods),
                         Source::Reg(reg) => reg.into(),
                         Source::Off => Operand::Off,
@@ -188,7 +197,7 @@ impl Selection<'_> {
     fn operand(&mut self, value: Value, info: Option<&OperandInfo>, bus: &mut Bus) -> Operand {
         let accepts = info.map_or(Accepts::VGPR, |info| info.accepts);
         let ty = info.map_or(Type::I32, |info| info.type_on(self.target));
-        if !self.root.opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE) {
+        if info.is_some() && !self.root.opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE) {
             self.check_size(value, ty);
         }
         if let Some(splat) = self.splat(value, ty).filter(|_| accepts.contains(Accepts::INLINE)) {
@@ -285,7 +294,7 @@ impl Selection<'_> {
         copy
     }
 
-    fn shared_copy(&mut self, value: Value, bank: Bank) -> Value {
+    pub(crate) fn shared_copy(&mut self, value: Value, bank: Bank) -> Value {
         if self.func.ty(value).bits() > 32 {
             return self.private_copy(value, bank);
         }

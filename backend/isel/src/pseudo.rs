@@ -20,6 +20,8 @@ impl Selection<'_> {
             }
             Opcode::COPY => self.copy_into(self.func.result(inst), args[0]),
             Opcode::COLLECT => self.collect_into(self.func.result(inst), args),
+            Opcode::G_EXTRACT_WORD => self.select_indexed(inst, args[0], args[1], None),
+            Opcode::G_INSERT_WORD => self.select_indexed(inst, args[0], args[2], Some(args[1])),
             Opcode::G_BRANCH => self.branch(args[0]),
             Opcode::G_RETURN | Opcode::G_UNREACHABLE => self.without_results(Opcode::S_ENDPGM, &[Operand::imm(0)]),
             Opcode::G_STRICT_WWM => _ = self.marker(Opcode::STRICT_WWM, inst, args),

@@ -169,7 +169,8 @@ impl Function {
 
     /// Makes `value` the result of this index, in place of what was.
     pub fn set_result(&mut self, inst: Inst, index: usize, value: Value) {
-        self.operands_mut(inst)[index] = value.into();
+        let result = &mut self.operands_mut(inst)[index];
+        *result = Operand::from(value).with_mods(result.mods());
         self.values[value].def = ValueDef::Inst(inst);
     }
 
@@ -277,7 +278,7 @@ impl Function {
     pub(crate) fn table_constraint(&self, inst: Inst, index: usize, units: u16, target: Target) -> Constraint {
         let opcode = self.opcode(inst);
         match opcode.operands().get(index) {
-            _ if opcode == Opcode::SET_INACTIVE && index == 2 => Constraint::Tied(0),
+            _ if matches!(opcode, Opcode::SET_INACTIVE | Opcode::WRITE_INDEXED) && index == 2 => Constraint::Tied(0),
             _ if opcode == Opcode::INLINE_ASM => self.constraint_of_binding(inst, index),
             _ if !opcode.is_instruction() => Constraint::Free,
             // One more source is what the result keeps in the lanes that the instruction leaves alone.

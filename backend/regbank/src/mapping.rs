@@ -94,7 +94,8 @@ impl Mapper<'_> {
                     && is_unchanged
                     && is_words
             }
-            Opcode::G_SYMBOL_ADDRESS | Opcode::G_STRICT_WWM => true,
+            Opcode::G_S_BUFFER_LOAD => self.target.scalar_buffer_load(head.ty.bits()).is_some(),
+            Opcode::G_SYMBOL_ADDRESS | Opcode::G_STRICT_WWM | Opcode::G_EXTRACT_WORD | Opcode::G_INSERT_WORD => true,
             opcode => {
                 opcode.flags().contains(Flags::PSEUDO) || func.operator(inst).is_selectable(Unit::Scalar, self.target)
             }

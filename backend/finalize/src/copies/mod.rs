@@ -5,6 +5,7 @@
 
 mod entry;
 mod frame;
+mod indexed;
 mod moves;
 mod whole_wave;
 
@@ -72,6 +73,9 @@ impl Lowering<'_> {
             (Opcode::LIVE_IN | Opcode::SCHED_BARRIER, _) => {}
             (Opcode::CALL, &[return_address, ..]) if let Some(&callee) = self.func.uses(inst).first() => {
                 self.push(Opcode::S_SWAPPC_B64, &[return_address, callee]);
+            }
+            (Opcode::READ_INDEXED | Opcode::WRITE_INDEXED, &[Operand::Reg { reg, .. }, from, ..]) => {
+                self.indexed_move(reg, from, opcode == Opcode::WRITE_INDEXED);
             }
             (Opcode::RETURN, &[address, ..]) => _ = self.push(Opcode::S_SETPC_B64, &[address]),
             (Opcode::SYMBOL_ADDRESS, &[Operand::Reg { reg, .. }, _, Operand::Symbol(symbol), offset]) => {

@@ -75,6 +75,9 @@ fn convert(func: &Function, inst: Inst) -> mc::Inst {
     let mut machine = mc::Inst::new(func.opcode(inst));
     for (index, &operand) in func.operands(inst).iter().enumerate() {
         let kind = match operand {
+            Operand::Reg { reg, .. } if reg.dwords() > 2 && is_indexed_move(machine.opcode) => {
+                mc::OperandKind::Reg(reg.part(0, 2))
+            }
             Operand::Reg { reg, .. } => mc::OperandKind::Reg(reg),
             Operand::Imm { .. } => mc::OperandKind::Imm(operand.as_imm().unwrap_or_default()),
             Operand::Symbol(_) => mc::OperandKind::Symbol(0),
@@ -89,4 +92,10 @@ fn convert(func: &Function, inst: Inst) -> mc::Inst {
         }
     }
     machine
+}
+
+/// Whether an instruction may have a tuple in the place of the word from which M0 counts.
+fn is_indexed_move(opcode: Opcode) -> bool {
+    use Opcode as O;
+    matches!(opcode, O::V_MOV_B32 | O::V_MOVRELS_B32 | O::V_MOVRELD_B32 | O::S_MOVRELS_B32 | O::S_MOVRELD_B32)
 }

@@ -1,12 +1,15 @@
 //! The values that a wave starts with, and where it finds them.
 
 use gcn_isa::{Convention, Feature, Inputs, Opcode, Type};
-use gcn_mir::{Operand, Value};
+use gcn_mir::{Error, Inst, Operand, Result, Value};
 
 use super::{Abi, KernargLayout};
 
 /// The width of each work-item id where all three share a register.
 const PACKED_ID_BITS: u32 = 10;
+/// Where the hardware puts a wave's id, if it puts the workgroup's ids in trap temporaries too.
+const WAVE_ID_REGISTER: &str = "ttmp8";
+const WAVE_ID_BITS: std::ops::Range<u64> = 25..30;
 
 /// The input that an operation reads.
 pub fn requested_by(opcode: Opcode) -> Option<Inputs> {
@@ -83,6 +86,24 @@ impl Abi<'_> {
             value = self.with_constant(Opcode::G_AND, value, (1 << PACKED_ID_BITS) - 1);
         }
         self.with_constant(Opcode::G_ASSUME_ZEROS, value, u64::from(size).next_power_of_two().wrapping_neg())
+    }
+
+    pub(super) fn wave_id(&mut self, inst: Inst) -> Result<()> {
+        let reg = WAVE_ID_REGISTER.parse().ok().filter(|_| self.target.has(Feature::ArchitectedWorkgroupIds));
+        let reg = reg.ok_or_else(|| Error::unsupported(self.source, format!("the wave's id on {}", self.target)))?;
+        let word = self.read_register(reg);
+        let shifted = self.with_constant(Opcode::G_LSHR, word, WAVE_ID_BITS.start);
+        let id = self.with_constant(Opcode::G_AND, shifted, (1 << WAVE_ID_BITS.count()) - 1);
+        self.copy(self.func.result(inst), id);
+        Ok(())
+    }
+
+    /// Nothing records the frames of callers, so only a callable function's own is known.
+    pub(super) fn return_address(&mut self, inst: Inst) {
+        let is_known = !self.func.attributes.is_kernel && self.func.constant_bits(self.func.arg(inst, 0)) == Some(0);
+        let address =
+            if is_known { self.live_in(Convention::RETURN_ADDRESS) } else { self.func.constant(Type::I64, 0) };
+        self.copy(self.func.result(inst), address);
     }
 
     /// The sources that give a callee these inputs.

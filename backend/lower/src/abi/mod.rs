@@ -129,6 +129,8 @@ impl Abi<'_> {
                 }
                 Opcode::G_ALLOCA => self.alloca(inst, block)?,
                 Opcode::G_STACKSAVE | Opcode::G_STACKRESTORE => self.save_or_restore_stack(inst),
+                Opcode::G_WAVE_ID => self.wave_id(inst)?,
+                Opcode::G_RETURNADDRESS => self.return_address(inst),
                 opcode if let Some(input) = inputs::requested_by(opcode) => {
                     let value = self.input(input);
                     self.copy(self.func.result(inst), value);

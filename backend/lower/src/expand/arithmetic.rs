@@ -3,7 +3,7 @@
 use gcn_isa::{Opcode, Type};
 use gcn_mir::{Function, Head, Inst, Value};
 
-use super::{Expander, Values};
+use super::{Expander, Values, one};
 
 /// Whether an operation has an integer of over 64 bits, and is not one that legalization does word by word.
 pub fn is_too_wide(func: &Function, inst: Inst) -> bool {
@@ -28,13 +28,12 @@ pub fn is_too_wide(func: &Function, inst: Inst) -> bool {
         | O::G_CTLZ
         | O::G_CTTZ
         | O::G_BSWAP
-        | O::G_BITREVERSE => func[inst].ty.scalar_bits() > 64,
+        | O::G_BITREVERSE
+        | O::G_SITOFP
+        | O::G_UITOFP => func[inst].ty.scalar_bits() > 64,
+        O::G_FPTOSI | O::G_FPTOUI | O::G_FPTOSI_SAT | O::G_FPTOUI_SAT => func.ty(func.result(inst)).scalar_bits() > 64,
         _ => false,
     }
-}
-
-fn one(value: Value) -> Option<Values> {
-    Some([value].into_iter().collect())
 }
 
 impl Expander {
@@ -72,23 +71,24 @@ impl Expander {
             }
             _ if head.ty.is_vector() => {
                 let columns: Vec<Vec<Value>> = args.iter().map(|&arg| self.elements(arg)).collect();
-                let mut result = self.b.func.undef(types[0]);
-                for lane in 0..head.ty.lanes() as usize {
+                let (head, ty) = (Head { ty: head.ty.scalar(), ..head }, *types.first()?);
+                let element = |lane: usize| {
                     let args: Values = columns.iter().map(|column| column[lane.min(column.len() - 1)]).collect();
-                    let element =
-                        self.arithmetic(Head { ty: head.ty.scalar(), ..head }, &args, &[types[0].scalar()])?[0];
-                    let index = self.b.func.constant(Type::I32, lane as u64);
-                    result = self.op(O::G_INSERT_ELEMENT, &[result, element, index]);
-                }
-                one(result)
+                    Some(self.arithmetic(head, &args, &[ty.scalar()])?[0])
+                };
+                let elements = (0..ty.lanes() as usize).map(element).collect::<Option<Vec<Value>>>()?;
+                one(self.vector_of(ty, elements))
             }
+            O::G_SITOFP | O::G_UITOFP => one(self.wide_to_float(a, opcode == O::G_SITOFP, types[0])),
+            O::G_FPTOSI | O::G_FPTOSI_SAT => one(self.float_to_wide(a, true, types[0])),
+            O::G_FPTOUI | O::G_FPTOUI_SAT => one(self.float_to_wide(a, false, types[0])),
             O::G_FREM => one(self.remainder(a, b)),
             O::G_POWI => one(self.power(a, b)),
             _ => one(self.wide(opcode, args)?),
         }
     }
 
-    fn elements(&mut self, vector: Value) -> Vec<Value> {
+    pub(super) fn elements(&mut self, vector: Value) -> Vec<Value> {
         let ty = self.ty(vector);
         let element = |lane: u32| {
             let index = self.b.func.constant(Type::I32, lane.into());
@@ -205,11 +205,11 @@ impl Expander {
                     (O::G_SSUBSAT, O::G_SSUBO),
                 ];
                 let [result, overflows] = self.with_overflow(checked.iter().find(|pair| pair.0 == opcode)?.1, a, b);
-                let mut limit = self.like(a, if opcode == O::G_USUBSAT { 0 } else { -1 });
-                if matches!(opcode, O::G_SADDSAT | O::G_SSUBSAT) {
-                    let parts = [self.with(O::G_LSHR, limit, 1), self.with(O::G_ASHR, a, i64::from(bits) - 1)];
-                    limit = self.op(O::G_XOR, &parts);
-                }
+                let limit = match opcode {
+                    O::G_UADDSAT => self.like(a, -1),
+                    O::G_USUBSAT => self.like(a, 0),
+                    _ => self.limit_towards(a),
+                };
                 self.select(overflows, limit, result)
             }
             O::G_FSHL | O::G_FSHR => {
@@ -232,8 +232,15 @@ impl Expander {
         })
     }
 
+    /// The signed number furthest from zero that has the sign of a value.
+    pub(super) fn limit_towards(&mut self, value: Value) -> Value {
+        let (ones, top) = (self.like(value, -1), i64::from(self.ty(value).scalar_bits()) - 1);
+        let parts = [self.with(Opcode::G_LSHR, ones, 1), self.with(Opcode::G_ASHR, value, top)];
+        self.op(Opcode::G_XOR, &parts)
+    }
+
     /// A value, negated if another is negative.
-    fn with_sign_of(&mut self, value: Value, other: Value) -> Value {
+    pub(super) fn with_sign_of(&mut self, value: Value, other: Value) -> Value {
         let sign = self.with(Opcode::G_ASHR, other, i64::from(self.ty(other).bits()) - 1);
         let flipped = self.op(Opcode::G_XOR, &[value, sign]);
         self.op(Opcode::G_SUB, &[flipped, sign])
@@ -259,7 +266,7 @@ impl Expander {
     }
 
     /// Counts or reverses the bits of two parts, and puts the answers together.
-    fn by_halves(&mut self, opcode: Opcode, value: Value) -> Value {
+    pub(super) fn by_halves(&mut self, opcode: Opcode, value: Value) -> Value {
         use Opcode as O;
         let bits = self.ty(value).bits();
         if bits <= 64 {

@@ -18,11 +18,12 @@ fn may_need_private_path(head: &Head) -> bool {
 
 fn has_instruction(func: &Function, head: &Head, target: Target) -> bool {
     let Memory { space, scope, flags, .. } = head.memory;
-    let Some(op) = head.opcode.atomic_op().filter(|_| matches!(head.ty.bits(), 32 | 64)) else { return false };
+    let Some(op) = head.opcode.memory_op().filter(|_| matches!(head.ty.bits(), 32 | 64)) else { return false };
     let is_bitwise = matches!(op, MemoryOp::Swap | MemoryOp::CompareSwap);
     let addressing = match space {
         Space::Private => return false,
-        Space::Local => Addressing::Lds,
+        Space::Local | Space::Region => Addressing::Lds,
+        Space::BufferFat => Addressing::Buffer,
         Space::Flat => Addressing::Flat,
         _ => Addressing::Global,
     };
@@ -39,7 +40,7 @@ fn has_instruction(func: &Function, head: &Head, target: Target) -> bool {
         || flags.contains(MemoryFlags::ANY_DENORMALS)
         || func.attributes.denormals_f32.flush_results;
     target.memory_opcode(addressing, op, head.ty, true).is_some()
-        && (space == Space::Local || reaches_its_memory && has_right_denormals)
+        && (addressing == Addressing::Lds || reaches_its_memory && has_right_denormals)
 }
 
 impl Expander {

@@ -4,6 +4,9 @@
 
 mod arithmetic;
 mod atomics;
+mod conversions;
+mod lanes;
+mod library;
 mod transfers;
 
 use gcn_isa::{Flags, Opcode, Target, Type};
@@ -11,6 +14,10 @@ use gcn_mir::{Block, Builder, Error, Function, Inst, Result, Value};
 use smallvec::SmallVec;
 
 type Values = SmallVec<[Value; 5]>;
+
+fn one(value: Value) -> Option<Values> {
+    Some([value].into_iter().collect())
+}
 
 /// Expands a function's operations.
 pub fn expand_operations(func: &mut Function, target: Target) -> Result<()> {
@@ -63,6 +70,7 @@ impl Expander {
     fn expand(&mut self, inst: Inst, args: &[Value], results: &[Value]) -> Result<Values> {
         let head = self.b.func[inst];
         let types: SmallVec<[Type; 2]> = results.iter().map(|&result| self.ty(result)).collect();
+        let first = types.first().copied().unwrap_or_default();
         let expanded = match head.opcode {
             Opcode::G_MEMCPY | Opcode::G_MEMMOVE | Opcode::G_MEMSET => {
                 self.transfer(head, args).map(|()| Values::new())
@@ -70,7 +78,8 @@ impl Expander {
             opcode if opcode.flags().contains(Flags::ATOMIC) => {
                 self.atomic(head, args).map(|old| [old].into_iter().collect())
             }
-            _ => self.arithmetic(head, args, &types),
+            opcode if opcode.flags().contains(Flags::CONVERGENT) => self.across_lanes(head, args, first),
+            _ => self.library(head, args, first).or_else(|| self.arithmetic(head, args, &types)),
         };
         let has_types = |values: &Values| values.iter().map(|&value| self.ty(value)).eq(types.iter().copied());
         expanded

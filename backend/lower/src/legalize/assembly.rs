@@ -14,7 +14,10 @@ pub fn check_named_registers(func: &mut Function, target: Target) -> Result<()> 
             RegFile::Accumulator => target.has(Feature::Agprs),
         };
         if !exists || !reg.first_unit().is_multiple_of(target.alignment(reg.file(), reg.unit_count())) {
-            return Err(Error::invalid(func.source, format!("inline assembly asks for {reg}, which {target} does not have")));
+            return Err(Error::invalid(
+                func.source,
+                format!("inline assembly asks for {reg}, which {target} does not have"),
+            ));
         }
         if reg.file() == RegFile::Accumulator {
             agprs = agprs.max(end);

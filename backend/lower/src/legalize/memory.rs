@@ -1,6 +1,6 @@
 //! Loads, stores and pointers. Afterwards an access is one or two bytes, or whole words.
 
-use gcn_isa::{Opcode, Type};
+use gcn_isa::{Flags, MemoryOp, Opcode, Type};
 use gcn_mir::{Error, Head, Inst, InstFlags, Memory, MemoryFlags, Ordering, Result, Space, Value};
 use smallvec::SmallVec;
 
@@ -30,26 +30,22 @@ fn null(space: Space) -> u64 {
 }
 
 impl Legalizer<'_> {
-    pub(super) fn check_space(&self, space: Space) -> Result<()> {
-        match space {
-            Space::Flat | Space::Global | Space::Constant | Space::Local | Space::Private => Ok(()),
-            _ => Err(self.unsupported(format_args!("an access to address space {}", space as u8))),
-        }
-    }
-
     /// The head and the address of the part of an access that is `offset` bytes in.
     fn part(&mut self, inst: Inst, offset: u32, ty: Type) -> Result<(Head, Value)> {
         let (head, pointer) = (self.old[inst], self.old.arg(inst, 0));
         let space = head.memory.space;
-        self.check_space(space)?;
         if head.memory.ordering != Ordering::NotAtomic && (offset > 0 || ty.bits() > 64) {
             return Err(self.unsupported(format_args!("an atomic access to {}", head.ty)));
+        }
+        let head = Head { ty, memory: head.memory.offset_by(offset), ..head };
+        if space.pointer_bits() > 64 {
+            return Ok((head, self.wide_pointer_plus(pointer, offset)?));
         }
         let (base, pointer_type) = (self.element(pointer, 0)?, Type::int(space.pointer_bits()));
         let offset_value = self.out.func.constant(pointer_type, offset.into());
         let address =
             self.out.op_with(Opcode::G_ADD, pointer_type, pointer_type, &[base, offset_value], InstFlags::NSW);
-        Ok((Head { ty, memory: head.memory.offset_by(offset), ..head }, self.within_reach(address, space)))
+        Ok((head, self.within_reach(address, space)))
     }
 
     /// Constant memory needs loading only once. Part of a word is taken from the whole, which a scalar load can fetch.
@@ -77,7 +73,7 @@ impl Legalizer<'_> {
             let value = if head.memory.space == Space::Constant && head.memory.is_simple() {
                 self.load_constant(head, address)
             } else {
-                self.out.effect(head, Some(holder), &[address]).expect("a result was asked for")
+                self.access(head, Some(holder), &[address])?.expect("a result was asked for")
             };
             match parts.last_mut() {
                 Some((_, low)) if offset % 4 != 0 => {
@@ -97,7 +93,7 @@ impl Legalizer<'_> {
         let bits = self.old.ty(data).bits();
         if bits.is_multiple_of(32) && bits <= 32 * MOST_WORDS {
             let (data, (head, address)) = (self.whole(data)?, self.part(inst, 0, tuple(bits as usize / 32))?);
-            self.out.effect(head, None, &[address, data]);
+            self.access(head, None, &[address, data])?;
             return Ok(());
         }
         let mut words = self.words(data)?;
@@ -108,20 +104,32 @@ impl Legalizer<'_> {
             let (head, address) = self.part(inst, offset, ty)?;
             let value = self.out.collect(&words[offset as usize / 4..][..ty.bits().div_ceil(32) as usize]);
             let value = if offset % 4 == 0 { value } else { self.cut(Piece { value, offset: 16 }) };
-            self.out.effect(head, None, &[address, value]);
+            self.access(head, None, &[address, value])?;
         }
         Ok(())
     }
 
-    /// The head of a buffer operation on data of type `ty`. Its last source is the cache policy.
-    pub(super) fn buffer_access(&self, mut head: Head, ty: Type, args: &[Value]) -> Result<Head> {
+    /// The head of an operation whose last source is the cache policy.
+    pub(super) fn with_policy(&self, mut head: Head, args: &[Value]) -> Result<Head> {
         let Some(policy) = args.last().and_then(|&policy| self.out.func.constant_bits(policy)) else {
             return Err(Error::invalid(head.source, "the cache policy must be a constant"));
         };
-        head.memory.space = Space::Buffer;
         head.memory.flags.set(MemoryFlags::VOLATILE, policy & VOLATILE_POLICY != 0);
+        Ok(head)
+    }
+
+    /// The head of a buffer operation on data of type `ty`.
+    pub(super) fn buffer_access(&self, head: Head, ty: Type, args: &[Value]) -> Result<Head> {
+        let mut head = self.with_policy(head, args)?;
+        head.memory.space = Space::Buffer;
+        if head.opcode.flags().contains(Flags::SIDE_EFFECTS) {
+            head.memory.ordering = Ordering::Unordered;
+        }
+        if head.opcode == Opcode::G_S_BUFFER_LOAD {
+            head.memory.flags |= MemoryFlags::INVARIANT;
+        }
         head.ty = match ty.bits() {
-            _ if !matches!(head.opcode, Opcode::G_BUFFER_LOAD | Opcode::G_BUFFER_STORE) => ty,
+            _ if !matches!(head.opcode.memory_op(), Some(MemoryOp::Load | MemoryOp::Store)) => ty,
             bits @ (8 | 16) => Type::int(bits),
             bits if bits.is_multiple_of(32) => tuple(bits as usize / 32),
             _ => return Err(self.unsupported(format_args!("a buffer access to {ty}"))),
@@ -131,14 +139,16 @@ impl Legalizer<'_> {
 
     pub(super) fn make_resource(&mut self, inst: Inst) -> Result<()> {
         let [base, stride, records, flags] = [0, 1, 2, 3].map(|index| self.old.arg(inst, index));
-        if self.old.ty(self.old.result(inst)).bits() != Space::Buffer.pointer_bits() {
-            return Err(self.unsupported("a fat pointer into a buffer"));
-        }
+        let result = self.old.result(inst);
+        let Some(offset_bits @ (0 | 32)) = self.old.ty(result).bits().checked_sub(Space::Buffer.pointer_bits()) else {
+            return Err(self.unsupported("a buffer resource in this address space"));
+        };
         let (base, stride, records) = (self.words(base)?, self.whole(stride)?, self.words(records)?);
         let upper = self.out.zero_extend(base[1], 16);
         let stride = self.out.with_constant(Opcode::G_SHL, stride, 16);
-        let words = [base[0], self.out.op(Opcode::G_OR, Type::I32, &[upper, stride]), records[0], self.whole(flags)?];
-        self.define_words(self.old.result(inst), &words, 0)
+        let upper = self.out.op(Opcode::G_OR, Type::I32, &[upper, stride]);
+        let fat = [self.out.word_constant(0), base[0], upper, records[0], self.whole(flags)?];
+        self.define_words(result, &fat, 32 - offset_bits)
     }
 
     pub(super) fn cast_address(&mut self, inst: Inst) -> Result<()> {
@@ -147,6 +157,9 @@ impl Legalizer<'_> {
         let (Some(&from), Some(&to)) = (space(1), space(2)) else {
             return Err(self.unsupported("a cast between these address spaces"));
         };
+        if (from, to) == (Space::Buffer, Space::BufferFat) {
+            return self.fatten(inst);
+        }
         let (result, mut pointers) = (old.result(inst), Values::new());
         for lane in 0..old.ty(result).lanes() as usize {
             let pointer = self.element(old.arg(inst, 0), lane)?;

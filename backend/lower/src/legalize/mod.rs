@@ -16,6 +16,7 @@ mod memory;
 mod offsets;
 mod phis;
 mod pieces;
+mod pointers;
 mod vectors;
 mod wide;
 
@@ -99,6 +100,9 @@ impl Legalizer<'_> {
             Opcode::G_STORE => self.store(inst),
             Opcode::G_ADDRSPACECAST => self.cast_address(inst),
             Opcode::G_MAKE_BUFFER_RSRC => self.make_resource(inst),
+            Opcode::G_LOAD_TO_LDS | Opcode::G_BUFFER_LOAD_LDS | Opcode::G_STRUCT_BUFFER_LOAD_LDS => {
+                self.load_to_lds(inst)
+            }
             Opcode::G_ASSUME_ZEROS => {
                 let (value, mask) = (self.whole(old.arg(inst, 0))?, old.constant_bits(old.arg(inst, 1)));
                 let value = self.out.assume_zeros(value, mask.unwrap_or(0) as u32);
@@ -152,9 +156,6 @@ impl Legalizer<'_> {
         let mut head = old[inst];
         let args = old.args(inst).map(|arg| self.whole(arg)).collect::<Result<Values>>()?;
         let result = old.results(inst).next();
-        if head.opcode.flags().contains(Flags::ATOMIC) && !head.opcode.flags().contains(Flags::BUFFER) {
-            self.check_space(head.memory.space)?;
-        }
         if head.opcode.flags().contains(Flags::BUFFER) {
             head = self.buffer_access(head, result.map_or(head.ty, |result| old.ty(result)), &args)?;
         }
@@ -163,8 +164,14 @@ impl Legalizer<'_> {
             Some(ty) if !head.opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE) => {
                 Some(self.out.op_with(head.opcode, head.ty, ty, &args, head.flags))
             }
+            _ if head.opcode.flags() & (Flags::ATOMIC | Flags::BUFFER) == Flags::ATOMIC => {
+                self.access(head, ty, &args)?
+            }
             _ => self.out.effect(head, ty, &args),
         };
+        if let Some((second, first)) = old.results(inst).nth(1).zip(new) {
+            self.define_whole(second, self.out.func.second_result(first))?;
+        }
         result.zip(new).map_or(Ok(()), |(result, new)| self.define_whole(result, new))
     }
 

@@ -181,10 +181,29 @@ impl Legalizer<'_> {
             return Ok(span.map(|index| self.cut(self.pieces[index])).collect());
         }
         if !32u32.is_multiple_of(bits) {
-            return Err(self.unsupported(format_args!("the layout of {ty} in memory")));
+            return Ok(self.pack_across_words(span, ty));
         }
         let step = (32 / bits) as usize;
         Ok(span.clone().step_by(step).map(|start| self.pack(start..span.end.min(start + step), bits)).collect())
+    }
+
+    /// The words of a vector whose elements do not keep to the bounds of words.
+    #[cold]
+    fn pack_across_words(&mut self, span: Range<usize>, ty: Type) -> Values {
+        let mut words: Values = smallvec::smallvec![self.out.word_constant(0); ty.bits().div_ceil(32) as usize];
+        let (bits, mut position) = (ty.scalar_bits(), 0);
+        for index in span {
+            let (size, shift, word) = ((bits - position % bits).min(32), position % 32, position as usize / 32);
+            let piece = self.cut(self.pieces[index]);
+            let piece = self.out.zero_extend(piece, size);
+            let low = self.out.with_constant(Opcode::G_SHL, piece, shift.into());
+            words[word] = self.out.op(Opcode::G_OR, Type::I32, &[words[word], low]);
+            if shift + size > 32 {
+                words[word + 1] = self.out.with_constant(Opcode::G_LSHR, piece, (32 - shift).into());
+            }
+            position += size;
+        }
+        words
     }
 
     /// A word whose lowest bits are these pieces of `bits` each.

@@ -6,6 +6,11 @@ use gcn_mir::{Error, Inst, InstFlags, Result, Value, ValueDef};
 use super::Legalizer;
 use super::pieces::{Piece, pieces_per_element};
 
+/// Whether a vector is a tuple of words that a relative move reaches faster than a choice among them all.
+fn is_indexed(ty: Type) -> bool {
+    ty.scalar_bits() == 32 && (9..=32).contains(&ty.lanes())
+}
+
 impl Legalizer<'_> {
     pub(super) fn freeze(&mut self, inst: Inst) -> Result<()> {
         let span = self.span(self.old.arg(inst, 0))?;
@@ -96,6 +101,11 @@ impl Legalizer<'_> {
             self.bind(result, span.start + size * lane.min(u64::from(ty.lanes()) - 1) as usize);
             return Ok(());
         }
+        if is_indexed(ty) {
+            let tuple = self.join(span);
+            let word = self.out.convert(Opcode::G_EXTRACT_WORD, self.out.func.ty(tuple), Type::I32, &[tuple, index]);
+            return self.define_whole(result, word);
+        }
         let start = self.pieces.len();
         self.pieces.extend_from_within(span.start..span.start + size);
         for (position, piece) in span.enumerate().skip(size) {
@@ -110,6 +120,11 @@ impl Legalizer<'_> {
         let [vector, element, index] = [0, 1, 2].map(|index| self.old.arg(inst, index));
         let (ty, vector, element, index) =
             (self.old.ty(vector), self.span(vector)?, self.span(element)?, self.index(index)?);
+        if is_indexed(ty) && self.out.func.constant_bits(index).is_none() {
+            let args = [self.join(vector), self.join(element), index];
+            let tuple = self.out.op(Opcode::G_INSERT_WORD, self.out.func.ty(args[0]), &args);
+            return self.define_whole(self.old.result(inst), tuple);
+        }
         let (size, start) = (element.len(), self.pieces.len());
         self.pieces.extend_from_within(vector.clone());
         match self.out.func.constant_bits(index) {

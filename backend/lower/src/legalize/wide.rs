@@ -51,6 +51,11 @@ impl Legalizer<'_> {
                 a.iter().zip(&b).map(|(&a, &b)| self.out.op(opcode, Type::I32, &[a, b])).collect()
             }
             O::G_ADD | O::G_SUB => self.carry_chain(opcode, &a, &b),
+            // Only a fat pointer's offset moves.
+            O::G_PTRADD => {
+                let offset = self.out.op_with(O::G_ADD, Type::I32, Type::I32, &[a[0], b[0]], old[inst].flags);
+                [offset].into_iter().chain(a[1..].iter().copied()).collect()
+            }
             O::G_MUL => self.long_product(&a, &b),
             O::G_SHL | O::G_LSHR | O::G_ASHR => self.long_shift(opcode, a, b[0], extension),
             O::G_EQ

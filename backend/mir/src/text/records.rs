@@ -7,8 +7,8 @@ use super::properties::{
     Field, Output, Property, Record, Word, read_fields, read_flags, record, words, write_fields, write_flags,
 };
 use crate::{
-    Access, Alias, Assembly, Attributes, Binding, Denormals, Global, Linkage, Module, OpenClArgument, Ordering, Parameter, Passing, Phase,
-    Resources, Result, Scope, Space, Symbol, SymbolData, Visibility,
+    Access, Alias, Assembly, Attributes, Binding, Denormals, Global, Linkage, Module, OpenClArgument, Ordering,
+    Parameter, Passing, Phase, Resources, Result, Scope, Space, Symbol, SymbolData, Visibility,
 };
 
 record!(Module { code_object_version, opencl_version, printf_formats, aliases } except { symbols, functions });

@@ -90,7 +90,7 @@ pub fn predicate(code: u64) -> Result<Predicate> {
     }
 }
 
-pub fn atomic_operation(code: u64) -> Result<Opcode> {
+pub fn memory_operation(code: u64) -> Result<Opcode> {
     #[rustfmt::skip]
     const OPERATIONS: [Opcode; 21] = [
         Opcode::G_ATOMIC_XCHG, Opcode::G_ATOMIC_ADD, Opcode::G_ATOMIC_SUB, Opcode::G_ATOMIC_AND, Opcode::G_ATOMIC_NAND,

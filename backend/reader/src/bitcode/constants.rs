@@ -105,7 +105,8 @@ impl Reader<'_> {
             (ASSEMBLY, [_function_type, _flags, length, rest @ ..])
                 if let Some((text, [_, constraints @ ..])) = rest.split_at_checked(*length as usize) =>
             {
-                let [text, constraints] = [text, constraints].map(|it| Span::push(&mut constants.words, it.iter().copied()));
+                let [text, constraints] =
+                    [text, constraints].map(|it| Span::push(&mut constants.words, it.iter().copied()));
                 Constant::Assembly(text, constraints)
             }
             (BLOCK_ADDRESS, _) => Constant::Refused("`blockaddress`"),

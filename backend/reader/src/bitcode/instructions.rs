@@ -125,7 +125,7 @@ impl Reader<'_> {
             FENCE => self.ir.fence(self.synchronized(fields, false)?),
             READ_MODIFY_WRITE => {
                 let (pointer, data) = (self.typed_value(fields)?, self.typed_value(fields)?);
-                let (opcode, is_volatile) = (codes::atomic_operation(fields.next()?)?, fields.next()? != 0);
+                let (opcode, is_volatile) = (codes::memory_operation(fields.next()?)?, fields.next()? != 0);
                 let access = self.synchronized(fields, is_volatile)?;
                 let align_log2 = codes::alignment(fields.optional().unwrap_or(0))?;
                 self.ir.read_modify_write(opcode, Access { align_log2, ..access }, pointer, data)

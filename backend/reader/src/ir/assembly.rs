@@ -63,7 +63,9 @@ impl Translator {
         let Statement { results, sources, .. } = statement;
         let index = Operand::imm(func.attributes.assembly.len() as u32);
         let inst = func.new_inst(head, results.iter().map(|it| it.0), sources.iter().map(|it| it.0).chain([index]));
-        func.attributes.assembly.push(Assembly { text, bindings: results.iter().chain(&sources).map(|it| it.1).collect() });
+        func.attributes
+            .assembly
+            .push(Assembly { text, bindings: results.iter().chain(&sources).map(|it| it.1).collect() });
         func[builder.block].insts.push(inst);
         Ok(result)
     }
@@ -122,11 +124,14 @@ impl Statement {
         for constraint in constraints {
             // Memory always counts as clobbered, and a statement must restore the registers that hold no values.
             if let Some(code) = constraint.strip_prefix('~') {
-                self.clobbers.extend(named(code).filter(|&reg| is_allocated(reg) || reg == Reg::SCC).into_iter().flat_map(words));
+                self.clobbers.extend(
+                    named(code).filter(|&reg| is_allocated(reg) || reg == Reg::SCC).into_iter().flat_map(words),
+                );
                 continue;
             }
             let is_output = constraint.starts_with('=');
-            let Some(&value) = (if is_output && self.constants.is_empty() { outputs.next() } else { inputs.next() }) else {
+            let Some(&value) = (if is_output && self.constants.is_empty() { outputs.next() } else { inputs.next() })
+            else {
                 return match constraint.contains('*') {
                     true => unsupported("an operand of inline assembly in memory"),
                     false => invalid("inline assembly has more constraints than operands"),
@@ -172,7 +177,8 @@ impl Statement {
             return unsupported(format_args!("{ty} as an operand of inline assembly"));
         }
         let dwords = ty.bits().div_ceil(32) as u16;
-        let plain = |file| Binding { is_scalar: file == RegFile::Scalar, is_half: ty.bits() == 16, ..Binding::default() };
+        let plain =
+            |file| Binding { is_scalar: file == RegFile::Scalar, is_half: ty.bits() == 16, ..Binding::default() };
         let reg = match place {
             Place::Anywhere(RegFile::Accumulator) => {
                 Reg::new(RegFile::Accumulator, self.next_agpr.next_multiple_of(dwords.min(2)), dwords)
@@ -211,7 +217,10 @@ impl Statement {
             let binding = Binding { is_scalar: reg.file() == RegFile::Scalar, is_early: true, ..Binding::default() };
             let operand = match reg.file() {
                 RegFile::Accumulator => reg.into(),
-                _ => Operand::fixed(func.new_value_in(binding.bank(), if reg == Reg::SCC { Type::I1 } else { Type::I32 }), reg),
+                _ => Operand::fixed(
+                    func.new_value_in(binding.bank(), if reg == Reg::SCC { Type::I1 } else { Type::I32 }),
+                    reg,
+                ),
             };
             self.results.push((operand, binding));
         }
@@ -221,7 +230,8 @@ impl Statement {
     fn renumber(&self, mut rest: &str, output_count: usize) -> Result<String> {
         let mut sources = self.results.len()..;
         let mut operands: Vec<String> = (0..output_count).map(|index| format!("${{{index}}}")).collect();
-        let input = |constant: &Option<String>| constant.clone().or_else(|| sources.next().map(|it| format!("${{{it}}}")));
+        let input =
+            |constant: &Option<String>| constant.clone().or_else(|| sources.next().map(|it| format!("${{{it}}}")));
         operands.extend(self.constants.iter().filter_map(input));
 
         let mut text = String::new();

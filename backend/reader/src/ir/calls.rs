@@ -3,7 +3,7 @@
 use std::mem;
 
 use gcn_isa::{Flags, Intrinsic, Opcode, Type};
-use gcn_mir::{Builder, Head, Inst, InstFlags, Memory, MemoryFlags, Result, Space, Value, ValueDef};
+use gcn_mir::{Builder, Head, Inst, InstFlags, Memory, MemoryFlags, Ordering, Result, Scope, Space, Value, ValueDef};
 
 use super::body::Body;
 use super::globals::Meaning;
@@ -104,7 +104,8 @@ impl Translator {
             let passed = self.widen(value, extension(declared.extension, given.extension));
             let first = args.len();
             self.append_parts(passed, &mut args)?;
-            let passing = if is_defined || declared.in_register || declared.by_value.is_some() { declared } else { &given };
+            let passing =
+                if is_defined || declared.in_register || declared.by_value.is_some() { declared } else { &given };
             self.mark_passing(passing, &mut args[first..])?;
         }
         let declared = header.and_then(|header| header.attributes.result.extension);
@@ -195,8 +196,14 @@ impl Translator {
                 args.push(value.value());
             }
             if opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE) {
-                let space = call.arguments.iter().find_map(|(value, _)| self.types.space(value.ty));
+                let mut arguments = call.arguments.iter().skip((opcode == Opcode::G_MASKED_STORE).into());
+                let space = arguments.find_map(|(value, _)| self.types.space(value.ty));
                 head.memory.space = space.unwrap_or(Space::Global);
+            }
+            if opcode == Opcode::G_ADDRSPACECAST {
+                let types = call.arguments.iter().map(|argument| argument.0.ty).chain([call.result]);
+                let spaces = types.filter_map(|ty| self.types.space(ty));
+                args.extend(spaces.map(|space| self.body.builder.func.constant(Type::I32, space as u64)));
             }
         }
         if let (Opcode::G_LDEXP, [_, exponent]) = (opcode, &mut args[..]) {
@@ -206,6 +213,10 @@ impl Translator {
             }
         }
         head.ty = self.body.builder.working_type(opcode, &args);
+        if opcode.flags() & (Flags::ATOMIC | Flags::BUFFER) == Flags::ATOMIC {
+            head.ty = self.types[call.result].mir;
+            head.memory = upgraded_atomic(head.memory.space, head.ty);
+        }
         let result = self.push_call(head, call.result, &args)?;
         self.body.operands = args;
         let Body { builder: Builder { func, .. }, types, .. } = &mut self.body;
@@ -241,4 +252,11 @@ impl Translator {
     fn wrong_signature<T>(&self, id: GlobalId) -> Result<T> {
         unsupported(format_args!("the intrinsic {} with these types", quoted(self.globals.name(id))))
     }
+}
+
+/// The access of an intrinsic that stands for an `atomicrmw`, with the promises that LLVM reads into it.
+fn upgraded_atomic(space: Space, ty: Type) -> Memory {
+    let flags = MemoryFlags::NOT_FINE_GRAINED | MemoryFlags::ANY_DENORMALS | MemoryFlags::NOT_PRIVATE;
+    let align_log2 = (ty.bits() / 8).max(1).ilog2() as u8;
+    Memory { space, align_log2, ordering: Ordering::SequentiallyConsistent, scope: Scope::Agent, flags }
 }

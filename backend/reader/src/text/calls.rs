@@ -21,7 +21,8 @@ impl Parser<'_> {
         let callee = match self.cursor.peek() {
             b'@' => Callee::Global(self.global()?),
             _ if self.cursor.eat_word("asm") => {
-                while ["sideeffect", "alignstack", "inteldialect", "unwind"].iter().any(|it| self.cursor.eat_word(it)) {}
+                while ["sideeffect", "alignstack", "inteldialect", "unwind"].iter().any(|it| self.cursor.eat_word(it)) {
+                }
                 statement = (self.cursor.string()?, self.cursor.expect(b',')?, self.cursor.string()?);
                 Callee::Assembly(&statement.0, &statement.2)
             }

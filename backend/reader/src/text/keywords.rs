@@ -163,7 +163,7 @@ pub fn float_predicate(word: &[u8]) -> Option<Predicate> {
     }))
 }
 
-pub fn atomic_operation(word: &[u8]) -> Option<Opcode> {
+pub fn memory_operation(word: &[u8]) -> Option<Opcode> {
     Some(match word {
         b"xchg" => Opcode::G_ATOMIC_XCHG,
         b"add" => Opcode::G_ATOMIC_ADD,

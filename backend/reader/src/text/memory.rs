@@ -84,7 +84,7 @@ impl Parser<'_> {
         if let word @ (b"elementwise" | b"fmaximumnum" | b"fminimumnum") = self.cursor.word() {
             return self.cursor.refuse(format_args!("{} in an `atomicrmw`", quoted(word)));
         }
-        let opcode = self.cursor.keyword("an atomic operation", keywords::atomic_operation)?;
+        let opcode = self.cursor.keyword("an atomic operation", keywords::memory_operation)?;
         let (pointer, data) = (self.typed_value()?, self.next_value()?);
         let access = self.synchronization(true, is_volatile)?;
         let access = self.aligned(access)?;

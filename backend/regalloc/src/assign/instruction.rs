@@ -20,17 +20,21 @@ struct Request {
     length: u16,
     constraint: Constraint,
     unit: Option<u16>,
+    /// Whether it is a tied source whose atoms are needed once the result is written, so that it must be a copy.
+    is_lent: bool,
 }
 
 impl Assigner<'_> {
     pub(super) fn assign_instruction(&mut self, inst: Inst) -> Result<()> {
         let mut requests: SmallVec<[Request; 8]> = SmallVec::new();
-        let mut is_constrained = false;
+        let (mut is_constrained, mut has_tie) = (false, false);
         for (index, operand) in self.func.operands(inst).iter().enumerate() {
             if let Some(value) = operand.as_value().filter(|&value| self.atoms.pool_of(value) == self.pool) {
                 let (span, constraint) = (self.atoms.span(value), self.func.constraint(inst, index, self.target));
                 is_constrained |= matches!(constraint, Constraint::Fixed(_));
-                requests.push(Request { index, value, span, length: self.length(span), constraint, unit: None });
+                let length = self.length(span);
+                requests.push(Request { index, value, span, length, constraint, unit: None, is_lent: false });
+                has_tie |= matches!(constraint, Constraint::Tied(_));
             }
         }
         let is_call = self.func.opcode(inst) == Opcode::CALL;
@@ -41,6 +45,9 @@ impl Assigner<'_> {
         let result_count = requests.partition_point(|request| request.index < self.func.defs(inst).len());
         let (results, sources) = requests.split_at_mut(result_count);
 
+        if has_tie {
+            (0..sources.len()).for_each(|at| sources[at].is_lent = self.must_be_lent(inst, &sources[at], sources));
+        }
         self.state.locked = Default::default();
         if is_constrained || is_call {
             self.place_fixed(results, sources, self.func.opcode(inst));
@@ -83,6 +90,19 @@ impl Assigner<'_> {
 
     fn dies(&self, span: Span) -> bool {
         self.atoms.list[span.range()].iter().all(|atom| self.last_use[atom.index()] == self.now)
+    }
+
+    /// A tied source may be needed later, or as another source of an instruction that writes its result early.
+    fn must_be_lent(&self, inst: Inst, source: &Request, sources: &[Request]) -> bool {
+        let atoms = |request: &Request| &self.atoms.list[request.span.range()];
+        let is_in_the_way = |other: &Request| {
+            let is_addend = other.value == source.value && self.is_accumulator(inst, other.index);
+            other.index != source.index && !is_addend && atoms(other).iter().any(|atom| atoms(source).contains(atom))
+        };
+        matches!(source.constraint, Constraint::Tied(_))
+            && (!self.dies(source.span)
+                || self.func.constraint(inst, 0, self.target) == Constraint::EarlyClobber
+                    && sources.iter().any(is_in_the_way))
     }
 
     /// The start of the run that holds the atoms in order, if there is one.
@@ -138,10 +158,9 @@ impl Assigner<'_> {
         let mut is_done = true;
         for source in sources.iter_mut().filter(|source| source.unit.is_none()) {
             let is_scc = |unit| self.state.reg(unit..unit + source.length) == Reg::SCC;
-            let is_overwritten = matches!(source.constraint, Constraint::Tied(_)) && !self.dies(source.span);
             source.unit = self
                 .current_run(source.span)
-                .filter(|&unit| unit & (self.alignment(source.length) - 1) == 0 && !is_scc(unit) && !is_overwritten);
+                .filter(|&unit| unit & (self.alignment(source.length) - 1) == 0 && !is_scc(unit) && !source.is_lent);
             match source.unit {
                 Some(unit) => self.state.locked.insert(unit..unit + source.length),
                 None => is_done = false,
@@ -154,7 +173,7 @@ impl Assigner<'_> {
     fn gather_sources(&mut self, sources: &mut [Request]) -> Option<()> {
         // The largest first, while there are most gaps to choose from.
         while let Some(source) = sources.iter_mut().filter(|source| source.unit.is_none()).max_by_key(|s| s.length) {
-            let is_lent = matches!(source.constraint, Constraint::Tied(_)) && !self.dies(source.span);
+            let is_lent = source.is_lent;
             let usable = self.allocatable & !self.state.locked;
             let free = usable & !self.state.occupied;
             let unit = (self.completable_run(source.span).filter(|_| !is_lent))

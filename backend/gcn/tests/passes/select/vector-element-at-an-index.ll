@@ -1,0 +1,23 @@
+; A scalar index into SGPRs and into VGPRs, and an index that differs by lane.
+; RUN: gcn run --mcpu gfx900 --global 4 --local 4 i32:2 i32:15 hex:00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000 i32[4]:0
+; RUN: gcn run --mcpu gfx942 --global 4 --local 4 i32:2 i32:15 hex:00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000 i32[4]:0
+; RUN: gcn run --mcpu gfx1100 --global 4 --local 4 i32:2 i32:15 hex:00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000 i32[4]:0
+; RUN: gcn run --mcpu gfx1201 --global 4 --local 4 i32:2 i32:15 hex:00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000 i32[4]:0
+; RUN: gcn run --mcpu gfx1030 --global 4 --local 4 i32:2 i32:15 hex:00000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000000 i32[4]:0
+; CHECK: :1010,1160,1012,1040
+
+define amdgpu_kernel void @k(i32 %i, i32 %j, <16 x i32> %v, ptr addrspace(1) %out) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %scalars = insertelement <16 x i32> %v, i32 1000, i32 %j
+  %a = extractelement <16 x i32> %scalars, i32 %j
+  %vectors = insertelement <16 x i32> <i32 0, i32 10, i32 20, i32 30, i32 40, i32 50, i32 60, i32 70, i32 80, i32 90, i32 100, i32 110, i32 120, i32 130, i32 140, i32 150>, i32 %lane, i32 %i
+  %b = extractelement <16 x i32> %vectors, i32 %j
+  %each = insertelement <16 x i32> %vectors, i32 %b, i32 %lane
+  %c = extractelement <16 x i32> %each, i32 1
+  %d = extractelement <16 x i32> %vectors, i32 %lane
+  %ac = add i32 %a, %c
+  %sum = add i32 %ac, %d
+  %out.at = getelementptr i32, ptr addrspace(1) %out, i32 %lane
+  store i32 %sum, ptr addrspace(1) %out.at
+  ret void
+}
