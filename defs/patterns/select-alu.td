@@ -29,6 +29,10 @@ def : VectorPat<(uaddsat i32:$x, $y), (V_ADD_NC_U32 $x, $y, (Clamp 1))>;
 def : VectorPat<(usubsat i32:$x, $y), (V_SUB_NC_U32 $x, $y, (Clamp 1))>;
 def : VectorPat<(saddsat i32:$x, $y), (V_ADD_NC_I32 $x, $y, (Clamp 1))>;
 def : VectorPat<(ssubsat i32:$x, $y), (V_SUB_NC_I32 $x, $y, (Clamp 1))>;
+def : VectorPat<(uaddsat v2i16:$x, $y), (V_PK_ADD_U16 $x, $y, (Clamp 1))>;
+def : VectorPat<(usubsat v2i16:$x, $y), (V_PK_SUB_U16 $x, $y, (Clamp 1))>;
+def : VectorPat<(saddsat v2i16:$x, $y), (V_PK_ADD_I16 $x, $y, (Clamp 1))>;
+def : VectorPat<(ssubsat v2i16:$x, $y), (V_PK_SUB_I16 $x, $y, (Clamp 1))>;
 def : VectorPat<(iabs i32:$x), (V_MAX_I32 $x, (V_SUB_NC_U32 0, $x))>;
 
 // Bits. A search that finds nothing gives -1.

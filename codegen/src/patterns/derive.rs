@@ -8,6 +8,8 @@ use crate::tablegen::{Dag, Error, Record, Records};
 /// Legalization leaves none of these, so semantics that use one can never match.
 const NEVER_LEGAL: [&str; 10] =
     ["zext", "sext", "trunc", "trunc_usat", "trunc_ssat", "trunc_susat", "bitcast", "pack", "low_half", "high_half"];
+/// Legalization widens narrow integers, but for pairs of them in these.
+const PACKED: [&str; 7] = ["add", "sub", "mul", "smin", "smax", "umin", "umax"];
 /// An instruction with one of these traits does more than its dag shows, or is not to be chosen by it.
 const EXCLUDING_TRAITS: [&str; 4] = ["WritesExec", "Convergent", "Mix", "NotSelected"];
 
@@ -71,8 +73,10 @@ fn is_plain(record: Record<'_>, is_scalar: bool) -> Result<bool, Error> {
 /// Whether legal code can have this shape, and gives every source a value.
 fn is_matchable(meaning: &Expr, sources: &[(String, Type)]) -> bool {
     let is_legal = |node: &Expr| {
-        let works_on_narrow =
-            |arg: &Expr| !arg.ty.is_float() && matches!(arg.ty.scalar_bits, 8 | 16) && arg.ty == node.args()[0].ty;
+        let is_packed = node.operator().is_some_and(|operator| PACKED.contains(&operator)) && node.ty.bits() == 32;
+        let works_on_narrow = |arg: &Expr| {
+            !arg.ty.is_float() && matches!(arg.ty.scalar_bits, 8 | 16) && arg.ty == node.args()[0].ty && !is_packed
+        };
         node.operator().is_none_or(|operator| !NEVER_LEGAL.contains(&operator))
             && !node.args().iter().any(works_on_narrow)
     };

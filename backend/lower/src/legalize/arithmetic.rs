@@ -75,6 +75,13 @@ impl Legalizer<'_> {
         }
         self.check_size(ty)?;
 
+        let is_logic = matches!(head.opcode, Opcode::G_AND | Opcode::G_OR | Opcode::G_XOR);
+        if is_logic && ty.is_vector() && matches!(ty.scalar_bits(), 8 | 16) {
+            let (a, b) = (self.words(old.arg(inst, 0))?, self.words(old.arg(inst, 1))?);
+            let words: Values = a.into_iter().zip(b).map(|(a, b)| self.out.op(head.opcode, Type::I32, &[a, b])).collect();
+            return self.define_words(result, &words, 0);
+        }
+
         let pair = ty.with_lanes(2);
         let is_alike = || old.args(inst).all(|arg| old.ty(arg) == ty);
         let is_packed = matches!(ty.scalar(), Type::F16 | Type::I16)
