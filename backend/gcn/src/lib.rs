@@ -34,6 +34,6 @@ pub use gcn_regbank::Mode as BankMode;
 pub use options::{Contraction, Options};
 pub use pipeline::{PASSES, Pass};
 pub use timings::Timings;
+pub use {gcn_emulator as emulator, gcn_isa as isa, gcn_mc as mc, gcn_mir as mir};
 #[doc(hidden)]
 pub use {gcn_isa::with_vocabulary, gcn_macros::compile_pattern};
-pub use {gcn_emulator as emulator, gcn_isa as isa, gcn_mc as mc, gcn_mir as mir};

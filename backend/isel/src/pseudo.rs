@@ -9,6 +9,7 @@ impl Selection<'_> {
     /// Returns whether the instruction is one of them.
     pub(crate) fn select_pseudo(&mut self, inst: Inst, args: &[Value]) -> bool {
         match self.root.opcode {
+            Opcode::GET_REGISTER if !self.is_used(self.func.result(inst)) => {}
             Opcode::LIVE_IN | Opcode::SPLIT | Opcode::JUMP | Opcode::GET_REGISTER => self.pending.push(inst),
             Opcode::CALL | Opcode::RETURN | Opcode::SET_REGISTER => self.bring_to_their_files(inst),
             Opcode::INLINE_ASM => self.assembly(inst),

@@ -79,7 +79,9 @@ pub(super) fn convention(model: &Model<'_>) -> Result<TokenStream, Error> {
     let inputs = array(
         "CALL_INPUTS",
         quote!((Inputs, u16, u16)),
-        inputs.map(|(input, &[first, next])| (input, first, next - first)).map(|(input, first, count)| quote!((#input, #first, #count))),
+        inputs
+            .map(|(input, &[first, next])| (input, first, next - first))
+            .map(|(input, first, count)| quote!((#input, #first, #count))),
     );
     let set = |field| {
         let mut words = [0u64; 4];
