@@ -1,5 +1,7 @@
 //! Runs one instruction on the emulator, with each operand in a register of its own.
 
+use std::collections::hash_map::Entry;
+
 use gcn_emulator::alu::{self, Op};
 use gcn_emulator::wave::Wave as Registers;
 use gcn_isa::{Accepts, Modifier, Opcode, OperandInfo, Reg, RegFile, Source, SourceMods, Target, is_inline_constant};
@@ -59,11 +61,11 @@ impl Machine {
         }
         modifiers.iter().for_each(|&(modifier, bits)| inst.set_modifier(modifier, bits as i32));
 
-        if !self.prepared.contains_key(&inst) {
+        if let Entry::Vacant(entry) = self.prepared.entry(inst) {
             let mut bytes = Vec::new();
             encode(target, &inst, &mut bytes).map_err(|error| invalid(&error))?;
             let op = decode(target, &bytes).and_then(|(packet, _)| Op::new(target, packet.first()));
-            self.prepared.insert(inst, op.ok_or_else(|| Obstacle::NoMeaning(opcode.to_string()))?);
+            entry.insert(op.ok_or_else(|| Obstacle::NoMeaning(opcode.to_string()))?);
         }
         self.registers.set_mask(Reg::EXEC, wave.exec);
         self.prepared[&inst].execute(&mut self.registers);
