@@ -59,6 +59,9 @@ impl Machine {
                 Source::Off => Operand::OFF,
             };
         }
+        if modifiers.iter().any(|modifier| modifier.0 == Modifier::OpSel) {
+            return Err(Obstacle::NoMeaning("`OpSel`, which the selector spreads over the operands,".into()));
+        }
         modifiers.iter().for_each(|&(modifier, bits)| inst.set_modifier(modifier, bits as i32));
 
         if let Entry::Vacant(entry) = self.prepared.entry(inst) {
