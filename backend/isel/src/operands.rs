@@ -90,7 +90,7 @@ impl Selection<'_> {
     ) -> Inst {
         let (flags, result_count) = (opcode.flags(), opcode.def_count());
         let mut sources: SmallVec<[Source<Value>; 5]> = sources.into();
-        let mut is_plain = modifiers.iter().all(|&(modifier, bits)| bits as i32 == modifier.default_value() as i32);
+        let mut is_plain = modifiers.iter().all(|&(modifier, bits)| bits as i32 == modifier.default_value());
         if flags.contains(Flags::VALU) {
             for (source, info) in sources.iter_mut().zip(&opcode.operands()[result_count..]) {
                 if let Source::Value(value, mods) = source {

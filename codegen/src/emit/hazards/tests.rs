@@ -7,7 +7,7 @@ use crate::tablegen::Loader;
 /// The error for the project's definitions followed by some more.
 fn error(more: &str) -> String {
     let loader = Loader::new().include_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../defs"));
-    let records = loader.load_str("more.td", &format!("include \"gcn.td\"\n{more}")).unwrap();
+    let records = loader.load_str("more.td", format!("include \"gcn.td\"\n{more}")).unwrap();
     emit(&Model::new(&records).unwrap()).expect_err("the definitions are refused").to_string()
 }
 
