@@ -138,7 +138,8 @@ def S_VERSION        : Steering<SopkFamily, (outs), (ins Immediate<i16, Version>
 def RegisterBits : Immediate<i16, HardwareRegister>;
 
 def S_GETREG_B32       : Steering<SopkFamily, (outs i32:$d), (ins RegisterBits:$k), Op<0x11, 0x12, 0x11, 0x11>>;
-def S_SETREG_B32       : Steering<SopkFamily, (outs), (ins RegisterBits:$k, i32:$a), Op<0x12, 0x13, 0x12, 0x12>>;
+def S_SETREG_B32       : Steering<SopkFamily, (outs), (ins RegisterBits:$k, Sgpr<i32>:$a),
+                                  Op<0x12, 0x13, 0x12, 0x12>>;
 def S_SETREG_IMM32_B32 : Steering<SopkFamily, (outs), (ins RegisterBits:$k, CompactLiteral:$value),
                                   Op<0x14, 0x15, 0x13, 0x13>>;
 def S_ROUND_MODE       : SoppWith<Hex, Op<_, 0x24, 0x11, 0x11>>;

@@ -1,6 +1,6 @@
 //! Operand matchers that fold more than a sign into a source: halves of words, conversions, and the signs of matrices.
 
-use gcn_isa::{Bank, Feature, Flags, Opcode, OperandInfo, Source, SourceMods, Type};
+use gcn_isa::{Bank, Feature, Flags, Opcode, OperandInfo, Source, SourceMods, Type, is_inline_constant};
 use gcn_mir::{Inst, Value};
 use smallvec::SmallVec;
 
@@ -69,6 +69,11 @@ impl Selection<'_> {
     /// The instruction that mixes precisions, if any source is widened from half precision.
     #[inline]
     fn mix(&self, opcode: Opcode, sources: &mut [Source<Value>]) -> Option<Opcode> {
+        // Its literal would have only 16 bits.
+        let is_literal = |bits| !is_inline_constant(self.target, Type::F32, bits);
+        if sources.iter().any(|source| matches!(*source, Source::Value(value, _) if self.func.constant_bits(value).is_some_and(is_literal))) {
+            return None;
+        }
         let mut is_mixed = false;
         for source in sources {
             if let Source::Value(value, mods) = source
