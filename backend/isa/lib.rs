@@ -24,6 +24,7 @@ mod reg;
 mod registers;
 pub mod rules;
 mod signature;
+pub mod spelling;
 mod table;
 mod target;
 mod timing;

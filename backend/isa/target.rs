@@ -129,7 +129,7 @@ impl Processor {
 #[derive(Clone, PartialEq, Eq, Debug, thiserror::Error)]
 pub enum TargetError {
     /// `defs/` has no such processor.
-    #[error("unknown processor `{0}`; the processors are {all}", all = list(PROCESSORS.iter().map(|it| it.name)))]
+    #[error("unknown processor `{0}`{advice}", advice = advice_on_processor(.0))]
     UnknownProcessor(String),
     /// An option has no sign, or is not a feature's name.
     #[error("unknown feature `{0}`; write + or - and then one of {all}", all = list(OPTIONS.iter().map(|it| it.0)))]
@@ -142,6 +142,12 @@ pub enum TargetError {
         /// The option as it was written.
         option: String,
     },
+}
+
+fn advice_on_processor(unknown: &str) -> String {
+    let names = || PROCESSORS.iter().map(|processor| processor.name);
+    let guess = crate::spelling::suggestion(unknown, names());
+    format!("{guess}{} processors are {}", if guess.is_empty() { "; the" } else { " The" }, list(names()))
 }
 
 fn list<'a>(names: impl Iterator<Item = &'a str>) -> String {

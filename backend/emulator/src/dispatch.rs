@@ -151,9 +151,12 @@ fn choose_kernel<'a>(image: &'a Image, name: Option<&str>) -> Result<&'a LoadedK
         (_, []) => Err("the code object's metadata lists no kernel".into()),
         (None, [only]) => Ok(only),
         (None, _) => Err(format!("name the kernel to run; the code object has {}", names())),
-        (Some(name), _) => {
-            image.kernel(name).ok_or_else(|| format!("there is no kernel `{name}`; the code object has {}", names()))
-        }
+        (Some(name), _) => image.kernel(name).ok_or_else(|| {
+            match gcn_isa::spelling::nearest(name, image.kernels.iter().map(|kernel| kernel.name.as_str())) {
+                Some(nearest) => format!("there is no kernel `{name}`; did you mean `{nearest}`?"),
+                None => format!("there is no kernel `{name}`; the code object has {}", names()),
+            }
+        }),
     }
 }
 

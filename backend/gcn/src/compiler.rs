@@ -5,12 +5,12 @@ use std::sync::Arc;
 use gcn_isa::Target;
 use gcn_isa::rules::{Patterns, RuleSet};
 use gcn_lower::Linkage;
-use gcn_mir::{Function, InstFlags, Module, Resources};
+use gcn_mir::{Function, InstFlags, Module};
 use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
 
 use crate::emit::{self, Encoded};
 use crate::pipeline::{Context, PASSES};
-use crate::{Contraction, Error, Options, Timings, targets};
+use crate::{Contraction, Error, KernelReport, Options, Timings, targets};
 
 /// Compiles modules with one set of options. It has no other state, so threads can share it.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +23,7 @@ pub struct Compiler {
 
 /// What a compilation gives.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Compiled {
     /// The file that was asked for, or MIR text if the pipeline stopped early.
     pub bytes: Vec<u8>,
@@ -30,17 +31,6 @@ pub struct Compiled {
     pub kernels: Vec<KernelReport>,
     /// How long the steps took.
     pub timings: Timings,
-}
-
-/// What a kernel takes of the GPU.
-#[derive(Clone, Debug)]
-pub struct KernelReport {
-    /// Its name.
-    pub name: String,
-    /// The GPU and its options.
-    pub target: Target,
-    /// Its registers and memory, without those of the functions that it calls.
-    pub resources: Resources,
 }
 
 impl Compiler {
@@ -51,6 +41,22 @@ impl Compiler {
 
     /// Adds patterns from [`gcn_pattern`](crate::gcn_pattern). They are tried before the built-in ones: by priority, and
     /// then in the order in which they were added.
+    ///
+    /// ```
+    /// use gcn::{Compiler, FileType, Options, gcn_pattern};
+    ///
+    /// /// A product with one more than a power of two is a shift and an addition.
+    /// #[gcn_pattern(VectorPat<(mul i32:$x, $k), (V_LSHL_ADD_U32 $x, (shift $k), $x)>)]
+    /// fn shift(k: u32) -> Option<u32> {
+    ///     k.checked_sub(1).filter(|power| power.is_power_of_two()).map(u32::ilog2)
+    /// }
+    ///
+    /// let options = Options { file_type: FileType::Asm, ..Options::for_cpu("gfx942") };
+    /// let source = "define i32 @f(i32 %x) {\n %y = mul i32 %x, 65537\n ret i32 %y\n}";
+    /// let compiled = Compiler::new(options).with_patterns(&[&SHIFT]).compile(source.as_bytes())?;
+    /// assert!(String::from_utf8_lossy(&compiled.bytes).contains("v_lshl_add_u32 v0, v0, 16, v0"));
+    /// # Ok::<(), gcn::Error>(())
+    /// ```
     #[must_use]
     pub fn with_patterns(mut self, patterns: &[&'static Patterns]) -> Self {
         self.patterns.extend(patterns);
@@ -75,7 +81,11 @@ impl Compiler {
         Ok(timings.measure("read", || gcn_reader::read(source))?)
     }
 
-    /// Compiles a module that was made with the [`Builder`](gcn_mir::Builder).
+    /// Compiles a module that was made with the [`Builder`](gcn_mir::Builder), with no LLVM IR.
+    ///
+    /// ```
+    #[doc = include_str!("../examples/build_a_kernel.rs")]
+    /// ```
     pub fn compile_module(&self, module: Module) -> Result<Compiled, Error> {
         self.run(module, Timings::new(self.options.time_passes), true)
     }
@@ -114,15 +124,11 @@ impl Compiler {
             codes.extend(code);
         }
 
-        let bytes = match options.stop_after {
-            Some(_) => gcn_mir::text::print(&module, module_target).into_bytes(),
+        let (bytes, kernels) = match options.stop_after {
+            Some(_) => (gcn_mir::text::print(&module, module_target).into_bytes(), Vec::new()),
             None => timings.measure("write", || emit::write(&module, module_target, codes, options.file_type))?,
         };
-        let report = |(func, target): (&Function, Target)| {
-            let name = module.symbols[func.symbol].name.clone();
-            func.attributes.is_kernel.then_some(KernelReport { name, target, resources: func.resources })
-        };
-        Ok(Compiled { bytes, kernels: module.functions.iter().zip(targets).filter_map(report).collect(), timings })
+        Ok(Compiled { bytes, kernels, timings })
     }
 }
 

@@ -2,11 +2,13 @@
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use gcn_isa::TargetError;
+use gcn_mc::assembler::Diagnostic;
+use gcn_mc::object::{LinkError, ReadError};
 
 /// The most bytes of a source line that a diagnostic shows on either side of its place.
 const CONTEXT_BYTES: usize = 400;
 
-/// Why a compilation fails.
+/// Why compiling, assembling or disassembling fails.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -22,17 +24,31 @@ pub enum Error {
     /// The function that was asked for is not there.
     #[error("the input defines no function `{0}`")]
     NoFunction(String),
+    /// Some lines of assembly text are wrong.
+    #[error("{}", .0.iter().map(ToString::to_string).collect::<Vec<_>>().join("\n\n"))]
+    Assembly(Vec<Diagnostic>),
+    /// What was assembled cannot be made a code object.
+    #[error(transparent)]
+    Link(#[from] LinkError),
+    /// The bytes are not a code object.
+    #[error(transparent)]
+    CodeObject(#[from] ReadError),
 }
 
 impl Error {
-    /// Whether the input is valid, so that another compiler may take it.
+    /// Whether gcn lacks what the input or the processor needs, so that another compiler may take it.
     pub fn is_unsupported(&self) -> bool {
         matches!(self, Self::Input(error) if error.is_unsupported)
+            || matches!(self, Self::Target(TargetError::UnknownProcessor(_)))
     }
 
     /// The diagnostic for people: the cause, the place in `source`, which is called `name`, and any advice.
     pub fn render(&self, name: &str, source: &[u8]) -> String {
-        let Self::Input(error) = self else { return format!("error: {self}") };
+        let error = match self {
+            Self::Input(error) => error,
+            Self::Assembly(_) => return self.to_string(),
+            _ => return format!("error: {self}"),
+        };
         let offset = (error.offset as usize).min(source.len());
         if gcn_reader::is_bitcode(source) {
             let function = function_at(source, error.offset).map(|function| format!(", in `{function}`"));

@@ -1,29 +1,34 @@
 //! A compiler back end for AMD GPUs: LLVM IR in, a code object out, with no LLVM and no linker.
 //!
+//! This compiles a kernel, and runs it on the emulator:
+//!
 //! ```
-//! let source = "
-//!     define amdgpu_kernel void @answer(ptr addrspace(1) %out) {
-//!       store i32 42, ptr addrspace(1) %out
-//!       ret void
-//!     }";
-//! let compiler = gcn::Compiler::new(gcn::Options { cpu: Some("gfx1100".into()), ..Default::default() });
-//! let compiled = compiler.compile(source.as_bytes())?;
-//! assert!(compiled.bytes.starts_with(b"\x7fELF"));
-//! assert_eq!(compiled.kernels[0].name, "answer");
-//! # Ok::<(), gcn::Error>(())
+#![doc = include_str!("../examples/compile_and_run.rs")]
 //! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | compile LLVM IR | [`Compiler::compile`], with [`Options`] |
+//! | build a kernel without LLVM IR | [`mir::Builder`] and [`Compiler::compile_module`] |
+//! | add patterns | [`gcn_pattern`], [`Compiler::with_patterns`] and [`check_patterns`] |
+//! | assemble and disassemble | [`assemble`] and [`disassemble`] |
+//! | run a kernel | [`emulator::Launch`] |
+//!
+//! The default feature `cli` builds the command. A library turns it off with `default-features = false`.
 
-mod assembly;
 mod compiler;
 mod emit;
 mod error;
 mod explain;
+mod inline_assembly;
+mod machine_code;
 mod options;
 mod pipeline;
+mod report;
 mod targets;
 mod timings;
 
-pub use compiler::{Compiled, Compiler, KernelReport};
+pub use compiler::{Compiled, Compiler};
 pub use error::Error;
 pub use explain::Question;
 pub use gcn_check::{self as check, check_patterns};
@@ -31,9 +36,19 @@ pub use gcn_isa::rules::Patterns;
 pub use gcn_macros::gcn_pattern;
 pub use gcn_mc::emit::FileType;
 pub use gcn_regbank::Mode as BankMode;
+pub use machine_code::{assemble, disassemble};
 pub use options::{Contraction, Options};
 pub use pipeline::{PASSES, Pass};
+pub use report::{KernelReport, Limit};
 pub use timings::Timings;
 pub use {gcn_emulator as emulator, gcn_isa as isa, gcn_mc as mc, gcn_mir as mir};
 #[doc(hidden)]
 pub use {gcn_isa::with_vocabulary, gcn_macros::compile_pattern};
+
+/// The version of this crate, for the key of a cache of compiled kernels.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+const _: () = {
+    const fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<(Compiler, Compiled, Error)>();
+};

@@ -42,6 +42,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// The default options for a processor.
+    pub fn for_cpu(cpu: impl Into<String>) -> Self {
+        Self { cpu: Some(cpu.into()), ..Self::default() }
+    }
+
     pub(crate) fn bank_mode(&self) -> BankMode {
         self.banks.unwrap_or(if self.optimize { BankMode::Greedy } else { BankMode::Fast })
     }

@@ -57,7 +57,7 @@ pub static PASSES: &[Pass] = &[
     needed("assign-registers", Phase::Structurized, |f, cx| gcn_regalloc::assign_registers(f, cx.target, cx.options.verify)),
     needed("lower-copies", Phase::Assigned, |f, cx| gcn_finalize::lower_copies(f, cx.symbols, cx.target)),
     needed("lay-out-blocks", Phase::Assigned, |f, cx| Ok(gcn_finalize::lay_out_blocks(f, cx.target))),
-    needed("assemble-inline", Phase::Finalized, |f, cx| crate::assembly::assemble_inline(f, cx.target)),
+    needed("assemble-inline", Phase::Finalized, |f, cx| crate::inline_assembly::assemble_inline(f, cx.target)),
     needed("memory-model", Phase::Finalized, |f, cx| Ok(gcn_finalize::lower_memory_model(f, cx.target))),
     optional("shrink", Phase::Finalized, |f, cx| Ok(gcn_finalize::shrink_instructions(f, cx.target))),
     optional("pair", Phase::Finalized, |f, cx| Ok(gcn_finalize::pair_instructions(f, cx.target))),

@@ -1,6 +1,6 @@
 //! What a function's author says about it and about its parameters.
 
-use gcn_isa::{Inputs, Target};
+use gcn_isa::{Inputs, Target, Type};
 
 use crate::Space;
 
@@ -70,6 +70,19 @@ pub struct Parameter {
     pub in_register: bool,
     /// OpenCL's description of it.
     pub opencl: Option<Box<OpenClArgument>>,
+}
+
+impl Parameter {
+    /// A number or a vector, with the size and the alignment that LLVM gives it.
+    pub fn value(name: &str, ty: Type) -> Self {
+        let bytes = ty.bits().div_ceil(8).next_power_of_two();
+        Self { name: name.into(), bytes, align_log2: bytes.ilog2() as u8, ..Self::default() }
+    }
+
+    /// A pointer. Its value is an integer of [`Space::pointer_bits`].
+    pub fn pointer(name: &str, space: Space) -> Self {
+        Self { passing: Passing::Pointer(space), ..Self::value(name, Type::int(space.pointer_bits())) }
+    }
 }
 
 /// The signature and the attributes of a function.

@@ -1,5 +1,7 @@
 //! Writes generic MIR. The readers use it, and so can a front end that has no LLVM IR.
 
+use std::cmp::Ordering;
+
 use gcn_isa::{Opcode, Type};
 
 use crate::{Block, Error, Function, Head, Inst, InstFlags, Memory, Operand, Result, Value};
@@ -77,6 +79,19 @@ impl Builder {
     pub fn argument(&mut self, ty: Type, index: u32, offset: u32) -> Value {
         let args = [index, offset].map(|number| self.func.constant(Type::I32, number.into()));
         self.op(Opcode::G_ARGUMENT, ty, &args)
+    }
+
+    /// The address of an element of an array. The index has no sign.
+    pub fn element_address(&mut self, array: Value, index: Value, element: Type) -> Value {
+        let ty = self.func.ty(array);
+        let index = match self.func.ty(index).bits().cmp(&ty.bits()) {
+            Ordering::Less => self.op(Opcode::G_ZEXT, ty, &[index]),
+            Ordering::Equal => index,
+            Ordering::Greater => self.op(Opcode::G_TRUNC, ty, &[index]),
+        };
+        let size = self.func.constant(ty, element.bits().div_ceil(8).next_power_of_two().into());
+        let offset = self.op(Opcode::G_MUL, ty, &[index, size]);
+        self.op(Opcode::G_PTRADD, ty, &[array, offset])
     }
 
     /// Appends a load.

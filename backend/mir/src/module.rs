@@ -2,7 +2,7 @@
 
 use cranelift_entity::PrimaryMap;
 
-use crate::{Function, Space, Symbol};
+use crate::{Attributes, Function, Parameter, Space, Symbol};
 
 /// Who else may refer to a symbol, or define it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -110,4 +110,12 @@ pub struct Module {
     pub opencl_version: Option<(u32, u32)>,
     /// The format strings of OpenCL's `printf`, as the runtime wants them.
     pub printf_formats: Vec<String>,
+}
+
+impl Module {
+    /// Adds the symbol of a kernel. Gives its empty function, to be built and then added to [`Self::functions`].
+    pub fn declare_kernel(&mut self, name: &str, parameters: Vec<Parameter>) -> Function {
+        let symbol = self.symbols.push(SymbolData { name: name.into(), is_defined: true, ..SymbolData::default() });
+        Function::new(symbol, Attributes { is_kernel: true, parameters, ..Attributes::default() })
+    }
 }

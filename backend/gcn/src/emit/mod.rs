@@ -10,6 +10,7 @@ use gcn_mc::object::{Binding, CodeObjectVersion, LinkError, Relocation, Relocati
 use gcn_mir::{Error, Global, Linkage, Module, Result, Space, Symbol, SymbolKind};
 
 pub(crate) use self::code::encode;
+use crate::KernelReport;
 
 /// The machine code of one function.
 pub(crate) struct Encoded {
@@ -27,7 +28,12 @@ fn id(symbol: Symbol) -> SymbolId {
 }
 
 /// Writes a module whose functions have these codes.
-pub(crate) fn write(module: &Module, target: Target, codes: Vec<Encoded>, file_type: FileType) -> Result<Vec<u8>> {
+pub(crate) fn write(
+    module: &Module,
+    target: Target,
+    codes: Vec<Encoded>,
+    file_type: FileType,
+) -> Result<(Vec<u8>, Vec<KernelReport>)> {
     let version = module.code_object_version.map_or(Some(CodeObjectVersion::V6), CodeObjectVersion::from_number);
     let version = version.filter(|&version| version != CodeObjectVersion::V4);
     let mut out = emit::Module::new(
@@ -37,10 +43,17 @@ pub(crate) fn write(module: &Module, target: Target, codes: Vec<Encoded>, file_t
     for symbol in module.symbols.values() {
         out.declare(&symbol.name, binding(symbol.linkage), visibility(symbol.visibility));
     }
+    let mut reports = Vec::new();
     let usages = call_graph::sum_up(module, &codes);
     for ((func, encoded), usage) in module.functions.iter().zip(codes).zip(usages) {
         if func.attributes.is_kernel {
             let kernel = kernel::describe(func, module, usage, encoded.target);
+            reports.push(KernelReport::new(
+                &module.symbols[func.symbol].name,
+                encoded.target,
+                &kernel,
+                encoded.code.bytes().len(),
+            ));
             out.define_kernel(id(func.symbol), encoded.code, kernel)
                 .map_err(|error| Error::invalid(func.source, error))?;
         } else {
@@ -59,14 +72,15 @@ pub(crate) fn write(module: &Module, target: Target, codes: Vec<Encoded>, file_t
     }
     module.printf_formats.iter().for_each(|format| out.add_printf_format(format));
 
-    out.finish().and_then(|object| object.write(file_type)).map_err(|error| {
+    let bytes = out.finish().and_then(|object| object.write(file_type)).map_err(|error| {
         let culprit = match &error {
             LinkError::Undefined { symbol, .. } | LinkError::Unrelocatable { symbol, .. } => Some(symbol),
             _ => None,
         };
         let declaration = module.symbols.values().find(|data| Some(&data.name) == culprit);
         Error::invalid(declaration.map_or(0, |data| data.source), error)
-    })
+    })?;
+    Ok((bytes, reports))
 }
 
 fn binding(linkage: Linkage) -> Binding {

@@ -74,6 +74,12 @@ impl Assembler<'_> {
         Self { target, self_contained: false, list_encodings: false, read_include: None }
     }
 
+    /// The processor that a file's `.amdgcn_target` names.
+    pub fn stated_processor(text: &str) -> Option<&str> {
+        let directive = text.lines().find_map(|line| line.trim_start().strip_prefix(".amdgcn_target"))?;
+        directive.split('"').nth(1)?.strip_prefix(crate::object::TRIPLE)?.strip_prefix("--")
+    }
+
     /// Assembles `text`. Errors call it `file`.
     pub fn assemble(&self, file: &str, text: &str) -> Assembly {
         let mut state = State::new(*self);

@@ -6,7 +6,6 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use gcn_mc::assembler::{Assembler, Assembly};
-use gcn_mc::object::TRIPLE;
 
 use crate::failure::Failure;
 use crate::files;
@@ -14,6 +13,10 @@ use crate::target::TargetFlags;
 
 /// Assemble a file in LLVM's AMDGPU syntax
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gcn asm kernel.s --mcpu gfx942 -o kernel.hsaco
+  echo 'v_add_f32 v0, v1, v2' | gcn asm - --mcpu gfx1100 --show-encoding")]
 pub struct Args {
     /// The assembly file, or - for standard input
     input: PathBuf,
@@ -52,7 +55,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
             .then(|| if files::is_standard(&input) { input.clone() } else { input.with_extension(extension) })
     });
     let assembler = Assembler {
-        target: target.or_stated(|| stated_target(&text))?,
+        target: target.or_stated(|| Assembler::stated_processor(&text))?,
         self_contained: is_linked && output.is_some(),
         list_encodings: show_encoding,
         read_include: Some(&|name, from| read_include(name, from, &include)),
@@ -72,12 +75,6 @@ pub fn run(args: Args) -> Result<(), Failure> {
         &output,
         &bytes.map_err(|error| Failure::input(format_args!("{}: {error}", files::display_name(&input))))?,
     )
-}
-
-/// The processor that `.amdgcn_target` names.
-fn stated_target(text: &str) -> Option<&str> {
-    let directive = text.lines().find_map(|line| line.trim_start().strip_prefix(".amdgcn_target"))?;
-    directive.split('"').nth(1)?.strip_prefix(TRIPLE)?.strip_prefix("--")
 }
 
 fn read_include(name: &Path, from: &Path, folders: &[PathBuf]) -> io::Result<(PathBuf, String)> {

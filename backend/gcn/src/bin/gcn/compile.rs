@@ -13,6 +13,10 @@ use crate::target::TargetFlags;
 
 /// Compile LLVM IR, as text or bitcode, or MIR text
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gcn compile kernel.ll --mcpu gfx942 -o kernel.hsaco
+  gcn compile kernel.bc --mcpu gfx1100 --filetype asm -o - --report")]
 pub struct Args {
     /// The input file, or - for standard input
     input: PathBuf,
@@ -41,6 +45,9 @@ pub struct Args {
     /// Print the time of each step to standard error
     #[arg(long)]
     time_passes: bool,
+    /// Print each kernel's registers, spills, memory and occupancy to standard error
+    #[arg(long)]
+    report: bool,
 }
 
 /// The flags of every subcommand that compiles.
@@ -130,8 +137,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
         }
     });
     let compiled = compile(options, &args.input, &files::read(&args.input)?)?;
+    // These are an aside: failing to show them must not lose the output.
+    if args.report {
+        let _ = compiled.kernels.iter().try_for_each(|kernel| write!(std::io::stderr(), "{kernel}"));
+    }
     if args.time_passes {
-        // The times are an aside: failing to show them must not lose the output.
         let _ = write!(std::io::stderr(), "{}", compiled.timings);
     }
     files::write(&output, &compiled.bytes)

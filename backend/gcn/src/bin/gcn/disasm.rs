@@ -11,6 +11,10 @@ use crate::target::TargetFlags;
 
 /// Print a code object as assembly
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gcn disasm kernel.hsaco
+  echo '0x01 0x05 0x00 0x06' | gcn disasm - --hex --mcpu gfx1100")]
 pub struct Args {
     /// A code object or a relocatable object, or - for standard input
     input: PathBuf,

@@ -4,6 +4,9 @@ use std::fmt::Display;
 use std::io::Write;
 use std::process::ExitCode;
 
+use anstream::{AutoStream, ColorChoice};
+use clap::builder::styling::{AnsiColor, Style};
+
 /// Why a subcommand stopped.
 pub struct Failure {
     status: u8,
@@ -31,10 +34,23 @@ impl Failure {
         Self { status: 3, ..Self::input(cause) }
     }
 
-    /// Prints the message and returns the exit status.
+    /// Prints the message, in colour at a terminal, and returns the exit status.
     pub fn report(self) -> ExitCode {
+        let is_coloured = AutoStream::choice(&std::io::stderr()) != ColorChoice::Never;
+        let text = self.text.trim_end();
+        let text = if is_coloured { text.lines().map(coloured).collect() } else { format!("{text}\n") };
         // With standard error closed there is nowhere left to complain.
-        let _ = writeln!(std::io::stderr(), "{}", self.text.trim_end());
+        let _ = std::io::stderr().write_all(text.as_bytes());
         ExitCode::from(self.status)
+    }
+}
+
+/// Highlights the line of a diagnostic that states an error, or that points at its place.
+fn coloured(line: &str) -> String {
+    let (red, bold) = (AnsiColor::Red.on_default().bold(), Style::new().bold());
+    match (line.strip_prefix("error:"), line.split_once('^')) {
+        (Some(cause), _) => format!("{red}error:{red:#}{bold}{cause}{bold:#}\n"),
+        (_, Some((margin, rest))) if margin.trim_matches([' ', '-']) == "|" => format!("{margin}{red}^{rest}{red:#}\n"),
+        _ => format!("{line}\n"),
     }
 }

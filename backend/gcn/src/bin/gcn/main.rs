@@ -6,17 +6,30 @@ mod disasm;
 mod explain;
 mod failure;
 mod files;
+mod processors;
 mod run;
 mod target;
 mod tblgen;
 
+use std::path::Path;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
 /// A compiler back end for AMD GPUs.
 #[derive(Parser)]
-#[command(name = "gcn", version)]
+#[command(
+    name = "gcn",
+    version,
+    after_help = "\
+Examples:
+  gcn compile kernel.ll --mcpu gfx942 -o kernel.hsaco
+  gcn disasm kernel.hsaco
+  gcn run kernel.hsaco --global 256 --local 64 buf:in.npy 'f32[256]:0'
+
+Each command has its own --help."
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -30,6 +43,13 @@ enum Command {
     Explain(explain::Args),
     Run(run::Args),
     Tblgen(tblgen::Args),
+    /// List the processors, and the features that each can turn on or off
+    Processors,
+    /// Print a shell's completions
+    #[command(after_help = "Example:\n  source <(gcn completions bash)")]
+    Completions {
+        shell: Shell,
+    },
 }
 
 fn main() -> ExitCode {
@@ -41,6 +61,12 @@ fn main() -> ExitCode {
         Command::Explain(args) => explain::run(args),
         Command::Run(args) => run::run(args),
         Command::Tblgen(args) => tblgen::run(args),
+        Command::Processors => processors::run(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "gcn", &mut script);
+            files::write(Path::new("-"), &script)
+        }
     };
     outcome.map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -9,6 +9,10 @@ use crate::files;
 
 /// Evaluate a TableGen file
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gcn tblgen defs/gcn.td -I defs --dump-json -o records.json
+  gcn tblgen machine.td --template manual.md.tera")]
 pub struct Args {
     /// The .td file, or - for standard input
     #[arg(value_name = "IN", default_value = "-")]

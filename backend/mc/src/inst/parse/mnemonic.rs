@@ -144,10 +144,8 @@ fn unknown(target: Target, name: &str, range: Range<usize>) -> Box<ParseError> {
     let others: Vec<_> = Processor::all().iter().filter(|it| !meanings(it).is_empty()).collect();
     let cpu = target.processor().name;
     let (message, help) = if others.is_empty() {
-        let distance = |known: &str| (strsim::levenshtein(name, known), known.to_owned());
-        let close = entries(target).keys().filter(|known| known.len().abs_diff(name.len()) <= 1).map(|it| distance(it));
-        let closest = close.min().filter(|closest| closest.0 <= 2);
-        (format!("unknown instruction `{name}`"), closest.map(|closest| format!("did you mean `{}`?", closest.1)))
+        let closest = gcn_isa::spelling::nearest(name, entries(target).keys().map(|known| &**known));
+        (format!("unknown instruction `{name}`"), closest.map(|closest| format!("did you mean `{closest}`?")))
     } else {
         let names: Vec<_> = others.iter().map(|processor| processor.name).collect();
         let renamed = others.iter().flat_map(|it| meanings(it)).find(|&&opcode| target.supports(opcode));

@@ -85,10 +85,7 @@ fn unknown(name: &str, targets: &[Target]) -> Failure {
     }
     let shown = &name[..name.floor_char_boundary(80)];
     let spellings = targets.iter().flat_map(|&target| instructions(target).map(move |opcode| opcode.mnemonic(target)));
-    let nearest = spellings.map(|spelling| (strsim::damerau_levenshtein(spelling, shown), spelling)).min();
-    let hint =
-        nearest.filter(|it| it.0 <= shown.len() / 3).map(|(_, spelling)| format!("; did you mean `{spelling}`?"));
-    Failure::input(format_args!("there is no instruction `{shown}`{}", hint.unwrap_or_default()))
+    Failure::input(format_args!("there is no instruction `{shown}`{}", gcn_isa::spelling::suggestion(shown, spellings)))
 }
 
 /// The names of the members of a set of flags.

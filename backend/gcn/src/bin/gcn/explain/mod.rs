@@ -14,6 +14,10 @@ use crate::{compile, files};
 
 /// Show an instruction's operands, encodings, semantics and patterns, or how a file's instructions are selected
 #[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  gcn explain v_fma_f32 --mcpu gfx942
+  gcn explain kernel.ll --mcpu gfx1100 --function saxpy")]
 pub struct Args {
     /// A mnemonic, such as v_add_f32; or a file of LLVM IR or MIR, or - for standard input
     #[arg(value_name = "MNEMONIC|IN", required_unless_present = "reference")]

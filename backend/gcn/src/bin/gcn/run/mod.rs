@@ -23,7 +23,10 @@ Each ARG is one of:
   lds:BYTES      a pointer to that much LDS
   f32:2.5        a value of type i8 to i64, u8 to u64, f16, bf16, f32 or f64
   i32[]:1,2,3    a buffer with these numbers, printed afterwards if it changed
-  f32[64]:0      the same, with the numbers repeated to fill 64 elements";
+  f32[64]:0      the same, with the numbers repeated to fill 64 elements
+
+Example:
+  gcn run saxpy.ll --mcpu gfx1100 --global 4 --local 4 i32:4 f32:2 'f32[]:1,2,3,4' 'f32[4]:10'";
 
 /// Run a kernel on the emulator
 #[derive(clap::Args)]

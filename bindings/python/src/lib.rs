@@ -1,0 +1,159 @@
+//! The native half of `gcn_backend`. It takes and gives plain values; the Python half gives them their shape.
+
+use std::num::NonZeroUsize;
+
+use gcn::emulator::{self, Argument, Launch};
+use gcn::{Compiler, Contraction, Error, FileType, KernelReport, Options};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+pyo3::import_exception!(gcn_backend.errors, InvalidInput);
+pyo3::import_exception!(gcn_backend.errors, Unsupported);
+pyo3::import_exception!(gcn_backend.errors, KernelStopped);
+
+/// The keywords of `compile`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Settings {
+    cpu: Option<String>,
+    features: String,
+    file_type: String,
+    optimize: bool,
+    contract: bool,
+    threads: Option<NonZeroUsize>,
+    verify: bool,
+}
+
+impl Settings {
+    fn into_options(self) -> PyResult<Options> {
+        let Self { cpu, features, file_type, optimize, contract, threads, verify } = self;
+        let contraction = if contract { Contraction::Fast } else { Contraction::Flagged };
+        let file_type = parse_file_type(&file_type)?;
+        Ok(Options { cpu, features, file_type, optimize, contraction, threads, verify, ..Options::default() })
+    }
+}
+
+fn parse_file_type(name: &str) -> PyResult<FileType> {
+    match name {
+        "hsaco" => Ok(FileType::Hsaco),
+        "obj" => Ok(FileType::Obj),
+        "asm" => Ok(FileType::Asm),
+        _ => Err(PyValueError::new_err(format!("file_type must be 'hsaco', 'obj' or 'asm', and not {name:?}"))),
+    }
+}
+
+/// The fields of a `Kernel`.
+#[derive(IntoPyObject)]
+struct Kernel {
+    name: String,
+    sgprs: u32,
+    vgprs: u32,
+    agprs: u32,
+    spilled_sgprs: u32,
+    spilled_vgprs: u32,
+    lds_bytes: u32,
+    scratch_bytes: u32,
+    occupancy: u32,
+    limited_by: &'static str,
+}
+
+impl From<KernelReport> for Kernel {
+    fn from(report: KernelReport) -> Self {
+        let KernelReport { name, target, resources, occupancy, limit, .. } = report;
+        let gcn::mc::emit::Resources { vgprs, agprs, spilled_sgprs, spilled_vgprs, lds_bytes, scratch_bytes, .. } =
+            resources;
+        let (sgprs, limited_by) = (resources.total_sgprs(target), limit.name());
+        Self {
+            name,
+            sgprs,
+            vgprs,
+            agprs,
+            spilled_sgprs,
+            spilled_vgprs,
+            lds_bytes,
+            scratch_bytes,
+            occupancy,
+            limited_by,
+        }
+    }
+}
+
+fn exception(error: &Error, input: &[u8]) -> PyErr {
+    let text = error.render("input", input);
+    let text = text.strip_prefix("error: ").unwrap_or(&text).to_owned();
+    match error {
+        _ if error.is_unsupported() => Unsupported::new_err(text),
+        Error::Target(_) | Error::NoProcessor => PyValueError::new_err(text),
+        _ => InvalidInput::new_err(text),
+    }
+}
+
+#[pyfunction]
+fn compile(py: Python<'_>, source: &[u8], settings: Settings) -> PyResult<(Vec<u8>, Vec<Kernel>)> {
+    let compiler = Compiler::new(settings.into_options()?);
+    let compiled = py.detach(|| compiler.compile(source)).map_err(|error| exception(&error, source))?;
+    Ok((compiled.bytes, compiled.kernels.into_iter().map(Kernel::from).collect()))
+}
+
+#[pyfunction]
+fn assemble(py: Python<'_>, text: &str, cpu: Option<String>, features: String, file_type: &str) -> PyResult<Vec<u8>> {
+    let options = Options { cpu, features, file_type: parse_file_type(file_type)?, ..Options::default() };
+    py.detach(|| gcn::assemble(text, &options)).map_err(|error| exception(&error, text.as_bytes()))
+}
+
+#[pyfunction]
+fn disassemble(py: Python<'_>, code: &[u8]) -> PyResult<String> {
+    py.detach(|| gcn::disassemble(code)).map_err(|error| exception(&error, code))
+}
+
+/// An argument: a buffer's bytes in a tuple, a value's bytes, or a size of LDS. `None` is a null pointer.
+#[derive(FromPyObject)]
+enum Given<'py> {
+    Buffer((Bound<'py, PyBytes>,)),
+    Value(Bound<'py, PyBytes>),
+    Lds(u32),
+}
+
+/// The keywords of `run`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+struct Shape {
+    kernel: Option<String>,
+    global_size: Vec<u32>,
+    local_size: Vec<u32>,
+    dynamic_lds: u32,
+    max_steps: Option<u64>,
+}
+
+/// The bytes of each argument that is a buffer, the instructions that ran, and their cycles.
+type Outcome = (Vec<Option<Vec<u8>>>, u64, u64);
+
+#[pyfunction]
+fn run(py: Python<'_>, code: &[u8], arguments: Vec<Option<Given<'_>>>, shape: Shape) -> PyResult<Outcome> {
+    let argument = |given| match given {
+        Some(Given::Buffer((bytes,))) => Argument::Buffer(bytes.as_bytes().into()),
+        Some(Given::Value(bytes)) => Argument::Value(bytes.as_bytes().into()),
+        Some(Given::Lds(size)) => Argument::Lds(size),
+        None => Argument::Null,
+    };
+    let Shape { kernel, global_size, local_size, dynamic_lds, max_steps } = shape;
+    let launch = Launch::new(&global_size, &local_size, arguments.into_iter().map(argument).collect());
+    let mut launch = Launch { kernel, dynamic_lds, max_steps, ..launch };
+    let stats = py.detach(|| launch.run(code)).map_err(|error| match error {
+        emulator::Error::CodeObject(cause) => InvalidInput::new_err(cause),
+        emulator::Error::Launch(cause) => PyValueError::new_err(cause),
+        emulator::Error::Stopped(stop) => KernelStopped::new_err(stop.to_string()),
+    })?;
+    let buffer = |argument| if let Argument::Buffer(bytes) = argument { Some(bytes) } else { None };
+    Ok((launch.arguments.into_iter().map(buffer).collect(), stats.instructions, stats.cycles))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{assemble, compile, disassemble, run};
+
+    #[pymodule_export]
+    const VERSION: &str = gcn::VERSION;
+}
