@@ -73,6 +73,7 @@ include "generic/memory.td"
 include "generic/gpu.td"
 include "generic/intrinsics.td"
 include "generic/buffers.td"
+include "generic/images.td"
 
 include "patterns/classes.td"
 include "patterns/combine-integer.td"

@@ -34,7 +34,7 @@ class Processor<int elfMachine, list<int> version, Generation generation, list<F
   int VgprDescriptorGranule;
   int MaxWavesPerSimd;
   int SimdsPerUnit = 4;
-  // The scratch memory of one lane that the runtime can give on every processor and in either wave size.
+  // The scratch memory of one lane in wave64, in whole steps of the stack's alignment. In wave32 it is twice as large.
   int MaxScratchBytes = 131056;
   int MaxUserSgprs = 16;
   int MaxWorkgroupSize = 1024;
@@ -162,6 +162,7 @@ class Rdna4<int elfMachine, int stepping>
   let FlatOffset = SignedBits<24>;
   let BufferOffset = UnsignedBits<23>;
   let SmemOffset = SignedBits<24>;
+  let MaxScratchBytes = 1048560;
 }
 
 def gfx1102 : Rdna3<0x47, [11, 0, 2], [MadOverlapBug, TransUseHazard, TrapMayDoNothing, UserSgprInit16Bug]>;

@@ -49,6 +49,32 @@ pub struct ImageShape {
     pub ray: [[u8; 5]; 2],
 }
 
+impl ImageShape {
+    /// Whether the address is a ray.
+    pub fn is_ray(&self) -> bool {
+        self.ray[0][0] != 0
+    }
+}
+
+bitflags::bitflags! {
+    /// The switches of a legalized operation on an image.
+    #[derive(Clone, Copy, PartialEq, Eq, Debug)]
+    pub struct ImageSwitches: u32 {
+        /// A further word of the result says whether the access failed.
+        const TFE = 1 << 0;
+        /// A further word of the result warns of a level of detail that was clamped.
+        const LWE = 1 << 1;
+        /// The coordinates count texels.
+        const UNORM = 1 << 2;
+        /// The coordinates have 16 bits.
+        const A16 = 1 << 3;
+        /// The gradients have 16 bits.
+        const G16 = 1 << 4;
+        /// The data has 16 bits for each component.
+        const D16 = 1 << 5;
+    }
+}
+
 impl Opcode {
     /// What it does to memory, if it is a load, a store or an atomic.
     #[inline]

@@ -31,7 +31,7 @@ mod timing;
 mod types;
 
 pub use abi::{HiddenArgument, Inputs};
-pub use access::{Access, Half, ImageShape, MemoryOp};
+pub use access::{Access, Half, ImageShape, ImageSwitches, MemoryOp};
 pub use allocation::MaskOpcodes;
 pub use constant::{InlineConstant, inline_code, inline_value, is_inline_constant, literal_value, literal_word};
 pub use convention::Convention;

@@ -112,9 +112,17 @@ pub struct Dimension {
     pub gradients: u8,
     /// Whether it is multisampled.
     pub multisampled: bool,
+    /// Whether it has slices or faces.
+    pub layered: bool,
+    suffix: Text,
 }
 
 impl Dimension {
+    /// The value of [`Modifier::Dim`] that the name of an intrinsic ends with.
+    pub fn value_of_suffix(suffix: &str) -> Option<u8> {
+        DIMENSIONS.iter().position(|dimension| dimension.suffix.get() == suffix).map(|value| value as u8)
+    }
+
     /// The geometry that a value of [`Modifier::Dim`] stands for.
     pub fn from_value(value: i32) -> Option<Self> {
         DIMENSIONS.get(usize::try_from(value).ok()?).copied()

@@ -1,7 +1,7 @@
 //! What generic operations say besides their signatures, and what LLVM's intrinsics stand for.
 
 use crate::table::{Text, generated};
-use crate::{MemoryOp, Opcode};
+use crate::{Dimension, Flags, MemoryOp, Opcode};
 
 generated!("operations");
 
@@ -15,6 +15,11 @@ impl Opcode {
     /// What a generic atomic or buffer operation does to memory, if instructions can do that.
     pub fn memory_op(self) -> Option<MemoryOp> {
         effect(self)
+    }
+
+    /// The instruction that a generic operation on an image is named for.
+    pub fn image_instruction(self) -> Option<Self> {
+        self.flags().contains(Flags::GENERIC | Flags::IMAGE).then(|| Self::from_name(&self.name()[2..]))?
     }
 
     /// The operation that a reduction or an atomic update applies.
@@ -37,17 +42,35 @@ pub enum Intrinsic {
         /// How many of the first arguments are its sources. Others are hints.
         sources: u8,
     },
+    /// An operation on an image, or on a ray.
+    Image {
+        /// Which one.
+        opcode: Opcode,
+        /// The value of [`Modifier::Dim`](crate::Modifier::Dim). Zero for a ray.
+        dimension: u8,
+    },
 }
 
 impl Intrinsic {
     /// The intrinsic of this name, which starts with `llvm.` and may end with types.
     pub fn find(name: &str) -> Option<Self> {
         let mut name = name.strip_prefix("llvm.")?;
+        let mut dimension = None;
         loop {
             if let Ok(index) = INTRINSICS.binary_search_by(|row| row.0.get().cmp(name)) {
-                return Some(INTRINSICS[index].1);
+                return match INTRINSICS[index].1 {
+                    Self::Op { opcode, .. } if let Some(instruction) = opcode.image_instruction() => {
+                        let dimension = dimension.or(instruction.image_shape()?.is_ray().then_some(0))?;
+                        Some(Self::Image { opcode, dimension })
+                    }
+                    other => dimension.is_none().then_some(other),
+                };
             }
-            name = name.rsplit_once('.').filter(|(_, suffix)| is_type(suffix))?.0;
+            let (rest, suffix) = name.rsplit_once('.').filter(|_| dimension.is_none())?;
+            if !is_type(suffix) {
+                dimension = Some(Dimension::value_of_suffix(suffix)?);
+            }
+            name = rest;
         }
     }
 }
@@ -58,7 +81,8 @@ fn is_type(text: &str) -> bool {
     // tinygrad spells scalars as the IR does.
     let is_word = matches!(scalar, "half" | "bfloat" | "float" | "double" | "ptr");
     let width = ["i", "f", "bf", "p"].iter().find_map(|kind| scalar.strip_prefix(kind));
-    is_word || width.is_some_and(|width| width.starts_with(|c: char| c.is_ascii_digit()))
+    // The types of a struct's fields follow `sl_`.
+    is_word || text.starts_with("sl_") || width.is_some_and(|width| width.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 #[cfg(test)]

@@ -266,6 +266,11 @@ impl Target {
         self.processor().vgpr_granule * 64 / self.wave_size()
     }
 
+    /// The most scratch memory of one lane.
+    pub fn max_scratch_bytes(self) -> u32 {
+        self.processor().max_scratch_bytes * 64 / self.wave_size()
+    }
+
     /// The step in which the descriptor counts VGPRs.
     #[inline]
     pub fn vgpr_descriptor_granule(self) -> u32 {

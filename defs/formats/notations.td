@@ -79,6 +79,10 @@ def BufferFormat : Notation<"The format of a typed buffer: two subfields on gfx9
 
 // In the order of their values.
 class Dimension<string text, int coordinates, int gradients, bit multisampled = 0> {
+  // The last part of the name of an intrinsic.
+  string Suffix = !tolower(!subst("_", "", !subst("MSAA_ARRAY", "ARRAY_MSAA", text)));
+  // Whether it has slices or faces, which is all that gfx9's encoding says of it.
+  bit Layered = !or(!ne(!find(text, "ARRAY"), -1), !eq(text, "CUBE"));
   string Text = text;
   int Coordinates = coordinates;
   int Gradients = gradients;

@@ -114,3 +114,20 @@ def s_sendmsghalt : WaveOperation<(ins i32:$message, i32:$payload), "Sends a mes
 def trap          : WaveOperation<(ins), "Stops the kernel with an error.">;
 def debugtrap     : WaveOperation<(ins), "Stops in a debugger, if there is one.">;
 def s_waitcnt     : WaveOperation<(ins i32:$counts), "Waits for the counters.">;
+
+def init_whole_wave : Amdgcn<(outs i1:$d), (ins), "Activates all lanes, and says which were active.",
+                             [SideEffects, Convergent, Divergent]>;
+
+// What LLVM's own structurizer writes. A lane keeps its bit of each mask, and the branches on the results do the rest.
+
+def lanes_if    : GpuOperation<(outs i1:$taken, Int2:$others), (ins i1:$a), "The condition, and the lanes that lack it.",
+                               ManySteps>, AmdgcnIntrinsic<"if">;
+def lanes_else  : GpuOperation<(outs i1:$taken, Int2:$others), (ins Int:$mask), "`lanes_if` of the lane's own bit.",
+                               ManySteps>, AmdgcnIntrinsic<"else">;
+def lanes_loop  : GpuOperation<(outs i1:$leaves), (ins Int:$mask), "The lane's own bit.", ManySteps>,
+                  AmdgcnIntrinsic<"loop">;
+def if_break    : Amdgcn<(outs Int2:$d), (ins i1:$a, Int2:$mask), "Adds the lanes in which it holds.", ManySteps>;
+
+def reloc_constant : Amdgcn<(outs i32:$d), (ins i32:$address), "The value that the linker gives a symbol.">;
+def read_register  : GpuOperation<(outs Int2:$d), (ins), "A register by its name. The reader knows those of exec.">,
+                     AnyIntrinsic<"read_register">;

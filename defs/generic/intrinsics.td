@@ -17,7 +17,7 @@ multiclass SameNames<string prefix, list<Operation> operations> {
 foreach name = ["assume", "dbg.assign", "dbg.declare", "dbg.label", "dbg.value", "donothing", "sideeffect",
                 "experimental.noalias.scope.decl", "lifetime.start", "lifetime.end", "invariant.end", "pseudoprobe",
                 "prefetch", "invariant.start", "fake.use", "var.annotation", "amdgcn.iglp.opt",
-                "amdgcn.sched.group.barrier", "amdgcn.unreachable", "amdgcn.dead", "amdgcn.s.prefetch.data",
+                "amdgcn.sched.group.barrier", "amdgcn.unreachable", "amdgcn.end.cf", "amdgcn.dead", "amdgcn.s.prefetch.data",
                 "amdgcn.s.buffer.prefetch.data", "experimental.convergence.entry",
                 "experimental.convergence.anchor", "experimental.convergence.loop"] in
   def : IgnoredIntrinsic<name>;
@@ -28,7 +28,7 @@ foreach name = ["expect", "expect.with.probability", "ssa.copy", "launder.invari
 defm : SameNames<"", [smin, smax, umin, umax, ctpop, ctlz, cttz, bitreverse, bswap, fshl, fshr, fma, fabs, ldexp,
                       fptosi_sat, fptoui_sat, powi, frexp, sincos, ucmp, scmp, stacksave, stackrestore, trap, debugtrap,
                       returnaddress, lround, lrint, minimumnum, maximumnum, modf, ushl_sat, sshl_sat, objectsize,
-                      vector_reverse, vector_extract, vector_insert, masked_load, masked_store]>;
+                      stepvector, vector_reverse, vector_extract, vector_insert, masked_load, masked_store]>;
 def : Intrinsic<"llround", lround>;
 def : Intrinsic<"llrint", lrint>;
 def : Intrinsic<"is.constant", is_literal>;

@@ -58,6 +58,7 @@ def is_literal : Composite<(outs i1:$d), (ins T:$a), "Whether the source is writ
 def objectsize : Composite<(outs Int2:$d), (ins Int:$pointer, i1:$least), "The bound on a size that is not known.",
                            [Whole]>;
 
+def stepvector     : Composite<(outs Int:$d), (ins), "The numbers from zero.", [Whole]>;
 def vector_reverse : Composite<(outs T:$d), (ins T:$a), "The elements from last to first.", [Whole]>;
 def vector_extract : Composite<(outs T2:$d), (ins T:$a, i64:$first), "A run of elements.", [Whole]>;
 def vector_insert  : Composite<(outs T:$d), (ins T:$a, T2:$part, i64:$first), "Replaces a run of elements.", [Whole]>;

@@ -122,6 +122,8 @@ defm : FloatPatterns<f32, V_FMA_F32, V_MAX_F32>;
 defm : FloatPatterns<f64, V_FMA_F64, V_MAX_F64>;
 defm : FloatPatterns<v2f16, V_PK_FMA_F16, V_PK_MAX_F16>;
 
+def : VectorPat<(fclass f16:$x, $classes), (V_CMP_CLASS_F16 $x, (raw $classes))>;
+
 def : ScalarPat<(f32 (fpext (f16 (raw Upper)))), (S_CVT_HI_F32_F16 $y)>;
 
 def : VectorPat<(div_scale f32:$x, $y, $z), (V_DIV_SCALE_F32 $x, $y, $z)>;

@@ -193,3 +193,17 @@ def : ScalarPat<(readcyclecounter), (seq
   (pair (S_CSELECT_B32 $low, 0, (S_CMP_EQ_U32 $before, $after)), $after))> { let Needs = [Gfx12]; }
 def : ScalarPat<(readsteadycounter), (S_MEMREALTIME)>;
 def : ScalarPat<(readsteadycounter), (S_SENDMSG_RTN_B64 0x83)>;
+
+// The stack of a ray's traversal, in the LDS.
+
+multiclass RayStack<Type result, Type pushed, Instruction instruction> {
+  def "" : Amdgcn<(outs result:$node, i32:$next), (ins i32:$address, i32:$last, pushed:$nodes, i32:$size),
+                  "Pushes some nodes and pops the next, and gives the stack's new address.", ControlsWave # [Divergent]>;
+  def : VectorPat<(!cast<Operation>(NAME) $address, $last, $nodes, $size),
+                  (instruction $address, $last, $nodes, (Offset $size))>;
+}
+
+defm ds_bvh_stack_rtn            : RayStack<i32, v4i32, DS_BVH_STACK_RTN_B32>;
+defm ds_bvh_stack_push8_pop1_rtn : RayStack<i32, v8i32, DS_BVH_STACK_PUSH8_POP1_RTN_B32>;
+defm ds_bvh_stack_push8_pop2_rtn : RayStack<i64, v8i32, DS_BVH_STACK_PUSH8_POP2_RTN_B64>;
+def : Intrinsic<"amdgcn.ds.bvh.stack.push4.pop1.rtn", ds_bvh_stack_rtn>;

@@ -25,6 +25,7 @@ foreach lanes = [32, 64] in {
     def : ScalarPat<(word (ballot $x)), (conjunction (raw $x), (exec))>;
     def : ScalarPat<(word (ballot 1)), (!cast<Instruction>("S_MOV" # size) (exec))>;
     def : Combine<(word (ballot 0)), (word 0)>;
+    def : VectorPat<(init_whole_wave), (raw (!cast<Instruction>("S_OR_SAVEEXEC" # size) -1))>;
   }
 }
 def : Combine<(i64 (ballot $x)), (pair (ballot $x), 0)> { let Needs = [Wave32]; }

@@ -17,8 +17,7 @@ use crate::timing::Clock;
 use crate::waits::Waits;
 use crate::wave::{FILE_SIZE, Lanes, MAX_LANES, Mode, Wave, lanes_in};
 
-/// Firmware that preloads arguments skips this many bytes, in which the kernel loads them itself.
-const PRELOAD_PROLOGUE: u64 = 256;
+const PRELOAD_PROLOGUE: u64 = Descriptor::PRELOAD_ENTRY_OFFSET;
 /// The fewest initial SGPRs with which a processor that has [`Feature::UserSgprInit16Bug`] sets them reliably.
 const RELIABLE_SGPR_COUNT: usize = 16;
 

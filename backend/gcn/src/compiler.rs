@@ -93,6 +93,13 @@ impl Compiler {
     fn run(&self, mut module: Module, mut timings: Timings, verifies_input: bool) -> Result<Compiled, Error> {
         let (options, rules) = (&self.options, self.rules.as_deref());
         let module_target = targets::of_module(&module, options)?;
+        if verifies_input {
+            let verify = |func| Ok::<_, Error>(gcn_mir::verify(func, targets::of_function(func, &module, options)?)?);
+            module.functions.iter().try_for_each(verify)?;
+        }
+        if options.start_before.is_none() {
+            timings.measure("inline", || gcn_lower::inline_calls(&mut module));
+        }
         let targets = module
             .functions
             .iter()
@@ -105,7 +112,6 @@ impl Compiler {
             compile_function(
                 func,
                 &Context { target: *target, symbols: &module.symbols, linkage: &linkage, options, rules },
-                verifies_input,
             )
         };
         let threads = options.threads.map_or(0, Into::into);
@@ -136,13 +142,9 @@ impl Compiler {
 pub(crate) fn compile_function(
     func: &mut Function,
     context: &Context<'_>,
-    verifies_input: bool,
 ) -> gcn_mir::Result<(Option<Encoded>, Timings)> {
     let Context { target, symbols, options, .. } = *context;
     let mut timings = Timings::new(options.time_passes);
-    if verifies_input {
-        gcn_mir::verify(func, target)?;
-    }
     if options.contraction == Contraction::Fast {
         func.all_insts().collect::<Vec<_>>().into_iter().for_each(|inst| func[inst].flags |= InstFlags::CONTRACT);
     }

@@ -57,13 +57,10 @@ impl Compiler {
         for index in asked {
             let target = targets::of_function(&module.functions[index], &module, &self.options)?;
             let (func, symbols) = (&mut module.functions[index], &module.symbols);
+            gcn_mir::verify(func, target)?;
             let run = |func: &mut Function, start_before, last| {
                 let options = &Options { start_before, stop_after: Some(last), ..self.options.clone() };
-                compile_function(
-                    func,
-                    &Context { target, symbols, linkage: &linkage, options, rules: Some(&rules) },
-                    true,
-                )
+                compile_function(func, &Context { target, symbols, linkage: &linkage, options, rules: Some(&rules) })
             };
             run(func, None, &PASSES[select.position() - 1])?;
             let (banked, rewrites) = (func.clone(), rules.take_journal());

@@ -9,6 +9,7 @@
 mod address;
 mod buffers;
 mod context;
+mod images;
 mod indexing;
 mod memory;
 mod modifiers;

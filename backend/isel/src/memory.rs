@@ -73,8 +73,14 @@ impl Selection<'_> {
         if let Some(resource) =
             self.target.convention().scratch_resource().filter(|_| self.root.memory.space == Space::Private)
         {
-            let zero = self.constant(Type::I32, 0);
-            return self.place_in_buffer(Source::Reg(resource), None, pointer, plain(zero), InstFlags::empty());
+            // The scalar offset takes what a constant address has beyond the immediate's reach. It counts whole waves.
+            let reach = *self.target.processor().buffer_offset.end() as u64;
+            let address =
+                self.func.constant_bits(pointer).filter(|&bits| bits < self.target.max_scratch_bytes().into());
+            let far = address.map_or(0, |bits| bits & !reach);
+            let pointer = address.map_or(pointer, |bits| self.constant(Type::I32, bits - far));
+            let scalar = self.constant(Type::I32, far << self.target.convention().stack_shift());
+            return self.place_in_buffer(Source::Reg(resource), None, pointer, plain(scalar), InstFlags::empty());
         }
         let addressing = match self.root.memory.space {
             _ if self.root.opcode == Opcode::G_LOAD && self.unit == Unit::Scalar => Addressing::Scalar,

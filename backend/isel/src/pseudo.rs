@@ -29,6 +29,9 @@ impl Selection<'_> {
             Opcode::G_SET_INACTIVE => _ = self.marker(Opcode::SET_INACTIVE, inst, args),
             Opcode::G_FENCE => self.without_results(Opcode::FENCE, &[]),
             Opcode::G_SCHED_BARRIER | Opcode::G_WAVE_BARRIER => self.without_results(Opcode::SCHED_BARRIER, &[]),
+            Opcode::G_RELOC_CONSTANT if let ValueDef::Address(symbol, 0) = self.func.def(args[0]) => {
+                self.push(Opcode::S_MOV_B32, &[self.func.result(inst).into()], &[Operand::Symbol(symbol)]);
+            }
             Opcode::G_SYMBOL_ADDRESS => {
                 let ValueDef::Address(symbol, offset) = self.func.def(args[0]) else { return false };
                 let scc = Operand::fixed(self.func.new_value_in(Bank::Sgpr, Type::I1), Reg::SCC);

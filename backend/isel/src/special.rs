@@ -24,6 +24,7 @@ impl Selection<'_> {
     pub(crate) fn select_special(&mut self, inst: Inst, args: &[Value]) -> Option<()> {
         use Opcode as O;
         let built = match self.root.opcode {
+            opcode if let Some(named) = opcode.image_instruction() => return self.select_image(inst, named, args),
             O::G_LOAD_TO_LDS | O::G_BUFFER_LOAD_LDS | O::G_STRUCT_BUFFER_LOAD_LDS => self.load_to_lds(args)?,
             O::G_WRITELANE => self.write_lane(args),
             O::G_WAIT_ASYNCMARK => self.push(O::DRAIN, &[], &[Operand::imm(1 << Counter::Vm as u8)]),

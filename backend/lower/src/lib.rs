@@ -1,12 +1,13 @@
 //! From what a front end wrote to what the hardware can do, still in generic operations.
 //!
-//! [`expand_operations`], [`normalize_cfg`], [`promote_allocas`], [`lower_abi`] and [`legalize`] run in that order,
+//! [`inline_calls`] works on the module. Then, on each function, [`expand_operations`], [`normalize_cfg`], [`promote_allocas`], [`lower_abi`] and [`legalize`] run in that order,
 //! and then [`hoist_invariants`], [`mark_unclobbered`] and [`merge_accesses`].
 
 mod abi;
 mod cfg;
 mod expand;
 mod improve;
+mod inline;
 mod legalize;
 mod promote;
 
@@ -14,5 +15,6 @@ pub use abi::{KernargLayout, Linkage, lower_abi};
 pub use cfg::normalize_cfg;
 pub use expand::expand_operations;
 pub use improve::{hoist_invariants, mark_unclobbered, merge_accesses};
+pub use inline::inline_calls;
 pub use legalize::legalize;
 pub use promote::promote_allocas;

@@ -17,6 +17,8 @@ const ADDRESSABLE_VGPRS: u32 = 256;
 pub struct Descriptor([u8; Self::SIZE]);
 
 impl Descriptor {
+    /// Firmware that preloads arguments skips this many bytes of a kernel, in which that loads them itself.
+    pub const PRELOAD_ENTRY_OFFSET: u64 = 256;
     /// Its size, and its alignment.
     pub const SIZE: usize = 64;
     /// The alignment of a kernel's first instruction.

@@ -68,6 +68,8 @@ pub struct Parameter {
     pub no_alias: bool,
     /// It is wanted in scalar registers.
     pub in_register: bool,
+    /// It is one of the runtime's hidden arguments, named as a parameter so that it can be preloaded.
+    pub is_hidden: bool,
     /// OpenCL's description of it.
     pub opencl: Option<Box<OpenClArgument>>,
 }
@@ -122,6 +124,14 @@ pub struct Attributes {
     pub no_ieee_mode: bool,
     /// Whether clamping passes NaN through in place of making it zero.
     pub no_dx10_clamp: bool,
+    /// Whether calls of it should be replaced with its body.
+    pub always_inline: bool,
+    /// The bytes of LDS that are taken before any variable is placed.
+    pub reserved_lds_bytes: u32,
+    /// The upper half of the addresses that 32-bit pointers to constant memory stand for.
+    pub upper_address_bits: u32,
+    /// The most AGPRs that it may use.
+    pub max_agprs: Option<u32>,
     /// Its statements of inline assembly.
     pub assembly: Vec<crate::Assembly>,
 }

@@ -281,7 +281,9 @@ impl Function {
             _ if matches!(opcode, Opcode::SET_INACTIVE | Opcode::WRITE_INDEXED) && index == 2 => Constraint::Tied(0),
             _ if opcode == Opcode::INLINE_ASM => self.constraint_of_binding(inst, index),
             _ if !opcode.is_instruction() => Constraint::Free,
-            // One more source is what the result keeps in the lanes that the instruction leaves alone.
+            // One more source is what the result keeps in the lanes that the instruction leaves alone. After that comes the
+            // rest of an image's address.
+            None if index > opcode.operands().len() => Constraint::Free,
             None => Constraint::Tied(0),
             Some(info) if let Some(reg) = info.fixed => Constraint::Fixed(Reg::from_units(reg.first_unit(), units)),
             Some(info)

@@ -103,6 +103,10 @@ bitflags::bitflags! {
         const ANY_DENORMALS = 1 << 9;
         /// A flat access that is not to private memory.
         const NOT_PRIVATE = 1 << 10;
+        /// A call whose callee does not touch the caller's frame, so that it may be a jump.
+        const TAIL = 1 << 11;
+        /// A call that must be a jump.
+        const MUST_TAIL = 1 << 12;
     }
 }
 

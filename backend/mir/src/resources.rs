@@ -1,12 +1,14 @@
 //! What a function needs from the hardware and the runtime.
 
-use gcn_isa::{Convention, Inputs, Reg, Target};
+use gcn_isa::{Convention, Inputs, Reg, RegFile, Target};
 
 /// Filled in as the passes learn it. A kernel's descriptor and metadata are made from it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub struct Resources {
     /// What it finds in registers when it starts.
     pub inputs: Inputs,
+    /// How many words of its arguments a kernel finds in the SGPRs after the other user ones.
+    pub preloaded_words: u16,
     /// The LDS that its variables take, in bytes.
     pub lds_bytes: u32,
     /// Whether it uses LDS whose size the launch decides.
@@ -19,6 +21,8 @@ pub struct Resources {
     pub has_calls: bool,
     /// Whether it calls one through a pointer.
     pub has_indirect_calls: bool,
+    /// Whether it ends with a jump to another function, which is no call as far as its own frame goes.
+    pub has_tail_call: bool,
     /// One more than the highest numbered SGPR that it uses.
     pub sgprs: u16,
     /// One more than the highest VGPR that it uses.
@@ -43,6 +47,13 @@ impl Resources {
         [target.convention().scratch_resource(), stack, (!is_kernel).then_some(Convention::FRAME_POINTER)]
             .into_iter()
             .flatten()
+    }
+
+    /// The register in which a kernel finds one of its inputs. Preloaded arguments push the system SGPRs up.
+    pub fn register_of(&self, input: Inputs, target: Target) -> Option<Reg> {
+        let reg = self.inputs.register_of(input, target)?;
+        let is_system = reg.file() == RegFile::Scalar && reg.index() >= self.inputs.user_sgpr_count(target);
+        Some(if is_system { Reg::new(reg.file(), reg.index() + self.preloaded_words, reg.dwords()) } else { reg })
     }
 
     /// Whether the stack pointer must point beyond the frame.

@@ -95,7 +95,11 @@ impl Mapper<'_> {
                     && is_words
             }
             Opcode::G_S_BUFFER_LOAD => self.target.scalar_buffer_load(head.ty.bits()).is_some(),
-            Opcode::G_SYMBOL_ADDRESS | Opcode::G_STRICT_WWM | Opcode::G_EXTRACT_WORD | Opcode::G_INSERT_WORD => true,
+            Opcode::G_SYMBOL_ADDRESS
+            | Opcode::G_RELOC_CONSTANT
+            | Opcode::G_STRICT_WWM
+            | Opcode::G_EXTRACT_WORD
+            | Opcode::G_INSERT_WORD => true,
             opcode => {
                 opcode.flags().contains(Flags::PSEUDO) || func.operator(inst).is_selectable(Unit::Scalar, self.target)
             }

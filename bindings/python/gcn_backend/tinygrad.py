@@ -8,6 +8,7 @@ It renders the same LLVM IR as tinygrad's own, which gcn compiles without LLVM's
 
 from __future__ import annotations
 
+import re
 import sys
 import threading
 from types import ModuleType
@@ -32,7 +33,7 @@ class GCNCompiler(Compiler):  # type: ignore[misc]
 
     def compile(self, src: str) -> bytes:
         # The loader cannot relocate a call, so a helper must not outlive its inlining.
-        src = src.replace("define i8 @f32_to_fp8(", "define internal i8 @f32_to_fp8(")
+        src = re.sub(r"^define (?!amdgpu_kernel )(.*\)) \{$", r"define internal \1 alwaysinline {", src, flags=re.M)
         try:
             return compile(src, self.arch, features="+cumode", file_type="obj").code
         except Error as error:

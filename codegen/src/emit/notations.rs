@@ -11,8 +11,9 @@ pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, 
     let (modifiers, notations) = (modifiers(model, texts)?, notations(model, texts)?);
     let dimensions = all(model.records.derived_from("Dimension").map(|dimension| {
         let (coordinates, gradients): (u8, u8) = (dimension.get("Coordinates")?, dimension.get("Gradients")?);
-        let multisampled: bool = dimension.get("Multisampled")?;
-        Ok(quote!(Dimension { coordinates: #coordinates, gradients: #gradients, multisampled: #multisampled }))
+        let (multisampled, layered): (bool, bool) = (dimension.get("Multisampled")?, dimension.get("Layered")?);
+let suffix = texts.text(dimension.get("Suffix")?);
+        Ok(quote!(Dimension { coordinates: #coordinates, gradients: #gradients, multisampled: #multisampled, layered: #layered, suffix: #suffix }))
     }))?;
     let dimensions = array("DIMENSIONS", quote!(Dimension), dimensions);
     Ok(quote!(#modifiers #notations #dimensions))

@@ -4,7 +4,7 @@
 //! its caller expects to keep: the preserved registers that it writes, and the inactive lanes of any VGPR.
 
 use gcn_isa::{Convention, Feature, Inputs, Opcode, Reg, RegFile};
-use gcn_mir::{Block, Error, InstFlags, Operand, Result};
+use gcn_mir::{Block, Error, InstFlags, Operand, Resources, Result};
 
 use super::Lowering;
 use super::moves::word;
@@ -18,7 +18,7 @@ impl Lowering<'_> {
             self.save_and_restore()
         }
         self.func[Block::ENTRY].insts.splice(..0, self.out.drain(..));
-        let (bytes, most) = (self.frame.resources.scratch_bytes, self.target.processor().max_scratch_bytes);
+        let (bytes, most) = (self.frame.resources.scratch_bytes, self.target.max_scratch_bytes());
         if bytes > most {
             return Err(Error::invalid(
                 self.func.source,
@@ -41,7 +41,7 @@ impl Lowering<'_> {
         if let Some(resource) = self.target.convention().scratch_resource().filter(|_| uses_scratch) {
             // The wave's offset is the last input, so asking for it now moves no other.
             let inputs = resources.inputs | Inputs::SCRATCH_OFFSET;
-            let offset = inputs
+            let offset = Resources { inputs, ..resources }
                 .register_of(Inputs::SCRATCH_OFFSET, self.target)
                 .filter(|_| inputs.contains(Inputs::SCRATCH_RESOURCE));
             let offset = offset

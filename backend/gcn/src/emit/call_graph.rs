@@ -51,13 +51,15 @@ pub(super) fn sum_up(module: &Module, codes: &[Encoded]) -> Vec<Usage> {
         }
     };
     let mut totals: Vec<Usage> = (0..codes.len()).map(own).collect();
-    if !module.functions.iter().any(|func| func.resources.has_calls) {
+    let calls =
+        |index: usize| module.functions[index].resources.has_calls || module.functions[index].resources.has_tail_call;
+    if !(0..codes.len()).any(calls) {
         return totals;
     }
     let mut definitions = vec![None; module.symbols.len()];
     module.functions.iter().enumerate().for_each(|(index, func)| definitions[func.symbol.index()] = Some(index));
     let callees = |index: usize| {
-        let symbols = codes[index].symbols.iter().filter(move |_| module.functions[index].resources.has_calls);
+        let symbols = codes[index].symbols.iter().filter(move |_| calls(index));
         symbols
             .filter(|&&symbol| module.symbols[symbol].kind == SymbolKind::Function)
             .map(|symbol| definitions[symbol.index()])

@@ -1,10 +1,10 @@
 //! Encodes the instructions of one function.
 
-use gcn_isa::{Modifier, Opcode, Reg, RegFile, Target};
+use gcn_isa::{Flags, Inputs, Modifier, Opcode, Reg, RegFile, Target};
 use gcn_mc as mc;
 use gcn_mc::emit::{CodeBuilder, Label};
 use gcn_mc::object::RelocationKind;
-use gcn_mir::{Error, Function, Inst, InstFlags, Operand, Result, Symbols};
+use gcn_mir::{Block, Error, Function, Inst, InstFlags, Operand, Result, Symbols};
 
 use super::Encoded;
 
@@ -14,6 +14,9 @@ const BRANCH_REACH: usize = 1 << 17;
 pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Result<Encoded> {
     let mut builder = CodeBuilder::with_capacity(target, func.blocks().map(|block| func[block].insts.len()).sum());
     let (mut uses_vcc, mut named) = (false, Vec::new());
+    if func.resources.preloaded_words > 0 {
+        load_preloaded_words(&mut builder, func, target).map_err(|cause| Error::invalid(func.source, cause))?;
+    }
     for block in func.blocks() {
         builder.bind(Label(block.as_u32()));
         let mut insts = func[block].insts.iter().copied();
@@ -24,7 +27,7 @@ pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Resu
             if let [_, Operand::Symbol(symbol), ..] = *func.uses(inst) {
                 named.push(symbol);
             }
-            push(&mut builder, func, symbols, inst, partner).map_err(|cause| {
+            push(&mut builder, func, symbols, target, inst, partner).map_err(|cause| {
                 Error::invalid(func[inst].source, format!("{} cannot be encoded: {cause}", func.opcode(inst)))
             })?;
         }
@@ -44,6 +47,7 @@ fn push(
     builder: &mut CodeBuilder,
     func: &Function,
     symbols: &Symbols,
+    target: Target,
     inst: Inst,
     partner: Option<Inst>,
 ) -> Result<(), mc::EncodeError> {
@@ -66,8 +70,68 @@ fn push(
             machine.modifiers.set(Modifier::Offset, 0);
             builder.push_with_symbol(&machine, kind, super::id(symbol), addend.into())
         }
+        [Operand::Symbol(symbol)] => {
+            builder.push_with_symbol(&convert(func, inst), RelocationKind::Abs32Lo, super::id(symbol), 0)
+        }
+        _ if opcode.flags().contains(Flags::IMAGE) => builder.push(&convert_image(func, inst, target)),
         _ => builder.push(&convert(func, inst)),
     }
+}
+
+/// Firmware that cannot preload arguments enters a kernel at its start. Newer firmware skips this code.
+fn load_preloaded_words(builder: &mut CodeBuilder, func: &Function, target: Target) -> Result<(), mc::EncodeError> {
+    let resources = &func.resources;
+    let (first, base) = (resources.inputs.user_sgpr_count(target), resources.register_of(Inputs::KERNARG_PTR, target));
+    let loads = [(8, Opcode::S_LOAD_B256), (4, Opcode::S_LOAD_B128), (2, Opcode::S_LOAD_B64), (1, Opcode::S_LOAD_B32)];
+    let mut done = 0;
+    while let Some(&(words, opcode)) = loads.iter().find(|(words, _)| {
+        done + words <= resources.preloaded_words && (first + done).is_multiple_of(u16::min(*words, 4))
+    }) {
+        let mut load = mc::Inst::new(opcode);
+        load.operands[0] = Reg::new(RegFile::Scalar, first + done, words).into();
+        load.operands[1] = base.map_or(mc::Operand::OFF, Into::into);
+        load.modifiers.set(Modifier::Offset, 4 * i32::from(done));
+        builder.push(&load)?;
+        done += words;
+    }
+    let mut wait = mc::Inst::new(Opcode::S_WAITCNT);
+    wait.operands[0] = mc::Operand::imm(0);
+    builder.push(&wait)?;
+    builder.branch(Opcode::S_BRANCH, Label(Block::ENTRY.as_u32()))?;
+    builder.pad_to(mc::descriptor::Descriptor::PRELOAD_ENTRY_OFFSET as usize);
+    Ok(())
+}
+
+/// Gathers the address, which is one tuple where its registers and the encoding allow that.
+#[cold]
+fn convert_image(func: &Function, inst: Inst, target: Target) -> mc::Inst {
+    let (mut machine, opcode) = (convert(func, inst), func.opcode(inst));
+    let Some(place) = opcode.operand_index("vaddr") else { return machine };
+    let others = func.operands(inst).iter().skip(opcode.operands().len() + 1).filter_map(|operand| operand.as_reg());
+    let mut parts: Vec<Reg> = machine.operands[place].as_reg().into_iter().chain(others).collect();
+    // Assembly counts the word of status in the result only with `tfe`.
+    if machine.modifiers.has(Modifier::Lwe) && !machine.modifiers.has(Modifier::Tfe) {
+        machine.operands[0]
+            .as_reg()
+            .inspect(|reg| machine.operands[0] = reg.part(0, reg.unit_count().max(4) - 2).into());
+    }
+    // The origin and the direction of a ray may be the end of the result.
+    let own_units = 2 * (opcode.operands()[0].ty.bits() / 32) as u16;
+    if let Some(result) = machine.operands[0].as_reg().filter(|result| result.dwords() == 16 && parts.len() == 3) {
+        machine.operands[0] = result.part(0, own_units).into();
+        parts.splice(2..2, [0, 6].map(|offset| result.part(own_units + offset, 6)));
+    }
+    let [first, .., last] = parts[..] else { return machine };
+    if parts.array_windows().all(|[a, b]| a.index() + a.dwords() == b.index()) {
+        machine.operands[place] =
+            Reg::new(first.file(), first.index(), last.index() + last.dwords() - first.index()).into();
+        if mc::check(target, &machine).is_ok() {
+            return machine;
+        }
+    }
+    machine.operands[place] = mc::Operand::new(mc::OperandKind::List);
+    parts.into_iter().for_each(|part| _ = machine.addresses.push(part));
+    machine
 }
 
 #[inline]

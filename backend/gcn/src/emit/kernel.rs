@@ -24,7 +24,7 @@ pub(super) fn describe(func: &Function, module: &Module, total: Usage, target: T
             spilled_sgprs: used.sgpr_spills,
             spilled_vgprs: used.vgpr_spills,
         },
-        inputs: inputs(used.inputs, target),
+        inputs: emit::Inputs { preload_dwords: used.preloaded_words.into(), ..inputs(used.inputs, target) },
         modes: FloatModes {
             f32_denormals: denormals(attributes.denormals_f32),
             f16_f64_denormals: denormals(attributes.denormals_f16_f64),
@@ -81,6 +81,7 @@ fn interface(func: &Function, module: &Module, target: Target) -> Interface {
             .parameters
             .iter()
             .zip(layout.offsets.iter().copied())
+            .filter(|(parameter, _)| !parameter.is_hidden)
             .map(argument)
             .chain(hidden)
             .collect(),

@@ -1,7 +1,7 @@
 //! Both sides of a call, in LLVM's convention.
 
-use gcn_isa::{Convention, Opcode, Reg, RegFile, Type};
-use gcn_mir::{Error, Function, Inst, Operand, Passing, Result, Value, ValueDef};
+use gcn_isa::{Convention, Opcode, Reg, RegFile, Target, Type};
+use gcn_mir::{Error, Function, Inst, MemoryFlags, Operand, Passing, Result, Value, ValueDef};
 
 use super::Abi;
 use super::passing::{Location, Locations, word_count};
@@ -24,6 +24,26 @@ fn layout_in_memory(func: &Function, parts: impl Iterator<Item = Value> + Clone)
         (offset, size.ilog2().min(2) as u8)
     };
     (words > Convention::RESULT_WORDS).then(|| parts.map(place).collect()).map(|places| (places, end))
+}
+
+/// The call that can be a jump: one that is marked so, names its callee and passes only VGPRs, and whose results the
+/// function's one return hands on. Lanes that return elsewhere would have to wait for it.
+pub(super) fn tail_call(func: &Function, target: Target) -> Option<Inst> {
+    let [.., call, exit] = func[func.blocks().next_back()?].insts[..] else { return None };
+    let is_marked = func[call].memory.flags.intersects(MemoryFlags::TAIL | MemoryFlags::MUST_TAIL);
+    if func.attributes.is_kernel || (func.opcode(call), func.opcode(exit)) != (Opcode::G_CALL, Opcode::G_RETURN) {
+        return None;
+    }
+    let is_plain = |arg| {
+        func.def_inst(arg).is_none_or(|def| !matches!(func.opcode(def), Opcode::G_BY_VALUE | Opcode::G_IN_REGISTER))
+    };
+    let words: usize = func.args(call).skip(1).map(|arg| word_count(func.ty(arg))).sum();
+    let can_jump = matches!(func.def(func.arg(call, 0)), ValueDef::Address(_, 0))
+        && func.args(call).all(is_plain)
+        && words <= target.convention().argument_vgprs().count()
+        && (func.uses(exit).is_empty() || func.args(exit).eq(func.results(call)))
+        && layout_in_memory(func, func.results(call)).is_none();
+    (is_marked && can_jump).then_some(call)
 }
 
 impl Abi<'_> {
@@ -78,6 +98,20 @@ impl Abi<'_> {
         self.append(Opcode::RETURN, [], sources);
     }
 
+    /// A return that goes to the callee, with the return address as it came.
+    pub(super) fn jump_to_callee(&mut self, call: Inst) -> Result<()> {
+        let args: Vec<Value> = self.func.args(call).collect();
+        // The epilogue restores the preserved SGPRs first, and this pair is neither that nor an input.
+        let spare = Reg::new(RegFile::Scalar, Convention::RETURN_ADDRESS.index() - 2, 2);
+        let back = self.live_in(Convention::RETURN_ADDRESS);
+        let mut sources = vec![Operand::fixed(args[0], spare), Operand::fixed(back, Convention::RETURN_ADDRESS)];
+        sources.extend(self.pass_inputs(self.linkage.inputs_of_call(self.func, call)));
+        let mut locations = Locations::new(self.target);
+        args[1..].iter().try_for_each(|&arg| self.pass_argument(arg, &mut locations, &mut sources))?;
+        self.append(Opcode::RETURN, [], sources);
+        Ok(())
+    }
+
     pub(super) fn call(&mut self, inst: Inst) -> Result<()> {
         let (args, results): (Vec<Value>, Vec<Value>) =
             (self.func.args(inst).collect(), self.func.results(inst).collect());
@@ -118,7 +152,7 @@ impl Abi<'_> {
         let marker = self.func.def_inst(arg).map(|def| (self.func.opcode(def), def));
         if let Some((Opcode::G_BY_VALUE, def)) = marker {
             let align_log2 = self.func[def].memory.align_log2;
-            let most = self.target.processor().max_scratch_bytes.into();
+            let most = self.target.max_scratch_bytes().into();
             let Some(bytes) = self.func.constant_bits(self.func.arg(def, 1)).filter(|&bytes| bytes <= most) else {
                 return Err(Error::invalid(self.source, "a `byval` argument is too large for the stack"));
             };

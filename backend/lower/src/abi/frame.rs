@@ -23,7 +23,7 @@ impl Abi<'_> {
     fn address_in(&mut self, reg: gcn_isa::Reg) -> Value {
         let scaled = self.read_register(reg);
         let address = self.with_constant(Opcode::G_LSHR, scaled, self.target.convention().stack_shift().into());
-        let zeros = !(self.target.processor().max_scratch_bytes.next_power_of_two() * 2 - Convention::STACK_ALIGNMENT);
+        let zeros = !(self.target.max_scratch_bytes().next_power_of_two() * 2 - Convention::STACK_ALIGNMENT);
         self.with_constant(Opcode::G_ASSUME_ZEROS, address, zeros.into())
     }
 
@@ -62,7 +62,7 @@ impl Abi<'_> {
             if self.func.attributes.is_kernel { alignment } else { Convention::STACK_ALIGNMENT.into() };
         let offset = self.frame_end.next_multiple_of(alignment.min(base_alignment));
         self.frame_end = (offset + alignment.saturating_sub(base_alignment)).saturating_add(bytes);
-        let most = self.target.processor().max_scratch_bytes;
+        let most = self.target.max_scratch_bytes();
         if self.frame_end > most.into() {
             return Err(Error::invalid(
                 self.source,
@@ -102,7 +102,7 @@ impl Abi<'_> {
             return size;
         }
         let (mask_type, mut most) = (Type::int(self.target.wave_size()), self.func.constant(Type::I32, 0));
-        for bit in (0..=self.target.processor().max_scratch_bytes.ilog2()).rev() {
+        for bit in (0..=self.target.max_scratch_bytes().ilog2()).rev() {
             let more = self.with_constant(Opcode::G_OR, most, 1 << bit);
             let reaches = self.op(Opcode::G_UGE, Type::I1, &[size, more]);
             let (lanes, none) = (self.op(Opcode::G_BALLOT, mask_type, &[reaches]), self.func.constant(mask_type, 0));

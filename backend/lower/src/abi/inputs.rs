@@ -58,7 +58,7 @@ impl Abi<'_> {
             );
         }
         let reg = if is_kernel {
-            enabled.register_of(input, self.target)
+            self.func.resources.register_of(input, self.target)
         } else {
             self.target.convention().register_of(input)
         };

@@ -1,7 +1,7 @@
 //! The kernarg segment: where each argument is in it, and the loads that fetch them.
 
-use gcn_isa::{HiddenArgument, Inputs, Opcode, Type};
-use gcn_mir::{Attributes, Error, Head, Inst, Memory, Passing, Result, Space, Value};
+use gcn_isa::{Feature, HiddenArgument, Inputs, Opcode, Reg, RegFile, Type};
+use gcn_mir::{Attributes, Error, Head, Inst, Memory, Parameter, Passing, Result, Space, Value};
 
 use super::Abi;
 
@@ -26,16 +26,19 @@ impl KernargLayout {
     /// Lays out a kernel's arguments.
     pub fn new(attributes: &Attributes) -> Self {
         let (mut end, mut alignment) = (0u32, 4);
-        let place = |parameter: &gcn_mir::Parameter| {
-            let aligned_to = 1 << parameter.align_log2.min(31);
-            alignment = alignment.max(aligned_to);
-            let offset = end.checked_next_multiple_of(aligned_to).unwrap_or(u32::MAX);
-            end = offset.saturating_add(parameter.bytes).min(i32::MAX as u32);
+        let place = |end: &mut u32, parameter: &Parameter| {
+            let offset = end.checked_next_multiple_of(1 << parameter.align_log2.min(31)).unwrap_or(u32::MAX);
+            *end = offset.saturating_add(parameter.bytes).min(i32::MAX as u32);
             offset
         };
-        let offsets = attributes.parameters.iter().map(place).collect();
+        let explicit = attributes.parameters.iter().take_while(|parameter| !parameter.is_hidden);
+        let mut offsets: Vec<u32> = explicit.clone().map(|parameter| place(&mut end, parameter)).collect();
+        alignment = explicit.fold(alignment, |most, parameter| most.max(1 << parameter.align_log2.min(31)));
         let hidden_offset = end.next_multiple_of(HiddenArgument::ALIGNMENT);
-        let has_hidden = !attributes.unused_inputs.contains(Inputs::IMPLICITARG_PTR);
+        // Those that stand for hidden arguments come last, and are the first of them.
+        let mut hidden_end = hidden_offset;
+        offsets.extend(attributes.parameters[offsets.len()..].iter().map(|hidden| place(&mut hidden_end, hidden)));
+        let has_hidden = !attributes.unused_inputs.contains(Inputs::IMPLICITARG_PTR) || hidden_end > hidden_offset;
         let hidden_bytes = if has_hidden { attributes.hidden_bytes.unwrap_or(HiddenArgument::BYTES) } else { 0 };
         if hidden_bytes > 0 {
             (end, alignment) = (hidden_offset.saturating_add(hidden_bytes), alignment.max(HiddenArgument::ALIGNMENT));
@@ -48,6 +51,8 @@ impl Abi<'_> {
     /// Replaces each `G_ARGUMENT` with the bits that a few wide loads bring.
     pub(super) fn load_kernel_arguments(&mut self, arguments: &[Inst]) -> Result<()> {
         let layout = KernargLayout::new(&self.func.attributes);
+        let preloaded = self.preloaded_words(&layout, arguments);
+        self.func.resources.preloaded_words = preloaded as u16;
         let mut places = Vec::with_capacity(arguments.len());
         for &inst in arguments {
             let ((index, part), ty) = (self.parameter_of(inst)?, self.func.ty(self.func.result(inst)));
@@ -58,6 +63,14 @@ impl Abi<'_> {
             } else if u64::from(offset) + u64::from(ty.bits().div_ceil(8)) > u64::from(layout.bytes.min(u32::MAX / 16))
             {
                 return Err(Error::invalid(self.func[inst].source, "this reads past the kernel's arguments"));
+            } else if offset + ty.bits().div_ceil(8) <= 4 * preloaded {
+                let first = u32::from(self.func.resources.inputs.user_sgpr_count(self.target));
+                let words = offset / 4..(8 * offset + ty.bits()).div_ceil(32);
+                let words: Vec<Value> =
+                    words.map(|word| self.live_in(Reg::new(RegFile::Scalar, (first + word) as u16, 1))).collect();
+                let whole = self.of_words(&words, Type::I32.with_lanes(words.len() as u32));
+                let value = self.extract_bits(whole, offset % 4 * 8, ty);
+                self.func.replace_with_copy(inst, value);
             } else {
                 places.push((offset, ty, inst));
             }
@@ -92,6 +105,19 @@ impl Abi<'_> {
             rest = later;
         }
         Ok(())
+    }
+
+    /// The first parameters that are `inreg` come in the user SGPRs that are left, up to the last that is read.
+    fn preloaded_words(&self, layout: &KernargLayout, arguments: &[Inst]) -> u32 {
+        if !self.target.has(Feature::KernargPreload) {
+            return 0;
+        }
+        let taken = u32::from(self.func.resources.inputs.user_sgpr_count(self.target));
+        let (room, parameters) = (self.target.processor().max_user_sgprs - taken, &self.func.attributes.parameters);
+        let count = parameters.iter().take_while(|parameter| parameter.in_register).count();
+        let read = arguments.iter().filter_map(|&inst| self.parameter_of(inst).ok()).filter(|read| read.0 < count);
+        let ends = read.map(|(index, _)| layout.offsets[index].saturating_add(parameters[index].bytes).div_ceil(4));
+        ends.filter(|&end| end <= room && 4 * end <= layout.bytes).max().unwrap_or(0)
     }
 
     fn kernarg_address(&mut self, offset: u32) -> Value {

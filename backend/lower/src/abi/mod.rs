@@ -11,7 +11,10 @@ mod lds;
 mod passing;
 
 use gcn_isa::{Bank, Inputs, Opcode, Reg, RegFile, Target, Type};
-use gcn_mir::{Block, Function, Head, Inst, Module, Operand, Phase, Result, Space, Symbol, Symbols, Value, ValueDef};
+use gcn_mir::{
+    Block, Error, Function, Head, Inst, MemoryFlags, Module, Operand, Phase, Result, Space, Symbol, Symbols, Value,
+    ValueDef,
+};
 use rustc_hash::FxHashMap;
 
 pub use self::kernarg::KernargLayout;
@@ -37,6 +40,7 @@ impl Linkage {
             }
             linkage.shared_lds.add_variables(func, &module.symbols, target)?;
         }
+        linkage.shared_lds.place_dynamic_part(module, target)?;
         Ok(linkage)
     }
 
@@ -58,10 +62,23 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
         func.remove_dead_code_if(|head| head.opcode == Opcode::G_ARGUMENT || !head.has_effect());
     }
     let mut wanted = Inputs::empty();
-    let mut arguments = Vec::new();
+    let (mut arguments, mut activations) = (Vec::new(), Vec::new());
+    let tail_call = calls::tail_call(func, target);
     for inst in func.all_insts().collect::<Vec<_>>() {
         match func.opcode(inst) {
             Opcode::G_ARGUMENT => arguments.push(inst),
+            Opcode::G_INIT_WHOLE_WAVE if !func.attributes.is_kernel => {
+                return Err(Error::unsupported(func[inst].source, "`init.whole.wave` outside a kernel"));
+            }
+            Opcode::G_INIT_WHOLE_WAVE => activations.push(inst),
+            Opcode::G_CALL if Some(inst) == tail_call => {
+                func.resources.has_tail_call = true;
+                wanted |= linkage.inputs_of_call(func, inst);
+            }
+            Opcode::G_CALL if func[inst].memory.flags.contains(MemoryFlags::MUST_TAIL) => {
+                return Err(Error::unsupported(func[inst].source, "a `musttail` call that cannot be a jump")
+                    .with_help("it must name its callee, pass only registers, and lead to the function's one return"));
+            }
             Opcode::G_CALL => {
                 func.resources.has_calls = true;
                 wanted |= linkage.inputs_of_call(func, inst);
@@ -84,11 +101,17 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
         live_ins: Vec::new(),
         frame_end: 0,
         result_address: None,
+        tail_call,
         func,
         linkage,
         target,
     };
     abi.enable_inputs(wanted);
+    // All lanes must be there before anything is computed for them.
+    if !activations.is_empty() {
+        let was_active = abi.push(abi.head(Opcode::G_INIT_WHOLE_WAVE, Type::VOID), Type::I1, &[]);
+        activations.into_iter().for_each(|inst| abi.func.replace_with_copy(inst, was_active));
+    }
     if abi.func.attributes.is_kernel {
         abi.load_kernel_arguments(&arguments)?;
     } else {
@@ -114,6 +137,8 @@ struct Abi<'a> {
     frame_end: u64,
     /// Where a result goes that is too large for registers.
     result_address: Option<Value>,
+    /// The call that takes the place of the return.
+    tail_call: Option<Inst>,
 }
 
 impl Abi<'_> {
@@ -123,6 +148,10 @@ impl Abi<'_> {
         for inst in old {
             self.source = self.func[inst].source;
             match self.func.opcode(inst) {
+                Opcode::G_CALL if Some(inst) == self.tail_call => {
+                    self.jump_to_callee(inst)?;
+                    break;
+                }
                 Opcode::G_CALL => self.call(inst)?,
                 Opcode::G_RETURN | Opcode::G_UNREACHABLE if !self.func.attributes.is_kernel => {
                     self.return_to_caller(inst)

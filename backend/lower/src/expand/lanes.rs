@@ -31,8 +31,8 @@ const INTEGER_PREDICATES: [Opcode; 10] = {
 };
 
 impl Expander {
-    /// `result` is the type of the first result.
-    pub(super) fn across_lanes(&mut self, head: Head, args: &[Value], result: Type) -> Option<Values> {
+    pub(super) fn across_lanes(&mut self, head: Head, args: &[Value], results: &[Type]) -> Option<Values> {
+        let result = *results.first()?;
         if head.ty.is_vector() && head.opcode != Opcode::G_WAVE_SHUFFLE {
             return None;
         }
@@ -57,9 +57,40 @@ impl Expander {
                 let word = self.shuffle(word, lane);
                 one(self.bitcast(word, result))
             }
+            (Opcode::G_LANES_IF | Opcode::G_LANES_ELSE, &[source]) => {
+                let taken = if head.opcode == Opcode::G_LANES_IF { source } else { self.own_bit(source) };
+                let others = self.with(Opcode::G_XOR, taken, 1);
+                Some([taken, self.b.op(Opcode::G_BALLOT, *results.get(1)?, &[others])].into_iter().collect())
+            }
+            (Opcode::G_LANES_LOOP, &[mask]) => one(self.own_bit(mask)),
+            (Opcode::G_IF_BREAK, &[leaves, mask]) => {
+                let lanes = self.b.op(Opcode::G_BALLOT, result, &[leaves]);
+                one(self.op(Opcode::G_OR, &[mask, lanes]))
+            }
             (opcode, &[value]) => one(self.reduce_wave(opcode.repeated_op()?, value)),
             _ => None,
         }
+    }
+
+    /// How many bits of a mask are below each lane's own.
+    pub(super) fn lanes_below(&mut self, mask: Value) -> Value {
+        let (low, zero) = (self.resize(Opcode::G_ZEXT, mask, 32), self.b.func.constant(Type::I32, 0));
+        let count = self.op(Opcode::G_MBCNT_LO, &[low, zero]);
+        if self.target.has(Feature::Wave32) {
+            return count;
+        }
+        let high = self.with(Opcode::G_LSHR, mask, 32);
+        let high = self.resize(Opcode::G_ZEXT, high, 32);
+        self.op(Opcode::G_MBCNT_HI, &[high, count])
+    }
+
+    /// Each lane's bit of a mask, which may itself differ between lanes.
+    fn own_bit(&mut self, mask: Value) -> Value {
+        let all = self.b.func.constant(Type::int(self.target.wave_size()), u64::MAX);
+        let lane = self.lanes_below(all);
+        let lane = self.resize(Opcode::G_ZEXT, lane, self.ty(mask).bits());
+        let shifted = self.op(Opcode::G_LSHR, &[mask, lane]);
+        self.resize(Opcode::G_ZEXT, shifted, 1)
     }
 
     fn shuffle(&mut self, word: Value, lane: Value) -> Value {

@@ -53,6 +53,11 @@ impl Expander {
                 let [least, most] = [0, u64::MAX].map(|bits| self.b.func.constant(result, bits));
                 one(self.select(wants_least, least, most))
             }
+            (O::G_STEPVECTOR, []) => {
+                let numbers = (0..result.lanes()).map(|lane| self.b.func.constant(result.scalar(), lane.into()));
+                let numbers: Vec<Value> = numbers.collect();
+                one(self.vector_of(result, numbers))
+            }
             (O::G_VECTOR_REVERSE, &[vector]) => {
                 let elements = self.elements(vector);
                 one(self.vector_of(result, elements.into_iter().rev()))

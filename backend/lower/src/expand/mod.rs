@@ -78,7 +78,7 @@ impl Expander {
             opcode if opcode.flags().contains(Flags::ATOMIC) => {
                 self.atomic(head, args).map(|old| [old].into_iter().collect())
             }
-            opcode if opcode.flags().contains(Flags::CONVERGENT) => self.across_lanes(head, args, first),
+            opcode if opcode.flags().contains(Flags::CONVERGENT) => self.across_lanes(head, args, &types),
             _ => self.library(head, args, first).or_else(|| self.arithmetic(head, args, &types)),
         };
         let has_types = |values: &Values| values.iter().map(|&value| self.ty(value)).eq(types.iter().copied());

@@ -124,7 +124,9 @@ impl<'a> Emitter<'a> {
     /// Appends an instruction as it is.
     pub fn effect(&mut self, head: Head, result: Option<Type>, args: &[Value]) -> Option<Value> {
         let result = result.map(|ty| self.new_value(ty));
-        let inst = self.func.new_inst(head, result, args.iter().copied());
+        let further = head.opcode.operands()[..head.opcode.def_count()].iter().skip(1);
+        let results: Values = result.into_iter().chain(further.map(|info| self.func.new_value(info.ty))).collect();
+        let inst = self.func.new_inst(head, results, args.iter().copied());
         self.append(inst);
         result.map(|result| self.assume_zeros(result, self.derive_zeros(head.opcode, head.ty, args)))
     }

@@ -4,7 +4,6 @@ use gcn_isa::{Flags, MemoryOp, Opcode, Type};
 use gcn_mir::{Error, Head, Inst, InstFlags, Memory, MemoryFlags, Ordering, Result, Space, Value};
 use smallvec::SmallVec;
 
-use super::arithmetic::Extension;
 use super::pieces::{Piece, tuple};
 use super::{Legalizer, Values};
 
@@ -176,8 +175,7 @@ impl Legalizer<'_> {
                     self.out.collect(&[pointer, aperture])
                 }
                 (Space::Constant32, Space::Flat | Space::Global | Space::Constant) => {
-                    let high = self.fill(pointer, Extension::Zeros);
-                    self.out.collect(&[pointer, high])
+                    self.widen_constant_pointer(pointer)
                 }
                 _ => {
                     return Err(

@@ -11,6 +11,7 @@ mod arithmetic;
 mod assembly;
 mod demand;
 mod emitter;
+mod images;
 mod known_bits;
 mod memory;
 mod offsets;
@@ -22,7 +23,7 @@ mod wide;
 
 use gcn_isa::rules::RuleSet;
 use gcn_isa::{Flags, Opcode, Target, Type};
-use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Value};
+use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Value, ValueDef};
 use smallvec::SmallVec;
 
 use self::emitter::Emitter;
@@ -120,6 +121,12 @@ impl Legalizer<'_> {
                 self.leave_to_phis()?;
                 self.whole_operation(inst)
             }
+            Opcode::G_RELOC_CONSTANT if let ValueDef::Address(symbol, offset) = old.def(old.arg(inst, 0)) => {
+                let address = self.out.func.address(Type::I32, symbol, offset);
+                let value = self.out.op(opcode, Type::I32, &[address]);
+                self.define_whole(old.result(inst), value)
+            }
+            _ if let Some(instruction) = opcode.image_instruction() => self.image(inst, instruction),
             _ if opcode.flags().contains(Flags::PER_WORD) => self.per_word_operation(inst),
             _ if opcode.flags().intersects(Flags::WHOLE | Flags::TERMINATOR | Flags::MAY_LOAD) => {
                 self.whole_operation(inst)

@@ -25,7 +25,7 @@ impl Legalizer<'_> {
         let (zero, mut args) = (self.out.word_constant(0), Values::from(args));
         match head.memory.space {
             Space::Region if self.out.target.supports(Opcode::DS_ORDERED_COUNT) => {}
-            Space::Constant32 => (args[0], head.memory.space) = (self.out.collect(&[args[0], zero]), Space::Constant),
+            Space::Constant32 => (args[0], head.memory.space) = (self.widen_constant_pointer(args[0]), Space::Constant),
             Space::BufferFat => {
                 let op = match head.opcode {
                     Opcode::G_LOAD => Some(MemoryOp::Load),
@@ -43,6 +43,11 @@ impl Legalizer<'_> {
             space => return Err(self.unsupported(format_args!("an access to address space {}", space as u8))),
         }
         Ok(self.out.effect(head, result, &args))
+    }
+
+    pub(super) fn widen_constant_pointer(&mut self, pointer: Value) -> Value {
+        let high = self.out.word_constant(self.out.func.attributes.upper_address_bits);
+        self.out.collect(&[pointer, high])
     }
 
     /// The resource and the offset.

@@ -22,10 +22,6 @@ fn ray_parts(inst: &Inst, shape: &ImageShape) -> impl Iterator<Item = u16> + Clo
     shape.ray[usize::from(is_set(inst, Modifier::A16))].into_iter().take_while(|&part| part != 0).map(u16::from)
 }
 
-fn is_ray(shape: &ImageShape) -> bool {
-    shape.ray[0][0] != 0
-}
-
 fn address_dwords(shape: &ImageShape, dimension: Dimension, a16: bool, half_gradients: bool) -> u16 {
     let components = u8::from(shape.coordinates) * dimension.coordinates + u8::from(shape.level);
     // There are gradients in two directions, and those of one direction are packed among themselves.
@@ -40,7 +36,7 @@ fn address_dwords(shape: &ImageShape, dimension: Dimension, a16: bool, half_grad
 /// The dwords of the address, in an encoding that has `dim`. 0 if the modifiers make no sense.
 fn total_dwords(inst: &Inst) -> u16 {
     match (inst.opcode.image_shape(), Dimension::from_value(inst.modifier(Modifier::Dim))) {
-        (Some(shape), _) if is_ray(shape) => ray_parts(inst, shape).sum(),
+        (Some(shape), _) if shape.is_ray() => ray_parts(inst, shape).sum(),
         (Some(shape), Some(dimension)) => {
             address_dwords(shape, dimension, is_set(inst, Modifier::A16), shape.gradient_bits == 16)
         }
@@ -77,7 +73,7 @@ pub(super) fn list_dwords(
     if total < 2 || !has_tuples && !(places.saturating_sub(3)..=places).contains(&total) {
         return None;
     }
-    let is_grouped = has_tuples && is_ray(shape);
+    let is_grouped = has_tuples && shape.is_ray();
     let count = if is_grouped { 0 } else { total.min(places) };
     let plain = (1..=count).map(move |place| if place == count { (total - count + 1) as u16 } else { 1 });
     Some(plain.chain(ray_parts(inst, shape).filter(move |_| is_grouped)))

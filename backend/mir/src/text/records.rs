@@ -19,7 +19,18 @@ record!(Assembly { text, bindings });
 record!(Binding { is_scalar, is_early, is_half, tied, agpr });
 record!(Denormals { flush_sources, flush_results });
 record!(OpenClArgument { type_name, base_type, access, qualifiers });
-record!(Parameter { name, passing, bytes, align_log2, pointee_align_log2, access, no_alias, in_register, opencl });
+record!(Parameter {
+    name,
+    passing,
+    bytes,
+    align_log2,
+    pointee_align_log2,
+    access,
+    no_alias,
+    in_register,
+    is_hidden,
+    opencl
+});
 record!(Attributes {
     parameters,
     cpu,
@@ -37,16 +48,22 @@ record!(Attributes {
     denormals_f16_f64,
     no_ieee_mode,
     no_dx10_clamp,
+    always_inline,
+    reserved_lds_bytes,
+    upper_address_bits,
+    max_agprs,
     assembly,
 } except { is_kernel });
 record!(Resources {
     inputs,
+    preloaded_words,
     lds_bytes,
     has_dynamic_lds,
     scratch_bytes,
     has_dynamic_stack,
     has_calls,
     has_indirect_calls,
+    has_tail_call,
     sgprs,
     vgprs,
     agprs,

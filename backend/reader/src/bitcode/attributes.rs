@@ -24,6 +24,7 @@ mod form {
 }
 
 const ALIGN: u64 = 1;
+const ALWAYS_INLINE: u64 = 2;
 const BYVAL: u64 = 3;
 const INREG: u64 = 5;
 const NAKED: u64 = 7;
@@ -51,6 +52,7 @@ struct Group {
     /// Each key and each value, with a zero after it.
     strings: Vec<u8>,
     denormal_environment: Option<u64>,
+    always_inline: bool,
 }
 
 /// The attributes of a function or a call.
@@ -91,6 +93,7 @@ impl Reader<'_> {
             while !fields.is_empty() {
                 this.attribute(&mut fields, &mut group)?;
             }
+            group.strings.split(|&byte| byte == 0).step_by(2).for_each(|key| group.value.set(key));
             this.attributes.groups.insert(id, Rc::new(group));
             Ok(())
         })
@@ -111,6 +114,7 @@ impl Reader<'_> {
             (_, NAKED) => return unsupported("`naked` on a function"),
             (_, INALLOCA | PREALLOCATED) => return unsupported("the attribute `inalloca` or `preallocated`"),
             (_, SWIFTSELF | SWIFTERROR | SWIFTASYNC) => return unsupported("an attribute of Swift's"),
+            (form::BARE, ALWAYS_INLINE) => group.always_inline = true,
             (form::BARE, INREG) => value.in_register = true,
             (form::BARE, NOALIAS) => value.no_alias = true,
             (form::BARE, READNONE) => value.access = Access::Untouched,
@@ -158,6 +162,7 @@ impl Reader<'_> {
         let mut attributes = FunctionAttributes::default();
         let Some(group) = &list.function else { return Ok(attributes) };
         self.ir.budget.spend(group.strings.len() / 8)?;
+        attributes.always_inline = group.always_inline;
         let mut strings = group.strings.split(|&byte| byte == 0);
         while let Some((key, value)) = strings.next().zip(strings.next()) {
             attributes.set(key, value)?;

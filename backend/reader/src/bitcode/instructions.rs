@@ -1,7 +1,7 @@
 //! The records of instructions.
 
 use gcn_isa::Opcode;
-use gcn_mir::Result;
+use gcn_mir::{MemoryFlags, Result};
 
 use super::{Fields, Reader, codes, lookup, unrotate};
 use crate::error::{invalid, unsupported};
@@ -206,6 +206,7 @@ impl Reader<'_> {
     }
 
     fn call(&mut self, fields: &mut Fields) -> Result<Typed> {
+        const TAIL: u64 = 1 << 0;
         const MUST_TAIL: u64 = 1 << 14;
         const HAS_FLAGS: u64 = 1 << 17;
         let [attributes, kind] = fields.take()?;
@@ -225,6 +226,9 @@ impl Reader<'_> {
             }
             None => Callee::Pointer(self.value_of(callee)?),
         };
+        let is_named = signature.parameters.first() == Some(&TypeId::METADATA) && self.ir.takes_name(callee);
+        let name =
+            fields.0.first().filter(|_| is_named).map(|&node| self.node(self.relative(node).into(), 1)).transpose()?;
         self.function.arguments.clear();
         for (index, &ty) in signature.parameters.iter().enumerate() {
             let value =
@@ -234,7 +238,11 @@ impl Reader<'_> {
         if !fields.is_empty() && !signature.is_variadic {
             return invalid("a call has too many arguments");
         }
-        let must_tail = (kind & MUST_TAIL != 0).then_some(Obstacle::MustTail);
+        let tail = match (kind & MUST_TAIL != 0, kind & TAIL != 0) {
+            (true, _) => MemoryFlags::MUST_TAIL,
+            (_, true) => MemoryFlags::TAIL,
+            _ => MemoryFlags::empty(),
+        };
         self.ir.call(&Call {
             callee,
             result: signature.result,
@@ -242,9 +250,9 @@ impl Reader<'_> {
             arguments: &self.function.arguments,
             flags,
             convention: Convention::from_number(kind >> 1 & 0x3ff),
-            obstacle: must_tail
-                .or(signature.is_variadic.then_some(Obstacle::Variadic))
-                .or(self.function.obstacle.take()),
+            tail,
+            name,
+            obstacle: signature.is_variadic.then_some(Obstacle::Variadic).or(self.function.obstacle.take()),
         })
     }
 }

@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The item of this number, with this many levels of tuples.
-    fn node(&mut self, number: u64, levels: u32) -> Result<Node> {
+    pub(super) fn node(&mut self, number: u64, levels: u32) -> Result<Node> {
         self.ir.budget.spend(1)?;
         Ok(match *lookup(&self.metadata.items, number, "metadata node")? {
             Item::String(text) => {

@@ -17,6 +17,7 @@ pub struct ValueAttributes {
     /// `G_SEXT` for `signext`, and `G_ZEXT` for `zeroext`.
     pub extension: Option<Opcode>,
     pub in_register: bool,
+    pub is_hidden: bool,
     pub no_alias: bool,
     pub access: Access,
 }
@@ -28,9 +29,15 @@ impl ValueAttributes {
         by_reference: None,
         extension: None,
         in_register: false,
+        is_hidden: false,
         no_alias: false,
         access: Access::ReadWrite,
     };
+
+    /// Adds an attribute that is a string.
+    pub fn set(&mut self, key: &[u8]) {
+        self.is_hidden |= key == b"amdgpu-hidden-argument";
+    }
 }
 
 /// The attributes of a function's result and parameters.
@@ -78,6 +85,7 @@ pub struct FunctionAttributes {
     attributes: Attributes,
     /// The denormal mode of all types, and that of `float` if it differs.
     pub denormals: (Denormals, Option<Denormals>),
+    pub always_inline: bool,
     pub(super) float_atomics: MemoryFlags,
 }
 
@@ -138,12 +146,15 @@ impl FunctionAttributes {
                 self.float_atomics =
                     MemoryFlags::NOT_FINE_GRAINED | MemoryFlags::NOT_REMOTE | MemoryFlags::ANY_DENORMALS;
             }
-            "amdgpu-lds-size"
-            | "amdgpu-gds-size"
-            | "amdgpu-32bit-address-high-bits"
-            | "amdgpu-dynamic-vgpr-block-size"
-                if numbers::<2>(key, value)?.0 != 0 =>
-            {
+            "amdgpu-lds-size" => attributes.reserved_lds_bytes = numbers::<2>(key, value)?.0,
+            "amdgpu-32bit-address-high-bits" => attributes.upper_address_bits = number()?,
+            // The first number is a wish to have that many, and limits nothing unless it is zero.
+            "amdgpu-agpr-alloc" => {
+                let (least, [_, most]) = numbers(key, value)?;
+                attributes.max_agprs = most.or((least == 0).then_some(0));
+            }
+            "amdgpu-no-agpr" => attributes.max_agprs = Some(0),
+            "amdgpu-gds-size" | "amdgpu-dynamic-vgpr-block-size" if number()? != 0 => {
                 return unsupported(format_args!("the attribute `{key}`"));
             }
             _ => attributes.unused_inputs |= Inputs::from_attribute(key).unwrap_or_default(),
@@ -153,6 +164,11 @@ impl FunctionAttributes {
 
     pub(super) fn finish(self) -> Attributes {
         let (all, float) = self.denormals;
-        Attributes { denormals_f16_f64: all, denormals_f32: float.unwrap_or(all), ..self.attributes }
+        Attributes {
+            denormals_f16_f64: all,
+            denormals_f32: float.unwrap_or(all),
+            always_inline: self.always_inline,
+            ..self.attributes
+        }
     }
 }

@@ -186,6 +186,7 @@ impl Translator {
             access: given.access,
             no_alias: given.no_alias,
             in_register: given.in_register,
+            is_hidden: given.is_hidden && is_kernel,
             ..Parameter::default()
         })
     }

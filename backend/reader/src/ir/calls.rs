@@ -7,7 +7,7 @@ use gcn_mir::{Builder, Head, Inst, InstFlags, Memory, MemoryFlags, Ordering, Res
 
 use super::body::Body;
 use super::globals::Meaning;
-use super::{Class, Convention, FAST_MATH, GlobalId, Header, Shape, Translator, TypeId, Typed, ValueAttributes};
+use super::{Class, Convention, FAST_MATH, GlobalId, Header, Node, Shape, Translator, TypeId, Typed, ValueAttributes};
 use crate::error::{invalid, quoted, unsupported};
 
 /// What a call calls.
@@ -31,6 +31,10 @@ pub struct Call<'a> {
     pub arguments: &'a [Argument],
     pub flags: InstFlags,
     pub convention: Convention,
+    /// What `tail` or `musttail` says.
+    pub tail: MemoryFlags,
+    /// The first argument, where the callee [takes a name](Translator::takes_name).
+    pub name: Option<Node>,
     pub obstacle: Option<Obstacle>,
 }
 
@@ -38,7 +42,6 @@ pub struct Call<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum Obstacle {
     Variadic,
-    MustTail,
     Bundle,
 }
 
@@ -52,7 +55,6 @@ impl Obstacle {
     fn describe(self) -> &'static str {
         match self {
             Self::Variadic => "a variadic call",
-            Self::MustTail => "a `musttail` call",
             Self::Bundle => "a call with operand bundles",
         }
     }
@@ -110,7 +112,9 @@ impl Translator {
         }
         let declared = header.and_then(|header| header.attributes.result.extension);
         let passed = self.passed_type(call.result, extension(declared, call.result_extension));
-        let result = self.push_call(self.body.builder.head(Opcode::G_CALL, Type::I64), passed, &args)?;
+        let memory = Memory { flags: call.tail, ..Memory::default() };
+        let result =
+            self.push_call(Head { memory, ..self.body.builder.head(Opcode::G_CALL, Type::I64) }, passed, &args)?;
         Ok(self.narrow(result, call.result))
     }
 
@@ -134,7 +138,7 @@ impl Translator {
 
     /// Appends an instruction that has one result for each part of `ty`, which may be void.
     #[inline]
-    fn push_call(&mut self, head: Head, ty: TypeId, args: &[Value]) -> Result<Typed> {
+    pub(super) fn push_call(&mut self, head: Head, ty: TypeId, args: &[Value]) -> Result<Typed> {
         if ty == TypeId::VOID {
             self.body.builder.push(head, &[], args);
             return Ok(Typed::VOID);
@@ -177,6 +181,11 @@ impl Translator {
             }
             (Some(Intrinsic::Identity), &[(first, _), ..]) if first.ty == call.result => return Ok(first),
             (Some(Intrinsic::Identity), _) => return self.wrong_signature(id),
+            (Some(Intrinsic::Image { opcode, dimension }), _) => return self.call_image(id, opcode, dimension, call),
+            (Some(Intrinsic::Op { opcode, .. }), _) if let Some(name) = &call.name => {
+                return self.call_with_name(id, opcode, name, call.result);
+            }
+            (Some(Intrinsic::Op { opcode: Opcode::G_READ_REGISTER, .. }), _) => return self.wrong_signature(id),
             (Some(Intrinsic::Op { opcode, sources }), _) if call.obstacle.is_none() => (opcode, usize::from(sources)),
             _ => return unsupported(format_args!("the intrinsic {}", quoted(self.globals.name(id)))),
         };
@@ -249,7 +258,7 @@ impl Translator {
     }
 
     #[cold]
-    fn wrong_signature<T>(&self, id: GlobalId) -> Result<T> {
+    pub(super) fn wrong_signature<T>(&self, id: GlobalId) -> Result<T> {
         unsupported(format_args!("the intrinsic {} with these types", quoted(self.globals.name(id))))
     }
 }

@@ -281,6 +281,22 @@ impl Translator {
         })))
     }
 
+    /// The symbol with a name that the intrinsic `user` gives. The module need not declare it.
+    pub(super) fn linker_symbol(&mut self, user: GlobalId, name: &str) -> Result<Symbol> {
+        self.budget.spend(self.module.symbols.len())?;
+        if let Some((symbol, _)) = self.module.symbols.iter().find(|(_, data)| data.name == name) {
+            return Ok(symbol);
+        }
+        let (name, kind) = (symbol_name(name.as_bytes(), 0)?, SymbolKind::Global(Global::default()));
+        self.globals.origins.push(user);
+        Ok(self.module.symbols.push(SymbolData {
+            name,
+            kind,
+            source: self.body.builder.source,
+            ..SymbolData::default()
+        }))
+    }
+
     /// Uses of an alias go straight to its target, so only other modules need its name.
     fn export_alias(&mut self, id: GlobalId) -> Result<()> {
         let target = self.global_address(id, 0)?.value();

@@ -23,11 +23,11 @@ impl Node {
     /// How many levels of tuples are looked at.
     pub const DEPTH: u32 = 2;
 
-    fn operands(&self) -> &[Self] {
+    pub(super) fn operands(&self) -> &[Self] {
         if let Self::Tuple(operands) = self { operands } else { &[] }
     }
 
-    fn as_str(&self) -> Option<&str> {
+    pub(super) fn as_str(&self) -> Option<&str> {
         if let Self::String(text) = self { Some(text) } else { None }
     }
 }

@@ -17,6 +17,7 @@ mod globals;
 mod initializer;
 mod memory;
 mod metadata;
+mod special_calls;
 mod types;
 
 use std::ops::Range;

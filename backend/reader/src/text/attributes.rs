@@ -41,6 +41,7 @@ impl Parser<'_> {
 
     fn value_attribute(&mut self, attributes: &mut ValueAttributes) -> Result<bool> {
         if self.cursor.peek() == b'"' {
+            attributes.set(&{ self.cursor }.string()?);
             return self.string_attribute(None).map(|()| true);
         }
         let (start, word) = (self.cursor, self.cursor.word());
@@ -132,6 +133,10 @@ impl Parser<'_> {
                 start.refuse(format_args!("{} on a function", quoted(word)))
             }
             (b"denormal_fpenv", Some(attributes)) => self.denormal_environment(attributes),
+            (b"alwaysinline", Some(attributes)) => {
+                attributes.always_inline = true;
+                Ok(())
+            }
             (b"align", _) if self.cursor.peek() != b'=' => self.alignment().map(drop),
             (b"partition", _) => self.cursor.raw_string().map(drop),
             _ if self.cursor.eat(b'=') => self.cursor.number().map(drop),

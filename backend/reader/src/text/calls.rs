@@ -1,6 +1,6 @@
 //! The syntax of calls.
 
-use gcn_mir::Result;
+use gcn_mir::{MemoryFlags, Result};
 
 use super::Parser;
 use super::attributes::Place;
@@ -8,13 +8,13 @@ use crate::ir::{Call, Callee, Obstacle, TypeId, Typed};
 
 impl Parser<'_> {
     /// Takes what follows `call`.
-    pub(super) fn call(&mut self, must_be_tail: bool) -> Result<Typed> {
-        let mut obstacle = must_be_tail.then_some(Obstacle::MustTail);
+    pub(super) fn call(&mut self, tail: MemoryFlags) -> Result<Typed> {
+        let (mut obstacle, mut name) = (None, None);
         let (flags, convention) = (self.flags(), self.convention()?);
         let result_extension = self.value_attributes()?.extension;
         let (pointer, mut result) = (self.pointer_in_space()?, self.ty()?);
         if let Some(signature) = self.ir.types.signature(result) {
-            obstacle = obstacle.or(signature.is_variadic.then_some(Obstacle::Variadic));
+            obstacle = signature.is_variadic.then_some(Obstacle::Variadic);
             result = signature.result;
         }
         let statement;
@@ -31,7 +31,14 @@ impl Parser<'_> {
         self.spare.arguments.clear();
         self.list(b'(', b')', |this| {
             let (ty, attributes) = (this.ty()?, this.value_attributes()?);
-            let value = if ty == TypeId::METADATA { this.metadata_argument()? } else { this.value(ty)? };
+            let value = match ty {
+                TypeId::METADATA if this.ir.takes_name(callee) => {
+                    name = Some(this.node(1)?);
+                    Typed::METADATA
+                }
+                TypeId::METADATA => this.metadata_argument()?,
+                _ => this.value(ty)?,
+            };
             this.spare.arguments.push((value, attributes));
             Ok(())
         })?;
@@ -43,7 +50,7 @@ impl Parser<'_> {
             })?;
         }
         let arguments = &self.spare.arguments;
-        self.ir.call(&Call { callee, result, result_extension, arguments, flags, convention, obstacle })
+        self.ir.call(&Call { callee, result, result_extension, arguments, flags, convention, tail, name, obstacle })
     }
 
     /// Passes over what follows `metadata`. A value there is not a use.

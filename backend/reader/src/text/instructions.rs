@@ -1,6 +1,6 @@
 //! The syntax of instructions, apart from calls and accesses to memory.
 
-use gcn_mir::{Block, InstFlags, Result};
+use gcn_mir::{Block, InstFlags, MemoryFlags, Result};
 
 use super::Parser;
 use super::cursor::Cursor;
@@ -101,10 +101,14 @@ impl Parser<'_> {
             Mnemonic::Fence => self.fence(),
             Mnemonic::ReadModifyWrite => self.read_modify_write(),
             Mnemonic::CompareExchange => self.compare_exchange(),
-            Mnemonic::Call => self.call(false),
-            Mnemonic::TailHint | Mnemonic::MustTail => {
+            Mnemonic::Call => self.call(MemoryFlags::empty()),
+            Mnemonic::NoTail | Mnemonic::Tail | Mnemonic::MustTail => {
                 self.cursor.expect_word("call")?;
-                self.call(matches!(mnemonic, Mnemonic::MustTail))
+                self.call(match mnemonic {
+                    Mnemonic::Tail => MemoryFlags::TAIL,
+                    Mnemonic::MustTail => MemoryFlags::MUST_TAIL,
+                    _ => MemoryFlags::empty(),
+                })
             }
             Mnemonic::Branch => self.branch(),
             Mnemonic::Switch => self.switch(),

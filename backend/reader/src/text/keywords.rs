@@ -29,8 +29,9 @@ pub enum Mnemonic {
     ReadModifyWrite,
     CompareExchange,
     Call,
-    /// `tail` or `notail`, before `call`.
-    TailHint,
+    /// The three words that may come before `call`.
+    NoTail,
+    Tail,
     MustTail,
     Branch,
     Switch,
@@ -93,7 +94,8 @@ pub fn mnemonic(word: &[u8]) -> Option<Mnemonic> {
         b"atomicrmw" => Mnemonic::ReadModifyWrite,
         b"cmpxchg" => Mnemonic::CompareExchange,
         b"call" => Mnemonic::Call,
-        b"tail" | b"notail" => Mnemonic::TailHint,
+        b"notail" => Mnemonic::NoTail,
+        b"tail" => Mnemonic::Tail,
         b"musttail" => Mnemonic::MustTail,
         b"br" => Mnemonic::Branch,
         b"switch" => Mnemonic::Switch,

@@ -52,7 +52,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Takes an operand of a node, and follows this many levels of tuples.
-    fn node(&mut self, levels: u32) -> Result<Node> {
+    pub(super) fn node(&mut self, levels: u32) -> Result<Node> {
         let start = self.cursor;
         if self.cursor.eat_word("null") {
             return Ok(Node::Other);

@@ -234,6 +234,7 @@ fn memory_order(head: &Head) -> (u8, u8) {
         Opcode::SCHED_BARRIER | Opcode::S_SETPRIO | Opcode::S_SETREG_B32 | Opcode::CALL | Opcode::INLINE_ASM => {
             (EVERYTHING, EVERYTHING | all_memory)
         }
+        _ if flags.contains(Flags::WRITES_EXEC) => (EVERYTHING, EVERYTHING | all_memory),
         _ if head.has_effect() && (flags.contains(Flags::SIDE_EFFECTS) || !head.memory.is_simple()) => {
             (EVERYTHING, all_memory)
         }

@@ -1,0 +1,7 @@
+; RUN: not gcn compile --mcpu gfx1100 -o -
+; CHECK: IMAGE_LOAD cannot have these operands
+
+define float @f(<8 x i32> inreg %image, i32 %x) {
+  %texel = call float @llvm.amdgcn.image.load.3d.f32.i32(i32 1, i32 %x, <8 x i32> %image, i32 0, i32 0)
+  ret float %texel
+}
