@@ -1,6 +1,6 @@
 //! What a compiler needs to know of a target to use its registers: budgets, lane masks and overlaps.
 
-use crate::{Feature, Flags, Notation, Opcode, Reg, RegFile, Target};
+use crate::{Feature, Flags, Notation, Opcode, OperandInfo, Reg, RegFile, SourceMods, Target};
 
 /// The scalar instructions that work on a whole lane mask.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +13,8 @@ pub struct MaskOpcodes {
     pub or: Opcode,
     /// Saves EXEC, then keeps the lanes of the source.
     pub and_save_exec: Opcode,
+    /// Saves EXEC, then drops the lanes of the source.
+    pub and_not_save_exec: Opcode,
     /// Saves EXEC, then adds the lanes of the source.
     pub or_save_exec: Opcode,
 }
@@ -33,6 +35,7 @@ impl Target {
             and_not: sized(Opcode::S_AND_NOT1_B32, Opcode::S_AND_NOT1_B64),
             or: sized(Opcode::S_OR_B32, Opcode::S_OR_B64),
             or_save_exec: sized(Opcode::S_OR_SAVEEXEC_B32, Opcode::S_OR_SAVEEXEC_B64),
+            and_not_save_exec: sized(Opcode::S_AND_NOT0_SAVEEXEC_B32, Opcode::S_AND_NOT0_SAVEEXEC_B64),
             and_save_exec: sized(Opcode::S_AND_SAVEEXEC_B32, Opcode::S_AND_SAVEEXEC_B64),
         }
     }
@@ -77,6 +80,15 @@ impl Target {
             // A load that is replayed reads its address again.
             || flags.contains(Flags::SMEM) && self.has(Feature::Xnack)
             || matches!(opcode, Opcode::V_MAD_U64_U32 | Opcode::V_MAD_I64_I32) && self.has(Feature::MadOverlapBug)
+    }
+}
+
+impl Opcode {
+    /// Whether its only result is a number of 16 bits that can go to either half of a VGPR, where halves are registers.
+    #[inline]
+    pub fn can_write_upper_half(self) -> bool {
+        let is_half = |info: &OperandInfo| info.ty.bits() == 16 && info.mods.contains(SourceMods::HIGH);
+        self.def_count() == 1 && is_half(&self.operands()[0]) && self.operands().iter().all(|info| info.tied.is_none())
     }
 }
 

@@ -5,7 +5,7 @@
 use crate::notation::{Modifier, Notation};
 use crate::opcode::Opcode;
 use crate::operand::Accepts;
-use crate::reg::Reg;
+use crate::reg::{Reg, RegFile};
 use crate::table::generated;
 use crate::target::{Feature, Target};
 
@@ -238,6 +238,19 @@ impl Rules {
             }
         }
         parts
+    }
+
+    /// How many instructions should stand between one and another that reads its result, as a guide to scheduling.
+    pub fn gap(self, target: Target, first: Opcode, second: Opcode, met: Conditions) -> u8 {
+        let plays = |opcode, part| self.parts(target.role(opcode), met)[part as usize];
+        let results = &first.operands()[..first.def_count()];
+        let is_about_result = |rule: &&Rule| {
+            let is_scalar = rule.through.file() == RegFile::Scalar;
+            !rule.takes_across && results.iter().any(|info| info.accepts.contains(Accepts::VGPR) != is_scalar)
+        };
+        let rules = members(plays(first, Part::First) & plays(second, Part::Second)).map(|number| self.rule(number));
+        let limits = rules.filter(is_about_result).flat_map(|rule| rule.limits(|| target.passes(first)).0);
+        limits.map(|limit| limit.wrapping_add(1)).max().unwrap_or(0)
     }
 
     /// The operands through which an instruction plays a part in a rule.

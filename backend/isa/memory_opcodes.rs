@@ -1,7 +1,7 @@
 //! Finds the instruction for a memory access.
 
 use crate::table::generated;
-use crate::{Accepts, MemoryOp, Opcode, Target, Type};
+use crate::{Accepts, Access, MemoryOp, Opcode, Target, Type};
 
 generated!("memory_opcodes");
 
@@ -21,6 +21,11 @@ impl Target {
     /// All its instructions that do `op` on this many bits at one address.
     pub fn memory_opcodes(self, addressing: Addressing, op: MemoryOp, bits: u32) -> impl Iterator<Item = Opcode> {
         candidates(addressing, op, bits).iter().copied().filter(move |&opcode| self.supports(opcode))
+    }
+
+    /// The instruction of the same family as a load or a store, that accesses memory in another way.
+    pub fn sibling(self, opcode: Opcode, access: Access) -> Option<Opcode> {
+        siblings(opcode).iter().copied().find(|&other| other.access() == Some(access) && self.supports(other))
     }
 
     /// The scalar instruction that reads this many bits of a buffer.

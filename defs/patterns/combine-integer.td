@@ -15,6 +15,9 @@ foreach type = [i32, i64] in {
   def : Combine<(add (add type:$x, $j), $k), (add $x, (add $j, $k)), (all (is_constant $j), (is_constant $k))>;
 }
 
+def : Combine<(mul (add i32:$x, $j), $k), (add (mul $x, $k), (mul $j, $k)), (all (is_constant $j), (is_constant $k))> {
+  let Priority = -1;
+}
 def : Combine<(mul i32:$x, $k), (shl $x, (cttz $k)), (all (eq (ctpop $k), 1))>;
 def : Combine<(mul i64:$x, $k), (shl $x, (lo (cttz $k))), (all (eq (ctpop $k), 1))>;
 def : Combine<(umulh i32:$x, 0), (i32 0)>;
@@ -39,6 +42,7 @@ def : Combine<(sbfe i32:$x, 0, $width), (and $x, (sub (shl 1, $width), 1)),
               (all (ne (and (known_zeros $x), (shl 1, (sub $width, 1))), 0), (ult $width, 32))>;
 def : Combine<(sbfe (lshr i32:$x, $offset), 0, $width), (sbfe $x, $offset, $width),
               (all (ule (add $offset, $width), 32), (ult (or $offset, $width), 32))> { let Priority = -1; }
+def : Combine<(shl (and i32:$x, $k), $n), (shl $x, $n), (all (eq (shl (xor $k, -1), $n), 0))>;
 def : Combine<(fshr i32:$x, $y, 0), (i32 $y)>;
 
 // 64-bit shifts by constants, where a word is known.

@@ -4,6 +4,10 @@ foreach type = [f16, f32, f64, v2f16] in {
   def : Combine<(fneg (fneg type:$x)), (type $x)>;
   def : Combine<(fabs (fneg type:$x)), (fabs $x)>;
 }
+// The result of arithmetic is never a signalling NaN, which a maximum would not pass over.
+foreach sum = [(fadd f32:$a, $b), (fmul f32:$a, $b), (fma f32:$a, $b, $c)] in
+  def : Combine<(select (folt "0.0", sum:$x), $x, "0.0"), (fmaxnum $x, "0.0")>;
+
 foreach type = [f64, v2f16] in
   def : Expand<(fsub type:$x, $y), (fadd $x, (fneg $y))> { let KeepsFlags = 1; }
 

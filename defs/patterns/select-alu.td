@@ -23,6 +23,15 @@ def : VectorPat<(add Product24, $z), (V_MAD_I32_I24 $x, $y, $z)>;
 def : VectorPat<(add (pair (mul $x, $y), (umulh $x, $y)), $z), (V_MAD_U64_U32 $x, $y, $z)>;
 def : VectorPat<(add (pair (mul $x, $y), (smulh $x, $y)), $z), (V_MAD_I64_I32 $x, $y, $z)> { let Priority = 1; }
 
+// So is a word that is widened and scaled, as the index of an array is.
+defvar IsScaling = (all (eq (add $k, $rest), 32), (ult (sub $k, 1), 30));
+let Priority = 2 in {
+  def : VectorPat<(add (pair (shl $x, $k), (lshr $x, $rest)), $z), (V_MAD_U64_U32 $x, (shl 1, $k), $z), IsScaling>;
+  def : VectorPat<(add (pair (shl $x, $k), (ashr $x, $rest)), $z), (V_MAD_I64_I32 $x, (shl 1, $k), $z), IsScaling> {
+    let Priority = 3;
+  }
+}
+
 // Saturation and magnitudes.
 
 def : VectorPat<(uaddsat i32:$x, $y), (V_ADD_NC_U32 $x, $y, (Clamp 1))>;
@@ -121,6 +130,12 @@ defm : FloatPatterns<f16, V_FMA_F16, V_MAX_F16>;
 defm : FloatPatterns<f32, V_FMA_F32, V_MAX_F32>;
 defm : FloatPatterns<f64, V_FMA_F64, V_MAX_F64>;
 defm : FloatPatterns<v2f16, V_PK_FMA_F16, V_PK_MAX_F16>;
+
+// An integer of up to 16 bits goes to half precision in one step.
+def : VectorPat<(f16 (fptrunc (f32 (sitofp (sbfe i32:$x, $offset, $width))))),
+                (V_CVT_F16_I16 (raw (V_BFE_I32 $x, $offset, $width))), (all (ule $width, 16))>;
+def : VectorPat<(f16 (fptrunc (f32 (uitofp (and i32:$x, $mask))))),
+                (V_CVT_F16_U16 (raw (V_AND_B32 $mask, $x))), (all (ule $mask, 0xffff))>;
 
 def : VectorPat<(fclass f16:$x, $classes), (V_CMP_CLASS_F16 $x, (raw $classes))>;
 

@@ -7,6 +7,8 @@
 use gcn_isa::{Flags, Opcode, Reg, RegFile, Target};
 use gcn_mir::{Block, Edges, Function, Head, Inst, Operand, Phase};
 
+use crate::machine::registers;
+
 const SHORTER_THAN_A_BRANCH: usize = 4;
 
 /// Lays out a function.
@@ -18,6 +20,7 @@ pub fn lay_out_blocks(func: &mut Function, target: Target) {
         for succ in func[block].wave.succs.clone() {
             func[succ].wave.preds.push(block);
         }
+        drop_unseen_exec(func, block, target);
         write_branches(func, block);
     }
     func.phase = Phase::Finalized;
@@ -29,6 +32,27 @@ fn sets_exec(func: &Function, inst: Inst, target: Target) -> bool {
     func.opcode(inst).flags().contains(Flags::SALU)
         && func.defs(inst).first() == Some(&exec)
         && !func.uses(inst).contains(&exec)
+}
+
+/// Drops each write of exec that only scalar arithmetic separates from the next.
+fn drop_unseen_exec(func: &mut Function, block: Block, target: Target) {
+    let mut insts = std::mem::take(&mut func[block].insts);
+    let (mut is_overwritten, mut kept) = (false, insts.len());
+    for index in (0..insts.len()).rev() {
+        let inst = insts[index];
+        if !func.opcode(inst).flags().contains(Flags::SALU) {
+            is_overwritten = false;
+        } else if !sets_exec(func, inst, target) {
+            is_overwritten &=
+                !func[inst].has_effect() && !registers(func.operands(inst)).any(|reg| reg.overlaps(Reg::EXEC));
+        } else if std::mem::replace(&mut is_overwritten, true) {
+            continue;
+        }
+        kept -= 1;
+        insts[kept] = inst;
+    }
+    insts.drain(..kept);
+    func[block].insts = insts;
 }
 
 /// A branch round a few instructions that do nothing without lanes costs more than they do.
@@ -55,6 +79,7 @@ fn drop_needless_skip(func: &mut Function, block: Block) {
 fn bypass_empty_blocks(func: &mut Function, target: Target) {
     let mut destinations: Vec<Block> = func.blocks().collect();
     for block in func.blocks().rev() {
+        let is_header = func[block].wave.preds.iter().any(|&pred| pred >= block);
         let data = &mut func[block];
         (data.lanes, data.wave.preds) = (Edges::default(), Default::default());
         data.wave.succs.iter_mut().for_each(|succ| *succ = destinations[succ.index()]);
@@ -73,7 +98,7 @@ fn bypass_empty_blocks(func: &mut Function, target: Target) {
             let insts = &mut func[block].insts;
             insts.swap_remove(insts.len() - 2);
         }
-        if func[block].insts.len() == 1 {
+        if func[block].insts.len() == 1 && !is_header {
             destinations[block.index()] = succ;
         }
     }
@@ -116,9 +141,10 @@ fn save_and_restrict(func: &mut Function, save: Inst, restrict: Inst, target: Ta
     let (&[saved, from], &[to, scc, lanes, condition]) = (func.operands(save), func.operands(restrict)) else {
         return None;
     };
-    let is_pair = (func.opcode(save), func.opcode(restrict)) == (opcodes.mov, opcodes.and);
-    (is_pair && [from, to, lanes] == [exec, exec, saved] && condition != saved)
-        .then(|| func.new_inst(Head::new(opcodes.and_save_exec, func[restrict].source), [saved, scc], [condition]))
+    let fusions = [(opcodes.and, opcodes.and_save_exec), (opcodes.and_not, opcodes.and_not_save_exec)];
+    let (_, fused) = fusions.into_iter().find(|fusion| fusion.0 == func.opcode(restrict))?;
+    (func.opcode(save) == opcodes.mov && [from, to, lanes] == [exec, exec, saved] && condition != saved)
+        .then(|| func.new_inst(Head::new(fused, func[restrict].source), [saved, scc], [condition]))
 }
 
 fn write_branches(func: &mut Function, block: Block) {

@@ -1,9 +1,9 @@
 //! Finds shorter spellings that depend on the registers that were assigned.
 //!
 //! An instruction that accumulates in place gets its short form, which VOPD can also pair. Two moves into the words of
-//! an aligned pair become one.
+//! an aligned pair become one, and so do the spills of neighbouring words.
 
-use gcn_isa::{Opcode, Reg, RegFile, Target, Type, is_inline_constant};
+use gcn_isa::{Addressing, MemoryOp, Modifier, Opcode, Reg, RegFile, Target, Type, is_inline_constant};
 use gcn_mir::{Function, Inst, Operand};
 
 /// Shrinks the instructions of a function.
@@ -11,7 +11,9 @@ pub fn shrink_instructions(func: &mut Function, target: Target) {
     for block in func.blocks() {
         let mut insts = std::mem::take(&mut func[block].insts);
         insts.iter().for_each(|&inst| accumulate_in_place(func, inst, target));
-        insts.dedup_by(|second, first| join_moves(func, *first, *second, target).is_some());
+        insts.dedup_by(|&mut second, &mut first| {
+            join_moves(func, first, second, target).or_else(|| join_spills(func, first, second, target)).is_some()
+        });
         func[block].insts = insts;
     }
 }
@@ -48,6 +50,31 @@ fn join_moves(func: &mut Function, first: Inst, second: Inst, target: Target) ->
     let operands = [pair(to_low, to_high)?, source];
     func.operands_mut(first).copy_from_slice(&operands);
     func[first].opcode = wide;
+    Some(())
+}
+
+/// The same for accesses to the frame, of which the second is of one word.
+fn join_spills(func: &mut Function, first: Inst, second: Inst, target: Target) -> Option<()> {
+    let (op, data, vector) = match func.opcode(second) {
+        Opcode::SCRATCH_LOAD_B32 => (MemoryOp::Load, 0, 1),
+        Opcode::SCRATCH_STORE_B32 => (MemoryOp::Store, 1, 0),
+        _ => return None,
+    };
+    let (ours, theirs) = (func.operands(first), func.operands(second));
+    let (reg, next) = (ours.get(data)?.as_reg()?, theirs[data].as_reg()?);
+    let sized =
+        |words: u16| target.memory_opcode(Addressing::Scratch, op, Type::I32.with_lanes(words.into()), data == 0);
+    let offset = |inst| func.modifier(inst, Modifier::Offset).unwrap_or(0);
+    let joined = Reg::new(reg.file(), reg.index(), reg.dwords() + 1);
+    let are_neighbours = sized(reg.dwords()) == Some(func.opcode(first))
+        && [ours[vector], theirs[vector], ours[2]] == [Operand::Off, Operand::Off, theirs[2]]
+        && func[first].memory == func[second].memory
+        && func[first].memory.is_simple()
+        && offset(second) == offset(first) + 4 * i32::from(reg.dwords())
+        && next == joined.part(reg.unit_count(), 2)
+        && joined.first_unit().is_multiple_of(target.alignment(joined.file(), joined.unit_count()));
+    func[first].opcode = are_neighbours.then(|| sized(joined.dwords()))??;
+    func.operands_mut(first)[data] = joined.into();
     Some(())
 }
 

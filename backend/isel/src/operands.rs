@@ -147,7 +147,9 @@ impl Selection<'_> {
                 _ if info.accepts.contains(Accepts::VGPR) => Bank::Vgpr,
                 _ => Bank::Sgpr,
             };
-            self.func.new_value_in(bank, info.type_on(self.target)).into()
+            let ty = info.type_on(self.target);
+            // An `i16` would get only half a register.
+            self.func.new_value_in(bank, if ty == Type::I16 { Type::I32 } else { ty }).into()
         };
         let results: SmallVec<[Operand; 2]> = infos[..result_count].iter().map(new_result).collect();
         self.push(opcode, &results, &operands)

@@ -29,6 +29,10 @@ impl Selection<'_> {
             Opcode::G_SET_INACTIVE => _ = self.marker(Opcode::SET_INACTIVE, inst, args),
             Opcode::G_FENCE => self.without_results(Opcode::FENCE, &[]),
             Opcode::G_SCHED_BARRIER | Opcode::G_WAVE_BARRIER => self.without_results(Opcode::SCHED_BARRIER, &[]),
+            // A wave that is its whole workgroup has nothing to wait for.
+            Opcode::G_S_BARRIER if self.func.attributes.max_workgroup_size(self.target) <= self.target.wave_size() => {
+                self.without_results(Opcode::SCHED_BARRIER, &[]);
+            }
             Opcode::G_RELOC_CONSTANT if let ValueDef::Address(symbol, 0) = self.func.def(args[0]) => {
                 self.push(Opcode::S_MOV_B32, &[self.func.result(inst).into()], &[Operand::Symbol(symbol)]);
             }

@@ -142,6 +142,13 @@ impl Attributes {
         self.workgroup_size.map_or(target.processor().max_workgroup_size, |(_, most)| most)
     }
 
+    /// How many AGPRs fit beside all the VGPRs that the function may have.
+    pub fn agpr_budget(&self, target: Target) -> u32 {
+        let waves = self.least_waves_per_simd(target);
+        let spare = target.vector_registers_for(waves) - target.vgprs_for(waves);
+        if target.has(gcn_isa::Feature::Agprs) { self.max_agprs.map_or(spare, |most| most.min(spare)) } else { 0 }
+    }
+
     /// The fewest waves that must fit on one SIMD: enough for a whole workgroup, and as many as are asked for.
     pub fn least_waves_per_simd(&self, target: Target) -> u32 {
         let for_workgroup = self.max_workgroup_size(target).div_ceil(target.wave_size() * target.simds_per_workgroup());

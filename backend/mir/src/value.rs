@@ -38,14 +38,15 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    /// That of values of this bank and type. Whatever is narrower than a register takes a whole one.
+    /// That of values of this bank and type. An `i16` in a VGPR takes half of it. Whatever else is narrower than
+    /// a register takes a whole one.
     #[inline]
     pub fn of(bank: Bank, ty: Type, target: Target) -> Self {
         let units = 2 * ty.bits().div_ceil(32) as u16;
         match bank {
             Bank::Sgpr => Self { file: RegFile::Scalar, units },
             Bank::Vcc => Self { file: RegFile::Scalar, units: target.wave_size() as u16 / 16 },
-            Bank::Vgpr => Self { file: RegFile::Vector, units },
+            Bank::Vgpr => Self { file: RegFile::Vector, units: if ty == Type::I16 { 1 } else { units } },
             Bank::Agpr => Self { file: RegFile::Accumulator, units },
         }
     }
@@ -150,6 +151,11 @@ impl Function {
     pub fn graph_of(&self, value: Value) -> Graph {
         let is_scalar = matches!(self.bank(value), Some(Bank::Sgpr | Bank::Vcc));
         if is_scalar || self.is_whole_wave(value) { Graph::Wave } else { Graph::Lanes }
+    }
+
+    /// Changes the type of a value. Its definition and its users must suit the new one.
+    pub fn set_type(&mut self, value: Value, ty: Type) {
+        self.values[value].ty = ty;
     }
 
     /// Chooses the bank of a value.

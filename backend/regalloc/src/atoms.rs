@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use gcn_isa::{Opcode, RegFile, Target};
+use gcn_isa::{Flags, Opcode, RegFile, Target};
 use gcn_mir::{Block, Constraint, Footprint, Function, Graph, Head, Inst, Value};
 use smallvec::SmallVec;
 
@@ -17,19 +17,26 @@ pub enum Pool {
     Vector,
     /// Vector values whose inactive lanes matter too.
     WholeWave,
+    Accumulator,
 }
 
 impl Pool {
-    pub const ALL: [Self; 3] = [Self::Scalar, Self::Vector, Self::WholeWave];
+    pub const ALL: [Self; 4] = [Self::Scalar, Self::Vector, Self::WholeWave, Self::Accumulator];
 
     #[inline]
     pub fn file(self) -> RegFile {
+        if self == Self::Accumulator { RegFile::Accumulator } else { self.slot_file() }
+    }
+
+    /// The file whose slots it is spilled to.
+    #[inline]
+    pub fn slot_file(self) -> RegFile {
         if self == Self::Scalar { RegFile::Scalar } else { RegFile::Vector }
     }
 
     #[inline]
     pub fn graph(self) -> Graph {
-        if self == Self::Vector { Graph::Lanes } else { Graph::Wave }
+        if matches!(self, Self::Vector | Self::Accumulator) { Graph::Lanes } else { Graph::Wave }
     }
 }
 
@@ -83,7 +90,11 @@ pub struct Atoms {
     pub groups: Vec<Group>,
     /// The atoms of all values, each a run.
     pub list: Vec<Atom>,
-    pub has_whole_wave: bool,
+    /// Whether each pool has any.
+    pub has_pool: [bool; Pool::ALL.len()],
+    /// Each source of a phi with its result, block by block; and the same for tied operands and accumulators.
+    pub phi_flows: Vec<(Atom, Atom)>,
+    pub tied_flows: Vec<(Atom, Atom)>,
     spans: Vec<Span>,
     target: Target,
 }
@@ -96,7 +107,9 @@ impl Atoms {
             data: Vec::with_capacity(count / 2),
             groups: Vec::with_capacity(count / 2),
             list: Vec::with_capacity(count),
-            has_whole_wave: false,
+            has_pool: Default::default(),
+            phi_flows: Vec::new(),
+            tied_flows: Vec::new(),
             spans: vec![Span::default(); count],
             target,
         };
@@ -117,8 +130,13 @@ impl Atoms {
             }
         }
         for (from, to) in flows {
+            let is_phi = func.def_inst(to).is_some_and(|def| func.opcode(def) == Opcode::PHI);
             for (from, to) in atoms.span(from).range().zip(atoms.span(to).range()) {
-                atoms.data[atoms.list[from].index()].successor = atoms.list[to];
+                let (from, to) = (atoms.list[from], atoms.list[to]);
+                // The way back to a loop's header is taken most often.
+                let successor = &mut atoms.data[from.index()].successor;
+                *successor = if *successor < from { *successor } else { to };
+                (if is_phi { &mut atoms.phi_flows } else { &mut atoms.tied_flows }).push((from, to));
             }
         }
         atoms
@@ -144,10 +162,11 @@ impl Atoms {
         let Footprint { file, units } = func.footprint(value, self.target).expect("selected values have banks");
         let pool = match file {
             RegFile::Scalar => Pool::Scalar,
+            RegFile::Accumulator => Pool::Accumulator,
             _ if func.is_whole_wave(value) => Pool::WholeWave,
             _ => Pool::Vector,
         };
-        self.has_whole_wave |= pool == Pool::WholeWave;
+        self.has_pool[pool as usize] = true;
         let members = Span { start: self.list.len() as u32, length: units.div_ceil(2) };
         let group = self.groups.len() as u32;
         for offset in (0..units).step_by(2) {
@@ -183,7 +202,7 @@ impl Atoms {
         while index < words.len() {
             let joining = self.whole_group_at(&words, index).unwrap_or_else(|| {
                 let word = func.arg(inst, index);
-                let copy = func.new_value_in(func.bank(word).expect("selected values have banks"), func.ty(word));
+                let copy = func.new_value_in(func.bank(result).expect("selected values have banks"), func.ty(word));
                 let copying = func.new_inst(Head { opcode: Opcode::COPY, ..func[inst] }, [copy], [word]);
                 func[block].insts.push(copying);
                 func.uses_mut(inst)[index] = copy.into();
@@ -228,6 +247,12 @@ fn note_flows(func: &Function, inst: Inst, target: Target, flows: &mut Vec<(Valu
         return flows.extend(func.args(inst).map(|source| (source, func.result(inst))));
     }
     let operands = func.operands(inst);
+    if let [result, _, _, addend, ..] = *operands
+        && func.opcode(inst).flags().intersects(Flags::MFMA | Flags::WMMA)
+        && func.opcode(inst).operands()[3].name() == "c"
+    {
+        flows.extend(addend.as_value().zip(result.as_value()));
+    }
     for index in func.defs(inst).len()..operands.len() {
         if let Constraint::Tied(result) = func.constraint(inst, index, target) {
             flows.extend(operands[index].as_value().zip(operands[result].as_value()));

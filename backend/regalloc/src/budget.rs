@@ -13,12 +13,16 @@ const LEAST_FOR_CALLS: u32 = 64;
 pub struct Budget {
     pub sgprs: u16,
     pub vgprs: u16,
+    agprs: u16,
     resources: Resources,
     is_kernel: bool,
     target: Target,
 }
 
 impl Budget {
+    /// With fewer, the largest matrix could not be multiplied out of place.
+    pub const LEAST_AGPRS: u16 = 96;
+
     pub fn new(func: &Function, target: Target) -> Self {
         let (attributes, resources) = (&func.attributes, func.resources);
         let waves = attributes.least_waves_per_simd(target);
@@ -30,7 +34,9 @@ impl Budget {
             limited(target.sgprs_for(waves), attributes.max_sgprs),
             limited(target.vgprs_for(waves), attributes.max_vgprs),
         );
-        Self { sgprs, vgprs, resources, is_kernel: attributes.is_kernel, target }
+        // A call may overwrite the lower AGPRs, and a callee would have to save the others.
+        let agprs = if least == 0 { attributes.agpr_budget(target) as u16 } else { 0 };
+        Self { sgprs, vgprs, agprs, resources, is_kernel: attributes.is_kernel, target }
     }
 
     /// Leaves out `count` runs of `dwords` from the top, for finalization to find unused.
@@ -67,6 +73,11 @@ impl Budget {
             self.is_kernel || !Convention::is_preserved(reg)
         });
         units
+    }
+
+    /// Those above what inline assembly names.
+    pub fn allocatable_agprs(&self) -> Units {
+        Units::below(2 * self.agprs) & !Units::below(2 * self.resources.agprs)
     }
 
     /// Up to half of the allocatable VGPRs, above those that inputs, arguments and results are fixed to.

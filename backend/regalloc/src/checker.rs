@@ -4,7 +4,7 @@
 //! path so far. Instructions keep their handles, so the function from before says what each operand should be. It
 //! shares nothing with the allocator but the MIR.
 
-use gcn_isa::{Convention, Opcode, Reg, Target};
+use gcn_isa::{Bank, Convention, Opcode, Reg, Target};
 use gcn_mir::{Block, Constraint, Error, Function, Inst, Operand, Result, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -52,9 +52,18 @@ impl State {
     }
 }
 
+fn is_half(operand: Operand) -> bool {
+    operand.as_reg().is_some_and(|reg| reg.unit_count() == 1)
+}
+
 /// Checks `after`, which is `before` with registers assigned.
 pub fn check(before: &Function, after: &Function, target: Target) -> Result<()> {
-    Pool::ALL.into_iter().try_for_each(|pool| Checker { before, after, target, pool }.run())
+    let has_agprs =
+        before.all_insts().flat_map(|inst| before.results(inst)).any(|it| before.bank(it) == Some(Bank::Agpr));
+    Pool::ALL
+        .into_iter()
+        .filter(|&pool| has_agprs || pool != Pool::Accumulator)
+        .try_for_each(|pool| Checker { before, after, target, pool }.run())
 }
 
 struct Checker<'a> {
@@ -95,6 +104,9 @@ impl Checker<'_> {
                 Opcode::SPLIT => {
                     (self.before.arg(def, 0), self.before.results(def).take_while(|&part| part != value).count() as u16)
                 }
+                Opcode::COPY if let Some(bits) = self.before.uses(def)[0].as_imm() => {
+                    return Name::Constant(bits.unbounded_shr(32 * u32::from(word)) as u32);
+                }
                 _ => break,
             };
         }
@@ -116,7 +128,7 @@ impl Checker<'_> {
             Operand::Reg { reg, .. } if reg.file() == self.pool.file() => {
                 reg.units().step_by(2).map(|unit| Place::Unit(unit as u16)).collect()
             }
-            Operand::Slot(file, slot) if file == self.pool.file() => [Place::Slot(slot)].into_iter().collect(),
+            Operand::Slot(file, slot) if file == self.pool.slot_file() => [Place::Slot(slot)].into_iter().collect(),
             _ => SmallVec::new(),
         }
     }
@@ -136,7 +148,7 @@ impl Checker<'_> {
         let result_count = self.before.defs(inst).len();
         for (index, (&wanted, &operand)) in wanted.iter().zip(given).enumerate().rev() {
             if index + 1 == result_count && self.before.opcode(inst) == Opcode::CALL {
-                state.places.retain(|place, _| !matches!(*place, Place::Unit(unit) if !Convention::is_preserved(Reg::from_units(unit, 2))));
+                state.places.retain(|place, _| !matches!(*place, Place::Unit(unit) if !Convention::is_preserved(Reg::from_units(unit & !1, 2))));
             }
             let (Some(value), Some(reg)) = (wanted.as_value(), operand.as_reg()) else { continue };
             let footprint = self.before.footprint(value, self.target);
@@ -160,7 +172,7 @@ impl Checker<'_> {
             }
             for (word, place) in (0..).zip(self.places(operand)) {
                 if index < result_count {
-                    state.places.insert(place, [self.name(value, word)].into_iter().collect());
+                    self.write(state, place, operand, [self.name(value, word)].into_iter().collect());
                 } else if self.words(value) > 0 && !state.holds(place, self.name(value, word)) {
                     return fault(format!("reads {reg}, which may not hold its source {}", index - result_count));
                 }
@@ -177,10 +189,28 @@ impl Checker<'_> {
             let sources = self.places(from);
             for (word, place) in self.places(to).into_iter().enumerate() {
                 let names = sources.get(word).and_then(|source| state.places.get(source)).cloned();
-                moved.push((place, names.or(constant.clone()).unwrap_or_default()));
+                let mut names = names.or(constant.clone()).unwrap_or_default();
+                names.retain(|name| self.is_half(*name) || !is_half(to) && !is_half(from));
+                moved.push((place, to, names));
             }
         }
-        state.places.extend(moved);
+        moved.into_iter().for_each(|(place, operand, names)| self.write(state, place, operand, names));
+    }
+
+    fn is_half(&self, name: Name) -> bool {
+        matches!(name, Name::Word(value, _) if self.before.footprint(value, self.target).is_some_and(|it| it.units == 1))
+    }
+
+    /// A word is at its lower unit. It overwrites the half that is above that, and such a half spoils it.
+    fn write(&self, state: &mut State, place: Place, operand: Operand, names: Names) {
+        match place {
+            Place::Unit(unit) if !is_half(operand) => _ = state.places.remove(&Place::Unit(unit + 1)),
+            Place::Unit(unit) if let Some(below) = state.places.get_mut(&Place::Unit(unit & !1)) => {
+                below.retain(|name| self.is_half(*name));
+            }
+            _ => {}
+        }
+        state.places.insert(place, names);
     }
 
     /// Gives each phi's name to the places that hold its source on this edge.

@@ -3,10 +3,12 @@
 //! The unit of work is the [atom](atoms): one word of a value. Tuples are runs of atoms, so `COLLECT`, `SPLIT` and the
 //! phis of a tuple's words cost nothing where the atoms can stay put, and each word dies on its own.
 
+mod accumulators;
 mod assign;
 mod atoms;
 mod budget;
 mod checker;
+mod halves;
 mod liveness;
 mod schedule;
 mod units;
@@ -16,6 +18,7 @@ use gcn_mir::{Function, Phase, Result};
 
 use crate::atoms::{Atoms, Pool};
 use crate::budget::Budget;
+pub use crate::halves::narrow_values;
 use crate::liveness::Liveness;
 pub use crate::schedule::schedule;
 use crate::units::Units;
@@ -26,10 +29,18 @@ use crate::units::Units;
 /// lanes'. What does not fit the function's budget is spilled. It fails only if one instruction alone does not fit.
 /// If it `is_checked`, a symbolic checker then proves the result right.
 pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -> Result<()> {
+    let budget = Budget::new(func, target);
+    let agprs = budget.allocatable_agprs();
+    if agprs.count() >= Budget::LEAST_AGPRS && accumulators::has_sums(func) {
+        let atoms = Atoms::new(func, target);
+        if assign::is_crowded(func, &atoms, &Liveness::new(func, &atoms), budget.allocatable_vgprs(0)) {
+            accumulators::move_sums(func);
+        }
+    }
     let before = is_checked.then(|| func.clone());
     let mut atoms = Atoms::new(func, target);
     let liveness = Liveness::new(func, &atoms);
-    let budget = Budget::new(func, target);
+    let mut webs = assign::Webs::new(&atoms);
 
     // Inline assembly is assigned among the other VGPRs, where it cannot move whole-wave values aside.
     let mut named = Units::default();
@@ -37,15 +48,21 @@ pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -
         named.insert(2 * reg.index()..2 * (reg.index() + reg.dwords()));
     }
 
-    let mut assign = |pool, allocatable| assign::assign_pool(func, target, &mut atoms, &liveness, pool, allocatable);
-    let scalar = assign(Pool::Scalar, budget.allocatable_sgprs())?;
+    let mut assign = |pool, allocatable, first_slot| {
+        let share = assign::Share { pool, allocatable, first_slot };
+        assign::assign_pool(func, target, &mut atoms, &mut webs, &liveness, share)
+    };
+    let scalar = assign(Pool::Scalar, budget.allocatable_sgprs(), 0)?;
     let vgprs = budget.allocatable_vgprs(scalar.slots);
-    let whole_wave = assign(Pool::WholeWave, budget.for_whole_wave(vgprs) & !named)?;
-    let vector = assign(Pool::Vector, vgprs & !whole_wave.touched)?;
+    let whole_wave = assign(Pool::WholeWave, budget.for_whole_wave(vgprs) & !named, 0)?;
+    let vector = assign(Pool::Vector, vgprs & !whole_wave.touched, 0)?;
+    let accumulator = assign(Pool::Accumulator, agprs, vector.slots)?;
 
     let resources = &mut func.resources;
     (resources.sgprs, resources.sgpr_spills) = (scalar.touched.registers(), scalar.slots);
-    (resources.vgprs, resources.vgpr_spills) = ((vector.touched | whole_wave.touched).registers(), vector.slots);
+    (resources.vgprs, resources.vgpr_spills) =
+        ((vector.touched | whole_wave.touched).registers(), vector.slots + accumulator.slots);
+    resources.agprs = resources.agprs.max(accumulator.touched.registers());
     func.phase = Phase::Assigned;
     before.map_or(Ok(()), |before| checker::check(&before, func, target))
 }

@@ -63,7 +63,10 @@ impl Mapper<'_> {
         unit: Unit,
     ) -> Cost {
         let is_phi = func.opcode(inst) == Opcode::PHI;
-        let own = Cost::Finite(bank_of(unit, func.operator(inst).result).mapping_cost().into())
+        let is_slow =
+            unit == Unit::Vector && matches!(func.opcode(inst), Opcode::G_MUL | Opcode::G_UMULH | Opcode::G_SMULH);
+        let slowness = if is_slow { gcn_isa::Cost::Slow.issue() } else { 1 };
+        let own = Cost::Finite((slowness * bank_of(unit, func.operator(inst).result).mapping_cost()).into())
             .times(frequencies[block.index()]);
         func.uses(inst).iter().enumerate().fold(own, |sum, (index, source)| {
             let place = if is_phi { func[block].lanes.preds[index] } else { block };

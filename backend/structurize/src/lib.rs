@@ -119,7 +119,7 @@ impl Structurizer<'_> {
         } else if self.routes.reconverges(block) {
             let lanes = self.lanes_of(parent);
             self.ops.set_exec(self.func, guard, lanes);
-            may_be_empty = false;
+            (self.saved_exec[block.index()], may_be_empty) = (lanes.as_value(), false);
         } else {
             let result = self.ops.new_mask(self.func);
             self.gathering.add(guard, result, preds.iter().map(|&pred| (pred, Mask::All)));

@@ -21,6 +21,7 @@ const FAMILIES: [(&str, &str); 6] = [
 
 pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     let mut candidates: BTreeMap<(&str, &str, u32), Vec<_>> = BTreeMap::new();
+    let mut transfers: BTreeMap<(&str, u32), Vec<_>> = BTreeMap::new();
     for instruction in &model.instructions {
         let family: Record<'_> = instruction.record.get("Kind")?;
         let addressing = FAMILIES.iter().find(|known| known.0 == family.name());
@@ -30,16 +31,25 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
         let is_plain = access.get::<&str>("Half")?.is_empty()
             && access.get::<u8>("Stride")? == 0
             && !access.get::<bool>("AddsLane")?;
+        let (operation, bits) = (access.get("Operation")?, Type::from_record(access.get("Ty")?)?.bits());
+        let opcode = format_ident!("{}", instruction.record.name());
+        if matches!(operation, "Load" | "LoadSigned" | "Store") {
+            transfers.entry((*addressing, bits)).or_default().push(opcode.clone());
+        }
         if is_plain {
-            let key = (*addressing, access.get("Operation")?, Type::from_record(access.get("Ty")?)?.bits());
-            candidates.entry(key).or_default().push(format_ident!("{}", instruction.record.name()));
+            candidates.entry((*addressing, operation, bits)).or_default().push(opcode);
         }
     }
     let arms = candidates.iter().map(|((addressing, operation, bits), opcodes)| {
         let (addressing, operation) = (format_ident!("{addressing}"), format_ident!("{operation}"));
         quote!((Addressing::#addressing, MemoryOp::#operation, #bits) => &[#(Opcode::#opcodes),*],)
     });
+    let siblings = transfers.values().map(|opcodes| quote!(#(Opcode::#opcodes)|* => &[#(Opcode::#opcodes),*],));
     Ok(quote! {
+        fn siblings(opcode: Opcode) -> &'static [Opcode] {
+            match opcode { #(#siblings)* _ => &[] }
+        }
+
         fn candidates(addressing: Addressing, op: MemoryOp, bits: u32) -> &'static [Opcode] {
             match (addressing, op, bits) { #(#arms)* _ => &[] }
         }

@@ -1,6 +1,6 @@
 //! Where spill slots and temporaries are: in the registers that assignment left unused, and beyond the allocas.
 
-use gcn_isa::{Convention, Feature, Reg, RegFile, Target};
+use gcn_isa::{Convention, Reg, RegFile, Target};
 use gcn_mir::{Function, InstFlags, Resources};
 
 /// What holds a spilled word.
@@ -80,9 +80,7 @@ impl Frame {
         }
 
         // A call may overwrite the lower AGPRs, and a callee would have to save the others.
-        let waves = func.attributes.least_waves_per_simd(target);
-        let has_spare = target.has(Feature::Agprs) && is_kernel && !resources.has_calls;
-        let spare = if has_spare { target.vector_registers_for(waves) - target.vgprs_for(waves) } else { 0 };
+        let spare = if is_kernel && !resources.has_calls { func.attributes.agpr_budget(target) } else { 0 };
         let (first_agpr, first_scratch_slot) = (resources.agprs, resources.scratch_bytes);
         let agpr_slots = resources.vgpr_spills.min(spare.saturating_sub(first_agpr.into()));
         resources.agprs += agpr_slots as u16;
@@ -109,8 +107,7 @@ impl Frame {
         // MIR that was written by hand may have left none. The encoder then refuses the register.
         let reg = candidates.find(|&reg| is_unused(reg) && will_do(reg)).unwrap_or(Reg::SCC);
         self.touched.insert(reg);
-        let count = if file == RegFile::Scalar { &mut self.resources.sgprs } else { &mut self.resources.vgprs };
-        *count = (reg.index() + dwords).max(*count);
+        self.count(reg);
         reg
     }
 
@@ -131,6 +128,12 @@ impl Frame {
             Some(slot) => SlotHome::Scratch(self.first_scratch_slot.wrapping_add(slot.wrapping_mul(4)) as i32),
             None => SlotHome::Agpr(Reg::new(RegFile::Accumulator, self.first_agpr + slot as u16, 1)),
         }
+    }
+
+    /// Notes that the function names a register.
+    pub fn count(&mut self, reg: Reg) {
+        let count = if reg.file() == RegFile::Scalar { &mut self.resources.sgprs } else { &mut self.resources.vgprs };
+        *count = (reg.index() + reg.dwords()).max(*count);
     }
 
     /// A slot after all others, to save a register of the caller's in.

@@ -5,6 +5,7 @@
 
 mod entry;
 mod frame;
+mod halves;
 mod indexed;
 mod moves;
 mod whole_wave;
@@ -60,6 +61,10 @@ impl Lowering<'_> {
         (self.source, self.flags) = (source, flags & InstFlags::WHOLE_WAVE);
         self.has_whole_wave |= !self.flags.is_empty();
         match (opcode, self.func.operands(inst)) {
+            _ if opcode.flags().contains(gcn_isa::Flags::VALU) => {
+                self.name_whole_registers(inst);
+                self.out.push(inst);
+            }
             _ if opcode.is_instruction() || opcode == Opcode::INLINE_ASM => self.out.push(inst),
             (
                 Opcode::COPY

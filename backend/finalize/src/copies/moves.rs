@@ -3,29 +3,62 @@
 //! A move is made once nothing else needs what it overwrites. What is left then are cycles, each of which is opened by
 //! swaps or through a temporary. No move changes SCC unless SCC is its result.
 
-use gcn_isa::{Modifier, Opcode, Reg, RegFile};
+use gcn_isa::{Modifier, Opcode, Reg, RegFile, Type, is_inline_constant};
 use gcn_mir::{Inst, Memory, Operand, Space};
 use smallvec::SmallVec;
 
 use super::Lowering;
 use super::frame::{SlotHome, Temporary};
+use super::halves::Half;
 
-/// The move of one word.
+/// A word, or a half of one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Place {
+    word: Operand,
+    is_upper: Option<bool>,
+}
+
+impl Place {
+    /// Orders the places that a move can write.
+    fn key(self) -> Option<(u8, u32, Option<bool>)> {
+        match self.word {
+            Operand::Reg { reg, .. } => Some((0, reg.first_unit().into(), self.is_upper)),
+            Operand::Slot(file, slot) => Some((1 + file as u8, slot, self.is_upper)),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Move {
-    to: Operand,
-    from: Operand,
+    to: Place,
+    from: Place,
     /// How many moves have yet to read `to`.
     readers: u32,
     is_done: bool,
 }
 
-/// Orders the places that a move can write.
-fn key(place: Operand) -> Option<(u8, u32)> {
-    match place {
-        Operand::Reg { reg, .. } => Some((0, reg.first_unit().into())),
-        Operand::Slot(file, slot) => Some((1 + file as u8, slot)),
-        _ => None,
+type Moves = SmallVec<[Move; 4]>;
+
+/// Moves in halves each word that another move touches half of, so that two places are the same or apart.
+#[cold]
+fn split_around_halves(moves: &mut Moves) {
+    let mut next = 0;
+    while let Some(&Move { to, from, .. }) = moves.get(next) {
+        next += 1;
+        let is_in_the_way = |other: &Move| {
+            other.to.is_upper.is_none()
+                && [other.to, other.from].iter().any(|it| it.word == to.word || it.word == from.word)
+        };
+        while let Some(index) = moves.iter().position(is_in_the_way).filter(|_| to.is_upper.is_some()) {
+            let whole = moves.remove(index);
+            next -= usize::from(index < next);
+            moves.extend([false, true].map(Some).map(|is_upper| Move {
+                to: Place { is_upper, ..whole.to },
+                from: Place { is_upper, ..whole.from },
+                ..whole
+            }));
+        }
     }
 }
 
@@ -43,19 +76,30 @@ fn file_of(place: Operand) -> RegFile {
 
 impl Lowering<'_> {
     pub(super) fn copy(&mut self, inst: Inst) {
-        let mut moves: SmallVec<[Move; 4]> = SmallVec::new();
+        let (mut moves, mut has_halves) = (Moves::new(), false);
         for (&to, &from) in self.func.defs(inst).iter().zip(self.func.uses(inst)).filter(|pair| *pair.1 != Operand::Off)
         {
-            let words = (0..to.as_reg().map_or(1, Reg::dwords)).map(|index| (word(to, index), word(from, index)));
+            // A half that is spilled takes the lower half of its slot.
+            let is_half = [to, from].iter().any(|place| place.as_reg().is_some_and(|reg| reg.unit_count() == 1));
+            let place = |operand: Operand, index| Place {
+                word: word(operand.as_reg().map_or(operand, |reg| reg.whole().into()), index),
+                is_upper: is_half.then(|| operand.as_reg().is_some_and(Reg::is_high_half)),
+            };
+            let words = (0..to.as_reg().map_or(1, Reg::dwords)).map(|index| (place(to, index), place(from, index)));
             moves.extend(words.filter(|(to, from)| to != from).map(|(to, from)| Move {
                 to,
                 from,
                 readers: 0,
                 is_done: false,
             }));
+            has_halves |= is_half;
         }
-        moves.sort_unstable_by_key(|each| key(each.to));
-        let writer_of = |moves: &[Move], place| moves.binary_search_by_key(&key(place), |each| key(each.to)).ok();
+        if has_halves {
+            split_around_halves(&mut moves);
+        }
+        moves.sort_unstable_by_key(|each| each.to.key());
+        let writer_of =
+            |moves: &[Move], place: Place| moves.binary_search_by_key(&place.key(), |each| each.to.key()).ok();
         for index in 0..moves.len() {
             if let Some(writer) = writer_of(&moves, moves[index].from) {
                 moves[writer].readers += 1;
@@ -64,13 +108,13 @@ impl Lowering<'_> {
         for first in 0..moves.len() {
             let mut next = Some(first);
             while let Some(index) = next.filter(|&index| moves[index].readers == 0 && !moves[index].is_done) {
-                self.transfer(moves[index].to, moves[index].from);
+                self.fill(moves[index].to, moves[index].from);
                 moves[index].is_done = true;
                 next = writer_of(&moves, moves[index].from).inspect(|&writer| moves[writer].readers -= 1);
             }
         }
         for first in 0..moves.len() {
-            let mut cycle: SmallVec<[Operand; 4]> = SmallVec::new();
+            let mut cycle: SmallVec<[Place; 4]> = SmallVec::new();
             let mut next = Some(first);
             while let Some(index) = next.filter(|&index| !moves[index].is_done) {
                 cycle.push(moves[index].to);
@@ -82,18 +126,26 @@ impl Lowering<'_> {
     }
 
     /// Gives each place what the next one holds, and the last what the first holds.
-    fn rotate(&mut self, cycle: &[Operand]) {
+    fn rotate(&mut self, cycle: &[Place]) {
         let [first, .., last] = *cycle else { return };
-        if cycle.iter().all(|place| place.as_reg().is_some_and(|reg| reg.file() == RegFile::Vector)) {
-            for &[a, b] in cycle.array_windows() {
-                self.push(Opcode::V_SWAP_B32, &[a, b, b, a]);
+        let is_vgpr = |place: &Place| place.word.as_reg().is_some_and(|reg| reg.file() == RegFile::Vector);
+        if first.is_upper.is_none() && cycle.iter().all(is_vgpr) {
+            for [a, b] in cycle.array_windows() {
+                self.push(Opcode::V_SWAP_B32, &[a.word, b.word, b.word, a.word]);
             }
             return;
         }
-        let saved = self.frame.temporary(file_of(first), Temporary::Cycle).into();
-        self.transfer(saved, first);
-        cycle.array_windows().for_each(|&[to, from]| self.transfer(to, from));
-        self.transfer(last, saved);
+        let saved = Place { word: self.frame.temporary(file_of(first.word), Temporary::Cycle).into(), ..first };
+        self.fill(saved, first);
+        cycle.array_windows().for_each(|&[to, from]| self.fill(to, from));
+        self.fill(last, saved);
+    }
+
+    fn fill(&mut self, to: Place, from: Place) {
+        match to.is_upper.zip(from.is_upper) {
+            Some(halves) => self.transfer_half(Half(to.word, halves.0), Half(from.word, halves.1)),
+            None => self.transfer(to.word, from.word),
+        }
     }
 
     pub(super) fn transfer(&mut self, to: Operand, from: Operand) {
@@ -108,6 +160,14 @@ impl Lowering<'_> {
             }
             (Operand::Slot(file, _), _) | (_, Operand::Slot(file, _)) => {
                 let temporary = self.frame.temporary(file, Temporary::Transit).into();
+                self.transfer(temporary, from);
+                self.transfer(to, temporary);
+            }
+            // An AGPR takes no literal.
+            _ if file_of(to) == RegFile::Accumulator
+                && from.as_imm().is_some_and(|bits| !is_inline_constant(self.target, Type::I32, bits)) =>
+            {
+                let temporary = self.frame.temporary(RegFile::Vector, Temporary::Transit).into();
                 self.transfer(temporary, from);
                 self.transfer(to, temporary);
             }
@@ -137,11 +197,19 @@ impl Lowering<'_> {
             }
             SlotHome::Agpr(agpr) if is_reload => self.transfer(reg, agpr.into()),
             SlotHome::Agpr(agpr) => self.transfer(agpr.into(), reg),
-            SlotHome::Scratch(offset) => self.access_frame(offset, reg, is_reload),
+            SlotHome::Scratch(offset) => {
+                self.access_frame(
+                    if is_reload { Opcode::SCRATCH_LOAD_B32 } else { Opcode::SCRATCH_STORE_B32 },
+                    offset,
+                    reg,
+                );
+            }
         }
     }
 
-    fn access_frame(&mut self, mut offset: i32, reg: Operand, is_load: bool) {
+    /// Where scratch memory is a buffer, that family stands in for `opcode`.
+    pub(super) fn access_frame(&mut self, opcode: Opcode, mut offset: i32, reg: Operand) {
+        let is_load = opcode.def_count() > 0;
         let (resource, processor) = (self.target.convention().scratch_resource(), self.target.processor());
         let mut vector = Operand::Off;
         if !(if resource.is_some() { &processor.buffer_offset } else { &processor.global_offset }).contains(&offset) {
@@ -155,10 +223,11 @@ impl Lowering<'_> {
                 let has_vector = Operand::Modifier(Modifier::Offen, (vector != Operand::Off).into());
                 self.push(opcode, &[reg, vector, resource.into(), base.unwrap_or(Operand::imm(0)), offset, has_vector])
             }
-            (None, base) if is_load => {
-                self.push(Opcode::SCRATCH_LOAD_B32, &[reg, vector, base.unwrap_or(Operand::Off), offset])
+            (None, base) if is_load && opcode != Opcode::SCRATCH_LOAD_B32 => {
+                self.push(opcode, &[reg, vector, base.unwrap_or(Operand::Off), reg, offset])
             }
-            (None, base) => self.push(Opcode::SCRATCH_STORE_B32, &[vector, reg, base.unwrap_or(Operand::Off), offset]),
+            (None, base) if is_load => self.push(opcode, &[reg, vector, base.unwrap_or(Operand::Off), offset]),
+            (None, base) => self.push(opcode, &[vector, reg, base.unwrap_or(Operand::Off), offset]),
         };
         self.func[access].memory = Memory::plain(Space::Private, 2);
     }

@@ -1,9 +1,9 @@
-//! Merges loads, and stores, of neighbouring words into wider ones.
+//! Merges loads, and stores, of neighbouring bytes, halves or words into wider ones.
 //!
 //! Accesses merge within a block, if they have the same base and differ in a constant offset. A merged load stands
 //! where its first part did, and a merged store where its last did. Nothing that may conflict lies in between.
 
-use gcn_isa::{Flags, Opcode, Type};
+use gcn_isa::{Flags, Opcode, Operator, Type};
 use gcn_mir::{Block, Function, Head, Inst, InstFlags, Memory, Space, Value};
 use smallvec::SmallVec;
 
@@ -18,7 +18,7 @@ struct Access {
     is_store: bool,
     base: Value,
     offset: i64,
-    words: u32,
+    bytes: u32,
     memory: Memory,
     inst: Inst,
     position: usize,
@@ -26,7 +26,7 @@ struct Access {
 
 impl Access {
     fn end(&self) -> i64 {
-        self.offset + 4 * i64::from(self.words)
+        self.offset + i64::from(self.bytes)
     }
 
     /// Whether it cannot move past another access, of which only the memory may be known.
@@ -93,21 +93,23 @@ impl Merger<'_> {
 
     fn describe(&self, inst: Inst, position: usize) -> Option<Access> {
         let func = &*self.func;
-        let Head { opcode, ty, memory, .. } = func[inst];
-        let is_plain =
-            matches!(opcode, Opcode::G_LOAD | Opcode::G_STORE) && memory.is_simple() && memory.align_log2 >= 2;
-        let pointer = (is_plain && ty.bits() >= 32 && memory.space != Space::Flat).then(|| func.arg(inst, 0))?;
+        let Head { opcode, ty, mut memory, .. } = func[inst];
+        let is_plain = matches!(opcode, Opcode::G_LOAD | Opcode::G_STORE) && memory.is_simple();
+        let pointer = (is_plain && memory.space != Space::Flat).then(|| func.arg(inst, 0))?;
         let sum = func.def_inst(pointer).filter(|&def| func.opcode(def) == Opcode::G_ADD);
         let term = sum.and_then(|sum| {
             Some((func.arg(sum, 0), i32::try_from(func.constant_bits(func.arg(sum, 1))? as i64).ok()?))
         });
         let absolute = func.constant_bits(pointer).and_then(|bits| Some((self.zero, i32::try_from(bits).ok()?)));
         let (base, offset) = term.or(absolute.filter(|_| func.ty(pointer) == Type::I32)).unwrap_or((pointer, 0));
+        if base == self.zero {
+            memory.align_log2 = memory.align_log2.max(offset.trailing_zeros().min(4) as u8);
+        }
         Some(Access {
             is_store: opcode == Opcode::G_STORE,
             base,
             offset: offset.into(),
-            words: ty.bits() / 32,
+            bytes: ty.bits() / 8,
             memory,
             inst,
             position,
@@ -122,18 +124,20 @@ impl Merger<'_> {
         let mut rest = &closed[..];
         while let Some(first) = rest.first() {
             let most = match first.memory.space {
+                Space::Global => MOST_WORDS,
+                _ if first.memory.align_log2 < 2 => 0,
                 // The LDS needs its accesses aligned as a whole.
                 Space::Local => MOST_WORDS.min(1 << (first.memory.align_log2.min(4) - 2)),
                 Space::Constant => MOST_SCALAR_WORDS,
                 _ => MOST_WORDS,
             };
-            let kind = |access: &Access| (access.is_store, access.base, access.memory.space, access.memory.flags);
+            let kind = |it: &Access| (it.is_store, it.base, it.memory.space, it.memory.flags, it.bytes.min(4));
             let continues = |[a, b]: &&[Access; 2]| {
                 kind(a) == kind(b) && a.end() == b.offset && b.end() - first.offset <= 4 * i64::from(most)
             };
-            let run = rest
-                .split_off(..1 + rest.array_windows().take_while(continues).count())
-                .expect("the run is within the list");
+            let (count, per_word) =
+                (1 + rest.array_windows().take_while(continues).count(), 4 / first.bytes.min(4) as usize);
+            let run = rest.split_off(..(count - count % per_word).max(1)).expect("the run is within the list");
             runs.extend((run.len() > 1).then_some(run));
         }
         for run in runs {
@@ -147,13 +151,14 @@ impl Merger<'_> {
     }
 
     fn merge(&mut self, run: &[Access]) {
-        let (first, total) = (run[0], run.iter().map(|access| access.words).sum::<u32>());
+        let (first, total) = (run[0], run.iter().map(|access| access.bytes).sum::<u32>() / 4);
         let positions = run.iter().map(|access| access.position);
         let at =
             if first.is_store { positions.clone().max() } else { positions.clone().min() }.unwrap_or(first.position);
         self.replacements.extend(positions.map(|position| (position, None)));
         let ty = crate::legalize::tuple(total as usize);
-        let (head, pointer_type) = (Head { ty, ..self.func[first.inst] }, Type::int(first.memory.space.pointer_bits()));
+        let (head, pointer_type) =
+            (Head { ty, memory: first.memory, ..self.func[first.inst] }, Type::int(first.memory.space.pointer_bits()));
         let plain = |opcode| Head::new(opcode, head.source);
 
         let mut address = self.func.arg(first.inst, 0);
@@ -163,17 +168,20 @@ impl Merger<'_> {
             address = self.func.new_value(pointer_type);
             self.add(at, Head { flags, ..plain(Opcode::G_ADD).typed(pointer_type) }, &[address], &[first.base, offset]);
         }
+        if first.bytes < 4 {
+            return self.merge_narrow(run, at, head, address);
+        }
         let whole = self.func.new_value(ty);
         let mut words: SmallVec<[Value; 16]> = SmallVec::new();
         let mut tuples = SmallVec::<[(Value, std::ops::Range<usize>); 4]>::new();
         for access in run {
             let data = if first.is_store { self.func.arg(access.inst, 1) } else { self.func.result(access.inst) };
             match self.func.constant_bits(data) {
-                _ if access.words == 1 => words.push(data),
+                _ if access.bytes == 4 => words.push(data),
                 Some(bits) => words.extend([bits, bits >> 32].map(|word| self.func.constant(Type::I32, word))),
                 None => {
-                    tuples.push((data, words.len()..words.len() + access.words as usize));
-                    words.extend((0..access.words).map(|_| self.func.new_value(Type::I32)));
+                    tuples.push((data, words.len()..words.len() + access.bytes as usize / 4));
+                    words.extend((0..access.bytes / 4).map(|_| self.func.new_value(Type::I32)));
                 }
             }
         }
@@ -186,5 +194,56 @@ impl Merger<'_> {
             self.add(at, plain(Opcode::SPLIT), &words, &[whole]);
             tuples.into_iter().for_each(|(tuple, range)| self.add(at, plain(Opcode::COLLECT), &[tuple], &words[range]));
         }
+    }
+
+    /// Merges bytes or halves. As everywhere, the bits above each are unspecified.
+    fn merge_narrow(&mut self, run: &[Access], at: usize, head: Head, address: Value) {
+        let groups = run.chunks(4 / run[0].bytes as usize);
+        let plain = |opcode| Head::new(opcode, head.source);
+        let (is_store, is_tuple) = (run[0].is_store, groups.len() > 1);
+        let words: SmallVec<[Value; 4]> = groups
+            .clone()
+            .map(|group| if is_store { self.pack(group, at) } else { self.func.result(group[0].inst) })
+            .collect();
+        let whole = if is_tuple { self.func.new_value(head.ty) } else { words[0] };
+        if is_store {
+            is_tuple.then(|| self.add(at, plain(Opcode::COLLECT), &[whole], &words));
+            return self.add(at, head, &[], &[address, whole]);
+        }
+        self.add(at, head, &[whole], &[address]);
+        is_tuple.then(|| self.add(at, plain(Opcode::SPLIT), &words, &[whole]));
+        for (group, word) in groups.zip(words) {
+            for part in &group[1..] {
+                let shift = self.func.constant(Type::I32, 8 * (part.offset - group[0].offset) as u64);
+                self.add(
+                    part.position,
+                    plain(Opcode::G_LSHR).typed(Type::I32),
+                    &[self.func.result(part.inst)],
+                    &[word, shift],
+                );
+            }
+        }
+    }
+
+    /// A value whose lowest bits are the data of one, two or four stores.
+    fn pack(&mut self, stores: &[Access], at: usize) -> Value {
+        /// The selector of a permutation that has the lowest byte of its first source above that of its second.
+        const TWO_BYTES: u64 = 0x0c0c_0400;
+        let (low, high) = match stores.split_at(stores.len() / 2) {
+            ([], only) => return self.func.arg(only[0].inst, 1),
+            (low, high) => (self.pack(low, at), self.pack(high, at)),
+        };
+        let (opcode, ty, args): (_, _, SmallVec<[Value; 3]>) = match stores.len() as u32 * stores[0].bytes {
+            2 => (Opcode::G_PERM, Type::I32, [high, low, self.func.constant(Type::I32, TWO_BYTES)].into()),
+            _ => (Opcode::G_PACK, Type::I16, [low, high][..].into()),
+        };
+        let constants: Option<SmallVec<[u64; 3]>> = args.iter().map(|&arg| self.func.constant_bits(arg)).collect();
+        if let Some(bits) = constants.and_then(|constants| Operator { opcode, ty, result: Type::I32 }.fold(&constants))
+        {
+            return self.func.constant(Type::I32, bits);
+        }
+        let packed = self.func.new_value(Type::I32);
+        self.add(at, Head::new(opcode, self.func[stores[0].inst].source).typed(ty), &[packed], &args);
+        packed
     }
 }

@@ -244,7 +244,9 @@ impl<'a> Emitter<'a> {
     fn intern(&mut self, head: Head, first: Type, results: impl Iterator<Item = Type>, args: &[Value]) -> Inst {
         let mut hasher = FxHasher::default();
         (head.opcode, head.ty).hash(&mut hasher);
-        args.iter().for_each(|arg| arg.hash(&mut hasher));
+        let (either, rest) = args.split_at(if head.opcode.flags().contains(Flags::COMMUTATIVE) { 2 } else { 0 });
+        either.iter().map(|arg| arg.index()).sum::<usize>().hash(&mut hasher);
+        rest.iter().for_each(|arg| arg.hash(&mut hasher));
         let hash = hasher.finish() as u32;
         // The table reads its tags from the top bits.
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
@@ -252,7 +254,8 @@ impl<'a> Emitter<'a> {
         let is_equal = |known: &Available| {
             let other = &func[known.inst];
             (known.hash, other.opcode, other.ty) == (hash, head.opcode, head.ty)
-                && func.args(known.inst).eq(args.iter().copied())
+                && (func.args(known.inst).eq(args.iter().copied())
+                    || func.args(known.inst).eq(either.iter().rev().chain(rest).copied()))
                 && func.ty(func.result(known.inst)) == first
         };
         let entry = self.available.entry(spread(hash), is_equal, |known| spread(known.hash));

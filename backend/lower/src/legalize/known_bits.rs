@@ -32,7 +32,8 @@ fn below(count: u32) -> u32 {
 #[inline]
 pub fn zeros(opcode: Opcode, ty: Type, source: impl Fn(usize) -> Known) -> u32 {
     match opcode {
-        Opcode::G_LOAD | Opcode::G_BUFFER_LOAD => return !below(ty.bits()),
+        // Nothing is promised of a `G_LOAD`, since a narrow one may become part of a wider one.
+        Opcode::G_BUFFER_LOAD => return !below(ty.bits()),
         Opcode::G_PACK => return source(0).zeros & 0xffff | source(1).zeros << 16,
         _ if ty != Type::I32 => return 0,
         _ => {}

@@ -1,11 +1,13 @@
 //! Carries the state of assignment from a block to its successors.
 
+use gcn_isa::{Opcode, Reg};
 use gcn_mir::{Block, Inst, Operand};
 use smallvec::SmallVec;
 
 use super::Assigner;
-use super::state::Home;
-use crate::atoms::Atom;
+use super::placement::Offer;
+use super::state::{Backing, Home};
+use crate::atoms::{Atom, Group, Pool};
 use crate::liveness::Liveness;
 use crate::units::Units;
 
@@ -16,12 +18,8 @@ struct Incoming {
     current: Home,
 }
 
-/// The places that the phis of one block have set aside for groups that are still to be defined.
-#[derive(Default)]
-struct LaterTuples {
-    bases: Vec<(u32, u16)>,
-    taken: Units,
-}
+/// The most moves that go before a uniform branch, where the other way pays for them too.
+const MOST_HOISTED: usize = 8;
 
 impl Assigner<'_> {
     fn our_phis(&self, block: Block) -> SmallVec<[Inst; 8]> {
@@ -53,7 +51,9 @@ impl Assigner<'_> {
         let phis = self.our_phis(succ);
         let incoming = self.incoming(block, &phis);
 
-        let is_first = !std::mem::replace(&mut self.is_entered[succ.index()], true);
+        self.crossed[succ.index()] += 1;
+        let is_first = self.crossed[succ.index()] == 1;
+        let is_last = self.crossed[succ.index()] as usize == self.func.edges(self.pool.graph(), succ).preds.len();
         if is_first {
             let homes = &mut self.entry_homes[span.clone()];
             homes.iter_mut().zip(live).for_each(|(home, atom)| *home = self.state.homes[atom.index()]);
@@ -69,11 +69,19 @@ impl Assigner<'_> {
             self.place_phis(succ, &phis, &incoming);
         }
         for Incoming { atom, from, current } in incoming {
-            self.state.supply(from, current, self.phi_homes[atom.index()], self.size(atom));
+            let (wanted, size) = (self.phi_homes[atom.index()], self.size(atom));
+            self.state.supply(from, current, wanted, size);
+            match wanted.unit {
+                Some(unit) if is_last => self.awaited.remove(unit..unit + size),
+                Some(unit) => self.awaited.insert(unit..unit + size),
+                None => {}
+            }
         }
         let source = self.func[self.func.terminator(block)].source;
         if let Some(copy) = self.state.finish_copy(self.func, source) {
-            self.func.insert_at_end(block, copy);
+            let home = self.block_for(block, succ, copy).unwrap_or(block);
+            self.has_edge_copy[home.index()] = true;
+            self.func.insert_at_end(home, copy);
         }
     }
 
@@ -94,17 +102,45 @@ impl Assigner<'_> {
         incoming
     }
 
+    /// The block that an edge's copy goes to. Before the branch it leaves the edge's own block empty, and needs no jump.
+    fn block_for(&self, block: Block, succ: Block, copy: Inst) -> Option<Block> {
+        let (func, graph) = (&*self.func, self.pool.graph());
+        let [pred] = func.edges(graph, block).preds[..] else { return None };
+        let other = *func.edges(graph, pred).succs.iter().find(|&&other| other != block)?;
+        let is_divergent = func.opcode(func.terminator(pred)) == Opcode::JUMP;
+        let leaves_loop = self.latches.last().is_some_and(|&latch| succ > latch);
+        let is_empty =
+            func[block].insts.iter().all(|&inst| matches!(func.opcode(inst), Opcode::PARALLEL_COPY | Opcode::JUMP));
+        let is_cheap = is_divergent || !leaves_loop && (succ < block || func.defs(copy).len() <= MOST_HOISTED);
+        // The results of the other edge's copy, if that is there already, are not among what that edge needs.
+        (is_empty && is_cheap && self.pool != Pool::WholeWave && !self.has_edge_copy[pred.index()]).then_some(())?;
+
+        let mut needed = Units::default();
+        let homes = &self.entry_homes[self.liveness.live_in.span(Liveness::row(other, self.pool))];
+        for (&atom, home) in self.liveness.at_start(other, self.pool).iter().zip(homes) {
+            home.unit.inspect(|&unit| needed.insert(unit..unit + self.size(atom)));
+        }
+        let is_harmless = |result: &Operand| {
+            result.as_reg().is_some_and(|reg| {
+                let unit = reg.first_unit() - self.pool.file().first_unit();
+                reg != Reg::SCC && !needed.has_any(unit..unit + reg.unit_count())
+            })
+        };
+        func.defs(copy).iter().all(is_harmless).then_some(pred)
+    }
+
     fn place_phis(&mut self, block: Block, phis: &[Inst], incoming: &[Incoming]) {
         self.load_entry(block);
         // Those that can stay where their sources are go first, so that no other takes the place.
         let mut displaced = Vec::new();
-        let mut later = LaterTuples::default();
+        let mut wished = Units::default();
         let mut first_word = 0;
         for &phi in phis {
             let span = self.atoms.span(self.func.result(phi));
-            let free = self.allocatable & !self.state.occupied;
-            let near = incoming[first_word].current.unit.or_else(|| self.in_later_tuple(phi, free, &mut later));
-            match self.preferred_place(span, free, near) {
+            let (free, near) = (self.allocatable & !self.state.occupied, incoming[first_word].current.unit);
+            let is_in_tuple = self.plan_web(incoming[first_word].atom, free, near, &mut wished);
+            let offer = Offer { free, spare: free & !wished, near, follows_web: is_in_tuple || near.is_none() };
+            match self.preferred_place(span, offer) {
                 Some(unit) => self.define(span, unit),
                 None => displaced.push(span),
             }
@@ -117,37 +153,44 @@ impl Assigner<'_> {
             }
             self.keep_promise(span);
             for index in span.range() {
-                let home = Home { unit: None, slot: Some(self.state.take_slot()) };
-                self.state.homes[self.atoms.list[index].index()] = home;
+                self.state.homes[self.atoms.list[index].index()] = self.state.spilled(Backing::Nothing);
             }
         }
-        incoming.iter().for_each(|each| self.phi_homes[each.atom.index()] = self.state.homes[each.atom.index()]);
+        for &Incoming { atom, .. } in incoming {
+            self.phi_homes[atom.index()] = self.state.homes[atom.index()];
+            self.state.homes[atom.index()].unit.inspect(|&unit| self.webs.set_wish(atom, unit, true));
+        }
     }
 
-    /// A place for a phi that lets a tuple which another edge brings, such as a load's, arrive without copies.
-    fn in_later_tuple(&self, phi: Inst, free: Units, later: &mut LaterTuples) -> Option<u16> {
-        let mut sources = self.func.args(phi).map(|source| self.atoms.data[self.atoms.of(source)[0].index()]);
-        let source = sources.find(|source| {
-            let group = &self.atoms.groups[source.group as usize];
-            group.units > source.units.into() && group.base.is_none()
-        })?;
-        if let Some(&(_, base)) = later.bases.iter().find(|known| known.0 == source.group) {
-            return Some(base + source.offset);
+    /// Whether a phi's web has a word of a tuple. If that has no place yet, finds one for the webs of all its words.
+    fn plan_web(&mut self, phi: Atom, free: Units, near: Option<u16>, wished: &mut Units) -> bool {
+        let [own, widest] = [phi, self.webs.widest(phi)].map(|atom| self.atoms.data[atom.index()]);
+        let Group { members, units, base } = self.atoms.groups[widest.group as usize];
+        let start = |unit: Option<u16>| unit?.checked_sub(widest.offset);
+        let is_planned = self.webs.wish(phi).is_some_and(|unit| wished.has_any(unit..unit + 1));
+        if units > self.atoms.groups[own.group as usize].units && !is_planned {
+            let free = free & !*wished;
+            let mut starts = [start(near), start(self.webs.wish(phi)), base].into_iter().flatten();
+            if let Some(base) =
+                starts.find(|&base| self.fits(&free, base, units)).or_else(|| self.first_fit(free, units))
+            {
+                wished.insert(base..base + units);
+                for (unit, &member) in (base..).step_by(2).zip(&self.atoms.list[members.range()]) {
+                    self.webs.set_wish(member, unit, true);
+                }
+            }
         }
-        let units = self.atoms.groups[source.group as usize].units;
-        let base = self.first_fit(free & !later.taken, units)?;
-        later.taken.insert(base..base + units);
-        later.bases.push((source.group, base));
-        Some(base + source.offset)
+        units > widest.units.into()
     }
 
     /// If the loop that `header` starts needs too many registers, spills ahead of it what it will have to.
     fn spill_before_loop(&mut self, header: Block) {
         let live = self.liveness.at_start(header, self.pool);
         let first_home = self.liveness.live_in.span(Liveness::row(header, self.pool)).start;
-        for index in self.outlook.victims_of_loop(header, live) {
+        let is_constant = |index: usize| matches!(self.entry_homes[first_home + index].backing, Backing::Constant(_));
+        for index in self.outlook.victims_of_loop(header, live, is_constant) {
             let home = &mut self.entry_homes[first_home + index];
-            *home = Home { unit: None, slot: home.slot.or_else(|| Some(self.state.take_slot())) };
+            *home = self.state.spilled(home.backing);
         }
     }
 }

@@ -8,8 +8,13 @@ use gcn_mir::{Constraint, Error, Inst, Operand, Result, Value};
 use smallvec::SmallVec;
 
 use super::Assigner;
-use crate::atoms::{Atom, Span};
+use super::placement::Offer;
+use super::state::Backing;
+use crate::atoms::{Atom, Pool, Span};
 use crate::units::Units;
+
+/// For how many instructions a mask may keep others out of VCC.
+const MOST_HELD_IN_VCC: u32 = 32;
 
 /// An operand in the file that is being assigned.
 #[derive(Clone, Copy)]
@@ -25,7 +30,7 @@ struct Request {
 }
 
 impl Assigner<'_> {
-    pub(super) fn assign_instruction(&mut self, inst: Inst) -> Result<()> {
+    pub(super) fn assign_instruction(&mut self, inst: Inst, ahead: &[Inst]) -> Result<()> {
         let mut requests: SmallVec<[Request; 8]> = SmallVec::new();
         let (mut is_constrained, mut has_tie) = (false, false);
         for (index, operand) in self.func.operands(inst).iter().enumerate() {
@@ -45,6 +50,9 @@ impl Assigner<'_> {
         let result_count = requests.partition_point(|request| request.index < self.func.defs(inst).len());
         let (results, sources) = requests.split_at_mut(result_count);
 
+        let reloads = self.pool == Pool::Vector
+            && self.state.slot_count() > 0
+            && sources.iter().any(|source| self.is_spilled(source.span));
         if has_tie {
             (0..sources.len()).for_each(|at| sources[at].is_lent = self.must_be_lent(inst, &sources[at], sources));
         }
@@ -57,6 +65,16 @@ impl Assigner<'_> {
                 format!("one instruction needs more than the {} registers allowed here", self.allocatable.count());
             let help = "allow smaller workgroups, fewer waves or more registers in the function's attributes";
             return Err(Error::invalid(self.func[inst].source, message).with_help(help));
+        }
+        if let (Opcode::COPY, [result], Some(bits)) =
+            (self.func.opcode(inst), &*results, self.func.uses(inst).first().and_then(|it| it.as_imm()))
+        {
+            for (word, atom) in (0..).zip(&self.atoms.list[result.span.range()]) {
+                self.state.homes[atom.index()].backing = Backing::Constant(bits.unbounded_shr(32 * word) as u32);
+            }
+        }
+        if reloads && !is_constrained && !is_call {
+            self.reload_ahead(ahead);
         }
         results.iter().for_each(|result| self.release_if_dead(result.value));
         if let [Request { unit: Some(unit), length, .. }] = *results
@@ -201,9 +219,11 @@ impl Assigner<'_> {
     }
 
     /// Gets atoms into the run at `start`, and locks it. If they are lent, their homes stay where they are.
-    fn bring(&mut self, span: Span, start: u16, is_lent: bool) {
+    pub(super) fn bring(&mut self, span: Span, start: u16, is_lent: bool) {
         let wanted_at = |this: &Self, unit: u16| this.atoms.list[span.range().start + usize::from(unit - start) / 2];
-        self.clear(start..start + self.length(span), |this, atom, unit| unit >= start && wanted_at(this, unit) == atom);
+        self.clear(start..start + self.length(span), |this, atom, unit| {
+            unit >= start && (unit - start).is_multiple_of(2) && wanted_at(this, unit) == atom
+        });
         for (unit, index) in (start..).step_by(2).zip(span.range()) {
             let atom = self.atoms.list[index];
             let size = self.size(atom);
@@ -240,7 +260,9 @@ impl Assigner<'_> {
         // The short encodings of vector instructions have their lane masks in VCC.
         if opcode.flags().contains(Flags::VALU) && self.func.bank(result.value) == Some(Bank::Vcc) {
             let vcc = Reg::VCC.first_unit();
-            if !self.state.occupied.has_any(vcc..vcc + result.length) {
+            let last_use = self.last_use[self.atoms.list[result.span.range().start].index()];
+            let is_brief = last_use.min(self.block_end) - self.now <= MOST_HELD_IN_VCC;
+            if is_brief && !self.state.occupied.has_any(vcc..vcc + result.length) {
                 return Some(vcc);
             }
         }
@@ -265,7 +287,9 @@ impl Assigner<'_> {
         }
         let usable = self.allocatable & !taken;
         let free = usable & !self.state.occupied;
-        self.preferred_place(result.span, free, near)
+        let spare = free & self.within_aim & !self.wanted_during(result.span);
+        self.preferred_place(result.span, Offer { free, spare, near, follows_web: true })
+            .or_else(|| self.first_fit(spare, result.length))
             .or_else(|| self.first_fit(free, result.length))
             .or_else(|| self.make_room(usable, result.length))
     }

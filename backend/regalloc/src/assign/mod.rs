@@ -9,13 +9,17 @@ mod edges;
 mod instruction;
 mod outlook;
 mod placement;
+mod reloads;
 mod state;
+mod webs;
 
 use gcn_isa::{Opcode, Target};
 use gcn_mir::{Block, Error, Function, Inst, Result};
 
 use self::outlook::Outlook;
+pub use self::outlook::is_crowded;
 use self::state::{Home, State};
+pub use self::webs::Webs;
 use crate::atoms::{Atoms, Pool, is_renaming};
 use crate::liveness::Liveness;
 use crate::units::Units;
@@ -31,29 +35,48 @@ pub struct Usage {
     pub slots: u32,
 }
 
+/// What a pool may take.
+pub struct Share {
+    pub pool: Pool,
+    pub allocatable: Units,
+    pub first_slot: u32,
+}
+
 struct Assigner<'a> {
     func: &'a mut Function,
     target: Target,
     atoms: &'a mut Atoms,
+    webs: &'a mut Webs,
     liveness: &'a Liveness,
     pool: Pool,
     state: State,
     outlook: Outlook,
     /// The units that any atom may take.
     allocatable: Units,
+    /// Those that cost no occupancy. No preference is worth going beyond them.
+    within_aim: Units,
     /// Units that are kept for atoms still to be defined, as long as others are free.
     promised: Units,
     /// Units that a load of this block writes for nothing. Whatever took one would wait for that load.
     resting: Units,
+    /// The units of the phis that an edge has yet to fill.
+    awaited: Units,
+    /// The units that atoms of this block should get, each with the position of its definition, the earliest last.
+    dues: Vec<(u32, u16)>,
+    /// The latches of the loops around the current block.
+    latches: Vec<Block>,
     /// Where the live atoms of each block start, parallel to the rows of liveness.
     entry_homes: Vec<Home>,
     /// Where each phi's atom starts.
     phi_homes: Vec<Home>,
-    is_entered: Vec<bool>,
+    /// How many edges into each block have been crossed.
+    crossed: Vec<u32>,
+    has_edge_copy: Vec<bool>,
     /// The position of each atom's last use in the current block.
     last_use: Vec<u32>,
     /// The position of the current instruction in the function.
     now: u32,
+    block_end: u32,
     /// The current block's new list of instructions.
     out: Vec<Inst>,
 }
@@ -63,25 +86,36 @@ pub fn assign_pool(
     func: &mut Function,
     target: Target,
     atoms: &mut Atoms,
+    webs: &mut Webs,
     liveness: &Liveness,
-    pool: Pool,
-    allocatable: Units,
+    Share { pool, allocatable, first_slot }: Share,
 ) -> Result<Usage> {
-    if pool == Pool::WholeWave && !atoms.has_whole_wave {
+    if !atoms.has_pool[pool as usize] {
         return Ok(Usage::default());
     }
     let count = atoms.data.len();
     let mut assigner = Assigner {
         outlook: Outlook::new(func, atoms, liveness, pool, 2 * allocatable.count()),
-        state: State::new(count, pool),
+        state: State::new(count, pool, first_slot),
         allocatable,
         promised: Units::default(),
         resting: Units::default(),
         entry_homes: vec![Home::NOWHERE; liveness.live_in.item_count()],
         phi_homes: vec![Home::NOWHERE; if func.block_count() > 1 { count } else { 0 }],
-        is_entered: vec![false; func.block_count()],
+        crossed: vec![0; func.block_count()],
+        awaited: Units::default(),
+        has_edge_copy: vec![false; func.block_count()],
+        within_aim: if pool == Pool::Vector && func.resources.vgprs > 0 {
+            Units::below(2 * func.resources.vgprs)
+        } else {
+            allocatable
+        },
+        dues: Vec::new(),
+        latches: Vec::new(),
+        webs,
         last_use: vec![0; count],
         now: 0,
+        block_end: 0,
         out: Vec::new(),
         func,
         target,
@@ -89,10 +123,9 @@ pub fn assign_pool(
         liveness,
         pool,
     };
-    assigner.is_entered[Block::ENTRY.index()] = true;
     for block in assigner.func.blocks() {
         // The blocks that only the wave passes through hold no vector values.
-        if assigner.is_entered[block.index()] {
+        if block == Block::ENTRY || assigner.crossed[block.index()] > 0 {
             assigner.assign_block(block)?;
         }
     }
@@ -119,7 +152,9 @@ impl Assigner<'_> {
 
     fn assign_block(&mut self, block: Block) -> Result<()> {
         self.now = self.outlook.enter(block);
-        self.resting = Units::default();
+        (self.resting, self.block_end) = (Units::default(), self.now + self.func[block].insts.len() as u32);
+        while self.latches.pop_if(|latch| *latch < block).is_some() {}
+        self.latches.extend(self.func.edges(self.pool.graph(), block).preds.last().filter(|&&pred| pred >= block));
         self.enter(block);
         self.find_last_uses(block);
         for phi in self.func.phis(block).iter().filter(|&&phi| self.is_ours(phi)).copied().collect::<Vec<_>>() {
@@ -128,12 +163,12 @@ impl Assigner<'_> {
 
         let insts = std::mem::take(&mut self.func[block].insts);
         self.out.reserve(insts.len());
-        for &inst in &insts {
+        for (index, &inst) in insts.iter().enumerate() {
             self.now += 1;
             match self.func.opcode(inst) {
                 Opcode::PHI => self.out.push(inst),
                 opcode if is_renaming(opcode) => self.out.extend((!self.is_ours(inst)).then_some(inst)),
-                _ => self.assign_instruction(inst)?,
+                _ => self.assign_instruction(inst, &insts[index + 1..])?,
             }
         }
         self.func[block].insts = std::mem::replace(&mut self.out, insts);
@@ -146,6 +181,7 @@ impl Assigner<'_> {
 
     fn find_last_uses(&mut self, block: Block) {
         let func = &*self.func;
+        self.dues.clear();
         for (position, &inst) in (self.now + 1..).zip(&func[block].insts) {
             let (operands, position) = match func.opcode(inst) {
                 Opcode::PHI => (func.defs(inst), self.now),
@@ -155,7 +191,14 @@ impl Assigner<'_> {
             for value in operands.iter().filter_map(|operand| operand.as_value()) {
                 self.atoms.of(value).iter().for_each(|atom| self.last_use[atom.index()] = position);
             }
+            if self.awaited != Units::default() && position > self.now {
+                for &atom in func.results(inst).flat_map(|value| self.atoms.of(value)) {
+                    let is_ours = self.atoms.data[atom.index()].pool == self.pool;
+                    self.dues.extend(is_ours.then(|| self.destination(atom)).flatten().map(|unit| (position, unit)));
+                }
+            }
         }
+        self.dues.reverse();
         self.liveness.at_end(func, self.atoms, block, self.pool, |atom| self.last_use[atom.index()] = LIVE_OUT);
     }
 }

@@ -9,6 +9,7 @@ use gcn_mir::{Block, Function, Rows};
 
 use crate::atoms::{Atom, Atoms, Pool, is_renaming};
 use crate::liveness::Liveness;
+use crate::units::Units;
 
 /// Room that a loop is given beyond its pressure, in units, for alignment and for temporary copies.
 const SLACK: u32 = 8;
@@ -93,21 +94,32 @@ impl Outlook {
         }
     }
 
-    /// The harm of taking an atom's register: one copy, and more the sooner it is needed.
-    pub fn eviction_cost(&self, atom: Atom, now: u32) -> u64 {
-        (1 << 32) + (1 << 32) / u64::from(1 + self.distance(atom, now, self.open_loops.last()))
+    pub fn distance_from(&self, atom: Atom, now: u32) -> u32 {
+        self.distance(atom, now, self.open_loops.last())
+    }
+
+    /// The harm of taking an atom's register: one copy, and more the sooner it is needed. A constant is cheap to remake.
+    pub fn eviction_cost(&self, atom: Atom, now: u32, is_constant: bool) -> u64 {
+        ((1 << 32) + (1 << 32) / u64::from(1 + self.distance_from(atom, now))) >> (4 * u32::from(is_constant))
     }
 
     /// The indices into `live` of the atoms that should be in slots throughout the loop that `header` starts.
-    pub fn victims_of_loop(&self, header: Block, live: &[Atom]) -> Vec<usize> {
+    pub fn victims_of_loop(&self, header: Block, live: &[Atom], is_constant: impl Fn(usize) -> bool) -> Vec<usize> {
         let Some(Some((positions, excess @ 1..))) = self.loops.get(header.index()) else { return Vec::new() };
         let mut order: Vec<usize> = (0..live.len()).collect();
         order.sort_by_cached_key(|&index| {
-            std::cmp::Reverse(self.distance(live[index], positions.start, Some(positions)))
+            std::cmp::Reverse((is_constant(index), self.distance(live[index], positions.start, Some(positions))))
         });
         order.truncate(excess.div_ceil(2) as usize);
         order
     }
+}
+
+/// Whether more vector values are live at some point than these units hold.
+pub fn is_crowded(func: &Function, atoms: &Atoms, liveness: &Liveness, units: Units) -> bool {
+    pressures(func, atoms, liveness, Pool::Vector)
+        .into_iter()
+        .any(|pressure| pressure + SLACK > 2 * u32::from(units.count()))
 }
 
 /// The most units that are live at once in each block.

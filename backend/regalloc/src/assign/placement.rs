@@ -4,13 +4,27 @@ use std::ops::Range;
 
 use gcn_isa::RegFile;
 
-use super::Assigner;
-use super::state::Home;
+use super::state::{Backing, Home};
+use super::{Assigner, LIVE_OUT};
 use crate::atoms::{Atom, Span};
 use crate::units::Units;
 
 /// How many phis and tied operands are followed in search of a register that is already chosen.
 const HINT_DEPTH: usize = 8;
+
+/// The most definitions ahead whose registers a new value keeps clear of.
+const MOST_DUES: usize = 64;
+
+/// Where new atoms may go.
+#[derive(Clone, Copy)]
+pub struct Offer {
+    pub free: Units,
+    /// Those of them that no other atom wants meanwhile.
+    pub spare: Units,
+    pub near: Option<u16>,
+    /// Whether the wish of their web comes before `near`.
+    pub follows_web: bool,
+}
 
 impl Assigner<'_> {
     #[inline]
@@ -38,42 +52,58 @@ impl Assigner<'_> {
     #[inline]
     pub(super) fn first_fit(&self, free: Units, length: u16) -> Option<u16> {
         let alignment = self.alignment(length);
-        (free & !(self.promised | self.resting))
+        (free & self.within_aim & !(self.promised | self.resting))
             .first_run(length, alignment)
             .or_else(|| free.first_run(length, alignment))
     }
 
     /// Where an atom's group puts it.
     #[inline]
-    fn planned(&self, atom: Atom) -> Option<u16> {
+    pub(super) fn planned(&self, atom: Atom) -> Option<u16> {
         let data = &self.atoms.data[atom.index()];
         self.atoms.groups[data.group as usize].base.map(|base| base + data.offset)
     }
 
     /// Where the atom that this one flows into is planned.
     #[inline]
-    fn destination(&self, atom: Atom) -> Option<u16> {
+    pub(super) fn destination(&self, atom: Atom) -> Option<u16> {
         let next = |&atom: &Atom| Some(self.atoms.data[atom.index()].successor).filter(|&next| next != atom);
         std::iter::successors(next(&atom), next).take(HINT_DEPTH).find_map(|later| self.planned(later))
     }
 
-    /// The place for new atoms that needs no copy later, or else `near`, if either is free. It plans their group.
+    /// The units that others should get before some new atoms die.
     #[inline]
-    pub(super) fn preferred_place(&mut self, span: Span, free: Units, near: Option<u16>) -> Option<u16> {
+    pub(super) fn wanted_during(&mut self, span: Span) -> Units {
+        while self.dues.pop_if(|due| due.0 <= self.now).is_some() {}
+        let last_use = self.atoms.list[span.range()].iter().map(|atom| self.last_use[atom.index()]).max().unwrap_or(0);
+        let mut wanted = if last_use == LIVE_OUT { self.awaited } else { Units::default() };
+        let dues = self.dues.iter().rev().take(if last_use == LIVE_OUT { 0 } else { MOST_DUES });
+        dues.take_while(|due| due.0 < last_use).for_each(|&(_, unit)| wanted.insert(unit..unit + 2));
+        wanted
+    }
+
+    /// The place for new atoms that needs no copy later, or else the near one, if either is free. It plans their group.
+    #[inline]
+    pub(super) fn preferred_place(&mut self, span: Span, offer: Offer) -> Option<u16> {
         let (first, length) = (self.atoms.list[span.range().start], self.length(span));
         if let Some(unit) = self.planned(first) {
-            return free.has_all(unit..unit + length).then_some(unit);
+            return offer.free.has_all(unit..unit + length).then_some(unit);
         }
         let data = self.atoms.data[first.index()];
         let group = &self.atoms.groups[data.group as usize];
-        let (units, free) = (group.units, free & !(self.promised | self.resting));
-        let hinted = self.atoms.list[group.members.range()]
-            .iter()
-            .find_map(|&member| self.destination(member)?.checked_sub(self.atoms.data[member.index()].offset));
-        let near = near.and_then(|unit| unit.checked_sub(data.offset));
-        let mut base = [hinted, near].into_iter().flatten().find(|&base| self.fits(&free, base, units));
+        let (units, members) = (group.units, &self.atoms.list[group.members.range()]);
+        let [free, spare] = [offer.free, offer.spare].map(|units| units & !(self.promised | self.resting));
+        let base_for = |member: Atom, unit: Option<u16>| unit?.checked_sub(self.atoms.data[member.index()].offset);
+        let hinted = members.iter().find_map(|&member| base_for(member, self.destination(member)));
+        let wished = || {
+            members.iter().filter(|_| offer.follows_web).find_map(|&member| base_for(member, self.webs.wish(member)))
+        };
+        let mut base = (hinted.filter(|&base| self.fits(&free, base, units)))
+            .or_else(|| wished().filter(|&base| self.fits(&free, base, units)))
+            .or_else(|| base_for(first, offer.near).filter(|&base| self.fits(&spare, base, units)));
         if units > length {
-            base = base.or_else(|| free.first_run(units, self.alignment(units)));
+            base =
+                base.or_else(|| [spare, free].iter().find_map(|among| among.first_run(units, self.alignment(units))));
             self.promised.insert(base?..base? + units);
             self.atoms.groups[data.group as usize].base = base;
         }
@@ -86,7 +116,8 @@ impl Assigner<'_> {
         let (first, length) = (self.atoms.list[span.range().start], self.length(span));
         let size = self.size(first);
         for (index, unit) in span.range().zip((unit..).step_by(size.into())) {
-            self.state.settle(self.atoms.list[index], size, Home { unit: Some(unit), slot: None });
+            self.state.settle(self.atoms.list[index], size, Home { unit: Some(unit), backing: Backing::Nothing });
+            self.webs.set_wish(self.atoms.list[index], unit, false);
         }
         self.state.locked.insert(unit..unit + length);
         self.state.touch(unit..unit + length);
@@ -105,14 +136,24 @@ impl Assigner<'_> {
         }
     }
 
-    /// Clears and locks the run of `usable` whose atoms are fewest and needed last.
+    /// The run of `usable` whose atoms are fewest and needed last.
+    pub(super) fn cheapest_run(&self, usable: Units, length: u16) -> Option<u16> {
+        let cost_at = |unit: u16| {
+            let is_counted = |atom: &Atom| unit % 2 == 0 || length == 1 || self.size(*atom) == 1;
+            let atom = self.state.owner(unit).filter(is_counted)?;
+            let is_constant = matches!(self.state.homes[atom.index()].backing, Backing::Constant(_));
+            Some(self.outlook.eviction_cost(atom, self.now, is_constant))
+        };
+        let starts = (0..RegFile::UNITS).step_by(self.alignment(length).into());
+        starts
+            .filter(|&unit| usable.has_all(unit..unit + length))
+            .min_by_key(|&unit| (unit..unit + length).filter_map(cost_at).sum::<u64>())
+    }
+
+    /// Clears and locks that run.
     #[cold]
     pub(super) fn make_room(&mut self, usable: Units, length: u16) -> Option<u16> {
-        let starts = (0..RegFile::UNITS).step_by(self.alignment(length).into());
-        let unit = starts.filter(|&unit| usable.has_all(unit..unit + length)).min_by_key(|&unit| {
-            let owners = (unit..unit + length).step_by(2).filter_map(|unit| self.state.owner(unit));
-            owners.map(|atom| self.outlook.eviction_cost(atom, self.now)).sum::<u64>()
-        })?;
+        let unit = self.cheapest_run(usable, length)?;
         self.clear(unit..unit + length, |_, _, _| false);
         Some(unit)
     }
@@ -134,7 +175,9 @@ impl Assigner<'_> {
             let Some(atom) = self.state.owner(unit) else { continue };
             if self.state.homes[atom.index()].unit.is_some_and(|start| !may_stay(self, atom, start)) {
                 let size = self.size(atom);
-                let refuge = self.first_fit(self.allocatable & !(self.state.occupied | self.state.locked), size);
+                let is_constant = matches!(self.state.homes[atom.index()].backing, Backing::Constant(_));
+                let free = self.allocatable & !(self.state.occupied | self.state.locked);
+                let refuge = self.first_fit(free, size).filter(|_| !is_constant);
                 self.state.relocate(atom, size, refuge);
             }
         }

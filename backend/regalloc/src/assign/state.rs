@@ -12,11 +12,20 @@ use crate::units::Units;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Home {
     pub unit: Option<u16>,
-    pub slot: Option<u32>,
+    pub backing: Backing,
+}
+
+/// What an atom can be fetched from once it has left its register.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Backing {
+    Nothing,
+    Slot(u32),
+    /// It is this number, and so is never spilled.
+    Constant(u32),
 }
 
 impl Home {
-    pub const NOWHERE: Self = Self { unit: None, slot: None };
+    pub const NOWHERE: Self = Self { unit: None, backing: Backing::Nothing };
 }
 
 #[derive(Clone, Copy)]
@@ -27,7 +36,8 @@ struct Move {
 }
 
 pub struct State {
-    file: RegFile,
+    pool: Pool,
+    first_slot: u32,
     /// Valid for live atoms only.
     pub homes: Vec<Home>,
     pub occupied: Units,
@@ -37,7 +47,6 @@ pub struct State {
     pub locked: Units,
     /// The numbered registers that were ever used.
     pub touched: Units,
-    is_whole_wave: bool,
     slots_in_use: Vec<bool>,
     /// No slot below this one is free.
     first_free_slot: usize,
@@ -45,15 +54,15 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(atom_count: usize, pool: Pool) -> Self {
+    pub fn new(atom_count: usize, pool: Pool, first_slot: u32) -> Self {
         Self {
-            file: pool.file(),
+            pool,
+            first_slot,
             homes: vec![Home::NOWHERE; atom_count],
             occupied: Units::default(),
             owners: [Atom(0); RegFile::UNITS as usize],
             locked: Units::default(),
             touched: Units::default(),
-            is_whole_wave: pool == Pool::WholeWave,
             slots_in_use: Vec::new(),
             first_free_slot: 0,
             moves: Vec::new(),
@@ -66,7 +75,7 @@ impl State {
 
     #[inline]
     pub fn reg(&self, run: Range<u16>) -> Reg {
-        Reg::from_units(self.file.first_unit() + run.start, run.end - run.start)
+        Reg::from_units(self.pool.file().first_unit() + run.start, run.end - run.start)
     }
 
     /// Notes that the function touches these units.
@@ -99,7 +108,7 @@ impl State {
             self.owners[usize::from(unit)] = atom;
             self.owners[usize::from(unit + size - 1)] = atom;
         }
-        if let Some(slot) = home.slot {
+        if let Backing::Slot(slot) = home.backing {
             self.slots_in_use[slot as usize] = true;
         }
     }
@@ -111,13 +120,19 @@ impl State {
         if let Some(unit) = home.unit {
             self.occupied.remove(unit..unit + size);
         }
-        if let Some(slot) = home.slot {
+        if let Backing::Slot(slot) = home.backing {
             self.slots_in_use[slot as usize] = false;
             self.first_free_slot = self.first_free_slot.min(slot as usize);
         }
     }
 
-    pub fn take_slot(&mut self) -> u32 {
+    /// The home out of the registers of an atom that has this backing so far.
+    pub fn spilled(&mut self, backing: Backing) -> Home {
+        let backing = if backing == Backing::Nothing { Backing::Slot(self.take_slot()) } else { backing };
+        Home { unit: None, backing }
+    }
+
+    fn take_slot(&mut self) -> u32 {
         let free = self.slots_in_use[self.first_free_slot..].iter().position(|used| !used);
         let slot = free.map_or(self.slots_in_use.len(), |distance| self.first_free_slot + distance);
         self.slots_in_use.resize(self.slots_in_use.len().max(slot + 1), false);
@@ -130,7 +145,8 @@ impl State {
     pub fn operand(&self, home: Home, size: u16) -> Operand {
         match home {
             Home { unit: Some(unit), .. } => self.reg(unit..unit + size).into(),
-            Home { slot: Some(slot), .. } => Operand::Slot(self.file, slot),
+            Home { backing: Backing::Slot(slot), .. } => Operand::Slot(self.pool.slot_file(), self.first_slot + slot),
+            Home { backing: Backing::Constant(bits), .. } => Operand::imm(bits),
             _ => Operand::Off,
         }
     }
@@ -173,9 +189,8 @@ impl State {
             self.cancel_moves_to(self.reg(vacated.clone()).into());
             self.occupied.remove(vacated);
         }
-        let slot = if unit.is_none() { old.slot.or_else(|| Some(self.take_slot())) } else { old.slot };
-        let new = Home { unit, slot };
-        let to = if unit.is_none() && old.slot.is_some() { from } else { self.operand(new, size) };
+        let new = if unit.is_none() { self.spilled(old.backing) } else { Home { unit, ..old } };
+        let to = if unit.is_none() && old.backing != Backing::Nothing { from } else { self.operand(new, size) };
         self.add(Move { atom: Some(atom), from, to });
         self.settle(atom, size, new);
         unit.inspect(|&unit| self.touch(unit..unit + size));
@@ -185,7 +200,8 @@ impl State {
     pub fn supply(&mut self, from: Operand, current: Home, wanted: Home, size: u16) {
         let places = [
             wanted.unit.filter(|_| wanted.unit != current.unit).map(|unit| self.reg(unit..unit + size).into()),
-            wanted.slot.filter(|_| wanted.slot != current.slot).map(|slot| Operand::Slot(self.file, slot)),
+            (matches!(wanted.backing, Backing::Slot(_)) && wanted.backing != current.backing)
+                .then(|| self.operand(Home { unit: None, ..wanted }, size)),
         ];
         self.moves.extend(places.into_iter().flatten().map(|to| Move { atom: None, from, to }));
     }
@@ -196,7 +212,7 @@ impl State {
         self.moves.retain(|each| each.from != each.to && each.from != Operand::Off);
         let (results, sources) = (self.moves.iter().map(|each| each.to), self.moves.iter().map(|each| each.from));
         let mut head = Head::new(Opcode::PARALLEL_COPY, source);
-        head.flags.set(InstFlags::WHOLE_WAVE, self.is_whole_wave);
+        head.flags.set(InstFlags::WHOLE_WAVE, self.pool == Pool::WholeWave);
         let copy = (!self.moves.is_empty()).then(|| func.new_inst(head, results, sources));
         self.moves.clear();
         copy

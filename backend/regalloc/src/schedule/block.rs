@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use gcn_isa::{Flags, Opcode, Reg};
-use gcn_mir::{Block, Function, Head, Inst, MemoryFlags, Space};
+use gcn_isa::{Flags, Modifier, Opcode, Reg};
+use gcn_mir::{Block, Function, Head, Inst, MemoryFlags, Space, Value};
 
 use crate::atoms::{Atom, Atoms, Pool, is_renaming};
 use crate::liveness::Liveness;
@@ -43,8 +43,23 @@ pub struct Node {
     pub orders: u8,
     /// The last such node that it cannot rise above.
     pub after: Option<u32>,
+    /// The load whose result this one adds a half to. They arrive in order, so it need not wait for that.
+    pub follows: Option<u32>,
     pub is_load: bool,
     pub is_matrix: bool,
+    pub is_dpp: bool,
+    pub scc: Scc,
+}
+
+bitflags::bitflags! {
+    /// What a node does with SCC. There is only one, so whatever comes between its writer and a reader costs copies.
+    #[derive(Clone, Copy, PartialEq, Eq)]
+    pub struct Scc: u8 {
+        const READS = 1;
+        const OVERWRITES = 2;
+        /// What it writes is read.
+        const DEFINES = 4;
+    }
 }
 
 /// The instructions between a block's phis and its terminator.
@@ -55,13 +70,15 @@ pub struct Body {
     pub nodes: Vec<Node>,
     pub opcodes: Vec<Opcode>,
     pub edges: Vec<u32>,
+    /// The node whose SCC the terminator branches on.
+    pub condition: Option<u32>,
     /// Each with whether it is scalar.
     atoms: Vec<(Atom, bool)>,
     /// The atoms that are needed after the last.
     outliving: Vec<(Atom, bool)>,
 }
 
-fn run<T>(items: &[T], range: &Range<u32>) -> impl Iterator<Item = T>
+fn run<'a, T>(items: &'a [T], range: &Range<u32>) -> impl Iterator<Item = T> + use<'a, T>
 where
     T: Copy,
 {
@@ -75,10 +92,18 @@ impl Body {
         &self.edges[range.start as usize..range.end as usize]
     }
 
-    /// Half of the words that come from vector memory, which is slow. The order needs room for some of them anyway.
+    pub fn reads(&self, node: u32) -> impl Iterator<Item = Atom> {
+        run(&self.atoms, &self.nodes[node as usize].reads).map(|atom| atom.0)
+    }
+
+    pub fn writes(&self, node: u32) -> impl Iterator<Item = Atom> {
+        run(&self.atoms, &self.nodes[node as usize].writes).map(|atom| atom.0)
+    }
+
+    /// The words that come from vector memory, which is slow.
     pub fn words_from_afar(&self) -> i32 {
         let nodes = (0..).zip(&self.opcodes).filter(|(_, opcode)| opcode.flags().contains(Flags::VMEM));
-        nodes.map(|(node, _)| self.results(node).vector).sum::<i32>() / 2
+        nodes.map(|(node, _)| self.results(node).vector).sum()
     }
 
     /// The registers that a node's results take.
@@ -109,6 +134,12 @@ impl Tracker {
         }
     }
 
+    /// The node of the body being described that defines a value.
+    #[inline]
+    fn node_of(&self, func: &Function, value: Value) -> Option<u32> {
+        self.nodes[func.def_inst(value)?.index()].checked_sub(self.described)
+    }
+
     pub fn describe(&mut self, func: &Function, atoms: &Atoms, liveness: &Liveness, block: Block) -> Body {
         let insts = &func[block].insts;
         let first =
@@ -119,7 +150,7 @@ impl Tracker {
             return body;
         }
         let tagged = |&atom: &Atom| (atom, atoms.data[atom.index()].pool == Pool::Scalar);
-        for pool in Pool::ALL {
+        for pool in Pool::ALL.into_iter().filter(|&pool| atoms.has_pool[pool as usize]) {
             liveness.at_end(func, atoms, block, pool, |atom| body.outliving.push(tagged(&atom)));
         }
         body.outliving.extend(func.args(func.terminator(block)).flat_map(|value| atoms.of(value)).map(tagged));
@@ -131,10 +162,7 @@ impl Tracker {
         for (node, &inst) in (0..).zip(&insts[first..first + count]) {
             self.nodes[inst.index()] = self.described + node;
             let (head, first_edge, first_atom) = (&func[inst], body.edges.len() as u32, body.atoms.len() as u32);
-            let definitions = func
-                .args(inst)
-                .filter_map(|value| self.nodes[func.def_inst(value)?.index()].checked_sub(self.described));
-            body.edges.extend(definitions);
+            body.edges.extend(func.args(inst).filter_map(|value| self.node_of(func, value)));
             let is_real = !is_renaming(head.opcode);
             body.atoms.extend(func.args(inst).filter(|_| is_real).flat_map(|value| atoms.of(value)).map(tagged));
             let first_write = body.atoms.len() as u32;
@@ -155,6 +183,17 @@ impl Tracker {
                 .filter(|(bit, _)| orders >> bit & 1 != 0)
                 .for_each(|(_, last)| *last = Some(node));
             let flags = head.opcode.flags();
+            let mut scc = Scc::empty();
+            if flags.contains(Flags::SALU) {
+                let (results, sources) = head.opcode.operands().split_at(head.opcode.def_count());
+                scc.set(Scc::OVERWRITES, results.last().is_some_and(|info| info.fixed == Some(Reg::SCC)));
+                scc.set(Scc::READS, sources.last().is_some_and(|info| info.fixed == Some(Reg::SCC)));
+            }
+            if let Some(writer) =
+                func.args(inst).next_back().filter(|_| scc.contains(Scc::READS)).and_then(|it| self.node_of(func, it))
+            {
+                body.nodes[writer as usize].scc |= Scc::DEFINES;
+            }
             body.opcodes.push(head.opcode);
             body.nodes.push(Node {
                 inst,
@@ -164,10 +203,20 @@ impl Tracker {
                 observes,
                 orders,
                 after,
+                follows: (flags.contains(Flags::VMEM)
+                    && head.opcode.access().is_some_and(|access| access.half.is_some()))
+                .then(|| self.node_of(func, func.args(inst).next_back()?))
+                .flatten()
+                .filter(|&earlier| body.opcodes[earlier as usize].flags().contains(Flags::VMEM)),
                 is_load: orders == 0 && flags.intersects(Flags::MAY_LOAD | Flags::LDS),
                 is_matrix: flags.intersects(Flags::MFMA | Flags::WMMA),
+                is_dpp: flags.contains(Flags::VALU) && func.modifier(inst, Modifier::DppCtrl).is_some(),
+                scc,
             });
         }
+        let branch = Some(func.terminator(block)).filter(|&branch| func.opcode(branch) == Opcode::BRANCH_SCC);
+        body.condition = branch.and_then(|branch| self.node_of(func, func.args(branch).next()?));
+        body.condition.inspect(|&writer| body.nodes[writer as usize].scc |= Scc::DEFINES);
         self.described += count as u32;
         body
     }

@@ -1,107 +1,306 @@
-//! Fills the time that a block would spend waiting for loads.
+//! Fills the time that a block would spend waiting.
 //!
 //! It follows a given order on the clock of the cycle model. Where the next node would wait, it looks a bounded
-//! distance ahead: first for loads and their addresses, then for any other work that is ready.
+//! distance ahead for others to issue first. One walk does that for loads: first with further loads and their
+//! addresses, then with any work that is ready. Another does it for the short waits after hazards and matrices.
 
-use super::block::{Body, Demand, Tracker};
+use gcn_isa::hazards::{Conditions, Rules};
+use gcn_isa::{Feature, Flags, Opcode, Target};
 
-/// How many nodes ahead it looks.
-const WINDOW: usize = 384;
+use super::block::{Body, Demand, Scc, Tracker};
+use crate::atoms::is_renaming;
+
+/// How many nodes ahead it looks: during a load, during a matrix multiplication, and after any other instruction.
+const LOAD_WINDOW: usize = 384;
+const MATRIX_WINDOW: usize = 48;
+const SHORT_WINDOW: usize = 20;
+/// The most registers that other work leaves to the loads that are still to come.
+const KEPT_FOR_LOADS: i32 = 64;
 /// The time of a node that has not been issued.
 const NEVER: u32 = u32::MAX;
 
-pub fn hide(body: &Body, tracker: &mut Tracker, order: Vec<u32>, profile: &[Demand], limit: Demand) -> Vec<u32> {
-    if !body.nodes.iter().any(|node| node.is_load) {
-        return order;
+/// An order, with the demand before its first node and after each.
+pub type Plan = (Vec<u32>, Vec<Demand>);
+
+/// What an instruction takes.
+#[derive(Clone, Copy, Default)]
+struct Times {
+    is_free: bool,
+    /// Whether it is one of the instructions that gaps count, and whether it must keep them.
+    fills_gap: bool,
+    keeps_gap: bool,
+    issue: u8,
+    /// How many instructions should come before one that reads its result.
+    gap: u8,
+    busy: u8,
+    latency: u16,
+}
+
+/// The times of each opcode, found when they are first needed.
+pub struct Timetable {
+    target: Target,
+    rules: Rules,
+    times: Vec<Times>,
+    places: Vec<u16>,
+    dpp_gap: u32,
+}
+
+impl Timetable {
+    pub fn new(target: Target) -> Self {
+        let rules = Rules::new(target);
+        let dpp_gap = rules.gap(target, Opcode::V_MOV_B32, Opcode::V_MOV_B32, Conditions::IS_DPP).into();
+        Self { target, rules, times: vec![Times::default()], places: vec![0; Opcode::COUNT], dpp_gap }
     }
-    let mut leads_to_load: Vec<bool> = body.nodes.iter().map(|node| node.is_load).collect();
-    for node in (0..body.nodes.len() as u32).rev() {
-        if leads_to_load[node as usize] {
-            body.sources(node).iter().for_each(|&source| leads_to_load[source as usize] = true);
+
+    #[inline]
+    fn of(&mut self, opcode: Opcode) -> Times {
+        if self.places[opcode.index()] == 0 {
+            self.places[opcode.index()] = self.times.len() as u16;
+            self.times.push(self.find(opcode));
+        }
+        self.times[usize::from(self.places[opcode.index()])]
+    }
+
+    fn find(&self, opcode: Opcode) -> Times {
+        let (target, cost, flags) = (self.target, opcode.cost(), opcode.flags());
+        let is_vector = flags.contains(Flags::VALU) || opcode == Opcode::COPY;
+        let is_matrix = flags.intersects(Flags::MFMA | Flags::WMMA);
+        let hazard = || self.rules.gap(target, opcode, Opcode::V_CNDMASK_B32, Conditions::READS_UPPER_FOR_HIGH);
+        // Two independent instructions in a row may become one of VOPD.
+        let least = u8::from(target.has(Feature::Vopd) && target.has(Feature::Wave32));
+        Times {
+            is_free: is_renaming(opcode),
+            fills_gap: is_vector || !target.has(Feature::Rdna),
+            keeps_gap: flags.contains(Flags::VALU) && !is_matrix,
+            issue: cost.issue() as u8,
+            gap: if flags.contains(Flags::VALU) { hazard().max(least) } else { 0 },
+            busy: Some(target.passes(opcode)).filter(|&passes| passes > 0).unwrap_or(cost.busy()) as u8,
+            latency: cost.latency() as u16,
         }
     }
-    tracker.start(body);
-    let mut issue =
-        Issue { body, tracker, done_at: vec![NEVER; order.len()], clock: 0, order: Vec::with_capacity(order.len()) };
-    // Looking ahead again is of no use until this time, when something more has arrived.
-    let mut searched_until = 0;
-    for (position, &node) in order.iter().enumerate() {
-        if issue.done_at[node as usize] != NEVER {
-            continue;
-        }
-        let ready = issue.ready_at(node);
-        if ready > issue.clock && !issue.is_free(node) {
-            let end = order.len().min(position + WINDOW);
-            let (ahead, demands) = (&order[position + 1..end], &profile[position..end]);
-            issue.pull(ahead, demands, limit, NEVER, |node| leads_to_load[node as usize]);
-            if ready > searched_until {
-                issue.pull(ahead, demands, limit, ready, |_| true);
-                searched_until = ready;
+}
+
+pub fn hide(body: &Body, tracker: &mut Tracker, timetable: &mut Timetable, mut plan: Plan, limit: Demand) -> Vec<u32> {
+    let times: Vec<Times> = body.opcodes.iter().map(|&opcode| timetable.of(opcode)).collect();
+    let mut walk = |plan: &Plan, fill: &mut dyn FnMut(&mut Issue<'_>, usize)| {
+        tracker.start(body);
+        let count = plan.0.len();
+        let mut issue = Issue {
+            done: vec![Done { time: NEVER, count: 0, settled: 0 }; count],
+            made: (Vec::with_capacity(count), Vec::with_capacity(count + 1)),
+            dpp_gap: timetable.dpp_gap,
+            clock: 0,
+            count: 0,
+            matrix_unit_free: 0,
+            words_to_load: body.words_from_afar(),
+            times: &times,
+            tracker,
+            body,
+            plan,
+            limit,
+        };
+        issue.made.1.push(issue.tracker.demand);
+        for (position, &node) in plan.0.iter().enumerate() {
+            if issue.done[node as usize].time == NEVER {
+                if !times[node as usize].is_free {
+                    fill(&mut issue, position);
+                }
+                issue.issue(node);
             }
         }
-        issue.issue(node);
+        issue.tracker.end(body);
+        issue.made
+    };
+
+    if body.nodes.iter().any(|node| node.is_load) {
+        let mut leads_to_load: Vec<bool> = body.nodes.iter().map(|node| node.is_load).collect();
+        for node in (0..body.nodes.len() as u32).rev() {
+            if leads_to_load[node as usize] {
+                body.sources(node).iter().for_each(|&source| leads_to_load[source as usize] = true);
+            }
+        }
+        // Looking ahead again is of no use until this time, when something more has arrived.
+        let mut searched_until = 0;
+        plan = walk(&plan, &mut |issue, position| {
+            let ready = issue.ready_at(issue.plan.0[position]);
+            let is_first = issue.clock == 0;
+            if is_first {
+                issue.pull(
+                    position,
+                    LOAD_WINDOW,
+                    |_, node| body.nodes[node as usize].is_load || times[node as usize].is_free,
+                    |_| false,
+                );
+            }
+            if ready > issue.clock || is_first && !leads_to_load[issue.plan.0[position] as usize] {
+                issue.pull(position, LOAD_WINDOW, |_, node| leads_to_load[node as usize], |_| false);
+                if ready > searched_until {
+                    searched_until = ready;
+                    issue.limit.vector -= issue.words_to_load.min(KEPT_FOR_LOADS);
+                    issue.pull(position, LOAD_WINDOW, |_, _| true, |issue| issue.clock >= ready);
+                    issue.limit = limit;
+                }
+            }
+        });
     }
-    issue.tracker.end(body);
-    issue.order
+    if times.iter().any(|times| times.gap > 0 || times.busy > 0) || body.nodes.iter().any(|node| node.is_dpp) {
+        plan = walk(&plan, &mut |issue, position| {
+            let node = issue.plan.0[position];
+            if !issue.is_smooth(node) {
+                let window = if body.nodes[node as usize].is_matrix { MATRIX_WINDOW } else { SHORT_WINDOW };
+                issue.pull(position, window, Issue::is_smooth, |issue| issue.is_smooth(node));
+            }
+        });
+    }
+    plan.0
+}
+
+/// When a node's results are there.
+#[derive(Clone, Copy)]
+struct Done {
+    time: u32,
+    /// How many instructions had been issued with it, and how many must have been for its gap to be kept.
+    count: u32,
+    settled: u32,
 }
 
 struct Issue<'a> {
     body: &'a Body,
+    times: &'a [Times],
     tracker: &'a mut Tracker,
-    /// When each node's results are there.
-    done_at: Vec<u32>,
+    plan: &'a Plan,
+    limit: Demand,
+    dpp_gap: u32,
+    done: Vec<Done>,
     clock: u32,
-    order: Vec<u32>,
+    count: u32,
+    matrix_unit_free: u32,
+    /// What is still to come from vector memory.
+    words_to_load: i32,
+    made: Plan,
 }
 
 impl Issue<'_> {
     #[inline]
-    fn ready_at(&self, node: u32) -> u32 {
-        self.body.sources(node).iter().map(|&source| self.done_at[source as usize]).max().unwrap_or(0)
+    fn sources(&self, node: u32) -> impl Iterator<Item = Done> {
+        self.body.sources(node).iter().map(move |&source| self.seen_from(node, source))
     }
 
-    /// Whether a node only renames, and so waits for nothing.
-    fn is_free(&self, node: u32) -> bool {
-        crate::atoms::is_renaming(self.body.opcodes[node as usize])
+    #[inline]
+    fn seen_from(&self, node: u32, source: u32) -> Done {
+        let done = self.done[source as usize];
+        if self.body.nodes[node as usize].follows == Some(source) && done.time != NEVER {
+            Done { time: 0, ..done }
+        } else {
+            done
+        }
+    }
+
+    #[inline]
+    fn ready_at(&self, node: u32) -> u32 {
+        self.sources(node).map(|done| done.time).max().unwrap_or(0)
+    }
+
+    /// Whether a node would follow its sources at a proper distance, and find its unit free.
+    #[inline]
+    fn is_smooth(&self, node: u32) -> bool {
+        let (times, is_dpp) = (self.times[node as usize], self.body.nodes[node as usize].is_dpp);
+        let is_kept = |done: Done| done.settled <= self.count && (!is_dpp || done.count + self.dpp_gap <= self.count);
+        if times.busy > 0 {
+            self.matrix_unit_free <= self.clock
+        } else {
+            !times.keeps_gap || self.sources(node).all(is_kept)
+        }
     }
 
     fn issue(&mut self, node: u32) {
-        let ready = self.ready_at(node);
-        self.done_at[node as usize] = if self.is_free(node) {
-            ready
+        let times = self.times[node as usize];
+        self.done[node as usize] = if times.is_free {
+            let later = |a: Done, b: Done| Done {
+                time: a.time.max(b.time),
+                count: a.count.max(b.count),
+                settled: a.settled.max(b.settled),
+            };
+            self.sources(node).fold(Done { time: 0, count: 0, settled: 0 }, later)
         } else {
-            let cost = self.body.opcodes[node as usize].cost();
-            self.clock = self.clock.max(ready) + cost.issue();
-            self.clock + cost.latency()
+            self.clock = self.clock.max(self.ready_at(node));
+            if times.busy > 0 {
+                self.clock = self.clock.max(self.matrix_unit_free);
+                self.matrix_unit_free = self.clock + u32::from(times.busy);
+            }
+            if self.body.opcodes[node as usize].flags().contains(Flags::VMEM) {
+                self.words_to_load -= self.body.results(node).vector;
+            }
+            if times.keeps_gap {
+                self.count = self.sources(node).map(|done| done.settled).fold(self.count, u32::max);
+            }
+            self.clock += u32::from(times.issue);
+            self.count += u32::from(times.fills_gap);
+            Done {
+                time: self.clock + u32::from(times.latency),
+                count: self.count,
+                settled: self.count + u32::from(times.gap),
+            }
         };
-        self.tracker.step(self.body, node);
-        self.order.push(node);
+        self.made.1.push(self.tracker.step(self.body, node));
+        self.made.0.push(node);
     }
 
-    /// Until the clock reaches `until`, issues those of `ahead` that are wanted and ready, while registers last.
-    ///
-    /// `demands` has the planned demand before the stalled node, and before each of `ahead`.
-    fn pull(&mut self, ahead: &[u32], demands: &[Demand], limit: Demand, until: u32, is_wanted: impl Fn(u32) -> bool) {
-        let mut peak = demands[0];
-        for (&index, &planned) in ahead.iter().zip(&demands[1..]) {
-            peak = peak.combined(planned, i32::max);
-            if self.done_at[index as usize] != NEVER || !is_wanted(index) {
+    /// Whether a node may be issued now and would not wait for a load. `given` is about to be issued.
+    #[inline]
+    fn can_rise(&self, node: u32, given: u32) -> bool {
+        let (data, latest) =
+            (&self.body.nodes[node as usize], if self.times[node as usize].is_free { NEVER - 1 } else { self.clock });
+        data.orders == 0
+            && data.after.is_none_or(|after| self.done[after as usize].time != NEVER)
+            && self
+                .body
+                .sources(node)
+                .iter()
+                .all(|&source| source == given || self.seen_from(node, source).time <= latest)
+    }
+
+    /// Until it `is_enough`, issues those of the nodes after `position` that are wanted and ready, while registers last.
+    #[inline]
+    fn pull(
+        &mut self,
+        position: usize,
+        window: usize,
+        is_wanted: impl Fn(&Self, u32) -> bool,
+        is_enough: impl Fn(&Self) -> bool,
+    ) {
+        let (order, demands) = (&self.plan.0, &self.plan.1);
+        let (mut peak, mut passed) = (demands[position], self.body.nodes[order[position] as usize].scc);
+        let mut is_scc_live = passed.contains(Scc::READS);
+        for place in position + 1..order.len().min(position + window) {
+            let node = order[place];
+            peak = peak.combined(demands[place], i32::max);
+            if self.done[node as usize].time != NEVER {
                 continue;
             }
-            let (node, ready) = (&self.body.nodes[index as usize], self.ready_at(index));
-            let is_held_back =
-                node.orders != 0 || node.after.is_some_and(|after| self.done_at[after as usize] == NEVER);
-            if is_held_back || ready == NEVER || ready > self.clock && !self.is_free(index) {
+            let scc = self.body.nodes[node as usize].scc;
+            // What defines SCC takes its reader along.
+            let reader = order.get(place + 1).copied().filter(|&next| {
+                scc.contains(Scc::DEFINES)
+                    && self.body.nodes[next as usize].scc & (Scc::READS | Scc::DEFINES) == Scc::READS
+            });
+            let keeps_scc = !(scc.contains(Scc::OVERWRITES) && is_scc_live)
+                && (!scc.contains(Scc::DEFINES)
+                    || reader.is_some_and(|it| self.done[it as usize].time == NEVER && self.can_rise(it, node)));
+            if !(keeps_scc && self.can_rise(node, NEVER) && is_wanted(self, node)) {
+                is_scc_live |= scc.contains(Scc::READS) && !passed.contains(Scc::DEFINES);
+                passed |= scc;
                 continue;
             }
-            let early = self.tracker.demand.combined(demands[0], |now, planned| (now - planned).max(0));
-            let results = self.body.results(index);
+            let early = self.tracker.demand.combined(demands[position], |now, planned| (now - planned).max(0));
+            let results = self.body.results(node);
             let needed =
                 peak.combined(early, |a, b| a + b).combined(results, |sum, more| if more > 0 { sum + more } else { 0 });
-            if self.clock >= until || !needed.fits(limit) {
+            if is_enough(self) || !needed.fits(self.limit) {
                 return;
             }
-            self.issue(index);
+            self.issue(node);
+            reader.inspect(|&reader| self.issue(reader));
         }
     }
 }

@@ -6,6 +6,7 @@
 //! the occupancy. [`latency`] spends the registers that this occupancy leaves free on starting loads early.
 
 mod block;
+mod counters;
 mod latency;
 mod pressure;
 
@@ -19,10 +20,17 @@ use crate::liveness::Liveness;
 
 /// Registers that assignment loses to alignment and to the gaps between tuples.
 const SLACK: u32 = 4;
-/// The most registers that a block may take for loads in flight, even if that costs occupancy.
-const ROOM_FOR_LOADS: i32 = 24;
+/// It also loses about one in this many.
+const FRAGMENTATION: u32 = 32;
 
-/// Schedules a function.
+/// The registers that a block may take for loads in flight, even if that costs occupancy.
+///
+/// Its order has room for most of a few words anyway. Many are waited for in batches, and larger ones mean fewer waits.
+fn room_for_loads(words: i32) -> i32 {
+    (words / 4).min(8).max((words - 24) / 3).min(24)
+}
+
+/// Schedules a function. Its count of VGPRs becomes the most that keep the occupancy which the schedule aims at.
 pub fn schedule(func: &mut Function, target: Target) {
     let atoms = Atoms::new(func, target);
     let liveness = Liveness::new(func, &atoms);
@@ -32,25 +40,32 @@ pub fn schedule(func: &mut Function, target: Target) {
     // Below this, no order has better occupancy than another.
     let ample = usable(target.vgprs_for(target.processor().max_waves_per_simd));
 
+    let mut last_readers = counters::LastReaders::new(&atoms);
     let mut plans = Vec::new();
     let mut highest = 0;
     for block in func.blocks() {
-        let body = tracker.describe(func, &atoms, &liveness, block);
-        let (order, profile) =
+        let mut body = tracker.describe(func, &atoms, &liveness, block);
+        let (mut order, mut profile) =
             pressure::best_order(&body, &mut tracker, Demand { scalar: usable(budget.sgprs.into()), vector: ample });
-        let room = body.words_from_afar().min(ROOM_FOR_LOADS);
+        if let Some(better) = last_readers.delay_steps(&mut body, &atoms, &order) {
+            (profile, order) = (tracker.profile(&body, &better), better);
+        }
+        let room = room_for_loads(body.words_from_afar());
         highest = profile.iter().fold(highest, |highest, demand| (demand.vector + room).max(highest));
         if order.len() > 1 {
             plans.push((block, body, order, profile));
         }
     }
     let waves = target.waves_with_vgprs(highest as u32 + SLACK).max(1);
+    let aim = target.vgprs_for(waves).min(budget.vgprs.into());
+    func.resources.vgprs = aim as u16;
     let limit = Demand {
         scalar: usable(target.sgprs_for(waves).min(budget.sgprs.into())),
-        vector: usable(target.vgprs_for(waves).min(budget.vgprs.into())),
+        vector: usable(aim) - (aim / FRAGMENTATION) as i32,
     };
+    let mut timetable = latency::Timetable::new(target);
     for (block, body, order, profile) in plans {
-        let order = latency::hide(&body, &mut tracker, order, &profile, limit);
+        let order = latency::hide(&body, &mut tracker, &mut timetable, (order, profile), limit);
         let insts = &mut func[block].insts[body.first..];
         insts.iter_mut().zip(order).for_each(|(inst, node)| *inst = body.nodes[node as usize].inst);
     }

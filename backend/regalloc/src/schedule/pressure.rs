@@ -64,7 +64,7 @@ fn level_order(body: &Body, profile: &[Demand]) -> Vec<u32> {
 }
 
 /// Goes through `nodes`, which keep their places among the fixed points. One that is not due waits until it is needed.
-fn on_demand(body: &Body, nodes: impl Iterator<Item = u32>, is_due: impl Fn(u32) -> bool) -> Vec<u32> {
+pub fn on_demand(body: &Body, nodes: impl Iterator<Item = u32>, is_due: impl Fn(u32) -> bool) -> Vec<u32> {
     let mut order = Placing {
         body,
         is_placed: vec![false; body.nodes.len()],

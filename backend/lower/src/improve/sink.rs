@@ -1,0 +1,65 @@
+//! Moves an operation down to the region that uses it, if that takes no more registers.
+//!
+//! It then runs only where it is needed, and a load that it reads has longer to arrive.
+
+use gcn_isa::{Flags, Opcode};
+use gcn_mir::{Block, Function, Inst, Structure, Value};
+
+/// The most regions that the search for one around all users goes through.
+const MOST_STEPS: usize = 16;
+
+/// Sinks the operations of a function, never into a loop or out of one.
+pub fn sink_operations(func: &mut Function) {
+    if func.block_count() == 1 {
+        return;
+    }
+    let structure = Structure::new(func);
+    // The first and the last block that use each value. The source of a phi stays, so that its edge stays empty.
+    let mut users: Vec<Option<(Block, Block)>> = vec![None; func.value_count()];
+    for &phi in func.blocks().flat_map(|block| func.phis(block)) {
+        func.args(phi).for_each(|source| users[source.index()] = Some((Block::ENTRY, Block::ENTRY)));
+    }
+    let mut sunk: Vec<(Block, Inst)> = Vec::new();
+    for block in func.blocks().rev() {
+        let mut insts = std::mem::take(&mut func[block].insts);
+        insts.reverse();
+        insts.retain(|&inst| {
+            let span = func
+                .results(inst)
+                .filter_map(|result| users[result.index()])
+                .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+            let home = span.filter(|&(first, _)| first > block && is_light(func, inst)).and_then(|(first, last)| {
+                let around =
+                    std::iter::successors(Some(first), |&inner| Some(structure.parent(inner))).take(MOST_STEPS);
+                around.take_while(|&outer| outer > block).find(|&outer| {
+                    structure.encloses(outer, last) && structure.loop_of(outer) == structure.loop_of(block)
+                })
+            });
+            let place = home.unwrap_or(block);
+            for source in func.args(inst) {
+                let span = users[source.index()].get_or_insert((place, place));
+                *span = (span.0.min(place), span.1.max(place));
+            }
+            sunk.extend(home.map(|home| (home, inst)));
+            home.is_none()
+        });
+        insts.reverse();
+        func[block].insts = insts;
+    }
+    sunk.reverse();
+    sunk.sort_by_key(|&(home, _)| home);
+    for arrivals in sunk.chunk_by(|a, b| a.0 == b.0) {
+        let (home, first) = (arrivals[0].0, func.phis(arrivals[0].0).len());
+        func[home].insts.splice(first..first, arrivals.iter().map(|&(_, inst)| inst));
+    }
+}
+
+fn is_light(func: &Function, inst: Inst) -> bool {
+    let head = &func[inst];
+    let words = |value: Value| func.ty(value).bits().div_ceil(32);
+    let read: u32 = func.args(inst).filter(|&source| func.def_inst(source).is_some()).map(words).sum();
+    !head.has_effect()
+        && !head.opcode.flags().intersects(Flags::MAY_LOAD | Flags::CONVERGENT)
+        && head.opcode != Opcode::PHI
+        && read <= func.results(inst).map(words).sum()
+}

@@ -1,0 +1,72 @@
+//! Lets an instruction write the upper half of a word itself, in place of a permutation after it.
+
+use gcn_isa::{Access, Feature, Flags, Half, MemoryOp, Modifier, Opcode, SourceMods};
+use gcn_mir::{Head, Inst, Operand};
+
+use crate::parts::SDWA_LOWER_HALF;
+use crate::{Operands, Refiner, facts};
+
+/// The selectors of a `v_perm_b32` that has the lower half of its second source under a half of its first.
+const UNDER_LOWER_HALF: u64 = 0x0504_0100;
+const UNDER_UPPER_HALF: u64 = 0x0706_0100;
+
+impl Refiner<'_> {
+    pub(crate) fn write_upper_half(&mut self, inst: Inst) -> Option<()> {
+        let [high, low, selector] = *self.func.uses(inst) else { return None };
+        let selector = facts::constant(self.func, selector).filter(|_| self.is_vgpr(low))?;
+        if selector == UNDER_UPPER_HALF && high == low {
+            self.alias(inst, low.as_value()?);
+            return Some(());
+        }
+        let def = self.only_for_this(high).filter(|_| selector == UNDER_LOWER_HALF && self.is_read_once(low))?;
+        if self.func.opcode(def).flags().contains(Flags::VALU) {
+            self.compute_upper_half(inst, def, low)
+        } else {
+            self.load_upper_half(inst, def, low)
+        }
+    }
+
+    /// Turns the permutation into the instruction `def`, with its result tied to `low`.
+    fn compute_upper_half(&mut self, inst: Inst, def: Inst, low: Operand) -> Option<()> {
+        let mut opcode = self.func.opcode(def);
+        let mut sources: Operands = self.func.uses(def).into();
+        let count = opcode.operands().len() - opcode.def_count();
+        if opcode == Opcode::V_FMA_MIXLO_F16 {
+            (opcode, sources[count - 1]) = (Opcode::V_FMA_MIXHI_F16, low);
+        } else if self.target.has(Feature::RealTrue16) {
+            opcode = self.on_halves(def);
+            let result = self.func.defs(def)[0];
+            (self.is_plain(def) && opcode.can_write_upper_half() && result.mods().is_empty()).then_some(())?;
+            sources.push(low);
+            let result = &mut self.func.operands_mut(inst)[0];
+            *result = result.with_mods(SourceMods::HIGH);
+        } else {
+            let is_selector = |operand: &Operand| {
+                matches!(operand, Operand::Modifier(Modifier::Src0Sel | Modifier::Src1Sel | Modifier::DstUnused, _))
+            };
+            (sources[count..].iter().all(is_selector) && self.is_vgpr(self.func.defs(def)[0]) && self.takes_sdwa(def))
+                .then_some(())?;
+            sources.retain(|operand| !matches!(operand, Operand::Modifier(Modifier::DstUnused, _)));
+            sources.insert(count, low);
+            sources.push(Operand::Modifier(Modifier::DstSel, SDWA_LOWER_HALF + 1));
+        }
+        self.rewrite(inst, opcode, &sources);
+        Some(())
+    }
+
+    /// The load stays where it is, so the lower half must be there by then.
+    fn load_upper_half(&mut self, inst: Inst, load: Inst, low: Operand) -> Option<()> {
+        let (head, position) = (self.func[load], self.positions[load.index()]);
+        let access = head.opcode.access().filter(|it| (it.op, it.half, it.ty.bits()) == (MemoryOp::Load, None, 16))?;
+        // With ECC, such a load overwrites the other half.
+        let keeps_other_half = self.target.has(Feature::Rdna);
+        let is_ready = self.positions[self.func.def_inst(low.as_value()?)?.index()] < position;
+        (keeps_other_half && is_ready && head.memory.is_simple()).then_some(())?;
+        let opcode = self.target.sibling(head.opcode, Access { half: Some(Half::High), ..access })?;
+        let mut sources: Operands = self.func.uses(load).into();
+        sources.insert(opcode.operands().len() - 2, low);
+        self.insert(position, Head { opcode, ..head }, &[self.func.result(inst)], &sources);
+        self.remove(inst);
+        Some(())
+    }
+}

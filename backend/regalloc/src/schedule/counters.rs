@@ -1,0 +1,62 @@
+//! Puts off the next value of a loop's phi until the current one has been read, so that the two share a register.
+
+use super::block::Body;
+use super::pressure::on_demand;
+use crate::atoms::{Atom, Atoms, is_renaming};
+
+/// The last node that reads each phi of a loop, in the body at hand.
+pub struct LastReaders(Vec<Option<u32>>);
+
+impl LastReaders {
+    pub fn new(atoms: &Atoms) -> Self {
+        Self(vec![None; if atoms.phi_flows.is_empty() { 0 } else { atoms.data.len() }])
+    }
+
+    /// Gives a better order if there is one, in which the terminator's condition is last.
+    pub fn delay_steps(&mut self, body: &mut Body, atoms: &Atoms, order: &[u32]) -> Option<Vec<u32>> {
+        let replaced = |atom: Atom| Some(atoms.data[atom.index()].successor).filter(|&phi| phi < atom);
+        let is_plain = |node: u32| {
+            let node = &body.nodes[node as usize];
+            !node.is_load && !node.is_matrix && node.orders == 0
+        };
+        let step = |&node: &u32| Some((node, body.writes(node).find_map(replaced).filter(|_| is_plain(node))?));
+        let steps: Vec<(u32, Atom)> = order.iter().filter(|_| !self.0.is_empty()).filter_map(step).collect();
+        let is_misplaced = body.condition.is_some_and(|condition| {
+            let later = order.iter().rev().take_while(|&&node| node != condition);
+            later.into_iter().any(|&node| !body.nodes[node as usize].scc.is_empty())
+        });
+        if steps.is_empty() && !is_misplaced {
+            return None;
+        }
+
+        let mut is_late = vec![false; order.len()];
+        if !steps.is_empty() {
+            let mut places = vec![0; order.len()];
+            steps.iter().for_each(|step| self.0[step.1.index()] = None);
+            for (place, &node) in order.iter().enumerate() {
+                places[node as usize] = place;
+                body.reads(node).for_each(|atom| self.0[atom.index()] = Some(node));
+            }
+            for (node, phi) in steps {
+                let Some(reader) = self.0[phi.index()].filter(|&reader| reader != node) else { continue };
+                is_late[node as usize] = places[reader as usize] > places[node as usize];
+                body.nodes[node as usize].after.get_or_insert(reader);
+            }
+        }
+        if !is_misplaced && !is_late.contains(&true) {
+            return None;
+        }
+        let is_due = |node: u32| {
+            !is_late[node as usize] && !is_renaming(body.opcodes[node as usize]) && Some(node) != body.condition
+        };
+        let mut order =
+            on_demand(body, order.iter().copied(), |node| is_due(node) || body.nodes[node as usize].is_load);
+        let is_last_fit =
+            |&condition: &u32| !body.edges.contains(&condition) && body.nodes[condition as usize].orders == 0;
+        if let Some(condition) = body.condition.filter(is_last_fit) {
+            order.retain(|&node| node != condition);
+            order.push(condition);
+        }
+        Some(order)
+    }
+}
