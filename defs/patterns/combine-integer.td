@@ -15,7 +15,7 @@ foreach type = [i32, i64] in {
   def : Combine<(add (add type:$x, $j), $k), (add $x, (add $j, $k)), (all (is_constant $j), (is_constant $k))>;
 }
 
-def : Combine<(mul (add i32:$x, $j), $k), (add (mul $x, $k), (mul $j, $k)), (all (is_constant $j), (is_constant $k))> {
+def : Combine<(mul (add i32:$x, $j), $k), (add (mul $x, $k), (mul $j, $k)), (all (ult (add $j, 64), 128), (is_constant $k))> {
   let Priority = -1;
 }
 def : Combine<(mul i32:$x, $k), (shl $x, (cttz $k)), (all (eq (ctpop $k), 1))>;

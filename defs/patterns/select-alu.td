@@ -73,6 +73,8 @@ foreach outer = [and, or, xor] in
       }
     }
 
+def : ScalarPat<(and (lshr i32:$x, $offset), $mask), (S_BFE_U32 $x, (or (shl (ctpop $mask), 16), (and $offset, 31))),
+                (all (eq (ctpop (add $mask, 1)), 1))>;
 def : ScalarPat<(sbfe i32:$x, 0, 8), (S_SEXT_I32_I8 (raw $x))> { let Priority = 1; }
 def : ScalarPat<(sbfe i32:$x, 0, 16), (S_SEXT_I32_I16 (raw $x))> { let Priority = 1; }
 
@@ -98,6 +100,11 @@ def : VectorPat<(i32 (pack (raw Upper), i16:$x)), (V_PERM_B32 (raw $x), $y, 0x05
 def : VectorPat<(i32 (pack (i16 (raw (lshr i32:$x, 16))), (raw Upper))), (V_PERM_B32 $y, $x, 0x07060302)> {
   let Priority = 2;
 }
+
+foreach type = [f16, bf16] in
+  def : VectorPat<(i32 (pack (i16 (raw (type (fptrunc f32:$x)))), (raw (type (fptrunc f32:$y))))),
+                  (raw (!cast<Instruction>("V_CVT_PK_" # !toupper(!cast<string>(type)) # "_F32") $x, $y))>;
+def : VectorPat<(bf16 (fptrunc f32:$x)), (raw (V_CVT_PK_BF16_F32 $x, "0.0"))>;
 
 // Signs. Where it can, the selector folds these into the instruction that reads them.
 

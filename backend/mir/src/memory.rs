@@ -107,6 +107,10 @@ bitflags::bitflags! {
         const TAIL = 1 << 11;
         /// A call that must be a jump.
         const MUST_TAIL = 1 << 12;
+        /// It is in the alias scope of Triton's asynchronous copies to the LDS.
+        const ASYNC_COPY = 1 << 13;
+        /// It touches nothing that an access in that scope does.
+        const APART_FROM_COPIES = 1 << 14;
     }
 }
 

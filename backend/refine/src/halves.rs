@@ -60,8 +60,9 @@ impl Refiner<'_> {
         let access = head.opcode.access().filter(|it| (it.op, it.half, it.ty.bits()) == (MemoryOp::Load, None, 16))?;
         // With ECC, such a load overwrites the other half.
         let keeps_other_half = self.target.has(Feature::Rdna);
+        let must_wait = head.opcode.flags().contains(Flags::VMEM) && !self.target.has(Feature::LoadsWriteInOrder);
         let is_ready = self.positions[self.func.def_inst(low.as_value()?)?.index()] < position;
-        (keeps_other_half && is_ready && head.memory.is_simple()).then_some(())?;
+        (keeps_other_half && !must_wait && is_ready && head.memory.is_simple()).then_some(())?;
         let opcode = self.target.sibling(head.opcode, Access { half: Some(Half::High), ..access })?;
         let mut sources: Operands = self.func.uses(load).into();
         sources.insert(opcode.operands().len() - 2, low);

@@ -89,7 +89,8 @@ impl Refiner<'_> {
 
     fn join_accesses(&mut self, both: [Access; 2], stride: u8) {
         let [first, second] = both;
-        let (head, words) = (self.func[first.inst], first.bytes / 4);
+        let (mut head, words) = (self.func[first.inst], first.bytes / 4);
+        head.memory.flags &= self.func[second.inst].memory.flags;
         let paired = head
             .opcode
             .access()

@@ -46,7 +46,7 @@ pub fn refine(func: &mut Function, target: Target) {
         additions: Vec::new(),
         open_floats: SmallVec::new(),
         open_lds: SmallVec::new(),
-        last_product: None,
+        open_products: SmallVec::new(),
         func,
         target,
     };
@@ -80,7 +80,7 @@ struct Refiner<'a> {
     /// Recent instructions that a later one may be paired with.
     open_floats: SmallVec<[Inst; packed::WINDOW]>,
     open_lds: SmallVec<[lds::Access; lds::WINDOW]>,
-    last_product: Option<Inst>,
+    open_products: SmallVec<[Inst; products::WINDOW]>,
 }
 
 impl Refiner<'_> {
@@ -97,7 +97,8 @@ impl Refiner<'_> {
     }
 
     fn start_afresh(&mut self) {
-        (self.first_near, self.last_scc_write, self.last_product) = (self.now + 1, self.now + 1, None);
+        (self.first_near, self.last_scc_write) = (self.now + 1, self.now + 1);
+        self.open_products.clear();
         self.open_floats.clear();
         self.open_lds.clear();
     }

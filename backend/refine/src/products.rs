@@ -6,6 +6,9 @@ use gcn_mir::{Inst, Operand, Value};
 use crate::constants::Constant;
 use crate::{Operands, Refiner, facts};
 
+/// The most halves of products that wait for the other one.
+pub const WINDOW: usize = 8;
+
 impl Refiner<'_> {
     fn literal(&self, source: Operand) -> Option<u32> {
         facts::constant(self.func, source)
@@ -72,24 +75,32 @@ impl Refiner<'_> {
 
     /// One instruction gives both words of a product.
     pub(crate) fn join_products(&mut self, inst: Inst) -> Option<()> {
-        let other = self.last_product.replace(inst).filter(|&other| self.stands(other))?;
-        let (&[a, b], theirs) = (self.func.uses(inst), self.func.uses(other)) else { return None };
+        let [a, b] = *self.func.uses(inst) else { return None };
         let is_same = |ours: Operand, theirs: Operand| {
             ours == theirs
                 || facts::constant(self.func, ours).is_some_and(|it| Some(it) == facts::constant(self.func, theirs))
         };
-        let is_alike = is_same(a, theirs[0]) && is_same(b, theirs[1]) || is_same(a, theirs[1]) && is_same(b, theirs[0]);
-        (is_alike && self.func.opcode(inst) != self.func.opcode(other)).then(|| {
-            let halves = if self.func.opcode(inst) == Opcode::V_MUL_LO_U32 { [inst, other] } else { [other, inst] };
-            self.wide_product(
-                self.positions[other.index()],
-                other,
-                Operand::imm(0),
-                halves.map(|half| self.func.result(half)),
-            );
-            halves.into_iter().for_each(|half| self.remove(half));
-            self.last_product = None;
-        })
+        let is_other_half = |&other: &Inst| {
+            let theirs = self.func.uses(other);
+            self.func.opcode(inst) != self.func.opcode(other)
+                && self.stands(other)
+                && (is_same(a, theirs[0]) && is_same(b, theirs[1]) || is_same(a, theirs[1]) && is_same(b, theirs[0]))
+        };
+        let Some(index) = self.open_products.iter().position(is_other_half) else {
+            self.open_products.truncate(WINDOW - 1);
+            self.open_products.insert(0, inst);
+            return None;
+        };
+        let other = self.open_products.remove(index);
+        let halves = if self.func.opcode(inst) == Opcode::V_MUL_LO_U32 { [inst, other] } else { [other, inst] };
+        self.wide_product(
+            self.positions[other.index()],
+            other,
+            Operand::imm(0),
+            halves.map(|half| self.func.result(half)),
+        );
+        halves.into_iter().for_each(|half| self.remove(half));
+        Some(())
     }
 
     /// The same instruction adds to a product. Its upper words then mean nothing, and should cost no copy.

@@ -13,7 +13,7 @@ mod liveness;
 mod schedule;
 mod units;
 
-use gcn_isa::{RegFile, Target};
+use gcn_isa::{Convention, RegFile, Target};
 use gcn_mir::{Function, Phase, Result};
 
 use crate::atoms::{Atoms, Pool};
@@ -48,15 +48,22 @@ pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -
         named.insert(2 * reg.index()..2 * (reg.index() + reg.dwords()));
     }
 
-    let mut assign = |pool, allocatable, first_slot| {
-        let share = assign::Share { pool, allocatable, first_slot };
+    let (aim, is_kernel) = (func.resources.vgprs, func.attributes.is_kernel);
+    let mut assign = |pool: Pool, allocatable, first_slot, aim: u16| {
+        let within_aim = match aim {
+            _ if !is_kernel => Units::of_registers(pool.file(), |reg| !Convention::is_preserved(reg)),
+            0 => allocatable,
+            _ => Units::below(2 * aim),
+        };
+        let share = assign::Share { pool, allocatable, within_aim, first_slot };
         assign::assign_pool(func, target, &mut atoms, &mut webs, &liveness, share)
     };
-    let scalar = assign(Pool::Scalar, budget.allocatable_sgprs(), 0)?;
+    let scalar = assign(Pool::Scalar, budget.allocatable_sgprs(), 0, 0)?;
     let vgprs = budget.allocatable_vgprs(scalar.slots);
-    let whole_wave = assign(Pool::WholeWave, budget.for_whole_wave(vgprs) & !named, 0)?;
-    let vector = assign(Pool::Vector, vgprs & !whole_wave.touched, 0)?;
-    let accumulator = assign(Pool::Accumulator, agprs, vector.slots)?;
+    let aim = aim.saturating_sub(scalar.slots.div_ceil(target.wave_size()) as u16);
+    let whole_wave = assign(Pool::WholeWave, budget.for_whole_wave(vgprs) & !named, 0, 0)?;
+    let vector = assign(Pool::Vector, vgprs & !whole_wave.touched, 0, aim)?;
+    let accumulator = assign(Pool::Accumulator, agprs, vector.slots, 0)?;
 
     let resources = &mut func.resources;
     (resources.sgprs, resources.sgpr_spills) = (scalar.touched.registers(), scalar.slots);

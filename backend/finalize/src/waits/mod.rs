@@ -13,7 +13,7 @@ mod scoreboard;
 
 use gcn_isa::hazards::Groups;
 use gcn_isa::{Counter, Counters, Feature, Flags, Modifier, Opcode, Reg, Target};
-use gcn_mir::{Block, Function, Inst, Operand, Space};
+use gcn_mir::{Block, Function, Inst, MemoryFlags, Operand, Space};
 
 pub(crate) use self::counts::Drain;
 use self::counts::Wait;
@@ -27,6 +27,8 @@ use crate::memory_model::is_system_store;
 /// that a scalar load reads, which a later store could overtake.
 const LOADED_LDS: Reg = Reg::new(gcn_isa::RegFile::Scalar, 254, 1);
 const SCALAR_MEMORY: Reg = Reg::new(gcn_isa::RegFile::Scalar, 255, 1);
+/// The LDS that is written by the loads that are in the scope of asynchronous copies.
+const COPIED_LDS: Reg = Reg::new(gcn_isa::RegFile::Scalar, 253, 1);
 
 /// Gives a function the weakest waits that are sufficient.
 pub fn insert_waits(func: &mut Function, target: Target) {
@@ -103,7 +105,7 @@ impl Walk<'_> {
             let drain = Drain::from_immediate(value);
             self.board.drain(drain.counters(), &mut self.wait);
             if drain & Drain::LOADS_TO_LDS != Drain::default() {
-                self.board.require(LOADED_LDS, &mut self.wait);
+                [LOADED_LDS, COPIED_LDS].into_iter().for_each(|place| self.board.require(place, &mut self.wait));
             }
             return true;
         }
@@ -151,6 +153,9 @@ impl Walk<'_> {
         let groups = target.role(opcode).groups;
         if flags.intersects(Flags::LDS | Flags::FLAT) && flags.intersects(Flags::MAY_LOAD | Flags::MAY_STORE) {
             board.require(LOADED_LDS, wait);
+            if !func[inst].memory.flags.contains(MemoryFlags::APART_FROM_COPIES) {
+                board.require(COPIED_LDS, wait);
+            }
         }
         if groups.contains(Groups::NEEDS_LOADS_DONE) {
             board.drain([Counter::Vm], wait);
@@ -182,7 +187,8 @@ impl Walk<'_> {
         let memory = if flags.contains(Flags::SMEM) {
             (head.memory.space == Space::Global && !head.memory.is_invariant()).then_some(SCALAR_MEMORY)
         } else {
-            target.role(head.opcode).groups.contains(Groups::LOADS_TO_LDS).then_some(LOADED_LDS)
+            let place = if head.memory.flags.contains(MemoryFlags::ASYNC_COPY) { COPIED_LDS } else { LOADED_LDS };
+            target.role(head.opcode).groups.contains(Groups::LOADS_TO_LDS).then_some(place)
         };
         for counter in counters.iter() {
             // This counter is for sources that are read late.

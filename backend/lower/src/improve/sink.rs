@@ -56,10 +56,11 @@ pub fn sink_operations(func: &mut Function) {
 
 fn is_light(func: &Function, inst: Inst) -> bool {
     let head = &func[inst];
-    let words = |value: Value| func.ty(value).bits().div_ceil(32);
-    let read: u32 = func.args(inst).filter(|&source| func.def_inst(source).is_some()).map(words).sum();
+    // A boolean takes no VGPR, and so weighs less than a word.
+    let weight = |value: Value| func.ty(value).bits().next_multiple_of(if func.ty(value).bits() == 1 { 8 } else { 32 });
+    let read: u32 = func.args(inst).filter(|&source| func.def_inst(source).is_some()).map(weight).sum();
     !head.has_effect()
         && !head.opcode.flags().intersects(Flags::MAY_LOAD | Flags::CONVERGENT)
         && head.opcode != Opcode::PHI
-        && read <= func.results(inst).map(words).sum()
+        && read <= func.results(inst).map(weight).sum()
 }

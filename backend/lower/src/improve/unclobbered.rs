@@ -16,7 +16,8 @@ pub fn mark_unclobbered(func: &mut Function) {
         for &inst in &func[block].insts {
             let head = &func[inst];
             let is_private = head.opcode == Opcode::G_STORE && !head.memory.space.may_overlap(Space::Global);
-            let is_control = head.opcode == Opcode::LIVE_IN || head.opcode.flags().contains(Flags::TERMINATOR);
+            let is_control = matches!(head.opcode, Opcode::LIVE_IN | Opcode::GET_REGISTER)
+                || head.opcode.flags().contains(Flags::TERMINATOR);
             if head.has_effect() && !is_private && !is_control {
                 let structure = Structure::new(func);
                 let end = structure.loops_left(block, Block::ENTRY).last();

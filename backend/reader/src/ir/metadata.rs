@@ -47,6 +47,8 @@ pub enum InstructionNote {
     Accuracy,
     FencedSpaces,
     ExcludedSpaces,
+    /// A list of alias scopes. It means this flag if it has that of Triton's asynchronous copies.
+    Scopes(MemoryFlags),
 }
 
 impl InstructionNote {
@@ -57,6 +59,8 @@ impl InstructionNote {
             b"fpmath" => Self::Accuracy,
             b"mmra" => Self::FencedSpaces,
             b"noalias.addrspace" => Self::ExcludedSpaces,
+            b"alias.scope" => Self::Scopes(MemoryFlags::ASYNC_COPY),
+            b"noalias" => Self::Scopes(MemoryFlags::APART_FROM_COPIES),
             b"nontemporal" => Self::Marker(MemoryFlags::NONTEMPORAL),
             b"invariant.load" => Self::Marker(MemoryFlags::INVARIANT),
             b"amdgpu.noclobber" => Self::Marker(MemoryFlags::NOT_CLOBBERED),
@@ -72,6 +76,10 @@ impl InstructionNote {
         let mut effect = Effect::default();
         match self {
             Self::Marker(flag) => effect.memory = flag,
+            Self::Scopes(flag) => {
+                let mut names = node.operands().iter().filter_map(|scope| scope.operands().first()?.as_str());
+                effect.memory.set(flag, names.any(|name| name == "amdg.AsyncCopies"));
+            }
             Self::Accuracy => {
                 let ulps = if let &[Node::Number(bits)] = node.operands() { f32::from_bits(bits as u32) } else { 0.0 };
                 effect.flags.set(InstFlags::ULP1, ulps >= 1.0);

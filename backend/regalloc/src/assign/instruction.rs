@@ -290,6 +290,8 @@ impl Assigner<'_> {
         let spare = free & self.within_aim & !self.wanted_during(result.span);
         self.preferred_place(result.span, Offer { free, spare, near, follows_web: true })
             .or_else(|| self.first_fit(spare, result.length))
+            .or_else(|| self.first_fit(free & self.within_aim, result.length))
+            .or_else(|| self.close_gaps(usable, result.length))
             .or_else(|| self.first_fit(free, result.length))
             .or_else(|| self.make_room(usable, result.length))
     }

@@ -39,6 +39,7 @@ pub struct Usage {
 pub struct Share {
     pub pool: Pool,
     pub allocatable: Units,
+    pub within_aim: Units,
     pub first_slot: u32,
 }
 
@@ -53,7 +54,7 @@ struct Assigner<'a> {
     outlook: Outlook,
     /// The units that any atom may take.
     allocatable: Units,
-    /// Those that cost no occupancy. No preference is worth going beyond them.
+    /// Those that cost no occupancy, or that a callable function need not save. No preference is worth going beyond them.
     within_aim: Units,
     /// Units that are kept for atoms still to be defined, as long as others are free.
     promised: Units,
@@ -88,7 +89,7 @@ pub fn assign_pool(
     atoms: &mut Atoms,
     webs: &mut Webs,
     liveness: &Liveness,
-    Share { pool, allocatable, first_slot }: Share,
+    Share { pool, allocatable, within_aim, first_slot }: Share,
 ) -> Result<Usage> {
     if !atoms.has_pool[pool as usize] {
         return Ok(Usage::default());
@@ -105,11 +106,7 @@ pub fn assign_pool(
         crossed: vec![0; func.block_count()],
         awaited: Units::default(),
         has_edge_copy: vec![false; func.block_count()],
-        within_aim: if pool == Pool::Vector && func.resources.vgprs > 0 {
-            Units::below(2 * func.resources.vgprs)
-        } else {
-            allocatable
-        },
+        within_aim,
         dues: Vec::new(),
         latches: Vec::new(),
         webs,

@@ -15,6 +15,9 @@ const HINT_DEPTH: usize = 8;
 /// The most definitions ahead whose registers a new value keeps clear of.
 const MOST_DUES: usize = 64;
 
+/// The most words that are moved to keep one tuple within the aim.
+const MOST_MOVED: u32 = 4;
+
 /// Where new atoms may go.
 #[derive(Clone, Copy)]
 pub struct Offer {
@@ -102,8 +105,11 @@ impl Assigner<'_> {
             .or_else(|| wished().filter(|&base| self.fits(&free, base, units)))
             .or_else(|| base_for(first, offer.near).filter(|&base| self.fits(&spare, base, units)));
         if units > length {
-            base =
-                base.or_else(|| [spare, free].iter().find_map(|among| among.first_run(units, self.alignment(units))));
+            base = base.or_else(|| {
+                [spare & self.within_aim, free & self.within_aim, spare, free]
+                    .iter()
+                    .find_map(|among| among.first_run(units, self.alignment(units)))
+            });
             self.promised.insert(base?..base? + units);
             self.atoms.groups[data.group as usize].base = base;
         }
@@ -150,7 +156,27 @@ impl Assigner<'_> {
             .min_by_key(|&unit| (unit..unit + length).filter_map(cost_at).sum::<u64>())
     }
 
-    /// Clears and locks that run.
+    /// Clears and locks a run within the aim by moving a few single words into the gaps there, if that can be done.
+    #[cold]
+    pub(super) fn close_gaps(&mut self, usable: Units, length: u16) -> Option<u16> {
+        let usable = usable & self.within_aim;
+        ((usable & !self.state.occupied).count() >= length.div_ceil(2) && self.func.attributes.is_kernel)
+            .then_some(())?;
+        let is_loose = |atom: Atom| self.atoms.groups[self.atoms.data[atom.index()].group as usize].units <= 2;
+        let moves = |start: u16| {
+            let mut owners = (start..start + length).step_by(2).filter_map(|unit| self.state.owner(unit));
+            owners.try_fold(0, |count, atom| is_loose(atom).then_some(count + 1))
+        };
+        let starts = (0..RegFile::UNITS).step_by(self.alignment(length).into());
+        let runs = starts
+            .filter(|&start| usable.has_all(start..start + length))
+            .filter_map(|start| Some((moves(start)?, start)));
+        let (_, start) = runs.min().filter(|&(count, _)| count <= MOST_MOVED)?;
+        self.clear(start..start + length, |_, _, _| false);
+        Some(start)
+    }
+
+    /// Clears and locks the cheapest run.
     #[cold]
     pub(super) fn make_room(&mut self, usable: Units, length: u16) -> Option<u16> {
         let unit = self.cheapest_run(usable, length)?;

@@ -257,6 +257,18 @@ impl Tracker {
         body.outliving.iter().for_each(|(atom, _)| self.reads_left[atom.index()] = 0);
     }
 
+    /// How many words from vector memory are live after some steps of an order.
+    pub fn words_from_afar_after(&mut self, body: &Body, order: &[u32], steps: usize) -> i32 {
+        let (before, after) = order.split_at(steps);
+        self.start(body);
+        before.iter().for_each(|&node| _ = self.step(body, node));
+        let loads = before.iter().filter(|&&node| body.opcodes[node as usize].flags().contains(Flags::VMEM));
+        let live = loads.flat_map(|&node| body.writes(node)).filter(|atom| self.reads_left[atom.index()] > 0).count();
+        after.iter().for_each(|&node| _ = self.step(body, node));
+        self.end(body);
+        live as i32
+    }
+
     /// The demand before the first node of an order, and after each.
     pub fn profile(&mut self, body: &Body, order: &[u32]) -> Vec<Demand> {
         self.start(body);

@@ -10,7 +10,8 @@ use gcn_isa::{Feature, Flags, Opcode, Target};
 use super::block::{Body, Demand, Scc, Tracker};
 use crate::atoms::is_renaming;
 
-/// How many nodes ahead it looks: during a load, during a matrix multiplication, and after any other instruction.
+/// How many nodes ahead it looks: for loads of vector memory, for anything during a load, during a matrix multiplication, and after any other instruction.
+const FAR_WINDOW: usize = 1024;
 const LOAD_WINDOW: usize = 384;
 const MATRIX_WINDOW: usize = 48;
 const SHORT_WINDOW: usize = 20;
@@ -133,7 +134,8 @@ pub fn hide(body: &Body, tracker: &mut Tracker, timetable: &mut Timetable, mut p
                 );
             }
             if ready > issue.clock || is_first && !leads_to_load[issue.plan.0[position] as usize] {
-                issue.pull(position, LOAD_WINDOW, |_, node| leads_to_load[node as usize], |_| false);
+                let window = if issue.words_to_load > 0 { FAR_WINDOW } else { LOAD_WINDOW };
+                issue.pull(position, window, |_, node| leads_to_load[node as usize], |_| false);
                 if ready > searched_until {
                     searched_until = ready;
                     issue.limit.vector -= issue.words_to_load.min(KEPT_FOR_LOADS);

@@ -1,0 +1,57 @@
+//! Chooses how many waves should share a SIMD.
+//!
+//! Fewer waves have more registers each, and so can have more loads in flight. A block waits once for each batch of
+//! loads that fits beside its other values. The choice is the one with the least time for each wave.
+
+use gcn_isa::Cost;
+
+use super::block::{Body, Demand, Tracker};
+use crate::atoms::is_renaming;
+
+/// The words of loads that any order has room for, since it needs them itself.
+const WORDS_IN_ANY_ORDER: i32 = 7;
+/// How many times a loop is taken to run.
+const ITERATIONS: u32 = 8;
+
+/// What a block asks of the registers, and how long it takes without waits.
+pub struct Load {
+    pub peak: i32,
+    words: i32,
+    /// How many of those words are in registers at the peak anyway.
+    held: i32,
+    cycles: u32,
+    runs: u32,
+}
+
+impl Load {
+    pub fn new(body: &Body, tracker: &mut Tracker, (order, profile): (&[u32], &[Demand]), is_in_loop: bool) -> Self {
+        let (steps, peak) =
+            profile.iter().map(|demand| demand.vector).enumerate().max_by_key(|it| it.1).unwrap_or((0, 0));
+        let words = body.words_from_afar();
+        let held = if words > WORDS_IN_ANY_ORDER { tracker.words_from_afar_after(body, order, steps) } else { 0 };
+        let runs = if is_in_loop { ITERATIONS } else { 1 };
+        Self {
+            peak,
+            words,
+            held,
+            cycles: 1 + body.opcodes.iter().filter(|&&opcode| !is_renaming(opcode)).count() as u32,
+            runs,
+        }
+    }
+
+    fn time(&self, limit: i32) -> f32 {
+        let batch = (limit - self.peak + self.held + WORDS_IN_ANY_ORDER).max(1) as u32;
+        let waits = (self.words as u32).div_ceil(batch) * Cost::VectorMemory.latency();
+        self.runs as f32 * (self.cycles + waits) as f32
+    }
+}
+
+/// `limit_for` gives the VGPRs that a number of waves leaves to schedule with.
+pub fn best(loads: &[Load], most: u32, limit_for: impl Fn(u32) -> i32) -> u32 {
+    let cost = |waves: u32| {
+        let limit = limit_for(waves);
+        loads.iter().map(|load| load.time(limit)).sum::<f32>() / waves as f32
+    };
+    let choices = (most.div_ceil(2)..=most).rev().map(|waves| (cost(waves), waves));
+    choices.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(most, |(_, waves)| waves)
+}
