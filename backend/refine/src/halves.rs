@@ -1,9 +1,8 @@
 //! Lets an instruction write the upper half of a word itself, in place of a permutation after it.
 
-use gcn_isa::{Access, Feature, Flags, Half, MemoryOp, Modifier, Opcode, SourceMods};
+use gcn_isa::{Access, Feature, Flags, Half, MemoryOp, Opcode, SourceMods};
 use gcn_mir::{Head, Inst, Operand};
 
-use crate::parts::SDWA_LOWER_HALF;
 use crate::{Operands, Refiner, facts};
 
 /// The selectors of a `v_perm_b32` that has the lower half of its second source under a half of its first.
@@ -41,14 +40,7 @@ impl Refiner<'_> {
             let result = &mut self.func.operands_mut(inst)[0];
             *result = result.with_mods(SourceMods::HIGH);
         } else {
-            let is_selector = |operand: &Operand| {
-                matches!(operand, Operand::Modifier(Modifier::Src0Sel | Modifier::Src1Sel | Modifier::DstUnused, _))
-            };
-            (sources[count..].iter().all(is_selector) && self.is_vgpr(self.func.defs(def)[0]) && self.takes_sdwa(def))
-                .then_some(())?;
-            sources.retain(|operand| !matches!(operand, Operand::Modifier(Modifier::DstUnused, _)));
-            sources.insert(count, low);
-            sources.push(Operand::Modifier(Modifier::DstSel, SDWA_LOWER_HALF + 1));
+            return None;
         }
         self.rewrite(inst, opcode, &sources);
         Some(())

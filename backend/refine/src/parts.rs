@@ -1,13 +1,13 @@
 //! Lets an instruction read a byte or a half of a word itself, in place of a shift or a mask before it.
 
 use gcn_isa::encoding::Form;
-use gcn_isa::{Access, Feature, Flags, Half, MemoryOp, Modifier, Opcode, SourceMods, is_inline_constant};
+use gcn_isa::{Access, Feature, Flags, Half, MemoryOp, Modifier, Opcode, SourceMods};
 use gcn_mir::{Inst, Operand};
 
 use crate::{Operands, Refiner, facts};
 
 /// SDWA's number for the lower half of a word. The bytes come before it.
-pub const SDWA_LOWER_HALF: i32 = 4;
+const SDWA_LOWER_HALF: i32 = 4;
 /// What `dst_unused` is for a result that keeps nothing of its register.
 const SDWA_PAD: i32 = 0;
 
@@ -121,8 +121,8 @@ impl Refiner<'_> {
         }
     }
 
-    /// Whether an instruction has an SDWA form that takes its sources, and that needs no mask to be in VCC.
-    pub(crate) fn takes_sdwa(&self, inst: Inst) -> bool {
+    /// Whether an instruction has an SDWA form that takes its sources, which LLVM allows no constant among, and that needs no mask to be in VCC.
+    fn takes_sdwa(&self, inst: Inst) -> bool {
         let (opcode, target) = (self.func.opcode(inst), self.target);
         let is_compare = opcode.flags().contains(Flags::COMPARE);
         let is_general = |encoding: gcn_isa::encoding::Encoding| {
@@ -133,8 +133,8 @@ impl Refiner<'_> {
             !info.is_mask
                 && info.fixed.is_none()
                 && info.tied.is_none()
-                && (SourceMods::NEG | SourceMods::ABS | SourceMods::SEXT).contains(source.mods())
-                && source.as_imm().is_none_or(|bits| is_inline_constant(target, info.ty, bits))
+                && (SourceMods::NEG | SourceMods::ABS).contains(source.mods())
+                && source.as_value().is_some()
         };
         target.has(Feature::Sdwa)
             && opcode.def_count() == 1

@@ -79,6 +79,12 @@ impl Units {
             (starts != 0).then(|| 64 * word as u16 + starts.trailing_zeros() as u16)
         })
     }
+
+    /// The start of the last such run.
+    pub fn last_run(&self, length: u16, alignment: u16) -> Option<u16> {
+        let starts = (0..=(2 * self.registers()).checked_sub(length)?).step_by(alignment.into());
+        starts.rev().find(|&start| self.has_all(start..start + length))
+    }
 }
 
 impl BitAnd for Units {

@@ -171,9 +171,9 @@ impl Assigner<'_> {
         if units > self.atoms.groups[own.group as usize].units && !is_planned {
             let free = free & !*wished;
             let mut starts = [start(near), start(self.webs.wish(phi)), base].into_iter().flatten();
-            if let Some(base) =
-                starts.find(|&base| self.fits(&free, base, units)).or_else(|| self.first_fit(free, units))
-            {
+            if let Some(base) = starts.find(|&base| self.fits(&free, base, units)).or_else(|| {
+                self.first_fit(free & self.within_aim & !self.at_fork, units).or_else(|| self.first_fit(free, units))
+            }) {
                 wished.insert(base..base + units);
                 for (unit, &member) in (base..).step_by(2).zip(&self.atoms.list[members.range()]) {
                     self.webs.set_wish(member, unit, true);

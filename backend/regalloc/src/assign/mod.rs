@@ -62,6 +62,8 @@ struct Assigner<'a> {
     resting: Units,
     /// The units of the phis that an edge has yet to fill.
     awaited: Units,
+    /// Those that were occupied at the last branch, and so may be on the way that has yet to be taken.
+    at_fork: Units,
     /// The units that atoms of this block should get, each with the position of its definition, the earliest last.
     dues: Vec<(u32, u16)>,
     /// The latches of the loops around the current block.
@@ -105,6 +107,7 @@ pub fn assign_pool(
         phi_homes: vec![Home::NOWHERE; if func.block_count() > 1 { count } else { 0 }],
         crossed: vec![0; func.block_count()],
         awaited: Units::default(),
+        at_fork: Units::default(),
         has_edge_copy: vec![false; func.block_count()],
         within_aim,
         dues: Vec::new(),
@@ -170,7 +173,11 @@ impl Assigner<'_> {
         }
         self.func[block].insts = std::mem::replace(&mut self.out, insts);
         self.out.clear();
-        for succ in self.func.edges(self.pool.graph(), block).succs.clone() {
+        let succs = self.func.edges(self.pool.graph(), block).succs.clone();
+        if succs.len() > 1 {
+            self.at_fork = self.state.occupied;
+        }
+        for succ in succs {
             self.cross_edge(block, succ);
         }
         Ok(())

@@ -6,7 +6,7 @@ use gcn_isa::RegFile;
 
 use super::state::{Backing, Home};
 use super::{Assigner, LIVE_OUT};
-use crate::atoms::{Atom, Span};
+use crate::atoms::{Atom, Pool, Span};
 use crate::units::Units;
 
 /// How many phis and tied operands are followed in search of a register that is already chosen.
@@ -17,6 +17,9 @@ const MOST_DUES: usize = 64;
 
 /// The most words that are moved to keep one tuple within the aim.
 const MOST_MOVED: u32 = 4;
+
+/// The units of a tuple that is placed from the top of the aim.
+const LARGE: u16 = 32;
 
 /// Where new atoms may go.
 #[derive(Clone, Copy)]
@@ -55,8 +58,13 @@ impl Assigner<'_> {
     #[inline]
     pub(super) fn first_fit(&self, free: Units, length: u16) -> Option<u16> {
         let alignment = self.alignment(length);
-        (free & self.within_aim & !(self.promised | self.resting))
-            .first_run(length, alignment)
+        let best = free & self.within_aim & !(self.promised | self.resting);
+        // Single words fill the file from below, and would soon leave no room for these between them.
+        let is_large = length >= LARGE
+            && self.pool == Pool::Vector
+            && self.func.resources.vgprs > 0
+            && self.func.attributes.is_kernel;
+        (if is_large { best.last_run(length, alignment) } else { best.first_run(length, alignment) })
             .or_else(|| free.first_run(length, alignment))
     }
 
@@ -108,7 +116,7 @@ impl Assigner<'_> {
             base = base.or_else(|| {
                 [spare & self.within_aim, free & self.within_aim, spare, free]
                     .iter()
-                    .find_map(|among| among.first_run(units, self.alignment(units)))
+                    .find_map(|among| self.first_fit(*among, units))
             });
             self.promised.insert(base?..base? + units);
             self.atoms.groups[data.group as usize].base = base;

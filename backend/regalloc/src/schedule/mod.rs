@@ -60,7 +60,7 @@ pub fn schedule(func: &mut Function, target: Target) {
         } else {
             Units::of_registers(RegFile::Vector, is_cheap).count().into()
         };
-        usable(count) - (count / FRAGMENTATION) as i32
+        (count.saturating_sub(SLACK + count / FRAGMENTATION) as i32).min(usable(budget.vgprs.into()))
     };
     let highest = loads.iter().map(|load| load.peak).max().unwrap_or(0);
     let waves = occupancy::best(&loads, target.waves_with_vgprs(highest as u32 + SLACK).max(1), limit_for);

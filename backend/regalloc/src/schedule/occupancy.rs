@@ -50,7 +50,9 @@ impl Load {
 pub fn best(loads: &[Load], most: u32, limit_for: impl Fn(u32) -> i32) -> u32 {
     let cost = |waves: u32| {
         let limit = limit_for(waves);
-        loads.iter().map(|load| load.time(limit)).sum::<f32>() / waves as f32
+        // So close to the end, assignment may well lose the last wave anyway.
+        let risk = if loads.iter().any(|load| load.peak > limit) { 0.5 } else { 0.0 };
+        loads.iter().map(|load| load.time(limit)).sum::<f32>() / (waves as f32 - risk)
     };
     let choices = (most.div_ceil(2)..=most).rev().map(|waves| (cost(waves), waves));
     choices.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(most, |(_, waves)| waves)
