@@ -309,6 +309,17 @@ mod tests {
     }
 
     #[test]
+    fn there_are_classes_of_tuples_halves_masks_and_named_registers() {
+        for bank in [Bank::Sgpr, Bank::Vgpr, Bank::Agpr] {
+            assert!([16, 32, 96, 512, 1024].into_iter().all(|bits| RegClass::new(bank, bits).is_some()), "{bank:?}");
+        }
+        let lanes = |features| 16 * RegClass::LANE_MASK.units(Target::new("gfx1100", features).unwrap());
+        assert_eq!([lanes(""), lanes("+wavefrontsize64")], [32, 64]);
+        let named = [Reg::SCC, Reg::VCC, Reg::EXEC, Reg::M0];
+        assert!(named.into_iter().all(|reg| reg.class().and_then(RegClass::only) == Some(reg)));
+    }
+
+    #[test]
     fn a_register_gives_its_class() {
         let class = |name: &str| name.parse::<Reg>().unwrap().class();
         assert_eq!(class("s[2:3]"), Some(RegClass::SGPR_64));

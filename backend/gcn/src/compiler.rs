@@ -169,5 +169,9 @@ pub(crate) fn compile_function(
     }
     let encode = || timings.measure("encode", || emit::encode(func, symbols, target));
     let code = options.stop_after.is_none().then(encode).transpose()?;
+    if code.is_some() {
+        // The next function finds this memory in the cache.
+        func.take_code();
+    }
     Ok((code, timings))
 }

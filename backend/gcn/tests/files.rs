@@ -4,7 +4,8 @@
 //! input. Its output must then have the `; CHECK:` lines in order. `CHECK-NEXT` is on the next line, and `CHECK-NOT` is
 //! nowhere between its neighbours. In a pattern, any spaces match any, and `{{...}}` is a regular expression.
 //!
-//! A line with `%everywhere` is run at both levels on a processor of each kind, in each wave size.
+//! A line with `%everywhere` is run at both levels on a processor of each kind, in each wave size. What
+//! `passes/select/` compiles for RDNA must compile in wave64 too, unless it says `; WAVE32:` and why.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -59,6 +60,14 @@ fn run(path: &Path) -> Result<(), Failed> {
             .args(arguments)
             .args(matches!(*subcommand, "compile" | "run").then_some("--verify"));
         let done = gcn.output()?;
+        let is_row = path.parent().is_some_and(|folder| folder.ends_with("select")) && !text.contains("; WAVE32:");
+        if is_row && status == 0 && command.contains("gfx1") && !command.contains("--mattr") {
+            let wide = gcn.args(["--mattr", "+wavefrontsize64"]).output()?;
+            wide.status
+                .success()
+                .then_some(())
+                .ok_or(format!("in wave64: {}", String::from_utf8_lossy(&wide.stderr)))?;
+        }
         let output = String::from_utf8_lossy(&[done.stdout, done.stderr].concat()).into_owned();
         let outcome =
             if done.status.code() == Some(status) { check(&output, &checks) } else { Err(done.status.to_string()) };

@@ -14,7 +14,7 @@ impl Selection<'_> {
 
     /// Folding an operation must make it unneeded, and must not move it to another block or to the other unit.
     #[inline]
-    fn obstacle_to_folding(&self, value: Value) -> Option<&'static str> {
+    pub(crate) fn obstacle_to_folding(&self, value: Value) -> Option<&'static str> {
         if self.func.def_inst(value).and_then(|def| self.blocks.get(def.index())) != Some(&self.block) {
             Some("is in another block")
         } else if self.use_counts[value.index()] != 1 {

@@ -14,6 +14,7 @@ mod indexing;
 mod memory;
 mod modifiers;
 mod operands;
+mod output;
 mod patterns;
 mod pseudo;
 mod special;
@@ -114,6 +115,7 @@ impl Selection<'_> {
         let operator = self.func.operator(inst);
         let is_selected = self.select_pseudo(inst, args)
             || self.select_memory(inst, args)
+            || self.modify_output(args).inspect(|&value| self.hand_over(value, inst)).is_some()
             || self.select_by_pattern(operator, args).inspect(|&value| self.hand_over(value, inst)).is_some()
             || self.select_special(inst, args).is_some();
         if let Some(fault) = self.fault.take().or((!is_selected).then_some("no pattern matches it")) {

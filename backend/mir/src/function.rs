@@ -262,20 +262,26 @@ impl Function {
     }
 
     /// What assignment must respect for an index into [`Self::operands`].
-    #[inline]
+    #[inline(always)]
     pub fn constraint(&self, inst: Inst, index: usize, target: Target) -> Constraint {
         let Operand::Value { value, fixed, .. } = self.operands(inst)[index] else { return Constraint::Free };
-        let units = self.footprint(value, target).map_or(2, |class| class.units);
+        let units = || self.footprint(value, target).map_or(2, |class| class.units);
         if fixed == Operand::ANYWHERE {
             self.table_constraint(inst, index, units, target)
         } else {
-            Constraint::Fixed(Reg::from_units(fixed, units))
+            Constraint::Fixed(Reg::from_units(fixed, units()))
         }
     }
 
     /// The constraint that the opcode puts on an operand of this size.
-    #[inline]
-    pub(crate) fn table_constraint(&self, inst: Inst, index: usize, units: u16, target: Target) -> Constraint {
+    #[inline(always)]
+    pub(crate) fn table_constraint(
+        &self,
+        inst: Inst,
+        index: usize,
+        units: impl FnOnce() -> u16,
+        target: Target,
+    ) -> Constraint {
         let opcode = self.opcode(inst);
         match opcode.operands().get(index) {
             _ if matches!(opcode, Opcode::SET_INACTIVE | Opcode::WRITE_INDEXED) && index == 2 => Constraint::Tied(0),
@@ -285,7 +291,7 @@ impl Function {
             // rest of an image's address.
             None if index > opcode.operands().len() => Constraint::Free,
             None => Constraint::Tied(0),
-            Some(info) if let Some(reg) = info.fixed => Constraint::Fixed(Reg::from_units(reg.first_unit(), units)),
+            Some(info) if let Some(reg) = info.fixed => Constraint::Fixed(Reg::from_units(reg.first_unit(), units())),
             Some(info)
                 if let Some(result) =
                     info.tied.filter(|&result| self.defs(inst)[usize::from(result)] != Operand::Off) =>

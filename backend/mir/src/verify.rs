@@ -140,7 +140,7 @@ fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
             info.fixed.is_none_or(|fixed| fixed.first_unit() == reg.first_unit()),
             "lacks a register that it always uses",
         )?;
-        if let Constraint::Tied(result) = func.table_constraint(inst, index, reg.unit_count(), target) {
+        if let Constraint::Tied(result) = func.table_constraint(inst, index, || reg.unit_count(), target) {
             let result = func.operands(inst)[result];
             require(result == Operand::Off || result.as_reg() == Some(reg), "has a tied source apart from its result")?;
         }

@@ -5,6 +5,13 @@
 
 use gcn_isa::{Bank, Flags, Opcode};
 use gcn_mir::{Block, Function, Head, Inst, InstFlags, Value};
+use rustc_hash::FxHashMap;
+
+use crate::assign::Webs;
+use crate::atoms::Atoms;
+
+/// Room for one sum that is not made in place.
+const SPARE_AGPRS: u16 = 32;
 
 fn is_matrix(func: &Function, inst: Inst) -> bool {
     func.opcode(inst).flags().contains(Flags::MFMA)
@@ -24,7 +31,21 @@ fn addend(func: &Function, inst: Inst) -> Option<usize> {
     Some(tied.or_else(|| opcode.operand_index("c")).filter(|_| is_matrix(func, inst))? - opcode.def_count())
 }
 
-pub fn move_sums(func: &mut Function) {
+/// Marks the multiplications whose sums move: whole chains, as long as there are AGPRs for them.
+fn choose(func: &Function, atoms: &Atoms, agprs: u16) -> Vec<bool> {
+    let (webs, mut chains) = (Webs::new(atoms), FxHashMap::default());
+    let (mut is_chosen, mut left) = (vec![false; func.inst_count()], usize::from(agprs - SPARE_AGPRS));
+    for inst in func.all_insts().filter(|&inst| is_matrix(func, inst)) {
+        let sum = atoms.of(func.result(inst));
+        let fits = || left.checked_sub(sum.len()).inspect(|&rest| left = rest).is_some();
+        is_chosen[inst.index()] = *chains.entry(webs.root(sum[0])).or_insert_with(fits);
+    }
+    is_chosen
+}
+
+pub fn move_sums(func: &mut Function, atoms: &Atoms, agprs: u16) {
+    let is_chosen = choose(func, atoms, agprs);
+    let addend = |func: &Function, inst: Inst| addend(func, inst).filter(|_| is_chosen[inst.index()]);
     let insts: Vec<Inst> = func.all_insts().collect();
     let mut pending: Vec<Value> =
         insts.iter().filter_map(|&inst| func.uses(inst)[addend(func, inst)?].as_value()).collect();
@@ -42,7 +63,7 @@ pub fn move_sums(func: &mut Function) {
         let is_sum = |value| func.bank(value) == Some(Bank::Agpr);
         let follows = match func.opcode(inst) {
             Opcode::SPLIT | Opcode::PHI => func.args(inst).any(is_sum),
-            _ => is_matrix(func, inst),
+            _ => is_chosen[inst.index()],
         };
         for result in func.results(inst).filter(|_| follows).collect::<Vec<_>>() {
             func.set_bank(result, Bank::Agpr);
@@ -76,7 +97,7 @@ fn repair(func: &mut Function, inst: Inst, index: usize) -> Option<Inst> {
     let wanted = match func.opcode(inst) {
         Opcode::COPY => return None,
         Opcode::COLLECT | Opcode::SPLIT | Opcode::PHI => func.bank(func.result(inst))?,
-        _ if addend(func, inst) == Some(index) => Bank::Agpr,
+        _ if addend(func, inst) == Some(index) => func.bank(func.result(inst))?,
         _ => Bank::Vgpr,
     };
     matches!((func.bank(source)?, wanted), (Bank::Agpr, Bank::Vgpr) | (Bank::Vgpr, Bank::Agpr)).then(|| {

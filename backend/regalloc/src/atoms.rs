@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use gcn_isa::{Flags, Opcode, RegFile, Target};
-use gcn_mir::{Block, Constraint, Footprint, Function, Graph, Head, Inst, Value};
+use gcn_mir::{Block, Constraint, Footprint, Function, Graph, Head, Inst, Operand, Value};
 use smallvec::SmallVec;
 
 /// Values that are assigned together, to registers that no others use.
@@ -124,6 +124,9 @@ impl Atoms {
                     _ => {
                         func.results(inst).for_each(|result| atoms.define(func, block, result));
                         note_flows(func, inst, target, &mut flows);
+                        if matches!(func.opcode(inst), Opcode::CALL | Opcode::RETURN) {
+                            func.uses(inst).iter().for_each(|&source| atoms.plan_fixed(block, source));
+                        }
                     }
                 }
                 func[block].insts.push(inst);
@@ -179,6 +182,19 @@ impl Atoms {
             self.spans.resize(value.index() + 1, Span::default());
         }
         self.spans[value.index()] = members;
+    }
+
+    /// Plans an argument or a result that is made in this block for the register that it must go to.
+    fn plan_fixed(&mut self, block: Block, source: Operand) {
+        if let Operand::Value { value, fixed, .. } = source
+            && let [atom] = *self.of(value)
+        {
+            let AtomData { group, pool, units, block: home, .. } = self.data[atom.index()];
+            let group = &mut self.groups[group as usize];
+            if fixed != Operand::ANYWHERE && home == block && group.units == units.into() {
+                group.base = fixed.checked_sub(pool.file().first_unit());
+            }
+        }
     }
 
     fn split(&mut self, func: &Function, inst: Inst) {

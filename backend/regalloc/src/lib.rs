@@ -10,6 +10,7 @@ mod budget;
 mod checker;
 mod halves;
 mod liveness;
+mod parking;
 mod schedule;
 mod units;
 
@@ -30,11 +31,12 @@ use crate::units::Units;
 /// If it `is_checked`, a symbolic checker then proves the result right.
 pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -> Result<()> {
     let budget = Budget::new(func, target);
+    let [parked_sgprs, parked_vgprs] = parking::park(func, target);
     let agprs = budget.allocatable_agprs();
     if agprs.count() >= Budget::LEAST_AGPRS && accumulators::has_sums(func) {
         let atoms = Atoms::new(func, target);
         if assign::is_crowded(func, &atoms, &Liveness::new(func, &atoms), budget.allocatable_vgprs(0)) {
-            accumulators::move_sums(func);
+            accumulators::move_sums(func, &atoms, agprs.count());
         }
     }
     let before = is_checked.then(|| func.clone());
@@ -58,17 +60,16 @@ pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -
         let share = assign::Share { pool, allocatable, within_aim, first_slot };
         assign::assign_pool(func, target, &mut atoms, &mut webs, &liveness, share)
     };
-    let scalar = assign(Pool::Scalar, budget.allocatable_sgprs(), 0, 0)?;
+    let scalar = assign(Pool::Scalar, budget.allocatable_sgprs(), parked_sgprs, 0)?;
     let vgprs = budget.allocatable_vgprs(scalar.slots);
     let aim = aim.saturating_sub(scalar.slots.div_ceil(target.wave_size()) as u16);
     let whole_wave = assign(Pool::WholeWave, budget.for_whole_wave(vgprs) & !named, 0, 0)?;
-    let vector = assign(Pool::Vector, vgprs & !whole_wave.touched, 0, aim)?;
+    let vector = assign(Pool::Vector, vgprs & !whole_wave.touched, parked_vgprs, aim)?;
     let accumulator = assign(Pool::Accumulator, agprs, vector.slots, 0)?;
 
     let resources = &mut func.resources;
     (resources.sgprs, resources.sgpr_spills) = (scalar.touched.registers(), scalar.slots);
-    (resources.vgprs, resources.vgpr_spills) =
-        ((vector.touched | whole_wave.touched).registers(), vector.slots + accumulator.slots);
+    (resources.vgprs, resources.vgpr_spills) = ((vector.touched | whole_wave.touched).registers(), accumulator.slots);
     resources.agprs = resources.agprs.max(accumulator.touched.registers());
     func.phase = Phase::Assigned;
     before.map_or(Ok(()), |before| checker::check(&before, func, target))

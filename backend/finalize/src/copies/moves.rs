@@ -65,6 +65,7 @@ fn split_around_halves(moves: &mut Moves) {
 pub fn word(operand: Operand, index: u16) -> Operand {
     match (operand, operand.as_imm()) {
         (Operand::Reg { reg, .. }, _) => reg.part(2 * index, 2).into(),
+        (Operand::Slot(file, slot), _) => Operand::Slot(file, slot + u32::from(index)),
         (_, Some(bits)) => Operand::imm(bits.unbounded_shr(32 * u32::from(index)) as u32),
         _ => operand,
     }
@@ -85,7 +86,8 @@ impl Lowering<'_> {
                 word: word(operand.as_reg().map_or(operand, |reg| reg.whole().into()), index),
                 is_upper: is_half.then(|| operand.as_reg().is_some_and(Reg::is_high_half)),
             };
-            let words = (0..to.as_reg().map_or(1, Reg::dwords)).map(|index| (place(to, index), place(from, index)));
+            let words = (0..to.as_reg().or(from.as_reg()).map_or(1, Reg::dwords))
+                .map(|index| (place(to, index), place(from, index)));
             moves.extend(words.filter(|(to, from)| to != from).map(|(to, from)| Move {
                 to,
                 from,

@@ -17,7 +17,10 @@ pub fn test_next_counts(func: &mut Function) {
 }
 
 fn test_next_count(func: &mut Function, header: Block, latch: Block) -> Option<()> {
-    let [block] = func[latch].lanes.preds[..] else { return None };
+    let only_pred = |block: Block| Some(func[block].lanes.preds[0]).filter(|_| func[block].lanes.preds.len() == 1);
+    // The edge to the latch may have a block of its own.
+    let way_back = only_pred(latch).filter(|&pred| func[pred].lanes.succs.len() == 1).unwrap_or(latch);
+    let block = only_pred(way_back)?;
     let branch = Some(func.terminator(block)).filter(|&branch| func.opcode(branch) == Opcode::G_BRANCH)?;
     let test =
         func.def_inst(func.arg(branch, 0)).filter(|&test| func[test].ty == Type::I32 && func.uses(test).len() == 2)?;
@@ -31,7 +34,7 @@ fn test_next_count(func: &mut Function, header: Block, latch: Block) -> Option<(
     let is_small = |number: u32| number < 1 << 29;
     let cannot_wrap =
         func.constant_bits(func.arg(phi, 0)).is_some_and(|start| [start as u32, bound, step].into_iter().all(is_small));
-    let goes_on_if_true = func[block].lanes.succs[0] == latch;
+    let goes_on_if_true = func[block].lanes.succs[0] == way_back;
     let is_safe = match func.opcode(test) {
         Opcode::G_EQ | Opcode::G_NE => true,
         Opcode::G_ULT | Opcode::G_SLT => goes_on_if_true && cannot_wrap,

@@ -105,15 +105,22 @@ impl Assigner<'_> {
     /// The block that an edge's copy goes to. Before the branch it leaves the edge's own block empty, and needs no jump.
     fn block_for(&self, block: Block, succ: Block, copy: Inst) -> Option<Block> {
         let (func, graph) = (&*self.func, self.pool.graph());
-        let [pred] = func.edges(graph, block).preds[..] else { return None };
-        let other = *func.edges(graph, pred).succs.iter().find(|&&other| other != block)?;
+        let only_pred = |block: Block| {
+            let is_empty =
+                func[block].insts.iter().all(|&inst| matches!(func.opcode(inst), Opcode::PARALLEL_COPY | Opcode::JUMP));
+            let [pred] = func.edges(graph, block).preds[..] else { return None };
+            is_empty.then_some(pred)
+        };
+        // The edge to a latch may have a block of its own.
+        let edge =
+            only_pred(block).filter(|&pred| func.edges(graph, pred).succs.len() == 1 && succ < block).unwrap_or(block);
+        let pred = only_pred(edge)?;
+        let other = *func.edges(graph, pred).succs.iter().find(|&&other| other != edge)?;
         let is_divergent = func.opcode(func.terminator(pred)) == Opcode::JUMP;
         let leaves_loop = self.latches.last().is_some_and(|&latch| succ > latch);
-        let is_empty =
-            func[block].insts.iter().all(|&inst| matches!(func.opcode(inst), Opcode::PARALLEL_COPY | Opcode::JUMP));
         let is_cheap = is_divergent || !leaves_loop && (succ < block || func.defs(copy).len() <= MOST_HOISTED);
         // The results of the other edge's copy, if that is there already, are not among what that edge needs.
-        (is_empty && is_cheap && self.pool != Pool::WholeWave && !self.has_edge_copy[pred.index()]).then_some(())?;
+        (is_cheap && self.pool != Pool::WholeWave && !self.has_edge_copy[pred.index()]).then_some(())?;
 
         let mut needed = Units::default();
         let homes = &self.entry_homes[self.liveness.live_in.span(Liveness::row(other, self.pool))];

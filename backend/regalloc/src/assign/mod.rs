@@ -28,10 +28,10 @@ use crate::units::Units;
 const LIVE_OUT: u32 = u32::MAX;
 
 /// What a pool's assignment took.
-#[derive(Default)]
 pub struct Usage {
     /// The numbered registers.
     pub touched: Units,
+    /// One more than the last slot.
     pub slots: u32,
 }
 
@@ -94,7 +94,7 @@ pub fn assign_pool(
     Share { pool, allocatable, within_aim, first_slot }: Share,
 ) -> Result<Usage> {
     if !atoms.has_pool[pool as usize] {
-        return Ok(Usage::default());
+        return Ok(Usage { touched: Units::default(), slots: first_slot });
     }
     let count = atoms.data.len();
     let mut assigner = Assigner {
@@ -141,7 +141,7 @@ pub fn assign_pool(
         insts.extract_if(..phi_count, |&mut phi| assigner.is_ours(phi)).for_each(drop);
         assigner.func[block].insts = insts;
     }
-    Ok(Usage { touched: assigner.state.touched, slots: assigner.state.slot_count() })
+    Ok(Usage { touched: assigner.state.touched, slots: first_slot + assigner.state.slot_count() })
 }
 
 impl Assigner<'_> {

@@ -1,6 +1,6 @@
 //! What lies ahead of the walk: how crowded each loop is, and when each atom is needed next.
 //!
-//! It only guides spilling, so nothing is computed for a function whose atoms are too few to fill the file.
+//! It only guides spilling, so nothing is computed for a function in which no block has enough atoms to fill the file.
 
 use std::ops::Range;
 
@@ -32,7 +32,9 @@ impl Outlook {
         let mut starts = vec![0];
         func.blocks().for_each(|block| starts.push(starts[block.index()] + func[block].insts.len() as u32));
         let mut outlook = Self { starts, ..Self::default() };
-        if 2 * atoms.data.len() < limit.into() {
+        let mut counts: Vec<usize> = func.blocks().map(|block| liveness.at_start(block, pool).len()).collect();
+        atoms.data.iter().for_each(|atom| counts[atom.block.index()] += usize::from(atom.pool == pool));
+        if counts.into_iter().all(|count| 2 * count as u32 + SLACK <= limit.into()) {
             return outlook;
         }
         let pressures = pressures(func, atoms, liveness, pool);

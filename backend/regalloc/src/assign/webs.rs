@@ -13,7 +13,7 @@ pub struct Webs {
 
 impl Webs {
     pub fn new(atoms: &Atoms) -> Self {
-        let count = if atoms.phi_flows.is_empty() { 0 } else { atoms.data.len() };
+        let count = if atoms.phi_flows.is_empty() && atoms.tied_flows.is_empty() { 0 } else { atoms.data.len() };
         let mut webs = Self {
             roots: (0..count as u32).collect(),
             widest: (0..count as u32).map(Atom).collect(),
@@ -56,6 +56,11 @@ impl Webs {
             at = self.roots[at] as usize;
         }
         at
+    }
+
+    /// The number of an atom's web.
+    pub fn root(&self, atom: Atom) -> u32 {
+        self.roots.get(atom.index()).copied().unwrap_or(atom.0)
     }
 
     #[inline]

@@ -27,6 +27,9 @@ const FRAGMENTATION: u32 = 32;
 
 /// Schedules a function. Its count of VGPRs becomes the most that keep the occupancy which the schedule aims at.
 pub fn schedule(func: &mut Function, target: Target) {
+    if crate::parking::is_needed(func) {
+        return;
+    }
     let atoms = Atoms::new(func, target);
     let liveness = Liveness::new(func, &atoms);
     let mut tracker = Tracker::new(func, &atoms);

@@ -1,3 +1,4 @@
+; WAVE32: the matrices have other types in wave64, as in `matrices-in-wave64.ll`.
 ; RUN: gcn compile --mcpu gfx1201 --filetype asm -o -
 ; CHECK: v_swmmac_f32_16x16x32_f16 v[0:7], v[8:11], v[12:19], v20 index_key:1
 

@@ -1,4 +1,5 @@
 ; The result is written early, so it cannot stay in the registers of A.
+; WAVE32: the matrices have other types in wave64, as in `matrices-in-wave64.ll`.
 ; RUN: gcn compile --mcpu gfx1201 --filetype asm -o -
 ; CHECK: v_swmmac_f16_16x16x32_f16 v[{{[1-9].*}}], v[0:3], v[4:11], v12
 

@@ -1,3 +1,4 @@
+; WAVE32: the matrices have other types in wave64, as in `matrices-in-wave64.ll`.
 ; RUN: gcn compile --mcpu gfx1100 --filetype asm -o -
 ; CHECK: v_wmma_f16_16x16x16_f16 v[8:15], v[0:7], v[0:7], v[8:15] op_sel:[0,0,1]
 

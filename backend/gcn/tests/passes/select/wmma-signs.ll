@@ -1,3 +1,4 @@
+; WAVE32: the matrices have other types in wave64, as in `matrices-in-wave64.ll`.
 ; RUN: gcn compile --mcpu gfx1201 --filetype asm -o -
 ; CHECK: v_wmma_f32_16x16x16_f16 {{.*}} neg_lo:[1,0,0] neg_hi:[1,0,1]
 

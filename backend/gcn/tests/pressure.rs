@@ -1,0 +1,145 @@
+//! Generated kernels with more live values than registers. Each must give what it gives with room to spare.
+
+use std::fmt::Write;
+
+use gcn::emulator::{Argument, Launch};
+use gcn::{Compiled, Compiler, Options};
+
+const LANES: u32 = 64;
+
+/// A kernel whose body has the buffer at `%at`, which is `stride` bytes further for each lane.
+fn compile(cpu: &str, attributes: &str, stride: u32, body: &str) -> Compiled {
+    let source = format!(
+        "define amdgpu_kernel void @k(ptr addrspace(1) %data) \"amdgpu-flat-work-group-size\"=\"64,64\" {attributes} {{
+         entry:
+           %lane = call i32 @llvm.amdgcn.workitem.id.x()
+           %at = getelementptr [{stride} x i8], ptr addrspace(1) %data, i32 %lane
+           {body}
+           ret void
+         }}"
+    );
+    let options = Options { verify: true, ..Options::for_cpu(cpu) };
+    Compiler::new(options).compile(source.as_bytes()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The buffer afterwards. It starts as small positive numbers of half or single precision.
+fn run(compiled: &Compiled, stride: u32) -> Vec<u8> {
+    let halves = (0..LANES * stride / 2).map(|index| 0x3800 + (index * 37 % 1024) as u16);
+    let mut launch =
+        Launch::new(&[LANES], &[LANES], vec![Argument::Buffer(halves.flat_map(u16::to_le_bytes).collect())]);
+    launch.run(&compiled.bytes).unwrap();
+    launch.arguments[0].as_buffer().unwrap().to_vec()
+}
+
+fn lines(count: u32, line: impl Fn(u32) -> String) -> String {
+    (0..count).fold(String::new(), |mut text, index| {
+        writeln!(text, "{}", line(index)).unwrap();
+        text
+    })
+}
+
+#[test]
+fn halves_are_moved_and_spilled_beside_words() {
+    let made = lines(60, |i| {
+        format!(
+            "%w{i} = load volatile float, ptr addrspace(1) %at
+             %s{i} = fadd float %w{i}, {i}.0
+             %h{i} = fptrunc float %s{i} to half"
+        )
+    });
+    let used = lines(60, |i| {
+        format!(
+            "%wide{i} = load volatile <8 x half>, ptr addrspace(1) %at
+             %e{i} = extractelement <8 x half> %wide{i}, i32 {}
+             %m{i} = fmul half %h{}, %e{i}
+             %t{} = fsub half %m{i}, %t{i}",
+            i % 8,
+            i * 7 % 60,
+            i + 1
+        )
+    });
+    let between = "call void asm sideeffect \"\", \"\"()\n %t0 = fadd half %h0, %h1";
+    let body = format!("{made}{between}\n{used} store half %t60, ptr addrspace(1) %at");
+    let expected = run(&compile("gfx1030", "", 16, &body), 16);
+    let (roomy, tight) =
+        (compile("gfx1100", "", 16, &body), compile("gfx1100", "\"amdgpu-num-vgpr\"=\"20\"", 16, &body));
+    assert!(
+        roomy.kernels[0].resources.vgprs < 60 && tight.kernels[0].resources.spilled_vgprs > 0,
+        "{}{}",
+        roomy.kernels[0],
+        tight.kernels[0]
+    );
+    assert_eq!([run(&roomy, 16), run(&tight, 16)], [expected.clone(), expected]);
+}
+
+#[test]
+fn sums_go_to_agprs_when_the_vgprs_are_too_few() {
+    const SUM: &str = "<32 x float>";
+    let phis = lines(9, |i| format!("%c{i} = phi {SUM} [splat (float {i}.5), %entry], [%d{i}, %loop]"));
+    let products = lines(9, |i| {
+        format!(
+            "%d{i} = call {SUM} @llvm.amdgcn.mfma.f32.32x32x1f32(float %a, float %a, {SUM} %c{i}, i32 0, i32 0, i32 0)"
+        )
+    });
+    let stores = lines(9, |i| {
+        format!(
+            "%p{i} = getelementptr {SUM}, ptr addrspace(1) %at, i32 {i}\n store {SUM} %d{i}, ptr addrspace(1) %p{i}"
+        )
+    });
+    let body = format!(
+        "br label %loop
+         loop:
+           %i = phi i32 [0, %entry], [%next, %loop]
+           {phis}
+           %a = load volatile float, ptr addrspace(1) %at
+           {products}
+           %next = add i32 %i, 1
+           %goes_on = icmp ult i32 %next, 3
+           br i1 %goes_on, label %loop, label %done
+         done:
+           {stores}"
+    );
+    let [with, without] =
+        ["", "\"amdgpu-agpr-alloc\"=\"0\""].map(|attribute| compile("gfx942", attribute, 1152, &body));
+    let text = gcn::disassemble(&with.bytes).unwrap();
+    assert!(
+        text.contains("v_mfma_f32_32x32x1_2b_f32 a[") && with.kernels[0].resources.scratch_bytes == 0,
+        "{}",
+        with.kernels[0]
+    );
+    assert!(
+        without.kernels[0].resources.agprs == 0 && without.kernels[0].resources.scratch_bytes > 0,
+        "{}",
+        without.kernels[0]
+    );
+    assert_eq!(run(&with, 1152), run(&without, 1152));
+}
+
+#[test]
+fn masks_and_values_of_a_deep_nest_are_parked() {
+    const DEPTH: u32 = 500;
+    let opening = lines(DEPTH, |i| {
+        format!(
+            "%x{i} = mul i32 %lane, {}
+             %c{i} = icmp ugt i32 %lane, {}
+             br i1 %c{i}, label %then{i}, label %join{i}
+             then{i}:",
+            2 * i + 3,
+            i / 10
+        )
+    });
+    let closing = lines(DEPTH, |level| {
+        let i = DEPTH - 1 - level;
+        format!(
+            "br label %join{i}
+             join{i}:
+               %old{i} = load i32, ptr addrspace(1) %at
+               %new{i} = add i32 %old{i}, %x{i}
+               store i32 %new{i}, ptr addrspace(1) %at"
+        )
+    });
+    let compiled = compile("gfx942", "", 4, &format!("store i32 0, ptr addrspace(1) %at\n{opening}{closing}"));
+    let total =
+        |lane: u32| (0..DEPTH).filter(|&i| i == 0 || lane > (i - 1) / 10).map(|i| lane * (2 * i + 3)).sum::<u32>();
+    assert_eq!(run(&compiled, 4), (0..LANES).flat_map(|lane| total(lane).to_le_bytes()).collect::<Vec<_>>());
+}

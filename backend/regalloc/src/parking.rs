@@ -1,0 +1,113 @@
+//! Keeps liveness linear in a function where very many values live through very many blocks.
+//!
+//! Such values could not all stay in registers anyway. Each is *parked*: stored in a slot of its own where it is made,
+//! and loaded again for each use that is far away. Liveness then has nothing to follow.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use gcn_isa::{Opcode, RegFile, Target};
+use gcn_mir::{Block, Function, Graph, Head, Inst, Operand, Value};
+
+/// A use is far if the value must live through more blocks than this to reach it.
+const NEAR: usize = 48;
+/// The blocks that all values together may live through: so many for each instruction, and so many besides.
+const BLOCKS_FOR_EACH: usize = 16;
+const BLOCKS_IN_ANY_CASE: usize = 1 << 19;
+
+struct FarUse {
+    value: Value,
+    user: Inst,
+    index: usize,
+    /// Where it is read, which for a phi is a predecessor.
+    block: Block,
+    /// The block that defines the value, and the last that the value must live through.
+    span: (usize, usize),
+}
+
+/// The far uses by value, if there are too many.
+fn excess(func: &Function) -> Option<Vec<FarUse>> {
+    (func.block_count() > NEAR && func.block_count() * func.value_count() > BLOCKS_IN_ANY_CASE).then_some(())?;
+    let homes = func.blocks_of_insts();
+    let mut uses = Vec::new();
+    // The headers and the latches of the loops around the block.
+    let mut loops: Vec<(Block, Block)> = Vec::new();
+    for block in func.blocks() {
+        while loops.pop_if(|open| open.1 < block).is_some() {}
+        loops.extend(
+            func.edges(Graph::Wave, block).preds.last().filter(|&&pred| pred >= block).map(|&latch| (block, latch)),
+        );
+        for &user in &func[block].insts {
+            for (index, source) in func.uses(user).iter().enumerate() {
+                let Some((value, def)) = source.as_value().and_then(|value| Some((value, func.def_inst(value)?)))
+                else {
+                    continue;
+                };
+                let (home, is_phi) = (homes[def.index()], func.opcode(user) == Opcode::PHI);
+                let block = if is_phi { func.edges(func.graph_of(value), block).preds[index] } else { block };
+                let entered = loops.get(loops.partition_point(|open| open.0 <= home)).filter(|open| open.0 <= block);
+                let span = (home.index(), entered.map_or(block, |open| open.1).index());
+                if span.1 > span.0 + NEAR && !func.is_whole_wave(value) {
+                    uses.push(FarUse { value, user, index, block, span });
+                }
+            }
+        }
+    }
+    uses.sort_unstable_by_key(|it| (it.span.0, it.value, it.span.1));
+    let total: usize = by_value(&uses).map(|(last, _)| last.span.1 - last.span.0).sum();
+    (total > BLOCKS_IN_ANY_CASE + BLOCKS_FOR_EACH * func.all_insts().count()).then_some(uses)
+}
+
+/// The last use of each value, and all of them.
+fn by_value(uses: &[FarUse]) -> impl Iterator<Item = (&FarUse, &[FarUse])> {
+    uses.chunk_by(|a, b| a.value == b.value).map(|uses| (&uses[uses.len() - 1], uses))
+}
+
+/// Whether liveness would take too much space.
+pub fn is_needed(func: &Function) -> bool {
+    excess(func).is_some()
+}
+
+/// Parks the values of a function that needs it. Gives the slots that they take in the scalar file and in the vector one.
+pub fn park(func: &mut Function, target: Target) -> [u32; 2] {
+    let Some(uses) = excess(func) else { return [0; 2] };
+    let mut counts = [0; 2];
+    // For each file and size, the runs of slots with the last block in which each is taken.
+    let mut runs: rustc_hash::FxHashMap<(usize, u32), BinaryHeap<Reverse<(usize, u32)>>> = Default::default();
+    // The copies to put before an instruction, and after one.
+    let mut copies: Vec<(Inst, bool, Inst)> = Vec::new();
+    for (&FarUse { value, span: (first, last), .. }, uses) in by_value(&uses) {
+        let (Some(footprint), Some(bank), Some(def)) =
+            (func.footprint(value, target), func.bank(value), func.def_inst(value))
+        else {
+            continue;
+        };
+        let (kind, words) = (usize::from(footprint.file != RegFile::Scalar), u32::from(footprint.units.div_ceil(2)));
+        let taken = runs.entry((kind, words)).or_default();
+        let free = taken.peek().is_some_and(|run| run.0.0 < first).then(|| taken.pop()).flatten();
+        let start = free.map_or(counts[kind], |run| run.0.1);
+        counts[kind] = counts[kind].max(start + words);
+        taken.push(Reverse((last, start)));
+
+        let slot = Operand::Slot([RegFile::Scalar, RegFile::Vector][kind], start);
+        let head = Head::new(Opcode::PARALLEL_COPY, func[def].source);
+        let is_phi = |func: &Function, inst| func.opcode(inst) == Opcode::PHI;
+        let after = func.phis(Block::at(first)).last().copied().filter(|_| is_phi(func, def)).unwrap_or(def);
+        copies.push((after, true, func.new_inst(head, [slot], [value])));
+        for &FarUse { user, index, block, .. } in uses {
+            let again = func.new_value_in(bank, func.ty(value));
+            func.replace_arg(user, index, again);
+            let before = if is_phi(func, user) { func.terminator(block) } else { user };
+            copies.push((before, false, func.new_inst(head, [again], [slot])));
+        }
+    }
+    copies.sort_unstable();
+    for block in func.blocks() {
+        for inst in std::mem::take(&mut func[block].insts) {
+            let own = copies[copies.partition_point(|copy| copy.0 < inst)..].iter().take_while(|copy| copy.0 == inst);
+            let those = |is_after| own.clone().filter(move |copy| copy.1 == is_after).map(|copy| copy.2);
+            func[block].insts.extend(those(false).chain([inst]).chain(those(true)));
+        }
+    }
+    counts
+}

@@ -1,0 +1,70 @@
+"""The renderer, with the real tinygrad. What it compiles goes through tinygrad's loader, and runs on the emulator."""
+
+import pickle
+import struct
+import subprocess
+import sys
+
+import gcn_backend as gcn
+import numpy as np
+import pytest
+from gcn_backend.tinygrad import GCNCompiler, GCNRenderer, enable
+from tinygrad import Context, Device, Tensor, dtypes
+from tinygrad.codegen import to_program
+from tinygrad.helpers import Target
+from tinygrad.runtime.support.elf import elf_loader
+from tinygrad.uop.ops import Ops
+
+R_AMDGPU_REL64 = 5
+ENTRY_OFFSET = 16
+
+
+def build(function, cpu, *shapes):
+    """The object and the launch of an expression that is one kernel."""
+    with Context(DEV="NULL", CACHELEVEL=0):
+        (call,) = function(*(Tensor.empty(*shape) for shape in shapes)).schedule_linear().src
+        program = to_program(call.src[0], GCNRenderer(Target("AMD", "GCN", cpu)))
+    return next(part.arg for part in program.src if part.op is Ops.BINARY), program.arg
+
+
+@pytest.mark.parametrize("cpu", ["gfx942", "gfx1100", "gfx1201"])
+def test_a_product_of_matrices_is_right(cpu):
+    code, info = build(lambda a, b: (a @ b).relu(), cpu, (16, 24), (24, 32))
+    a, b = (np.random.default_rng(1).integers(-4, 4, shape).astype(np.float32) for shape in [(16, 24), (24, 32)])
+    out = np.zeros((16, 32), dtype=np.float32)
+    gcn.run(code, [out, a, b], np.multiply(info.global_size, info.local_size).tolist(), info.local_size)
+    assert np.array_equal(out, np.maximum(a @ b, 0))
+
+
+@pytest.mark.parametrize("function", [lambda a: a.exp().sum(1), lambda a: a.cast(dtypes.fp8e4m3).contiguous()])
+def test_tinygrads_loader_finds_the_descriptor_and_the_code(function):
+    image, sections, relocations = elf_loader(build(function, "gfx950", (8, 64))[0])
+    address = {section.name: section.header.sh_addr for section in sections}
+    for place, symbol, kind, addend in relocations:
+        assert kind == R_AMDGPU_REL64
+        image[place : place + 8] = struct.pack("<q", symbol - place + addend)
+    (entry,) = struct.unpack_from("<q", image, address[".rodata"] + ENTRY_OFFSET)
+    assert address[".rodata"] + entry == address[".text"]
+
+
+def test_a_worker_process_gets_the_same_compiler():
+    assert isinstance(pickle.loads(pickle.dumps(GCNRenderer(Target("AMD", "GCN", "gfx1100")))).compiler, GCNCompiler)
+
+
+def test_enable_puts_it_first_once():
+    before = list(Device["NULL"].renderers)
+    enable("NULL")
+    enable("NULL")
+    assert Device["NULL"].renderers == [GCNRenderer, *before]
+    Device["NULL"].renderers.remove(GCNRenderer)
+
+
+def test_llvm_is_never_loaded():
+    program = """
+import sys
+from gcn_backend.tinygrad import GCNRenderer
+from tinygrad.helpers import Target
+GCNRenderer(Target("AMD", "GCN", "gfx1100"))
+print([name for name in sys.modules if name.endswith(("autogen.llvm", "compiler_llvm"))])
+"""
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "[]\n"
