@@ -68,12 +68,15 @@ pub fn is_needed(func: &Function) -> bool {
     excess(func).is_some()
 }
 
+/// Runs of slots: the last block in which each is taken, and its first slot.
+type Runs = BinaryHeap<Reverse<(usize, u32)>>;
+
 /// Parks the values of a function that needs it. Gives the slots that they take in the scalar file and in the vector one.
 pub fn park(func: &mut Function, target: Target) -> [u32; 2] {
     let Some(uses) = excess(func) else { return [0; 2] };
     let mut counts = [0; 2];
-    // For each file and size, the runs of slots with the last block in which each is taken.
-    let mut runs: rustc_hash::FxHashMap<(usize, u32), BinaryHeap<Reverse<(usize, u32)>>> = Default::default();
+    // By file and size.
+    let mut runs: rustc_hash::FxHashMap<(usize, u32), Runs> = Default::default();
     // The copies to put before an instruction, and after one.
     let mut copies: Vec<(Inst, bool, Inst)> = Vec::new();
     for (&FarUse { value, span: (first, last), .. }, uses) in by_value(&uses) {

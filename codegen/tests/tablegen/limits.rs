@@ -30,6 +30,13 @@ fn statements() {
 }
 
 #[test]
+fn an_error_deep_in_dags_is_found_once() {
+    for opening in ["(a[", "(a{", "(a # ", "(a # b["] {
+        assert_refused(&format!("defvar v = {};", opening.repeat(limits::NESTING / 3)), "expected");
+    }
+}
+
+#[test]
 fn values_and_types_that_nest_through_names() {
     let count = limits::NESTING + 1;
     assert_refused(&chain("defvar v0 = 1;", count, |new, old| format!("defvar v{new} = [v{old}];")), "nested lists");

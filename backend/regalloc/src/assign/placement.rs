@@ -153,7 +153,7 @@ impl Assigner<'_> {
     /// The run of `usable` whose atoms are fewest and needed last.
     pub(super) fn cheapest_run(&self, usable: Units, length: u16) -> Option<u16> {
         let cost_at = |unit: u16| {
-            let is_counted = |atom: &Atom| unit % 2 == 0 || length == 1 || self.size(*atom) == 1;
+            let is_counted = |atom: &Atom| unit.is_multiple_of(2) || length == 1 || self.size(*atom) == 1;
             let atom = self.state.owner(unit).filter(is_counted)?;
             let is_constant = matches!(self.state.homes[atom.index()].backing, Backing::Constant(_));
             Some(self.outlook.eviction_cost(atom, self.now, is_constant))
