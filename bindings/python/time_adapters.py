@@ -11,16 +11,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import gcn_backend.triton
 import triton
 import triton.language as tl
-from gcn_backend.tinygrad import GCNRenderer
 from tinygrad import Context, Tensor, dtypes
 from tinygrad.codegen import do_to_program
 from tinygrad.helpers import Target
 from tinygrad.renderer.llvmir import AMDLLVMRenderer
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
+
+import gcn_backend.triton
+from gcn_backend.tinygrad import GCNRenderer
 
 CPU, LANES, RUNS = "gfx942", 64, 5
 

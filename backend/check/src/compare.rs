@@ -17,7 +17,7 @@ pub struct Mismatch {
 }
 
 pub fn compare(graph: &Graph, wave: &Wave, tally: &mut Tally) {
-    let ty = graph.rule.source().ty();
+    let ty = packed_floats(graph).unwrap_or(graph.rule.source().ty());
     let mut result = wave.columns[graph.result].clone();
     if ty == Type::I1 && graph.rule.kind().unit() == Some(Unit::Vector) {
         result = Column::of_mask(result.scalar(wave.lanes).unwrap_or(0), wave.lanes);
@@ -38,6 +38,17 @@ pub fn compare(graph: &Graph, wave: &Wave, tally: &mut Tally) {
             tally.worst = Some(Mismatch { distance, text: sample.describe(ty, expected, found, distance) });
         }
     }
+}
+
+fn moves_bits(opcode: Opcode) -> bool {
+    matches!(opcode, Opcode::G_FNEG | Opcode::G_FABS | Opcode::G_FCOPYSIGN | Opcode::G_SELECT)
+}
+
+/// The vector that a word holds, if the root packs two results of narrowing. Their NaNs are as open as a vector's.
+fn packed_floats(graph: &Graph) -> Option<Type> {
+    let (Operator { opcode: Opcode::G_PACK, .. }, &[low, high]) = graph.operation(graph.root)? else { return None };
+    let (low, high) = (graph.operation(low)?.0, graph.operation(high)?.0);
+    (low == high && low.opcode == Opcode::G_FPTRUNC).then(|| low.result.with_lanes(2))
 }
 
 struct Sample<'a> {
@@ -95,9 +106,7 @@ impl Sample<'_> {
 
     /// By how many units the elements differ at most, or 0 if that is within the tolerance.
     fn distance(&self, ty: Type, expected: u64, found: u64) -> u64 {
-        let moves_bits =
-            matches!(self.graph.rule.root(), Opcode::G_FNEG | Opcode::G_FABS | Opcode::G_FCOPYSIGN | Opcode::G_SELECT);
-        if expected == found || !ty.is_float() || moves_bits {
+        if expected == found || !ty.is_float() || moves_bits(self.graph.rule.root()) {
             return u64::from(expected != found);
         }
         let ((ulps, absolute_error), width) = (self.graph.rule.tolerance(), ty.scalar_bits());

@@ -298,9 +298,11 @@ mod tests {
     #[test]
     fn a_lost_copy_on_a_back_edge_is_caught() {
         assert!(!accepts(|func| {
-            let latch = func.blocks().nth(2).unwrap();
-            let copies = func[latch].insts.len() - 1;
-            func[latch].insts.drain(..copies);
+            // The copy is in the latch, or before the branch that leads there.
+            let last_copy = func.all_insts().filter(|&inst| func.opcode(inst) == Opcode::PARALLEL_COPY).last().unwrap();
+            for block in func.blocks().collect::<Vec<_>>() {
+                func[block].insts.retain(|&inst| inst != last_copy);
+            }
         }));
     }
 

@@ -3,9 +3,10 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-import gcn_backend as gcn
 import numpy as np
 import pytest
+
+import gcn_backend as gcn
 
 SCALE = """
 define amdgpu_kernel void @scale(ptr addrspace(1) %data, float %factor) {

@@ -5,15 +5,16 @@ import struct
 import subprocess
 import sys
 
-import gcn_backend as gcn
 import numpy as np
 import pytest
-from gcn_backend.tinygrad import GCNCompiler, GCNRenderer, enable
 from tinygrad import Context, Device, Tensor, dtypes
 from tinygrad.codegen import to_program
 from tinygrad.helpers import Target
 from tinygrad.runtime.support.elf import elf_loader
 from tinygrad.uop.ops import Ops
+
+import gcn_backend as gcn
+from gcn_backend.tinygrad import GCNCompiler, GCNRenderer, enable
 
 R_AMDGPU_REL64 = 5
 ENTRY_OFFSET = 16

@@ -2,14 +2,15 @@
 
 import warnings
 
-import gcn_backend as gcn
-import gcn_backend.triton as adapter
 import numpy as np
 import pytest
 import triton
 import triton.language as tl
 from triton.backends.compiler import GPUTarget
 from triton.compiler import ASTSource
+
+import gcn_backend as gcn
+import gcn_backend.triton as adapter
 
 
 @triton.jit

@@ -143,7 +143,7 @@ fn arguments_that_do_not_fit_are_refused() {
 fn an_unknown_kernel_and_too_much_lds_are_refused() {
     let mut kernel = Kernel::new("gfx1100", "");
     kernel.launch.kernel = Some("tset".into());
-    assert_eq!(refusal(kernel), "there is no kernel `tset`; the code object has test");
+    assert_eq!(refusal(kernel), "there is no kernel `tset`; did you mean `test`?");
     let mut kernel = Kernel::new("gfx1100", "");
     kernel.launch.dynamic_lds = u32::MAX;
     assert!(refusal(kernel).contains("the limit is 65536"));

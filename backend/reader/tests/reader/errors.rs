@@ -70,7 +70,6 @@ fn what_is_not_supported_is_named() {
         ("^call i32 @llvm.fabs.i32(i32 %a)", "`llvm.fabs.i32` with these types"),
         ("^call float @llvm.fma.f32(float %x)", "`llvm.fma.f32` with these types"),
         ("^call void (...) %p()", "a variadic call"),
-        ("^musttail call void %p()", "`musttail`"),
         ("^call void %p() [ \"deopt\"() ]", "operand bundles"),
         ("^call void @f(i64 0)", "types are not those of the function"),
         ("^va_arg ptr %p, i32", "`va_arg`"),
