@@ -299,7 +299,7 @@ mod tests {
     fn a_lost_copy_on_a_back_edge_is_caught() {
         assert!(!accepts(|func| {
             // The copy is in the latch, or before the branch that leads there.
-            let last_copy = func.all_insts().filter(|&inst| func.opcode(inst) == Opcode::PARALLEL_COPY).last().unwrap();
+            let last_copy = func.all_insts().rfind(|&inst| func.opcode(inst) == Opcode::PARALLEL_COPY).unwrap();
             for block in func.blocks().collect::<Vec<_>>() {
                 func[block].insts.retain(|&inst| inst != last_copy);
             }
