@@ -31,12 +31,14 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
         let is_plain = access.get::<&str>("Half")?.is_empty()
             && access.get::<u8>("Stride")? == 0
             && !access.get::<bool>("AddsLane")?;
-        let (operation, bits) = (access.get("Operation")?, Type::from_record(access.get("Ty")?)?.bits());
+        let (operation, bits) = (access.get::<&str>("Operation")?, Type::from_record(access.get("Ty")?)?.bits());
         let opcode = format_ident!("{}", instruction.record.name());
         if matches!(operation, "Load" | "LoadSigned" | "Store") {
             transfers.entry((*addressing, bits)).or_default().push(opcode.clone());
         }
-        if is_plain {
+        // Some atomics of the LDS have only an address, and find their operand in memory.
+        let lacks_data = *addressing == "Lds" && !operation.starts_with("Load") && instruction.sources().len() < 2;
+        if is_plain && !lacks_data {
             candidates.entry((*addressing, operation, bits)).or_default().push(opcode);
         }
     }
