@@ -2,7 +2,7 @@
 ; RUN: gcn run %everywhere --global 3 --local 3 i32[3]:-1
 ; CHECK: :0,31,62{{\n}}
 
-define i32 @scaled(i32 %a, i32 %b) {
+define i32 @scaled(i32 %a, i32 %b) #0 {
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
   %product = mul i32 %a, %b
   %sum = add i32 %product, %lane
@@ -22,3 +22,7 @@ define amdgpu_kernel void @k(ptr addrspace(1) %out) {
   store i32 %result, ptr addrspace(1) %at
   ret void
 }
+
+; With every input kept across the first call, `swapped` needs more SGPRs than llc's kernels assume of an outside callee.
+attributes #0 = { "amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr" "amdgpu-no-implicitarg-ptr" "amdgpu-no-dispatch-id"
+                  "amdgpu-no-workgroup-id-y" "amdgpu-no-workgroup-id-z" "amdgpu-no-lds-kernel-id" }
