@@ -21,8 +21,8 @@ def axpy(x, y, count, BLOCK: tl.constexpr):
 
 @triton.jit
 def greet(x, y, count, BLOCK: tl.constexpr):
-    # LLVM knows this constraint, and gcn does not.
-    tl.inline_asm_elementwise("; $1", "=v,^VA", [tl.load(x + tl.arange(0, BLOCK))], tl.float32, False, 1)
+    # LLVM takes data in inline assembly, and gcn does not.
+    tl.inline_asm_elementwise(".long 0xffffffff", "=v,v", [tl.load(x + tl.arange(0, BLOCK))], tl.float32, False, 1)
 
 
 @pytest.fixture(autouse=True)
