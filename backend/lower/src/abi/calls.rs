@@ -43,7 +43,16 @@ pub(super) fn tail_call(func: &Function, target: Target) -> Option<Inst> {
         && words <= target.convention().argument_vgprs().count()
         && (func.uses(exit).is_empty() || func.args(exit).eq(func.results(call)))
         && layout_in_memory(func, func.results(call)).is_none();
-    (is_marked && can_jump).then_some(call)
+    (is_marked && can_jump && takes_only_vgprs(func, target)).then_some(call)
+}
+
+/// A function with arguments on the stack must not give up its frame. The next one would save whole VGPRs there, over
+/// the arguments of the lanes that still wait for their turn at a divergent call.
+fn takes_only_vgprs(func: &Function, target: Target) -> bool {
+    let arguments = func.all_insts().filter(|&inst| func.opcode(inst) == Opcode::G_ARGUMENT);
+    let words: usize = arguments.map(|inst| word_count(func.ty(func.result(inst)))).sum();
+    words <= target.convention().argument_vgprs().count()
+        && func.attributes.parameters.iter().all(|it| it.passing != Passing::InMemory && !it.in_register)
 }
 
 impl Abi<'_> {

@@ -77,7 +77,9 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
             }
             Opcode::G_CALL if func[inst].memory.flags.contains(MemoryFlags::MUST_TAIL) => {
                 return Err(Error::unsupported(func[inst].source, "a `musttail` call that cannot be a jump")
-                    .with_help("it must name its callee, pass only registers, and lead to the function's one return"));
+                    .with_help(
+                        "it must name its callee, take and pass only VGPRs, and lead to the function's one return",
+                    ));
             }
             Opcode::G_CALL => {
                 func.resources.has_calls = true;
