@@ -25,6 +25,22 @@ impl Demand {
     }
 }
 
+impl std::ops::Add for Demand {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.combined(other, |a, b| a + b)
+    }
+}
+
+impl std::ops::Sub for Demand {
+    type Output = Self;
+
+    fn sub(self, other: Self) -> Self {
+        self.combined(other, |a, b| a - b)
+    }
+}
+
 /// The kinds of memory that cannot overlap. As a set, each has a bit.
 const SPACES: [Space; 3] = [Space::Global, Space::Local, Space::Private];
 /// In a set of memories: the order of all instructions, whether they touch memory or not.

@@ -274,10 +274,13 @@ impl Issue<'_> {
         let (order, demands) = (&self.plan.0, &self.plan.1);
         let (mut peak, mut passed) = (demands[position], self.body.nodes[order[position] as usize].scc);
         let mut is_scc_live = passed.contains(Scc::READS);
+        // What the nodes that have risen add to the planned demand from here on. It is part of the actual demand already.
+        let mut risen = Demand::default();
         for place in position + 1..order.len().min(position + window) {
             let node = order[place];
-            peak = peak.combined(demands[place], i32::max);
+            peak = peak.combined(demands[place] - risen, i32::max);
             if self.done[node as usize].time != NEVER {
+                risen = risen + demands[place + 1] - demands[place];
                 continue;
             }
             let scc = self.body.nodes[node as usize].scc;
@@ -296,11 +299,11 @@ impl Issue<'_> {
             }
             let early = self.tracker.demand.combined(demands[position], |now, planned| (now - planned).max(0));
             let results = self.body.results(node);
-            let needed =
-                peak.combined(early, |a, b| a + b).combined(results, |sum, more| if more > 0 { sum + more } else { 0 });
+            let needed = (peak + early).combined(results, |sum, more| if more > 0 { sum + more } else { 0 });
             if is_enough(self) || !needed.fits(self.limit) {
                 return;
             }
+            risen = risen + demands[place + 1] - demands[place];
             self.issue(node);
             reader.inspect(|&reader| self.issue(reader));
         }
