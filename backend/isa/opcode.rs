@@ -10,7 +10,7 @@ use crate::target::{Features, Target};
 use crate::types::{Type, TypeKind};
 
 generated!("opcodes");
-generated!("in_place");
+generated!("variants");
 
 /// An operation or an instruction. An instruction has one opcode for all its forms and generations.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

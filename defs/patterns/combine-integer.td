@@ -44,6 +44,9 @@ def : Combine<(sbfe (lshr i32:$x, $offset), 0, $width), (sbfe $x, $offset, $widt
               (all (ule (add $offset, $width), 32), (ult (or $offset, $width), 32))> { let Priority = -1; }
 def : Combine<(shl (and i32:$x, $k), $n), (shl $x, $n), (all (eq (shl (xor $k, -1), $n), 0))>;
 def : Combine<(fshr i32:$x, $y, 0), (i32 $y)>;
+// Where halves are registers, the amount of a funnel is one, and LLVM's assembler takes no wider literal for it.
+def : Combine<(fshr i32:$x, $y, $k), (fshr $x, $y, (and $k, 31)), (all (ugt $k, 31))>;
+def : Combine<(alignbyte $x, $y, $k), (alignbyte $x, $y, (and $k, 3)), (all (ugt $k, 3))>;
 
 // 64-bit shifts by constants, where a word is known.
 

@@ -4,6 +4,7 @@
 //! [`lower_memory_model`], [`shrink_instructions`], [`pair_instructions`],
 //! [`insert_waits`], [`fix_hazards`] and [`insert_hints`].
 
+mod compares;
 mod copies;
 mod dual;
 mod flow;

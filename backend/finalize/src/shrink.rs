@@ -16,6 +16,10 @@ pub fn shrink_instructions(func: &mut Function, target: Target) {
         });
         func[block].insts = insts;
     }
+    // The text of inline assembly may use registers in ways that its instructions do not show.
+    if func.attributes.assembly.is_empty() {
+        func.blocks().for_each(|block| crate::compares::compare_into_exec(func, block, target));
+    }
 }
 
 fn accumulate_in_place(func: &mut Function, inst: Inst, target: Target) {

@@ -41,12 +41,13 @@ const fn optional(name: &'static str, phase: Phase, run: fn(&mut Function, &Cont
 #[rustfmt::skip]
 #[allow(clippy::unit_arg)]
 pub static PASSES: &[Pass] = &[
-    needed("expand", Phase::Generic, |f, cx| gcn_lower::expand_operations(f, cx.target)),
+    needed("expand", Phase::Generic, |f, cx| gcn_lower::expand_operations(f, cx.target, cx.options.optimize)),
     needed("normalize-cfg", Phase::Generic, |f, _| gcn_lower::normalize_cfg(f)),
     optional("promote-allocas", Phase::Normalized, |f, _| Ok(gcn_lower::promote_allocas(f))),
     needed("lower-abi", Phase::Normalized, |f, cx| gcn_lower::lower_abi(f, cx.symbols, cx.linkage, cx.target)),
     needed("legalize", Phase::Lowered, |f, cx| gcn_lower::legalize(f, cx.target, cx.rules)),
     optional("hoist", Phase::Legalized, |f, _| Ok(gcn_lower::hoist_invariants(f))),
+    optional("reduce-strength", Phase::Legalized, |f, _| Ok(gcn_lower::reduce_strength(f))),
     optional("test-next-count", Phase::Legalized, |f, _| Ok(gcn_lower::test_next_counts(f))),
     optional("mark-unclobbered", Phase::Legalized, |f, _| Ok(gcn_lower::mark_unclobbered(f))),
     optional("merge-accesses", Phase::Legalized, |f, _| Ok(gcn_lower::merge_accesses(f))),

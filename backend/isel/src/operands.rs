@@ -169,7 +169,9 @@ impl Selection<'_> {
                     && opcode.has_short_form(self.target)
             };
             let room = if flags.contains(Flags::NARROW_BUS) { 1 } else { self.target.processor().constant_bus_limit };
-            (room, self.target.has(Feature::Vop3Literal) || fits_short_form())
+            // LLVM gives `v_writelane` no literal.
+            let has_long_literal = self.target.has(Feature::Vop3Literal) && opcode != Opcode::V_WRITELANE_B32;
+            (room, has_long_literal || fits_short_form())
         } else {
             (u32::MAX, true)
         };

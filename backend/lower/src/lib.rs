@@ -14,7 +14,9 @@ mod promote;
 pub use abi::{KernargLayout, Linkage, lower_abi};
 pub use cfg::normalize_cfg;
 pub use expand::expand_operations;
-pub use improve::{hoist_invariants, mark_unclobbered, merge_accesses, sink_operations, test_next_counts};
+pub use improve::{
+    hoist_invariants, mark_unclobbered, merge_accesses, reduce_strength, sink_operations, test_next_counts,
+};
 pub use inline::inline_calls;
 pub use legalize::legalize;
 pub use promote::promote_allocas;

@@ -127,6 +127,8 @@ fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
             Operand::Imm { .. } => Accepts::INLINE | Accepts::LITERAL | Accepts::IMMEDIATE | Accepts::LABEL,
             Operand::Symbol(_) => Accepts::LITERAL,
             Operand::Block(_) => Accepts::LABEL,
+            // From gfx10 a comparison that writes exec has no other result.
+            Operand::Off if index == 0 && opcode.flags().contains(Flags::COMPARE | Flags::WRITES_EXEC) => continue,
             Operand::Off => Accepts::OFF,
             Operand::Slot(..) | Operand::Modifier(..) => Accepts::empty(),
         };

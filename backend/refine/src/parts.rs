@@ -1,15 +1,10 @@
 //! Lets an instruction read a byte or a half of a word itself, in place of a shift or a mask before it.
 
 use gcn_isa::encoding::Form;
-use gcn_isa::{Access, Feature, Flags, Half, MemoryOp, Modifier, Opcode, SourceMods};
+use gcn_isa::{Access, Feature, Flags, Half, MemoryOp, Modifier, Notation, Opcode, SourceMods};
 use gcn_mir::{Inst, Operand};
 
 use crate::{Operands, Refiner, facts};
-
-/// SDWA's number for the lower half of a word. The bytes come before it.
-const SDWA_LOWER_HALF: i32 = 4;
-/// What `dst_unused` is for a result that keeps nothing of its register.
-const SDWA_PAD: i32 = 0;
 
 /// Bits of a word that are brought down and widened.
 #[derive(Clone, Copy)]
@@ -143,6 +138,10 @@ impl Refiner<'_> {
             && target.encodings(opcode).any(is_general)
     }
 
+    fn named(&self, notation: Notation, name: &str) -> i32 {
+        notation.value(self.target, name).expect("a processor with SDWA has these names")
+    }
+
     fn select_parts(&mut self, inst: Inst) {
         let opcode = self.func.opcode(inst);
         let mut sources: Operands = self.func.uses(inst).into();
@@ -153,13 +152,13 @@ impl Refiner<'_> {
             if needs_sign && (!info.mods.contains(SourceMods::SEXT) || info.mods.contains(SourceMods::NEG)) {
                 continue;
             }
-            let first = if part.bits == 16 { SDWA_LOWER_HALF } else { 0 };
+            let first = self.named(Notation::SdwaSelect, if part.bits == 16 { "WORD_0" } else { "BYTE_0" });
             sources[index] = part.word.with_mods(if needs_sign { SourceMods::SEXT } else { source.mods() });
             sources.push(Operand::Modifier(selector, first + (part.offset / part.bits) as i32));
         }
         if sources.len() > self.func.uses(inst).len() {
             if !opcode.flags().contains(Flags::COMPARE) {
-                sources.push(Operand::Modifier(Modifier::DstUnused, SDWA_PAD));
+                sources.push(Operand::Modifier(Modifier::DstUnused, self.named(Notation::SdwaUnused, "UNUSED_PAD")));
             }
             self.rewrite(inst, opcode, &sources);
         }

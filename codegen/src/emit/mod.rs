@@ -8,7 +8,6 @@ mod definitions;
 mod descriptor;
 mod encodings;
 mod hazards;
-mod in_place;
 mod memory_model;
 mod memory_opcodes;
 mod notations;
@@ -20,6 +19,7 @@ mod registers;
 mod signatures;
 pub mod tables;
 mod timing;
+mod variants;
 
 use std::path::Path;
 
@@ -57,7 +57,7 @@ fn files(model: &Model<'_>) -> Result<Vec<(&'static str, TokenStream)>, Error> {
         ("accesses", accesses::emit(model)?),
         ("counters", counters::emit(model)?),
         ("timing", timing::emit(model)?),
-        ("in_place", in_place::emit(model)?),
+        ("variants", variants::emit(model)?),
         ("constants", constants::emit(model)?),
         ("notations", notations::emit(model, &mut texts)?),
         ("encodings", encodings::emit(model, &mut texts)?),

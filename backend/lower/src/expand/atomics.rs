@@ -89,7 +89,7 @@ impl Expander {
     }
 
     /// Swaps in the updated word until no one else has changed it meanwhile.
-    fn shared(&mut self, head: Head, args: &[Value]) -> Value {
+    pub(super) fn shared(&mut self, head: Head, args: &[Value]) -> Value {
         if has_instruction(&self.b.func, &head, self.target) {
             return self.push_atomic(head, args);
         }

@@ -84,10 +84,19 @@ impl Expander {
         self.op(Opcode::G_MBCNT_HI, &[high, count])
     }
 
+    pub(super) fn lane_number(&mut self) -> Value {
+        let all = self.b.func.constant(Type::int(self.target.wave_size()), u64::MAX);
+        self.lanes_below(all)
+    }
+
+    pub(super) fn active_lanes(&mut self) -> Value {
+        let truth = self.b.func.constant(Type::I1, 1);
+        self.b.op(Opcode::G_BALLOT, Type::int(self.target.wave_size()), &[truth])
+    }
+
     /// Each lane's bit of a mask, which may itself differ between lanes.
     fn own_bit(&mut self, mask: Value) -> Value {
-        let all = self.b.func.constant(Type::int(self.target.wave_size()), u64::MAX);
-        let lane = self.lanes_below(all);
+        let lane = self.lane_number();
         let lane = self.resize(Opcode::G_ZEXT, lane, self.ty(mask).bits());
         let shifted = self.op(Opcode::G_LSHR, &[mask, lane]);
         self.resize(Opcode::G_ZEXT, shifted, 1)
@@ -125,9 +134,7 @@ impl Expander {
     /// Takes the active lanes in turn, in a loop that all of them go round. A difference starts from zero.
     fn reduce_wave(&mut self, step: Opcode, value: Value) -> Value {
         use Opcode as O;
-        let truth = self.b.func.constant(Type::I1, 1);
-        let (active, zero) =
-            (self.b.op(O::G_BALLOT, Type::int(self.target.wave_size()), &[truth]), self.like(value, 0));
+        let (active, zero) = (self.active_lanes(), self.like(value, 0));
         let round = |this: &mut Self, state: &[Value]| {
             let [total, lanes] = [state[0], state[1]];
             let lane = this.op(O::G_CTTZ, &[lanes]);

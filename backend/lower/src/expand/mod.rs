@@ -4,6 +4,7 @@
 
 mod arithmetic;
 mod atomics;
+mod combining;
 mod conversions;
 mod lanes;
 mod library;
@@ -19,13 +20,13 @@ fn one(value: Value) -> Option<Values> {
     Some([value].into_iter().collect())
 }
 
-/// Expands a function's operations.
-pub fn expand_operations(func: &mut Function, target: Target) -> Result<()> {
-    if !func.all_insts().any(|inst| needs_expansion(func, inst, target)) {
+/// Expands a function's operations. If it `combines`, one lane does the atomic updates that all lanes make of one address.
+pub fn expand_operations(func: &mut Function, target: Target, combines: bool) -> Result<()> {
+    if !func.all_insts().any(|inst| needs_expansion(func, inst, target, combines)) {
         return Ok(());
     }
     let placeholder = Function::new(func.symbol, Default::default());
-    let mut expander = Expander { b: Builder::resume(std::mem::replace(func, placeholder)), target };
+    let mut expander = Expander { b: Builder::resume(std::mem::replace(func, placeholder)), target, combines };
     for block in expander.b.func.blocks() {
         expander.expand_block(block)?;
     }
@@ -33,16 +34,18 @@ pub fn expand_operations(func: &mut Function, target: Target) -> Result<()> {
     Ok(())
 }
 
-fn needs_expansion(func: &Function, inst: Inst, target: Target) -> bool {
+fn needs_expansion(func: &Function, inst: Inst, target: Target, combines: bool) -> bool {
     let head = &func[inst];
     head.opcode.flags().contains(Flags::EXPANDED)
-        || head.opcode.flags().contains(Flags::ATOMIC) && !atomics::is_native(func, head, target)
+        || head.opcode.flags().contains(Flags::ATOMIC)
+            && (!atomics::is_native(func, head, target) || combines && combining::is_worthwhile(func, inst, target))
         || arithmetic::is_too_wide(func, inst)
 }
 
 struct Expander {
     b: Builder,
     target: Target,
+    combines: bool,
 }
 
 impl Expander {
@@ -51,7 +54,7 @@ impl Expander {
         let (insts, succs) = (std::mem::take(&mut func[block].insts), std::mem::take(&mut func[block].lanes.succs));
         self.b.block = block;
         for inst in insts {
-            if needs_expansion(&self.b.func, inst, self.target) {
+            if needs_expansion(&self.b.func, inst, self.target, self.combines) {
                 self.b.source = self.b.func[inst].source;
                 let (args, results): (Values, Values) =
                     (self.b.func.args(inst).collect(), self.b.func.results(inst).collect());
@@ -74,6 +77,13 @@ impl Expander {
         let expanded = match head.opcode {
             Opcode::G_MEMCPY | Opcode::G_MEMMOVE | Opcode::G_MEMSET => {
                 self.transfer(head, args).map(|()| Values::new())
+            }
+            opcode
+                if opcode.flags().contains(Flags::ATOMIC)
+                    && self.combines
+                    && combining::is_worthwhile(&self.b.func, inst, self.target) =>
+            {
+                self.combined_atomic(head, args[0], args[1]).and_then(one)
             }
             opcode if opcode.flags().contains(Flags::ATOMIC) => {
                 self.atomic(head, args).map(|old| [old].into_iter().collect())

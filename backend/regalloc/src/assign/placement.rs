@@ -106,10 +106,20 @@ impl Assigner<'_> {
         let [free, spare] = [offer.free, offer.spare].map(|units| units & !(self.promised | self.resting));
         let base_for = |member: Atom, unit: Option<u16>| unit?.checked_sub(self.atoms.data[member.index()].offset);
         let hinted = members.iter().find_map(|&member| base_for(member, self.destination(member)));
+        // The words of a tuple that go round a loop replace their phis one by one.
+        let takes_over = |base: u16| {
+            let is_clear = |(unit, &member): (u16, &Atom)| {
+                let phi = self.atoms.data[member.index()].successor;
+                offer.free.has_all(unit..unit + 2) || phi < member && self.state.owner(unit) == Some(phi)
+            };
+            self.fits(&self.allocatable, base, units)
+                && free.has_all(base + data.offset..base + data.offset + length)
+                && (base..).step_by(2).zip(members).all(is_clear)
+        };
         let wished = || {
             members.iter().filter(|_| offer.follows_web).find_map(|&member| base_for(member, self.webs.wish(member)))
         };
-        let mut base = (hinted.filter(|&base| self.fits(&free, base, units)))
+        let mut base = (hinted.filter(|&base| self.fits(&free, base, units) || units > length && takes_over(base)))
             .or_else(|| wished().filter(|&base| self.fits(&free, base, units)))
             .or_else(|| base_for(first, offer.near).filter(|&base| self.fits(&spare, base, units)));
         if units > length {

@@ -1,0 +1,107 @@
+//! Turns the products of a loop's counter into counters of their own, which an addition keeps up.
+//!
+//! A multiplication of words takes the vector unit four times as long as an addition. Each new counter takes a
+//! register throughout the loop, and their number is bounded for that reason.
+
+use gcn_isa::{Opcode, Operator, Type};
+use gcn_mir::{Block, Function, Head, Inst, InstFlags, Value};
+
+const MOST_COUNTERS: usize = 3;
+
+/// Reduces the strength of each loop that holds no other.
+pub fn reduce_strength(func: &mut Function) {
+    let (mut homes, mut header) = (None, None);
+    for block in func.blocks() {
+        header = if matches!(func[block].lanes.preds[..], [_, latch] if latch > block) { Some(block) } else { header };
+        if let Some(header) = header.take_if(|header| func[*header].lanes.preds[1] == block) {
+            let homes = homes.get_or_insert_with(|| func.blocks_of_insts());
+            Loop { func, homes, header, latch: block }.reduce();
+        }
+    }
+}
+
+struct Loop<'a> {
+    func: &'a mut Function,
+    homes: &'a [Block],
+    header: Block,
+    latch: Block,
+}
+
+impl Loop<'_> {
+    fn reduce(&mut self) {
+        let mut phis = Vec::new();
+        for block in (self.header.index()..=self.latch.index()).map(Block::at) {
+            let mut insts = std::mem::take(&mut self.func[block].insts);
+            insts.retain(|&inst| {
+                let phi = (phis.len() < MOST_COUNTERS).then(|| self.make_counter(inst)).flatten();
+                phis.extend(phi);
+                phi.is_none()
+            });
+            self.func[block].insts = insts;
+        }
+        // The latch stays empty, so that the way back needs no jump of its own.
+        let mut last = self.latch;
+        while let [pred] = self.func[last].lanes.preds[..]
+            && self.func[last].insts.len() == 1
+        {
+            last = pred;
+        }
+        for (phi, step) in phis {
+            self.func[self.header].insts.insert(0, phi);
+            self.func.insert_at_end(last, step);
+        }
+    }
+
+    /// The block of the instruction that defined a value at the start. A constant is in the entry.
+    fn home(&self, value: Value) -> Option<Block> {
+        self.func.def_inst(value).map_or(Some(Block::ENTRY), |def| self.homes.get(def.index()).copied())
+    }
+
+    /// The start and the constant step of a counter of this loop.
+    fn counter(&self, value: Value) -> Option<[Value; 2]> {
+        let phi = self.func.def_inst(value).filter(|&def| self.func.opcode(def) == Opcode::PHI)?;
+        let next = (self.home(value) == Some(self.header)).then(|| self.func.arg(phi, 1))?;
+        let [same, step] = self.func.sources_if(next, on_words(Opcode::G_ADD))?;
+        (same == value && self.func.constant_bits(step).is_some()).then(|| [self.func.arg(phi, 0), step])
+    }
+
+    /// Makes a phi of a product of a counter and an invariant. Gives it with its step, which no block lists yet.
+    fn make_counter(&mut self, inst: Inst) -> Option<(Inst, Inst)> {
+        let head = self.func[inst];
+        // A product of short factors is as quick as a sum.
+        ((head.opcode, head.ty) == (Opcode::G_MUL, Type::I32) && !head.flags.contains(InstFlags::EXACT))
+            .then_some(())?;
+        let (product, [a, b]) = (self.func.result(inst), [0, 1].map(|index| self.func.arg(inst, index)));
+        let (counter, factor) = [(a, b), (b, a)].into_iter().find_map(|(counter, factor)| {
+            self.counter(counter).zip(self.home(factor).filter(|&home| home < self.header).map(|_| factor))
+        })?;
+        let [start, step] = counter.map(|value| self.scaled(value, factor, head.source));
+        let next = self.func.new_value(Type::I32);
+        self.func[inst] = Head::new(Opcode::PHI, head.source);
+        self.func.set_uses(inst, [start.into(), next.into()]);
+        Some((
+            inst,
+            self.func.new_inst(Head::new(Opcode::G_ADD, head.source).typed(Type::I32), [next], [product, step]),
+        ))
+    }
+
+    /// A product that is computed before the loop.
+    fn scaled(&mut self, value: Value, factor: Value, source: u32) -> Value {
+        match [value, factor].map(|it| self.func.constant_bits(it)) {
+            [Some(0), _] => value,
+            [Some(1), _] => factor,
+            [Some(a), Some(b)] => self.func.constant(Type::I32, a.wrapping_mul(b)),
+            _ => {
+                let product = self.func.new_value(Type::I32);
+                let inst =
+                    self.func.new_inst(Head::new(Opcode::G_MUL, source).typed(Type::I32), [product], [factor, value]);
+                self.func.insert_at_end(self.func[self.header].lanes.preds[0], inst);
+                product
+            }
+        }
+    }
+}
+
+fn on_words(opcode: Opcode) -> Operator {
+    Operator { opcode, ty: Type::I32, result: Type::I32 }
+}
