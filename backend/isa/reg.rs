@@ -68,7 +68,7 @@ impl Reg {
     /// How many 32-bit registers it touches.
     #[inline]
     pub const fn dwords(self) -> u16 {
-        (self.first % 2 + self.count).div_ceil(2)
+        (self.first % 2 + self.count + 1) >> 1
     }
 
     /// Whether it starts in the upper half of a 32-bit register.

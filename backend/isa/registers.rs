@@ -96,7 +96,7 @@ impl Reg {
     /// The whole 32-bit registers that it touches.
     #[inline]
     pub const fn whole(self) -> Self {
-        Self::new(self.file(), self.index(), self.dwords())
+        Self::from_units(self.first_unit() & !1, 2 * self.dwords())
     }
 
     /// The smallest class that has the register, if any does.

@@ -35,6 +35,6 @@ pub(crate) struct Span(pub(crate) u16, pub(crate) u8);
 impl Span {
     #[inline]
     pub(crate) fn of<T>(self, table: &'static [T]) -> &'static [T] {
-        &table[usize::from(self.0)..][..usize::from(self.1)]
+        &table[usize::from(self.0)..usize::from(self.0) + usize::from(self.1)]
     }
 }

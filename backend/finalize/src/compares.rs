@@ -16,8 +16,9 @@ const MOST_STEPS: usize = 96;
 /// never reads the SCC that this loses.
 pub(crate) fn compare_into_exec(func: &mut Function, block: Block, target: Target) {
     if target.has(Feature::Rdna) {
+        let restrict = target.mask_opcodes().and_save_exec;
         for place in 1..func[block].insts.len() {
-            if func.opcode(func[block].insts[place]) == target.mask_opcodes().and_save_exec {
+            if func.opcode(func[block].insts[place]) == restrict {
                 fuse(func, block, place, target);
             }
         }

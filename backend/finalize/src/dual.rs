@@ -124,10 +124,12 @@ impl Candidate {
     fn of(func: &Function, inst: Inst, target: Target) -> Option<Self> {
         let (opcode, operands) = (func.opcode(inst), func.operands(inst));
         let infos = opcode.operands();
-        if !opcode.flags().contains(Flags::VALU)
-            || operands.len() != infos.len()
-            || !opcode.has_form(target, Form::DualY)
-        {
+        if !opcode.flags().contains(Flags::VALU) || operands.len() != infos.len() {
+            return None;
+        }
+        let forms = target.encodings(opcode).fold(0u64, |forms, it| forms | 1 << it.layout.form as u8);
+        let [can_be_x, can_be_y] = [Form::DualX, Form::DualY].map(|form| forms >> form as u8 & 1 != 0);
+        if !can_be_y {
             return None;
         }
         let (mut scalars, mut literal) = ([None; 2], None);
@@ -151,7 +153,7 @@ impl Candidate {
             Some(1 << (u32::from(reg.index()) % count))
         };
         // The second source must be a VGPR. Where a literal factor precedes it, it is read as an addend.
-        let is_addend = infos.get(2).is_some_and(|info| info.name() == "k");
+        let is_addend = literal.is_some() && infos.get(2).is_some_and(|info| info.name() == "k");
         let second = operands.get(2 + usize::from(is_addend)).copied();
         let accumulator = infos.last().and_then(|info| info.tied).and_then(|_| bank(operands[0], 2)).unwrap_or(0);
         let banks = |first, second: Option<Operand>| {
@@ -166,7 +168,6 @@ impl Candidate {
             opcode.swapped().is_some_and(|other: Opcode| other == opcode || other.has_form(target, Form::DualX));
         let swapped = second.filter(|_| can_swap).and_then(|second| banks(second, Some(operands[1])));
         let banks = [banks(operands[1], second), swapped];
-        let can_be_x = opcode.has_form(target, Form::DualX);
         (banks != [None; 2]).then_some(Self { inst, result: operands[0].as_reg()?, can_be_x, banks, scalars, literal })
     }
 

@@ -11,6 +11,14 @@ pub(crate) struct Packet<'a> {
     pub insts: &'a [Inst],
 }
 
+impl Packet<'_> {
+    /// Visits the registers among some operands of each instruction.
+    #[inline(always)]
+    pub fn for_each_register<'f>(self, operands: impl Fn(Inst) -> &'f [Operand], mut visit: impl FnMut(Reg)) {
+        self.insts.iter().for_each(|&inst| registers(operands(inst)).for_each(&mut visit));
+    }
+}
+
 /// The packets that a list of instructions consists of.
 #[inline]
 pub(crate) fn packets<'a>(func: &'a Function, insts: &'a [Inst]) -> impl Iterator<Item = Packet<'a>> {
@@ -34,7 +42,8 @@ pub(crate) const DWORDS: usize = Reg::UNITS / 2;
 /// The places of a register's dwords in a table of [`DWORDS`] entries.
 #[inline]
 pub(crate) fn dwords(reg: Reg) -> std::ops::Range<usize> {
-    reg.units().start / 2..reg.units().end.div_ceil(2)
+    let first = usize::from(reg.first_unit() / 2);
+    first..first + usize::from(reg.dwords())
 }
 
 /// The last constant among the sources, which is what a wait or an `s_nop` is about.

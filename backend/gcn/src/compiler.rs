@@ -171,7 +171,7 @@ pub(crate) fn compile_function(
     let code = options.stop_after.is_none().then(encode).transpose()?;
     if code.is_some() {
         // The next function finds this memory in the cache.
-        func.take_code();
+        func.discard_code();
     }
     Ok((code, timings))
 }

@@ -59,11 +59,11 @@ impl Selection<'_> {
     /// Makes `tuple` of some words, with a copy of each that is not in its bank.
     pub(crate) fn collect_into(&mut self, tuple: Value, words: &[Value]) {
         let bank = self.func.bank(tuple).expect("results have banks");
-        let in_bank = |&word: &Value| {
-            if self.func.bank(word) == Some(bank) { word } else { self.private_copy(word, bank) }.into()
-        };
-        let words: SmallVec<[Operand; 8]> = words.iter().map(in_bank).collect();
-        self.push(Opcode::COLLECT, &[tuple.into()], &words);
+        let mut sources: SmallVec<[Operand; 8]> = SmallVec::new();
+        for &word in words {
+            sources.push(if self.func.bank(word) == Some(bank) { word } else { self.private_copy(word, bank) }.into());
+        }
+        self.push(Opcode::COLLECT, &[tuple.into()], &sources);
     }
 
     /// The tuple of some words in a bank, or the only one as it is.

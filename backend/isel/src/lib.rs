@@ -22,9 +22,8 @@ mod special;
 use gcn_isa::rules::{Event, RuleSet};
 use gcn_isa::{Bank, Opcode, Target, Type, Unit};
 use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Structure, Value};
-use smallvec::SmallVec;
 
-use crate::operands::RecentCopies;
+use crate::operands::{RecentCopies, Spare};
 pub use crate::patterns::PATTERNS;
 
 /// Selects the instructions of a function. `rules` are tried first, and take the place of [`PATTERNS`].
@@ -32,10 +31,6 @@ pub fn select_instructions(func: &mut Function, target: Target, rules: Option<&R
     if func.phase != Phase::Banked {
         return Err(Error::invalid(func.source, "instructions are selected only once every value has a bank"));
     }
-    let mut use_counts = vec![0; func.value_count()];
-    func.all_insts().flat_map(|inst| func.args(inst)).for_each(|value| use_counts[value.index()] += 1);
-    let count = func.all_insts().count();
-    func.reserve(count);
     let mut selector = Selection {
         structure: Structure::new(func),
         blocks: func.blocks_of_insts(),
@@ -45,13 +40,15 @@ pub fn select_instructions(func: &mut Function, target: Target, rules: Option<&R
         pending: Vec::new(),
         copies: RecentCopies::default(),
         fault: None,
-        use_counts,
+        use_counts: func.use_counts(),
+        spare: Spare::default(),
         func,
         target,
         rules,
     };
+    let (mut args, mut reversed) = (Vec::new(), Vec::new());
     for block in selector.func.blocks().rev() {
-        selector.select_block(block)?;
+        selector.select_block(block, &mut args, &mut reversed)?;
     }
     func.phase = Phase::Selected;
     Ok(())
@@ -73,31 +70,37 @@ struct Selection<'a> {
     /// Its instructions so far, in order.
     pending: Vec<Inst>,
     copies: RecentCopies,
+    spare: Spare,
     /// Why they are not right, which a pattern has no way to say.
     fault: Option<&'static str>,
 }
 
 impl Selection<'_> {
-    fn select_block(&mut self, block: Block) -> Result<()> {
+    /// `args` and `reversed` are spare room.
+    fn select_block(&mut self, block: Block, args: &mut Vec<Value>, reversed: &mut Vec<Inst>) -> Result<()> {
         self.block = block;
         self.copies.clear();
-        let insts = std::mem::take(&mut self.func[block].insts);
-        let mut reversed = Vec::with_capacity(insts.len());
-        for &inst in insts.iter().rev() {
-            let args: SmallVec<[Value; 8]> = self.func.args(inst).collect();
-            if self.func[inst].has_effect() || self.func.results(inst).any(|result| self.is_used(result)) {
-                self.select(inst, &args)?;
+        for place in (0..self.func[block].insts.len()).rev() {
+            let inst = self.func[block].insts[place];
+            args.clear();
+            self.func.args(inst).for_each(|value| args.push(value));
+            if self.func.results(inst).any(|result| self.is_used(result)) || self.func[inst].has_effect() {
+                self.select(inst, args)?;
             }
-            for value in self.pending.iter().flat_map(|&new| self.func.args(new)) {
-                self.use_counts.get_mut(value.index()).into_iter().for_each(|count| *count += 1);
+            while let Some(new) = self.pending.pop() {
+                for value in self.func.args(new) {
+                    if let Some(count) = self.use_counts.get_mut(value.index()) {
+                        *count += 1;
+                    }
+                }
+                reversed.push(new);
             }
             args.iter().for_each(|value| self.use_counts[value.index()] -= 1);
-            reversed.extend(self.pending.drain(..).rev());
             self.copies.advance();
         }
         reversed.reverse();
-        self.copies.keep_first_of_each(&mut reversed);
-        self.func[block].insts = reversed;
+        self.copies.keep_first_of_each(reversed);
+        self.func.put_insts(block, reversed);
         Ok(())
     }
 
@@ -131,17 +134,16 @@ impl Selection<'_> {
     /// Makes the results of `root` those of the instruction that was built for `value`, or else a copy of it.
     fn hand_over(&mut self, value: Value, root: Inst) {
         let Some(result) = self.func.results(root).next() else { return };
-        let is_alike = self.func.footprint(value, self.target) == self.func.footprint(result, self.target);
-        let is_read = |inst: &Inst| self.func.args(*inst).any(|arg| arg == value);
-        match self
-            .func
-            .def_inst(value)
-            .filter(|def| self.pending.last() == Some(def) && !self.pending.iter().any(is_read))
-        {
+        let func = &*self.func;
+        let is_alike = (func.bank(value), func.ty(value)) == (func.bank(result), func.ty(result))
+            || func.footprint(value, self.target) == func.footprint(result, self.target);
+        // Nothing can read the result of the last instruction yet, unless that is a shared copy.
+        match func.def_inst(value).filter(|def| self.pending.last() == Some(def)) {
             Some(def) if is_alike && !self.copies.is_shared(def) => {
-                let first = self.func.results(def).position(|result| result == value).expect("it defines the value");
-                for (index, result) in (first..).zip(self.func.results(root).collect::<SmallVec<[Value; 2]>>()) {
-                    self.func.set_result(def, index, result);
+                let first = func.results(def).position(|result| result == value).expect("it defines the value");
+                for index in 0..func.defs(root).len() {
+                    let result = self.func.defs(root)[index].as_value().expect("a generic operation defines values");
+                    self.func.set_result(def, first + index, result);
                 }
             }
             _ => {

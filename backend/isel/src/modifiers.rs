@@ -24,6 +24,7 @@ impl Selection<'_> {
         }
     }
 
+    #[inline(never)]
     fn fold_each(&mut self, opcode: Opcode, sources: &mut [Source<Value>]) {
         let flags = opcode.flags();
         for (source, info) in sources.iter_mut().zip(&opcode.operands()[opcode.def_count()..]) {
@@ -67,28 +68,32 @@ impl Selection<'_> {
     }
 
     /// The instruction that mixes precisions, if any source is widened from half precision.
-    #[inline]
+    #[inline(never)]
     fn mix(&self, opcode: Opcode, sources: &mut [Source<Value>]) -> Option<Opcode> {
+        let values = || {
+            sources.iter().filter_map(|source| if let Source::Value(value, _) = *source { Some(value) } else { None })
+        };
         // Its literal would have only 16 bits.
         let is_literal = |bits| !is_inline_constant(self.target, Type::F32, bits);
-        if sources.iter().any(|source| matches!(*source, Source::Value(value, _) if self.func.constant_bits(value).is_some_and(is_literal))) {
+        if values().all(|value| self.defined_by(value, Opcode::G_FPEXT, Type::F16).is_none())
+            || values().filter_map(|value| self.func.constant_bits(value)).any(is_literal)
+            || !self.target.supports(opcode)
+        {
             return None;
         }
-        let mut is_mixed = false;
         for source in sources {
             if let Source::Value(value, mods) = source
                 && let Some(widening) = self.defined_by(*value, Opcode::G_FPEXT, Type::F16)
-                && self.target.supports(opcode)
             {
                 let (word, is_high, is_negated) = self.locate_half(self.func.arg(widening, 0));
                 if is_negated && !mods.contains(SourceMods::ABS) {
                     mods.toggle(SourceMods::NEG);
                 }
                 mods.set(SourceMods::HIGH, is_high);
-                (*value, *mods, is_mixed) = (word, *mods | SourceMods::HALF, true);
+                (*value, *mods) = (word, *mods | SourceMods::HALF);
             }
         }
-        is_mixed.then_some(opcode)
+        Some(opcode)
     }
 
     /// The one word that both halves of a pair come from.

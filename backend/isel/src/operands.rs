@@ -7,7 +7,7 @@ use gcn_isa::{
     Accepts, Bank, Feature, Flags, Modifier, Opcode, OperandInfo, Reg, Source, SourceMods, Type, Unit,
     is_inline_constant, literal_word,
 };
-use gcn_mir::{Inst, Operand, Value, ValueDef};
+use gcn_mir::{Head, Inst, Operand, Value, ValueDef};
 use smallvec::SmallVec;
 
 use crate::Selection;
@@ -41,15 +41,25 @@ impl RecentCopies {
     }
 
     pub fn is_shared(&self, inst: Inst) -> bool {
-        self.shared.binary_search(&inst).is_ok()
+        self.shared.last() >= Some(&inst) && self.shared.binary_search(&inst).is_ok()
     }
 
     pub fn keep_first_of_each(&self, insts: &mut Vec<Inst>) {
+        if self.shared.is_empty() {
+            return;
+        }
         let mut is_listed = vec![false; self.shared.len()];
         insts.retain(|inst| {
             !self.shared.binary_search(inst).is_ok_and(|index| std::mem::replace(&mut is_listed[index], true))
         });
     }
+}
+
+/// Lists that are reused from one instruction to the next.
+#[derive(Default)]
+pub struct Spare {
+    sources: Vec<Source<Value>>,
+    operands: Vec<Operand>,
 }
 
 /// What one instruction reads through the constant bus.
@@ -65,11 +75,9 @@ impl Bus {
         self.room.checked_sub(1).inspect(|&left| self.room = left).is_some()
     }
 
+    #[inline]
     fn admits_sgpr(&mut self, value: Value) -> bool {
-        if !self.sgprs.contains(&value) && self.take() {
-            self.sgprs.push(value);
-        }
-        self.sgprs.contains(&value)
+        self.sgprs.contains(&value) || self.take().then(|| self.sgprs.push(value)).is_some()
     }
 
     fn admits_literal(&mut self, word: u32) -> bool {
@@ -78,6 +86,11 @@ impl Bus {
         }
         self.literal == Some(word)
     }
+}
+
+#[inline]
+fn is_default((modifier, bits): (Modifier, u64)) -> bool {
+    bits as i32 == modifier.default_value()
 }
 
 impl Selection<'_> {
@@ -89,59 +102,35 @@ impl Selection<'_> {
         modifiers: &[(Modifier, u64)],
     ) -> Inst {
         let (flags, result_count) = (opcode.flags(), opcode.def_count());
-        let mut sources: SmallVec<[Source<Value>; 5]> = sources.into();
-        let mut is_plain = modifiers.iter().all(|&(modifier, bits)| bits as i32 == modifier.default_value());
+        let Spare { sources: mut folded, mut operands } = std::mem::take(&mut self.spare);
+        let mut sources = sources;
         if flags.contains(Flags::VALU) {
-            for (source, info) in sources.iter_mut().zip(&opcode.operands()[result_count..]) {
-                if let Source::Value(value, mods) = source {
-                    (*value, *mods) = self.peel_signs(*value, *mods, info);
-                }
+            let infos = &opcode.operands()[result_count..];
+            folded.clear();
+            for (index, &source) in sources.iter().enumerate() {
+                folded.push(match (source, infos.get(index)) {
+                    (Source::Value(value, mods), Some(info)) => self.peel_signs(value, mods, info),
+                    _ => source,
+                });
             }
-            opcode = self.fold_modifiers(opcode, &mut sources);
-            is_plain &= sources.iter().all(|source| !matches!(source, Source::Value(_, mods) if !mods.is_empty()));
+            opcode = self.fold_modifiers(opcode, &mut folded);
             // The short encodings need a VGPR as their second source.
-            if let Some(swapped) = opcode.swapped().filter(|&swapped| self.target.supports(swapped))
-                && self.is_in_vgpr(sources[0])
-                && !self.is_in_vgpr(sources[1])
+            if let Some(swapped) = opcode.swapped()
+                && !self.is_in_vgpr(folded[1])
+                && self.is_in_vgpr(folded[0])
+                && self.target.supports(swapped)
             {
                 opcode = swapped;
-                sources.swap(0, 1);
+                folded.swap(0, 1);
             }
+            sources = &folded;
         }
 
-        let infos = opcode.operands();
-        let is_dpp = modifiers.iter().any(|modifier| matches!(modifier.0, Modifier::DppCtrl | Modifier::Dpp8));
-        let mut bus = self.bus(opcode, &sources, is_plain);
-        let mut operands: SmallVec<[Operand; 8]> = smallvec::smallvec![Operand::Off; sources.len()];
-        // Masks have no other place than the bus, so they go first.
-        for takes_masks in [true, false] {
-            for (index, &source) in sources.iter().enumerate() {
-                let info = infos.get(result_count + index).filter(|_| !is_dpp);
-                if info.is_some_and(|info| info.is_mask) == takes_masks {
-                    operands[index] = match source {
-                        // Its first source must be the very operand that one of the others is.
-                        Source::Value(value, mods)
-                            if matches!(opcode, Opcode::V_DIV_SCALE_F32 | Opcode::V_DIV_SCALE_F64)
-                                && index > 0
-                                && matches!(sources[0], Source::Value(first, _) if first == value) =>
-                        {
-                            operands[0].with_mods(mods)
-                        }
-                        Source::Value(value, mods) => self.operand(value, info, &mut bus).with_mods(mods),
-                        Source::Reg(reg) => reg.into(),
-                        Source::Off => Operand::Off,
-                    };
-                }
-            }
-        }
-        operands.extend(
-            modifiers
-                .iter()
-                .filter(|&&(modifier, bits)| bits as i32 != modifier.default_value())
-                .map(|&(modifier, bits)| Operand::Modifier(modifier, bits as i32)),
-        );
-
-        let new_result = |info: &OperandInfo| {
+        operands.clear();
+        operands.resize(result_count + sources.len(), Operand::Off);
+        let (results, places) = operands.split_at_mut(result_count);
+        self.place_sources(opcode, sources, modifiers, places);
+        for (result, info) in results.iter_mut().zip(opcode.operands()) {
             let bank = match info {
                 _ if info.is_mask => Bank::Vcc,
                 _ if info.accepts.contains(Accepts::VGPR) => Bank::Vgpr,
@@ -149,42 +138,93 @@ impl Selection<'_> {
             };
             let ty = info.type_on(self.target);
             // An `i16` would get only half a register.
-            self.func.new_value_in(bank, if ty == Type::I16 { Type::I32 } else { ty }).into()
-        };
-        let results: SmallVec<[Operand; 2]> = infos[..result_count].iter().map(new_result).collect();
-        self.push(opcode, &results, &operands)
+            *result = self.func.new_value_in(bank, if ty == Type::I16 { Type::I32 } else { ty }).into();
+        }
+        for &(modifier, bits) in modifiers.iter().filter(|&&modifier| !is_default(modifier)) {
+            operands.push(Operand::Modifier(modifier, bits as i32));
+        }
+        let inst = self.push(opcode, &operands[..result_count], &operands[result_count..]);
+        self.spare = Spare { sources: folded, operands };
+        inst
     }
 
+    /// Fills `places` with the operands for some sources.
+    #[inline]
+    fn place_sources(
+        &mut self,
+        opcode: Opcode,
+        sources: &[Source<Value>],
+        modifiers: &[(Modifier, u64)],
+        places: &mut [Operand],
+    ) {
+        let is_dpp = modifiers.iter().any(|modifier| matches!(modifier.0, Modifier::DppCtrl | Modifier::Dpp8));
+        let infos = if is_dpp { &[] } else { &opcode.operands()[opcode.def_count()..] };
+        let mut bus = self.bus(opcode, sources, modifiers);
+        // A mask has no other place than the bus, so it goes first. No vector instruction reads two.
+        let mask = infos.iter().take(sources.len()).position(|info| info.is_mask);
+        for turn in 0..sources.len() {
+            let index = match mask {
+                Some(mask) if turn <= mask => turn.checked_sub(1).unwrap_or(mask),
+                _ => turn,
+            };
+            places[index] = match sources[index] {
+                // Its first source must be the very operand that one of the others is.
+                Source::Value(value, mods)
+                    if matches!(opcode, Opcode::V_DIV_SCALE_F32 | Opcode::V_DIV_SCALE_F64)
+                        && index > 0
+                        && matches!(sources[0], Source::Value(first, _) if first == value) =>
+                {
+                    places[0].with_mods(mods)
+                }
+                Source::Value(value, mods) => self.operand(value, infos.get(index), &mut bus).with_mods(mods),
+                Source::Reg(reg) => reg.into(),
+                Source::Off => Operand::Off,
+            };
+        }
+    }
+
+    #[inline]
     fn is_in_vgpr(&self, source: Source<Value>) -> bool {
         matches!(source, Source::Value(value, _) if self.func.bank(value) == Some(Bank::Vgpr))
     }
 
-    fn bus(&self, opcode: Opcode, sources: &[Source<Value>], is_plain: bool) -> Bus {
+    #[inline]
+    fn bus(&self, opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) -> Bus {
         let flags = opcode.flags();
         let (room, takes_literal) = if flags.contains(Flags::VALU) {
-            let fits_short_form = || {
-                is_plain
-                    && sources.get(1).is_none_or(|&second| self.is_in_vgpr(second))
-                    && opcode.operands().iter().all(|info| !info.is_mask)
-                    && opcode.has_short_form(self.target)
-            };
+            let is_constant =
+                |source: &_| matches!(*source, Source::Value(value, _) if self.func.bank(value).is_none());
             let room = if flags.contains(Flags::NARROW_BUS) { 1 } else { self.target.processor().constant_bus_limit };
             // LLVM gives `v_writelane` no literal.
             let has_long_literal = self.target.has(Feature::Vop3Literal) && opcode != Opcode::V_WRITELANE_B32;
-            (room, has_long_literal || fits_short_form())
+            (
+                room,
+                has_long_literal || sources.iter().any(is_constant) && self.fits_short_form(opcode, sources, modifiers),
+            )
         } else {
             (u32::MAX, true)
         };
         Bus { room, sgprs: SmallVec::new(), literal: None, takes_literal }
     }
 
+    #[inline(never)]
+    fn fits_short_form(&self, opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) -> bool {
+        modifiers.iter().all(|&modifier| is_default(modifier))
+            && sources.iter().all(|source| !matches!(source, Source::Value(_, mods) if !mods.is_empty()))
+            && sources.get(1).is_none_or(|&second| self.is_in_vgpr(second))
+            && opcode.operands().iter().all(|info| !info.is_mask)
+            && opcode.has_short_form(self.target)
+    }
+
     /// Looks through negations and magnitudes that the operand can apply itself.
     #[inline]
-    fn peel_signs(&self, mut value: Value, mut mods: SourceMods, info: &OperandInfo) -> (Value, SourceMods) {
-        let negation = if info.ty.is_vector() { SourceMods::NEG | SourceMods::NEG_HI } else { SourceMods::NEG };
-        while let Some(def) = self.func.def_inst(value).filter(|&def| self.func[def].ty == info.ty) {
+    fn peel_signs(&self, mut value: Value, mut mods: SourceMods, info: &OperandInfo) -> Source<Value> {
+        let is_sign = |head: &Head| matches!(head.opcode, Opcode::G_FNEG | Opcode::G_FABS) && head.ty == info.ty;
+        while let Some(def) = self.func.def_inst(value).filter(|&def| is_sign(&self.func[def])) {
+            std::hint::cold_path();
+            let negation = if info.ty.is_vector() { SourceMods::NEG | SourceMods::NEG_HI } else { SourceMods::NEG };
             match self.func.opcode(def) {
-                Opcode::G_FNEG | Opcode::G_FABS if self.visible_def(value).is_none() => break,
+                _ if self.visible_def(value).is_none() => break,
                 Opcode::G_FNEG if mods.contains(SourceMods::ABS) => {}
                 Opcode::G_FNEG if info.mods.contains(negation) => mods ^= negation,
                 Opcode::G_FABS if info.mods.contains(SourceMods::ABS) && !info.ty.is_vector() => {
@@ -194,7 +234,7 @@ impl Selection<'_> {
             }
             value = self.func.arg(def, 0);
         }
-        (value, mods)
+        Source::Value(value, mods)
     }
 
     /// Without `info`, the operand is a VGPR.
@@ -204,7 +244,10 @@ impl Selection<'_> {
         if info.is_some() && !self.root.opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE) {
             self.check_size(value, ty);
         }
-        if let Some(splat) = self.splat(value, ty).filter(|_| accepts.contains(Accepts::INLINE)) {
+        if ty.bits() > 64
+            && accepts.contains(Accepts::INLINE)
+            && let Some(splat) = self.splat(value, ty)
+        {
             return splat;
         }
         match self.func.bank(value) {
@@ -226,8 +269,9 @@ impl Selection<'_> {
     }
 
     /// A matrix whose words are all one inline constant.
+    #[inline(never)]
     fn splat(&self, value: Value, ty: Type) -> Option<Operand> {
-        let words = (ty.bits() > 64 && ty.scalar_bits() == 32).then(|| self.collected(value))??;
+        let words = self.collected(value).filter(|_| ty.scalar_bits() == 32)?;
         let bits = self.func.constant_bits(words[0].as_value()?)?;
         (words.iter().all(|&word| word == words[0]) && is_inline_constant(self.target, ty, bits))
             .then(|| Operand::imm(bits as u32))
@@ -238,6 +282,7 @@ impl Selection<'_> {
         if is_mask && bits != 0 { u64::MAX >> (64 - self.target.wave_size()) } else { bits }
     }
 
+    #[inline(never)]
     fn constant_operand(&mut self, value: Value, ty: Type, info: Option<&OperandInfo>, bus: &mut Bus) -> Operand {
         let accepts = info.map_or(Accepts::VGPR, |info| info.accepts);
         let mut bits = self.func.constant_bits(value).unwrap_or(0);
@@ -298,6 +343,7 @@ impl Selection<'_> {
         copy
     }
 
+    #[inline(never)]
     pub(crate) fn shared_copy(&mut self, value: Value, bank: Bank) -> Value {
         if self.func.ty(value).bits() > 32 {
             return self.private_copy(value, bank);

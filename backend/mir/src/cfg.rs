@@ -3,7 +3,7 @@
 use gcn_isa::Opcode;
 use smallvec::SmallVec;
 
-use crate::{Block, Function, Head, Operand, Phase};
+use crate::{Block, BlockData, Function, Head, Operand, Phase};
 
 /// One of the two graphs over a function's blocks. They are the same until the function is structurized.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -52,9 +52,9 @@ impl Function {
 
     /// A new block that holds only a jump, with no edges yet.
     pub fn new_jump_block(&mut self, source: u32) -> Block {
-        let (block, jump) = (self.new_block(), self.new_bare_inst(Head::new(Opcode::JUMP, source)));
-        self[block].insts.push(jump);
-        block
+        let mut insts = Vec::with_capacity(4);
+        insts.push(self.new_bare_inst(Head::new(Opcode::JUMP, source)));
+        self.blocks.push(BlockData { insts, ..BlockData::default() })
     }
 
     /// The blocks that the entry reaches, each before its successors except along back edges.
@@ -64,7 +64,8 @@ impl Function {
         let mut seen = vec![false; self.block_count()];
         let mut order = Vec::with_capacity(self.block_count());
         let visit = |block| (block, self.edges(graph, block).succs.iter());
-        let mut stack = vec![visit(Block::ENTRY)];
+        let mut stack = Vec::with_capacity(self.block_count());
+        stack.push(visit(Block::ENTRY));
         seen[Block::ENTRY.index()] = true;
         while let Some((block, succs)) = stack.last_mut() {
             match succs.next_back() {
@@ -91,7 +92,7 @@ impl Function {
                 preds.iter_mut().chain(succs).for_each(|other| *other = renamed[other.index()]);
             }
         }
-        if self.phase >= Phase::Assigned {
+        if self.phase == Phase::Finalized {
             for operand in &mut self.operands {
                 if let Operand::Block(target) = operand {
                     *target = renamed.get(target.index()).copied().unwrap_or(Block::ENTRY);

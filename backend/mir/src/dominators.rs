@@ -24,11 +24,17 @@ impl Dominators {
         let mut parents = vec![UNREACHED; order.len()];
         parents[0] = 0;
         let mut preds = Vec::new();
-        let mut changed = true;
+        // Only an edge that leads backwards calls for another round.
+        let (mut changed, mut has_cycle) = (true, false);
         while std::mem::take(&mut changed) {
             for (place, &block) in order.iter().enumerate().skip(1) {
+                if let [only] = func.edges(graph, block).preds[..] {
+                    parents[place] = places[only.index()];
+                    continue;
+                }
                 preds.clear();
                 preds.extend(func.edges(graph, block).preds.iter().map(|pred| places[pred.index()]));
+                has_cycle |= preds.iter().any(|&pred| pred >= place as u32);
                 preds.retain(|&pred| pred != UNREACHED && parents[pred as usize] != UNREACHED);
                 // Taking the latest first climbs a long chain of predecessors once, not once for each.
                 preds.sort_unstable();
@@ -36,6 +42,7 @@ impl Dominators {
                 let parent = parent.expect("a predecessor comes earlier in reverse postorder");
                 changed |= std::mem::replace(&mut parents[place], parent) != parent;
             }
+            changed &= has_cycle;
         }
         let spans = preorder_spans(&parents);
         Self { order, places, parents, spans }

@@ -37,7 +37,7 @@ pub enum Phase {
 /// A basic block.
 #[derive(Clone, Default, Debug)]
 pub struct BlockData {
-    /// Its instructions in order. A pass takes this list and builds a new one.
+    /// Its instructions in order. A pass that inserts many [takes](Function::take_insts) them, and lists them anew.
     pub insts: Vec<Inst>,
     /// Its edges in the graph that each lane follows.
     pub lanes: Edges,
@@ -91,20 +91,45 @@ impl Function {
         self.insts.reserve(insts);
         self.operands.reserve(4 * insts);
         self.values.reserve(insts);
+        self.interned.reserve((insts / 8).min(1 << 8).saturating_sub(self.interned.len()));
+    }
+
+    /// Moves a block's instructions to `old`, for a pass that lists them anew. The block keeps its room.
+    #[inline]
+    pub fn take_insts(&mut self, block: Block, old: &mut Vec<Inst>) {
+        old.clear();
+        old.append(&mut self.blocks[block].insts);
+    }
+
+    /// Makes `new` the instructions of a block, and empties it. Both keep their room.
+    #[inline]
+    pub fn put_insts(&mut self, block: Block, new: &mut Vec<Inst>) {
+        let insts = &mut self.blocks[block].insts;
+        insts.clear();
+        insts.append(new);
     }
 
     /// Moves all instructions and values out, for a pass that writes the function anew. The graph stays.
     pub fn take_code(&mut self) -> Self {
         let mut old = Self::new(self.symbol, Attributes::default());
-        for block in self.blocks.values_mut() {
-            old.blocks.push(BlockData { insts: std::mem::take(&mut block.insts), ..BlockData::default() });
-        }
+        let lists = self.blocks.values_mut().map(|block| std::mem::take(&mut block.insts));
+        old.blocks = lists.map(|insts| BlockData { insts, ..BlockData::default() }).collect();
         std::mem::swap(&mut self.insts, &mut old.insts);
         std::mem::swap(&mut self.operands, &mut old.operands);
         std::mem::swap(&mut self.values, &mut old.values);
         std::mem::swap(&mut self.elements, &mut old.elements);
         std::mem::swap(&mut self.interned, &mut old.interned);
         old
+    }
+
+    /// Frees the blocks, instructions and values of a function that has been encoded.
+    pub fn discard_code(&mut self) {
+        (self.blocks, self.insts, self.operands, self.values, self.elements, self.interned) = Default::default();
+    }
+
+    /// Makes room for this many more blocks.
+    pub fn reserve_blocks(&mut self, count: usize) {
+        self.blocks.reserve(count);
     }
 
     /// Adds an empty block at the end.
@@ -147,9 +172,11 @@ impl Function {
             }
             self.operands.push(def);
         }
-        let first_use = self.operands.len() as u32;
-        self.operands.extend(uses.into_iter().map(Into::into));
-        self.insts.push(InstData { head, start, first_use, end: self.operands.len() as u32 })
+        let def_count = self.operands.len() as u32 - start;
+        for source in uses {
+            self.operands.push(source.into());
+        }
+        self.insts.push(InstData { head, start, def_count, use_count: self.operands.len() as u32 - start - def_count })
     }
 
     /// Makes an instruction that has neither results nor sources.
@@ -161,10 +188,9 @@ impl Function {
     pub fn set_uses(&mut self, inst: Inst, uses: impl IntoIterator<Item = Operand>) {
         let old = self.insts[inst];
         let start = self.operands.len() as u32;
-        self.operands.extend_from_within(old.start as usize..old.first_use as usize);
-        let first_use = self.operands.len() as u32;
+        self.operands.extend_from_within(old.defs());
         self.operands.extend(uses);
-        self.insts[inst] = InstData { head: old.head, start, first_use, end: self.operands.len() as u32 };
+        self.insts[inst] = InstData { start, use_count: self.operands.len() as u32 - start - old.def_count, ..old };
     }
 
     /// Makes `value` the result of this index, in place of what was.
@@ -196,36 +222,31 @@ impl Function {
     /// Results, sources and named modifiers. A machine instruction's start with those of [`Opcode::operands`].
     #[inline]
     pub fn operands(&self, inst: Inst) -> &[Operand] {
-        let data = &self.insts[inst];
-        &self.operands[data.start as usize..data.end as usize]
+        &self.operands[self.insts[inst].operands()]
     }
 
     /// The same, to be changed. Use [`Self::set_result`] to put a value among the results.
     #[inline]
     pub fn operands_mut(&mut self, inst: Inst) -> &mut [Operand] {
-        let data = &self.insts[inst];
-        &mut self.operands[data.start as usize..data.end as usize]
+        &mut self.operands[self.insts[inst].operands()]
     }
 
     /// The results.
     #[inline]
     pub fn defs(&self, inst: Inst) -> &[Operand] {
-        let data = &self.insts[inst];
-        &self.operands[data.start as usize..data.first_use as usize]
+        &self.operands[self.insts[inst].defs()]
     }
 
     /// The sources, then the named modifiers. A phi has one source for each predecessor, in their order.
     #[inline]
     pub fn uses(&self, inst: Inst) -> &[Operand] {
-        let data = &self.insts[inst];
-        &self.operands[data.first_use as usize..data.end as usize]
+        &self.operands[self.insts[inst].uses()]
     }
 
     /// The same, to be changed.
     #[inline]
     pub fn uses_mut(&mut self, inst: Inst) -> &mut [Operand] {
-        let data = &self.insts[inst];
-        &mut self.operands[data.first_use as usize..data.end as usize]
+        &mut self.operands[self.insts[inst].uses()]
     }
 
     /// The values among the results.
@@ -271,6 +292,19 @@ impl Function {
         } else {
             Constraint::Fixed(Reg::from_units(fixed, units()))
         }
+    }
+
+    /// A quick test that is false only if every [constraint](Self::constraint) of an instruction is free.
+    #[inline]
+    pub fn may_be_constrained(&self, inst: Inst, target: Target) -> bool {
+        let (opcode, infos) = (self.opcode(inst), self.opcode(inst).operands());
+        let is_bound = |(index, operand): (usize, &Operand)| {
+            matches!(*operand, Operand::Value { fixed, .. } if fixed != Operand::ANYWHERE
+                || infos.get(index).is_none_or(|info| info.fixed.is_some() || info.tied.is_some()))
+        };
+        !opcode.is_instruction()
+            || self.operands(inst).iter().enumerate().any(is_bound)
+            || !infos.is_empty() && target.writes_result_early(opcode)
     }
 
     /// The constraint that the opcode puts on an operand of this size.
@@ -331,7 +365,15 @@ impl Function {
         blocks
     }
 
+    /// How many listed instructions read each value, by [`Value::index`].
+    pub fn use_counts(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.value_count()];
+        self.all_insts().for_each(|inst| self.args(inst).for_each(|value| counts[value.index()] += 1));
+        counts
+    }
+
     /// Every instruction that a block lists, in order.
+    #[inline]
     pub fn all_insts(&self) -> impl DoubleEndedIterator<Item = Inst> {
         self.blocks.values().flat_map(|block| block.insts.iter().copied())
     }

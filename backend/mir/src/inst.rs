@@ -1,5 +1,7 @@
 //! An instruction, apart from its operands.
 
+use std::ops::Range;
+
 use gcn_isa::{Flags, Opcode, Type};
 
 use crate::Memory;
@@ -86,8 +88,26 @@ impl Head {
 pub(crate) struct InstData {
     pub head: Head,
     pub start: u32,
-    pub first_use: u32,
-    pub end: u32,
+    pub def_count: u32,
+    pub use_count: u32,
+}
+
+// With counts in the place of ends, a run takes one check of its bounds and not two.
+impl InstData {
+    #[inline(always)]
+    pub fn defs(&self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.def_count as usize
+    }
+
+    #[inline(always)]
+    pub fn uses(&self) -> Range<usize> {
+        self.defs().end..self.defs().end + self.use_count as usize
+    }
+
+    #[inline(always)]
+    pub fn operands(&self) -> Range<usize> {
+        self.start as usize..self.uses().end
+    }
 }
 
 const _: () = assert!(size_of::<InstData>() <= 32);

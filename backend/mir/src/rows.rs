@@ -13,10 +13,12 @@ impl<T: Copy> Rows<T> {
     pub fn new(count: usize, pairs: &[(u32, T)]) -> Self {
         let mut starts = vec![0; count + 2];
         pairs.iter().for_each(|&(row, _)| starts[row as usize + 2] += 1);
-        for row in 2..starts.len() {
-            starts[row] += starts[row - 1];
+        let mut sum = 0;
+        for start in &mut starts {
+            sum += *start;
+            *start = sum;
         }
-        let mut items: Vec<T> = pairs.iter().map(|pair| pair.1).collect();
+        let mut items = pairs.first().map_or(Vec::new(), |&(_, filler)| vec![filler; pairs.len()]);
         for &(row, item) in pairs {
             let next = &mut starts[row as usize + 1];
             items[*next as usize] = item;

@@ -31,7 +31,6 @@ impl Structure {
     pub fn new(func: &Function) -> Self {
         let count = func.block_count() as u32;
         let mut nodes = vec![Node { parent: Block::ENTRY, region_end: count, header: Block::ENTRY }; count as usize];
-        let mut open = vec![Block::ENTRY];
         let mut loops: Vec<(Block, Block)> = Vec::new();
         for block in func.blocks().skip(1) {
             let preds = &func[block].lanes.preds;
@@ -39,15 +38,16 @@ impl Structure {
             while let Some((header, _)) = loops.pop_if(|&mut (_, latch)| latch < block) {
                 last_candidate = last_candidate.min(Block::at(header.index() - 1));
             }
-            while let Some(closed) = open.pop_if(|top| *top > last_candidate) {
-                nodes[closed.index()].region_end = block.as_u32();
+            let mut parent = Block::at(block.index() - 1);
+            while parent > last_candidate {
+                let closed = &mut nodes[parent.index()];
+                (closed.region_end, parent) = (block.as_u32(), closed.parent);
             }
             if let Some(&latch) = preds.iter().find(|&&pred| pred >= block) {
                 loops.push((block, latch));
             }
-            nodes[block.index()].parent = *open.last().expect("the entry's region never closes");
-            nodes[block.index()].header = loops.last().map_or(Block::ENTRY, |&(header, _)| header);
-            open.push(block);
+            let header = loops.last().map_or(Block::ENTRY, |&(header, _)| header);
+            nodes[block.index()] = Node { parent, region_end: count, header };
         }
         Self { nodes }
     }

@@ -87,6 +87,13 @@ impl Function {
         self.intern(ty, ValueDef::Address(symbol, offset))
     }
 
+    /// The symbols whose addresses were ever made, in no certain order.
+    pub fn symbols(&self) -> impl Iterator<Item = Symbol> {
+        self.interned
+            .keys()
+            .filter_map(|key| if let ValueDef::Address(symbol, _) = key.1 { Some(symbol) } else { None })
+    }
+
     /// A constant of other constants: a vector's elements, or a wide scalar's `i64` words, the lowest first.
     pub fn constant_of(&mut self, ty: Type, elements: &[Value]) -> Value {
         debug_assert_eq!(elements.len(), element_count(ty));

@@ -17,7 +17,7 @@ pub fn verify(func: &Function, target: Target) -> Result<()> {
             })?;
         }
     }
-    if func.phase < Phase::Assigned { check_dominance(func) } else { Ok(()) }
+    if func.phase < Phase::Assigned { check_dominance(func, &Dominators::new(func, Graph::Lanes)) } else { Ok(()) }
 }
 
 type Check = Result<(), &'static str>;
@@ -151,12 +151,11 @@ fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
 }
 
 /// Checks that every value is defined on every path to each of its uses.
-pub fn check_dominance(func: &Function) -> Result<()> {
+pub fn check_dominance(func: &Function, on_lanes: &Dominators) -> Result<()> {
     let mut places = vec![None; func.inst_count()];
     for block in func.blocks() {
         (0..).zip(&func[block].insts).for_each(|(index, inst)| places[inst.index()] = Some((block, index)));
     }
-    let on_lanes = Dominators::new(func, Graph::Lanes);
     let on_wave = (func.phase >= Phase::Structurized).then(|| Dominators::new(func, Graph::Wave));
     for block in func.blocks() {
         for (index, &inst) in (0..).zip(&func[block].insts) {
@@ -167,14 +166,14 @@ pub fn check_dominance(func: &Function) -> Result<()> {
                     ValueDef::Pending => None,
                     _ => continue,
                 };
-                let graph = func.graph_of(value);
                 let (user, index) = match func.opcode(inst) {
                     Opcode::PHI => (func.edges(func.graph_of(func.result(inst)), block).preds[source_index], u32::MAX),
                     _ => (block, index),
                 };
-                let dominators = on_wave.as_ref().filter(|_| graph == Graph::Wave).unwrap_or(&on_lanes);
+                let dominators =
+                    || on_wave.as_ref().filter(|_| func.graph_of(value) == Graph::Wave).unwrap_or(on_lanes);
                 if !defined
-                    .is_some_and(|(def, at)| if def == user { at < index } else { dominators.dominates(def, user) })
+                    .is_some_and(|(def, at)| if def == user { at < index } else { dominators().dominates(def, user) })
                 {
                     let message = "this uses a value that is not defined on every path to it";
                     return Err(Error::invalid(func[inst].source, message));

@@ -44,7 +44,9 @@ impl Facts {
 }
 
 pub fn find(func: &Function) -> Vec<Facts> {
-    let mut facts = vec![Facts::default(); func.value_count()];
+    // Refinement adds a few values.
+    let mut facts = Vec::with_capacity(func.value_count() * 5 / 4);
+    facts.resize(func.value_count(), Facts::default());
     // Only a phi comes before what it reads.
     for &phi in func.blocks().flat_map(|block| func.phis(block)) {
         for source in func.args(phi) {

@@ -172,11 +172,12 @@ impl Refiner<'_> {
                     }
                 }
             }
+            self.func.take_insts(block, &mut spare);
             let insts = &mut self.func[block].insts;
-            std::mem::swap(insts, &mut spare);
-            insts.reserve(spare.len());
             for (position, inst) in (start..).zip(spare.drain(..)) {
-                insts.extend(std::iter::from_fn(|| additions.next_if(|new| self.positions[new.index()] == position)));
+                while let Some(new) = additions.next_if(|new| self.positions[new.index()] == position) {
+                    insts.push(new);
+                }
                 if self.positions[inst.index()] != REMOVED {
                     insts.push(inst);
                 }

@@ -11,8 +11,9 @@ use gcn_mir::{Block, Constraint, Footprint, Function, Graph, Head, Inst, Operand
 use smallvec::SmallVec;
 
 /// Values that are assigned together, to registers that no others use.
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Pool {
+    #[default]
     Scalar,
     Vector,
     /// Vector values whose inactive lanes matter too.
@@ -65,16 +66,46 @@ pub struct AtomData {
     pub successor: Atom,
 }
 
+/// A run of atoms in [`Atoms::list`], with the pool and the size of the first.
 #[derive(Clone, Copy, Default)]
 pub struct Span {
     start: u32,
     length: u16,
+    pub pool: Pool,
+    size: u8,
 }
 
 impl Span {
+    /// The size of each atom. Only words make tuples.
+    #[inline]
+    pub fn size(self) -> u16 {
+        self.size.into()
+    }
+
+    /// The size of all.
+    #[inline]
+    pub fn units(self) -> u16 {
+        self.size() * self.length
+    }
+
     #[inline]
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.start as usize + usize::from(self.length)
+    }
+}
+
+/// What an instruction other than a phi or a renaming asks of assignment.
+#[derive(Clone, Copy, Default)]
+pub struct Needs {
+    /// A bit for each pool that it has an operand in.
+    pools: u8,
+    pub may_be_constrained: bool,
+}
+
+impl Needs {
+    #[inline]
+    pub fn has(self, pool: Pool) -> bool {
+        self.pools >> pool as u8 & 1 != 0
     }
 }
 
@@ -96,6 +127,7 @@ pub struct Atoms {
     pub phi_flows: Vec<(Atom, Atom)>,
     pub tied_flows: Vec<(Atom, Atom)>,
     spans: Vec<Span>,
+    needs: Vec<Needs>,
     target: Target,
 }
 
@@ -111,25 +143,33 @@ impl Atoms {
             phi_flows: Vec::new(),
             tied_flows: Vec::new(),
             spans: vec![Span::default(); count],
+            needs: vec![Needs::default(); func.inst_count()],
             target,
         };
-        let mut flows = Vec::new();
+        let (mut flows, mut copies, mut spare) = (Vec::new(), Vec::new(), Vec::new());
         for block in func.blocks() {
-            let insts = std::mem::take(&mut func[block].insts);
-            func[block].insts.reserve(insts.len());
-            for inst in insts {
+            for place in 0..func[block].insts.len() {
+                let inst = func[block].insts[place];
                 match func.opcode(inst) {
                     Opcode::SPLIT => atoms.split(func, inst),
-                    Opcode::COLLECT => atoms.collect(func, block, inst),
-                    _ => {
-                        func.results(inst).for_each(|result| atoms.define(func, block, result));
-                        note_flows(func, inst, target, &mut flows);
-                        if matches!(func.opcode(inst), Opcode::CALL | Opcode::RETURN) {
-                            func.uses(inst).iter().for_each(|&source| atoms.plan_fixed(block, source));
-                        }
+                    Opcode::COLLECT => atoms.collect(func, block, inst, &mut copies),
+                    Opcode::JUMP => {}
+                    Opcode::PHI => {
+                        atoms.define(func, block, func.result(inst));
+                        flows.extend(func.args(inst).map(|source| (source, func.result(inst))));
                     }
+                    _ => atoms.describe(func, block, inst, &mut flows),
                 }
-                func[block].insts.push(inst);
+            }
+            if !copies.is_empty() {
+                func.take_insts(block, &mut spare);
+                let mut copies = copies.drain(..).peekable();
+                for &inst in &spare {
+                    while let Some((_, copy)) = copies.next_if(|&(user, _)| user == inst) {
+                        func[block].insts.push(copy);
+                    }
+                    func[block].insts.push(inst);
+                }
             }
         }
         for (from, to) in flows {
@@ -157,10 +197,40 @@ impl Atoms {
 
     #[inline]
     pub fn pool_of(&self, value: Value) -> Pool {
-        self.data[self.of(value)[0].index()].pool
+        self.span(value).pool
+    }
+
+    /// The copies that assignment itself makes have no needs.
+    #[inline]
+    pub fn needs(&self, inst: Inst) -> Needs {
+        self.needs.get(inst.index()).copied().unwrap_or_default()
+    }
+
+    /// The span of `length` atoms from this place in the list.
+    #[inline]
+    fn span_at(&self, start: u32, length: u16) -> Span {
+        let first = &self.data[self.list[start as usize].index()];
+        Span { start, length, pool: first.pool, size: first.units }
+    }
+
+    /// Defines the results of an instruction, and notes its needs and each source that should share a result's register.
+    #[inline]
+    fn describe(&mut self, func: &Function, block: Block, inst: Inst, flows: &mut Vec<(Value, Value)>) {
+        func.results(inst).for_each(|result| self.define(func, block, result));
+        let values = func.operands(inst).iter().filter_map(|operand| operand.as_value());
+        let pools = values.fold(0, |pools, value| pools | 1 << self.pool_of(value) as u8);
+        let may_be_constrained = func.may_be_constrained(inst, self.target);
+        self.needs[inst.index()] = Needs { pools, may_be_constrained };
+        if may_be_constrained {
+            note_flows(func, inst, self.target, flows);
+            if matches!(func.opcode(inst), Opcode::CALL | Opcode::RETURN) {
+                func.uses(inst).iter().for_each(|&source| self.plan_fixed(block, source));
+            }
+        }
     }
 
     /// Makes a group of new atoms.
+    #[inline(always)]
     fn define(&mut self, func: &Function, block: Block, value: Value) {
         let Footprint { file, units } = func.footprint(value, self.target).expect("selected values have banks");
         let pool = match file {
@@ -170,17 +240,14 @@ impl Atoms {
             _ => Pool::Vector,
         };
         self.has_pool[pool as usize] = true;
-        let members = Span { start: self.list.len() as u32, length: units.div_ceil(2) };
+        let members = Span { start: self.list.len() as u32, length: units.div_ceil(2), pool, size: units.min(2) as u8 };
         let group = self.groups.len() as u32;
-        for offset in (0..units).step_by(2) {
+        for word in 0..members.length {
             let atom = Atom(self.data.len() as u32);
-            self.data.push(AtomData { pool, units: units.min(2) as u8, offset, group, block, successor: atom });
+            self.data.push(AtomData { pool, units: members.size, offset: 2 * word, group, block, successor: atom });
             self.list.push(atom);
         }
         self.groups.push(Group { members, units, base: None });
-        if self.spans.len() <= value.index() {
-            self.spans.resize(value.index() + 1, Span::default());
-        }
         self.spans[value.index()] = members;
     }
 
@@ -200,14 +267,18 @@ impl Atoms {
     fn split(&mut self, func: &Function, inst: Inst) {
         let tuple = self.span(func.arg(inst, 0));
         for (start, word) in (tuple.start..).zip(func.results(inst)) {
-            self.spans[word.index()] = Span { start, length: 1 };
+            self.spans[word.index()] = self.span_at(start, 1);
         }
     }
 
-    fn collect(&mut self, func: &mut Function, block: Block, inst: Inst) {
-        let mut words: SmallVec<[Atom; 16]> = func.args(inst).map(|word| self.of(word)[0]).collect();
+    /// Adds to `copies` those that go before the instruction, each after it in a pair.
+    #[inline(never)]
+    fn collect(&mut self, func: &mut Function, block: Block, inst: Inst, copies: &mut Vec<(Inst, Inst)>) {
+        let mut words: SmallVec<[Atom; 16]> = SmallVec::new();
+        func.args(inst).for_each(|word| words.push(self.of(word)[0]));
+        let words = &mut words[..];
         let result = func.result(inst);
-        if let Some(run) = self.run_within_group(&words, 0) {
+        if let Some(run) = self.run_within_group(words, 0) {
             self.spans[result.index()] = run;
             return;
         }
@@ -216,13 +287,15 @@ impl Atoms {
         self.groups.push(Group { members: Span::default(), units: 2 * words.len() as u16, base: None });
         let mut index = 0;
         while index < words.len() {
-            let joining = self.whole_group_at(&words, index).unwrap_or_else(|| {
+            let joining = self.whole_group_at(words, index).unwrap_or_else(|| {
                 let word = func.arg(inst, index);
                 let copy = func.new_value_in(func.bank(result).expect("selected values have banks"), func.ty(word));
                 let copying = func.new_inst(Head { opcode: Opcode::COPY, ..func[inst] }, [copy], [word]);
-                func[block].insts.push(copying);
+                copies.push((inst, copying));
                 func.uses_mut(inst)[index] = copy.into();
-                self.define(func, block, copy);
+                self.spans.push(Span::default());
+                self.needs.push(Needs::default());
+                self.describe(func, block, copying, &mut Vec::new());
                 words[index] = self.of(copy)[0];
                 1
             });
@@ -232,8 +305,8 @@ impl Atoms {
             }
             index += joining;
         }
-        let members = Span { start: self.list.len() as u32, length: words.len() as u16 };
-        self.list.extend(words);
+        self.list.extend_from_slice(words);
+        let members = self.span_at((self.list.len() - words.len()) as u32, words.len() as u16);
         (self.groups[group as usize].members, self.spans[result.index()]) = (members, members);
     }
 
@@ -246,7 +319,7 @@ impl Atoms {
             (first.offset + shift).is_multiple_of(self.target.alignment(first.pool.file(), 2 * words.len() as u16));
         let run = self.list[members.range()].get(usize::from(skipped)..)?;
         (is_aligned && run.starts_with(words))
-            .then_some(Span { start: members.start + u32::from(skipped), length: words.len() as u16 })
+            .then(|| self.span_at(members.start + u32::from(skipped), words.len() as u16))
     }
 
     /// The length of the group that starts at `index` of `words`, if all of it is there.
@@ -258,10 +331,8 @@ impl Atoms {
 }
 
 /// Notes each source that should share its register with the result.
+#[inline(never)]
 fn note_flows(func: &Function, inst: Inst, target: Target, flows: &mut Vec<(Value, Value)>) {
-    if func.opcode(inst) == Opcode::PHI {
-        return flows.extend(func.args(inst).map(|source| (source, func.result(inst))));
-    }
     let operands = func.operands(inst);
     if let [result, _, _, addend, ..] = *operands
         && func.opcode(inst).flags().intersects(Flags::MFMA | Flags::WMMA)

@@ -6,7 +6,7 @@
 use gcn_isa::Opcode;
 use gcn_mir::{Block, Function, Graph, Rows};
 
-use crate::atoms::{Atom, Atoms, Pool, is_renaming};
+use crate::atoms::{Atom, AtomData, Atoms, Pool, is_renaming};
 
 pub struct Liveness {
     /// A row for each block and pool.
@@ -18,37 +18,53 @@ pub struct Liveness {
 impl Liveness {
     pub fn new(func: &Function, atoms: &Atoms) -> Self {
         let mut pred_indices = vec![[0; 2]; func.block_count()];
-        let mut far_uses: Vec<(Atom, Block)> = Vec::new();
+        // The blocks that use each atom from afar, as a list through `links`. Place zero is its end.
+        let mut heads = vec![0u32; atoms.data.len()];
+        let mut links: Vec<(Block, u32)> = Vec::with_capacity(atoms.data.len());
+        links.push((Block::ENTRY, 0));
         for block in func.blocks().skip(1) {
             for graph in [Graph::Lanes, Graph::Wave] {
                 for (index, pred) in (0..).zip(&func.edges(graph, block).preds) {
                     pred_indices[pred.index()][graph as usize] = index;
                 }
             }
-            for &inst in func[block].insts.iter().filter(|&&inst| !is_renaming(func.opcode(inst))) {
-                let is_phi = func.opcode(inst) == Opcode::PHI;
-                for (index, source) in func.uses(inst).iter().enumerate() {
-                    for &atom in source.as_value().map_or(&[][..], |value| atoms.of(value)) {
-                        let data = &atoms.data[atom.index()];
-                        let user = if is_phi { func.edges(data.pool.graph(), block).preds[index] } else { block };
-                        if user != data.block {
-                            far_uses.push((atom, user));
-                        }
+            let mut note_use = |value, user: Block| {
+                for &atom in atoms.of(value) {
+                    let head = &mut heads[atom.index()];
+                    if user != atoms.data[atom.index()].block && (*head == 0 || links[*head as usize].0 != user) {
+                        links.push((user, *head));
+                        *head = links.len() as u32 - 1;
                     }
+                }
+            };
+            for &inst in &func[block].insts {
+                match func.opcode(inst) {
+                    Opcode::PHI => {
+                        let preds = &func.edges(atoms.pool_of(func.result(inst)).graph(), block).preds;
+                        let sources = func.uses(inst).iter().zip(preds);
+                        sources.for_each(|(source, &pred)| _ = source.as_value().map(|value| note_use(value, pred)));
+                    }
+                    opcode if is_renaming(opcode) => {}
+                    _ => func.args(inst).for_each(|value| note_use(value, block)),
                 }
             }
         }
-        far_uses.sort_unstable();
 
-        let mut last_seen = vec![None; func.block_count()];
-        let (mut pairs, mut pending) = (Vec::new(), Vec::new());
-        for (atom, user) in far_uses {
-            let data = &atoms.data[atom.index()];
-            pending.push(user);
-            while let Some(block) = pending.pop() {
-                if block != data.block && last_seen[block.index()].replace(atom) != Some(atom) {
-                    pairs.push((Self::row(block, data.pool) as u32, atom));
-                    pending.extend(&func.edges(data.pool.graph(), block).preds);
+        let mut last_seen = vec![Atom(u32::MAX); func.block_count()];
+        let (mut pairs, mut pending) = (Vec::with_capacity(8 * links.len()), Vec::new());
+        for (atom, mut link) in (0..).map(Atom).zip(heads).filter(|&(_, head)| head != 0) {
+            let AtomData { pool, block: home, .. } = atoms.data[atom.index()];
+            last_seen[home.index()] = atom;
+            while link != 0 {
+                pending.push(links[link as usize].0);
+                link = links[link as usize].1;
+            }
+            while let Some(mut block) = pending.pop() {
+                while std::mem::replace(&mut last_seen[block.index()], atom) != atom {
+                    pairs.push((Self::row(block, pool) as u32, atom));
+                    let Some((&first, others)) = func.edges(pool.graph(), block).preds.split_first() else { break };
+                    others.iter().for_each(|&other| pending.push(other));
+                    block = first;
                 }
             }
         }
@@ -76,8 +92,9 @@ impl Liveness {
         for &succ in &func.edges(pool.graph(), block).succs {
             self.at_start(succ, pool).iter().copied().for_each(&mut visit);
             for &phi in func.phis(succ).iter().filter(|&&phi| atoms.pool_of(func.result(phi)) == pool) {
-                let source = func.uses(phi)[self.phi_index(block, pool)].as_value();
-                source.into_iter().flat_map(|value| atoms.of(value)).copied().for_each(&mut visit);
+                if let Some(source) = func.uses(phi)[self.phi_index(block, pool)].as_value() {
+                    atoms.of(source).iter().copied().for_each(&mut visit);
+                }
             }
         }
     }

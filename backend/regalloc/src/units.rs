@@ -9,12 +9,17 @@ const WORDS: usize = RegFile::UNITS as usize / 64;
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Units([u64; WORDS]);
 
-/// The words that a run of at most 64 units touches, each with the run's bits in it.
-#[inline]
-fn pieces(run: Range<u16>) -> [(usize, u64); 2] {
-    let bits = ((1u128 << run.len()) - 1) << (run.start % 64);
-    let word = usize::from(run.start / 64);
-    [(word % WORDS, bits as u64), ((word + 1) % WORDS, (bits >> 64) as u64)]
+/// Visits the words that a run of at most 64 units touches, each with the run's bits in it.
+#[inline(always)]
+fn for_each_piece(run: Range<u16>, mut visit: impl FnMut(usize, u64)) {
+    let (word, shift, length) =
+        (usize::from(run.start / 64), u32::from(run.start % 64), u32::from(run.end - run.start));
+    let ones = u64::MAX.unbounded_shr(64 - length);
+    visit(word % WORDS, ones << shift);
+    if shift + length > 64 {
+        std::hint::cold_path();
+        visit((word + 1) % WORDS, ones >> (64 - shift));
+    }
 }
 
 impl Units {
@@ -32,6 +37,11 @@ impl Units {
         units
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |all, word| all | word) == 0
+    }
+
     /// How many 32-bit registers the units make.
     pub fn count(&self) -> u16 {
         self.0.iter().map(|word| word.count_ones() as u16).sum::<u16>() / 2
@@ -45,28 +55,32 @@ impl Units {
 
     #[inline]
     pub fn insert(&mut self, run: Range<u16>) {
-        pieces(run).into_iter().for_each(|(word, bits)| self.0[word] |= bits);
+        for_each_piece(run, |word, bits| self.0[word] |= bits);
     }
 
     #[inline]
     pub fn remove(&mut self, run: Range<u16>) {
-        pieces(run).into_iter().for_each(|(word, bits)| self.0[word] &= !bits);
+        for_each_piece(run, |word, bits| self.0[word] &= !bits);
     }
 
     #[inline]
     pub fn has_all(&self, run: Range<u16>) -> bool {
-        run.end <= RegFile::UNITS && pieces(run).into_iter().all(|(word, bits)| self.0[word] & bits == bits)
+        let mut missing = u64::from(run.end > RegFile::UNITS);
+        for_each_piece(run, |word, bits| missing |= bits & !self.0[word]);
+        missing == 0
     }
 
     #[inline]
     pub fn has_any(&self, run: Range<u16>) -> bool {
-        pieces(run).into_iter().any(|(word, bits)| self.0[word] & bits != 0)
+        let mut found = 0;
+        for_each_piece(run, |word, bits| found |= bits & self.0[word]);
+        found != 0
     }
 
-    /// The start of the first run of `length` units at a multiple of `alignment`, which is a power of two.
+    /// The start of the first run of `length` units at a multiple of `alignment`, which is 1, 2, 4 or 8.
     #[inline]
     pub fn first_run(&self, length: u16, alignment: u16) -> Option<u16> {
-        let aligned = u64::MAX / ((1 << alignment) - 1);
+        let aligned = u64::from_ne_bytes([[0xff, 0x55, 0x11, 0x01][alignment.ilog2() as usize]; 8]);
         (0..WORDS).filter(|&word| self.0[word] != 0).find_map(|word| {
             let mut starts = u128::from(self.0[word]) | u128::from(self.0.get(word + 1).copied().unwrap_or(0)) << 64;
             let mut covered = 1;

@@ -47,15 +47,14 @@ pub fn select_banks(func: &mut Function, target: Target, mode: Mode) -> Result<(
     let frequencies = (mode == Mode::Greedy).then(|| cost::frequencies(func, &structure));
     let mapper = Mapper { uniformity: &uniformity, target, frequencies };
     let mut repairs = Repairs::new(&uniformity);
+    let mut insts = Vec::new();
     for block in func.blocks() {
-        let insts = std::mem::take(&mut func[block].insts);
-        func[block].insts.reserve(insts.len());
-        for inst in insts {
+        func.take_insts(block, &mut insts);
+        for &inst in &insts {
             let unit = mapper.unit(func, &repairs, block, inst);
             if func.opcode(inst) != Opcode::PHI {
                 for index in 0..func.uses(inst).len() {
-                    let need = mapping::need(func, inst, index, unit);
-                    repairs.repair(func, block, inst, index, need);
+                    repairs.repair(func, block, inst, index, |func| mapping::need(func, inst, index, unit));
                 }
             }
             mapping::set_result_banks(func, inst, unit);

@@ -53,6 +53,7 @@ impl Mapper<'_> {
         })
     }
 
+    #[inline(never)]
     fn cost(
         &self,
         func: &Function,
@@ -119,6 +120,7 @@ pub fn bank_of(unit: Unit, ty: Type) -> Bank {
     }
 }
 
+#[inline(always)]
 pub fn need(func: &Function, inst: Inst, index: usize, unit: Unit) -> Need {
     let source = func.uses(inst)[index];
     let Some(value) = source.as_value() else { return Need::Either };

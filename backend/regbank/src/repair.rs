@@ -81,21 +81,40 @@ impl<'a> Repairs<'a> {
     }
 
     /// Repairs a source of the instruction that is about to be appended to `block`.
-    #[inline]
-    pub fn repair(&mut self, func: &mut Function, block: Block, inst: Inst, index: usize, need: Need) {
+    #[inline(always)]
+    pub fn repair(
+        &mut self,
+        func: &mut Function,
+        block: Block,
+        inst: Inst,
+        index: usize,
+        need: impl FnOnce(&Function) -> Need,
+    ) {
         let Some((value, bank)) = func.uses(inst)[index].as_value().and_then(|value| Some((value, func.bank(value)?)))
         else {
             return;
         };
         // Each lane must keep what it last saw in the loop, which only a VGPR can do.
-        let escape = self.uniformity.escapes(func, value, block).filter(|_| bank != Bank::Vgpr);
-        if escape.is_none() && (need == Need::Either || need == Need::In(bank)) {
-            return;
+        let escape = if bank == Bank::Vgpr { None } else { self.uniformity.escapes(func, value, block) };
+        let need = need(func);
+        if escape.is_some() || need != Need::Either && need != Need::In(bank) {
+            self.replace(func, block, (inst, index), escape, need);
         }
+    }
+
+    #[inline(never)]
+    fn replace(
+        &mut self,
+        func: &mut Function,
+        block: Block,
+        (inst, index): (Inst, usize),
+        escape: Option<Block>,
+        need: Need,
+    ) {
         let (source, is_complete) = (func[inst].source, func.opcode(inst) == Opcode::PHI);
-        let mut repaired = value;
+        let mut repaired = func.arg(inst, index);
         if let Some(home) = escape {
-            repaired = self.converted(Cursor { func, block: home, source, is_complete: true }, value, Bank::Vgpr);
+            repaired = self.converted(Cursor { func, block: home, source, is_complete: true }, repaired, Bank::Vgpr);
         }
         if let Need::In(wanted) = need {
             repaired = self.converted(Cursor { func, block, source, is_complete }, repaired, wanted);
@@ -125,7 +144,7 @@ impl<'a> Repairs<'a> {
                 let phi = func[block].insts[place];
                 let need = Need::In(func.bank(func.result(phi)).expect("every result has been mapped"));
                 for index in 0..func.uses(phi).len() {
-                    self.repair(func, func[block].lanes.preds[index], phi, index, need);
+                    self.repair(func, func[block].lanes.preds[index], phi, index, |_| need);
                 }
             }
         }

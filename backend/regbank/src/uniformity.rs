@@ -29,25 +29,37 @@ impl<'a> Uniformity<'a> {
             is_ragged: vec![false; func.block_count()],
             has_ragged_loop: false,
         };
-        let mut uses = Vec::with_capacity(2 * func.inst_count());
-        let mut pending = Vec::new();
-        for inst in func.all_insts() {
-            uses.extend(
-                func.args(inst).filter(|&value| func.def_inst(value).is_some()).map(|value| (value.as_u32(), inst)),
-            );
-            if matches!(func.opcode(inst), Opcode::LIVE_IN | Opcode::INLINE_ASM) {
-                pending.extend(func.results(inst).filter(|&value| func.bank(value) == Some(Bank::Vgpr)));
+        // One walk finds nearly all. Only the instructions that it leaves open must be found from their sources.
+        let (mut uses, mut tainted) = (Vec::with_capacity(func.inst_count()), Vec::new());
+        let mut varies = vec![false; func.value_count()];
+        func.all_insts().for_each(|inst| {
+            let opcode = func.opcode(inst);
+            if matches!(opcode, Opcode::LIVE_IN | Opcode::INLINE_ASM) {
+                func.results(inst).for_each(|value| varies[value.index()] = func.bank(value) == Some(Bank::Vgpr));
             }
+            if opcode.flags().contains(Flags::UNIFORM) {
+                return;
+            }
+            if !func.args(inst).any(|value| varies[value.index()]) && !is_source_of_divergence(func, inst) {
+                for value in func.args(inst).filter(|&value| func.def_inst(value).is_some()) {
+                    uses.push((value.as_u32(), inst));
+                }
+            } else if opcode == Opcode::G_BRANCH {
+                tainted.push(inst);
+            } else {
+                this.divergent[inst.index()] = true;
+                func.results(inst).for_each(|value| varies[value.index()] = true);
+            }
+        });
+        tainted.extend(uses.iter().filter(|&&(value, _)| varies[value as usize]).map(|&(_, user)| user));
+        if tainted.is_empty() {
+            return this;
         }
         let users = Rows::new(func.value_count(), &uses);
-        let mut tainted: Vec<Inst> = func.all_insts().filter(|&inst| is_source_of_divergence(func, inst)).collect();
-        tainted.extend(pending.iter().flat_map(|value| users.row(value.index())));
 
         let mut guards = Guards::new(func);
         while let Some(inst) = tainted.pop() {
-            if func.opcode(inst).flags().contains(Flags::UNIFORM)
-                || std::mem::replace(&mut this.divergent[inst.index()], true)
-            {
+            if std::mem::replace(&mut this.divergent[inst.index()], true) {
                 continue;
             }
             func.results(inst).for_each(|result| tainted.extend(users.row(result.index())));

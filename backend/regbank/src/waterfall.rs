@@ -9,28 +9,25 @@ use gcn_mir::{Block, Function, Head, Inst, Value};
 use crate::mapping::{self, Need};
 use crate::uniformity::Uniformity;
 
-/// The indices of the sources that an instruction needs in SGPRs, and that may differ between lanes.
-fn offending_sources(
-    func: &Function,
-    uniformity: &Uniformity,
-    block: Block,
-    inst: Inst,
-) -> impl Iterator<Item = usize> {
-    let opcode = func.opcode(inst);
-    // An operation across lanes needs them all at once. It is given the first lane's values, as in LLVM.
-    let has_scalar_sources =
-        opcode.scalar_sources() != 0 && !opcode.flags().contains(Flags::CONVERGENT) || opcode == Opcode::CALL;
-    (0..if has_scalar_sources { func.uses(inst).len() } else { 0 }).filter(move |&index| {
-        mapping::need(func, inst, index, Unit::Vector) == Need::In(Bank::Sgpr)
-            && uniformity.is_divergent_in(func, func.arg(inst, index), block)
-    })
-}
-
-/// The instructions that need a loop, in order, each with its offending sources.
+/// The instructions that need a loop, in order, each with the sources that it needs in SGPRs and that may differ
+/// between lanes.
 pub fn find(func: &Function, uniformity: &Uniformity) -> Vec<(Inst, Vec<usize>)> {
-    let insts = func.blocks().flat_map(|block| func[block].insts.iter().map(move |&inst| (block, inst)));
-    let with_sources = |(block, inst)| (inst, offending_sources(func, uniformity, block, inst).collect::<Vec<_>>());
-    insts.map(with_sources).filter(|found| !found.1.is_empty()).collect()
+    let mut found = Vec::new();
+    for block in func.blocks() {
+        for &inst in &func[block].insts {
+            let opcode = func.opcode(inst);
+            // An operation across lanes needs them all at once. It is given the first lane's values, as in LLVM.
+            if opcode.scalar_sources() != 0 && !opcode.flags().contains(Flags::CONVERGENT) || opcode == Opcode::CALL {
+                let offends = |&index: &usize| {
+                    mapping::need(func, inst, index, Unit::Vector) == Need::In(Bank::Sgpr)
+                        && uniformity.is_divergent_in(func, func.arg(inst, index), block)
+                };
+                let sources: Vec<usize> = (0..func.uses(inst).len()).filter(offends).collect();
+                found.extend((!sources.is_empty()).then_some((inst, sources)));
+            }
+        }
+    }
+    found
 }
 
 /// Puts each instruction that [`find`] gave into a loop.

@@ -38,6 +38,7 @@ pub fn structurize(func: &mut Function, target: Target) {
     if is_divergent {
         let routes = Routes::new(func, &structure, &guards);
         let count = func.block_count();
+        func.reserve_blocks(2 * count);
         let mut structurizer = Structurizer {
             ops: MaskOps::new(target),
             entrances: func.blocks().collect(),
@@ -140,7 +141,7 @@ impl Structurizer<'_> {
     /// Lanes reach a guarded block at different times, so its lane masks are put together bit by bit.
     fn gather_boolean_phis(&mut self, block: Block, guard: Block) {
         let func = &mut *self.func;
-        let phi_count = func.phis(block).len();
+        let phi_count @ 1.. = func.phis(block).len() else { return };
         let mut insts = std::mem::take(&mut func[block].insts);
         for phi in insts.extract_if(..phi_count, |phi| func.bank(func.result(*phi)) == Some(Bank::Vcc)) {
             let sources = func[block].lanes.preds.iter().zip(func.uses(phi));

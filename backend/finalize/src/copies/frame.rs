@@ -1,5 +1,6 @@
 //! Where spill slots and temporaries are: in the registers that assignment left unused, and beyond the allocas.
 
+use gcn_isa::hazards::members;
 use gcn_isa::{Convention, Reg, RegFile, Target};
 use gcn_mir::{Function, InstFlags, Resources};
 
@@ -31,9 +32,12 @@ pub struct RegisterSet([[u64; 4]; 3]);
 impl RegisterSet {
     #[inline]
     pub fn insert(&mut self, reg: Reg) {
-        for index in reg.index()..reg.index() + reg.dwords() {
-            self.0[reg.file() as usize][usize::from(index / 64) % 4] |= 1 << (index % 64);
+        let (dword, words) = (usize::from(reg.first_unit() / 2), self.0.as_flattened_mut());
+        if reg.dwords() == 1 {
+            return words[dword / 64] |= 1 << (dword % 64);
         }
+        let end = (dword + usize::from(reg.dwords())).min(64 * words.len());
+        (dword..end).for_each(|dword| words[dword / 64] |= 1 << (dword % 64));
     }
 
     pub fn contains(&self, reg: Reg) -> bool {
@@ -41,7 +45,8 @@ impl RegisterSet {
     }
 
     pub fn of(self, file: RegFile) -> impl Iterator<Item = Reg> {
-        (0..RegFile::UNITS / 2).map(move |index| Reg::new(file, index, 1)).filter(move |&reg| self.contains(reg))
+        let words = (0..).step_by(64).zip(self.0[file as usize]);
+        words.flat_map(move |(first, word)| members(word).map(move |bit| Reg::new(file, first + bit as u16, 1)))
     }
 }
 

@@ -29,10 +29,10 @@ pub fn lower_copies(func: &mut Function, symbols: &Symbols, target: Target) -> R
         target,
     };
     for block in lowering.func.blocks() {
-        let insts = std::mem::take(&mut lowering.func[block].insts);
-        lowering.out.reserve(insts.len());
-        insts.into_iter().try_for_each(|inst| lowering.lower(inst, symbols))?;
-        lowering.func[block].insts = std::mem::take(&mut lowering.out);
+        for place in 0..lowering.func[block].insts.len() {
+            lowering.lower(lowering.func[block].insts[place], symbols)?;
+        }
+        lowering.func.put_insts(block, &mut lowering.out);
     }
     lowering.add_entry_and_exit()?;
     if lowering.has_whole_wave {

@@ -76,6 +76,7 @@ fn file_of(place: Operand) -> RegFile {
 }
 
 impl Lowering<'_> {
+    #[inline(never)]
     pub(super) fn copy(&mut self, inst: Inst) {
         let (mut moves, mut has_halves) = (Moves::new(), false);
         for (&to, &from) in self.func.defs(inst).iter().zip(self.func.uses(inst)).filter(|pair| *pair.1 != Operand::Off)

@@ -67,9 +67,14 @@ impl OpenPairs {
     pub fn tick(&mut self, ticks: Clocks) {
         let (openers, mut kept) = (self.0.as_mut_slice(), 0);
         for index in 0..openers.len() {
-            let opener = Opener { elapsed: openers[index].elapsed.plus(ticks), ..openers[index] };
-            openers[kept] = opener;
-            kept += usize::from(!opener.elapsed.exceeds(opener.horizon));
+            let opener = &mut openers[index];
+            opener.elapsed = opener.elapsed.plus(ticks);
+            if !opener.elapsed.exceeds(opener.horizon) {
+                if kept != index {
+                    openers[kept] = openers[index];
+                }
+                kept += 1;
+            }
         }
         self.0.truncate(kept);
     }
@@ -180,6 +185,7 @@ impl<'a> PairRules<'a> {
     }
 
     /// Adds to `needs` what one rule asks for between an opener and an instruction.
+    #[inline(never)]
     fn check(&self, open: &OpenPairs, opener: &Opener, inst: Inst, number: usize, needs: &mut Needs) {
         let (func, rule) = (self.func, self.rules.rule(number));
         let first = func.opcode(opener.inst);
@@ -209,6 +215,7 @@ impl<'a> PairRules<'a> {
     }
 
     /// Whether an instruction plays its part on one of some registers, or needs none for it.
+    #[inline(never)]
     fn touches(&self, inst: Inst, number: usize, part: Part, through: Reg) -> bool {
         through.unit_count() == 0 || self.registers(inst, number, part).any(|reg| reg.overlaps(through))
     }

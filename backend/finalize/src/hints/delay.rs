@@ -117,23 +117,31 @@ impl Delays {
 
         // The latest instruction of each pipeline that a source comes from.
         let mut awaited = self.finished;
-        for reg in packet.insts.iter().flat_map(|&inst| registers(func.uses(inst))) {
-            for write in self.writes[dwords(reg)].iter().filter(|write| write.ready > self.cycle) {
-                awaited[write.pipe as usize] = awaited[write.pipe as usize].max(write.number);
-            }
-        }
+        packet.for_each_register(
+            |inst| func.uses(inst),
+            |reg| {
+                for write in self.writes[dwords(reg)].iter().filter(|write| write.ready > self.cycle) {
+                    awaited[write.pipe as usize] = awaited[write.pipe as usize].max(write.number);
+                }
+            },
+        );
         if awaited != self.finished {
             self.wait(awaited, packet.position, hints);
         }
 
         self.issued[pipe as usize] += 1;
         let write = Write { ready: self.cycle + latency, number: self.issued[pipe as usize], pipe };
-        for reg in packet.insts.iter().flat_map(|&inst| registers(func.defs(inst))).filter(|&reg| reg != Reg::SCC) {
-            self.writes[dwords(reg)].fill(write);
-            if pipe == Pipe::Valu && reg.file() == gcn_isa::RegFile::Scalar {
-                self.last_scalar_result = write.number;
-            }
-        }
+        packet.for_each_register(
+            |inst| func.defs(inst),
+            |reg| {
+                if reg != Reg::SCC {
+                    self.writes[dwords(reg)].fill(write);
+                    if pipe == Pipe::Valu && reg.file() == gcn_isa::RegFile::Scalar {
+                        self.last_scalar_result = write.number;
+                    }
+                }
+            },
+        );
     }
 
     /// Names the dependences that the fields can reach, two at most.

@@ -71,9 +71,7 @@ impl Walk<'_> {
             let inst = packet.insts[0];
             let flags = func.opcode(inst).flags();
             if flags.contains(Flags::VALU) {
-                for &half in packet.insts {
-                    registers(func.operands(half)).for_each(|reg| self.board.require(reg, &mut self.wait));
-                }
+                packet.for_each_register(|half| func.operands(half), |reg| self.board.require(reg, &mut self.wait));
                 self.flush(packet.position, changes);
             } else if flags.intersects(Flags::WAIT | Flags::PSEUDO) && self.absorb(inst) {
                 changes.remove(packet.position);

@@ -228,6 +228,7 @@ impl Scoreboard {
         dwords(reg).for_each(|dword| self.require_dword(dword, exempt, wait));
     }
 
+    #[inline(never)]
     fn require_dword(&mut self, dword: usize, exempt: u8, wait: &mut Wait) {
         for counter in members((self.counters[dword] & !exempt).into()) {
             if let Some(age) = self.age(dword, counter) {

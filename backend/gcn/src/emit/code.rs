@@ -22,8 +22,9 @@ pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Resu
         let mut insts = func[block].insts.iter().copied();
         while let Some(inst) = insts.next() {
             let partner = func[inst].flags.contains(InstFlags::DUAL).then(|| insts.next()).flatten();
-            let mut operands = [inst].into_iter().chain(partner).flat_map(|inst| func.operands(inst));
-            uses_vcc = uses_vcc || operands.any(|operand| operand.as_reg().is_some_and(|reg| reg.overlaps(Reg::VCC)));
+            let has_vcc =
+                |inst| func.operands(inst).iter().filter_map(|it| it.as_reg()).any(|reg| reg.overlaps(Reg::VCC));
+            uses_vcc = uses_vcc || has_vcc(inst) || partner.is_some_and(has_vcc);
             if let [_, Operand::Symbol(symbol), ..] = *func.uses(inst) {
                 named.push(symbol);
             }
@@ -134,9 +135,16 @@ fn convert_image(func: &Function, inst: Inst, target: Target) -> mc::Inst {
     machine
 }
 
-#[inline]
+#[inline(always)]
 fn convert(func: &Function, inst: Inst) -> mc::Inst {
     let mut machine = mc::Inst::new(func.opcode(inst));
+    fill(&mut machine, func, inst);
+    machine
+}
+
+/// It is apart from [`convert`] so that the instruction, which is large, is made in its place.
+#[inline(never)]
+fn fill(machine: &mut mc::Inst, func: &Function, inst: Inst) {
     for (index, &operand) in func.operands(inst).iter().enumerate() {
         let kind = match operand {
             Operand::Reg { reg, .. } if reg.dwords() > 2 && is_indexed_move(machine.opcode) => {
@@ -155,7 +163,6 @@ fn convert(func: &Function, inst: Inst) -> mc::Inst {
             *slot = mc::Operand { kind, mods: operand.mods() };
         }
     }
-    machine
 }
 
 /// Whether an instruction may have a tuple in the place of the word from which M0 counts.

@@ -8,14 +8,8 @@ use gcn_mir::{Block, Error, Function, Head, Inst, InstFlags, Result, Value};
 
 use super::Abi;
 
-fn fixed_size(func: &Function, alloca: Inst, block: Block) -> Option<u64> {
+pub fn fixed_size(func: &Function, alloca: Inst, block: Block) -> Option<u64> {
     func.constant_bits(func.arg(alloca, 0)).filter(|_| block == Block::ENTRY)
-}
-
-pub fn has_dynamic_allocas(func: &Function) -> bool {
-    let is_dynamic =
-        |block: Block, inst: Inst| func.opcode(inst) == Opcode::G_ALLOCA && fixed_size(func, inst, block).is_none();
-    func.blocks().any(|block| func[block].insts.iter().any(|&inst| is_dynamic(block, inst)))
 }
 
 impl Abi<'_> {

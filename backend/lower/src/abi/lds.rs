@@ -28,6 +28,9 @@ pub struct LdsLayout {
 /// Each source that is the address of an LDS variable: its instruction and index, the variable, and an offset.
 fn references(func: &Function, symbols: &Symbols) -> Vec<(Inst, usize, Symbol, i32)> {
     let mut references = Vec::new();
+    if func.symbols().all(|symbol| variable(symbols, symbol).is_none()) {
+        return references;
+    }
     for inst in func.all_insts() {
         for (index, source) in func.uses(inst).iter().enumerate() {
             if let Some(ValueDef::Address(symbol, offset)) = source.as_value().map(|value| func.def(value)) {
@@ -113,8 +116,14 @@ impl LdsLayout {
     }
 }
 
-/// `shared` has the variables that callable functions use.
-pub fn place_variables(func: &mut Function, symbols: &Symbols, shared: &LdsLayout, target: Target) -> Result<()> {
+/// `shared` has the variables that callable functions use. `sizes` ask for the size of the LDS.
+pub fn place_variables(
+    func: &mut Function,
+    symbols: &Symbols,
+    shared: &LdsLayout,
+    sizes: &[Inst],
+    target: Target,
+) -> Result<()> {
     let references = references(func, symbols);
     let mut layout =
         if func.resources.has_calls || !func.attributes.is_kernel { shared.clone() } else { LdsLayout::default() };
@@ -125,7 +134,7 @@ pub fn place_variables(func: &mut Function, symbols: &Symbols, shared: &LdsLayou
         let address = func.constant(Type::I32, layout.addresses[&symbol].wrapping_add_signed(offset.into()));
         func.uses_mut(inst)[index] = address.into();
     }
-    for inst in func.all_insts().filter(|&inst| func.opcode(inst) == Opcode::G_GROUPSTATICSIZE).collect::<Vec<_>>() {
+    for &inst in sizes {
         if !func.attributes.is_kernel {
             return Err(Error::unsupported(func[inst].source, "the size of the LDS outside a kernel"));
         }

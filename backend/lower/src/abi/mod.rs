@@ -64,15 +64,18 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
     let mut wanted = Inputs::empty();
     let (mut arguments, mut activations) = (Vec::new(), Vec::new());
     let tail_call = calls::tail_call(func, target);
-    for inst in func.all_insts().collect::<Vec<_>>() {
+    let (mut resources, mut sizes) = (func.resources, Vec::new());
+    for (block, inst) in func.blocks().flat_map(|block| func[block].insts.iter().map(move |&inst| (block, inst))) {
         match func.opcode(inst) {
             Opcode::G_ARGUMENT => arguments.push(inst),
+            Opcode::G_GROUPSTATICSIZE => sizes.push(inst),
+            Opcode::G_ALLOCA => resources.has_dynamic_stack |= frame::fixed_size(func, inst, block).is_none(),
             Opcode::G_INIT_WHOLE_WAVE if !func.attributes.is_kernel => {
                 return Err(Error::unsupported(func[inst].source, "`init.whole.wave` outside a kernel"));
             }
             Opcode::G_INIT_WHOLE_WAVE => activations.push(inst),
             Opcode::G_CALL if Some(inst) == tail_call => {
-                func.resources.has_tail_call = true;
+                resources.has_tail_call = true;
                 wanted |= linkage.inputs_of_call(func, inst);
             }
             Opcode::G_CALL if func[inst].memory.flags.contains(MemoryFlags::MUST_TAIL) => {
@@ -82,7 +85,7 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
                     ));
             }
             Opcode::G_CALL => {
-                func.resources.has_calls = true;
+                resources.has_calls = true;
                 wanted |= linkage.inputs_of_call(func, inst);
             }
             Opcode::G_ADDRSPACECAST if func.constant_bits(func.arg(inst, 1)) == Some(Space::Private as u64) => {
@@ -94,12 +97,12 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
     if !arguments.is_empty() || wanted.contains(Inputs::IMPLICITARG_PTR) {
         wanted |= Inputs::KERNARG_PTR;
     }
-    lds::place_variables(func, symbols, &linkage.shared_lds, target)?;
-    func.resources.has_dynamic_stack = frame::has_dynamic_allocas(func);
+    func.resources = resources;
+    lds::place_variables(func, symbols, &linkage.shared_lds, &sizes, target)?;
 
     let mut abi = Abi {
         source: func.source,
-        insts: Vec::new(),
+        insts: Vec::with_capacity(func.inst_count() + 32),
         live_ins: Vec::new(),
         frame_end: 0,
         result_address: None,
@@ -146,8 +149,7 @@ struct Abi<'a> {
 impl Abi<'_> {
     fn lower_block(&mut self, block: Block) -> Result<()> {
         let old = std::mem::take(&mut self.func[block].insts);
-        self.insts.reserve(old.len());
-        for inst in old {
+        for &inst in &old {
             self.source = self.func[inst].source;
             match self.func.opcode(inst) {
                 Opcode::G_CALL if Some(inst) == self.tail_call => {
@@ -169,7 +171,8 @@ impl Abi<'_> {
                 _ => self.insts.push(inst),
             }
         }
-        self.func[block].insts = std::mem::take(&mut self.insts);
+        self.func[block].insts = old;
+        self.func.put_insts(block, &mut self.insts);
         Ok(())
     }
 

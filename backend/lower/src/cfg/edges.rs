@@ -1,22 +1,18 @@
 //! Edits to edges that keep phis in step with them.
 
 use gcn_isa::Opcode;
-use gcn_mir::{Block, Function, Graph, Head, Operand};
+use gcn_mir::{Block, Function, Head, Operand};
 
-/// Drops the blocks that the entry does not reach.
-pub fn remove_unreachable(func: &mut Function) {
-    let order = func.reverse_postorder(Graph::Lanes);
-    if order.len() == func.block_count() {
-        return;
-    }
+/// Drops all blocks but those that the entry reaches, which get this order.
+pub fn remove_unreachable(func: &mut Function, order: &[Block]) {
     let mut is_reached = vec![false; func.block_count()];
     order.iter().for_each(|block| is_reached[block.index()] = true);
-    for &block in &order {
+    for &block in order {
         if !func[block].lanes.preds.iter().all(|pred| is_reached[pred.index()]) {
             retain_preds(func, block, |pred| is_reached[pred.index()]);
         }
     }
-    func.reorder_blocks(&order);
+    func.reorder_blocks(order);
 }
 
 /// Keeps some of a block's predecessors, and the phi sources that belong to them.

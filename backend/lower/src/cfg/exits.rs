@@ -4,13 +4,14 @@
 //! loop gets an exit that is never taken.
 
 use gcn_isa::{Opcode, Type};
-use gcn_mir::{Block, Function, Graph, Head, Value};
+use gcn_mir::{Block, Function, Head, Value};
 
 use super::edges;
 
-pub fn merge(func: &mut Function) {
+/// `order` is the reverse postorder.
+pub fn merge(func: &mut Function, order: &[Block]) {
     let mut exits: Vec<Block> = func.blocks().filter(|&block| func[block].lanes.succs.is_empty()).collect();
-    open_endless_loops(func, &mut exits);
+    open_endless_loops(func, order, &mut exits);
     if exits.len() == 1 {
         return;
     }
@@ -40,10 +41,10 @@ pub fn merge(func: &mut Function) {
     }
 }
 
-fn open_endless_loops(func: &mut Function, exits: &mut Vec<Block>) {
+fn open_endless_loops(func: &mut Function, order: &[Block], exits: &mut Vec<Block>) {
     let mut can_exit = vec![false; func.block_count()];
     mark_ancestors(func, exits.clone(), &mut can_exit);
-    for block in func.reverse_postorder(Graph::Lanes).into_iter().rev() {
+    for &block in order.iter().rev() {
         if can_exit[block.index()] {
             continue;
         }

@@ -5,12 +5,12 @@
 //! entry could be reached from outside the cycle before. Requires that no edge is critical.
 
 use gcn_isa::{Opcode, Type};
-use gcn_mir::{Block, Dominators, Function, Graph, Head, Operand, Value};
+use gcn_mir::{Block, Dominators, Function, Head, Operand, Value};
 
 use super::{edges, switch};
 
-pub fn add_headers(func: &mut Function) {
-    if is_reducible(func) {
+pub fn add_headers(func: &mut Function, dominators: &Dominators) {
+    if is_reducible(func, dominators) {
         return;
     }
     let mut search = Search::default();
@@ -31,8 +31,7 @@ pub fn add_headers(func: &mut Function) {
     edges::split_critical(func);
 }
 
-fn is_reducible(func: &Function) -> bool {
-    let dominators = Dominators::new(func, Graph::Lanes);
+fn is_reducible(func: &Function, dominators: &Dominators) -> bool {
     func.blocks().all(|block| {
         let is_back_edge = |pred: &&Block| dominators.place(**pred) >= dominators.place(block);
         func[block].lanes.preds.iter().filter(is_back_edge).all(|&pred| dominators.dominates(block, pred))

@@ -1,12 +1,11 @@
 //! Finds the loops of a reducible graph, and gives each a preheader and a single latch.
 
-use gcn_mir::{Block, Dominators, Function, Graph};
+use gcn_mir::{Block, Dominators, Function};
 
 use super::edges;
 
 /// Afterwards each header has two predecessors: its preheader, then its latch. Requires that no edge is critical.
-pub fn add_preheaders_and_latches(func: &mut Function) {
-    let dominators = Dominators::new(func, Graph::Lanes);
+pub fn add_preheaders_and_latches(func: &mut Function, dominators: &Dominators) {
     let known = func.block_count();
     for &header in dominators.order() {
         let is_back_edge = |pred: Block| pred.index() < known && dominators.dominates(header, pred);

@@ -14,15 +14,27 @@ use gcn_mir::{Dominators, Function, Graph, Phase, Result};
 
 /// Normalizes a function's control flow. Fails if a value is used where its definition may not have run.
 pub fn normalize_cfg(func: &mut Function) -> Result<()> {
-    edges::remove_unreachable(func);
-    gcn_mir::check_dominance(func)?;
+    let mut dominators = Dominators::new(func, Graph::Lanes);
+    if dominators.order().len() < func.block_count() {
+        edges::remove_unreachable(func, dominators.order());
+        dominators = Dominators::new(func, Graph::Lanes);
+    }
+    gcn_mir::check_dominance(func, &dominators)?;
     if func.block_count() > 1 {
-        exits::merge(func);
+        // Each edit of the graph adds a block.
+        let up_to_date = |func: &Function, known: Dominators| {
+            if known.order().len() == func.block_count() { known } else { Dominators::new(func, Graph::Lanes) }
+        };
+        func.reserve_blocks(func.block_count());
+        exits::merge(func, dominators.order());
         edges::split_critical(func);
         switch::lower_all(func);
-        irreducible::add_headers(func);
-        loops::add_preheaders_and_latches(func);
-        let order = order::nested(func, &Dominators::new(func, Graph::Lanes));
+        dominators = up_to_date(func, dominators);
+        irreducible::add_headers(func, &dominators);
+        dominators = up_to_date(func, dominators);
+        loops::add_preheaders_and_latches(func, &dominators);
+        dominators = up_to_date(func, dominators);
+        let order = order::nested(func, &dominators);
         func.reorder_blocks(&order);
     }
     func.phase = Phase::Normalized;

@@ -16,8 +16,7 @@ pub fn hoist_invariants(func: &mut Function) {
         return;
     }
     let mut homes = func.blocks_of_insts();
-    let mut uses_left = vec![0u32; func.value_count()];
-    func.all_insts().flat_map(|inst| func.args(inst)).for_each(|value| uses_left[value.index()] += 1);
+    let mut uses_left = func.use_counts();
     let mut words_kept = vec![0u32; func.block_count()];
     for block in func.blocks() {
         let Some(header) = structure.loop_of(block) else { continue };

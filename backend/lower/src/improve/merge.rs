@@ -118,6 +118,9 @@ impl Merger<'_> {
 
     /// Merges what can be among the open accesses that are chosen, and forgets those.
     fn close(&mut self, is_chosen: impl Fn(&Access) -> bool) {
+        if self.open.len() < 2 {
+            return self.open.retain(|open| !is_chosen(open));
+        }
         let mut closed: SmallVec<[Access; 8]> = self.open.extract_if(.., |open| is_chosen(open)).collect();
         closed.sort_by_key(|access| (access.is_store, access.base, access.offset));
         let mut runs: SmallVec<[&[Access]; 4]> = SmallVec::new();

@@ -69,8 +69,21 @@ impl Legalizer<'_> {
         if ty.scalar_bits().max(head.ty.scalar_bits()) > 64 {
             return self.wide_arithmetic(inst);
         }
-        let declared = head.opcode.operands()[0].ty;
-        if declared.bits() > 1 && (ty.is_vector() || head.ty.is_vector()) {
+        if ty.is_vector() || head.ty.is_vector() {
+            return self.vector_arithmetic(head, inst);
+        }
+        let value = self.scalar(head, ty, inst, 0)?;
+        let start = self.pieces.len();
+        self.push_scalar(value, ty);
+        self.bind(result, start);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn vector_arithmetic(&mut self, head: Head, inst: Inst) -> Result<()> {
+        let (old, result) = (self.old, self.old.result(inst));
+        let ty = old.ty(result);
+        if head.opcode.operands()[0].ty.bits() > 1 {
             return self.whole_operation(inst);
         }
         self.check_size(ty)?;
@@ -83,35 +96,28 @@ impl Legalizer<'_> {
             return self.define_words(result, &words, 0);
         }
 
-        let pair = ty.with_lanes(2);
-        let is_alike = || old.args(inst).all(|arg| old.ty(arg) == ty);
-        let is_packed = matches!(ty.scalar(), Type::F16 | Type::I16)
-            && ty.is_vector()
-            && is_alike()
-            && self.has_packed(head.opcode, pair);
+        let (pair, lanes) = (ty.with_lanes(2), 0..ty.lanes() as usize);
         let mut results = Values::new();
-        let mut args = Values::new();
-        for lane in (0..ty.lanes() as usize).step_by(if is_packed { 2 } else { 1 }) {
-            args.clear();
-            for arg in old.args(inst) {
-                args.push(if is_packed {
+        if matches!(ty.scalar(), Type::F16 | Type::I16)
+            && ty.is_vector()
+            && old.args(inst).all(|arg| old.ty(arg) == ty)
+            && self.has_packed(head.opcode, pair)
+        {
+            for lane in lanes.step_by(2) {
+                let mut args = Values::new();
+                for arg in old.args(inst) {
                     let span = self.span(arg)?;
-                    self.pack(span.start + lane..span.end.min(span.start + lane + 2), 16)
-                } else {
-                    self.element(arg, lane)?
-                });
+                    args.push(self.pack(span.start + lane..span.end.min(span.start + lane + 2), 16));
+                }
+                results.push(self.out.op_with(head.opcode, pair, pair, &args, head.flags));
             }
-            results.push(if is_packed {
-                self.out.op_with(head.opcode, pair, pair, &args, head.flags)
-            } else {
-                self.scalar(Head { ty: head.ty.scalar(), ..head }, ty.scalar(), inst, &mut args)?
-            });
-        }
-        if is_packed {
             return self.define_words(result, &results, 0);
         }
+        for lane in lanes {
+            results.push(self.scalar(Head { ty: head.ty.scalar(), ..head }, ty.scalar(), inst, lane)?);
+        }
         let start = self.pieces.len();
-        results.into_iter().for_each(|value| self.push_scalar(value, ty));
+        results.iter().for_each(|&value| self.push_scalar(value, ty));
         self.bind(result, start);
         Ok(())
     }
@@ -153,8 +159,13 @@ impl Legalizer<'_> {
     }
 
     /// One element of an operation. `head.ty` and `result` are scalars.
-    fn scalar(&mut self, head: Head, result: Type, inst: Inst, args: &mut [Value]) -> Result<Value> {
+    fn scalar(&mut self, head: Head, result: Type, inst: Inst, lane: usize) -> Result<Value> {
         let Head { opcode, ty, mut flags, .. } = head;
+        let mut args = Values::new();
+        for arg in self.old.args(inst) {
+            args.push(self.element(arg, lane)?);
+        }
+        let args = &mut args[..];
         let is_logic = matches!(opcode, Opcode::G_AND | Opcode::G_OR | Opcode::G_XOR);
         if ty == Type::I1 && is_logic {
             return Ok(self.out.op(opcode, ty, args));
@@ -163,7 +174,7 @@ impl Legalizer<'_> {
         let is_shift = matches!(opcode, Opcode::G_SHL | Opcode::G_LSHR | Opcode::G_ASHR);
         for (index, (arg, old)) in args.iter_mut().zip(self.old.args(inst)).enumerate() {
             let source = self.old.ty(old).scalar();
-            if source.is_float() || opcode.operands()[index + 1].ty == Type::I1 {
+            if source.is_float() || source == Type::I32 || opcode.operands()[index + 1].ty == Type::I1 {
                 continue;
             }
             *arg = match (index, opcode) {
@@ -225,6 +236,7 @@ impl Legalizer<'_> {
     }
 
     /// Clamps a value of type `ty` to the range of a narrower integer.
+    #[inline(never)]
     fn saturate(&mut self, value: Value, ty: Type, bits: u32, is_signed: bool) -> Value {
         let mut limit = |opcode, value, bound| {
             let bound = self.out.func.constant(ty, bound);
@@ -238,6 +250,7 @@ impl Legalizer<'_> {
     }
 
     /// The operations whose results depend on the width, for an integer of `bits` that is held in `ty`.
+    #[inline(never)]
     fn narrow(&mut self, opcode: Opcode, ty: Type, bits: u32, args: &[Value]) -> Option<Value> {
         debug_assert!(pieces_per_element(ty) <= 2);
         let spare = ty.bits() - bits;

@@ -8,6 +8,7 @@ use gcn_mir::{Block, Error, Function, Head, Inst, InstFlags, Result, Structure, 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxHasher;
+use smallvec::SmallVec;
 
 use super::Values;
 use super::known_bits::{self, Known};
@@ -49,9 +50,9 @@ impl<'a> Emitter<'a> {
             block: Block::ENTRY,
             source: func.source,
             rules: None,
-            insts: Vec::new(),
-            zeros: Vec::with_capacity(expected_insts),
-            available: HashTable::with_capacity(expected_insts / 2),
+            insts: Vec::with_capacity(expected_insts),
+            zeros: vec![0; expected_insts],
+            available: HashTable::with_capacity(expected_insts),
             root_flags: InstFlags::empty(),
             depth: 0,
             endless: None,
@@ -60,13 +61,8 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    pub fn start_block(&mut self, block: Block, expected_insts: usize) {
-        self.block = block;
-        self.insts.reserve(expected_insts);
-    }
-
     pub fn end_block(&mut self) -> Result<()> {
-        self.func[self.block].insts = std::mem::take(&mut self.insts);
+        self.func.put_insts(self.block, &mut self.insts);
         self.endless.take().map_or(Ok(()), Err)
     }
 
@@ -105,7 +101,7 @@ impl<'a> Emitter<'a> {
             return word;
         }
         if self.zeros.len() <= word.index() {
-            self.zeros.resize(word.index() + 1, 0);
+            self.zeros.resize(2 * word.index() + 1, 0);
         }
         self.zeros[word.index()] |= zeros;
         if self.zeros[word.index()] == u32::MAX { self.word_constant(0) } else { word }
@@ -124,9 +120,14 @@ impl<'a> Emitter<'a> {
     /// Appends an instruction as it is.
     pub fn effect(&mut self, head: Head, result: Option<Type>, args: &[Value]) -> Option<Value> {
         let result = result.map(|ty| self.new_value(ty));
-        let further = head.opcode.operands()[..head.opcode.def_count()].iter().skip(1);
-        let results: Values = result.into_iter().chain(further.map(|info| self.func.new_value(info.ty))).collect();
-        let inst = self.func.new_inst(head, results, args.iter().copied());
+        let inst = match (result, head.opcode.def_count()) {
+            (_, ..=1) => self.func.new_inst(head, result, args.iter().copied()),
+            (_, count) => {
+                let further = head.opcode.operands()[1..count].iter().map(|info| self.func.new_value(info.ty));
+                let results: Values = result.into_iter().chain(further).collect();
+                self.func.new_inst(head, results, args.iter().copied())
+            }
+        };
         self.append(inst);
         result.map(|result| self.assume_zeros(result, self.derive_zeros(head.opcode, head.ty, args)))
     }
@@ -161,7 +162,7 @@ impl<'a> Emitter<'a> {
 
     /// Appends an instruction as it is, unless an equal one has run on every path here.
     pub fn once(&mut self, head: Head, result: Type, args: &[Value]) -> Value {
-        let inst = self.intern(head, result, [result].into_iter(), args);
+        let inst = self.intern(head, result, std::iter::empty(), args);
         self.assume_zeros(self.func.result(inst), self.derive_zeros(head.opcode, head.ty, args))
     }
 
@@ -196,30 +197,54 @@ impl<'a> Emitter<'a> {
     /// An operation with no effect: its value if that is known, else the result of an instruction.
     pub fn op_with(&mut self, opcode: Opcode, ty: Type, result: Type, args: &[Value], flags: InstFlags) -> Value {
         let operator = Operator { opcode, ty, result };
-        let mut args: Values = args.iter().map(|&arg| self.defined(arg)).collect();
-        let constants: smallvec::SmallVec<[u64; 4]> =
-            args.iter().map_while(|&arg| self.func.constant_bits(arg)).collect();
-        if constants.len() == args.len()
-            && let Some(bits) = operator.fold(&constants)
+        // How many of the first sources are constants.
+        let mut constants = 0;
+        for (index, &arg) in args.iter().enumerate() {
+            match self.func.def(arg) {
+                ValueDef::Undef => return self.op_on_zeros(operator, args, flags),
+                ValueDef::Constant(_) if constants == index => constants += 1,
+                _ => {}
+            }
+        }
+        if constants == args.len()
+            && let Some(value) = self.fold(operator, args)
         {
-            return self.constant(result, bits);
+            return value;
         }
-        if constants.len() == 1 && opcode.flags().contains(Flags::COMMUTATIVE) {
-            args.swap(0, 1);
-        }
-        let zeros = self.derive_zeros(opcode, ty, &args);
+        let mut swapped: Values;
+        let args = if constants == 1 && opcode.flags().contains(Flags::COMMUTATIVE) {
+            swapped = Values::from_slice(args);
+            swapped.swap(0, 1);
+            &swapped
+        } else {
+            args
+        };
+        let zeros = self.derive_zeros(opcode, ty, args);
         if zeros == u32::MAX {
             return self.word_constant(0);
         }
-        if let Some(value) = self.rewrite(operator, &args, flags) {
+        if let Some(value) = self.rewrite(operator, args, flags) {
             return value;
         }
         let flags = if opcode == Opcode::G_MUL { flags - InstFlags::EXACT } else { flags };
-        let flags = flags | self.proven_flags(opcode, ty, &args);
+        let flags = flags | self.proven_flags(opcode, ty, args);
         let head = Head { flags, ..Head::new(opcode, self.source).typed(ty) };
-        let types = [result].into_iter().chain(opcode.operands()[1..opcode.def_count()].iter().map(|info| info.ty));
-        let inst = self.intern(head, result, types, &args);
+        let further = (1..opcode.def_count()).map(|index| opcode.operands()[index].ty);
+        let inst = self.intern(head, result, further, args);
         self.assume_zeros(self.func.result(inst), zeros)
+    }
+
+    /// The same with zeros in the place of undefined sources.
+    #[cold]
+    fn op_on_zeros(&mut self, Operator { opcode, ty, result }: Operator, args: &[Value], flags: InstFlags) -> Value {
+        let args: Values = args.iter().map(|&arg| self.defined(arg)).collect();
+        self.op_with(opcode, ty, result, &args, flags)
+    }
+
+    #[inline(never)]
+    fn fold(&mut self, operator: Operator, constants: &[Value]) -> Option<Value> {
+        let bits: SmallVec<[u64; 4]> = constants.iter().filter_map(|&arg| self.func.constant_bits(arg)).collect();
+        operator.fold(&bits).map(|bits| self.constant(operator.result, bits))
     }
 
     fn rewrite(&mut self, operator: Operator, args: &[Value], flags: InstFlags) -> Option<Value> {
@@ -241,7 +266,13 @@ impl<'a> Emitter<'a> {
     }
 
     /// An equal instruction that has run on every path here, or else a new one.
-    fn intern(&mut self, head: Head, first: Type, results: impl Iterator<Item = Type>, args: &[Value]) -> Inst {
+    fn intern(
+        &mut self,
+        head: Head,
+        first: Type,
+        further: impl ExactSizeIterator<Item = Type>,
+        args: &[Value],
+    ) -> Inst {
         let mut hasher = FxHasher::default();
         (head.opcode, head.ty).hash(&mut hasher);
         let (either, rest) = args.split_at(if head.opcode.flags().contains(Flags::COMMUTATIVE) { 2 } else { 0 });
@@ -268,7 +299,10 @@ impl<'a> Emitter<'a> {
                 return inst;
             }
         }
-        let results: Values = results.map(|ty| func.new_value(ty)).collect();
+        // New values have consecutive numbers.
+        let start = func.new_value(first).index();
+        let results = (start..start + 1 + further.len()).map(Value::at);
+        further.for_each(|ty| _ = func.new_value(ty));
         let inst = func.new_inst(head, results, args.iter().copied());
         entry.insert(Available { inst, block: self.block, hash });
         self.insts.push(inst);
@@ -286,8 +320,8 @@ impl<'a> Emitter<'a> {
             ValueDef::Constant(bits) => self.word_constant((bits >> (32 * index)) as u32),
             ValueDef::Inst(inst) if self.func.opcode(inst) == Opcode::COLLECT => self.func.arg(inst, index),
             _ => {
-                let words = std::iter::repeat_n(Type::I32, self.func.ty(tuple).bits() as usize / 32);
-                let split = self.intern(Head::new(Opcode::SPLIT, self.source), Type::I32, words, &[tuple]);
+                let further = std::iter::repeat_n(Type::I32, self.func.ty(tuple).bits() as usize / 32 - 1);
+                let split = self.intern(Head::new(Opcode::SPLIT, self.source), Type::I32, further, &[tuple]);
                 self.func.defs(split)[index].as_value().expect("a split defines values")
             }
         }
@@ -309,7 +343,7 @@ impl<'a> Emitter<'a> {
             }
             _ => {
                 let ty = tuple(words.len());
-                let inst = self.intern(Head::new(Opcode::COLLECT, self.source), ty, [ty].into_iter(), words);
+                let inst = self.intern(Head::new(Opcode::COLLECT, self.source), ty, std::iter::empty(), words);
                 self.func.result(inst)
             }
         }

@@ -36,7 +36,8 @@ type Values = SmallVec<[Value; 8]>;
 /// Legalizes a function. `rules` are tried before the patterns of `defs/`.
 pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>) -> Result<()> {
     let old = func.take_code();
-    func.reserve(old.inst_count());
+    // Selection and assignment add to the same pools.
+    func.reserve(3 * old.inst_count());
     let mut legalizer = Legalizer {
         starts: vec![None; old.value_count()],
         pieces: Vec::with_capacity(2 * old.value_count()),
@@ -48,7 +49,7 @@ pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>) ->
     };
     legalizer.out.rules = rules;
     for block in old.blocks() {
-        legalizer.out.start_block(block, old[block].insts.len());
+        legalizer.out.block = block;
         legalizer.enter_phis(block)?;
         for &inst in &old[block].insts[old.phis(block).len()..] {
             legalizer.out.source = old[inst].source;

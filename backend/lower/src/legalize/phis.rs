@@ -48,7 +48,8 @@ impl Legalizer<'_> {
     pub(super) fn leave_to_phis(&mut self) -> Result<()> {
         let (old, block) = (self.old, self.out.block);
         let succ = self.out.func[block].lanes.succs[0];
-        if self.out.func[succ].lanes.preds.len() < 2 {
+        // A latch closes its loop even if that has no phi.
+        if self.out.func[succ].lanes.preds.len() < 2 || succ > block && old.phis(succ).is_empty() {
             return Ok(());
         }
         let mut sources = Vec::new();
@@ -72,7 +73,7 @@ impl Legalizer<'_> {
 
     pub(super) fn enter_phis(&mut self, block: Block) -> Result<()> {
         let old = self.old;
-        let preds = self.out.func[block].lanes.preds.clone();
+        let preds = &self.out.func[block].lanes.preds;
         if preds.len() < 2 {
             return old.phis(block).iter().try_for_each(|&phi| self.alias(old.result(phi), old.arg(phi, 0)));
         }

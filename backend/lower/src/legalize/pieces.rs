@@ -64,7 +64,7 @@ impl Legalizer<'_> {
     }
 
     /// The pieces of an old value.
-    #[inline]
+    #[inline(always)]
     pub(super) fn span(&mut self, old: Value) -> Result<Range<usize>> {
         let start = match self.starts[old.index()] {
             Some(start) => start.get() as usize - 1,
@@ -73,6 +73,7 @@ impl Legalizer<'_> {
         Ok(start..start + piece_count(self.old.ty(old)))
     }
 
+    #[inline]
     pub(super) fn check_size(&self, ty: Type) -> Result<()> {
         if piece_count(ty) > MOST_PIECES {
             Err(self.unsupported(format_args!("{ty} is too large a type")))
@@ -81,11 +82,15 @@ impl Legalizer<'_> {
         }
     }
 
+    #[inline(never)]
     fn add_constant(&mut self, old: Value) -> Result<usize> {
         let ty = self.old.ty(old);
         self.check_size(ty)?;
         let piece_type = if ty.scalar() == Type::I1 { Type::I1 } else { Type::I32 };
-        let elements = self.old.elements(old).iter().map(|&element| self.span(element)).collect::<Result<Vec<_>>>()?;
+        let mut elements = Vec::new();
+        for &element in self.old.elements(old) {
+            elements.push(self.span(element)?);
+        }
         let start = self.pieces.len();
         match self.old.def(old) {
             ValueDef::Constant(bits) => {
@@ -122,7 +127,7 @@ impl Legalizer<'_> {
     }
 
     /// The word whose lowest bits a piece is. It may be undefined.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cut(&mut self, piece: Piece) -> Value {
         let word = self.out.word_of(piece.value, piece.offset as usize / 32);
         match piece.offset % 32 {
@@ -138,7 +143,7 @@ impl Legalizer<'_> {
         let lane = if ty.is_vector() { lane } else { 0 };
         Ok(match pieces_per_element(ty) {
             1 => self.cut(self.pieces[start + lane]),
-            _ => self.join(start + 2 * lane..start + 2 * lane + 2),
+            _ => self.join_pair(start + 2 * lane),
         })
     }
 
@@ -150,6 +155,15 @@ impl Legalizer<'_> {
         let is_all = self.out.func.ty(value).bits().div_ceil(32) == (bits * pieces.len() as u32).div_ceil(32);
         (is_all && (0..).zip(pieces).all(|(index, &piece)| piece == Piece { value, offset: index * bits }))
             .then_some(value)
+    }
+
+    /// The tuple of two whole words.
+    #[inline(never)]
+    fn join_pair(&mut self, first: usize) -> Value {
+        self.intact(first..first + 2, 32).unwrap_or_else(|| {
+            let words = [self.cut(self.pieces[first]), self.cut(self.pieces[first + 1])];
+            self.out.collect(&words)
+        })
     }
 
     /// The tuple of some whole words.
@@ -233,9 +247,10 @@ impl Legalizer<'_> {
 
     /// Defines an old value as all of a new one.
     pub(super) fn define_whole(&mut self, old: Value, new: Value) -> Result<()> {
-        if self.old.ty(old) == Type::I1 && self.out.func.ty(new) == Type::I1 {
-            self.pieces.push(new.into());
-            self.bind(old, self.pieces.len() - 1);
+        let (ty, start) = (self.old.ty(old), self.pieces.len());
+        if !ty.is_vector() && ty.bits() <= 64 && (ty != Type::I1 || self.out.func.ty(new) == Type::I1) {
+            self.push_scalar(new, ty);
+            self.bind(old, start);
             return Ok(());
         }
         self.define_bits(old, |offset| Piece { value: new, offset })

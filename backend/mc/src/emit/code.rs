@@ -67,7 +67,7 @@ impl CodeBuilder {
 
     /// Starts an empty function, with room for about this many instructions.
     pub fn with_capacity(target: Target, instructions: usize) -> Self {
-        let code = Code { bytes: Vec::with_capacity(8 * instructions), relocations: Vec::new() };
+        let code = Code { bytes: Vec::with_capacity(8 * instructions + 32), relocations: Vec::new() };
         Self { target, code, labels: Vec::new(), branches: Vec::new(), program_counter: 0 }
     }
 

@@ -42,9 +42,10 @@ impl Code {
     /// Appends its bytes.
     #[inline]
     pub fn append_to(&self, out: &mut Vec<u8>) {
-        for word in self.words() {
-            out.extend_from_slice(&word.to_le_bytes());
-        }
+        // A copy of a fixed size is quicker than one of the right size.
+        let end = out.len() + self.size();
+        out.extend_from_slice(self.words.map(u32::to_le_bytes).as_flattened());
+        out.truncate(end);
     }
 }
 
@@ -167,6 +168,7 @@ impl Writer {
         }
     }
 
+    #[inline(never)]
     fn modifiers(&mut self, inst: &Inst, layout: &Layout) -> Result<(), Fault> {
         let wanted = inst.modifiers.present | layout.defaulted;
         for slot in layout.modifiers().filter(|slot| wanted >> slot.modifier as u8 & 1 != 0) {
@@ -202,9 +204,7 @@ impl Writer {
             (_, OperandKind::Off) => return Err(Problem::Kind(slot.accepts - Accepts::OFF)),
             (_, OperandKind::Reg(reg)) => {
                 self.register(inst, slot, reg.whole())?;
-                if reg.is_high_half()
-                    && (slot.is_half || inst.opcode.access().is_none_or(|it| it.half != Some(Half::High)))
-                {
+                if reg.is_high_half() && (slot.is_half || !accesses_high_half(inst)) {
                     mods |= SourceMods::HIGH;
                 }
             }
@@ -215,6 +215,7 @@ impl Writer {
         if mods.is_empty() { Ok(()) } else { self.flip(layout, slot, operand, mods) }
     }
 
+    #[inline(never)]
     fn flip(&mut self, layout: &Layout, slot: &Slot, operand: Operand, mods: SourceMods) -> Result<(), Problem> {
         // Without `op_sel`, only a VGPR has a way to name its high half.
         let is_vgpr = operand.as_reg().is_some_and(|reg| reg.file() == RegFile::Vector);
@@ -267,12 +268,7 @@ impl Writer {
     #[inline]
     fn vector(&mut self, inst: &Inst, slot: &Slot, reg: Reg, dwords: u16) -> Result<u32, Problem> {
         let fits = match slot.sizing {
-            Sizing::AnyAddress => image::any_address_dwords(inst).contains(&reg.dwords()),
-            Sizing::ImageAddress if slot.dwords[0] != 0 && dwords > slot.dwords[0].into() => {
-                return Err(Problem::Size(1));
-            }
-            // Text from the time when there were no tuples of five to seven registers has one of eight.
-            Sizing::ImageAddress => reg.dwords() == dwords || reg.dwords() == 8 && (5..8).contains(&dwords),
+            Sizing::AnyAddress | Sizing::ImageAddress => fits_address(inst, slot, reg, dwords)?,
             _ => reg.dwords() == dwords,
         };
         let index = u32::from(reg.index());
@@ -308,6 +304,7 @@ impl Writer {
         Ok(())
     }
 
+    #[inline(never)]
     fn address_list(&mut self, inst: &Inst, layout: &Layout) -> Result<(), Problem> {
         let sizes = image::list_dwords(self.target, inst, layout.address_fields().len());
         if !sizes.is_some_and(|sizes| sizes.eq(inst.addresses.iter().map(Reg::dwords))) {
@@ -319,7 +316,7 @@ impl Writer {
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
     fn constant(&mut self, slot: &Slot, bits: u64, force_literal: bool) -> Result<(), Problem> {
         if slot.codec == Codec::Number {
             return self.number(slot, bits as i64);
@@ -338,6 +335,7 @@ impl Writer {
     }
 
     /// An immediate may be given as signed or as unsigned, unless its notation says which it is.
+    #[inline(never)]
     fn number(&mut self, slot: &Slot, value: i64) -> Result<(), Problem> {
         let (least, most) = (!((slot.field.max() / 2) as i32), slot.field.max());
         let (value, least, most) = match slot.notation {
@@ -372,6 +370,17 @@ impl Writer {
     }
 }
 
+/// Whether a tuple has a size that will do for an image's address.
+#[inline(never)]
+fn fits_address(inst: &Inst, slot: &Slot, reg: Reg, dwords: u16) -> Result<bool, Problem> {
+    match slot.sizing {
+        Sizing::AnyAddress => Ok(image::any_address_dwords(inst).contains(&reg.dwords())),
+        _ if slot.dwords[0] != 0 && dwords > slot.dwords[0].into() => Err(Problem::Size(1)),
+        // Text from the time when there were no tuples of five to seven registers has one of eight.
+        _ => Ok(reg.dwords() == dwords || reg.dwords() == 8 && (5..8).contains(&dwords)),
+    }
+}
+
 /// Checks that a layout takes the modifiers with these bits, and needs no others.
 #[inline]
 pub(super) fn check_modifier_set(set: u64, layout: &Layout) -> Result<(), Fault> {
@@ -383,7 +392,13 @@ pub(super) fn check_modifier_set(set: u64, layout: &Layout) -> Result<(), Fault>
     }
 }
 
+#[cold]
+fn accesses_high_half(inst: &Inst) -> bool {
+    inst.opcode.access().is_some_and(|access| access.half == Some(Half::High))
+}
+
 /// Checks an operand that repeats another.
+#[inline(never)]
 fn check_tie(inst: &Inst, slot: &Slot, operand: Operand) -> Result<(), Problem> {
     let place = |operand: Operand| operand.as_reg().map(|reg| (reg.file(), reg.index()));
     // An optional result that is off belongs to the encoding that returns nothing.

@@ -10,6 +10,15 @@ use super::{Inst, Operand, image};
 #[inline]
 pub(super) fn dwords(target: Target, inst: &Inst, slot: &Slot) -> u16 {
     let fixed = slot.dwords[usize::from(target.wave_size() == 64)].into();
+    if matches!(slot.sizing, Sizing::Type | Sizing::TypeAnywhere) {
+        fixed
+    } else {
+        dwords_by_modifiers(inst, slot, fixed)
+    }
+}
+
+#[inline(never)]
+fn dwords_by_modifiers(inst: &Inst, slot: &Slot, fixed: u16) -> u16 {
     // The matrix formats are two of 8 bits, two of 6 and one of 4. The type has the size for 8 bits.
     let by_format = |format| fixed * [8, 8, 6, 6, 4].get(inst.modifier(format) as usize).unwrap_or(&8) / 8;
     match slot.sizing {

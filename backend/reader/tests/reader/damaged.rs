@@ -8,7 +8,12 @@ fn is_refused(input: &[u8]) -> bool {
         Ok(module) => {
             for func in &module.functions {
                 let fault = gcn_mir::verify(func, target()).err();
-                assert_eq!(fault, gcn_mir::check_dominance(func).err(), "only dominance is left to others");
+                let dominators = gcn_mir::Dominators::new(func, gcn_mir::Graph::Lanes);
+                assert_eq!(
+                    fault,
+                    gcn_mir::check_dominance(func, &dominators).err(),
+                    "only dominance is left to others"
+                );
             }
             assert!(gcn_mir::text::print(&module, target()).starts_with("mir"));
             false

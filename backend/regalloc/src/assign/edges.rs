@@ -23,7 +23,9 @@ const MOST_HOISTED: usize = 8;
 
 impl Assigner<'_> {
     fn our_phis(&self, block: Block) -> SmallVec<[Inst; 8]> {
-        self.func.phis(block).iter().copied().filter(|&phi| self.is_ours(phi)).collect()
+        let mut phis = SmallVec::new();
+        self.func.phis(block).iter().filter(|&&phi| self.is_ours(phi)).for_each(|&phi| phis.push(phi));
+        phis
     }
 
     /// Makes the state that of the live atoms at the start of a block, without its phis.
@@ -36,32 +38,56 @@ impl Assigner<'_> {
     }
 
     pub(super) fn enter(&mut self, block: Block) {
-        self.load_entry(block);
-        for phi in self.our_phis(block) {
-            for &atom in self.atoms.of(self.func.result(phi)) {
-                self.state.settle(atom, self.atoms.data[atom.index()].units.into(), self.phi_homes[atom.index()]);
+        if self.settled_for != block {
+            self.load_entry(block);
+        }
+        for &phi in self.func.phis(block) {
+            let span = self.atoms.span(self.func.result(phi));
+            for &atom in self.atoms.list[span.range()].iter().filter(|_| span.pool == self.pool) {
+                self.state.settle(atom, span.size(), self.phi_homes[atom.index()]);
             }
         }
+        self.settled_for = Block::ENTRY;
     }
 
     /// Ends `block` with the copies that its edge to `succ` needs. Only a block's single edge can need any.
+    #[inline]
     pub(super) fn cross_edge(&mut self, block: Block, succ: Block) {
+        self.crossed[succ.index()] += 1;
+        let graph = self.pool.graph();
+        if self.func.edges(graph, succ).preds.len() > 1 || !self.func.phis(succ).is_empty() {
+            return self.join(block, succ);
+        }
+        self.record_entry(succ);
+        if self.func.edges(graph, block).succs.len() == 1 {
+            self.settled_for = succ;
+        }
+    }
+
+    /// Has the live atoms of a block start where they are now.
+    fn record_entry(&mut self, block: Block) {
+        let homes = &mut self.entry_homes[self.liveness.live_in.span(Liveness::row(block, self.pool))];
+        let live = self.liveness.at_start(block, self.pool);
+        homes.iter_mut().zip(live).for_each(|(home, atom)| *home = self.state.homes[atom.index()]);
+    }
+
+    #[inline(never)]
+    fn join(&mut self, block: Block, succ: Block) {
         let live = self.liveness.at_start(succ, self.pool);
         let span = self.liveness.live_in.span(Liveness::row(succ, self.pool));
         let phis = self.our_phis(succ);
         let incoming = self.incoming(block, &phis);
 
-        self.crossed[succ.index()] += 1;
         let is_first = self.crossed[succ.index()] == 1;
         let is_last = self.crossed[succ.index()] as usize == self.func.edges(self.pool.graph(), succ).preds.len();
         if is_first {
-            let homes = &mut self.entry_homes[span.clone()];
-            homes.iter_mut().zip(live).for_each(|(home, atom)| *home = self.state.homes[atom.index()]);
+            self.record_entry(succ);
             self.spill_before_loop(succ);
         }
         for (&atom, &wanted) in live.iter().zip(&self.entry_homes[span]) {
-            let (current, size) = (self.state.homes[atom.index()], self.atoms.data[atom.index()].units.into());
+            let current = self.state.homes[atom.index()];
             if current != wanted {
+                let size = self.size(atom);
                 self.state.supply(self.state.operand(current, size), current, wanted, size);
             }
         }
@@ -146,7 +172,7 @@ impl Assigner<'_> {
             let span = self.atoms.span(self.func.result(phi));
             let (free, near) = (self.allocatable & !self.state.occupied, incoming[first_word].current.unit);
             let is_in_tuple = self.plan_web(incoming[first_word].atom, free, near, &mut wished);
-            let offer = Offer { free, spare: free & !wished, near, follows_web: is_in_tuple || near.is_none() };
+            let offer = Offer { free: &free, wanted: &wished, near, follows_web: is_in_tuple || near.is_none() };
             match self.preferred_place(span, offer) {
                 Some(unit) => self.define(span, unit),
                 None => displaced.push(span),
@@ -154,7 +180,7 @@ impl Assigner<'_> {
             first_word += span.range().len();
         }
         for span in displaced {
-            if let Some(unit) = self.first_fit(self.allocatable & !self.state.occupied, self.length(span)) {
+            if let Some(unit) = self.first_fit(self.allocatable & !self.state.occupied, span.units()) {
                 self.define(span, unit);
                 continue;
             }

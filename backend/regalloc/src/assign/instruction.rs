@@ -5,7 +5,6 @@
 
 use gcn_isa::{Bank, Convention, Flags, Opcode, Reg, RegFile};
 use gcn_mir::{Constraint, Error, Inst, Operand, Result, Value};
-use smallvec::SmallVec;
 
 use super::Assigner;
 use super::placement::Offer;
@@ -18,7 +17,7 @@ const MOST_HELD_IN_VCC: u32 = 32;
 
 /// An operand in the file that is being assigned.
 #[derive(Clone, Copy)]
-struct Request {
+pub struct Request {
     index: usize,
     value: Value,
     span: Span,
@@ -30,44 +29,37 @@ struct Request {
 }
 
 impl Assigner<'_> {
-    pub(super) fn assign_instruction(&mut self, inst: Inst, ahead: &[Inst]) -> Result<()> {
-        let mut requests: SmallVec<[Request; 8]> = SmallVec::new();
-        let (mut is_constrained, mut has_tie) = (false, false);
+    /// `requests` is spare room.
+    #[inline(never)]
+    pub(super) fn assign_instruction(&mut self, inst: Inst, ahead: &[Inst], requests: &mut Vec<Request>) -> Result<()> {
+        requests.clear();
+        let (def_count, mut result_count) = (self.func.defs(inst).len(), 0);
         for (index, operand) in self.func.operands(inst).iter().enumerate() {
-            if let Some(value) = operand.as_value().filter(|&value| self.atoms.pool_of(value) == self.pool) {
-                let (span, constraint) = (self.atoms.span(value), self.func.constraint(inst, index, self.target));
-                is_constrained |= matches!(constraint, Constraint::Fixed(_));
-                let length = self.length(span);
+            if let Some(value) = operand.as_value()
+                && let span = self.atoms.span(value)
+                && span.pool == self.pool
+            {
+                let (length, constraint) = (span.units(), Constraint::Free);
                 requests.push(Request { index, value, span, length, constraint, unit: None, is_lent: false });
-                has_tie |= matches!(constraint, Constraint::Tied(_));
+                result_count += usize::from(index < def_count);
             }
         }
+        let is_constrained = self.atoms.needs(inst).may_be_constrained && self.constrain(inst, requests, result_count);
         let is_call = self.func.opcode(inst) == Opcode::CALL;
-        if requests.is_empty() && !is_call {
-            self.out.push(inst);
-            return Ok(());
-        }
-        let result_count = requests.partition_point(|request| request.index < self.func.defs(inst).len());
         let (results, sources) = requests.split_at_mut(result_count);
 
         let reloads = self.pool == Pool::Vector
             && self.state.slot_count() > 0
             && sources.iter().any(|source| self.is_spilled(source.span));
-        if has_tie {
-            (0..sources.len()).for_each(|at| sources[at].is_lent = self.must_be_lent(inst, &sources[at], sources));
-        }
         self.state.locked = Default::default();
         if is_constrained || is_call {
             self.place_fixed(results, sources, self.func.opcode(inst));
         }
         if self.place_sources(sources).and_then(|()| self.place_results(inst, results, sources)).is_none() {
-            let message =
-                format!("one instruction needs more than the {} registers allowed here", self.allocatable.count());
-            let help = "allow smaller workgroups, fewer waves or more registers in the function's attributes";
-            return Err(Error::invalid(self.func[inst].source, message).with_help(help));
+            return Err(self.too_crowded(inst));
         }
-        if let (Opcode::COPY, [result], Some(bits)) =
-            (self.func.opcode(inst), &*results, self.func.uses(inst).first().and_then(|it| it.as_imm()))
+        if self.func.opcode(inst) == Opcode::COPY
+            && let ([result], Some(bits)) = (&*results, self.func.uses(inst).first().and_then(|it| it.as_imm()))
         {
             for (word, atom) in (0..).zip(&self.atoms.list[result.span.range()]) {
                 self.state.homes[atom.index()].backing = Backing::Constant(bits.unbounded_shr(32 * word) as u32);
@@ -76,7 +68,7 @@ impl Assigner<'_> {
         if reloads && !is_constrained && !is_call {
             self.reload_ahead(ahead);
         }
-        results.iter().for_each(|result| self.release_if_dead(result.value));
+        results.iter().for_each(|result| self.release_if_dead(result.span));
         if let [Request { unit: Some(unit), length, .. }] = *results
             && self.func.opcode(inst).flags().contains(Flags::SMEM)
         {
@@ -84,9 +76,9 @@ impl Assigner<'_> {
             self.resting = self.resting & !self.state.occupied;
         }
 
-        for request in &requests {
-            let unit = request.unit.expect("every operand is placed");
-            let operand = &mut self.func.operands_mut(inst)[request.index];
+        let operands = self.func.operands_mut(inst);
+        for request in requests {
+            let (unit, operand) = (request.unit.expect("every operand is placed"), &mut operands[request.index]);
             *operand = Operand::Reg { reg: self.state.reg(unit..unit + request.length), mods: operand.mods() };
         }
         let source = self.func[inst].source;
@@ -95,13 +87,36 @@ impl Assigner<'_> {
         Ok(())
     }
 
+    /// Gives requests their constraints, and says whether any is fixed.
+    #[inline(never)]
+    fn constrain(&self, inst: Inst, requests: &mut [Request], result_count: usize) -> bool {
+        let (mut has_fixed, mut has_tie) = (false, false);
+        for request in &mut *requests {
+            request.constraint = self.func.constraint(inst, request.index, self.target);
+            has_fixed |= matches!(request.constraint, Constraint::Fixed(_));
+            has_tie |= matches!(request.constraint, Constraint::Tied(_));
+        }
+        if has_tie {
+            let sources = &mut requests[result_count..];
+            (0..sources.len()).for_each(|at| sources[at].is_lent = self.must_be_lent(inst, &sources[at], sources));
+        }
+        has_fixed
+    }
+
+    #[cold]
+    fn too_crowded(&self, inst: Inst) -> Box<Error> {
+        let message =
+            format!("one instruction needs more than the {} registers allowed here", self.allocatable.count());
+        let help = "allow smaller workgroups, fewer waves or more registers in the function's attributes";
+        Error::invalid(self.func[inst].source, message).with_help(help)
+    }
+
     /// Frees those atoms of a value that nothing uses after this instruction.
-    #[inline]
-    pub(super) fn release_if_dead(&mut self, value: Value) {
-        for index in self.atoms.span(value).range() {
-            let atom = self.atoms.list[index];
+    #[inline(always)]
+    pub(super) fn release_if_dead(&mut self, span: Span) {
+        for &atom in &self.atoms.list[span.range()] {
             if self.last_use[atom.index()] == self.now {
-                self.state.release(atom, self.size(atom));
+                self.state.release(atom, span.size());
             }
         }
     }
@@ -134,6 +149,7 @@ impl Assigner<'_> {
             .then_some(start)
     }
 
+    #[inline(never)]
     fn place_fixed(&mut self, results: &mut [Request], sources: &mut [Request], opcode: Opcode) {
         let (file, is_call) = (self.pool.file(), opcode == Opcode::CALL);
         let clobbered =
@@ -205,7 +221,7 @@ impl Assigner<'_> {
 
     /// A run in which some of the atoms already stand, and the places of the others are free.
     fn completable_run(&self, span: Span) -> Option<u16> {
-        let (atoms, length) = (&self.atoms.list[span.range()], self.length(span));
+        let (atoms, length) = (&self.atoms.list[span.range()], span.units());
         let mut free = self.allocatable & !(self.state.occupied | self.state.locked);
         let (word, unit) =
             (0..).zip(atoms).find_map(|(word, atom)| Some((word, self.state.homes[atom.index()].unit?)))?;
@@ -221,7 +237,7 @@ impl Assigner<'_> {
     /// Gets atoms into the run at `start`, and locks it. If they are lent, their homes stay where they are.
     pub(super) fn bring(&mut self, span: Span, start: u16, is_lent: bool) {
         let wanted_at = |this: &Self, unit: u16| this.atoms.list[span.range().start + usize::from(unit - start) / 2];
-        self.clear(start..start + self.length(span), |this, atom, unit| {
+        self.clear(start..start + span.units(), |this, atom, unit| {
             unit >= start && (unit - start).is_multiple_of(2) && wanted_at(this, unit) == atom
         });
         for (unit, index) in (start..).step_by(2).zip(span.range()) {
@@ -239,7 +255,7 @@ impl Assigner<'_> {
 
     fn place_results(&mut self, inst: Inst, results: &mut [Request], sources: &[Request]) -> Option<()> {
         for source in sources {
-            self.release_if_dead(source.value);
+            self.release_if_dead(source.span);
             if let Constraint::Tied(index) = source.constraint {
                 results.iter_mut().filter(|result| result.index == index).for_each(|result| result.unit = source.unit);
             }
@@ -269,7 +285,7 @@ impl Assigner<'_> {
 
         let is_reusable = |source: &&Request| source.length == result.length && self.dies(source.span);
         let mut near = sources.iter().rev().find(is_reusable).and_then(|source| source.unit);
-        let mut taken = self.state.locked & self.state.occupied;
+        let mut free = self.allocatable & !self.state.occupied;
         if result.constraint == Constraint::EarlyClobber {
             // A matrix may be accumulated in place, but must otherwise be clear of every source.
             let is_apart = |last: &Request, other: &Request| other.unit != last.unit;
@@ -281,16 +297,22 @@ impl Assigner<'_> {
             {
                 return last.unit;
             }
-            (near, taken) = (None, self.state.locked);
+            (near, free) = (None, free & !self.state.locked);
         } else if opcode != Opcode::COPY && opcode.flags().contains(Flags::MAY_LOAD) {
             near = None;
         }
-        let usable = self.allocatable & !taken;
-        let free = usable & !self.state.occupied;
-        let spare = free & self.within_aim & !self.wanted_during(result.span);
-        self.preferred_place(result.span, Offer { free, spare, near, follows_web: true })
-            .or_else(|| self.first_fit(spare, result.length))
-            .or_else(|| self.first_fit(free & self.within_aim, result.length))
+        let wanted = self.wanted_during(result.span);
+        self.preferred_place(result.span, Offer { free: &free, wanted: &wanted, near, follows_web: true })
+            .or_else(|| self.first_fit(free & !wanted, result.length))
+            .or_else(|| self.any_place(free, result))
+    }
+
+    /// A place for a result although others want it, or have it.
+    #[cold]
+    fn any_place(&mut self, free: Units, result: &Request) -> Option<u16> {
+        // Unless it is written early, it may take the place of a source that has died.
+        let usable = self.allocatable & !self.state.locked | free;
+        self.first_fit(free & self.within_aim, result.length)
             .or_else(|| self.close_gaps(usable, result.length))
             .or_else(|| self.first_fit(free, result.length))
             .or_else(|| self.make_room(usable, result.length))

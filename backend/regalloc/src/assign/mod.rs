@@ -14,8 +14,9 @@ mod state;
 mod webs;
 
 use gcn_isa::{Opcode, Target};
-use gcn_mir::{Block, Error, Function, Inst, Result};
+use gcn_mir::{Block, Error, Function, Inst, Operand, Result};
 
+use self::instruction::Request;
 use self::outlook::Outlook;
 pub use self::outlook::is_crowded;
 use self::state::{Home, State};
@@ -62,6 +63,10 @@ struct Assigner<'a> {
     resting: Units,
     /// The units of the phis that an edge has yet to fill.
     awaited: Units,
+    /// Whether there were any at the start of this block.
+    is_awaited: bool,
+    /// The block whose live atoms the state is known to hold.
+    settled_for: Block,
     /// Those that were occupied at the last branch, and so may be on the way that has yet to be taken.
     at_fork: Units,
     /// The units that atoms of this block should get, each with the position of its definition, the earliest last.
@@ -107,6 +112,8 @@ pub fn assign_pool(
         phi_homes: vec![Home::NOWHERE; if func.block_count() > 1 { count } else { 0 }],
         crossed: vec![0; func.block_count()],
         awaited: Units::default(),
+        is_awaited: false,
+        settled_for: Block::ENTRY,
         at_fork: Units::default(),
         has_edge_copy: vec![false; func.block_count()],
         within_aim,
@@ -123,10 +130,11 @@ pub fn assign_pool(
         liveness,
         pool,
     };
+    let (mut insts, mut requests) = (Vec::new(), Vec::new());
     for block in assigner.func.blocks() {
         // The blocks that only the wave passes through hold no vector values.
         if block == Block::ENTRY || assigner.crossed[block.index()] > 0 {
-            assigner.assign_block(block)?;
+            assigner.assign_block(block, &mut insts, &mut requests)?;
         }
     }
     if pool == Pool::WholeWave && assigner.state.slot_count() > 0 {
@@ -136,7 +144,7 @@ pub fn assign_pool(
         ));
     }
     for block in assigner.func.blocks() {
-        let phi_count = assigner.func.phis(block).len();
+        let phi_count @ 1.. = assigner.func.phis(block).len() else { continue };
         let mut insts = std::mem::take(&mut assigner.func[block].insts);
         insts.extract_if(..phi_count, |&mut phi| assigner.is_ours(phi)).for_each(drop);
         assigner.func[block].insts = insts;
@@ -150,59 +158,72 @@ impl Assigner<'_> {
         self.atoms.pool_of(self.func.result(inst)) == self.pool
     }
 
-    fn assign_block(&mut self, block: Block) -> Result<()> {
+    /// `insts` and `requests` are spare room.
+    fn assign_block(&mut self, block: Block, insts: &mut Vec<Inst>, requests: &mut Vec<Request>) -> Result<()> {
         self.now = self.outlook.enter(block);
         (self.resting, self.block_end) = (Units::default(), self.now + self.func[block].insts.len() as u32);
         while self.latches.pop_if(|latch| *latch < block).is_some() {}
         self.latches.extend(self.func.edges(self.pool.graph(), block).preds.last().filter(|&&pred| pred >= block));
         self.enter(block);
-        self.find_last_uses(block);
-        for phi in self.func.phis(block).iter().filter(|&&phi| self.is_ours(phi)).copied().collect::<Vec<_>>() {
-            self.release_if_dead(self.func.result(phi));
+        if !matches!(self.func[block].insts[..], [only] if self.func.opcode(only) == Opcode::JUMP) {
+            self.assign_instructions(block, insts, requests)?;
         }
-
-        let insts = std::mem::take(&mut self.func[block].insts);
-        self.out.reserve(insts.len());
-        for (index, &inst) in insts.iter().enumerate() {
-            self.now += 1;
-            match self.func.opcode(inst) {
-                Opcode::PHI => self.out.push(inst),
-                opcode if is_renaming(opcode) => self.out.extend((!self.is_ours(inst)).then_some(inst)),
-                _ => self.assign_instruction(inst, &insts[index + 1..])?,
-            }
-        }
-        self.func[block].insts = std::mem::replace(&mut self.out, insts);
-        self.out.clear();
-        let succs = self.func.edges(self.pool.graph(), block).succs.clone();
-        if succs.len() > 1 {
+        let graph = self.pool.graph();
+        if self.func.edges(graph, block).succs.len() > 1 {
             self.at_fork = self.state.occupied;
         }
-        for succ in succs {
-            self.cross_edge(block, succ);
+        for index in 0..self.func.edges(graph, block).succs.len() {
+            self.cross_edge(block, self.func.edges(graph, block).succs[index]);
         }
         Ok(())
     }
 
-    fn find_last_uses(&mut self, block: Block) {
-        let func = &*self.func;
-        self.dues.clear();
-        for (position, &inst) in (self.now + 1..).zip(&func[block].insts) {
-            let (operands, position) = match func.opcode(inst) {
-                Opcode::PHI => (func.defs(inst), self.now),
-                opcode if is_renaming(opcode) => continue,
-                _ => (func.operands(inst), position),
-            };
-            for value in operands.iter().filter_map(|operand| operand.as_value()) {
-                self.atoms.of(value).iter().for_each(|atom| self.last_use[atom.index()] = position);
+    fn assign_instructions(&mut self, block: Block, insts: &mut Vec<Inst>, requests: &mut Vec<Request>) -> Result<()> {
+        self.find_last_uses(block);
+        self.func.take_insts(block, insts);
+        for &phi in insts.iter() {
+            if self.func.opcode(phi) != Opcode::PHI {
+                break;
             }
-            if self.awaited != Units::default() && position > self.now {
-                for &atom in func.results(inst).flat_map(|value| self.atoms.of(value)) {
-                    let is_ours = self.atoms.data[atom.index()].pool == self.pool;
-                    self.dues.extend(is_ours.then(|| self.destination(atom)).flatten().map(|unit| (position, unit)));
+            self.is_ours(phi).then(|| self.release_if_dead(self.atoms.span(self.func.result(phi))));
+        }
+        for (index, &inst) in insts.iter().enumerate() {
+            self.now += 1;
+            let opcode = self.func.opcode(inst);
+            if self.atoms.needs(inst).has(self.pool) || opcode == Opcode::CALL {
+                self.assign_instruction(inst, &insts[index + 1..], requests)?;
+            } else if !is_renaming(opcode) || !self.is_ours(inst) {
+                self.out.push(inst);
+            }
+        }
+        self.func.put_insts(block, &mut self.out);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn find_last_uses(&mut self, block: Block) {
+        let (func, atoms, last_use) = (&*self.func, &*self.atoms, &mut self.last_use[..]);
+        let mut note = |operands: &[Operand], position| {
+            for value in operands.iter().filter_map(|operand| operand.as_value()) {
+                if atoms.pool_of(value) == self.pool {
+                    atoms.of(value).iter().for_each(|atom| last_use[atom.index()] = position);
+                }
+            }
+        };
+        func.phis(block).iter().for_each(|&phi| note(func.defs(phi), self.now));
+        let positions = (self.now + 1..).zip(&func[block].insts).filter(|&(_, &inst)| atoms.needs(inst).has(self.pool));
+        positions.clone().for_each(|(position, &inst)| note(func.operands(inst), position));
+        self.liveness.at_end(func, atoms, block, self.pool, |atom| last_use[atom.index()] = LIVE_OUT);
+
+        self.dues.clear();
+        self.is_awaited = !self.awaited.is_empty();
+        for (position, &inst) in self.is_awaited.then_some(positions).into_iter().flatten() {
+            for result in func.results(inst).filter(|&result| atoms.pool_of(result) == self.pool) {
+                for &atom in atoms.of(result) {
+                    self.dues.extend(self.destination(atom).map(|unit| (position, unit)));
                 }
             }
         }
         self.dues.reverse();
-        self.liveness.at_end(func, self.atoms, block, self.pool, |atom| self.last_use[atom.index()] = LIVE_OUT);
     }
 }

@@ -29,7 +29,8 @@ pub struct Outlook {
 
 impl Outlook {
     pub fn new(func: &Function, atoms: &Atoms, liveness: &Liveness, pool: Pool, limit: u16) -> Self {
-        let mut starts = vec![0];
+        let mut starts = Vec::with_capacity(func.block_count() + 1);
+        starts.push(0);
         func.blocks().for_each(|block| starts.push(starts[block.index()] + func[block].insts.len() as u32));
         let mut outlook = Self { starts, ..Self::default() };
         let mut counts: Vec<usize> = func.blocks().map(|block| liveness.at_start(block, pool).len()).collect();

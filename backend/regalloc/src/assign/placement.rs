@@ -23,10 +23,10 @@ const LARGE: u16 = 32;
 
 /// Where new atoms may go.
 #[derive(Clone, Copy)]
-pub struct Offer {
-    pub free: Units,
-    /// Those of them that no other atom wants meanwhile.
-    pub spare: Units,
+pub struct Offer<'a> {
+    pub free: &'a Units,
+    /// Those that other atoms want meanwhile.
+    pub wanted: &'a Units,
     pub near: Option<u16>,
     /// Whether the wish of their web comes before `near`.
     pub follows_web: bool,
@@ -36,12 +36,6 @@ impl Assigner<'_> {
     #[inline]
     pub(super) fn size(&self, atom: Atom) -> u16 {
         self.atoms.data[atom.index()].units.into()
-    }
-
-    /// The size of a run of atoms. Only words make tuples.
-    #[inline]
-    pub(super) fn length(&self, span: Span) -> u16 {
-        self.size(self.atoms.list[span.range().start]) * span.range().len() as u16
     }
 
     #[inline]
@@ -76,34 +70,45 @@ impl Assigner<'_> {
     }
 
     /// Where the atom that this one flows into is planned.
-    #[inline]
-    pub(super) fn destination(&self, atom: Atom) -> Option<u16> {
-        let next = |&atom: &Atom| Some(self.atoms.data[atom.index()].successor).filter(|&next| next != atom);
-        std::iter::successors(next(&atom), next).take(HINT_DEPTH).find_map(|later| self.planned(later))
+    #[inline(always)]
+    pub(super) fn destination(&self, mut atom: Atom) -> Option<u16> {
+        for _ in 0..HINT_DEPTH {
+            atom = Some(self.atoms.data[atom.index()].successor).filter(|&next| next != atom)?;
+            if let Some(unit) = self.planned(atom) {
+                return Some(unit);
+            }
+        }
+        None
     }
 
-    /// The units that others should get before some new atoms die.
+    /// The units that new atoms should leave alone: those beyond the aim, and those that others want before they die.
     #[inline]
     pub(super) fn wanted_during(&mut self, span: Span) -> Units {
-        while self.dues.pop_if(|due| due.0 <= self.now).is_some() {}
-        let last_use = self.atoms.list[span.range()].iter().map(|atom| self.last_use[atom.index()]).max().unwrap_or(0);
-        let mut wanted = if last_use == LIVE_OUT { self.awaited } else { Units::default() };
-        let dues = self.dues.iter().rev().take(if last_use == LIVE_OUT { 0 } else { MOST_DUES });
-        dues.take_while(|due| due.0 < last_use).for_each(|&(_, unit)| wanted.insert(unit..unit + 2));
+        let mut wanted = !self.within_aim;
+        if self.is_awaited {
+            while self.dues.pop_if(|due| due.0 <= self.now).is_some() {}
+            let last_uses = self.atoms.list[span.range()].iter().map(|atom| self.last_use[atom.index()]);
+            let last_use = last_uses.max().unwrap_or(0);
+            if last_use == LIVE_OUT {
+                return wanted | self.awaited;
+            }
+            let dues = self.dues.iter().rev().take(MOST_DUES);
+            dues.take_while(|due| due.0 < last_use).for_each(|&(_, unit)| wanted.insert(unit..unit + 2));
+        }
         wanted
     }
 
     /// The place for new atoms that needs no copy later, or else the near one, if either is free. It plans their group.
     #[inline]
-    pub(super) fn preferred_place(&mut self, span: Span, offer: Offer) -> Option<u16> {
-        let (first, length) = (self.atoms.list[span.range().start], self.length(span));
+    pub(super) fn preferred_place(&mut self, span: Span, offer: Offer<'_>) -> Option<u16> {
+        let (first, length) = (self.atoms.list[span.range().start], span.units());
         if let Some(unit) = self.planned(first) {
             return offer.free.has_all(unit..unit + length).then_some(unit);
         }
         let data = self.atoms.data[first.index()];
         let group = &self.atoms.groups[data.group as usize];
         let (units, members) = (group.units, &self.atoms.list[group.members.range()]);
-        let [free, spare] = [offer.free, offer.spare].map(|units| units & !(self.promised | self.resting));
+        let free = *offer.free & !(self.promised | self.resting);
         let base_for = |member: Atom, unit: Option<u16>| unit?.checked_sub(self.atoms.data[member.index()].offset);
         let hinted = members.iter().find_map(|&member| base_for(member, self.destination(member)));
         // The words of a tuple that go round a loop replace their phis one by one.
@@ -121,9 +126,13 @@ impl Assigner<'_> {
         };
         let mut base = (hinted.filter(|&base| self.fits(&free, base, units) || units > length && takes_over(base)))
             .or_else(|| wished().filter(|&base| self.fits(&free, base, units)))
-            .or_else(|| base_for(first, offer.near).filter(|&base| self.fits(&spare, base, units)));
+            .or_else(|| {
+                base_for(first, offer.near)
+                    .filter(|&base| self.fits(&free, base, units) && !offer.wanted.has_any(base..base + units))
+            });
         if units > length {
             base = base.or_else(|| {
+                let spare = free & !*offer.wanted;
                 [spare & self.within_aim, free & self.within_aim, spare, free]
                     .iter()
                     .find_map(|among| self.first_fit(*among, units))
@@ -137,11 +146,11 @@ impl Assigner<'_> {
     /// Puts new atoms in the run that starts at `unit`, and locks it.
     #[inline]
     pub(super) fn define(&mut self, span: Span, unit: u16) {
-        let (first, length) = (self.atoms.list[span.range().start], self.length(span));
-        let size = self.size(first);
-        for (index, unit) in span.range().zip((unit..).step_by(size.into())) {
-            self.state.settle(self.atoms.list[index], size, Home { unit: Some(unit), backing: Backing::Nothing });
-            self.webs.set_wish(self.atoms.list[index], unit, false);
+        let (first, length) = (self.atoms.list[span.range().start], span.units());
+        for (word, &atom) in (0..).zip(&self.atoms.list[span.range()]) {
+            let unit = unit + 2 * word;
+            self.state.settle(atom, span.size(), Home { unit: Some(unit), backing: Backing::Nothing });
+            self.webs.set_wish(atom, unit, false);
         }
         self.state.locked.insert(unit..unit + length);
         self.state.touch(unit..unit + length);
@@ -153,10 +162,10 @@ impl Assigner<'_> {
     }
 
     /// Stops holding units for atoms that now have their place, wherever it is.
-    #[inline]
+    #[inline(always)]
     pub(super) fn keep_promise(&mut self, span: Span) {
         if let Some(unit) = self.planned(self.atoms.list[span.range().start]) {
-            self.promised.remove(unit..unit + self.length(span));
+            self.promised.remove(unit..unit + span.units());
         }
     }
 

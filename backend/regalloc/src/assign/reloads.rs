@@ -42,7 +42,7 @@ impl Assigner<'_> {
                 if !self.atoms.list[span.range()].iter().all(is_absent) {
                     continue;
                 }
-                let (length, usable) = (self.length(span), self.allocatable & !self.state.locked);
+                let (length, usable) = (span.units(), self.allocatable & !self.state.locked);
                 let is_idle = |&start: &u16| {
                     let mut owners = (start..start + length).filter_map(|unit| self.state.owner(unit));
                     owners.all(|atom| self.outlook.distance_from(atom, self.now) > 2 * WINDOW as u32)

@@ -100,13 +100,13 @@ impl State {
     }
 
     /// Records that an atom of `size` units is in these places, which are free.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self, atom: Atom, size: u16, home: Home) {
         self.homes[atom.index()] = home;
         if let Some(unit) = home.unit {
             self.occupied.insert(unit..unit + size);
-            self.owners[usize::from(unit)] = atom;
-            self.owners[usize::from(unit + size - 1)] = atom;
+            self.owners[usize::from(unit % RegFile::UNITS)] = atom;
+            self.owners[usize::from((unit + size - 1) % RegFile::UNITS)] = atom;
         }
         if let Backing::Slot(slot) = home.backing {
             self.slots_in_use[slot as usize] = true;
@@ -114,7 +114,7 @@ impl State {
     }
 
     /// Frees the places of an atom that has died.
-    #[inline]
+    #[inline(always)]
     pub fn release(&mut self, atom: Atom, size: u16) {
         let home = std::mem::replace(&mut self.homes[atom.index()], Home::NOWHERE);
         if let Some(unit) = home.unit {
@@ -209,6 +209,11 @@ impl State {
     /// Ends the pending parallel copy, and returns it unless it does nothing.
     #[inline]
     pub fn finish_copy(&mut self, func: &mut Function, source: u32) -> Option<Inst> {
+        if self.moves.is_empty() { None } else { self.make_copy(func, source) }
+    }
+
+    #[inline(never)]
+    fn make_copy(&mut self, func: &mut Function, source: u32) -> Option<Inst> {
         self.moves.retain(|each| each.from != each.to && each.from != Operand::Off);
         let (results, sources) = (self.moves.iter().map(|each| each.to), self.moves.iter().map(|each| each.from));
         let mut head = Head::new(Opcode::PARALLEL_COPY, source);

@@ -1,4 +1,4 @@
-//! The movable instructions of a block, what each waits for, and the registers that an order needs.
+//! The movable instructions of a block, what each waits for, and the registers that each touches.
 
 use std::ops::Range;
 
@@ -48,11 +48,14 @@ pub const EVERYTHING: u8 = 1 << SPACES.len();
 
 pub struct Node {
     pub inst: Inst,
+    pub opcode: Opcode,
     /// The nodes that define its sources, as a run of [`Body::edges`].
-    pub sources: Range<u32>,
-    /// The atoms that it reads and then those that it writes, as runs of [`Body::atoms`].
-    pub reads: Range<u32>,
-    pub writes: Range<u32>,
+    sources: Range<u32>,
+    /// The atoms that it reads and then those that it writes, as runs of [`Body::touches`].
+    reads: Range<u32>,
+    writes: Range<u32>,
+    /// The registers that its results take.
+    pub results: Demand,
     /// The memories that it must see as they are here.
     pub observes: u8,
     /// The memories in whose order it is a fixed point. A node that has any does not move.
@@ -62,6 +65,8 @@ pub struct Node {
     /// The load whose result this one adds a half to. They arrive in order, so it need not wait for that.
     pub follows: Option<u32>,
     pub is_load: bool,
+    /// Whether it goes to vector memory, which is slow.
+    pub is_far: bool,
     pub is_matrix: bool,
     pub is_dpp: bool,
     pub scc: Scc,
@@ -78,222 +83,265 @@ bitflags::bitflags! {
     }
 }
 
-/// The instructions between a block's phis and its terminator.
-#[derive(Default)]
-pub struct Body {
+/// An atom that a node reads or writes: its number within the body, and in the lowest bit whether it is scalar.
+#[derive(Clone, Copy)]
+pub struct Touch(u32);
+
+impl Touch {
+    #[inline]
+    pub fn number(self) -> usize {
+        self.0 as usize / 2
+    }
+
+    /// The register that it takes.
+    #[inline]
+    pub fn demand(self) -> Demand {
+        Demand { scalar: (self.0 & 1) as i32, vector: (!self.0 & 1) as i32 }
+    }
+}
+
+/// What is known of the instructions between a block's phis and its terminator, and where in [`Bodies`] the rest is.
+#[derive(Clone)]
+pub struct Outline {
     /// The place in the block of the first.
     pub first: usize,
-    pub nodes: Vec<Node>,
-    pub opcodes: Vec<Opcode>,
-    pub edges: Vec<u32>,
     /// The node whose SCC the terminator branches on.
     pub condition: Option<u32>,
-    /// Each with whether it is scalar.
-    atoms: Vec<(Atom, bool)>,
-    /// The atoms that are needed after the last.
-    outliving: Vec<(Atom, bool)>,
+    /// The demand before the first.
+    pub at_start: Demand,
+    /// The words that come from vector memory.
+    pub words_from_afar: i32,
+    nodes: Range<usize>,
+    atoms: Range<usize>,
 }
 
-fn run<'a, T>(items: &'a [T], range: &Range<u32>) -> impl Iterator<Item = T> + use<'a, T>
-where
-    T: Copy,
-{
-    items[range.start as usize..range.end as usize].iter().copied()
+/// Those instructions.
+pub struct Body<'a> {
+    pub outline: &'a Outline,
+    pub nodes: &'a mut [Node],
+    /// How often each atom that they touch is read. One that is needed afterwards has a read that never comes.
+    pub read_counts: &'a [u32],
+    atoms: &'a [Atom],
+    edges: &'a [u32],
+    touches: &'a [Touch],
 }
 
-impl Body {
+#[inline]
+fn run<'a, T>(items: &'a [T], range: &Range<u32>) -> &'a [T] {
+    &items[range.start as usize..range.end as usize]
+}
+
+impl Body<'_> {
     #[inline]
     pub fn sources(&self, node: u32) -> &[u32] {
-        let range = &self.nodes[node as usize].sources;
-        &self.edges[range.start as usize..range.end as usize]
+        run(self.edges, &self.nodes[node as usize].sources)
     }
 
-    pub fn reads(&self, node: u32) -> impl Iterator<Item = Atom> {
-        run(&self.atoms, &self.nodes[node as usize].reads).map(|atom| atom.0)
+    #[inline]
+    pub fn reads(&self, node: u32) -> &[Touch] {
+        run(self.touches, &self.nodes[node as usize].reads)
     }
 
-    pub fn writes(&self, node: u32) -> impl Iterator<Item = Atom> {
-        run(&self.atoms, &self.nodes[node as usize].writes).map(|atom| atom.0)
+    #[inline]
+    pub fn writes(&self, node: u32) -> &[Touch] {
+        run(self.touches, &self.nodes[node as usize].writes)
     }
 
-    /// The words that come from vector memory, which is slow.
-    pub fn words_from_afar(&self) -> i32 {
-        let nodes = (0..).zip(&self.opcodes).filter(|(_, opcode)| opcode.flags().contains(Flags::VMEM));
-        nodes.map(|(node, _)| self.results(node).vector).sum()
-    }
-
-    /// The registers that a node's results take.
-    pub fn results(&self, node: u32) -> Demand {
-        let writes = &self.nodes[node as usize].writes;
-        let scalar = run(&self.atoms, writes).filter(|atom| atom.1).count() as i32;
-        Demand { scalar, vector: writes.len() as i32 - scalar }
+    #[inline]
+    pub fn atom(&self, touch: Touch) -> Atom {
+        self.atoms[touch.number()]
     }
 }
 
-/// Follows the live atoms through an order of a body.
-pub struct Tracker {
-    /// The node of each instruction in its own body, plus the number of nodes in the bodies before it.
-    nodes: Vec<u32>,
-    described: u32,
-    /// How many reads of each atom are still to come. Zero between walks.
-    reads_left: Vec<u32>,
-    pub demand: Demand,
+/// The bodies of all blocks of a function.
+pub struct Bodies<'a> {
+    atoms: &'a Atoms,
+    liveness: &'a Liveness,
+    nodes: Vec<Node>,
+    edges: Vec<u32>,
+    touches: Vec<Touch>,
+    touched: Vec<Atom>,
+    read_counts: Vec<u32>,
+    /// One more than the place in `nodes` of each instruction.
+    places: Vec<u32>,
+    /// The number of each atom in the last body that had it, plus what `numbered` was for that body.
+    numbers: Vec<u32>,
+    numbered: u32,
 }
 
-impl Tracker {
-    pub fn new(func: &Function, atoms: &Atoms) -> Self {
+impl<'a> Bodies<'a> {
+    pub fn new(func: &Function, atoms: &'a Atoms, liveness: &'a Liveness) -> Self {
+        let count = func.blocks().map(|block| func[block].insts.len()).sum();
         Self {
-            nodes: vec![0; func.inst_count()],
-            described: 1,
-            reads_left: vec![0; atoms.data.len()],
-            demand: Demand::default(),
+            atoms,
+            liveness,
+            nodes: Vec::with_capacity(count),
+            edges: Vec::with_capacity(2 * count),
+            touches: Vec::with_capacity(4 * count),
+            touched: Vec::with_capacity(2 * count),
+            read_counts: Vec::with_capacity(2 * count),
+            places: vec![0; func.inst_count()],
+            numbers: vec![0; atoms.data.len()],
+            numbered: 1,
         }
     }
 
-    /// The node of the body being described that defines a value.
-    #[inline]
-    fn node_of(&self, func: &Function, value: Value) -> Option<u32> {
-        self.nodes[func.def_inst(value)?.index()].checked_sub(self.described)
+    pub fn body<'b>(&'b mut self, outline: &'b Outline) -> Body<'b> {
+        Body {
+            outline,
+            nodes: &mut self.nodes[outline.nodes.clone()],
+            read_counts: &self.read_counts[outline.atoms.clone()],
+            atoms: &self.touched[outline.atoms.clone()],
+            edges: &self.edges,
+            touches: &self.touches,
+        }
     }
 
-    pub fn describe(&mut self, func: &Function, atoms: &Atoms, liveness: &Liveness, block: Block) -> Body {
-        let insts = &func[block].insts;
+    /// Adds the body of a block, if that has two instructions to order.
+    pub fn describe(&mut self, func: &Function, block: Block) -> Option<Outline> {
+        let (&terminator, insts) = func[block].insts.split_last()?;
         let first =
             insts.iter().take_while(|&&inst| matches!(func.opcode(inst), Opcode::PHI | Opcode::LIVE_IN)).count();
-        let count = insts.len() - 1 - first;
-        let mut body = Body { first, ..Body::default() };
-        if count < 2 {
-            return body;
-        }
-        let tagged = |&atom: &Atom| (atom, atoms.data[atom.index()].pool == Pool::Scalar);
-        for pool in Pool::ALL.into_iter().filter(|&pool| atoms.has_pool[pool as usize]) {
-            liveness.at_end(func, atoms, block, pool, |atom| body.outliving.push(tagged(&atom)));
-        }
-        body.outliving.extend(func.args(func.terminator(block)).flat_map(|value| atoms.of(value)).map(tagged));
-        body.nodes.reserve(count);
-        body.edges.reserve(2 * count);
-        body.atoms.reserve(4 * count);
-
+        let insts = Some(&insts[first..]).filter(|insts| insts.len() > 1)?;
+        let mut outline = Outline {
+            first,
+            condition: None,
+            at_start: Demand::default(),
+            words_from_afar: 0,
+            nodes: self.nodes.len()..self.nodes.len() + insts.len(),
+            atoms: self.touched.len()..0,
+        };
         let mut last_ordering = [None; SPACES.len() + 1];
-        for (node, &inst) in (0..).zip(&insts[first..first + count]) {
-            self.nodes[inst.index()] = self.described + node;
-            let (head, first_edge, first_atom) = (&func[inst], body.edges.len() as u32, body.atoms.len() as u32);
-            body.edges.extend(func.args(inst).filter_map(|value| self.node_of(func, value)));
-            let is_real = !is_renaming(head.opcode);
-            body.atoms.extend(func.args(inst).filter(|_| is_real).flat_map(|value| atoms.of(value)).map(tagged));
-            let first_write = body.atoms.len() as u32;
-            // SCC is no register that assignment could run out of.
-            let takes_register = |&(index, _): &(usize, _)| {
-                is_real && head.opcode.operands().get(index).is_none_or(|info| info.fixed != Some(Reg::SCC))
-            };
-            let results =
-                func.defs(inst).iter().enumerate().filter(takes_register).filter_map(|(_, result)| result.as_value());
-            body.atoms.extend(results.flat_map(|value| atoms.of(value)).map(tagged));
+        insts.iter().for_each(|&inst| self.add_node(func, inst, &mut outline, &mut last_ordering));
+        outline.atoms.end = self.touched.len();
 
-            let (observes, orders) = memory_order(head);
-            let blocking = if head.memory.flags.contains(MemoryFlags::NOT_CLOBBERED) { EVERYTHING } else { observes };
-            let after =
-                (0..).zip(last_ordering).filter(|(bit, _)| blocking >> bit & 1 != 0).filter_map(|(_, node)| node).max();
-            (0..)
-                .zip(&mut last_ordering)
-                .filter(|(bit, _)| orders >> bit & 1 != 0)
-                .for_each(|(_, last)| *last = Some(node));
-            let flags = head.opcode.flags();
-            let mut scc = Scc::empty();
-            if flags.contains(Flags::SALU) {
-                let (results, sources) = head.opcode.operands().split_at(head.opcode.def_count());
-                scc.set(Scc::OVERWRITES, results.last().is_some_and(|info| info.fixed == Some(Reg::SCC)));
-                scc.set(Scc::READS, sources.last().is_some_and(|info| info.fixed == Some(Reg::SCC)));
+        let (atoms, liveness) = (self.atoms, self.liveness);
+        // Those that no node touches all get the number after the last.
+        let passing = self.numbered + outline.atoms.len() as u32;
+        let mut outlive = |atom: Atom, pool: Pool| match self.numbers[atom.index()] {
+            number if number < self.numbered => {
+                self.numbers[atom.index()] = passing;
+                outline.at_start = outline.at_start + Touch((pool == Pool::Scalar).into()).demand();
             }
-            if let Some(writer) =
-                func.args(inst).next_back().filter(|_| scc.contains(Scc::READS)).and_then(|it| self.node_of(func, it))
-            {
-                body.nodes[writer as usize].scc |= Scc::DEFINES;
+            number if number < passing => {
+                self.read_counts[outline.atoms.start + (number - self.numbered) as usize] += 1
             }
-            body.opcodes.push(head.opcode);
-            body.nodes.push(Node {
-                inst,
-                sources: first_edge..body.edges.len() as u32,
-                reads: first_atom..first_write,
-                writes: first_write..body.atoms.len() as u32,
-                observes,
-                orders,
-                after,
-                follows: (flags.contains(Flags::VMEM)
-                    && head.opcode.access().is_some_and(|access| access.half.is_some()))
-                .then(|| self.node_of(func, func.args(inst).next_back()?))
-                .flatten()
-                .filter(|&earlier| body.opcodes[earlier as usize].flags().contains(Flags::VMEM)),
-                is_load: orders == 0 && flags.intersects(Flags::MAY_LOAD | Flags::LDS),
-                is_matrix: flags.intersects(Flags::MFMA | Flags::WMMA),
-                is_dpp: flags.contains(Flags::VALU) && func.modifier(inst, Modifier::DppCtrl).is_some(),
-                scc,
+            _ => {}
+        };
+        for pool in Pool::ALL.into_iter().filter(|&pool| atoms.has_pool[pool as usize]) {
+            liveness.at_end(func, atoms, block, pool, |atom| outlive(atom, pool));
+        }
+        for value in func.args(terminator) {
+            atoms.of(value).iter().for_each(|&atom| outlive(atom, atoms.pool_of(value)));
+        }
+        self.numbered = passing + 1;
+
+        let condition = func.args(terminator).next().filter(|_| func.opcode(terminator) == Opcode::BRANCH_SCC);
+        outline.condition = condition.and_then(|value| self.node_of(func, value, &outline));
+        outline.condition.inspect(|&writer| self.nodes[outline.nodes.start + writer as usize].scc |= Scc::DEFINES);
+        Some(outline)
+    }
+
+    /// The node of a body that defines a value.
+    #[inline]
+    fn node_of(&self, func: &Function, value: Value, outline: &Outline) -> Option<u32> {
+        self.places[func.def_inst(value)?.index()].checked_sub(outline.nodes.start as u32 + 1)
+    }
+
+    /// Lists the atoms of a value as read, or as written. Gives the registers of those that are new to the body.
+    #[inline(always)]
+    fn touch(&mut self, value: Value, is_read: bool, outline: &Outline) -> Demand {
+        let (is_scalar, mut new) = (self.atoms.pool_of(value) == Pool::Scalar, 0);
+        for &atom in self.atoms.of(value) {
+            let number = self.numbers[atom.index()].checked_sub(self.numbered).unwrap_or_else(|| {
+                let number = (self.touched.len() - outline.atoms.start) as u32;
+                self.numbers[atom.index()] = self.numbered + number;
+                self.touched.push(atom);
+                self.read_counts.push(0);
+                new += 1;
+                number
             });
+            self.read_counts[outline.atoms.start + number as usize] += u32::from(is_read);
+            self.touches.push(Touch(2 * number + u32::from(is_scalar)));
         }
-        let branch = Some(func.terminator(block)).filter(|&branch| func.opcode(branch) == Opcode::BRANCH_SCC);
-        body.condition = branch.and_then(|branch| self.node_of(func, func.args(branch).next()?));
-        body.condition.inspect(|&writer| body.nodes[writer as usize].scc |= Scc::DEFINES);
-        self.described += count as u32;
-        body
+        if is_scalar { Demand { scalar: new, vector: 0 } } else { Demand { scalar: 0, vector: new } }
     }
 
-    /// Starts a walk, in which every node must be stepped once.
-    pub fn start(&mut self, body: &Body) {
-        self.demand = Demand::default();
-        for (atom, is_scalar) in
-            body.outliving.iter().copied().chain(body.nodes.iter().flat_map(|node| run(&body.atoms, &node.reads)))
-        {
-            self.reads_left[atom.index()] += 1;
-            self.count(is_scalar, i32::from(self.reads_left[atom.index()] == 1));
+    /// `last_ordering` has the last fixed point in the order of each memory.
+    #[inline(never)]
+    fn add_node(&mut self, func: &Function, inst: Inst, outline: &mut Outline, last_ordering: &mut [Option<u32>; 4]) {
+        let (head, first_edge, first_read) = (&func[inst], self.edges.len() as u32, self.touches.len() as u32);
+        let (opcode, flags, is_real) = (head.opcode, head.opcode.flags(), !is_renaming(head.opcode));
+        let mut last_source = None;
+        for value in func.args(inst) {
+            last_source = self.node_of(func, value, outline).inspect(|&source| self.edges.push(source));
+            if is_real {
+                outline.at_start = outline.at_start + self.touch(value, true, outline);
+            }
         }
-        for (atom, is_scalar) in body.nodes.iter().flat_map(|node| run(&body.atoms, &node.writes)) {
-            self.count(is_scalar, -i32::from(self.reads_left[atom.index()] > 0));
+        let (first_write, mut results) = (self.touches.len() as u32, Demand::default());
+        for (index, result) in func.defs(inst).iter().enumerate() {
+            // SCC is no register that assignment could run out of.
+            let is_scc = || opcode.operands().get(index).is_some_and(|info| info.fixed == Some(Reg::SCC));
+            if let Some(value) = result.as_value().filter(|_| is_real && !is_scc()) {
+                results = results + self.touch(value, false, outline);
+            }
         }
-    }
 
-    #[inline]
-    fn count(&mut self, is_scalar: bool, change: i32) {
-        *(if is_scalar { &mut self.demand.scalar } else { &mut self.demand.vector }) += change;
-    }
-
-    #[inline]
-    pub fn step(&mut self, body: &Body, node: u32) -> Demand {
-        let node = &body.nodes[node as usize];
-        for (atom, is_scalar) in run(&body.atoms, &node.reads) {
-            self.reads_left[atom.index()] -= 1;
-            self.count(is_scalar, -i32::from(self.reads_left[atom.index()] == 0));
+        let (mut observes, mut orders, mut after) = (EVERYTHING, 0, last_ordering[SPACES.len()]);
+        if flags.contains(Flags::MAY_LOAD) || head.has_effect() || is_barrier(opcode) {
+            (observes, orders) = memory_order(head);
+            let blocking = if head.memory.flags.contains(MemoryFlags::NOT_CLOBBERED) { EVERYTHING } else { observes };
+            let node = (self.nodes.len() - outline.nodes.start) as u32;
+            for (bit, last) in last_ordering.iter_mut().enumerate() {
+                after = if blocking >> bit & 1 != 0 { after.max(*last) } else { after };
+                *last = if orders >> bit & 1 != 0 { Some(node) } else { *last };
+            }
         }
-        for (atom, is_scalar) in run(&body.atoms, &node.writes) {
-            self.count(is_scalar, i32::from(self.reads_left[atom.index()] > 0));
+        let nodes = &mut self.nodes[outline.nodes.start..];
+        let mut scc = Scc::empty();
+        if flags.contains(Flags::SALU) {
+            let (results, sources) = opcode.operands().split_at(opcode.def_count());
+            scc.set(Scc::OVERWRITES, results.last().is_some_and(|info| info.fixed == Some(Reg::SCC)));
+            scc.set(Scc::READS, sources.last().is_some_and(|info| info.fixed == Some(Reg::SCC)));
+            last_source
+                .filter(|_| scc.contains(Scc::READS))
+                .inspect(|&writer| nodes[writer as usize].scc |= Scc::DEFINES);
         }
-        self.demand
+        let is_far = flags.contains(Flags::VMEM);
+        let adds_half = is_far && opcode.access().is_some_and(|access| access.half.is_some());
+        let follows = last_source.filter(|&earlier| adds_half && nodes[earlier as usize].is_far);
+        outline.words_from_afar += if is_far { results.vector } else { 0 };
+        self.nodes.push(Node {
+            inst,
+            opcode,
+            sources: first_edge..self.edges.len() as u32,
+            reads: first_read..first_write,
+            writes: first_write..self.touches.len() as u32,
+            results,
+            observes,
+            orders,
+            after,
+            follows,
+            is_load: orders == 0 && flags.intersects(Flags::MAY_LOAD | Flags::LDS),
+            is_far,
+            is_matrix: flags.intersects(Flags::MFMA | Flags::WMMA),
+            is_dpp: flags.contains(Flags::VALU)
+                && func.operands(inst).len() > opcode.operands().len()
+                && func.modifier(inst, Modifier::DppCtrl).is_some(),
+            scc,
+        });
+        self.places[inst.index()] = self.nodes.len() as u32;
     }
+}
 
-    pub fn end(&mut self, body: &Body) {
-        body.outliving.iter().for_each(|(atom, _)| self.reads_left[atom.index()] = 0);
-    }
-
-    /// How many words from vector memory are live after some steps of an order.
-    pub fn words_from_afar_after(&mut self, body: &Body, order: &[u32], steps: usize) -> i32 {
-        let (before, after) = order.split_at(steps);
-        self.start(body);
-        before.iter().for_each(|&node| _ = self.step(body, node));
-        let loads = before.iter().filter(|&&node| body.opcodes[node as usize].flags().contains(Flags::VMEM));
-        let live = loads.flat_map(|&node| body.writes(node)).filter(|atom| self.reads_left[atom.index()] > 0).count();
-        after.iter().for_each(|&node| _ = self.step(body, node));
-        self.end(body);
-        live as i32
-    }
-
-    /// The demand before the first node of an order, and after each.
-    pub fn profile(&mut self, body: &Body, order: &[u32]) -> Vec<Demand> {
-        self.start(body);
-        let mut profile = Vec::with_capacity(order.len() + 1);
-        profile.push(self.demand);
-        profile.extend(order.iter().map(|&node| self.step(body, node)));
-        self.end(body);
-        profile
-    }
+/// Whether nothing moves past an instruction.
+#[inline]
+fn is_barrier(opcode: Opcode) -> bool {
+    matches!(
+        opcode,
+        Opcode::SCHED_BARRIER | Opcode::S_SETPRIO | Opcode::S_SETREG_B32 | Opcode::CALL | Opcode::INLINE_ASM
+    ) || opcode.flags().contains(Flags::WRITES_EXEC)
 }
 
 /// What an instruction observes, and what it orders.
@@ -308,10 +356,7 @@ fn memory_order(head: &Head) -> (u8, u8) {
     };
     let all_memory = EVERYTHING - 1;
     match head.opcode {
-        Opcode::SCHED_BARRIER | Opcode::S_SETPRIO | Opcode::S_SETREG_B32 | Opcode::CALL | Opcode::INLINE_ASM => {
-            (EVERYTHING, EVERYTHING | all_memory)
-        }
-        _ if flags.contains(Flags::WRITES_EXEC) => (EVERYTHING, EVERYTHING | all_memory),
+        opcode if is_barrier(opcode) => (EVERYTHING, EVERYTHING | all_memory),
         _ if head.has_effect() && (flags.contains(Flags::SIDE_EFFECTS) || !head.memory.is_simple()) => {
             (EVERYTHING, all_memory)
         }

@@ -13,15 +13,19 @@ impl LastReaders {
     }
 
     /// Gives a better order if there is one, in which the terminator's condition is last.
-    pub fn delay_steps(&mut self, body: &mut Body, atoms: &Atoms, order: &[u32]) -> Option<Vec<u32>> {
+    pub fn delay_steps(&mut self, body: &mut Body<'_>, atoms: &Atoms, order: &[u32]) -> Option<Vec<u32>> {
         let replaced = |atom: Atom| Some(atoms.data[atom.index()].successor).filter(|&phi| phi < atom);
         let is_plain = |node: u32| {
             let node = &body.nodes[node as usize];
             !node.is_load && !node.is_matrix && node.orders == 0
         };
-        let step = |&node: &u32| Some((node, body.writes(node).find_map(replaced).filter(|_| is_plain(node))?));
-        let steps: Vec<(u32, Atom)> = order.iter().filter(|_| !self.0.is_empty()).filter_map(step).collect();
-        let is_misplaced = body.condition.is_some_and(|condition| {
+        let step = |&node: &u32| {
+            let phi = body.writes(node).iter().find_map(|&touch| replaced(body.atom(touch)))?;
+            is_plain(node).then_some((node, phi))
+        };
+        let steps: Vec<(u32, Atom)> =
+            if self.0.is_empty() { Vec::new() } else { order.iter().filter_map(step).collect() };
+        let is_misplaced = body.outline.condition.is_some_and(|condition| {
             let later = order.iter().rev().take_while(|&&node| node != condition);
             later.into_iter().any(|&node| !body.nodes[node as usize].scc.is_empty())
         });
@@ -35,7 +39,7 @@ impl LastReaders {
             steps.iter().for_each(|step| self.0[step.1.index()] = None);
             for (place, &node) in order.iter().enumerate() {
                 places[node as usize] = place;
-                body.reads(node).for_each(|atom| self.0[atom.index()] = Some(node));
+                body.reads(node).iter().for_each(|&touch| self.0[body.atom(touch).index()] = Some(node));
             }
             for (node, phi) in steps {
                 let Some(reader) = self.0[phi.index()].filter(|&reader| reader != node) else { continue };
@@ -47,13 +51,17 @@ impl LastReaders {
             return None;
         }
         let is_due = |node: u32| {
-            !is_late[node as usize] && !is_renaming(body.opcodes[node as usize]) && Some(node) != body.condition
+            !is_late[node as usize]
+                && !is_renaming(body.nodes[node as usize].opcode)
+                && Some(node) != body.outline.condition
         };
         let mut order =
             on_demand(body, order.iter().copied(), |node| is_due(node) || body.nodes[node as usize].is_load);
-        let is_last_fit =
-            |&condition: &u32| !body.edges.contains(&condition) && body.nodes[condition as usize].orders == 0;
-        if let Some(condition) = body.condition.filter(is_last_fit) {
+        let is_last_fit = |&condition: &u32| {
+            order.iter().all(|&node| !body.sources(node).contains(&condition))
+                && body.nodes[condition as usize].orders == 0
+        };
+        if let Some(condition) = body.outline.condition.filter(is_last_fit) {
             order.retain(|&node| node != condition);
             order.push(condition);
         }

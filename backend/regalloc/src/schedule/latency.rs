@@ -7,7 +7,8 @@
 use gcn_isa::hazards::{Conditions, Rules};
 use gcn_isa::{Feature, Flags, Opcode, Target};
 
-use super::block::{Body, Demand, Scc, Tracker};
+use super::block::{Body, Demand, Scc};
+use super::tracker::{Plan, Tracker};
 use crate::atoms::is_renaming;
 
 /// How many nodes ahead it looks: for loads of vector memory, for anything during a load, during a matrix multiplication, and after any other instruction.
@@ -19,9 +20,6 @@ const SHORT_WINDOW: usize = 20;
 const KEPT_FOR_LOADS: i32 = 64;
 /// The time of a node that has not been issued.
 const NEVER: u32 = u32::MAX;
-
-/// An order, with the demand before its first node and after each.
-pub type Plan = (Vec<u32>, Vec<Demand>);
 
 /// What an instruction takes.
 #[derive(Clone, Copy, Default)]
@@ -38,7 +36,7 @@ struct Times {
 }
 
 /// The times of each opcode, found when they are first needed.
-pub struct Timetable {
+struct Timetable {
     target: Target,
     rules: Rules,
     times: Vec<Times>,
@@ -47,7 +45,7 @@ pub struct Timetable {
 }
 
 impl Timetable {
-    pub fn new(target: Target) -> Self {
+    fn new(target: Target) -> Self {
         let rules = Rules::new(target);
         let dpp_gap = rules.gap(target, Opcode::V_MOV_B32, Opcode::V_MOV_B32, Conditions::IS_DPP).into();
         Self { target, rules, times: vec![Times::default()], places: vec![0; Opcode::COUNT], dpp_gap }
@@ -62,6 +60,7 @@ impl Timetable {
         self.times[usize::from(self.places[opcode.index()])]
     }
 
+    #[inline(never)]
     fn find(&self, opcode: Opcode) -> Times {
         let (target, cost, flags) = (self.target, opcode.cost(), opcode.flags());
         let is_vector = flags.contains(Flags::VALU) || opcode == Opcode::COPY;
@@ -81,59 +80,100 @@ impl Timetable {
     }
 }
 
-pub fn hide(body: &Body, tracker: &mut Tracker, timetable: &mut Timetable, mut plan: Plan, limit: Demand) -> Vec<u32> {
-    let times: Vec<Times> = body.opcodes.iter().map(|&opcode| timetable.of(opcode)).collect();
-    let mut walk = |plan: &Plan, fill: &mut dyn FnMut(&mut Issue<'_>, usize)| {
-        tracker.start(body);
-        let count = plan.0.len();
+/// Hides the waits of one block after another.
+pub struct Hider {
+    timetable: Timetable,
+    limit: Demand,
+    times: Vec<Times>,
+    done: Vec<Done>,
+    made: Plan,
+    leads_to_load: Vec<bool>,
+}
+
+impl Hider {
+    pub fn new(target: Target, limit: Demand) -> Self {
+        let (times, done, made, leads_to_load) = Default::default();
+        Self { timetable: Timetable::new(target), limit, times, done, made, leads_to_load }
+    }
+
+    /// Improves a plan.
+    pub fn hide(&mut self, body: &Body<'_>, tracker: &mut Tracker, plan: &mut Plan) {
+        self.times.clear();
+        self.times.extend(body.nodes.iter().map(|node| self.timetable.of(node.opcode)));
+        if body.nodes.iter().any(|node| node.is_load) {
+            self.hide_loads(body, tracker, plan);
+        }
+        if self.times.iter().any(|times| times.gap > 0 || times.busy > 0) || body.nodes.iter().any(|node| node.is_dpp) {
+            self.walk(body, tracker, plan, |issue, position| {
+                let node = issue.plan.order[position];
+                if !issue.is_smooth(node) {
+                    let window = if body.nodes[node as usize].is_matrix { MATRIX_WINDOW } else { SHORT_WINDOW };
+                    issue.pull(position, window, Issue::is_smooth, |issue| issue.is_smooth(node));
+                }
+            });
+        }
+    }
+
+    /// Issues the nodes of a plan, and before each those that `fill` does. The result replaces the plan.
+    #[inline(never)]
+    fn walk(
+        &mut self,
+        body: &Body<'_>,
+        tracker: &mut Tracker,
+        plan: &mut Plan,
+        mut fill: impl FnMut(&mut Issue<'_>, usize),
+    ) {
+        tracker.start(body, &mut self.made);
+        self.done.clear();
+        self.done.resize(plan.order.len(), Done { time: NEVER, count: 0, settled: 0 });
         let mut issue = Issue {
-            done: vec![Done { time: NEVER, count: 0, settled: 0 }; count],
-            made: (Vec::with_capacity(count), Vec::with_capacity(count + 1)),
-            dpp_gap: timetable.dpp_gap,
+            done: &mut self.done,
+            made: &mut self.made,
+            dpp_gap: self.timetable.dpp_gap,
             clock: 0,
             count: 0,
             matrix_unit_free: 0,
-            words_to_load: body.words_from_afar(),
-            times: &times,
+            words_to_load: body.outline.words_from_afar,
+            times: &self.times,
+            limit: self.limit,
             tracker,
             body,
             plan,
-            limit,
         };
-        issue.made.1.push(issue.tracker.demand);
-        for (position, &node) in plan.0.iter().enumerate() {
+        for (position, &node) in plan.order.iter().enumerate() {
             if issue.done[node as usize].time == NEVER {
-                if !times[node as usize].is_free {
+                if !self.times[node as usize].is_free {
                     fill(&mut issue, position);
                 }
                 issue.issue(node);
             }
         }
-        issue.tracker.end(body);
-        issue.made
-    };
+        std::mem::swap(plan, &mut self.made);
+    }
 
-    if body.nodes.iter().any(|node| node.is_load) {
-        let mut leads_to_load: Vec<bool> = body.nodes.iter().map(|node| node.is_load).collect();
+    fn hide_loads(&mut self, body: &Body<'_>, tracker: &mut Tracker, plan: &mut Plan) {
+        let mut leads_to_load = std::mem::take(&mut self.leads_to_load);
+        leads_to_load.clear();
+        leads_to_load.extend(body.nodes.iter().map(|node| node.is_load));
         for node in (0..body.nodes.len() as u32).rev() {
             if leads_to_load[node as usize] {
                 body.sources(node).iter().for_each(|&source| leads_to_load[source as usize] = true);
             }
         }
         // Looking ahead again is of no use until this time, when something more has arrived.
-        let mut searched_until = 0;
-        plan = walk(&plan, &mut |issue, position| {
-            let ready = issue.ready_at(issue.plan.0[position]);
+        let (mut searched_until, limit) = (0, self.limit);
+        self.walk(body, tracker, plan, |issue, position| {
+            let ready = issue.ready_at(issue.plan.order[position]);
             let is_first = issue.clock == 0;
             if is_first {
                 issue.pull(
                     position,
                     LOAD_WINDOW,
-                    |_, node| body.nodes[node as usize].is_load || times[node as usize].is_free,
+                    |issue, node| body.nodes[node as usize].is_load || issue.times[node as usize].is_free,
                     |_| false,
                 );
             }
-            if ready > issue.clock || is_first && !leads_to_load[issue.plan.0[position] as usize] {
+            if ready > issue.clock || is_first && !leads_to_load[issue.plan.order[position] as usize] {
                 let window = if issue.words_to_load > 0 { FAR_WINDOW } else { LOAD_WINDOW };
                 issue.pull(position, window, |_, node| leads_to_load[node as usize], |_| false);
                 if ready > searched_until {
@@ -144,17 +184,8 @@ pub fn hide(body: &Body, tracker: &mut Tracker, timetable: &mut Timetable, mut p
                 }
             }
         });
+        self.leads_to_load = leads_to_load;
     }
-    if times.iter().any(|times| times.gap > 0 || times.busy > 0) || body.nodes.iter().any(|node| node.is_dpp) {
-        plan = walk(&plan, &mut |issue, position| {
-            let node = issue.plan.0[position];
-            if !issue.is_smooth(node) {
-                let window = if body.nodes[node as usize].is_matrix { MATRIX_WINDOW } else { SHORT_WINDOW };
-                issue.pull(position, window, Issue::is_smooth, |issue| issue.is_smooth(node));
-            }
-        });
-    }
-    plan.0
 }
 
 /// When a node's results are there.
@@ -167,19 +198,19 @@ struct Done {
 }
 
 struct Issue<'a> {
-    body: &'a Body,
+    body: &'a Body<'a>,
     times: &'a [Times],
     tracker: &'a mut Tracker,
     plan: &'a Plan,
     limit: Demand,
     dpp_gap: u32,
-    done: Vec<Done>,
+    done: &'a mut [Done],
     clock: u32,
     count: u32,
     matrix_unit_free: u32,
     /// What is still to come from vector memory.
     words_to_load: i32,
-    made: Plan,
+    made: &'a mut Plan,
 }
 
 impl Issue<'_> {
@@ -225,16 +256,18 @@ impl Issue<'_> {
             };
             self.sources(node).fold(Done { time: 0, count: 0, settled: 0 }, later)
         } else {
-            self.clock = self.clock.max(self.ready_at(node));
+            let (ready, settled) =
+                self.sources(node).fold((0, 0), |most, done| (done.time.max(most.0), done.settled.max(most.1)));
+            self.clock = self.clock.max(ready);
             if times.busy > 0 {
                 self.clock = self.clock.max(self.matrix_unit_free);
                 self.matrix_unit_free = self.clock + u32::from(times.busy);
             }
-            if self.body.opcodes[node as usize].flags().contains(Flags::VMEM) {
-                self.words_to_load -= self.body.results(node).vector;
+            if self.body.nodes[node as usize].is_far {
+                self.words_to_load -= self.body.nodes[node as usize].results.vector;
             }
             if times.keeps_gap {
-                self.count = self.sources(node).map(|done| done.settled).fold(self.count, u32::max);
+                self.count = self.count.max(settled);
             }
             self.clock += u32::from(times.issue);
             self.count += u32::from(times.fills_gap);
@@ -244,12 +277,11 @@ impl Issue<'_> {
                 settled: self.count + u32::from(times.gap),
             }
         };
-        self.made.1.push(self.tracker.step(self.body, node));
-        self.made.0.push(node);
+        self.tracker.step(self.body, node, self.made);
     }
 
     /// Whether a node may be issued now and would not wait for a load. `given` is about to be issued.
-    #[inline]
+    #[inline(always)]
     fn can_rise(&self, node: u32, given: u32) -> bool {
         let (data, latest) =
             (&self.body.nodes[node as usize], if self.times[node as usize].is_free { NEVER - 1 } else { self.clock });
@@ -271,7 +303,7 @@ impl Issue<'_> {
         is_wanted: impl Fn(&Self, u32) -> bool,
         is_enough: impl Fn(&Self) -> bool,
     ) {
-        let (order, demands) = (&self.plan.0, &self.plan.1);
+        let (order, demands) = (&self.plan.order[..], &self.plan.profile[..]);
         let (mut peak, mut passed) = (demands[position], self.body.nodes[order[position] as usize].scc);
         let mut is_scc_live = passed.contains(Scc::READS);
         // What the nodes that have risen add to the planned demand from here on. It is part of the actual demand already.
@@ -292,13 +324,13 @@ impl Issue<'_> {
             let keeps_scc = !(scc.contains(Scc::OVERWRITES) && is_scc_live)
                 && (!scc.contains(Scc::DEFINES)
                     || reader.is_some_and(|it| self.done[it as usize].time == NEVER && self.can_rise(it, node)));
-            if !(keeps_scc && self.can_rise(node, NEVER) && is_wanted(self, node)) {
+            if !(keeps_scc && is_wanted(self, node) && self.can_rise(node, NEVER)) {
                 is_scc_live |= scc.contains(Scc::READS) && !passed.contains(Scc::DEFINES);
                 passed |= scc;
                 continue;
             }
             let early = self.tracker.demand.combined(demands[position], |now, planned| (now - planned).max(0));
-            let results = self.body.results(node);
+            let results = self.body.nodes[node as usize].results;
             let needed = (peak + early).combined(results, |sum, more| if more > 0 { sum + more } else { 0 });
             if is_enough(self) || !needed.fits(self.limit) {
                 return;

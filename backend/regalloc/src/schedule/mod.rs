@@ -10,11 +10,13 @@ mod counters;
 mod latency;
 mod occupancy;
 mod pressure;
+mod tracker;
 
 use gcn_isa::{Convention, Reg, RegFile, Target};
 use gcn_mir::{Function, Resources, Structure};
 
-use self::block::{Demand, Tracker};
+use self::block::{Bodies, Demand};
+use self::tracker::{Plan, Tracker};
 use crate::atoms::Atoms;
 use crate::budget::Budget;
 use crate::liveness::Liveness;
@@ -32,7 +34,7 @@ pub fn schedule(func: &mut Function, target: Target) {
     }
     let atoms = Atoms::new(func, target);
     let liveness = Liveness::new(func, &atoms);
-    let mut tracker = Tracker::new(func, &atoms);
+    let (mut bodies, mut tracker) = (Bodies::new(func, &atoms, &liveness), Tracker::default());
     let budget = Budget::new(func, target);
     let usable = |registers: u32| registers.saturating_sub(Resources::TEMPORARY_VGPRS + SLACK) as i32;
     // Below this, no order has better occupancy than another.
@@ -40,19 +42,24 @@ pub fn schedule(func: &mut Function, target: Target) {
 
     let mut last_readers = counters::LastReaders::new(&atoms);
     let structure = Structure::new(func);
-    let mut plans = Vec::new();
-    let mut loads = Vec::new();
+    // The plan at hand, and those of all bodies one after another.
+    let (mut plan, mut plans) = (Plan::default(), Plan::default());
+    let (mut outlines, mut loads) = (Vec::with_capacity(func.block_count()), Vec::with_capacity(func.block_count()));
     for block in func.blocks() {
-        let mut body = tracker.describe(func, &atoms, &liveness, block);
-        let (mut order, mut profile) =
-            pressure::best_order(&body, &mut tracker, Demand { scalar: usable(budget.sgprs.into()), vector: ample });
-        if let Some(better) = last_readers.delay_steps(&mut body, &atoms, &order) {
-            (profile, order) = (tracker.profile(&body, &better), better);
+        let mut load = occupancy::Load::idle(structure.loop_of(block).is_some());
+        if let Some(outline) = bodies.describe(func, block) {
+            let mut body = bodies.body(&outline);
+            let ample = Demand { scalar: usable(budget.sgprs.into()), vector: ample };
+            pressure::find_best(&body, &mut tracker, ample, &mut plan);
+            if let Some(better) = last_readers.delay_steps(&mut body, &atoms, &plan.order) {
+                tracker.follow(&body, better, &mut plan);
+            }
+            load.add(&body, &mut tracker, &plan);
+            plans.order.append(&mut plan.order);
+            plans.profile.append(&mut plan.profile);
+            outlines.push((block, outline));
         }
-        loads.push(occupancy::Load::new(&body, &mut tracker, (&order, &profile), structure.loop_of(block).is_some()));
-        if order.len() > 1 {
-            plans.push((block, body, order, profile));
-        }
+        loads.push(load);
     }
     let aim_for = |waves| target.vgprs_for(waves).min(budget.vgprs.into());
     let limit_for = |waves| {
@@ -70,10 +77,15 @@ pub fn schedule(func: &mut Function, target: Target) {
     let aim = aim_for(waves);
     let limit = Demand { scalar: usable(target.sgprs_for(waves).min(budget.sgprs.into())), vector: limit_for(waves) };
     func.resources.vgprs = aim as u16;
-    let mut timetable = latency::Timetable::new(target);
-    for (block, body, order, profile) in plans {
-        let order = latency::hide(&body, &mut tracker, &mut timetable, (order, profile), limit);
-        let insts = &mut func[block].insts[body.first..];
-        insts.iter_mut().zip(order).for_each(|(inst, node)| *inst = body.nodes[node as usize].inst);
+    let mut hider = latency::Hider::new(target, limit);
+    let (mut orders, mut profiles) = (plans.order.into_iter(), plans.profile.into_iter());
+    for (block, outline) in outlines {
+        let body = bodies.body(&outline);
+        plan.order.extend(orders.by_ref().take(body.nodes.len()));
+        plan.profile.extend(profiles.by_ref().take(body.nodes.len() + 1));
+        hider.hide(&body, &mut tracker, &mut plan);
+        let insts = &mut func[block].insts[outline.first..];
+        insts.iter_mut().zip(plan.order.drain(..)).for_each(|(inst, node)| *inst = body.nodes[node as usize].inst);
+        plan.profile.clear();
     }
 }

@@ -5,7 +5,8 @@
 
 use gcn_isa::Cost;
 
-use super::block::{Body, Demand, Tracker};
+use super::block::Body;
+use super::tracker::{Plan, Tracker};
 use crate::atoms::is_renaming;
 
 /// The words of loads that any order has room for, since it needs them itself.
@@ -24,24 +25,26 @@ pub struct Load {
 }
 
 impl Load {
-    pub fn new(body: &Body, tracker: &mut Tracker, (order, profile): (&[u32], &[Demand]), is_in_loop: bool) -> Self {
-        let (steps, peak) =
-            profile.iter().map(|demand| demand.vector).enumerate().max_by_key(|it| it.1).unwrap_or((0, 0));
-        let words = body.words_from_afar();
-        let held = if words > WORDS_IN_ANY_ORDER { tracker.words_from_afar_after(body, order, steps) } else { 0 };
-        let runs = if is_in_loop { ITERATIONS } else { 1 };
-        Self {
-            peak,
-            words,
-            held,
-            cycles: 1 + body.opcodes.iter().filter(|&&opcode| !is_renaming(opcode)).count() as u32,
-            runs,
+    /// That of a block with nothing to order.
+    pub fn idle(is_in_loop: bool) -> Self {
+        Self { peak: 0, words: 0, held: 0, cycles: 1, runs: if is_in_loop { ITERATIONS } else { 1 } }
+    }
+
+    /// Adds a body in some order.
+    pub fn add(&mut self, body: &Body<'_>, tracker: &mut Tracker, plan: &Plan) {
+        let vectors = plan.profile.iter().map(|demand| demand.vector);
+        let (steps, peak) = vectors.enumerate().max_by_key(|it| it.1).unwrap_or((0, 0));
+        (self.peak, self.words) = (peak, body.outline.words_from_afar);
+        if self.words > WORDS_IN_ANY_ORDER {
+            self.held = tracker.words_from_afar_after(body, &plan.order[..steps]);
         }
+        self.cycles += body.nodes.iter().filter(|node| !is_renaming(node.opcode)).count() as u32;
     }
 
     fn time(&self, limit: i32) -> f32 {
         let batch = (limit - self.peak + self.held + WORDS_IN_ANY_ORDER).max(1) as u32;
-        let waits = (self.words as u32).div_ceil(batch) * Cost::VectorMemory.latency();
+        let batches = if self.words == 0 { 0 } else { (self.words as u32).div_ceil(batch) };
+        let waits = batches * Cost::VectorMemory.latency();
         self.runs as f32 * (self.cycles + waits) as f32
     }
 }

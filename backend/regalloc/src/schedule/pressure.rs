@@ -4,35 +4,32 @@
 //! something needs it. The *level* one also advances all chains of arithmetic in step, which finishes with what they
 //! share: the rows and columns of a matrix product, say.
 
-use super::block::{Body, Demand, Tracker};
+use super::block::{Body, Demand};
+use super::tracker::{Plan, Tracker};
 
-/// The best order, with its profile. The search ends at one that needs at most `ample`.
-pub fn best_order(body: &Body, tracker: &mut Tracker, ample: Demand) -> (Vec<u32>, Vec<Demand>) {
-    let peak =
-        |profile: &[Demand]| profile.iter().fold(Demand::default(), |peak, &demand| peak.combined(demand, i32::max));
-    let cost = |peak: Demand| (peak.vector.max(ample.vector), peak.scalar);
-    let source: Vec<u32> = (0..body.nodes.len() as u32).collect();
-    let profile = tracker.profile(body, &source);
-    let mut least = peak(&profile);
-    let mut best = None;
+/// Makes `best` the best plan. The search ends at one that needs at most `ample`.
+pub fn find_best(body: &Body<'_>, tracker: &mut Tracker, ample: Demand, best: &mut Plan) {
+    tracker.follow(body, 0..body.nodes.len() as u32, best);
+    if best.peak().fits(ample) {
+        return;
+    }
+    let cost = |plan: &Plan| Some(plan.peak()).map(|peak| (peak.vector.max(ample.vector), peak.scalar));
+    let (profile, mut other) = (best.profile.clone(), Plan::default());
     for make_order in [lazy_order, level_order] {
-        if least.fits(ample) {
-            break;
+        tracker.follow(body, make_order(body, &profile), &mut other);
+        if cost(&other) < cost(best) {
+            std::mem::swap(best, &mut other);
         }
-        let order = make_order(body, &profile);
-        let its_profile = tracker.profile(body, &order);
-        let its_peak = peak(&its_profile);
-        if cost(its_peak) < cost(least) {
-            (least, best) = (its_peak, Some((order, its_profile)));
+        if best.peak().fits(ample) {
+            return;
         }
     }
-    best.unwrap_or((source, profile))
 }
 
-fn lazy_order(body: &Body, profile: &[Demand]) -> Vec<u32> {
+fn lazy_order(body: &Body<'_>, profile: &[Demand]) -> Vec<u32> {
     let is_due = |node: u32| {
         let (before, after) = (profile[node as usize], profile[node as usize + 1]);
-        if after.vector == before.vector && body.results(node).vector == 0 {
+        if after.vector == before.vector && body.nodes[node as usize].results.vector == 0 {
             after.scalar < before.scalar
         } else {
             after.vector < before.vector
@@ -41,14 +38,14 @@ fn lazy_order(body: &Body, profile: &[Demand]) -> Vec<u32> {
     on_demand(body, 0..body.nodes.len() as u32, is_due)
 }
 
-fn level_order(body: &Body, profile: &[Demand]) -> Vec<u32> {
+fn level_order(body: &Body<'_>, profile: &[Demand]) -> Vec<u32> {
     let is_due = |node: u32| {
         let is_neutral = profile[node as usize + 1].vector <= profile[node as usize].vector;
-        is_neutral && body.results(node).vector > 0 && !body.nodes[node as usize].is_load
+        is_neutral && body.nodes[node as usize].results.vector > 0 && !body.nodes[node as usize].is_load
     };
     // A level counts the due nodes on the longest way to a node. Each fixed point starts a new set of levels.
     let (mut levels, mut floor, mut top) = (Vec::with_capacity(body.nodes.len()), 0u32, 0);
-    for (index, node) in (0..).zip(&body.nodes) {
+    for (index, node) in (0..).zip(body.nodes.iter()) {
         let below = body.sources(index).iter().map(|&source| levels[source as usize]).max().unwrap_or(0);
         let level = match node.orders {
             0 if node.is_load => floor,
@@ -64,7 +61,7 @@ fn level_order(body: &Body, profile: &[Demand]) -> Vec<u32> {
 }
 
 /// Goes through `nodes`, which keep their places among the fixed points. One that is not due waits until it is needed.
-pub fn on_demand(body: &Body, nodes: impl Iterator<Item = u32>, is_due: impl Fn(u32) -> bool) -> Vec<u32> {
+pub fn on_demand(body: &Body<'_>, nodes: impl Iterator<Item = u32>, is_due: impl Fn(u32) -> bool) -> Vec<u32> {
     let mut order = Placing {
         body,
         is_placed: vec![false; body.nodes.len()],
@@ -92,7 +89,7 @@ pub fn on_demand(body: &Body, nodes: impl Iterator<Item = u32>, is_due: impl Fn(
 }
 
 struct Placing<'a> {
-    body: &'a Body,
+    body: &'a Body<'a>,
     is_placed: Vec<bool>,
     order: Vec<u32>,
     stack: Vec<(u32, usize)>,
