@@ -186,11 +186,21 @@ struct Table {
     operands: &'static [[u16; 3]],
 }
 
+impl Table {
+    /// The rules that ask more of their first and of their second instruction than these conditions.
+    fn ruled_out(&self, met: Conditions) -> [RuleSet; 2] {
+        let unmet = self.conditional.iter().enumerate().filter(|(bit, _)| met.bits() >> bit & 1 == 0);
+        unmet.fold([0; 2], |all, (_, rules)| [all[0] | rules[0], all[1] | rules[1]])
+    }
+}
+
 /// The pair rules of a target.
 #[derive(Clone, Copy)]
 pub struct Rules {
     table: &'static Table,
     active: RuleSet,
+    /// Those that ask any condition of their first and of their second instruction.
+    conditional: [RuleSet; 2],
 }
 
 impl Rules {
@@ -207,7 +217,11 @@ impl Rules {
     fn those(target: Target, is_wanted: impl Fn(&Rule) -> bool) -> Self {
         let table = &TABLES[target.generation()];
         let holds = |rule: &Rule| is_wanted(rule) && rule.needs.iter().all(|&feature| target.has(feature));
-        Self { table, active: table.rules.iter().rev().fold(0, |set, rule| set << 1 | RuleSet::from(holds(rule))) }
+        Self {
+            table,
+            conditional: table.ruled_out(Conditions::empty()),
+            active: table.rules.iter().rev().fold(0, |set, rule| set << 1 | RuleSet::from(holds(rule))),
+        }
     }
 
     /// Whether there are none.
@@ -231,12 +245,9 @@ impl Rules {
     #[inline]
     pub fn parts(self, role: &Role, met: Conditions) -> [RuleSet; 3] {
         let mut parts = role.parts.map(|rules| rules & self.active);
-        for (bit, [first, second]) in self.table.conditional.iter().enumerate() {
-            if met.bits() >> bit & 1 == 0 {
-                parts[Part::First as usize] &= !first;
-                parts[Part::Second as usize] &= !second;
-            }
-        }
+        let [first, second] = if met.is_empty() { self.conditional } else { self.table.ruled_out(met) };
+        parts[Part::First as usize] &= !first;
+        parts[Part::Second as usize] &= !second;
         parts
     }
 

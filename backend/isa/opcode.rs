@@ -92,6 +92,25 @@ impl Opcode {
         self.row().operands.of(&OPERANDS)
     }
 
+    /// Whether any of its operands is fixed or tied.
+    #[inline]
+    pub fn binds_operands(self) -> bool {
+        static BINDS: [bool; Opcode::COUNT] = {
+            let (mut binds, mut opcode) = ([false; Opcode::COUNT], 0);
+            while opcode < Opcode::COUNT {
+                let Span(first, mut left) = OPCODES[opcode].operands;
+                while left > 0 {
+                    left -= 1;
+                    let info = &OPERANDS[first as usize + left as usize];
+                    binds[opcode] |= info.fixed.is_some() || info.tied.is_some();
+                }
+                opcode += 1;
+            }
+            binds
+        };
+        BINDS[self.index()]
+    }
+
     /// How many of its operands are results.
     #[inline]
     pub fn def_count(self) -> usize {

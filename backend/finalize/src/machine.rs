@@ -46,6 +46,15 @@ pub(crate) fn dwords(reg: Reg) -> std::ops::Range<usize> {
     first..first + usize::from(reg.dwords())
 }
 
+/// Visits the entries of such a table for a register, which nearly always has one.
+#[inline(always)]
+pub(crate) fn for_each_dword<T>(table: &mut [T], reg: Reg, mut visit: impl FnMut(&mut T)) {
+    visit(&mut table[dwords(reg).start]);
+    if reg.unit_count() > 2 {
+        table[dwords(reg)][1..].iter_mut().for_each(visit);
+    }
+}
+
 /// The last constant among the sources, which is what a wait or an `s_nop` is about.
 #[inline]
 pub(crate) fn immediate(func: &Function, inst: Inst) -> u32 {

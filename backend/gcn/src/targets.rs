@@ -26,6 +26,6 @@ pub(crate) fn of_function(func: &Function, module: &Module, options: &Options) -
     // Front ends also list which instructions the processor has, and its name says that already.
     let is_option = |feature: &&str| feature.get(1..).and_then(Feature::from_attribute).is_some();
     let features: Vec<&str> =
-        func.attributes.features.split(',').filter(is_option).chain([&*options.features]).collect();
+        func.attributes.features.split([',']).filter(is_option).chain([&*options.features]).collect();
     Target::new(cpu, &features.join(",")).map_err(|error| gcn_mir::Error::invalid(func.source, error).into())
 }

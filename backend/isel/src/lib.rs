@@ -20,10 +20,10 @@ mod pseudo;
 mod special;
 
 use gcn_isa::rules::{Event, RuleSet};
-use gcn_isa::{Bank, Opcode, Target, Type, Unit};
+use gcn_isa::{Bank, Opcode, Operator, Target, Type, Unit};
 use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Structure, Value};
 
-use crate::operands::{RecentCopies, Spare};
+use crate::operands::RecentCopies;
 pub use crate::patterns::PATTERNS;
 
 /// Selects the instructions of a function. `rules` are tried first, and take the place of [`PATTERNS`].
@@ -41,7 +41,6 @@ pub fn select_instructions(func: &mut Function, target: Target, rules: Option<&R
         copies: RecentCopies::default(),
         fault: None,
         use_counts: func.use_counts(),
-        spare: Spare::default(),
         func,
         target,
         rules,
@@ -70,7 +69,6 @@ struct Selection<'a> {
     /// Its instructions so far, in order.
     pending: Vec<Inst>,
     copies: RecentCopies,
-    spare: Spare,
     /// Why they are not right, which a pattern has no way to say.
     fault: Option<&'static str>,
 }
@@ -113,9 +111,11 @@ impl Selection<'_> {
             rules.record(Event::Selecting { operation: inst.index(), first_built: self.func.inst_count() });
         }
         self.root = self.func[inst];
-        let bank = self.func.results(inst).next().and_then(|result| self.func.bank(result));
+        let result = self.func.results(inst).next();
+        let bank = result.and_then(|result| self.func.bank(result));
         self.unit = if matches!(bank, None | Some(Bank::Sgpr)) { Unit::Scalar } else { Unit::Vector };
-        let operator = self.func.operator(inst);
+        let result = result.map(|result| self.func.ty(result)).unwrap_or_default();
+        let operator = Operator { opcode: self.root.opcode, ty: self.root.ty, result };
         let is_selected = self.select_pseudo(inst, args)
             || self.select_memory(inst, args)
             || self.modify_output(args).inspect(|&value| self.hand_over(value, inst)).is_some()

@@ -55,13 +55,6 @@ impl RecentCopies {
     }
 }
 
-/// Lists that are reused from one instruction to the next.
-#[derive(Default)]
-pub struct Spare {
-    sources: Vec<Source<Value>>,
-    operands: Vec<Operand>,
-}
-
 /// What one instruction reads through the constant bus.
 struct Bus {
     room: u32,
@@ -102,18 +95,18 @@ impl Selection<'_> {
         modifiers: &[(Modifier, u64)],
     ) -> Inst {
         let (flags, result_count) = (opcode.flags(), opcode.def_count());
-        let Spare { sources: mut folded, mut operands } = std::mem::take(&mut self.spare);
+        let mut folded: SmallVec<[Source<Value>; 4]> = SmallVec::new();
         let mut sources = sources;
         if flags.contains(Flags::VALU) {
             let infos = &opcode.operands()[result_count..];
-            folded.clear();
             for (index, &source) in sources.iter().enumerate() {
                 folded.push(match (source, infos.get(index)) {
                     (Source::Value(value, mods), Some(info)) => self.peel_signs(value, mods, info),
                     _ => source,
                 });
             }
-            opcode = self.fold_modifiers(opcode, &mut folded);
+            let folded = &mut folded[..];
+            opcode = self.fold_modifiers(opcode, folded);
             // The short encodings need a VGPR as their second source.
             if let Some(swapped) = opcode.swapped()
                 && !self.is_in_vgpr(folded[1])
@@ -123,14 +116,17 @@ impl Selection<'_> {
                 opcode = swapped;
                 folded.swap(0, 1);
             }
-            sources = &folded;
+            sources = folded;
         }
 
-        operands.clear();
-        operands.resize(result_count + sources.len(), Operand::Off);
-        let (results, places) = operands.split_at_mut(result_count);
-        self.place_sources(opcode, sources, modifiers, places);
-        for (result, info) in results.iter_mut().zip(opcode.operands()) {
+        let mut operands: SmallVec<[Operand; 12]> = SmallVec::new();
+        self.place_sources(opcode, sources, modifiers, &mut operands);
+        for &(modifier, bits) in modifiers.iter().filter(|&&modifier| !is_default(modifier)) {
+            operands.push(Operand::Modifier(modifier, bits as i32));
+        }
+        // New values have consecutive numbers.
+        let results = (self.func.value_count()..self.func.value_count() + result_count).map(Value::at);
+        for info in &opcode.operands()[..result_count] {
             let bank = match info {
                 _ if info.is_mask => Bank::Vcc,
                 _ if info.accepts.contains(Accepts::VGPR) => Bank::Vgpr,
@@ -138,49 +134,53 @@ impl Selection<'_> {
             };
             let ty = info.type_on(self.target);
             // An `i16` would get only half a register.
-            *result = self.func.new_value_in(bank, if ty == Type::I16 { Type::I32 } else { ty }).into();
+            self.func.new_value_in(bank, if ty == Type::I16 { Type::I32 } else { ty });
         }
-        for &(modifier, bits) in modifiers.iter().filter(|&&modifier| !is_default(modifier)) {
-            operands.push(Operand::Modifier(modifier, bits as i32));
-        }
-        let inst = self.push(opcode, &operands[..result_count], &operands[result_count..]);
-        self.spare = Spare { sources: folded, operands };
+        let inst = self.func.new_inst(Head::new(opcode, self.root.source), results, operands.iter().copied());
+        self.pending.push(inst);
         inst
     }
 
-    /// Fills `places` with the operands for some sources.
+    /// Adds the operands for some sources.
     #[inline]
     fn place_sources(
         &mut self,
         opcode: Opcode,
         sources: &[Source<Value>],
         modifiers: &[(Modifier, u64)],
-        places: &mut [Operand],
+        operands: &mut SmallVec<[Operand; 12]>,
     ) {
         let is_dpp = modifiers.iter().any(|modifier| matches!(modifier.0, Modifier::DppCtrl | Modifier::Dpp8));
         let infos = if is_dpp { &[] } else { &opcode.operands()[opcode.def_count()..] };
         let mut bus = self.bus(opcode, sources, modifiers);
         // A mask has no other place than the bus, so it goes first. No vector instruction reads two.
-        let mask = infos.iter().take(sources.len()).position(|info| info.is_mask);
-        for turn in 0..sources.len() {
-            let index = match mask {
-                Some(mask) if turn <= mask => turn.checked_sub(1).unwrap_or(mask),
-                _ => turn,
-            };
-            places[index] = match sources[index] {
+        let mask = infos.iter().zip(sources).enumerate().find_map(|(index, (info, source))| match *source {
+            Source::Value(value, mods) if info.is_mask => Some((index, value, mods)),
+            _ => None,
+        });
+        let mask = mask.map(|(index, value, mods)| (index, self.mask(value, &infos[index], &mut bus).with_mods(mods)));
+        for (index, &source) in sources.iter().enumerate() {
+            let operand = match source {
+                _ if let Some((_, mask)) = mask.filter(|mask| mask.0 == index) => mask,
                 // Its first source must be the very operand that one of the others is.
                 Source::Value(value, mods)
                     if matches!(opcode, Opcode::V_DIV_SCALE_F32 | Opcode::V_DIV_SCALE_F64)
                         && index > 0
                         && matches!(sources[0], Source::Value(first, _) if first == value) =>
                 {
-                    places[0].with_mods(mods)
+                    operands[0].with_mods(mods)
                 }
                 Source::Value(value, mods) => self.operand(value, infos.get(index), &mut bus).with_mods(mods),
                 Source::Reg(reg) => reg.into(),
                 Source::Off => Operand::Off,
             };
+            operands.push(operand);
         }
+    }
+
+    #[inline(never)]
+    fn mask(&mut self, value: Value, info: &OperandInfo, bus: &mut Bus) -> Operand {
+        self.operand(value, Some(info), bus)
     }
 
     #[inline]
@@ -238,10 +238,14 @@ impl Selection<'_> {
     }
 
     /// Without `info`, the operand is a VGPR.
+    #[inline(always)]
     fn operand(&mut self, value: Value, info: Option<&OperandInfo>, bus: &mut Bus) -> Operand {
         let accepts = info.map_or(Accepts::VGPR, |info| info.accepts);
         let ty = info.map_or(Type::I32, |info| info.type_on(self.target));
-        if info.is_some() && !self.root.opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE) {
+        if self.func.ty(value) != ty
+            && info.is_some()
+            && !self.root.opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE)
+        {
             self.check_size(value, ty);
         }
         if ty.bits() > 64

@@ -294,16 +294,13 @@ impl Function {
         }
     }
 
-    /// A quick test that is false only if every [constraint](Self::constraint) of an instruction is free.
+    /// A quick test that is false only if the opcode leaves every operand of an instruction [free](Self::constraint).
     #[inline]
     pub fn may_be_constrained(&self, inst: Inst, target: Target) -> bool {
         let (opcode, infos) = (self.opcode(inst), self.opcode(inst).operands());
-        let is_bound = |(index, operand): (usize, &Operand)| {
-            matches!(*operand, Operand::Value { fixed, .. } if fixed != Operand::ANYWHERE
-                || infos.get(index).is_none_or(|info| info.fixed.is_some() || info.tied.is_some()))
-        };
         !opcode.is_instruction()
-            || self.operands(inst).iter().enumerate().any(is_bound)
+            || opcode.binds_operands()
+            || matches!(self.operands(inst).get(infos.len()), Some(Operand::Value { .. }))
             || !infos.is_empty() && target.writes_result_early(opcode)
     }
 

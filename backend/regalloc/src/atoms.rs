@@ -217,9 +217,13 @@ impl Atoms {
     #[inline]
     fn describe(&mut self, func: &Function, block: Block, inst: Inst, flows: &mut Vec<(Value, Value)>) {
         func.results(inst).for_each(|result| self.define(func, block, result));
-        let values = func.operands(inst).iter().filter_map(|operand| operand.as_value());
-        let pools = values.fold(0, |pools, value| pools | 1 << self.pool_of(value) as u8);
-        let may_be_constrained = func.may_be_constrained(inst, self.target);
+        let (mut pools, mut may_be_constrained) = (0, func.may_be_constrained(inst, self.target));
+        for operand in func.operands(inst) {
+            if let Operand::Value { value, fixed, .. } = *operand {
+                pools |= 1 << self.pool_of(value) as u8;
+                may_be_constrained |= fixed != Operand::ANYWHERE;
+            }
+        }
         self.needs[inst.index()] = Needs { pools, may_be_constrained };
         if may_be_constrained {
             note_flows(func, inst, self.target, flows);

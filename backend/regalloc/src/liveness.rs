@@ -15,60 +15,98 @@ pub struct Liveness {
     pred_indices: Vec<[u32; 2]>,
 }
 
-impl Liveness {
-    pub fn new(func: &Function, atoms: &Atoms) -> Self {
-        let mut pred_indices = vec![[0; 2]; func.block_count()];
-        // The blocks that use each atom from afar, as a list through `links`. Place zero is its end.
-        let mut heads = vec![0u32; atoms.data.len()];
-        let mut links: Vec<(Block, u32)> = Vec::with_capacity(atoms.data.len());
+/// The blocks that use each atom from afar.
+struct FarUses {
+    /// Where each atom's list starts in `links`. Place zero ends a list.
+    heads: Vec<u32>,
+    links: Vec<(Block, u32)>,
+}
+
+impl FarUses {
+    fn new(func: &Function, atoms: &Atoms) -> Self {
+        let (mut heads, mut links) = (vec![0u32; atoms.data.len()], Vec::with_capacity(atoms.data.len()));
         links.push((Block::ENTRY, 0));
-        for block in func.blocks().skip(1) {
-            for graph in [Graph::Lanes, Graph::Wave] {
-                for (index, pred) in (0..).zip(&func.edges(graph, block).preds) {
-                    pred_indices[pred.index()][graph as usize] = index;
-                }
-            }
-            let mut note_use = |value, user: Block| {
-                for &atom in atoms.of(value) {
+        let mut note = |value, user: Block| {
+            for &atom in atoms.of(value) {
+                if user != atoms.data[atom.index()].block {
                     let head = &mut heads[atom.index()];
-                    if user != atoms.data[atom.index()].block && (*head == 0 || links[*head as usize].0 != user) {
-                        links.push((user, *head));
-                        *head = links.len() as u32 - 1;
+                    if *head == 0 || links[*head as usize].0 != user {
+                        links.push((user, std::mem::replace(head, links.len() as u32)));
                     }
                 }
-            };
+            }
+        };
+        for block in func.blocks().skip(1) {
             for &inst in &func[block].insts {
                 match func.opcode(inst) {
                     Opcode::PHI => {
                         let preds = &func.edges(atoms.pool_of(func.result(inst)).graph(), block).preds;
                         let sources = func.uses(inst).iter().zip(preds);
-                        sources.for_each(|(source, &pred)| _ = source.as_value().map(|value| note_use(value, pred)));
+                        sources.for_each(|(source, &pred)| _ = source.as_value().map(|value| note(value, pred)));
                     }
                     opcode if is_renaming(opcode) => {}
-                    _ => func.args(inst).for_each(|value| note_use(value, block)),
+                    _ => func.args(inst).for_each(|value| note(value, block)),
                 }
             }
         }
+        Self { heads, links }
+    }
+}
 
-        let mut last_seen = vec![Atom(u32::MAX); func.block_count()];
-        let (mut pairs, mut pending) = (Vec::with_capacity(8 * links.len()), Vec::new());
+/// A block on the way back from uses to a definition, on one graph.
+#[derive(Clone, Copy)]
+struct Step {
+    last_seen: Atom,
+    first_pred: Block,
+    has_other_preds: bool,
+}
+
+/// Adds to `rows` that of each block into which an atom is live. `pending` has the blocks that use it.
+#[inline(never)]
+fn follow(func: &Function, atom: Atom, pool: Pool, steps: &mut [Step], pending: &mut Vec<Block>, rows: &mut Vec<u32>) {
+    while let Some(mut block) = pending.pop() {
+        while let step = &mut steps[block.index()]
+            && std::mem::replace(&mut step.last_seen, atom) != atom
+        {
+            rows.push(Liveness::row(block, pool) as u32);
+            if step.has_other_preds {
+                func.edges(pool.graph(), block).preds[1..].iter().for_each(|&other| pending.push(other));
+            }
+            block = step.first_pred;
+        }
+    }
+}
+
+impl Liveness {
+    pub fn new(func: &Function, atoms: &Atoms) -> Self {
+        let mut pred_indices = vec![[0; 2]; func.block_count()];
+        let mut steps = [Graph::Lanes, Graph::Wave].map(|graph| {
+            let step = |block| {
+                let preds = &func.edges(graph, block).preds[..];
+                (0..).zip(preds).for_each(|(index, pred)| pred_indices[pred.index()][graph as usize] = index);
+                let first_pred = preds.first().copied().unwrap_or(block);
+                Step { last_seen: Atom(u32::MAX), first_pred, has_other_preds: preds.len() > 1 }
+            };
+            func.blocks().map(step).collect::<Vec<_>>()
+        });
+
+        let FarUses { heads, links } = FarUses::new(func, atoms);
+        let (mut rows, mut runs, mut pending) = (Vec::with_capacity(16 * links.len()), Vec::new(), Vec::new());
         for (atom, mut link) in (0..).map(Atom).zip(heads).filter(|&(_, head)| head != 0) {
             let AtomData { pool, block: home, .. } = atoms.data[atom.index()];
-            last_seen[home.index()] = atom;
             while link != 0 {
                 pending.push(links[link as usize].0);
                 link = links[link as usize].1;
             }
-            while let Some(mut block) = pending.pop() {
-                while std::mem::replace(&mut last_seen[block.index()], atom) != atom {
-                    pairs.push((Self::row(block, pool) as u32, atom));
-                    let Some((&first, others)) = func.edges(pool.graph(), block).preds.split_first() else { break };
-                    others.iter().for_each(|&other| pending.push(other));
-                    block = first;
-                }
-            }
+            let (steps, start) = (&mut steps[pool.graph() as usize], rows.len());
+            steps[home.index()].last_seen = atom;
+            follow(func, atom, pool, steps, &mut pending, &mut rows);
+            runs.push((atom, start as u32, rows.len() as u32));
         }
-        Self { live_in: Rows::new(Pool::ALL.len() * func.block_count(), &pairs), pred_indices }
+        let pairs = runs
+            .iter()
+            .flat_map(|&(atom, start, end)| rows[start as usize..end as usize].iter().map(move |&row| (row, atom)));
+        Self { live_in: Rows::new(Pool::ALL.len() * func.block_count(), pairs), pred_indices }
     }
 
     #[inline]

@@ -63,6 +63,13 @@ impl Units {
         for_each_piece(run, |word, bits| self.0[word] &= !bits);
     }
 
+    /// Inserts or removes a half, or an aligned word.
+    #[inline(always)]
+    pub fn set_atom(&mut self, unit: u16, size: u16, is_in: bool) {
+        let (word, bits) = (&mut self.0[usize::from(unit / 64) % WORDS], u64::from(2 * size - 1) << (unit % 64));
+        *word = if is_in { *word | bits } else { *word & !bits };
+    }
+
     #[inline]
     pub fn has_all(&self, run: Range<u16>) -> bool {
         let mut missing = u64::from(run.end > RegFile::UNITS);

@@ -120,6 +120,19 @@ pub fn bank_of(unit: Unit, ty: Type) -> Bank {
     }
 }
 
+/// A quick test that is false only if every source will do as it is, for an instruction other than a phi.
+#[inline]
+pub fn may_have_needs(func: &Function, inst: Inst, unit: Unit) -> bool {
+    let opcode = func.opcode(inst);
+    opcode.flags().intersects(Flags::PSEUDO | Flags::UNIFORM)
+        || opcode.scalar_sources() != 0
+        || func.args(inst).any(|value| match func.bank(value) {
+            None => false,
+            Some(bank) if unit == Unit::Scalar => bank != Bank::Sgpr,
+            Some(bank) => func.ty(value) == Type::I1 && bank != Bank::Vcc,
+        })
+}
+
 #[inline(always)]
 pub fn need(func: &Function, inst: Inst, index: usize, unit: Unit) -> Need {
     let source = func.uses(inst)[index];

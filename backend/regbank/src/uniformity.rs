@@ -17,7 +17,7 @@ pub struct Uniformity<'a> {
     blocks: Vec<Block>,
     /// For each loop header, whether its lanes leave at different times.
     is_ragged: Vec<bool>,
-    has_ragged_loop: bool,
+    pub has_ragged_loop: bool,
 }
 
 impl<'a> Uniformity<'a> {
@@ -55,7 +55,7 @@ impl<'a> Uniformity<'a> {
         if tainted.is_empty() {
             return this;
         }
-        let users = Rows::new(func.value_count(), &uses);
+        let users = Rows::new(func.value_count(), uses.iter().copied());
 
         let mut guards = Guards::new(func);
         while let Some(inst) = tainted.pop() {

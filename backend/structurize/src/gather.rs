@@ -23,7 +23,7 @@ impl Mask {
 }
 
 /// Numbers the masks in the order of their guards.
-type Id = usize;
+type Id = u32;
 /// The masks that may have lanes, by rising id.
 type State = Vec<(Id, Value)>;
 
@@ -37,7 +37,7 @@ pub struct Gathering {
 impl Gathering {
     /// Defines `result` in `guard` as the union of what some blocks add. Guards must come in order.
     pub fn add(&mut self, guard: Block, result: Value, parts: impl Iterator<Item = (Block, Mask)>) {
-        self.additions.extend(parts.map(|(block, mask)| (block, self.readers.len(), mask)));
+        self.additions.extend(parts.map(|(block, mask)| (block, self.readers.len() as Id, mask)));
         self.readers.push((guard, result));
     }
 
@@ -56,33 +56,42 @@ impl Gathering {
         let mut additions = &self.additions[..];
         let mut unread = 0;
         for &block in order {
-            let preds = func[block].wave.preds.clone();
+            let preds = &func[block].wave.preds;
             let latch = preds.iter().copied().find(|&pred| place(pred) >= place(block));
-            let mut state = match latch {
-                Some(_) => states[preds[0].index()].clone(),
-                None => merge(func, block, &states, unread, ops),
-            };
+            let earlier = if latch.is_some() { 1 } else { preds.len() };
+            let mut state = if earlier > 1 { merge(func, block, &states, unread, ops) } else { State::new() };
+            // A state is kept only until its block's last successor has seen it.
+            for pred in &func[block].wave.preds[..earlier] {
+                let is_last = func[*pred].wave.succs.iter().all(|&succ| place(succ) <= place(block));
+                let theirs = &mut states[pred.index()];
+                match (earlier, is_last) {
+                    (1, true) => state = std::mem::take(theirs),
+                    (1, false) => state.clone_from(theirs),
+                    (_, true) => *theirs = State::new(),
+                    (_, false) => {}
+                }
+            }
             if let Some(latch) = latch {
                 let in_loop = additions.iter().take_while(|addition| place(addition.0) <= place(latch));
                 let mut ids: Vec<Id> = in_loop.map(|addition| addition.1).collect();
-                ids.retain(|&id| place(self.readers[id].0) > place(latch));
+                ids.retain(|&id| place(self.readers[id as usize].0) > place(latch));
                 ids.sort_unstable();
                 ids.dedup();
                 for id in ids {
-                    let phi = add_phi(func, block, vec![operand(&state, id), Operand::Off], ops);
+                    let phi = add_phi(func, block, &[operand(&state, id), Operand::Off], ops);
                     set(&mut state, id, func.result(phi));
                     carried.push((phi, id, latch));
                 }
             }
 
-            while let Some(&(_, result)) = self.readers.get(unread).filter(|reader| reader.0 == block) {
+            while let Some(&(_, result)) = self.readers.get(unread as usize).filter(|reader| reader.0 == block) {
                 let head = Head::new(Opcode::COPY, func[func.terminator(block)].source);
                 let (copy, after_phis) =
                     (func.new_inst(head, [result], [operand(&state, unread)]), func.phis(block).len());
                 func[block].insts.insert(after_phis, copy);
                 unread += 1;
             }
-            state.retain(|&(id, _)| id >= unread);
+            state.drain(..state.partition_point(|&(id, _)| id < unread));
             while let Some((&(_, id, mask), rest)) = additions.split_first().filter(|(first, _)| first.0 == block) {
                 let filter = if let Mask::Those(filter) = mask { Some(filter) } else { None };
                 let union = ops.add_active(func, block, operand(&state, id).as_value(), filter);
@@ -100,23 +109,36 @@ impl Gathering {
 /// The state at the start of a block whose edges all come from earlier ones. Masks before `unread` are done with.
 fn merge(func: &mut Function, block: Block, states: &[State], unread: Id, ops: MaskOps) -> State {
     let preds = func[block].wave.preds.clone();
-    let mut state: State = preds.iter().flat_map(|pred| &states[pred.index()]).copied().collect();
+    let mut state = states[preds[0].index()].clone();
+    for pred in &preds[1..] {
+        let theirs = &states[pred.index()];
+        if !theirs.iter().map(|entry| entry.0).eq(states[preds[0].index()].iter().map(|entry| entry.0)) {
+            state.extend(theirs);
+        }
+    }
     state.retain(|&(id, _)| id >= unread);
     state.sort_by_key(|&(id, _)| id);
     state.dedup_by_key(|&mut (id, _)| id);
+    // How far each predecessor's state has been read.
+    let mut rests: Vec<&[(Id, Value)]> = preds.iter().map(|pred| &states[pred.index()][..]).collect();
+    let mut sources = Vec::new();
     for (id, value) in &mut state {
-        let sources = preds.iter().map(|pred| operand(&states[pred.index()], *id));
-        if sources.clone().any(|source| source != Operand::from(*value)) {
-            let phi = add_phi(func, block, sources.collect(), ops);
+        sources.clear();
+        for rest in &mut rests {
+            *rest = &rest[rest.iter().take_while(|entry| entry.0 < *id).count()..];
+            sources.push(rest.first().filter(|entry| entry.0 == *id).map_or(Operand::imm(0), |entry| entry.1.into()));
+        }
+        if sources.iter().any(|&source| source != Operand::from(*value)) {
+            let phi = add_phi(func, block, &sources, ops);
             *value = func.result(phi);
         }
     }
     state
 }
 
-fn add_phi(func: &mut Function, block: Block, sources: Vec<Operand>, ops: MaskOps) -> Inst {
+fn add_phi(func: &mut Function, block: Block, sources: &[Operand], ops: MaskOps) -> Inst {
     let (head, result) = (Head::new(Opcode::PHI, func[func.terminator(block)].source), ops.new_mask(func));
-    let phi = func.new_inst(head, [result], sources);
+    let phi = func.new_inst(head, [result], sources.iter().copied());
     func[block].insts.insert(0, phi);
     phi
 }

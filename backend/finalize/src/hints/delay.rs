@@ -9,7 +9,7 @@ use gcn_isa::{Flags, Notation, Opcode, Reg, Target};
 use gcn_mir::Function;
 
 use super::Hint;
-use crate::machine::{DWORDS, Packet, dwords, immediate, registers};
+use crate::machine::{DWORDS, Packet, for_each_dword, immediate, registers};
 
 /// The pipelines whose results a hint can wait for.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
@@ -120,9 +120,10 @@ impl Delays {
         packet.for_each_register(
             |inst| func.uses(inst),
             |reg| {
-                for write in self.writes[dwords(reg)].iter().filter(|write| write.ready > self.cycle) {
-                    awaited[write.pipe as usize] = awaited[write.pipe as usize].max(write.number);
-                }
+                for_each_dword(&mut self.writes, reg, |write| {
+                    let number = if write.ready > self.cycle { write.number } else { 0 };
+                    awaited[write.pipe as usize] = awaited[write.pipe as usize].max(number);
+                });
             },
         );
         if awaited != self.finished {
@@ -135,7 +136,7 @@ impl Delays {
             |inst| func.defs(inst),
             |reg| {
                 if reg != Reg::SCC {
-                    self.writes[dwords(reg)].fill(write);
+                    for_each_dword(&mut self.writes, reg, |last| *last = write);
                     if pipe == Pipe::Valu && reg.file() == gcn_isa::RegFile::Scalar {
                         self.last_scalar_result = write.number;
                     }

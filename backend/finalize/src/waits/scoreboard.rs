@@ -215,20 +215,18 @@ impl Scoreboard {
     /// Tightens a wait, which must then be applied, so that it covers every pending write of a register.
     #[inline]
     pub fn require(&mut self, reg: Reg, wait: &mut Wait) {
-        for dword in dwords(reg) {
-            if self.counters[dword] != 0 {
-                self.require_dword(dword, 0, wait);
-            }
+        if reg.unit_count() > 2 || self.counters[dwords(reg).start] != 0 {
+            self.require_apart_from(reg, Counters::default(), wait);
         }
     }
 
     /// The same, but for the writes that count on some counters.
+    #[inline(never)]
     pub fn require_apart_from(&mut self, reg: Reg, exempt: Counters, wait: &mut Wait) {
         let exempt = exempt.iter().fold(0, |bits, counter| bits | 1 << counter as u8);
         dwords(reg).for_each(|dword| self.require_dword(dword, exempt, wait));
     }
 
-    #[inline(never)]
     fn require_dword(&mut self, dword: usize, exempt: u8, wait: &mut Wait) {
         for counter in members((self.counters[dword] & !exempt).into()) {
             if let Some(age) = self.age(dword, counter) {

@@ -54,7 +54,9 @@ fn push(
 ) -> Result<(), mc::EncodeError> {
     let (opcode, uses) = (func.opcode(inst), func.uses(inst));
     if let Some(partner) = partner {
-        return builder.push_dual(&convert(func, inst), &convert(func, partner));
+        let mut halves = [mc::Inst::new(opcode), mc::Inst::new(func.opcode(partner))];
+        halves.iter_mut().zip([inst, partner]).for_each(|(half, inst)| fill(half, func, inst));
+        return builder.push_dual(&halves[0], &halves[1]);
     }
     match *uses {
         [Operand::Block(block), ..] => builder.branch(opcode, Label(block.as_u32())),
@@ -75,7 +77,12 @@ fn push(
             builder.push_with_symbol(&convert(func, inst), RelocationKind::Abs32Lo, super::id(symbol), 0)
         }
         _ if opcode.flags().contains(Flags::IMAGE) => builder.push(&convert_image(func, inst, target)),
-        _ => builder.push(&convert(func, inst)),
+        _ => {
+            // It is large, and so is made in its place.
+            let mut machine = mc::Inst::new(opcode);
+            fill(&mut machine, func, inst);
+            builder.push(&machine)
+        }
     }
 }
 
@@ -135,14 +142,13 @@ fn convert_image(func: &Function, inst: Inst, target: Target) -> mc::Inst {
     machine
 }
 
-#[inline(always)]
+#[inline(never)]
 fn convert(func: &Function, inst: Inst) -> mc::Inst {
     let mut machine = mc::Inst::new(func.opcode(inst));
     fill(&mut machine, func, inst);
     machine
 }
 
-/// It is apart from [`convert`] so that the instruction, which is large, is made in its place.
 #[inline(never)]
 fn fill(machine: &mut mc::Inst, func: &Function, inst: Inst) {
     for (index, &operand) in func.operands(inst).iter().enumerate() {

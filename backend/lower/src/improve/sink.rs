@@ -8,6 +8,9 @@ use gcn_mir::{Block, Function, Inst, Structure, Value};
 /// The most regions that the search for one around all users goes through.
 const MOST_STEPS: usize = 16;
 
+/// The first and the last user of a value that has none.
+const UNUSED: (Block, Block) = (Block::at(u32::MAX as usize - 1), Block::ENTRY);
+
 /// Sinks the operations of a function, never into a loop or out of one.
 pub fn sink_operations(func: &mut Function) {
     if func.block_count() == 1 {
@@ -15,35 +18,34 @@ pub fn sink_operations(func: &mut Function) {
     }
     let structure = Structure::new(func);
     // The first and the last block that use each value. The source of a phi stays, so that its edge stays empty.
-    let mut users: Vec<Option<(Block, Block)>> = vec![None; func.value_count()];
+    let mut users = vec![UNUSED; func.value_count()];
     for &phi in func.blocks().flat_map(|block| func.phis(block)) {
-        func.args(phi).for_each(|source| users[source.index()] = Some((Block::ENTRY, Block::ENTRY)));
+        func.args(phi).for_each(|source| users[source.index()] = (Block::ENTRY, Block::ENTRY));
     }
     let mut sunk: Vec<(Block, Inst)> = Vec::new();
     for block in func.blocks().rev() {
         let mut insts = std::mem::take(&mut func[block].insts);
-        insts.reverse();
-        insts.retain(|&inst| {
-            let span = func
-                .results(inst)
-                .filter_map(|result| users[result.index()])
-                .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-            let home = span.filter(|&(first, _)| first > block && is_light(func, inst)).and_then(|(first, last)| {
-                let around =
+        let mut kept = insts.len();
+        for index in (0..insts.len()).rev() {
+            let inst = insts[index];
+            let span = func.results(inst).fold(UNUSED, |all, result| around(all, users[result.index()]));
+            let can_sink = span.0 > block && span != UNUSED && is_light(func, inst);
+            let home = can_sink.then_some(span).and_then(|(first, last)| {
+                let outwards =
                     std::iter::successors(Some(first), |&inner| Some(structure.parent(inner))).take(MOST_STEPS);
-                around.take_while(|&outer| outer > block).find(|&outer| {
+                outwards.take_while(|&outer| outer > block).find(|&outer| {
                     structure.encloses(outer, last) && structure.loop_of(outer) == structure.loop_of(block)
                 })
             });
             let place = home.unwrap_or(block);
-            for source in func.args(inst) {
-                let span = users[source.index()].get_or_insert((place, place));
-                *span = (span.0.min(place), span.1.max(place));
-            }
+            func.args(inst).for_each(|source| users[source.index()] = around(users[source.index()], (place, place)));
             sunk.extend(home.map(|home| (home, inst)));
-            home.is_none()
-        });
-        insts.reverse();
+            if home.is_none() {
+                kept -= 1;
+                insts[kept] = inst;
+            }
+        }
+        insts.drain(..kept);
         func[block].insts = insts;
     }
     sunk.reverse();
@@ -54,6 +56,12 @@ pub fn sink_operations(func: &mut Function) {
     }
 }
 
+#[inline]
+fn around(a: (Block, Block), b: (Block, Block)) -> (Block, Block) {
+    (a.0.min(b.0), a.1.max(b.1))
+}
+
+#[inline(never)]
 fn is_light(func: &Function, inst: Inst) -> bool {
     let head = &func[inst];
     // A boolean takes no VGPR, and so weighs less than a word.

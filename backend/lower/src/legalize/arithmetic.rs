@@ -172,8 +172,8 @@ impl Legalizer<'_> {
         }
         let extension = extension_of_sources(opcode);
         let is_shift = matches!(opcode, Opcode::G_SHL | Opcode::G_LSHR | Opcode::G_ASHR);
-        for (index, (arg, old)) in args.iter_mut().zip(self.old.args(inst)).enumerate() {
-            let source = self.old.ty(old).scalar();
+        for (index, arg) in args.iter_mut().enumerate() {
+            let source = self.old.ty(self.old.arg(inst, index)).scalar();
             if source.is_float() || source == Type::I32 || opcode.operands()[index + 1].ty == Type::I1 {
                 continue;
             }

@@ -137,7 +137,7 @@ impl Legalizer<'_> {
     }
 
     /// One element of at most 64 bits. A scalar stands for a vector of it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn element(&mut self, old: Value, lane: usize) -> Result<Value> {
         let (ty, start) = (self.old.ty(old), self.span(old)?.start);
         let lane = if ty.is_vector() { lane } else { 0 };

@@ -147,8 +147,8 @@ impl Writer {
         // The sizes of some registers depend on the modifiers, but a fault in an operand tells more.
         let modifiers =
             if inst.modifiers.present | layout.defaulted != 0 { self.modifiers(inst, layout) } else { Ok(()) };
-        for (index, (slot, &operand)) in layout.slots().zip(inst.operands.iter()).enumerate() {
-            self.operand(inst, layout, slot, operand).map_err(|problem| Fault::operand(index, problem))?;
+        for (index, slot) in layout.slots().enumerate() {
+            self.operand(inst, layout, slot, inst.operands[index]).map_err(|problem| Fault::operand(index, problem))?;
         }
         modifiers?;
         let changed = (0..4).fold(0, |changed, at| changed | (self.words[at] ^ layout.base[at]) & layout.mask[at]);

@@ -49,21 +49,28 @@ pub(super) fn check_alignment(target: Target, slot: &Slot, reg: Reg) -> Result<(
 }
 
 /// The operand code of a scalar register that is to have `dwords` dwords.
-#[inline]
+#[inline(always)]
 pub(super) fn scalar_code(target: Target, slot: &Slot, reg: Reg, dwords: u16) -> Result<u32, Problem> {
-    let sized =
-        |is_any_width| if is_any_width || reg.dwords() == dwords { Ok(()) } else { Err(Problem::Size(dwords as u8)) };
-    if u32::from(reg.index() + reg.dwords()) > target.processor().addressable_sgprs {
-        if let Some(named) = reg.named() {
-            let is_refused = slot.refused().iter().any(|refused| refused.overlaps(reg));
-            let code = named.code(target).filter(|_| !is_refused).ok_or(Problem::Register)?;
-            return sized(named.is_any_width).map(|()| code.into());
-        }
-        // Beyond the SGPRs that the processor has there are only the trap temporaries.
-        reg.range().filter(|range| range.first != 0).ok_or(Problem::Register)?;
+    if u32::from(reg.index() + reg.dwords()) > target.processor().addressable_sgprs
+        && let Some(code) = named_code(target, slot, reg, dwords)?
+    {
+        return Ok(code);
     }
-    sized(false)?;
+    if reg.dwords() != dwords {
+        return Err(Problem::Size(dwords as u8));
+    }
     check_alignment(target, slot, reg).map(|()| reg.index().into())
+}
+
+/// The same for one beyond the processor's SGPRs. `None` for a trap temporary, which goes by its number.
+#[inline(never)]
+fn named_code(target: Target, slot: &Slot, reg: Reg, dwords: u16) -> Result<Option<u32>, Problem> {
+    let Some(named) = reg.named() else {
+        return reg.range().filter(|range| range.first != 0).map(|_| None).ok_or(Problem::Register);
+    };
+    let is_refused = slot.refused().iter().any(|refused| refused.overlaps(reg));
+    let code = named.code(target).filter(|_| !is_refused).ok_or(Problem::Register)?;
+    if named.is_any_width || reg.dwords() == dwords { Ok(Some(code.into())) } else { Err(Problem::Size(dwords as u8)) }
 }
 
 /// Whether a register that the hardware supplies can be where otherwise only constants and VGPRs can.

@@ -139,7 +139,7 @@ impl<'a> Reader<'a> {
                 let &[instruction] = instruction else {
                     if let Some(note) = FunctionNote::from_name(this.metadata.kind(kind)) {
                         let node = this.node(number, 1)?;
-                        this.ir.note_function(note, &node)?;
+                        this.ir.note_function(note, node)?;
                     }
                     continue;
                 };

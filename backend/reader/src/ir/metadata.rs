@@ -179,12 +179,15 @@ impl Translator {
     }
 
     /// Applies an attachment to the current function.
-    pub fn note_function(&mut self, note: FunctionNote, node: &Node) -> Result<()> {
+    pub fn note_function(&mut self, note: FunctionNote, node: Node) -> Result<()> {
         let attributes = &mut self.body.builder.func.attributes;
-        let texts = node.operands().iter().map(|text| text.as_str().unwrap_or_default().to_owned());
+        let mut operands = if let Node::Tuple(operands) = node { operands } else { Vec::new() };
+        let texts = operands
+            .iter_mut()
+            .map(|it| if let Node::String(text) = it { std::mem::take(text) } else { String::new() });
         let described = attributes.parameters.iter_mut().zip(texts).filter(|(_, text)| !text.is_empty());
         match note {
-            FunctionNote::RequiredWorkgroupSize => match *node.operands() {
+            FunctionNote::RequiredWorkgroupSize => match operands[..] {
                 [Node::Number(x), Node::Number(y), Node::Number(z)]
                     if [x, y, z].iter().all(|size| (1..=u16::MAX.into()).contains(size)) =>
                 {

@@ -103,6 +103,11 @@ impl<'a> Cursor<'a> {
     }
 
     fn skip_blanks(&mut self) {
+        if let [b'\n', b' ', b' ', next, ..] = *self.rest()
+            && CLASSES[usize::from(next)] != BLANK
+        {
+            return self.at += 3;
+        }
         loop {
             match self.peek() {
                 b' ' | b'\t' | b'\r' | b'\n' => self.at += 1,

@@ -138,7 +138,7 @@ impl<'a> Parser<'a> {
                 None => self.skip_node()?,
                 Some(note) => {
                     let node = self.node(1)?;
-                    self.ir.note_function(note, &node)?;
+                    self.ir.note_function(note, node)?;
                 }
             }
         }

@@ -20,7 +20,15 @@ impl<'a> Parser<'a> {
     /// Takes a type.
     #[inline]
     pub(super) fn ty(&mut self) -> Result<TypeId> {
-        self.type_within(0)
+        // Most are one of these, before a value.
+        let (ty, length) = match self.cursor.rest() {
+            [b'i', b'3', b'2', b' ', b'%' | b'0'..=b'9', ..] => (TypeId::I32, 4),
+            [b'i', b'6', b'4', b' ', b'%' | b'0'..=b'9', ..] => (TypeId::I64, 4),
+            [b'f', b'l', b'o', b'a', b't', b' ', b'%' | b'0'..=b'9', ..] => (TypeId::FLOAT, 6),
+            _ => return self.type_within(0),
+        };
+        self.cursor.jump(self.cursor.position() + length);
+        Ok(ty)
     }
 
     fn type_within(&mut self, depth: u32) -> Result<TypeId> {

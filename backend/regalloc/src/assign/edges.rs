@@ -97,7 +97,7 @@ impl Assigner<'_> {
         for Incoming { atom, from, current } in incoming {
             let (wanted, size) = (self.phi_homes[atom.index()], self.size(atom));
             self.state.supply(from, current, wanted, size);
-            match wanted.unit {
+            match wanted.unit() {
                 Some(unit) if is_last => self.awaited.remove(unit..unit + size),
                 Some(unit) => self.awaited.insert(unit..unit + size),
                 None => {}
@@ -151,7 +151,7 @@ impl Assigner<'_> {
         let mut needed = Units::default();
         let homes = &self.entry_homes[self.liveness.live_in.span(Liveness::row(other, self.pool))];
         for (&atom, home) in self.liveness.at_start(other, self.pool).iter().zip(homes) {
-            home.unit.inspect(|&unit| needed.insert(unit..unit + self.size(atom)));
+            home.unit().inspect(|&unit| needed.insert(unit..unit + self.size(atom)));
         }
         let is_harmless = |result: &Operand| {
             result.as_reg().is_some_and(|reg| {
@@ -170,7 +170,7 @@ impl Assigner<'_> {
         let mut first_word = 0;
         for &phi in phis {
             let span = self.atoms.span(self.func.result(phi));
-            let (free, near) = (self.allocatable & !self.state.occupied, incoming[first_word].current.unit);
+            let (free, near) = (self.allocatable & !self.state.occupied, incoming[first_word].current.unit());
             let is_in_tuple = self.plan_web(incoming[first_word].atom, free, near, &mut wished);
             let offer = Offer { free: &free, wanted: &wished, near, follows_web: is_in_tuple || near.is_none() };
             match self.preferred_place(span, offer) {
@@ -191,7 +191,7 @@ impl Assigner<'_> {
         }
         for &Incoming { atom, .. } in incoming {
             self.phi_homes[atom.index()] = self.state.homes[atom.index()];
-            self.state.homes[atom.index()].unit.inspect(|&unit| self.webs.set_wish(atom, unit, true));
+            self.state.homes[atom.index()].unit().inspect(|&unit| self.webs.set_wish(atom, unit, true));
         }
     }
 
@@ -220,10 +220,10 @@ impl Assigner<'_> {
     fn spill_before_loop(&mut self, header: Block) {
         let live = self.liveness.at_start(header, self.pool);
         let first_home = self.liveness.live_in.span(Liveness::row(header, self.pool)).start;
-        let is_constant = |index: usize| matches!(self.entry_homes[first_home + index].backing, Backing::Constant(_));
+        let is_constant = |index: usize| self.entry_homes[first_home + index].is_constant();
         for index in self.outlook.victims_of_loop(header, live, is_constant) {
             let home = &mut self.entry_homes[first_home + index];
-            *home = self.state.spilled(home.backing);
+            *home = self.state.spilled(home.backing());
         }
     }
 }

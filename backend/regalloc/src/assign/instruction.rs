@@ -8,7 +8,7 @@ use gcn_mir::{Constraint, Error, Inst, Operand, Result, Value};
 
 use super::Assigner;
 use super::placement::Offer;
-use super::state::Backing;
+use super::state::{Backing, Home};
 use crate::atoms::{Atom, Pool, Span};
 use crate::units::Units;
 
@@ -26,6 +26,12 @@ pub struct Request {
     unit: Option<u16>,
     /// Whether it is a tied source whose atoms are needed once the result is written, so that it must be a copy.
     is_lent: bool,
+}
+
+impl Request {
+    fn run(&self) -> (Option<u16>, u16) {
+        (self.unit, self.length)
+    }
 }
 
 impl Assigner<'_> {
@@ -62,10 +68,12 @@ impl Assigner<'_> {
             && let ([result], Some(bits)) = (&*results, self.func.uses(inst).first().and_then(|it| it.as_imm()))
         {
             for (word, atom) in (0..).zip(&self.atoms.list[result.span.range()]) {
-                self.state.homes[atom.index()].backing = Backing::Constant(bits.unbounded_shr(32 * word) as u32);
+                let home = &mut self.state.homes[atom.index()];
+                *home = Home::new(home.unit(), Backing::Constant(bits.unbounded_shr(32 * word) as u32));
             }
         }
         if reloads && !is_constrained && !is_call {
+            self.state.lock(results.iter().chain(&*sources).map(Request::run));
             self.reload_ahead(ahead);
         }
         results.iter().for_each(|result| self.release_if_dead(result.span));
@@ -138,15 +146,16 @@ impl Assigner<'_> {
                     && sources.iter().any(is_in_the_way))
     }
 
-    /// The start of the run that holds the atoms in order, if there is one.
+    /// The start of the run that holds the atoms in order, if there is one and an instruction can name it.
     #[inline]
     fn current_run(&self, span: Span) -> Option<u16> {
         let (first, rest) = self.atoms.list[span.range()].split_first()?;
-        let start = self.state.homes[first.index()].unit?;
-        (1..)
-            .zip(rest)
-            .all(|(word, atom)| self.state.homes[atom.index()].unit == Some(start + 2 * word))
-            .then_some(start)
+        let start = self.state.homes[first.index()].unit()?;
+        if rest.is_empty() {
+            return Some(start).filter(|_| self.state.reg(start..start + 1).first_unit() != Reg::SCC.first_unit());
+        }
+        let is_in_order = |(word, atom): (u16, &Atom)| self.state.homes[atom.index()].unit() == Some(start + 2 * word);
+        (start & (self.alignment(span.units()) - 1) == 0 && (1..).zip(rest).all(is_in_order)).then_some(start)
     }
 
     #[inline(never)]
@@ -191,20 +200,15 @@ impl Assigner<'_> {
     fn place_sources(&mut self, sources: &mut [Request]) -> Option<()> {
         let mut is_done = true;
         for source in sources.iter_mut().filter(|source| source.unit.is_none()) {
-            let is_scc = |unit| self.state.reg(unit..unit + source.length) == Reg::SCC;
-            source.unit = self
-                .current_run(source.span)
-                .filter(|&unit| unit & (self.alignment(source.length) - 1) == 0 && !is_scc(unit) && !source.is_lent);
-            match source.unit {
-                Some(unit) => self.state.locked.insert(unit..unit + source.length),
-                None => is_done = false,
-            }
+            source.unit = self.current_run(source.span).filter(|_| !source.is_lent);
+            is_done &= source.unit.is_some();
         }
         if is_done { Some(()) } else { self.gather_sources(sources) }
     }
 
     #[cold]
     fn gather_sources(&mut self, sources: &mut [Request]) -> Option<()> {
+        self.state.lock(sources.iter().map(Request::run));
         // The largest first, while there are most gaps to choose from.
         while let Some(source) = sources.iter_mut().filter(|source| source.unit.is_none()).max_by_key(|s| s.length) {
             let is_lent = source.is_lent;
@@ -224,10 +228,10 @@ impl Assigner<'_> {
         let (atoms, length) = (&self.atoms.list[span.range()], span.units());
         let mut free = self.allocatable & !(self.state.occupied | self.state.locked);
         let (word, unit) =
-            (0..).zip(atoms).find_map(|(word, atom)| Some((word, self.state.homes[atom.index()].unit?)))?;
+            (0..).zip(atoms).find_map(|(word, atom)| Some((word, self.state.homes[atom.index()].unit()?)))?;
         let start = unit.checked_sub(2 * word).filter(|&start| self.fits(&self.allocatable, start, length))?;
         for (unit, &atom) in (start..).step_by(2).zip(atoms) {
-            if self.state.homes[atom.index()].unit == Some(unit) {
+            if self.state.homes[atom.index()].unit() == Some(unit) {
                 free.insert(unit..unit + self.size(atom));
             }
         }
@@ -243,7 +247,7 @@ impl Assigner<'_> {
         for (unit, index) in (start..).step_by(2).zip(span.range()) {
             let atom = self.atoms.list[index];
             let size = self.size(atom);
-            match self.state.homes[atom.index()].unit {
+            match self.state.homes[atom.index()].unit() {
                 Some(home) if home == unit => {}
                 home if is_lent || home.is_some_and(|home| self.state.locked.has_any(home..home + size)) => {
                     self.state.lend(atom, size, unit);
@@ -263,18 +267,30 @@ impl Assigner<'_> {
         for result in results.iter() {
             result.unit.inspect(|&unit| self.define(result.span, unit));
         }
-        for result in results.iter_mut().filter(|result| result.unit.is_none()) {
-            let unit = self.choose_for_result(inst, result, sources)?;
-            self.define(result.span, unit);
-            result.unit = Some(unit);
+        for index in 0..results.len() {
+            if results[index].unit.is_none() {
+                let unit = self.choose_for_result(inst, &results[index], results, sources)?;
+                self.define(results[index].span, unit);
+                results[index].unit = Some(unit);
+            }
         }
         Some(())
     }
 
-    fn choose_for_result(&mut self, inst: Inst, result: &Request, sources: &[Request]) -> Option<u16> {
+    fn choose_for_result(
+        &mut self,
+        inst: Inst,
+        result: &Request,
+        results: &[Request],
+        sources: &[Request],
+    ) -> Option<u16> {
+        let runs = || results.iter().chain(sources).map(Request::run);
         let opcode = self.func.opcode(inst);
         // The short encodings of vector instructions have their lane masks in VCC.
-        if opcode.flags().contains(Flags::VALU) && self.func.bank(result.value) == Some(Bank::Vcc) {
+        if self.pool == Pool::Scalar
+            && opcode.flags().contains(Flags::VALU)
+            && self.func.bank(result.value) == Some(Bank::Vcc)
+        {
             let vcc = Reg::VCC.first_unit();
             let last_use = self.last_use[self.atoms.list[result.span.range().start].index()];
             let is_brief = last_use.min(self.block_end) - self.now <= MOST_HELD_IN_VCC;
@@ -297,6 +313,7 @@ impl Assigner<'_> {
             {
                 return last.unit;
             }
+            self.state.lock(runs());
             (near, free) = (None, free & !self.state.locked);
         } else if opcode != Opcode::COPY && opcode.flags().contains(Flags::MAY_LOAD) {
             near = None;
@@ -304,7 +321,10 @@ impl Assigner<'_> {
         let wanted = self.wanted_during(result.span);
         self.preferred_place(result.span, Offer { free: &free, wanted: &wanted, near, follows_web: true })
             .or_else(|| self.first_fit(free & !wanted, result.length))
-            .or_else(|| self.any_place(free, result))
+            .or_else(|| {
+                self.state.lock(runs());
+                self.any_place(free, result)
+            })
     }
 
     /// A place for a result although others want it, or have it.

@@ -70,7 +70,7 @@ impl Outlook {
             }
         }
         pairs.sort_by_key(|&(_, position)| position);
-        Rows::new(atoms.data.len(), &pairs)
+        Rows::new(atoms.data.len(), pairs.iter().copied())
     }
 
     /// Moves on to a block, and returns the position before its first instruction.
@@ -127,22 +127,25 @@ pub fn is_crowded(func: &Function, atoms: &Atoms, liveness: &Liveness, units: Un
 
 /// The most units that are live at once in each block.
 fn pressures(func: &Function, atoms: &Atoms, liveness: &Liveness, pool: Pool) -> Vec<u32> {
-    let mut live_in_block = vec![None; atoms.data.len()];
+    let mut live_in_block = vec![0; atoms.data.len()];
     let pressure_of = |block: Block| {
+        let mark = block.as_u32() + 1;
         let mut set_live = |atom: Atom, is_live: bool| {
             let data = &atoms.data[atom.index()];
-            let was_live = std::mem::replace(&mut live_in_block[atom.index()], is_live.then_some(block)) == Some(block);
+            let was_live = std::mem::replace(&mut live_in_block[atom.index()], if is_live { mark } else { 0 }) == mark;
             if data.pool == pool && was_live != is_live { u32::from(data.units) } else { 0 }
         };
         let mut pressure = 0;
         liveness.at_end(func, atoms, block, pool, |atom| pressure += set_live(atom, true));
         let mut highest = pressure;
         for &inst in func[block].insts[func.phis(block).len()..].iter().rev() {
-            if !is_renaming(func.opcode(inst)) {
-                func.results(inst)
-                    .flat_map(|value| atoms.of(value))
-                    .for_each(|&atom| pressure -= set_live(atom, false));
-                func.args(inst).flat_map(|value| atoms.of(value)).for_each(|&atom| pressure += set_live(atom, true));
+            if atoms.needs(inst).has(pool) {
+                for value in func.results(inst).filter(|&value| atoms.pool_of(value) == pool) {
+                    atoms.of(value).iter().for_each(|&atom| pressure -= set_live(atom, false));
+                }
+                for value in func.args(inst).filter(|&value| atoms.pool_of(value) == pool) {
+                    atoms.of(value).iter().for_each(|&atom| pressure += set_live(atom, true));
+                }
                 highest = highest.max(pressure);
             }
         }

@@ -143,16 +143,15 @@ impl Assigner<'_> {
         Some(base? + data.offset)
     }
 
-    /// Puts new atoms in the run that starts at `unit`, and locks it.
+    /// Puts new atoms in the run that starts at `unit`.
     #[inline]
     pub(super) fn define(&mut self, span: Span, unit: u16) {
         let (first, length) = (self.atoms.list[span.range().start], span.units());
         for (word, &atom) in (0..).zip(&self.atoms.list[span.range()]) {
             let unit = unit + 2 * word;
-            self.state.settle(atom, span.size(), Home { unit: Some(unit), backing: Backing::Nothing });
+            self.state.settle(atom, span.size(), Home::new(Some(unit), Backing::Nothing));
             self.webs.set_wish(atom, unit, false);
         }
-        self.state.locked.insert(unit..unit + length);
         self.state.touch(unit..unit + length);
         self.keep_promise(span);
         let group = &mut self.atoms.groups[self.atoms.data[first.index()].group as usize];
@@ -174,7 +173,7 @@ impl Assigner<'_> {
         let cost_at = |unit: u16| {
             let is_counted = |atom: &Atom| unit.is_multiple_of(2) || length == 1 || self.size(*atom) == 1;
             let atom = self.state.owner(unit).filter(is_counted)?;
-            let is_constant = matches!(self.state.homes[atom.index()].backing, Backing::Constant(_));
+            let is_constant = self.state.homes[atom.index()].is_constant();
             Some(self.outlook.eviction_cost(atom, self.now, is_constant))
         };
         let starts = (0..RegFile::UNITS).step_by(self.alignment(length).into());
@@ -226,9 +225,9 @@ impl Assigner<'_> {
         }
         for unit in run {
             let Some(atom) = self.state.owner(unit) else { continue };
-            if self.state.homes[atom.index()].unit.is_some_and(|start| !may_stay(self, atom, start)) {
+            if self.state.homes[atom.index()].unit().is_some_and(|start| !may_stay(self, atom, start)) {
                 let size = self.size(atom);
-                let is_constant = matches!(self.state.homes[atom.index()].backing, Backing::Constant(_));
+                let is_constant = self.state.homes[atom.index()].is_constant();
                 let free = self.allocatable & !(self.state.occupied | self.state.locked);
                 let refuge = self.first_fit(free, size).filter(|_| !is_constant);
                 self.state.relocate(atom, size, refuge);

@@ -14,7 +14,7 @@ impl Assigner<'_> {
     /// Whether any atom of a run is in a slot alone.
     pub(super) fn is_spilled(&self, span: Span) -> bool {
         let homes = self.atoms.list[span.range()].iter().map(|atom| self.state.homes[atom.index()]);
-        homes.into_iter().any(|home| home.unit.is_none() && matches!(home.backing, Backing::Slot(_)))
+        homes.into_iter().any(|home| home.unit().is_none() && matches!(home.backing(), Backing::Slot(_)))
     }
 
     /// Adds to the pending copy. The current instruction has all its registers.
@@ -37,7 +37,7 @@ impl Assigner<'_> {
                 };
                 let is_absent = |atom: &crate::atoms::Atom| {
                     let home = self.state.homes[atom.index()];
-                    home.unit.is_none() && home.backing != Backing::Nothing
+                    home.unit().is_none() && home.backing() != Backing::Nothing
                 };
                 if !self.atoms.list[span.range()].iter().all(is_absent) {
                     continue;

@@ -9,11 +9,10 @@ use crate::atoms::{Atom, Pool};
 use crate::units::Units;
 
 /// The places that hold an atom. Units count from the start of the file.
+///
+/// Each block has one for each live atom, so it is packed: one more than the unit, the kind of backing, and its number.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Home {
-    pub unit: Option<u16>,
-    pub backing: Backing,
-}
+pub struct Home(u64);
 
 /// What an atom can be fetched from once it has left its register.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +24,35 @@ pub enum Backing {
 }
 
 impl Home {
-    pub const NOWHERE: Self = Self { unit: None, backing: Backing::Nothing };
+    pub const NOWHERE: Self = Self(0);
+
+    #[inline]
+    pub fn new(unit: Option<u16>, backing: Backing) -> Self {
+        let (kind, number) = match backing {
+            Backing::Nothing => (0, 0),
+            Backing::Slot(slot) => (1, slot),
+            Backing::Constant(bits) => (2, bits),
+        };
+        Self(unit.map_or(0, |unit| u64::from(unit) + 1) | kind << 16 | u64::from(number) << 32)
+    }
+
+    #[inline]
+    pub fn unit(self) -> Option<u16> {
+        (self.0 as u16).checked_sub(1)
+    }
+
+    #[inline]
+    pub fn backing(self) -> Backing {
+        match (self.0 >> 16) as u8 {
+            0 => Backing::Nothing,
+            1 => Backing::Slot((self.0 >> 32) as u32),
+            _ => Backing::Constant((self.0 >> 32) as u32),
+        }
+    }
+
+    pub fn is_constant(self) -> bool {
+        matches!(self.backing(), Backing::Constant(_))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -37,13 +64,15 @@ struct Move {
 
 pub struct State {
     pool: Pool,
+    first_unit: u16,
     first_slot: u32,
     /// Valid for live atoms only.
     pub homes: Vec<Home>,
     pub occupied: Units,
     /// Valid for the first unit of each atom in a register.
     owners: [Atom; RegFile::UNITS as usize],
-    /// The units that the current instruction reads or writes.
+    /// The units that the current instruction reads or writes. Those that it finds in place are [added](Self::lock) only
+    /// when something must move.
     pub locked: Units,
     /// The numbered registers that were ever used.
     pub touched: Units,
@@ -57,6 +86,7 @@ impl State {
     pub fn new(atom_count: usize, pool: Pool, first_slot: u32) -> Self {
         Self {
             pool,
+            first_unit: pool.file().first_unit(),
             first_slot,
             homes: vec![Home::NOWHERE; atom_count],
             occupied: Units::default(),
@@ -75,7 +105,7 @@ impl State {
 
     #[inline]
     pub fn reg(&self, run: Range<u16>) -> Reg {
-        Reg::from_units(self.pool.file().first_unit() + run.start, run.end - run.start)
+        Reg::from_units(self.first_unit + run.start, run.end - run.start)
     }
 
     /// Notes that the function touches these units.
@@ -84,6 +114,11 @@ impl State {
         if self.reg(run.clone()).is_numbered() {
             self.touched.insert(run);
         }
+    }
+
+    /// Locks runs, each with its start if it has one, and its length.
+    pub fn lock(&mut self, runs: impl Iterator<Item = (Option<u16>, u16)>) {
+        runs.for_each(|(start, length)| _ = start.map(|start| self.locked.insert(start..start + length)));
     }
 
     /// Forgets every atom.
@@ -103,12 +138,12 @@ impl State {
     #[inline(always)]
     pub fn settle(&mut self, atom: Atom, size: u16, home: Home) {
         self.homes[atom.index()] = home;
-        if let Some(unit) = home.unit {
-            self.occupied.insert(unit..unit + size);
+        if let Some(unit) = home.unit() {
+            self.occupied.set_atom(unit, size, true);
             self.owners[usize::from(unit % RegFile::UNITS)] = atom;
             self.owners[usize::from((unit + size - 1) % RegFile::UNITS)] = atom;
         }
-        if let Backing::Slot(slot) = home.backing {
+        if let Backing::Slot(slot) = home.backing() {
             self.slots_in_use[slot as usize] = true;
         }
     }
@@ -117,10 +152,10 @@ impl State {
     #[inline(always)]
     pub fn release(&mut self, atom: Atom, size: u16) {
         let home = std::mem::replace(&mut self.homes[atom.index()], Home::NOWHERE);
-        if let Some(unit) = home.unit {
-            self.occupied.remove(unit..unit + size);
+        if let Some(unit) = home.unit() {
+            self.occupied.set_atom(unit, size, false);
         }
-        if let Backing::Slot(slot) = home.backing {
+        if let Backing::Slot(slot) = home.backing() {
             self.slots_in_use[slot as usize] = false;
             self.first_free_slot = self.first_free_slot.min(slot as usize);
         }
@@ -129,7 +164,7 @@ impl State {
     /// The home out of the registers of an atom that has this backing so far.
     pub fn spilled(&mut self, backing: Backing) -> Home {
         let backing = if backing == Backing::Nothing { Backing::Slot(self.take_slot()) } else { backing };
-        Home { unit: None, backing }
+        Home::new(None, backing)
     }
 
     fn take_slot(&mut self) -> u32 {
@@ -143,10 +178,10 @@ impl State {
 
     /// The best place to read a home from.
     pub fn operand(&self, home: Home, size: u16) -> Operand {
-        match home {
-            Home { unit: Some(unit), .. } => self.reg(unit..unit + size).into(),
-            Home { backing: Backing::Slot(slot), .. } => Operand::Slot(self.pool.slot_file(), self.first_slot + slot),
-            Home { backing: Backing::Constant(bits), .. } => Operand::imm(bits),
+        match (home.unit(), home.backing()) {
+            (Some(unit), _) => self.reg(unit..unit + size).into(),
+            (_, Backing::Slot(slot)) => Operand::Slot(self.pool.slot_file(), self.first_slot + slot),
+            (_, Backing::Constant(bits)) => Operand::imm(bits),
             _ => Operand::Off,
         }
     }
@@ -185,12 +220,12 @@ impl State {
     /// Moves an atom to a free unit, or out of the registers.
     pub fn relocate(&mut self, atom: Atom, size: u16, unit: Option<u16>) {
         let (from, old) = (self.origin(atom, size), self.homes[atom.index()]);
-        if let Some(vacated) = old.unit.map(|unit| unit..unit + size) {
+        if let Some(vacated) = old.unit().map(|unit| unit..unit + size) {
             self.cancel_moves_to(self.reg(vacated.clone()).into());
             self.occupied.remove(vacated);
         }
-        let new = if unit.is_none() { self.spilled(old.backing) } else { Home { unit, ..old } };
-        let to = if unit.is_none() && old.backing != Backing::Nothing { from } else { self.operand(new, size) };
+        let new = if unit.is_none() { self.spilled(old.backing()) } else { Home::new(unit, old.backing()) };
+        let to = if unit.is_none() && old.backing() != Backing::Nothing { from } else { self.operand(new, size) };
         self.add(Move { atom: Some(atom), from, to });
         self.settle(atom, size, new);
         unit.inspect(|&unit| self.touch(unit..unit + size));
@@ -199,9 +234,9 @@ impl State {
     /// Adds the copies that bring something from `current`, or from the constant `from`, to all of `wanted`.
     pub fn supply(&mut self, from: Operand, current: Home, wanted: Home, size: u16) {
         let places = [
-            wanted.unit.filter(|_| wanted.unit != current.unit).map(|unit| self.reg(unit..unit + size).into()),
-            (matches!(wanted.backing, Backing::Slot(_)) && wanted.backing != current.backing)
-                .then(|| self.operand(Home { unit: None, ..wanted }, size)),
+            wanted.unit().filter(|_| wanted.unit() != current.unit()).map(|unit| self.reg(unit..unit + size).into()),
+            (matches!(wanted.backing(), Backing::Slot(_)) && wanted.backing() != current.backing())
+                .then(|| self.operand(Home::new(None, wanted.backing()), size)),
         ];
         self.moves.extend(places.into_iter().flatten().map(|to| Move { atom: None, from, to }));
     }
