@@ -44,6 +44,7 @@ def : Combine<(sbfe (lshr i32:$x, $offset), 0, $width), (sbfe $x, $offset, $widt
               (all (ule (add $offset, $width), 32), (ult (or $offset, $width), 32))> { let Priority = -1; }
 def : Combine<(shl (and i32:$x, $k), $n), (shl $x, $n), (all (eq (shl (xor $k, -1), $n), 0))>;
 def : Combine<(fshr i32:$x, $y, 0), (i32 $y)>;
+def : Combine<(fshl i32:$x, $x, $n), (fshr $x, $x, (sub 0, $n))>;
 // Where halves are registers, the amount of a funnel is one, and LLVM's assembler takes no wider literal for it.
 def : Combine<(fshr i32:$x, $y, $k), (fshr $x, $y, (and $k, 31)), (all (ugt $k, 31))>;
 def : Combine<(alignbyte $x, $y, $k), (alignbyte $x, $y, (and $k, 3)), (all (ugt $k, 3))>;
@@ -62,6 +63,8 @@ def : Combine<(lshr (pair $x, 0), $k), (pair (lshr $x, $k), 0), WithinWord>;
 
 foreach op = [eq, ne, ult, ule, ugt, uge] in
   def : Combine<(op (pair $x, $high), (pair $y, $high)), (op $x, $y)>;
+def : Combine<(slt i64:$x, 0), (slt (i32 (hi $x)), 0)>;
+def : Combine<(sgt i64:$x, -1), (sgt (i32 (hi $x)), -1)>;
 
 // Booleans.
 
@@ -74,5 +77,11 @@ def : Combine<(xor (xor i1:$x, 1), 1), (i1 $x)>;
 def : Combine<(select $c, i1:$x, 0), (and $c, $x)>;
 def : Combine<(select $c, 1, i1:$y), (or $c, $y)> { let Priority = -1; }
 def : Combine<(ne (select $c, i32:$k, 0), 0), (i1 $c), (all (ne $k, 0))>;
+
+// OpenCL's comparisons of vectors give words of all ones.
+def : Combine<(slt (select $c, i32:$k, 0), 0), (i1 $c), (all (slt $k, 0))>;
+def : Combine<(select (eq (select $c, i32:$k, 0), 0), i32:$x, $y), (select $c, $y, $x), (all (ne $k, 0))> { let Priority = -1; }
+foreach op = [and, or, xor] in
+  def : Combine<(op (select $c, i32:$k, 0), (select $d, $k, 0)), (select (op $c, $d), $k, 0), (all (is_constant $k))>;
 
 def : Expand<(select $c, i1:$x, $y), (or (and $c, $x), (and (xor $c, 1), $y))>;

@@ -27,9 +27,10 @@ def : Expand<(iabs i64:$x), (sub (xor $x, (ashr $x, 63):$sign), $sign)>;
 
 def : Expand<(uaddsat i64:$x, $y), (select (ult (add $x, $y):$sum, $x), -1, $sum)>;
 def : Expand<(usubsat i64:$x, $y), (select (ult $x, $y), 0, (sub $x, $y))>;
-defvar Saturated = (xor (ashr $x, 63), 0x7fffffffffffffff);
-def : Expand<(saddsat i64:$x, $y), (seq (add $x, $y):$r, (select (slt (and (xor $r, $x), (xor $r, $y)), 0), Saturated, $r))>;
-def : Expand<(ssubsat i64:$x, $y), (seq (sub $x, $y):$r, (select (slt (and (xor $r, $x), (xor $x, $y)), 0), Saturated, $r))>;
+// A result that has wrapped lies on the wrong side of the first source, and has the wrong sign.
+defvar Saturated = (xor (ashr $r, 63), 0x8000000000000000);
+def : Expand<(saddsat i64:$x, $y), (seq (add $x, $y):$r, (select (xor (slt $y, 0), (slt $r, $x)), Saturated, $r))>;
+def : Expand<(ssubsat i64:$x, $y), (seq (sub $x, $y):$r, (select (xor (slt $y, 0), (slt $x, $r)), Saturated, $r))>;
 
 def : Expand<(ctpop i64:$x), (pair (add (ctpop (lo $x)), (ctpop (hi $x))), 0)>;
 def : Expand<(ctlz i64:$x), (pair (select (eq (hi $x), 0), (add (ctlz (lo $x)), 32), (ctlz (hi $x))), 0)>;

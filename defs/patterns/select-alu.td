@@ -18,6 +18,9 @@ def : VectorPat<(add (shl i64:$x, $k), $y), (V_LSHL_ADD_U64 $x, $k, $y), (all (u
 defvar Product24 = (mul (sbfe i32:$x, 0, 24), (sbfe $y, 0, 24));
 def : VectorPat<Product24, (V_MUL_I32_I24 $x, $y)>;
 def : VectorPat<(add Product24, $z), (V_MAD_I32_I24 $x, $y, $z)>;
+defvar MaskedProduct = (mul_u24 (and $x, 0xffffff), (and $y, 0xffffff));
+def : VectorPat<MaskedProduct, (V_MUL_U32_U24 $x, $y)>;
+def : VectorPat<(add MaskedProduct, $z), (V_MAD_U32_U24 $x, $y, $z)> { let Priority = 1; }
 
 // A product of two words is the pair of its halves by now.
 def : VectorPat<(add (pair (mul $x, $y), (umulh $x, $y)), $z), (V_MAD_U64_U32 $x, $y, $z)>;
@@ -43,6 +46,7 @@ def : VectorPat<(usubsat v2i16:$x, $y), (V_PK_SUB_U16 $x, $y, (Clamp 1))>;
 def : VectorPat<(saddsat v2i16:$x, $y), (V_PK_ADD_I16 $x, $y, (Clamp 1))>;
 def : VectorPat<(ssubsat v2i16:$x, $y), (V_PK_SUB_I16 $x, $y, (Clamp 1))>;
 def : VectorPat<(iabs i32:$x), (V_MAX_I32 $x, (V_SUB_NC_U32 0, $x))>;
+def : VectorPat<(iabs v2i16:$x), (V_PK_MAX_I16 $x, (V_PK_SUB_I16 0, $x))>;
 
 // Bits. A search that finds nothing gives -1.
 

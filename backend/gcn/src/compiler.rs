@@ -5,8 +5,7 @@ use std::sync::Arc;
 use gcn_isa::Target;
 use gcn_isa::rules::{Patterns, RuleSet};
 use gcn_lower::Linkage;
-use gcn_mir::{Function, InstFlags, Module};
-use rayon::iter::{IntoParallelRefMutIterator, ParallelIterator};
+use gcn_mir::{Function, InstFlags, Module, Workers};
 
 use crate::emit::{self, Encoded};
 use crate::pipeline::{Context, PASSES};
@@ -67,18 +66,19 @@ impl Compiler {
     /// Compiles LLVM IR, as text or bitcode, or MIR text.
     pub fn compile(&self, source: &[u8]) -> Result<Compiled, Error> {
         let mut timings = Timings::new(self.options.time_passes);
-        let module = self.read(source, &mut timings)?;
-        self.run(module, timings, self.options.verify || gcn_mir::text::is_mir(source))
+        let workers = Workers::new(self.options.threads);
+        let module = self.read(source, &workers, &mut timings)?;
+        self.run(module, &workers, timings, self.options.verify || gcn_mir::text::is_mir(source))
     }
 
-    pub(crate) fn read(&self, source: &[u8], timings: &mut Timings) -> Result<Module, Error> {
+    pub(crate) fn read(&self, source: &[u8], workers: &Workers, timings: &mut Timings) -> Result<Module, Error> {
         if gcn_mir::text::is_mir(source) {
             let target = self.options.cpu.as_ref().map(|cpu| Target::new(cpu, &self.options.features)).transpose()?;
             let text =
                 str::from_utf8(source).map_err(|error| gcn_mir::Error::invalid(error.valid_up_to() as u32, error))?;
             return Ok(timings.measure("read", || gcn_mir::text::parse(text, target))?);
         }
-        Ok(timings.measure("read", || gcn_reader::read(source))?)
+        Ok(timings.measure("read", || gcn_reader::read_with(source, workers))?)
     }
 
     /// Compiles a module that was made with the [`Builder`](gcn_mir::Builder), with no LLVM IR.
@@ -87,10 +87,16 @@ impl Compiler {
     #[doc = include_str!("../examples/build_a_kernel.rs")]
     /// ```
     pub fn compile_module(&self, module: Module) -> Result<Compiled, Error> {
-        self.run(module, Timings::new(self.options.time_passes), true)
+        self.run(module, &Workers::new(self.options.threads), Timings::new(self.options.time_passes), true)
     }
 
-    fn run(&self, mut module: Module, mut timings: Timings, verifies_input: bool) -> Result<Compiled, Error> {
+    fn run(
+        &self,
+        mut module: Module,
+        workers: &Workers,
+        mut timings: Timings,
+        verifies_input: bool,
+    ) -> Result<Compiled, Error> {
         let (options, rules) = (&self.options, self.rules.as_deref());
         let module_target = targets::of_module(&module, options)?;
         if verifies_input {
@@ -107,22 +113,9 @@ impl Compiler {
             .collect::<Result<Vec<_>, _>>()?;
 
         let linkage = Linkage::new(&module, module_target)?;
-        let mut jobs: Vec<_> = module.functions.iter_mut().zip(targets.iter().copied()).collect();
-        let work = |(func, target): &mut (&mut Function, Target)| {
-            compile_function(
-                func,
-                &Context { target: *target, symbols: &module.symbols, linkage: &linkage, options, rules },
-            )
-        };
-        let threads = options.threads.map_or(0, Into::into);
-        // If no thread can be started, this one does it all.
-        let pool = (jobs.len() > 1 && threads != 1)
-            .then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())
-            .flatten();
-        let outcomes: Vec<_> = match pool {
-            Some(pool) => pool.install(|| jobs.par_iter_mut().map(work).collect()),
-            None => jobs.iter_mut().map(work).collect(),
-        };
+        let outcomes = workers.map(module.functions.iter_mut().zip(targets).collect(), |(func, target)| {
+            compile_function(func, &Context { target, symbols: &module.symbols, linkage: &linkage, options, rules })
+        });
         let mut codes = Vec::with_capacity(outcomes.len());
         for outcome in outcomes {
             let (code, own_timings) = outcome?;

@@ -101,7 +101,7 @@ impl Selection<'_> {
             let infos = &opcode.operands()[result_count..];
             for (index, &source) in sources.iter().enumerate() {
                 folded.push(match (source, infos.get(index)) {
-                    (Source::Value(value, mods), Some(info)) => self.peel_signs(value, mods, info),
+                    (Source::Value(value, mods), Some(info)) => self.peel_signs(value, mods, info, opcode),
                     _ => source,
                 });
             }
@@ -218,8 +218,10 @@ impl Selection<'_> {
 
     /// Looks through negations and magnitudes that the operand can apply itself.
     #[inline]
-    fn peel_signs(&self, mut value: Value, mut mods: SourceMods, info: &OperandInfo) -> Source<Value> {
-        let is_sign = |head: &Head| matches!(head.opcode, Opcode::G_FNEG | Opcode::G_FABS) && head.ty == info.ty;
+    fn peel_signs(&self, mut value: Value, mut mods: SourceMods, info: &OperandInfo, opcode: Opcode) -> Source<Value> {
+        // A choice among words can change their signs as floats.
+        let ty = || if opcode == Opcode::V_CNDMASK_B32 { Type::F32 } else { info.ty };
+        let is_sign = |head: &Head| matches!(head.opcode, Opcode::G_FNEG | Opcode::G_FABS) && head.ty == ty();
         while let Some(def) = self.func.def_inst(value).filter(|&def| is_sign(&self.func[def])) {
             std::hint::cold_path();
             let negation = if info.ty.is_vector() { SourceMods::NEG | SourceMods::NEG_HI } else { SourceMods::NEG };

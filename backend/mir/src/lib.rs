@@ -24,6 +24,7 @@ mod structure;
 pub mod text;
 mod value;
 mod verify;
+mod workers;
 
 pub use assembly::{Assembly, Binding};
 pub use attributes::{Access, Attributes, Denormals, OpenClArgument, Parameter, Passing};
@@ -43,3 +44,4 @@ pub use rows::Rows;
 pub use structure::Structure;
 pub use value::{Footprint, ValueDef};
 pub use verify::{check_dominance, verify};
+pub use workers::Workers;

@@ -16,7 +16,9 @@ mod ir;
 mod limits;
 mod text;
 
-use gcn_mir::{Error, Module, Result};
+use std::num::NonZeroUsize;
+
+use gcn_mir::{Error, Module, Result, Workers};
 
 pub use bitcode::is_bitcode;
 
@@ -25,8 +27,13 @@ pub use bitcode::is_bitcode;
 /// Everything but dominance is checked. Offsets, in errors and in the MIR, count bytes of `input`. As they mean little
 /// to a person in bitcode, an error in a body then also names its function.
 pub fn read(input: &[u8]) -> Result<Module> {
+    read_with(input, &Workers::new(Some(NonZeroUsize::MIN)))
+}
+
+/// The same, with the bodies of a long text shared among threads.
+pub fn read_with(input: &[u8], workers: &Workers) -> Result<Module> {
     if input.len() > limits::INPUT_BYTES {
         return Err(Error::unsupported(0, "an input of over 2 GiB"));
     }
-    if is_bitcode(input) { bitcode::read(input) } else { text::read(input) }
+    if is_bitcode(input) { bitcode::read(input) } else { text::read(input, workers) }
 }

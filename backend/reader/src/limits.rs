@@ -20,6 +20,7 @@ pub fn deeper(depth: u32, what: &str) -> Result<u32> {
 }
 
 /// Bounds the work that is not paid for by bytes of input: a few of them can name a huge aggregate, again and again.
+#[derive(Clone, Copy)]
 pub struct Budget {
     left: u64,
 }
@@ -28,6 +29,11 @@ impl Budget {
     /// The budget of an input of this size.
     pub fn new(input_bytes: usize) -> Self {
         Self { left: (1 << 22) + 16 * input_bytes as u64 }
+    }
+
+    /// Whether it has enough for all that some copies of it have spent.
+    pub fn covers(self, copies: impl Iterator<Item = Self>) -> bool {
+        copies.map(|copy| self.left - copy.left).sum::<u64>() <= self.left
     }
 
     /// Accounts for this many values, elements or nodes.

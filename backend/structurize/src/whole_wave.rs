@@ -29,7 +29,7 @@ pub fn mark_whole_wave(func: &mut Function, target: Target) -> Result<()> {
                 || !structure.encloses(blocks[def.index()], blocks[user.index()]);
             if !is_boundary && !std::mem::replace(&mut is_seen[def.index()], true) {
                 let depends_on_exec = func.results(def).any(|result| func.bank(result) == Some(Bank::Vgpr))
-                    || flags.contains(Flags::VALU)
+                    || flags.contains(Flags::VALU) && func.opcode(def) != Opcode::V_READLANE_B32
                     || func.uses(def).contains(&target.exec().into());
                 func[def].flags.set(InstFlags::WHOLE_WAVE, depends_on_exec);
                 pending.push(def);

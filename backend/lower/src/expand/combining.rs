@@ -1,7 +1,7 @@
 //! Has one lane do an atomic update for the whole wave, where all lanes name the same address.
 //!
-//! The memory would take such updates one at a time, and a loop that swaps would go round once for each lane. Each lane's result is what it would have seen had the lanes gone
-//! in order.
+//! The memory would take such updates one at a time, and a loop that swaps would go round once for each lane. Each
+//! lane's result is what it would have seen had the lanes gone in order.
 
 use gcn_isa::{Notation, Opcode as O, Target, Type};
 use gcn_mir::{Function, Head, Inst, MemoryFlags, Space, Value, ValueDef};
@@ -109,7 +109,7 @@ impl Expander {
             let last = self.like(lane, (first + ROW - 1).into());
             let row = self.op(O::G_READLANE, &[sums, last]);
             let row = self.op(O::G_STRICT_WWM, &[row]);
-            total = self.op(gather, &[total, row]);
+            total = if first == 0 { row } else { self.op(gather, &[total, row]) };
         }
         Some((total, self.op(gather, &[within_row, earlier_rows])))
     }

@@ -4,7 +4,7 @@
 //! where its first part did, and a merged store where its last did. Nothing that may conflict lies in between.
 
 use gcn_isa::{Flags, Opcode, Operator, Type};
-use gcn_mir::{Block, Function, Head, Inst, InstFlags, Memory, Space, Value};
+use gcn_mir::{Block, Function, Head, Inst, InstFlags, Memory, Ordering, Space, Value};
 use smallvec::SmallVec;
 
 /// The most words of a merged access, unless it may become a scalar load.
@@ -63,12 +63,14 @@ impl Merger<'_> {
                 continue;
             }
             let (access, is_store) = (self.describe(inst, position), opcode.flags().contains(Flags::MAY_STORE));
-            let is_barrier = !memory.is_simple() || opcode.flags().contains(Flags::SIDE_EFFECTS);
+            let is_barrier = memory.ordering != Ordering::NotAtomic || opcode.flags().contains(Flags::SIDE_EFFECTS);
             // A later load would rise above this store, whatever its own offset is.
             let place = |open: &Access| access.as_ref().filter(|_| open.is_store);
             if is_barrier || self.open.len() == WINDOW {
                 self.close(|_| true);
-            } else if self.open.iter().any(|open| open.conflicts_with(is_store, memory, place(open))) {
+            } else if !memory.is_simple()
+                || self.open.iter().any(|open| open.conflicts_with(is_store, memory, place(open)))
+            {
                 self.close(|open| open.memory.space.may_overlap(memory.space));
             }
             self.open.extend(access);

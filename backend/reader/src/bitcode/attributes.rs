@@ -1,6 +1,6 @@
 //! Groups of attributes, each for one place in a signature, and the lists of groups that functions and calls have.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use gcn_isa::Opcode;
 use gcn_mir::{Access, Denormals, Result};
@@ -58,14 +58,14 @@ struct Group {
 /// The attributes of a function or a call.
 #[derive(Clone, Default)]
 pub struct List {
-    pub signature: Rc<SignatureAttributes>,
-    function: Option<Rc<Group>>,
+    pub signature: Arc<SignatureAttributes>,
+    function: Option<Arc<Group>>,
 }
 
 /// A module's groups and lists.
 #[derive(Default)]
 pub struct Tables {
-    groups: FxHashMap<u64, Rc<Group>>,
+    groups: FxHashMap<u64, Arc<Group>>,
     lists: Vec<List>,
     empty: List,
 }
@@ -94,7 +94,7 @@ impl Reader<'_> {
                 this.attribute(&mut fields, &mut group)?;
             }
             group.strings.split(|&byte| byte == 0).step_by(2).for_each(|key| group.value.set(key));
-            this.attributes.groups.insert(id, Rc::new(group));
+            this.attributes.groups.insert(id, Arc::new(group));
             Ok(())
         })
     }
@@ -152,7 +152,7 @@ impl Reader<'_> {
                 }
             }
             signature.parameters.sort_by_key(|entry| entry.0);
-            this.attributes.lists.push(List { signature: Rc::new(signature), function });
+            this.attributes.lists.push(List { signature: Arc::new(signature), function });
             Ok(())
         })
     }

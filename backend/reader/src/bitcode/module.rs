@@ -1,6 +1,6 @@
 //! The file, and the module's own records.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use gcn_mir::Result;
 
@@ -191,7 +191,7 @@ impl Reader<'_> {
             define(attributes.clone());
         }
         Ok(Declaration {
-            entity: Entity::Function(Rc::new(header)),
+            entity: Entity::Function(Arc::new(header)),
             pointer: self.ir.types.pointer(space)?,
             linking: codes::linking(linkage),
             visibility: codes::visibility(Some(visibility)),

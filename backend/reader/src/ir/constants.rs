@@ -54,7 +54,7 @@ pub enum Constant {
 }
 
 /// A stack of constants. They are checked when they are used.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Constants {
     constants: Vec<(TypeId, Constant)>,
     /// The pool of [`Constant::Wide`] and [`Constant::Data`].

@@ -1,6 +1,6 @@
 //! Variables, functions and aliases, and the symbols that they become.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use gcn_isa::{Intrinsic, Type};
 use gcn_mir::{Alias, Global, Linkage, Result, Space, Symbol, SymbolData, SymbolKind, ValueDef, Visibility};
@@ -53,14 +53,14 @@ impl Convention {
 /// What callers need to know of a function.
 #[derive(Debug)]
 pub struct Header {
-    pub signature: Rc<Signature>,
-    pub attributes: Rc<SignatureAttributes>,
+    pub signature: Arc<Signature>,
+    pub attributes: Arc<SignatureAttributes>,
     pub convention: Convention,
     pub has_body: bool,
 }
 
 /// A variable.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Variable {
     pub ty: TypeId,
     pub initializer: Option<ConstantId>,
@@ -71,15 +71,15 @@ pub struct Variable {
 }
 
 /// What a global is.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum Entity {
     Variable(Variable),
-    Function(Rc<Header>),
+    Function(Arc<Header>),
     Alias(ConstantId),
 }
 
 /// A global as the module declares or defines it.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Declaration {
     pub entity: Entity,
     /// The type of its address.
@@ -101,6 +101,7 @@ pub(super) enum Meaning {
     Intrinsic(Option<Intrinsic>),
 }
 
+#[derive(Clone)]
 struct Entry {
     /// Empty if it has only a number.
     name: Vec<u8>,
@@ -110,7 +111,7 @@ struct Entry {
 }
 
 /// The globals of a module.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Globals {
     entries: Vec<Entry>,
     /// In the order of their declarations.
@@ -136,7 +137,7 @@ impl Globals {
     }
 
     /// The header of the function that a symbol names.
-    pub fn header(&self, symbol: Symbol) -> Option<Rc<Header>> {
+    pub fn header(&self, symbol: Symbol) -> Option<Arc<Header>> {
         match &self.declaration(self.origins[symbol.index()])?.entity {
             Entity::Function(header) => Some(header.clone()),
             _ => None,
@@ -144,7 +145,7 @@ impl Globals {
     }
 
     /// The symbol and the header of a function that has a body.
-    pub fn definition(&self, id: GlobalId) -> Result<(Symbol, Rc<Header>)> {
+    pub fn definition(&self, id: GlobalId) -> Result<(Symbol, Arc<Header>)> {
         match self.meaning(id) {
             Meaning::Symbol(symbol) if let Some(header) = self.header(symbol) => Ok((symbol, header)),
             _ => invalid(format!("{} cannot have a body", quoted(self.name(id)))),

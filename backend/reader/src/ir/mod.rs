@@ -63,6 +63,28 @@ impl Translator {
         }
     }
 
+    /// A translator for some of the bodies of a module that has been linked.
+    pub fn fork(&self) -> Self {
+        Self {
+            types: self.types.clone(),
+            constants: self.constants.clone(),
+            budget: self.budget,
+            globals: self.globals.clone(),
+            body: body::Body::new(),
+            module: Module::default(),
+        }
+    }
+
+    /// Takes the functions of forks, and says so, unless they have made symbols or together spent more than the budget.
+    pub fn join(&mut self, forks: Vec<Self>) -> bool {
+        let fits = self.budget.covers(forks.iter().map(|fork| fork.budget))
+            && forks.iter().all(|fork| fork.module.symbols.is_empty());
+        if fits {
+            forks.into_iter().for_each(|mut fork| self.module.functions.append(&mut fork.module.functions));
+        }
+        fits
+    }
+
     /// Says where in the input the next construct starts, for its instructions and its errors.
     #[inline]
     pub fn set_source(&mut self, offset: usize) {

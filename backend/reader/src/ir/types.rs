@@ -1,7 +1,7 @@
 //! LLVM's types, their MIR types, and their layout in AMDGPU memory.
 
 use std::ops::Index;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use gcn_isa::Type;
 use gcn_mir::{Result, Space};
@@ -120,10 +120,11 @@ pub struct Signature {
 }
 
 /// All the types of a module.
+#[derive(Clone)]
 pub struct Types {
     types: Vec<TypeData>,
     fields: Vec<Member>,
-    signatures: Vec<Rc<Signature>>,
+    signatures: Vec<Arc<Signature>>,
     by_shape: FxHashMap<Shape, TypeId>,
     /// The structs that have no name: plain ones, then packed ones.
     by_fields: [FxHashMap<Vec<TypeId>, TypeId>; 2],
@@ -264,13 +265,13 @@ impl Types {
 
     /// A function type.
     pub fn function(&mut self, signature: Signature) -> TypeId {
-        self.signatures.push(Rc::new(signature));
+        self.signatures.push(Arc::new(signature));
         self.push(Shape::Function(self.signatures.len() as u32 - 1))
     }
 
     /// The signature, if it is a function type.
     #[inline]
-    pub fn signature(&self, ty: TypeId) -> Option<&Rc<Signature>> {
+    pub fn signature(&self, ty: TypeId) -> Option<&Arc<Signature>> {
         if let Shape::Function(index) = self[ty].shape { Some(&self.signatures[index as usize]) } else { None }
     }
 

@@ -4,6 +4,7 @@
 //! second reads the bodies, and goes to those of the others that matter.
 
 mod attributes;
+mod bodies;
 mod calls;
 mod constants;
 mod cursor;
@@ -19,7 +20,7 @@ mod types;
 
 use std::borrow::Cow;
 
-use gcn_mir::{Block, Module, Result};
+use gcn_mir::{Block, Module, Result, Workers};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Argument, ConstantId, Effect, GlobalId, InstructionNote, Translator, Typed};
@@ -55,7 +56,7 @@ struct Spare {
 }
 
 /// Reads a module.
-pub fn read(text: &[u8]) -> Result<Module> {
+pub fn read(text: &[u8], workers: &Workers) -> Result<Module> {
     let mut parser = Parser {
         cursor: Cursor::new(text),
         ir: Translator::new(text.len()),
@@ -68,6 +69,6 @@ pub fn read(text: &[u8]) -> Result<Module> {
         locals: Locals::new(0),
         spare: Spare::default(),
     };
-    let outcome = parser.module();
+    let outcome = parser.declarations().and_then(|definitions| parser.bodies(&definitions, workers));
     parser.ir.finish(outcome)
 }

@@ -1,6 +1,6 @@
 //! The top level of a module.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use gcn_mir::{Linkage, Result, Visibility};
 
@@ -28,8 +28,8 @@ impl Prefix {
 }
 
 impl<'a> Parser<'a> {
-    /// Reads the whole text.
-    pub(super) fn module(&mut self) -> Result<()> {
+    /// Reads all but the bodies of functions, and says where those are.
+    pub(super) fn declarations(&mut self) -> Result<Vec<Definition<'a>>> {
         let (mut definitions, mut notes) = (Vec::new(), Vec::new());
         while !self.cursor.is_at_end() {
             self.ir.set_source(self.cursor.position());
@@ -49,7 +49,7 @@ impl<'a> Parser<'a> {
             self.cursor.jump(position);
             self.named_metadata(note)?;
         }
-        definitions.iter().try_for_each(|definition| self.function_body(definition))
+        Ok(definitions)
     }
 
     fn directive(&mut self) -> Result<()> {
@@ -197,8 +197,8 @@ impl<'a> Parser<'a> {
         })?;
         self.skip_unnamed_addr();
         let pointer = self.pointer_in_space()?;
-        let header = Header { signature: Rc::new(signature), attributes: Rc::new(attributes), convention, has_body };
-        self.ir.declare(id, prefix.declaration(Entity::Function(Rc::new(header)), pointer, Vec::new()))?;
+        let header = Header { signature: Arc::new(signature), attributes: Arc::new(attributes), convention, has_body };
+        self.ir.declare(id, prefix.declaration(Entity::Function(Arc::new(header)), pointer, Vec::new()))?;
 
         let attributes = self.cursor.position();
         self.function_attributes(if has_body { Place::Enclosed } else { Place::Open }, None)?;

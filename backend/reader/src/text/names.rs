@@ -7,6 +7,7 @@ use super::cursor::Name;
 use crate::ir::Typed;
 
 /// A table by number. It is a vector for the numbers that a text of its size can count up to.
+#[derive(Clone)]
 pub struct Numbered<T> {
     dense: Vec<T>,
     dense_limit: usize,

@@ -6,6 +6,7 @@ mod errors;
 mod instructions;
 mod module;
 mod syntax;
+mod threads;
 
 use gcn_isa::Target;
 use gcn_mir::{Error, Module};
