@@ -50,7 +50,8 @@ fn unrolled(steps: usize) -> String {
 
 fn pipeline(criterion: &mut Criterion) {
     let saxpy = include_str!("../../../examples/saxpy.ll").to_owned();
-    let kernels = [("saxpy", saxpy), ("unrolled-100", unrolled(100)), ("unrolled-1000", unrolled(1000))];
+    let mut kernels = vec![("saxpy".to_owned(), saxpy)];
+    kernels.extend([5, 100, 1000].map(|steps| (format!("unrolled-{steps}"), unrolled(steps))));
     for (level, optimize) in [("O0", false), ("O2", true)] {
         let mut group = criterion.benchmark_group(level);
         for cpu in ["gfx1100", "gfx942"] {
@@ -59,7 +60,7 @@ fn pipeline(criterion: &mut Criterion) {
             let compiler = Compiler::new(options);
             for (name, text) in &kernels {
                 group.throughput(Throughput::Elements(text.lines().count() as u64));
-                group.bench_function(BenchmarkId::new(*name, cpu), |bencher| {
+                group.bench_function(BenchmarkId::new(name, cpu), |bencher| {
                     bencher.iter(|| compiler.compile(text.as_bytes()).unwrap())
                 });
             }

@@ -1,7 +1,7 @@
 //! From what a front end wrote to what the hardware can do, still in generic operations.
 //!
-//! [`inline_calls`] works on the module. Then, on each function, [`expand_operations`], [`normalize_cfg`], [`promote_allocas`], [`lower_abi`] and [`legalize`] run in that order,
-//! and then [`hoist_invariants`], [`mark_unclobbered`] and [`merge_accesses`].
+//! [`inline_calls`] works on the module. Then [`expand_operations`], [`normalize_cfg`], [`promote_allocas`],
+//! [`lower_abi`] and [`legalize`] run on each function, in that order. The other passes improve legalized code.
 
 mod abi;
 mod cfg;
