@@ -232,6 +232,28 @@ pub struct Encoding {
     pub number: u16,
 }
 
+impl Opcode {
+    /// Whether the target has it in a form.
+    #[inline]
+    pub fn has_form(self, target: Target, form: Form) -> bool {
+        const COUNT: usize = Opcode::COUNT * Target::GENERATIONS;
+        // The layouts are large, and would each be a miss of the cache.
+        static FORMS: [u16; COUNT] = {
+            let (mut forms, mut index, mut row) = ([0; COUNT], 0, 0);
+            while index < COUNT {
+                while row < ENCODING_STARTS[index + 1] as usize {
+                    forms[index] |= 1 << LAYOUTS[ENCODINGS[row] as usize >> 16].form as u8;
+                    row += 1;
+                }
+                index += 1;
+            }
+            forms
+        };
+        FORMS[self.index() * Target::GENERATIONS + target.generation()] >> form as u8 & 1 != 0
+            && target.meets_needs(self)
+    }
+}
+
 impl Target {
     /// The ways in which the target encodes an instruction, the preferred one first.
     #[inline(always)]

@@ -129,12 +129,6 @@ impl Opcode {
         self.row().swapped
     }
 
-    /// Whether the target has it in a form.
-    #[inline]
-    pub fn has_form(self, target: Target, form: Form) -> bool {
-        target.encodings(self).any(|encoding| encoding.layout.form == form)
-    }
-
     /// Whether the target has a 32-bit vector encoding of it.
     #[inline]
     pub fn has_short_form(self, target: Target) -> bool {

@@ -6,7 +6,7 @@
 
 use gcn_isa::encoding::Form;
 use gcn_isa::hazards::figures;
-use gcn_isa::{Feature, Flags, Opcode, Reg, RegFile, Target, is_inline_constant};
+use gcn_isa::{Feature, Flags, Reg, RegFile, Target, is_inline_constant};
 use gcn_mir::{Function, Inst, InstFlags, Operand};
 use smallvec::SmallVec;
 
@@ -20,16 +20,12 @@ pub fn pair_instructions(func: &mut Function, target: Target) {
     if !target.has(Feature::Vopd) || !target.has(Feature::Wave32) {
         return;
     }
-    let mut pairing = Pairing {
-        halves: Halves { target, known: vec![None; Opcode::COUNT] },
-        accesses: vec![Access::default(); DWORDS],
-        now: 0,
-        singles: SmallVec::new(),
-    };
+    let mut pairing = Pairing { target, accesses: vec![Access::default(); DWORDS], now: 0, singles: SmallVec::new() };
     let mut slots = Vec::new();
     for block in func.blocks() {
         let mut insts = std::mem::take(&mut func[block].insts);
         pairing.singles.clear();
+        slots.reserve(insts.len());
         for inst in insts.drain(..) {
             pairing.place(func, inst, &mut slots);
         }
@@ -48,23 +44,8 @@ struct Access {
     read: u32,
 }
 
-/// Which halves of a pair each opcode can be, found when it is first asked.
-struct Halves {
-    target: Target,
-    known: Vec<Option<Option<bool>>>,
-}
-
-impl Halves {
-    /// `None` if it cannot even be the Y half.
-    #[inline]
-    fn can_be_x(&mut self, opcode: Opcode) -> Option<bool> {
-        let has = |form| opcode.has_form(self.target, form);
-        *self.known[opcode.index()].get_or_insert_with(|| has(Form::DualY).then(|| has(Form::DualX)))
-    }
-}
-
 struct Pairing {
-    halves: Halves,
+    target: Target,
     accesses: Vec<Access>,
     /// The time of the last slot. It counts on through all blocks.
     now: u32,
@@ -76,7 +57,7 @@ impl Pairing {
     /// Gives an instruction a slot of its own at the end, or a share in a recent one.
     fn place(&mut self, func: &mut Function, inst: Inst, slots: &mut Vec<(Inst, Option<Inst>)>) {
         let flags = func.opcode(inst).flags();
-        let candidate = Candidate::of(func, inst, &mut self.halves);
+        let candidate = Candidate::of(func, inst, self.target);
         if let Some(candidate) = &candidate
             && let Some((index, swaps)) = self.find_partner(func, candidate)
         {
@@ -121,7 +102,7 @@ impl Pairing {
         // Both halves read before either writes, so the partner itself may read the result's register.
         let earliest = written.max(access(candidate.result).read);
         let reachable = self.singles.iter().enumerate().rev().take_while(|(_, (time, _))| *time >= earliest);
-        reachable.filter_map(|(index, (_, single))| Some((index, single.fit(candidate, self.halves.target)?))).next()
+        reachable.filter_map(|(index, (_, single))| Some((index, single.fit(candidate, self.target)?))).next()
     }
 }
 
@@ -140,14 +121,13 @@ struct Candidate {
 }
 
 impl Candidate {
-    fn of(func: &Function, inst: Inst, halves: &mut Halves) -> Option<Self> {
-        let target = halves.target;
+    fn of(func: &Function, inst: Inst, target: Target) -> Option<Self> {
         let (opcode, operands) = (func.opcode(inst), func.operands(inst));
         let infos = opcode.operands();
-        if !opcode.flags().contains(Flags::VALU) || operands.len() != infos.len() {
+        if !opcode.has_form(target, Form::DualY) || operands.len() != infos.len() {
             return None;
         }
-        let can_be_x = halves.can_be_x(opcode)?;
+        let can_be_x = opcode.has_form(target, Form::DualX);
         let (mut scalars, mut literal) = ([None; 2], None);
         for (info, &operand) in infos.iter().zip(operands) {
             match operand {
@@ -180,8 +160,7 @@ impl Candidate {
             };
             Some(bank(first, figures::VGPR_BANKS).unwrap_or(0) | second | accumulator << 16)
         };
-        let can_swap =
-            opcode.swapped().is_some_and(|other: Opcode| other == opcode || halves.can_be_x(other) == Some(true));
+        let can_swap = opcode.swapped().is_some_and(|other| other == opcode || other.has_form(target, Form::DualX));
         let swapped = second.filter(|_| can_swap).and_then(|second| banks(second, Some(operands[1])));
         let banks = [banks(operands[1], second), swapped];
         (banks != [None; 2]).then_some(Self { inst, result: operands[0].as_reg()?, can_be_x, banks, scalars, literal })

@@ -78,6 +78,7 @@ impl Selection<'_> {
     fn select_block(&mut self, block: Block, args: &mut Vec<Value>, reversed: &mut Vec<Inst>) -> Result<()> {
         self.block = block;
         self.copies.clear();
+        reversed.reserve(2 * self.func[block].insts.len());
         for place in (0..self.func[block].insts.len()).rev() {
             let inst = self.func[block].insts[place];
             args.clear();

@@ -51,7 +51,11 @@ impl Builder {
     #[inline]
     pub fn push(&mut self, head: Head, results: &[Value], args: &[Value]) -> Inst {
         let inst = self.func.new_inst(head, results.iter().copied(), args.iter().copied());
-        self.func[self.block].insts.push(inst);
+        let insts = &mut self.func[self.block].insts;
+        if insts.capacity() == 0 {
+            insts.reserve(16);
+        }
+        insts.push(inst);
         inst
     }
 

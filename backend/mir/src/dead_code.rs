@@ -1,6 +1,8 @@
 //! Removes the instructions whose results nothing needs, cycles of phis included.
 
-use crate::{Function, Head, Inst};
+use gcn_isa::Opcode;
+
+use crate::{Function, Head};
 
 impl Function {
     /// Keeps the instructions that have an effect, and all that they depend on.
@@ -8,23 +10,30 @@ impl Function {
         self.remove_dead_code_if(|head| !head.has_effect());
     }
 
-    /// Keeps the instructions that may not go, and all that they depend on.
+    /// Keeps the instructions that may not go, and all that they depend on. Requires blocks in reverse post-order.
     pub fn remove_dead_code_if(&mut self, may_go: impl Fn(&Head) -> bool) {
-        let mut is_needed = vec![false; self.inst_count()];
-        let mut pending: Vec<Inst> = Vec::with_capacity(self.inst_count());
-        self.all_insts().filter(|&inst| !may_go(&self[inst])).for_each(|root| {
-            is_needed[root.index()] = true;
-            pending.push(root);
-        });
-        while let Some(inst) = pending.pop() {
-            for value in self.args(inst) {
-                if let Some(def) = self.def_inst(value)
-                    && !std::mem::replace(&mut is_needed[def.index()], true)
-                {
-                    pending.push(def);
+        let (mut is_read, mut is_dead) = (vec![false; self.value_count()], vec![false; self.inst_count()]);
+        let (mut pending, mut dead_count) = (Vec::new(), 0usize);
+        self.all_insts().rev().for_each(|inst| {
+            if !self.results(inst).any(|result| is_read[result.index()]) && may_go(&self[inst]) {
+                is_dead[inst.index()] = true;
+                dead_count += 1;
+            } else if self.opcode(inst) != Opcode::PHI {
+                self.args(inst).for_each(|value| is_read[value.index()] = true);
+            } else {
+                // Only a phi comes before what it reads, which may have seemed dead.
+                pending.extend(self.args(inst));
+                while let Some(value) = pending.pop() {
+                    is_read[value.index()] = true;
+                    if let Some(def) = self.def_inst(value).filter(|def| std::mem::take(&mut is_dead[def.index()])) {
+                        dead_count -= 1;
+                        pending.extend(self.args(def));
+                    }
                 }
             }
+        });
+        if dead_count > 0 {
+            self.blocks.values_mut().for_each(|block| block.insts.retain(|inst| !is_dead[inst.index()]));
         }
-        self.blocks.values_mut().for_each(|block| block.insts.retain(|inst| is_needed[inst.index()]));
     }
 }

@@ -66,6 +66,8 @@ pub struct Function {
     pub(crate) values: PrimaryMap<Value, ValueData>,
     pub(crate) elements: Vec<Value>,
     pub(crate) interned: FxHashMap<(Type, ValueDef), Value>,
+    /// Guesses at constants by a hash of their bits, which are quicker to check than `interned` is to ask.
+    pub(crate) recent_constants: [Value; 64],
 }
 
 impl Function {
@@ -83,6 +85,7 @@ impl Function {
             values: PrimaryMap::new(),
             elements: Vec::new(),
             interned: FxHashMap::default(),
+            recent_constants: [Value::at(0); _],
         }
     }
 
@@ -106,6 +109,10 @@ impl Function {
     pub fn put_insts(&mut self, block: Block, new: &mut Vec<Inst>) {
         let insts = &mut self.blocks[block].insts;
         insts.clear();
+        if insts.capacity() < new.len() {
+            // Later passes add more.
+            insts.reserve(new.len() * 3 / 2 + 2);
+        }
         insts.append(new);
     }
 

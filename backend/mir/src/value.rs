@@ -1,6 +1,9 @@
 //! Values: their types, their definitions and their banks.
 
+use std::hash::BuildHasher;
+
 use gcn_isa::{Bank, Opcode, RegFile, Target, Type};
+use rustc_hash::FxBuildHasher;
 
 use crate::{Function, Graph, Inst, InstFlags, Symbol, Value};
 
@@ -65,7 +68,7 @@ impl Function {
         self.values.push(ValueData { def: ValueDef::Pending, ty, bank: Some(bank) })
     }
 
-    #[inline]
+    #[inline(never)]
     fn intern(&mut self, ty: Type, def: ValueDef) -> Value {
         *self.interned.entry((ty, def)).or_insert_with(|| self.values.push(ValueData { def, ty, bank: None }))
     }
@@ -74,7 +77,12 @@ impl Function {
     #[inline]
     pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
         let spare = 64u32.saturating_sub(ty.scalar_bits()).min(63);
-        self.intern(ty, ValueDef::Constant(bits << spare >> spare))
+        let def = ValueDef::Constant(bits << spare >> spare);
+        let place = FxBuildHasher.hash_one((ty, bits)) as usize % self.recent_constants.len();
+        if !self.values.get(self.recent_constants[place]).is_some_and(|guess| guess.def == def && guess.ty == ty) {
+            self.recent_constants[place] = self.intern(ty, def);
+        }
+        self.recent_constants[place]
     }
 
     /// The undefined value of a type.

@@ -127,13 +127,23 @@ pub struct Atoms {
     pub phi_flows: Vec<(Atom, Atom)>,
     pub tied_flows: Vec<(Atom, Atom)>,
     spans: Vec<Span>,
-    needs: Vec<Needs>,
+    /// `None` if nothing will be assigned.
+    needs: Option<Vec<Needs>>,
     target: Target,
 }
 
 impl Atoms {
     /// Finds the atoms of a function, and inserts the copies that its tuples need.
     pub fn new(func: &mut Function, target: Target) -> Self {
+        Self::find(func, target, Some(vec![Needs::default(); func.inst_count()]))
+    }
+
+    /// The same without what only assignment asks for: needs, ties and fixed registers.
+    pub fn for_scheduling(func: &mut Function, target: Target) -> Self {
+        Self::find(func, target, None)
+    }
+
+    fn find(func: &mut Function, target: Target, needs: Option<Vec<Needs>>) -> Self {
         let count = func.value_count();
         let mut atoms = Self {
             data: Vec::with_capacity(count / 2),
@@ -143,7 +153,7 @@ impl Atoms {
             phi_flows: Vec::new(),
             tied_flows: Vec::new(),
             spans: vec![Span::default(); count],
-            needs: vec![Needs::default(); func.inst_count()],
+            needs,
             target,
         };
         let (mut flows, mut copies, mut spare) = (Vec::new(), Vec::new(), Vec::new());
@@ -203,7 +213,7 @@ impl Atoms {
     /// The copies that assignment itself makes have no needs.
     #[inline]
     pub fn needs(&self, inst: Inst) -> Needs {
-        self.needs.get(inst.index()).copied().unwrap_or_default()
+        self.needs.as_ref().and_then(|needs| needs.get(inst.index()).copied()).unwrap_or_default()
     }
 
     /// The span of `length` atoms from this place in the list.
@@ -214,17 +224,18 @@ impl Atoms {
     }
 
     /// Defines the results of an instruction, and notes its needs and each source that should share a result's register.
-    #[inline]
+    #[inline(always)]
     fn describe(&mut self, func: &Function, block: Block, inst: Inst, flows: &mut Vec<(Value, Value)>) {
         func.results(inst).for_each(|result| self.define(func, block, result));
+        let Some(needs) = &mut self.needs else { return };
         let (mut pools, mut may_be_constrained) = (0, func.may_be_constrained(inst, self.target));
         for operand in func.operands(inst) {
             if let Operand::Value { value, fixed, .. } = *operand {
-                pools |= 1 << self.pool_of(value) as u8;
+                pools |= 1 << self.spans[value.index()].pool as u8;
                 may_be_constrained |= fixed != Operand::ANYWHERE;
             }
         }
-        self.needs[inst.index()] = Needs { pools, may_be_constrained };
+        needs[inst.index()] = Needs { pools, may_be_constrained };
         if may_be_constrained {
             note_flows(func, inst, self.target, flows);
             if matches!(func.opcode(inst), Opcode::CALL | Opcode::RETURN) {
@@ -298,7 +309,7 @@ impl Atoms {
                 copies.push((inst, copying));
                 func.uses_mut(inst)[index] = copy.into();
                 self.spans.push(Span::default());
-                self.needs.push(Needs::default());
+                self.needs.iter_mut().for_each(|needs| needs.push(Needs::default()));
                 self.describe(func, block, copying, &mut Vec::new());
                 words[index] = self.of(copy)[0];
                 1

@@ -91,7 +91,8 @@ impl Liveness {
         });
 
         let FarUses { heads, links } = FarUses::new(func, atoms);
-        let (mut rows, mut runs, mut pending) = (Vec::with_capacity(16 * links.len()), Vec::new(), Vec::new());
+        let (mut rows, mut runs) = (Vec::with_capacity(16 * links.len()), Vec::with_capacity(links.len()));
+        let mut pending = Vec::new();
         for (atom, mut link) in (0..).map(Atom).zip(heads).filter(|&(_, head)| head != 0) {
             let AtomData { pool, block: home, .. } = atoms.data[atom.index()];
             while link != 0 {

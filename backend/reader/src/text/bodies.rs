@@ -46,6 +46,7 @@ impl<'a> Parser<'a> {
             nodes: self.nodes.clone(),
             effects: self.effects.clone(),
             locals: Locals::new(0),
+            long_flags: Default::default(),
             spare: Spare::default(),
         }
     }

@@ -12,14 +12,33 @@ impl Parser<'_> {
     /// Takes the flags of an instruction.
     #[inline]
     pub(super) fn flags(&mut self) -> InstFlags {
-        let mut flags = InstFlags::empty();
-        // Most often a type is next, which these letters rule out.
-        while matches!(
+        if self.may_be_at_flag() { self.some_flags() } else { InstFlags::empty() }
+    }
+
+    /// Most often a type is next, which these letters rule out.
+    #[inline]
+    fn may_be_at_flag(&self) -> bool {
+        matches!(
             self.cursor.rest(),
             [b'n' | b'd' | b'c' | b'e' | b'a' | b'r' | b's', ..] | [b'i', b'n', ..] | [b'f', b'a', ..]
-        ) && let Some(flag) = self.cursor.eat_keyword(keywords::flag)
+        )
+    }
+
+    fn some_flags(&mut self) -> InstFlags {
+        let (start, mut flags) = (self.cursor.rest(), InstFlags::empty());
+        if start.starts_with(self.long_flags.0) {
+            self.cursor.advance(self.long_flags.0.len());
+            flags = self.long_flags.1;
+        }
+        while self.may_be_at_flag()
+            && let Some(flag) = self.cursor.eat_keyword(keywords::flag)
         {
             flags |= flag;
+        }
+        if let written @ [.., b' '] = &start[..start.len() - self.cursor.rest().len()]
+            && flags.bits().count_ones() > 3
+        {
+            self.long_flags = (written, flags);
         }
         flags
     }

@@ -20,7 +20,7 @@ mod types;
 
 use std::borrow::Cow;
 
-use gcn_mir::{Block, Module, Result, Workers};
+use gcn_mir::{Block, InstFlags, Module, Result, Workers};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Argument, ConstantId, Effect, GlobalId, InstructionNote, Translator, Typed};
@@ -40,6 +40,8 @@ struct Parser<'a> {
     nodes: Numbered<u32>,
     /// What each kind of attachment means with the node at some place.
     effects: FxHashMap<(InstructionNote, usize), Effect>,
+    /// The last long run of flags with its meaning. Fast maths repeats one on every instruction.
+    long_flags: (&'a [u8], InstFlags),
     locals: Locals<'a>,
     spare: Spare,
 }
@@ -67,6 +69,7 @@ pub fn read(text: &[u8], workers: &Workers) -> Result<Module> {
         nodes: Numbered::new(text.len() / 8),
         effects: FxHashMap::default(),
         locals: Locals::new(0),
+        long_flags: Default::default(),
         spare: Spare::default(),
     };
     let outcome = parser.declarations().and_then(|definitions| parser.bodies(&definitions, workers));

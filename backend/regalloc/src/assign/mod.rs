@@ -181,6 +181,7 @@ impl Assigner<'_> {
     fn assign_instructions(&mut self, block: Block, insts: &mut Vec<Inst>, requests: &mut Vec<Request>) -> Result<()> {
         self.find_last_uses(block);
         self.func.take_insts(block, insts);
+        self.out.reserve(insts.len() * 5 / 4);
         for &phi in insts.iter() {
             if self.func.opcode(phi) != Opcode::PHI {
                 break;

@@ -48,7 +48,9 @@ impl Timetable {
     fn new(target: Target) -> Self {
         let rules = Rules::new(target);
         let dpp_gap = rules.gap(target, Opcode::V_MOV_B32, Opcode::V_MOV_B32, Conditions::IS_DPP).into();
-        Self { target, rules, times: vec![Times::default()], places: vec![0; Opcode::COUNT], dpp_gap }
+        let mut times = Vec::with_capacity(128);
+        times.push(Times::default());
+        Self { target, rules, times, places: vec![0; Opcode::COUNT], dpp_gap }
     }
 
     #[inline]

@@ -32,7 +32,7 @@ pub fn schedule(func: &mut Function, target: Target) {
     if crate::parking::is_needed(func) {
         return;
     }
-    let atoms = Atoms::new(func, target);
+    let atoms = Atoms::for_scheduling(func, target);
     let liveness = Liveness::new(func, &atoms);
     let (mut bodies, mut tracker) = (Bodies::new(func, &atoms, &liveness), Tracker::default());
     let budget = Budget::new(func, target);

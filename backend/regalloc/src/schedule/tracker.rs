@@ -29,7 +29,9 @@ impl Tracker {
     pub fn start(&mut self, body: &Body<'_>, plan: &mut Plan) {
         self.rewind(body);
         plan.order.clear();
+        plan.order.reserve(body.nodes.len());
         plan.profile.clear();
+        plan.profile.reserve(body.nodes.len() + 1);
         plan.profile.push(self.demand);
     }
 
@@ -48,17 +50,19 @@ impl Tracker {
 
     #[inline(always)]
     fn pass(&mut self, body: &Body<'_>, node: u32) {
-        let mut demand = self.demand;
+        let (mut all, mut scalar) = (0, 0);
         for touch in body.reads(node) {
             let left = &mut self.reads_left[touch.number()];
             *left -= 1;
-            demand = demand.combined(touch.demand(), |all, own| all - (own & i32::from(*left == 0)));
+            all -= i32::from(*left == 0);
+            scalar -= i32::from(*left == 0) & touch.demand().scalar;
         }
         for touch in body.writes(node) {
-            let is_read = self.reads_left[touch.number()] > 0;
-            demand = demand.combined(touch.demand(), |all, own| all + (own & i32::from(is_read)));
+            let is_read = i32::from(self.reads_left[touch.number()] > 0);
+            all += is_read;
+            scalar += is_read & touch.demand().scalar;
         }
-        self.demand = demand;
+        self.demand = self.demand + Demand { scalar, vector: all - scalar };
     }
 
     /// Makes `plan` that of an order.
