@@ -113,7 +113,9 @@ impl Compiler {
             .collect::<Result<Vec<_>, _>>()?;
 
         let linkage = Linkage::new(&module, module_target)?;
-        let outcomes = workers.map(module.functions.iter_mut().zip(targets).collect(), |(func, target)| {
+        let jobs = module.functions.iter_mut().zip(targets).collect();
+        let size = |(func, _): &(&mut Function, _)| func.inst_count();
+        let outcomes = workers.map(jobs, size, |(func, target)| {
             compile_function(func, &Context { target, symbols: &module.symbols, linkage: &linkage, options, rules })
         });
         let mut codes = Vec::with_capacity(outcomes.len());

@@ -1,9 +1,10 @@
 //! The threads that share the functions of a module.
 
+use std::cmp::Reverse;
 use std::num::NonZeroUsize;
 use std::sync::OnceLock;
 
-use rayon::iter::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
+use rayon::iter::{ParallelBridge, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Threads that start only once there are two jobs to share.
@@ -32,11 +33,21 @@ impl Workers {
         self.pool().map_or(1, ThreadPool::current_num_threads)
     }
 
-    /// The outcomes of some jobs, in their order.
-    pub fn map<T: Send, R: Send>(&self, jobs: Vec<T>, work: impl Fn(T) -> R + Send + Sync) -> Vec<R> {
-        match (jobs.len() > 1).then(|| self.pool()).flatten() {
-            Some(pool) => pool.install(|| jobs.into_par_iter().with_max_len(1).map(work).collect()),
-            None => jobs.into_iter().map(work).collect(),
-        }
+    /// The outcomes of some jobs, in their order. The largest start first, so that the threads end together.
+    pub fn map<T: Send, R: Send>(
+        &self,
+        jobs: Vec<T>,
+        size: impl Fn(&T) -> usize,
+        work: impl Fn(T) -> R + Send + Sync,
+    ) -> Vec<R> {
+        let Some(pool) = (jobs.len() > 1).then(|| self.pool()).flatten() else {
+            return jobs.into_iter().map(work).collect();
+        };
+        let mut jobs: Vec<(usize, T)> = jobs.into_iter().enumerate().collect();
+        jobs.sort_by_key(|(_, job)| Reverse(size(job)));
+        let mut outcomes: Vec<(usize, R)> =
+            pool.install(|| jobs.into_iter().par_bridge().map(|(place, job)| (place, work(job))).collect());
+        outcomes.sort_by_cached_key(|&(place, _)| place);
+        outcomes.into_iter().map(|(_, outcome)| outcome).collect()
     }
 }

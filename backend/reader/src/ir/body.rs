@@ -4,8 +4,8 @@ use std::mem;
 
 use gcn_isa::{Opcode, Type};
 use gcn_mir::{
-    Attributes, Block, Builder, Function, InstFlags, MemoryFlags, Operand, Parameter, Passing, Result, Symbol, Value,
-    ValueDef,
+    Attributes, Block, Builder, Function, InstFlags, MemoryFlags, Operand, Parameter, Passing, Result, Space, Symbol,
+    Value, ValueDef,
 };
 use rustc_hash::FxHashMap;
 
@@ -172,7 +172,13 @@ impl Translator {
         let pointee = if is_kernel { given.by_reference.or(given.by_value) } else { given.by_value };
         let layout = self.types.layout(pointee.unwrap_or(ty))?;
         let Ok(bytes) = layout.bytes.try_into() else { return unsupported("a parameter of 4 GiB or more") };
+        let mut align_log2 = pointee.and(given.align_log2).unwrap_or(layout.align_log2);
         let passing = match (self.types[ty].shape, pointee) {
+            // LLVM passes it as a struct of the resource and the offset.
+            (Shape::Pointer(Space::BufferFat), None) if is_kernel => {
+                align_log2 = self.types.layout(TypeId::pointer(Space::Buffer))?.align_log2;
+                Passing::Value
+            }
             (Shape::Pointer(space), None) => Passing::Pointer(space),
             (Shape::Pointer(_), Some(_)) => Passing::InMemory,
             (_, None) => Passing::Value,
@@ -181,7 +187,7 @@ impl Translator {
         Ok(Parameter {
             passing,
             bytes,
-            align_log2: pointee.and(given.align_log2).unwrap_or(layout.align_log2),
+            align_log2,
             pointee_align_log2: given.align_log2.unwrap_or(0),
             access: given.access,
             no_alias: given.no_alias,

@@ -12,14 +12,15 @@ const LEAST_SHARE: usize = 16 << 10;
 impl<'a> Parser<'a> {
     /// Reads the bodies of functions.
     pub(super) fn bodies(&mut self, definitions: &[Definition<'a>], workers: &Workers) -> Result<()> {
-        let bytes: usize = definitions.iter().map(|definition| definition.extent.len()).sum();
+        let size = |some: &&[Definition<'a>]| some.iter().map(|definition| definition.extent.len()).sum();
+        let bytes: usize = size(&definitions);
         if definitions.len() > 1 && bytes >= 2 * LEAST_SHARE && workers.count() > 1 {
             let (share, mut left) = (bytes.div_ceil(workers.count()).max(LEAST_SHARE), 0);
             let is_in_share = |earlier: &Definition<'a>, _: &_| {
                 left = if left == 0 { share } else { left }.saturating_sub(earlier.extent.len());
                 left > 0
             };
-            let forks = workers.map(definitions.chunk_by(is_in_share).collect(), |definitions| {
+            let forks = workers.map(definitions.chunk_by(is_in_share).collect(), size, |definitions| {
                 let mut fork = self.fork();
                 fork.in_turn(definitions).ok().map(|()| fork.ir)
             });
