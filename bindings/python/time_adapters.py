@@ -1,6 +1,7 @@
 """Times whole compilations through Triton and tinygrad, with their own back ends and with gcn.
 
-tinygrad's own needs libLLVM. Each figure is the least of several runs, with every cache empty.
+tinygrad's own needs a libLLVM with opaque pointers; `LLVM_PATH` chooses one. Each figure is the least of several runs,
+with every cache empty.
 """
 
 from __future__ import annotations
