@@ -6,7 +6,7 @@
 use crate::notation::{Modifier, Notation};
 use crate::opcode::Opcode;
 use crate::operand::{Accepts, SourceMods};
-use crate::reg::Reg;
+use crate::reg::{Reg, RegFile};
 use crate::table::{Span, Text, generated};
 use crate::target::Target;
 use crate::types::{Type, TypeKind};
@@ -130,6 +130,63 @@ impl Slot {
     }
 }
 
+/// What a [`Slot`] makes of a numbered SGPR or VGPR without modifiers, where that is just its number in one field.
+#[derive(Clone, Copy, Debug)]
+pub struct Shortcut {
+    low: u8,
+    width: u8,
+    /// The units of an SGPR in wave32 and in wave64, and of a VGPR. Zero where there is no shortcut.
+    units: [u8; 3],
+    /// Whether VGPRs count from [`FIRST_VGPR_CODE`].
+    is_code: bool,
+    /// How many VGPRs it can name.
+    vgprs: u16,
+}
+
+impl Shortcut {
+    const fn of(slot: &Slot) -> Self {
+        let ([(low, width), (_, more), _], [narrow, wide]) = (slot.field.pieces, slot.dwords);
+        let is_code = matches!(slot.codec, Codec::Code);
+        let is_plain = more == 0 && matches!(slot.sizing, Sizing::Type) && slot.extra_bit.is_none();
+        let has_sgprs = is_plain && is_code && slot.accepts.contains(Accepts::SGPR) && width >= 7;
+        let has_vgprs = is_plain
+            && (is_code || matches!(slot.codec, Codec::Index))
+            && slot.accepts.contains(Accepts::VGPR)
+            && width >= 8 + is_code as u8
+            && narrow == wide;
+        let units = [2 * narrow * has_sgprs as u8, 2 * wide * has_sgprs as u8, 2 * narrow * has_vgprs as u8];
+        Self { low, width, units, is_code, vgprs: if slot.half_in_field { 128 } else { 256 } }
+    }
+
+    /// Puts a register in an instruction's words, or says that the slot's full rules must decide.
+    #[inline(always)]
+    pub fn write(self, target: Target, reg: Reg, words: &mut [u32]) -> bool {
+        let (is_vector, count) = (reg.first_unit() >= RegFile::Vector.first_unit(), reg.unit_count());
+        let (units, first, registers, code) = if is_vector {
+            (
+                self.units[2],
+                reg.first_unit() - RegFile::Vector.first_unit(),
+                self.vgprs,
+                FIRST_VGPR_CODE * u32::from(self.is_code),
+            )
+        } else {
+            (
+                self.units[usize::from(target.wave_size() == 64)],
+                reg.first_unit(),
+                target.processor().addressable_sgprs as u16,
+                0,
+            )
+        };
+        let step = if count > 2 { target.alignment(reg.file(), count) } else { 2 };
+        let fits =
+            (count == units.into()) & (count != 0) & (first + count <= 2 * registers) & (first & (step - 1) == 0);
+        if fits {
+            Field::new(self.low, self.width).write(words, u32::from(first / 2) | code);
+        }
+        fits
+    }
+}
+
 /// The place of one modifier.
 #[derive(Debug)]
 pub struct ModifierSlot {
@@ -202,6 +259,20 @@ impl Layout {
     #[inline]
     pub fn slots(&self) -> impl ExactSizeIterator<Item = &'static Slot> + Clone + use<> {
         self.slots.of(&SLOT_LISTS).iter().map(|&index| &SLOTS[usize::from(index)])
+    }
+
+    /// The shortcut of each.
+    #[inline]
+    pub fn shortcuts(&self) -> &'static [Shortcut] {
+        static SHORTCUTS: [Shortcut; SLOT_LISTS.len()] = {
+            let (mut shortcuts, mut index) = ([Shortcut::of(&SLOTS[0]); _], 0);
+            while index < SLOT_LISTS.len() {
+                shortcuts[index] = Shortcut::of(&SLOTS[SLOT_LISTS[index] as usize]);
+                index += 1;
+            }
+            shortcuts
+        };
+        self.slots.of(&SHORTCUTS)
     }
 
     /// The place of the operand at this position.

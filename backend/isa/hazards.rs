@@ -241,6 +241,12 @@ impl Rules {
         members(self.active).filter(|&number| test(self.rule(number))).fold(0, |set, number| set | 1 << number)
     }
 
+    /// Whether an instruction is the first of any rule, under some conditions.
+    #[inline]
+    pub fn may_open(self, role: &Role) -> bool {
+        role.parts[Part::First as usize] & self.active != 0
+    }
+
     /// The rules in which an instruction can play each [`Part`], given the conditions that it meets.
     #[inline]
     pub fn parts(self, role: &Role, met: Conditions) -> [RuleSet; 3] {

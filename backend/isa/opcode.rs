@@ -30,6 +30,34 @@ struct OpcodeRow {
     swapped: Option<Opcode>,
 }
 
+/// What passes would otherwise search an opcode's operands for.
+#[derive(Clone, Copy)]
+struct Summary {
+    /// How many are fixed or tied.
+    bound: u8,
+    writes_scc: bool,
+    mask_source: Option<u8>,
+}
+
+static SUMMARIES: [Summary; Opcode::COUNT] = {
+    let (mut summaries, mut opcode) = ([Summary { bound: 0, writes_scc: false, mask_source: None }; _], 0);
+    while opcode < Opcode::COUNT {
+        let OpcodeRow { operands: Span(first, mut index), def_count, .. } = OPCODES[opcode];
+        let summary: &mut Summary = &mut summaries[opcode];
+        while index > 0 {
+            index -= 1;
+            let info = &OPERANDS[first as usize + index as usize];
+            summary.bound += (info.fixed.is_some() || info.tied.is_some()) as u8;
+            summary.writes_scc |= index + 1 == def_count && matches!(info.fixed, Some(Reg::SCC));
+            if info.is_mask && index >= def_count {
+                summary.mask_source = Some(index - def_count);
+            }
+        }
+        opcode += 1;
+    }
+    summaries
+};
+
 impl Opcode {
     /// How many opcodes there are.
     pub const COUNT: usize = OPCODES.len();
@@ -95,20 +123,25 @@ impl Opcode {
     /// Whether any of its operands is fixed or tied.
     #[inline]
     pub fn binds_operands(self) -> bool {
-        static BINDS: [bool; Opcode::COUNT] = {
-            let (mut binds, mut opcode) = ([false; Opcode::COUNT], 0);
-            while opcode < Opcode::COUNT {
-                let Span(first, mut left) = OPCODES[opcode].operands;
-                while left > 0 {
-                    left -= 1;
-                    let info = &OPERANDS[first as usize + left as usize];
-                    binds[opcode] |= info.fixed.is_some() || info.tied.is_some();
-                }
-                opcode += 1;
-            }
-            binds
-        };
-        BINDS[self.index()]
+        SUMMARIES[self.index()].bound > 0
+    }
+
+    /// Whether its last result is SCC.
+    #[inline]
+    pub fn writes_scc(self) -> bool {
+        SUMMARIES[self.index()].writes_scc
+    }
+
+    /// Whether it is of the scalar ALU, and that result is the only operand that is fixed or tied.
+    #[inline]
+    pub fn binds_only_scc(self) -> bool {
+        SUMMARIES[self.index()].bound == 1 && self.writes_scc() && self.flags().contains(Flags::SALU)
+    }
+
+    /// The index among its sources of the first that is a lane mask.
+    #[inline]
+    pub fn mask_source(self) -> Option<usize> {
+        SUMMARIES[self.index()].mask_source.map(usize::from)
     }
 
     /// How many of its operands are results.

@@ -54,7 +54,8 @@ impl Type {
     /// A vector of `lanes` of this type's scalars.
     #[inline]
     pub const fn with_lanes(self, lanes: u32) -> Self {
-        Self::new(self.kind(), self.scalar_bits(), lanes)
+        debug_assert!(lanes <= Self::LIMIT);
+        Self(self.0 & !(u32::MAX << 17) | lanes << 17)
     }
 
     /// The type of one element.
@@ -100,7 +101,7 @@ impl Type {
     /// Whether the elements are floating-point numbers of any format.
     #[inline]
     pub const fn is_float(self) -> bool {
-        !matches!(self.kind(), TypeKind::Int)
+        self.0 >> 15 & 3 != TypeKind::Int as u32
     }
 }
 

@@ -38,6 +38,7 @@ pub fn select_instructions(func: &mut Function, target: Target, rules: Option<&R
         root: Head::new(Opcode::COPY, func.source),
         unit: Unit::Scalar,
         pending: Vec::new(),
+        spare_operands: Vec::new(),
         copies: RecentCopies::default(),
         fault: None,
         use_counts: func.use_counts(),
@@ -68,6 +69,7 @@ struct Selection<'a> {
     unit: Unit,
     /// Its instructions so far, in order.
     pending: Vec<Inst>,
+    spare_operands: Vec<Operand>,
     copies: RecentCopies,
     /// Why they are not right, which a pattern has no way to say.
     fault: Option<&'static str>,
@@ -135,14 +137,15 @@ impl Selection<'_> {
     /// Makes the results of `root` those of the instruction that was built for `value`, or else a copy of it.
     fn hand_over(&mut self, value: Value, root: Inst) {
         let Some(result) = self.func.results(root).next() else { return };
-        let func = &*self.func;
+        let (func, count) = (&*self.func, self.func.defs(root).len());
         let is_alike = (func.bank(value), func.ty(value)) == (func.bank(result), func.ty(result))
             || func.footprint(value, self.target) == func.footprint(result, self.target);
         // Nothing can read the result of the last instruction yet, unless that is a shared copy.
         match func.def_inst(value).filter(|def| self.pending.last() == Some(def)) {
             Some(def) if is_alike && !self.copies.is_shared(def) => {
                 let first = func.results(def).position(|result| result == value).expect("it defines the value");
-                for index in 0..func.defs(root).len() {
+                self.func.set_result(def, first, result);
+                for index in 1..count {
                     let result = self.func.defs(root)[index].as_value().expect("a generic operation defines values");
                     self.func.set_result(def, first + index, result);
                 }

@@ -8,7 +8,6 @@ use gcn_isa::{
     is_inline_constant, literal_word,
 };
 use gcn_mir::{Head, Inst, Operand, Value, ValueDef};
-use smallvec::SmallVec;
 
 use crate::Selection;
 
@@ -58,7 +57,8 @@ impl RecentCopies {
 /// What one instruction reads through the constant bus.
 struct Bus {
     room: u32,
-    sgprs: SmallVec<[Value; 3]>,
+    /// The last two. No bus that has a limit holds more.
+    sgprs: [Option<Value>; 2],
     literal: Option<u32>,
     takes_literal: bool,
 }
@@ -70,7 +70,7 @@ impl Bus {
 
     #[inline]
     fn admits_sgpr(&mut self, value: Value) -> bool {
-        self.sgprs.contains(&value) || self.take().then(|| self.sgprs.push(value)).is_some()
+        self.sgprs.contains(&Some(value)) || self.take().then(|| self.sgprs = [Some(value), self.sgprs[0]]).is_some()
     }
 
     fn admits_literal(&mut self, word: u32) -> bool {
@@ -95,17 +95,16 @@ impl Selection<'_> {
         modifiers: &[(Modifier, u64)],
     ) -> Inst {
         let (flags, result_count) = (opcode.flags(), opcode.def_count());
-        let mut folded: SmallVec<[Source<Value>; 4]> = SmallVec::new();
+        let mut folded = [Source::Off; Opcode::MAX_OPERANDS];
         let mut sources = sources;
         if flags.contains(Flags::VALU) {
-            let infos = &opcode.operands()[result_count..];
-            for (index, &source) in sources.iter().enumerate() {
-                folded.push(match (source, infos.get(index)) {
+            let (infos, folded) = (&opcode.operands()[result_count..], &mut folded[..sources.len()]);
+            for (index, (folded, &source)) in folded.iter_mut().zip(sources).enumerate() {
+                *folded = match (source, infos.get(index)) {
                     (Source::Value(value, mods), Some(info)) => self.peel_signs(value, mods, info, opcode),
                     _ => source,
-                });
+                };
             }
-            let folded = &mut folded[..];
             opcode = self.fold_modifiers(opcode, folded);
             // The short encodings need a VGPR as their second source.
             if let Some(swapped) = opcode.swapped()
@@ -119,7 +118,7 @@ impl Selection<'_> {
             sources = folded;
         }
 
-        let mut operands: SmallVec<[Operand; 12]> = SmallVec::new();
+        let mut operands = std::mem::take(&mut self.spare_operands);
         self.place_sources(opcode, sources, modifiers, &mut operands);
         for &(modifier, bits) in modifiers.iter().filter(|&&modifier| !is_default(modifier)) {
             operands.push(Operand::Modifier(modifier, bits as i32));
@@ -137,6 +136,8 @@ impl Selection<'_> {
             self.func.new_value_in(bank, if ty == Type::I16 { Type::I32 } else { ty });
         }
         let inst = self.func.new_inst(Head::new(opcode, self.root.source), results, operands.iter().copied());
+        operands.clear();
+        self.spare_operands = operands;
         self.pending.push(inst);
         inst
     }
@@ -148,19 +149,23 @@ impl Selection<'_> {
         opcode: Opcode,
         sources: &[Source<Value>],
         modifiers: &[(Modifier, u64)],
-        operands: &mut SmallVec<[Operand; 12]>,
+        operands: &mut Vec<Operand>,
     ) {
         let is_dpp = modifiers.iter().any(|modifier| matches!(modifier.0, Modifier::DppCtrl | Modifier::Dpp8));
         let infos = if is_dpp { &[] } else { &opcode.operands()[opcode.def_count()..] };
         let mut bus = self.bus(opcode, sources, modifiers);
         // A mask has no other place than the bus, so it goes first. No vector instruction reads two.
-        let mask = infos.iter().zip(sources).enumerate().find_map(|(index, (info, source))| match *source {
-            Source::Value(value, mods) if info.is_mask => Some((index, value, mods)),
+        let mask = opcode.mask_source().filter(|_| !is_dpp).and_then(|index| match sources.get(index) {
+            Some(&Source::Value(value, mods)) => Some((index, value, mods)),
             _ => None,
         });
-        let mask = mask.map(|(index, value, mods)| (index, self.mask(value, &infos[index], &mut bus).with_mods(mods)));
+        let mask = mask
+            .map(|(index, value, mods)| (index, self.operand(value, Some(&infos[index]), &mut bus).with_mods(mods)));
         for (index, &source) in sources.iter().enumerate() {
             let operand = match source {
+                Source::Value(value, mods) if infos.get(index).is_some_and(|info| self.is_vgpr_for(value, info)) => {
+                    Operand::from(value).with_mods(mods)
+                }
                 _ if let Some((_, mask)) = mask.filter(|mask| mask.0 == index) => mask,
                 // Its first source must be the very operand that one of the others is.
                 Source::Value(value, mods)
@@ -178,9 +183,12 @@ impl Selection<'_> {
         }
     }
 
-    #[inline(never)]
-    fn mask(&mut self, value: Value, info: &OperandInfo, bus: &mut Bus) -> Operand {
-        self.operand(value, Some(info), bus)
+    /// Whether a value is one VGPR, and an operand takes that.
+    #[inline(always)]
+    fn is_vgpr_for(&self, value: Value, info: &OperandInfo) -> bool {
+        (self.func.bank(value) == Some(Bank::Vgpr))
+            & info.accepts.contains(Accepts::VGPR)
+            & (self.func.ty(value).bits().max(info.ty.bits()) <= 32)
     }
 
     #[inline]
@@ -204,7 +212,7 @@ impl Selection<'_> {
         } else {
             (u32::MAX, true)
         };
-        Bus { room, sgprs: SmallVec::new(), literal: None, takes_literal }
+        Bus { room, sgprs: [None; 2], literal: None, takes_literal }
     }
 
     #[inline(never)]
@@ -240,7 +248,7 @@ impl Selection<'_> {
     }
 
     /// Without `info`, the operand is a VGPR.
-    #[inline(always)]
+    #[inline(never)]
     fn operand(&mut self, value: Value, info: Option<&OperandInfo>, bus: &mut Bus) -> Operand {
         let accepts = info.map_or(Accepts::VGPR, |info| info.accepts);
         let ty = info.map_or(Type::I32, |info| info.type_on(self.target));
@@ -288,7 +296,7 @@ impl Selection<'_> {
         if is_mask && bits != 0 { u64::MAX >> (64 - self.target.wave_size()) } else { bits }
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn constant_operand(&mut self, value: Value, ty: Type, info: Option<&OperandInfo>, bus: &mut Bus) -> Operand {
         let accepts = info.map_or(Accepts::VGPR, |info| info.accepts);
         let mut bits = self.func.constant_bits(value).unwrap_or(0);

@@ -162,6 +162,11 @@ impl Function {
         self.insts.len()
     }
 
+    /// How many instructions the blocks list.
+    pub fn listed_inst_count(&self) -> usize {
+        self.blocks.values().map(|block| block.insts.len()).sum()
+    }
+
     /// Makes an instruction that no block lists yet. It becomes the definition of the values among `defs`.
     #[inline]
     pub fn new_inst<D: Into<Operand>, U: Into<Operand>>(
@@ -175,7 +180,7 @@ impl Function {
         for def in defs {
             let def = def.into();
             if let Some(value) = def.as_value() {
-                self.values[value].def = ValueDef::Inst(inst);
+                self.values[value].define_by(inst);
             }
             self.operands.push(def);
         }
@@ -201,10 +206,11 @@ impl Function {
     }
 
     /// Makes `value` the result of this index, in place of what was.
+    #[inline]
     pub fn set_result(&mut self, inst: Inst, index: usize, value: Value) {
         let result = &mut self.operands_mut(inst)[index];
         *result = Operand::from(value).with_mods(result.mods());
-        self.values[value].def = ValueDef::Inst(inst);
+        self.values[value].define_by(inst);
     }
 
     /// Replaces the value of a source, which keeps its modifiers and its register.
@@ -305,8 +311,10 @@ impl Function {
     #[inline]
     pub fn may_be_constrained(&self, inst: Inst, target: Target) -> bool {
         let (opcode, infos) = (self.opcode(inst), self.opcode(inst).operands());
-        !opcode.is_instruction()
-            || opcode.binds_operands()
+        if !opcode.is_instruction() {
+            return opcode != Opcode::COPY;
+        }
+        opcode.binds_operands()
             || matches!(self.operands(inst).get(infos.len()), Some(Operand::Value { .. }))
             || !infos.is_empty() && target.writes_result_early(opcode)
     }
@@ -358,6 +366,20 @@ impl Function {
     pub fn insert_at_end(&mut self, block: Block, inst: Inst) {
         let insts = &mut self.blocks[block].insts;
         insts.insert(insts.len() - 1, inst);
+    }
+
+    /// Puts the second of each pair just before the first, and empties the list. The first ones are in the block's order,
+    /// and none is listed twice.
+    pub fn insert_each_before(&mut self, block: Block, pairs: &mut Vec<(Inst, Inst)>) {
+        let insts = &mut self.blocks[block].insts;
+        let mut end = insts.len();
+        insts.resize(end + pairs.len(), Inst::at(0));
+        // From the back, each instruction moves once.
+        while let Some((old, new)) = pairs.pop() {
+            let place = insts[..end].iter().rposition(|&inst| inst == old).expect("the block has the instruction");
+            insts.copy_within(place..end, place + pairs.len() + 1);
+            (insts[place + pairs.len()], end) = (new, place);
+        }
     }
 
     /// The block of each instruction, by [`Inst::index`]. One that no block lists seems to be in the entry.

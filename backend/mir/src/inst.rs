@@ -74,6 +74,12 @@ impl Head {
         Self { ty, ..self }
     }
 
+    /// Whether its results in VGPRs matter in inactive lanes too.
+    #[inline]
+    pub fn writes_all_lanes(&self) -> bool {
+        self.flags.contains(InstFlags::WHOLE_WAVE) | (self.opcode == Opcode::SET_INACTIVE)
+    }
+
     /// Whether it must stay even if nothing uses its results.
     #[inline]
     pub fn has_effect(&self) -> bool {

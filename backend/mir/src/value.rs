@@ -2,10 +2,10 @@
 
 use std::hash::BuildHasher;
 
-use gcn_isa::{Bank, Opcode, RegFile, Target, Type};
+use gcn_isa::{Bank, RegFile, Target, Type};
 use rustc_hash::FxBuildHasher;
 
-use crate::{Function, Graph, Inst, InstFlags, Symbol, Value};
+use crate::{Function, Graph, Inst, Symbol, Value};
 
 /// Where a value comes from. Only the first kind has a place in the code.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
@@ -24,11 +24,56 @@ pub enum ValueDef {
     Pending,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Origin {
+    Inst,
+    Constant,
+    Elements,
+    Address,
+    Undef,
+    Pending,
+}
+
+/// A value. Its [`ValueDef`] is taken apart, which saves a third of the space.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ValueData {
-    pub def: ValueDef,
-    pub ty: Type,
-    pub bank: Option<Bank>,
+    detail: u64,
+    origin: Origin,
+    bank: Option<Bank>,
+    ty: Type,
+}
+
+impl ValueData {
+    #[inline(always)]
+    fn new(def: ValueDef, ty: Type, bank: Option<Bank>) -> Self {
+        let (origin, detail) = match def {
+            ValueDef::Inst(inst) => (Origin::Inst, inst.index() as u64),
+            ValueDef::Constant(bits) => (Origin::Constant, bits),
+            ValueDef::Elements(start) => (Origin::Elements, start.into()),
+            ValueDef::Address(symbol, offset) => (Origin::Address, symbol.index() as u64 | (offset as u64) << 32),
+            ValueDef::Undef => (Origin::Undef, 0),
+            ValueDef::Pending => (Origin::Pending, 0),
+        };
+        Self { detail, origin, bank, ty }
+    }
+
+    #[inline(always)]
+    pub fn define_by(&mut self, inst: Inst) {
+        (self.origin, self.detail) = (Origin::Inst, inst.index() as u64);
+    }
+
+    #[inline(always)]
+    fn def(&self) -> ValueDef {
+        let low = self.detail as u32;
+        match self.origin {
+            Origin::Inst => ValueDef::Inst(Inst::at(low as usize)),
+            Origin::Constant => ValueDef::Constant(self.detail),
+            Origin::Elements => ValueDef::Elements(low),
+            Origin::Address => ValueDef::Address(Symbol::at(low as usize), (self.detail >> 32) as i32),
+            Origin::Undef => ValueDef::Undef,
+            Origin::Pending => ValueDef::Pending,
+        }
+    }
 }
 
 /// How much of which register file a value takes.
@@ -59,28 +104,29 @@ impl Function {
     /// A value that an instruction has yet to define.
     #[inline]
     pub fn new_value(&mut self, ty: Type) -> Value {
-        self.values.push(ValueData { def: ValueDef::Pending, ty, bank: None })
+        self.values.push(ValueData::new(ValueDef::Pending, ty, None))
     }
 
     /// The same, with its bank chosen.
     #[inline]
     pub fn new_value_in(&mut self, bank: Bank, ty: Type) -> Value {
-        self.values.push(ValueData { def: ValueDef::Pending, ty, bank: Some(bank) })
+        self.values.push(ValueData::new(ValueDef::Pending, ty, Some(bank)))
     }
 
     #[inline(never)]
     fn intern(&mut self, ty: Type, def: ValueDef) -> Value {
-        *self.interned.entry((ty, def)).or_insert_with(|| self.values.push(ValueData { def, ty, bank: None }))
+        *self.interned.entry((ty, def)).or_insert_with(|| self.values.push(ValueData::new(def, ty, None)))
     }
 
     /// The constant with these bits, less those beyond the width of a scalar. Equal constants are one value.
     #[inline]
     pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
         let spare = 64u32.saturating_sub(ty.scalar_bits()).min(63);
-        let def = ValueDef::Constant(bits << spare >> spare);
+        let detail = bits << spare >> spare;
+        let is_it = |guess: &ValueData| (guess.origin, guess.detail, guess.ty) == (Origin::Constant, detail, ty);
         let place = FxBuildHasher.hash_one((ty, bits)) as usize % self.recent_constants.len();
-        if !self.values.get(self.recent_constants[place]).is_some_and(|guess| guess.def == def && guess.ty == ty) {
-            self.recent_constants[place] = self.intern(ty, def);
+        if !self.values.get(self.recent_constants[place]).is_some_and(is_it) {
+            self.recent_constants[place] = self.intern(ty, ValueDef::Constant(detail));
         }
         self.recent_constants[place]
     }
@@ -107,7 +153,7 @@ impl Function {
         debug_assert_eq!(elements.len(), element_count(ty));
         let def = ValueDef::Elements(self.elements.len() as u32);
         self.elements.extend_from_slice(elements);
-        self.values.push(ValueData { def, ty, bank: None })
+        self.values.push(ValueData::new(def, ty, None))
     }
 
     /// The parts of a constant that [`Self::constant_of`] made. Any other value has none.
@@ -133,19 +179,27 @@ impl Function {
     /// Where a value comes from.
     #[inline]
     pub fn def(&self, value: Value) -> ValueDef {
-        self.values[value].def
+        self.values[value].def()
     }
 
     /// The instruction that defines a value, if one does.
     #[inline]
     pub fn def_inst(&self, value: Value) -> Option<Inst> {
-        if let ValueDef::Inst(inst) = self.def(value) { Some(inst) } else { None }
+        let data = &self.values[value];
+        (data.origin == Origin::Inst).then_some(Inst::at(data.detail as usize))
     }
 
     /// The bits of a scalar constant, or of each element of a uniform vector.
     #[inline]
     pub fn constant_bits(&self, value: Value) -> Option<u64> {
-        if let ValueDef::Constant(bits) = self.def(value) { Some(bits) } else { None }
+        let data = &self.values[value];
+        (data.origin == Origin::Constant).then_some(data.detail)
+    }
+
+    /// Whether a value is [undefined](ValueDef::Undef).
+    #[inline]
+    pub fn is_undef(&self, value: Value) -> bool {
+        self.values[value].origin == Origin::Undef
     }
 
     /// The bank of a value, once one is chosen. Constants have none.
@@ -157,9 +211,7 @@ impl Function {
     /// Whether a value is in a VGPR whose inactive lanes matter too.
     #[inline]
     pub fn is_whole_wave(&self, value: Value) -> bool {
-        let is_made_so =
-            |def: Inst| self[def].flags.contains(InstFlags::WHOLE_WAVE) || self.opcode(def) == Opcode::SET_INACTIVE;
-        self.bank(value) == Some(Bank::Vgpr) && self.def_inst(value).is_some_and(is_made_so)
+        self.bank(value) == Some(Bank::Vgpr) && self.def_inst(value).is_some_and(|def| self[def].writes_all_lanes())
     }
 
     /// The graph on which a value flows.

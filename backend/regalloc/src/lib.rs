@@ -4,6 +4,7 @@
 //! phis of a tuple's words cost nothing where the atoms can stay put, and each word dies on its own.
 
 mod accumulators;
+mod agenda;
 mod assign;
 mod atoms;
 mod budget;
@@ -12,16 +13,18 @@ mod halves;
 mod liveness;
 mod parking;
 mod schedule;
+mod survey;
 mod units;
 
 use gcn_isa::{Convention, RegFile, Target};
 use gcn_mir::{Function, Phase, Result};
 
-use crate::atoms::{Atoms, Pool};
+use crate::atoms::Pool;
 use crate::budget::Budget;
 pub use crate::halves::narrow_values;
 use crate::liveness::Liveness;
 pub use crate::schedule::schedule;
+use crate::survey::{Purpose, survey};
 use crate::units::Units;
 
 /// Replaces every value with a register, and every phi with copies on its edges.
@@ -34,16 +37,12 @@ pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -
     let [parked_sgprs, parked_vgprs] = parking::park(func, target);
     let agprs = budget.allocatable_agprs();
     if agprs.count() >= Budget::LEAST_AGPRS && accumulators::has_sums(func) {
-        let atoms = Atoms::new(func, target);
-        if assign::is_crowded(func, &atoms, &Liveness::new(func, &atoms), budget.allocatable_vgprs(0)) {
+        let (atoms, agenda) = survey(func, target, Purpose::Estimate);
+        if assign::is_crowded(func, &atoms, &Liveness::new(func, &atoms, agenda), budget.allocatable_vgprs(0)) {
             accumulators::move_sums(func, &atoms, agprs.count());
         }
     }
     let before = is_checked.then(|| func.clone());
-    let mut atoms = Atoms::new(func, target);
-    let liveness = Liveness::new(func, &atoms);
-    let mut webs = assign::Webs::new(&atoms);
-
     // Inline assembly is assigned among the other VGPRs, where it cannot move whole-wave values aside.
     let mut named = Units::default();
     for reg in func.named_by_assembly().filter(|reg| reg.file() == RegFile::Vector) {
@@ -51,14 +50,16 @@ pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -
     }
 
     let (aim, is_kernel) = (func.resources.vgprs, func.attributes.is_kernel);
+    let (mut atoms, agenda) = survey(func, target, Purpose::Assignment);
+    let liveness = Liveness::new(func, &atoms, agenda);
+    let mut assigner = assign::Assigner::new(func, target, &mut atoms, &liveness);
     let mut assign = |pool: Pool, allocatable, first_slot, aim: u16| {
         let within_aim = match aim {
             _ if !is_kernel => Units::of_registers(pool.file(), |reg| !Convention::is_preserved(reg)),
             0 => allocatable,
             _ => Units::below(2 * aim),
         };
-        let share = assign::Share { pool, allocatable, within_aim, first_slot };
-        assign::assign_pool(func, target, &mut atoms, &mut webs, &liveness, share)
+        assigner.assign_pool(assign::Share { pool, allocatable, within_aim, first_slot })
     };
     let scalar = assign(Pool::Scalar, budget.allocatable_sgprs(), parked_sgprs, 0)?;
     let vgprs = budget.allocatable_vgprs(scalar.slots);

@@ -3,54 +3,17 @@
 //! Every use outside the defining block is followed back to the definition, so the work is the size of the answer. A
 //! phi reads its sources at the ends of the predecessors, and its result is not live into its block.
 
-use gcn_isa::Opcode;
 use gcn_mir::{Block, Function, Graph, Rows};
 
-use crate::atoms::{Atom, AtomData, Atoms, Pool, is_renaming};
+use crate::agenda::Agenda;
+use crate::atoms::{Atom, AtomData, Atoms, Pool};
 
 pub struct Liveness {
+    pub agenda: Agenda,
     /// A row for each block and pool.
     pub live_in: Rows<Atom>,
     /// The index of each block among the predecessors of its only successor, on the lanes' graph and on the wave's.
     pred_indices: Vec<[u32; 2]>,
-}
-
-/// The blocks that use each atom from afar.
-struct FarUses {
-    /// Where each atom's list starts in `links`. Place zero ends a list.
-    heads: Vec<u32>,
-    links: Vec<(Block, u32)>,
-}
-
-impl FarUses {
-    fn new(func: &Function, atoms: &Atoms) -> Self {
-        let (mut heads, mut links) = (vec![0u32; atoms.data.len()], Vec::with_capacity(atoms.data.len()));
-        links.push((Block::ENTRY, 0));
-        let mut note = |value, user: Block| {
-            for &atom in atoms.of(value) {
-                if user != atoms.data[atom.index()].block {
-                    let head = &mut heads[atom.index()];
-                    if *head == 0 || links[*head as usize].0 != user {
-                        links.push((user, std::mem::replace(head, links.len() as u32)));
-                    }
-                }
-            }
-        };
-        for block in func.blocks().skip(1) {
-            for &inst in &func[block].insts {
-                match func.opcode(inst) {
-                    Opcode::PHI => {
-                        let preds = &func.edges(atoms.pool_of(func.result(inst)).graph(), block).preds;
-                        let sources = func.uses(inst).iter().zip(preds);
-                        sources.for_each(|(source, &pred)| _ = source.as_value().map(|value| note(value, pred)));
-                    }
-                    opcode if is_renaming(opcode) => {}
-                    _ => func.args(inst).for_each(|value| note(value, block)),
-                }
-            }
-        }
-        Self { heads, links }
-    }
 }
 
 /// A block on the way back from uses to a definition, on one graph.
@@ -78,7 +41,7 @@ fn follow(func: &Function, atom: Atom, pool: Pool, steps: &mut [Step], pending: 
 }
 
 impl Liveness {
-    pub fn new(func: &Function, atoms: &Atoms) -> Self {
+    pub fn new(func: &Function, atoms: &Atoms, mut agenda: Agenda) -> Self {
         let mut pred_indices = vec![[0; 2]; func.block_count()];
         let mut steps = [Graph::Lanes, Graph::Wave].map(|graph| {
             let step = |block| {
@@ -90,14 +53,19 @@ impl Liveness {
             func.blocks().map(step).collect::<Vec<_>>()
         });
 
-        let FarUses { heads, links } = FarUses::new(func, atoms);
-        let (mut rows, mut runs) = (Vec::with_capacity(16 * links.len()), Vec::with_capacity(links.len()));
+        // Each far use gives up its atom for one more than the place of the last one before it of the same atom.
+        let (mut links, mut heads) = (std::mem::take(&mut agenda.far_uses), vec![0u32; atoms.data.len()]);
+        for (place, (atom, _)) in (1..).zip(&mut links) {
+            atom.0 = std::mem::replace(&mut heads[atom.index()], place);
+        }
+        let (mut rows, mut runs) = (Vec::with_capacity(8 * links.len()), Vec::with_capacity(links.len()));
         let mut pending = Vec::new();
         for (atom, mut link) in (0..).map(Atom).zip(heads).filter(|&(_, head)| head != 0) {
             let AtomData { pool, block: home, .. } = atoms.data[atom.index()];
             while link != 0 {
-                pending.push(links[link as usize].0);
-                link = links[link as usize].1;
+                let (earlier, user) = links[link as usize - 1];
+                pending.push(user);
+                link = earlier.0;
             }
             let (steps, start) = (&mut steps[pool.graph() as usize], rows.len());
             steps[home.index()].last_seen = atom;
@@ -107,7 +75,7 @@ impl Liveness {
         let pairs = runs
             .iter()
             .flat_map(|&(atom, start, end)| rows[start as usize..end as usize].iter().map(move |&row| (row, atom)));
-        Self { live_in: Rows::new(Pool::ALL.len() * func.block_count(), pairs), pred_indices }
+        Self { live_in: Rows::new(Pool::ALL.len() * func.block_count(), pairs), pred_indices, agenda }
     }
 
     #[inline]
@@ -130,8 +98,8 @@ impl Liveness {
     pub fn at_end(&self, func: &Function, atoms: &Atoms, block: Block, pool: Pool, mut visit: impl FnMut(Atom)) {
         for &succ in &func.edges(pool.graph(), block).succs {
             self.at_start(succ, pool).iter().copied().for_each(&mut visit);
-            for &phi in func.phis(succ).iter().filter(|&&phi| atoms.pool_of(func.result(phi)) == pool) {
-                if let Some(source) = func.uses(phi)[self.phi_index(block, pool)].as_value() {
+            for phi in self.agenda.phis(succ, pool) {
+                if let Some(source) = func.uses(phi.inst)[self.phi_index(block, pool)].as_value() {
                     atoms.of(source).iter().copied().for_each(&mut visit);
                 }
             }

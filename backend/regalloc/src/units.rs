@@ -63,11 +63,16 @@ impl Units {
         for_each_piece(run, |word, bits| self.0[word] &= !bits);
     }
 
-    /// Inserts or removes a half, or an aligned word.
+    /// Inserts a half, or an aligned word.
     #[inline(always)]
-    pub fn set_atom(&mut self, unit: u16, size: u16, is_in: bool) {
-        let (word, bits) = (&mut self.0[usize::from(unit / 64) % WORDS], u64::from(2 * size - 1) << (unit % 64));
-        *word = if is_in { *word | bits } else { *word & !bits };
+    pub fn insert_atom(&mut self, unit: u16, size: u16) {
+        self.0[usize::from(unit / 64) % WORDS] |= u64::from(2 * size - 1) << (unit % 64);
+    }
+
+    /// Removes one if it `is_out`, without a branch.
+    #[inline(always)]
+    pub fn remove_atom_if(&mut self, is_out: bool, unit: u16, size: u16) {
+        self.0[usize::from(unit / 64) % WORDS] &= !(u64::from((2 * size - 1) * u16::from(is_out)) << (unit % 64));
     }
 
     #[inline]
@@ -105,6 +110,21 @@ impl Units {
     pub fn last_run(&self, length: u16, alignment: u16) -> Option<u16> {
         let starts = (0..=(2 * self.registers()).checked_sub(length)?).step_by(alignment.into());
         starts.rev().find(|&start| self.has_all(start..start + length))
+    }
+
+    /// The start of a 32-bit register that none of `taken` touches: `near` if that will do, or else the first.
+    #[inline(always)]
+    pub fn spare_word(&self, taken: [&Self; 4], near: Option<u16>) -> Option<u16> {
+        let starts = |word: usize| {
+            let spare = taken.iter().fold(self.0[word], |spare, taken| spare & !taken.0[word]);
+            spare & spare >> 1 & (u64::MAX / 3)
+        };
+        near.filter(|&unit| starts(usize::from(unit / 64) % WORDS) >> (unit % 64) & 1 != 0).or_else(|| {
+            (0..WORDS)
+                .map(|word| (word, starts(word)))
+                .find(|&(_, starts)| starts != 0)
+                .map(|(word, starts)| 64 * word as u16 + starts.trailing_zeros() as u16)
+        })
     }
 }
 

@@ -55,6 +55,8 @@ pub struct Frame {
     is_kernel: bool,
     wave_size: u32,
     touched: RegisterSet,
+    /// Whether that includes what the code names. Most kernels never ask for a register, and are not searched.
+    has_seen_code: bool,
     /// What the function writes, and which VGPRs of that in inactive lanes too.
     pub written: RegisterSet,
     pub written_whole: RegisterSet,
@@ -70,9 +72,8 @@ impl Frame {
     pub fn new(func: &Function, target: Target) -> Self {
         let (mut resources, is_kernel) = (func.resources, func.attributes.is_kernel);
         let [mut touched, mut written, mut written_whole] = [RegisterSet::default(); 3];
-        for inst in func.all_insts() {
-            func.operands(inst).iter().filter_map(|operand| operand.as_reg()).for_each(|reg| touched.insert(reg));
-            if !is_kernel && func.opcode(inst) != gcn_isa::Opcode::LIVE_IN {
+        for inst in (!is_kernel).then(|| func.all_insts()).into_iter().flatten() {
+            if func.opcode(inst) != gcn_isa::Opcode::LIVE_IN {
                 let set =
                     if func[inst].flags.contains(InstFlags::WHOLE_WAVE) { &mut written_whole } else { &mut written };
                 func.defs(inst).iter().filter_map(|operand| operand.as_reg()).for_each(|reg| set.insert(reg));
@@ -97,6 +98,7 @@ impl Frame {
             resources,
             is_kernel,
             touched,
+            has_seen_code: false,
             written,
             written_whole,
             first_agpr,
@@ -105,8 +107,17 @@ impl Frame {
         }
     }
 
+    /// Must come before a register is claimed, while the blocks list all instructions.
+    pub fn see_code(&mut self, func: &Function) {
+        if !std::mem::replace(&mut self.has_seen_code, true) {
+            let operands = func.all_insts().flat_map(|inst| func.operands(inst));
+            operands.filter_map(|operand| operand.as_reg()).for_each(|reg| self.touched.insert(reg));
+        }
+    }
+
     /// The lowest unused register that will do. Assignment has left enough of each kind within the budget.
     fn claim(&mut self, file: RegFile, dwords: u16, will_do: impl Fn(Reg) -> bool) -> Reg {
+        debug_assert!(self.has_seen_code);
         let mut candidates = (0..RegFile::UNITS / 2).step_by(dwords.into()).map(|index| Reg::new(file, index, dwords));
         let is_unused = |reg: Reg| (0..dwords).all(|word| !self.touched.contains(reg.part(2 * word, 2)));
         // MIR that was written by hand may have left none. The encoder then refuses the register.

@@ -46,7 +46,7 @@ impl Lowering<'_> {
                 self.access_half(opcode, slot, to.1, from.0);
             }
             (Operand::Slot(..), _) => {
-                let temporary = Half(self.frame.temporary(RegFile::Vector, Temporary::Transit).into(), false);
+                let temporary = Half(self.full_frame().temporary(RegFile::Vector, Temporary::Transit).into(), false);
                 self.transfer_half(temporary, from);
                 self.transfer_half(to, temporary);
             }
@@ -60,7 +60,7 @@ impl Lowering<'_> {
 
     /// A processor whose halves are registers has no AGPRs, and has scratch instructions.
     fn access_half(&mut self, opcode: Opcode, slot: u32, is_upper: bool, reg: Operand) {
-        if let SlotHome::Scratch(offset) = self.frame.home(RegFile::Vector, slot) {
+        if let SlotHome::Scratch(offset) = self.full_frame().home(RegFile::Vector, slot) {
             self.access_frame(opcode, offset + 2 * i32::from(is_upper), reg);
         }
     }

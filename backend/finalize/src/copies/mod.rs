@@ -28,6 +28,9 @@ pub fn lower_copies(func: &mut Function, symbols: &Symbols, target: Target) -> R
         func,
         target,
     };
+    if !lowering.func.attributes.is_kernel {
+        lowering.full_frame();
+    }
     for block in lowering.func.blocks() {
         for place in 0..lowering.func[block].insts.len() {
             lowering.lower(lowering.func[block].insts[place], symbols)?;
@@ -36,6 +39,7 @@ pub fn lower_copies(func: &mut Function, symbols: &Symbols, target: Target) -> R
     }
     lowering.add_entry_and_exit()?;
     if lowering.has_whole_wave {
+        lowering.full_frame();
         lowering.func.blocks().for_each(|block| lowering.widen_exec(block));
     }
     lowering.func.resources = lowering.frame.resources;
@@ -56,6 +60,12 @@ struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
+    /// The frame, ready to hand out registers.
+    fn full_frame(&mut self) -> &mut Frame {
+        self.frame.see_code(self.func);
+        &mut self.frame
+    }
+
     fn lower(&mut self, inst: Inst, symbols: &Symbols) -> Result<()> {
         let Head { opcode, source, flags, .. } = self.func[inst];
         (self.source, self.flags) = (source, flags & InstFlags::WHOLE_WAVE);

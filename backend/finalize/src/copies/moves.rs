@@ -138,7 +138,7 @@ impl Lowering<'_> {
             }
             return;
         }
-        let saved = Place { word: self.frame.temporary(file_of(first.word), Temporary::Cycle).into(), ..first };
+        let saved = Place { word: self.full_frame().temporary(file_of(first.word), Temporary::Cycle).into(), ..first };
         self.fill(saved, first);
         cycle.array_windows().for_each(|&[to, from]| self.fill(to, from));
         self.fill(last, saved);
@@ -162,7 +162,7 @@ impl Lowering<'_> {
                 self.spill(file, slot, to, true)
             }
             (Operand::Slot(file, _), _) | (_, Operand::Slot(file, _)) => {
-                let temporary = self.frame.temporary(file, Temporary::Transit).into();
+                let temporary = self.full_frame().temporary(file, Temporary::Transit).into();
                 self.transfer(temporary, from);
                 self.transfer(to, temporary);
             }
@@ -170,7 +170,7 @@ impl Lowering<'_> {
             _ if file_of(to) == RegFile::Accumulator
                 && from.as_imm().is_some_and(|bits| !is_inline_constant(self.target, Type::I32, bits)) =>
             {
-                let temporary = self.frame.temporary(RegFile::Vector, Temporary::Transit).into();
+                let temporary = self.full_frame().temporary(RegFile::Vector, Temporary::Transit).into();
                 self.transfer(temporary, from);
                 self.transfer(to, temporary);
             }
@@ -191,7 +191,7 @@ impl Lowering<'_> {
 
     /// Moves a word between a register and a slot of its file.
     fn spill(&mut self, file: RegFile, slot: u32, reg: Operand, is_reload: bool) {
-        match self.frame.home(file, slot) {
+        match self.full_frame().home(file, slot) {
             SlotHome::Lane(vgpr, lane) if is_reload => {
                 _ = self.push(Opcode::V_READLANE_B32, &[reg, vgpr.into(), Operand::imm(lane)])
             }
@@ -216,7 +216,7 @@ impl Lowering<'_> {
         let (resource, processor) = (self.target.convention().scratch_resource(), self.target.processor());
         let mut vector = Operand::Off;
         if !(if resource.is_some() { &processor.buffer_offset } else { &processor.global_offset }).contains(&offset) {
-            vector = self.frame.temporary(RegFile::Vector, Temporary::Extra).into();
+            vector = self.full_frame().temporary(RegFile::Vector, Temporary::Extra).into();
             self.transfer(vector, Operand::imm(std::mem::take(&mut offset) as u32));
         }
         let offset = Operand::Modifier(Modifier::Offset, offset);

@@ -146,7 +146,8 @@ impl Walk<'_> {
                 self.insert(Repair::SelfMove(Opcode::S_MOV_B64, Reg::VCC), packet.position, open, changes);
             }
 
-            let mut needs = self.pairs.needs(&open.pairs, packet);
+            let is_ignored = self.pairs.ignores(&open.pairs, packet);
+            let mut needs = if is_ignored { Default::default() } else { self.pairs.needs(&open.pairs, packet) };
             needs.writes |= std::mem::take(&mut owed);
             if self.has_scalar_forwarding {
                 needs.writes |= open.scalars.needed_before(func, packet);
@@ -168,7 +169,9 @@ impl Walk<'_> {
                 }
                 _ => {}
             }
-            self.pairs.issue(&mut open.pairs, packet, ticks);
+            if !is_ignored {
+                self.pairs.issue(&mut open.pairs, packet, ticks);
+            }
             if self.has_scalar_forwarding {
                 open.scalars.issue(func, packet, role.groups);
             } else if self.has_mask_overwrite {

@@ -133,6 +133,13 @@ impl<'a> PairRules<'a> {
         self.rules.is_empty()
     }
 
+    /// Whether a packet has nothing to do with the rules, as none is open and it opens none. The rest can then be skipped.
+    #[inline]
+    pub fn ignores(&self, open: &OpenPairs, packet: Packet<'_>) -> bool {
+        open.0.is_empty()
+            && !packet.insts.iter().any(|&inst| self.rules.may_open(self.target.role(self.func.opcode(inst))))
+    }
+
     /// What a packet needs before it. Must be asked before the packet is issued.
     #[inline]
     pub fn needs(&mut self, open: &OpenPairs, packet: Packet<'_>) -> Needs {

@@ -12,7 +12,7 @@ use super::Encoded;
 const BRANCH_REACH: usize = 1 << 17;
 
 pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Result<Encoded> {
-    let mut builder = CodeBuilder::with_capacity(target, func.blocks().map(|block| func[block].insts.len()).sum());
+    let mut builder = CodeBuilder::with_capacity(target, func.listed_inst_count());
     let (mut uses_vcc, mut named) = (false, Vec::new());
     if func.resources.preloaded_words > 0 {
         load_preloaded_words(&mut builder, func, target).map_err(|cause| Error::invalid(func.source, cause))?;
@@ -151,7 +151,15 @@ fn convert(func: &Function, inst: Inst) -> mc::Inst {
 
 #[inline(never)]
 fn fill(machine: &mut mc::Inst, func: &Function, inst: Inst) {
-    for (index, &operand) in func.operands(inst).iter().enumerate() {
+    let (operands, slots) = (func.operands(inst), &mut machine.operands[..]);
+    let mut done = 0;
+    while let (Some(&Operand::Reg { reg, mods }), Some(slot)) = (operands.get(done), slots.get_mut(done))
+        && reg.unit_count() <= 4
+    {
+        *slot = mc::Operand::reg(reg).with(mods);
+        done += 1;
+    }
+    for (index, &operand) in operands.iter().enumerate().skip(done) {
         let kind = match operand {
             Operand::Reg { reg, .. } if reg.dwords() > 2 && is_indexed_move(machine.opcode) => {
                 mc::OperandKind::Reg(reg.part(0, 2))

@@ -1,10 +1,13 @@
 //! Pure operations: element by element, in the types that the hardware computes in.
 
 use gcn_isa::{Opcode, Operator, Type, Unit};
-use gcn_mir::{Head, Inst, InstFlags, Result, Value};
+use gcn_mir::{Error, Head, Inst, InstFlags, Result, Value};
 
 use super::pieces::{container, pieces_per_element};
 use super::{Legalizer, Values};
+
+/// The most sources of an operation that works element by element.
+const MOST_SOURCES: usize = 8;
 
 /// What the bits above a narrow integer must be.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -12,6 +15,10 @@ pub enum Extension {
     Any,
     Zeros,
     Sign,
+}
+
+fn is_comparison(opcode: Opcode) -> bool {
+    opcode.operands()[0].ty == Type::I1
 }
 
 fn extension_of_sources(opcode: Opcode) -> Extension {
@@ -161,11 +168,29 @@ impl Legalizer<'_> {
     /// One element of an operation. `head.ty` and `result` are scalars.
     fn scalar(&mut self, head: Head, result: Type, inst: Inst, lane: usize) -> Result<Value> {
         let Head { opcode, ty, mut flags, .. } = head;
-        let mut args = Values::new();
-        for arg in self.old.args(inst) {
-            args.push(self.element(arg, lane)?);
+        if flags.contains(InstFlags::DISJOINT) {
+            flags |= InstFlags::NUW | InstFlags::NSW;
         }
-        let args = &mut args[..];
+        let is_word = |ty: Type| matches!(ty, Type::I32 | Type::F32);
+        let (mut args, sources) = ([Value::at(0); MOST_SOURCES], self.old.uses(inst));
+        let args =
+            args.get_mut(..sources.len()).ok_or_else(|| Error::invalid(head.source, "this has too many sources"))?;
+        let mut are_words = is_word(ty);
+        for (index, arg) in args.iter_mut().enumerate() {
+            let old = self.old.arg(inst, index);
+            are_words &= is_word(self.old.ty(old).scalar());
+            *arg = self.element(old, lane)?;
+        }
+        if are_words && (is_word(result) || result == Type::I1 && is_comparison(opcode)) {
+            return Ok(self.out.op_with(opcode, ty, result, args, flags));
+        }
+        self.converted_scalar(Head { flags, ..head }, result, inst, args)
+    }
+
+    /// The same where some operand is not a word. It has the elements of its sources.
+    #[inline(never)]
+    fn converted_scalar(&mut self, head: Head, result: Type, inst: Inst, args: &mut [Value]) -> Result<Value> {
+        let Head { opcode, ty, mut flags, .. } = head;
         let is_logic = matches!(opcode, Opcode::G_AND | Opcode::G_OR | Opcode::G_XOR);
         if ty == Type::I1 && is_logic {
             return Ok(self.out.op(opcode, ty, args));
@@ -191,11 +216,8 @@ impl Legalizer<'_> {
         }
 
         let widened = |ty: Type| if ty == Type::I1 { Type::I32 } else { container(ty) };
-        let is_comparison = opcode.operands()[0].ty == Type::I1;
+        let is_comparison = is_comparison(opcode);
         let (working, holder) = (widened(ty), if is_comparison { Type::I1 } else { widened(result) });
-        if flags.contains(InstFlags::DISJOINT) {
-            flags |= InstFlags::NUW | InstFlags::NSW;
-        }
         if working != ty {
             flags -= InstFlags::NUW | InstFlags::NSW | InstFlags::DISJOINT;
         }
@@ -288,5 +310,20 @@ impl Legalizer<'_> {
             }
             _ => return None,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use gcn_isa::Flags;
+
+    use super::*;
+
+    #[test]
+    fn every_pure_operation_has_room_for_its_sources() {
+        let others = Flags::WHOLE | Flags::MAY_LOAD | Flags::MAY_STORE | Flags::PER_WORD | Flags::EXPANDED;
+        for opcode in Opcode::all().filter(|opcode| opcode.flags() & (Flags::GENERIC | others) == Flags::GENERIC) {
+            assert!(opcode.operands().len() - opcode.def_count() <= MOST_SOURCES, "{opcode}");
+        }
     }
 }

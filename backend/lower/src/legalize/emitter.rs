@@ -84,7 +84,7 @@ impl<'a> Emitter<'a> {
     /// The value, or zero if it is undefined.
     #[inline]
     pub fn defined(&mut self, value: Value) -> Value {
-        if self.func.def(value) == ValueDef::Undef { self.func.constant(self.func.ty(value), 0) } else { value }
+        if self.func.is_undef(value) { self.func.constant(self.func.ty(value), 0) } else { value }
     }
 
     #[inline]
@@ -95,11 +95,12 @@ impl<'a> Emitter<'a> {
     }
 
     /// Notes that a word lacks some bits wherever it is used. Gives the word, or zero if that is all that it can be.
-    #[inline]
+    #[inline(always)]
     pub fn assume_zeros(&mut self, word: Value, zeros: u32) -> Value {
-        if zeros == 0 || self.func.ty(word) == Type::I1 {
-            return word;
-        }
+        if zeros == 0 || self.func.ty(word) == Type::I1 { word } else { self.add_zeros(word, zeros) }
+    }
+
+    fn add_zeros(&mut self, word: Value, zeros: u32) -> Value {
         if self.zeros.len() <= word.index() {
             self.zeros.resize(2 * word.index() + 1, 0);
         }
@@ -198,13 +199,13 @@ impl<'a> Emitter<'a> {
     pub fn op_with(&mut self, opcode: Opcode, ty: Type, result: Type, args: &[Value], flags: InstFlags) -> Value {
         let operator = Operator { opcode, ty, result };
         // How many of the first sources are constants.
-        let mut constants = 0;
+        let (mut constants, mut has_undef) = (0, false);
         for (index, &arg) in args.iter().enumerate() {
-            match self.func.def(arg) {
-                ValueDef::Undef => return self.op_on_zeros(operator, args, flags),
-                ValueDef::Constant(_) if constants == index => constants += 1,
-                _ => {}
-            }
+            has_undef |= self.func.is_undef(arg);
+            constants += usize::from(self.func.constant_bits(arg).is_some() & (constants == index));
+        }
+        if has_undef {
+            return self.op_on_zeros(operator, args, flags);
         }
         if constants == args.len()
             && let Some(value) = self.fold(operator, args)

@@ -29,17 +29,21 @@ fn below(count: u32) -> u32 {
 }
 
 /// `ty` is the type that the operation works in, and `source` tells of each source by its index.
-#[inline]
+#[inline(always)]
 pub fn zeros(opcode: Opcode, ty: Type, source: impl Fn(usize) -> Known) -> u32 {
     match opcode {
         // Nothing is promised of a `G_LOAD`, since a narrow one may become part of a wider one.
-        Opcode::G_BUFFER_LOAD => return !below(ty.bits()),
-        Opcode::G_PACK => return source(0).zeros & 0xffff | source(1).zeros << 16,
-        _ if ty != Type::I32 => return 0,
-        _ => {}
+        Opcode::G_BUFFER_LOAD => !below(ty.bits()),
+        _ if ty == Type::I32 || opcode == Opcode::G_PACK => zeros_of_word(opcode, source),
+        _ => 0,
     }
+}
+
+#[inline(never)]
+fn zeros_of_word(opcode: Opcode, source: impl Fn(usize) -> Known) -> u32 {
     let (a, b) = (|| source(0), || source(1));
     match opcode {
+        Opcode::G_PACK => a().zeros & 0xffff | b().zeros << 16,
         Opcode::G_AND => a().zeros | b().zeros,
         Opcode::G_OR | Opcode::G_XOR | Opcode::G_UMAX => a().zeros & b().zeros,
         Opcode::G_SELECT => b().zeros & source(2).zeros,
@@ -59,11 +63,15 @@ pub fn zeros(opcode: Opcode, ty: Type, source: impl Fn(usize) -> Known) -> u32 {
 }
 
 /// What an operation can be seen not to do: wrap, or lose bits as a 24-bit multiplication.
-#[inline]
+#[inline(always)]
 pub fn flags(opcode: Opcode, ty: Type, source: impl Fn(usize) -> Known) -> InstFlags {
+    if ty == Type::I32 { flags_of_word(opcode, source) } else { InstFlags::empty() }
+}
+
+#[inline(never)]
+fn flags_of_word(opcode: Opcode, source: impl Fn(usize) -> Known) -> InstFlags {
     let mut flags = InstFlags::empty();
     let most = match opcode {
-        _ if ty != Type::I32 => return flags,
         Opcode::G_ADD if source(0).zeros | source(1).zeros == u32::MAX => return InstFlags::NUW | InstFlags::NSW,
         Opcode::G_ADD => source(0).most() + source(1).most(),
         Opcode::G_SHL if let Some(amount @ ..32) = source(1).constant => source(0).most() << amount,

@@ -147,8 +147,12 @@ impl Writer {
         // The sizes of some registers depend on the modifiers, but a fault in an operand tells more.
         let modifiers =
             if inst.modifiers.present | layout.defaulted != 0 { self.modifiers(inst, layout) } else { Ok(()) };
-        for (index, slot) in layout.slots().enumerate() {
-            self.operand(inst, layout, slot, inst.operands[index]).map_err(|problem| Fault::operand(index, problem))?;
+        for (index, (shortcut, operand)) in layout.shortcuts().iter().zip(&*inst.operands).enumerate() {
+            let plain = operand.as_reg().filter(|_| operand.mods.is_empty());
+            if !plain.is_some_and(|reg| shortcut.write(self.target, reg, &mut self.words)) {
+                self.operand(inst, layout, layout.slot(index), *operand)
+                    .map_err(|problem| Fault::operand(index, problem))?;
+            }
         }
         modifiers?;
         let changed = (0..4).fold(0, |changed, at| changed | (self.words[at] ^ layout.base[at]) & layout.mask[at]);
@@ -189,7 +193,7 @@ impl Writer {
         Ok(())
     }
 
-    #[inline]
+    #[inline(never)]
     fn operand(&mut self, inst: &Inst, layout: &Layout, slot: &Slot, operand: Operand) -> Result<(), Problem> {
         let mut mods = operand.mods - SourceMods::LITERAL;
         match (slot.codec, operand.kind) {

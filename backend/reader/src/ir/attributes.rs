@@ -80,7 +80,7 @@ pub fn denormals(results: &[u8], sources: Option<&[u8]>) -> Result<Denormals> {
 }
 
 /// The attributes of a function, gathered one by one.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FunctionAttributes {
     attributes: Attributes,
     /// The denormal mode of all types, and that of `float` if it differs.
@@ -160,6 +160,11 @@ impl FunctionAttributes {
             _ => attributes.unused_inputs |= Inputs::from_attribute(key).unwrap_or_default(),
         }
         Ok(())
+    }
+
+    /// How much text they hold.
+    pub fn text_bytes(&self) -> usize {
+        self.attributes.cpu.len() + self.attributes.features.len()
     }
 
     pub(super) fn finish(self) -> Attributes {

@@ -116,6 +116,24 @@ impl Parser<'_> {
         }
     }
 
+    /// Takes the attributes before a body. They are often one group, which the function before had too.
+    pub(super) fn attributes_of_definition(&mut self) -> Result<FunctionAttributes> {
+        let mut ahead = self.cursor;
+        let group = match (ahead.peek() == b'#').then(|| ahead.name(1)) {
+            Some(Ok(Name::Number(number))) if matches!(ahead.peek(), b'!' | b'{') => Some(number),
+            _ => None,
+        };
+        if let Some((_, attributes)) = self.last_group.as_ref().filter(|last| Some(last.0) == group) {
+            self.cursor = ahead;
+            self.ir.budget.spend(attributes.text_bytes() / 8)?;
+            return Ok(attributes.clone());
+        }
+        let mut attributes = FunctionAttributes::default();
+        self.function_attributes(Place::Enclosed, Some(&mut attributes))?;
+        self.last_group = group.map(|number| (number, attributes.clone()));
+        Ok(attributes)
+    }
+
     fn is_at_next_statement(&self) -> bool {
         let word = self.cursor.word();
         self.cursor.starts_line() || keywords::mnemonic(word).is_some() || matches!(word, b"declare" | b"define")

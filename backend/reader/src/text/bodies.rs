@@ -4,6 +4,7 @@ use gcn_mir::{Result, Workers};
 
 use super::function::Definition;
 use super::names::Locals;
+use super::types::RecentType;
 use super::{Parser, Spare};
 
 /// Fewer bytes are not worth a copy of the declarations.
@@ -48,6 +49,9 @@ impl<'a> Parser<'a> {
             effects: self.effects.clone(),
             locals: Locals::new(0),
             long_flags: Default::default(),
+            recent_types: [RecentType::NONE; _],
+            call_heads: Default::default(),
+            last_group: None,
             spare: Spare::default(),
         }
     }

@@ -1,25 +1,59 @@
 //! The syntax of calls.
 
-use gcn_mir::{MemoryFlags, Result};
+use gcn_isa::Opcode;
+use gcn_mir::{InstFlags, MemoryFlags, Result};
 
 use super::Parser;
 use super::attributes::Place;
-use crate::ir::{Call, Callee, Obstacle, TypeId, Typed};
+use crate::ir::{Call, Callee, Convention, GlobalId, Obstacle, TypeId, Typed};
+
+/// The longest head that is remembered.
+const LONGEST_HEAD: usize = 192;
+
+/// What stands between `call` and the arguments, but for a callee that is not a global.
+#[derive(Clone)]
+pub struct Head {
+    flags: InstFlags,
+    convention: Convention,
+    result_extension: Option<Opcode>,
+    pointer: TypeId,
+    result: TypeId,
+    obstacle: Option<Obstacle>,
+    global: Option<GlobalId>,
+}
 
 impl Parser<'_> {
-    /// Takes what follows `call`.
-    pub(super) fn call(&mut self, tail: MemoryFlags) -> Result<Typed> {
-        let (mut obstacle, mut name) = (None, None);
+    /// Most calls start just as an earlier one did.
+    fn call_head(&mut self) -> Result<Head> {
+        let (start, rest) = (self.cursor.position(), self.cursor.rest());
+        let near = &rest[..rest.len().min(LONGEST_HEAD)];
+        let length = memchr::memchr(b'@', near).and_then(|name| Some(name + memchr::memchr(b'(', &near[name..])?));
+        if let Some((length, head)) = length.and_then(|length| Some((length, self.call_heads.get(&near[..length])?))) {
+            self.cursor.jump(start + length);
+            return Ok(head.clone());
+        }
         let (flags, convention) = (self.flags(), self.convention()?);
         let result_extension = self.value_attributes()?.extension;
-        let (pointer, mut result) = (self.pointer_in_space()?, self.ty()?);
+        let (pointer, mut result, mut obstacle) = (self.pointer_in_space()?, self.ty()?, None);
         if let Some(signature) = self.ir.types.signature(result) {
             obstacle = signature.is_variadic.then_some(Obstacle::Variadic);
             result = signature.result;
         }
+        let global = (self.cursor.peek() == b'@').then(|| self.global()).transpose()?;
+        let head = Head { flags, convention, result_extension, pointer, result, obstacle, global };
+        if global.is_some() && length == Some(self.cursor.position() - start) {
+            self.call_heads.insert(self.cursor.since(start), head.clone());
+        }
+        Ok(head)
+    }
+
+    /// Takes what follows `call`.
+    pub(super) fn call(&mut self, tail: MemoryFlags) -> Result<Typed> {
+        let Head { flags, convention, result_extension, pointer, result, mut obstacle, global } = self.call_head()?;
+        let mut name = None;
         let statement;
-        let callee = match self.cursor.peek() {
-            b'@' => Callee::Global(self.global()?),
+        let callee = match global {
+            Some(global) => Callee::Global(global),
             _ if self.cursor.eat_word("asm") => {
                 while ["sideeffect", "alignstack", "inteldialect", "unwind"].iter().any(|it| self.cursor.eat_word(it)) {
                 }

@@ -92,6 +92,11 @@ impl<'a> Cursor<'a> {
         self.text.get(self.at..).unwrap_or_default()
     }
 
+    /// The text from an earlier offset to here.
+    pub fn since(&self, start: usize) -> &'a [u8] {
+        &self.text[start..self.at]
+    }
+
     /// Passes over a token of this length, and the space after it.
     #[inline(always)]
     pub fn advance(&mut self, length: usize) {
@@ -146,19 +151,42 @@ impl<'a> Cursor<'a> {
         let mut depth = 1u32;
         while depth > 0 {
             self.find(|byte| (byte == OPEN) | (byte == CLOSE) | (byte == b'"') | (byte == b';') | (byte == b'/'));
-            match self.peek() {
-                b'"' => drop(self.raw_string()?),
-                b';' => self.skip_blanks(),
-                b'/' if self.peek_at(1) == b'*' => self.skip_blanks(),
-                0 => return start.fail(format!("this `{}` is never closed", OPEN as char)),
-                byte => {
-                    depth = depth + u32::from(byte == OPEN) - u32::from(byte == CLOSE);
-                    self.at += 1;
-                }
-            }
+            depth = self.pass_within::<OPEN, CLOSE>(depth, start)?;
         }
         self.advance(0);
         Ok(())
+    }
+
+    /// The same for the braces of a function's body, where there is much between the bytes that matter.
+    pub fn skip_body(&mut self) -> Result<()> {
+        let start = *self;
+        self.expect(b'{')?;
+        let (mut depth, mut mark) = (1u32, 0);
+        while depth > 0 {
+            if mark <= self.at {
+                mark = memchr::memchr3(b'{', b'}', b'"', self.rest()).map_or(self.text.len(), |found| self.at + found);
+            }
+            self.at = memchr::memchr2(b';', b'/', &self.text[self.at..mark]).map_or(mark, |found| self.at + found);
+            depth = self.pass_within::<b'{', b'}'>(depth, start)?;
+        }
+        self.advance(0);
+        Ok(())
+    }
+
+    /// Passes over a string, a comment or a byte within the brackets at `start`, and gives their new depth.
+    #[inline(always)]
+    fn pass_within<const OPEN: u8, const CLOSE: u8>(&mut self, depth: u32, start: Self) -> Result<u32> {
+        match self.peek() {
+            b'"' => drop(self.raw_string()?),
+            b';' => self.skip_blanks(),
+            b'/' if self.peek_at(1) == b'*' => self.skip_blanks(),
+            0 => return start.fail(format!("this `{}` is never closed", OPEN as char)),
+            byte => {
+                self.at += 1;
+                return Ok(depth + u32::from(byte == OPEN) - u32::from(byte == CLOSE));
+            }
+        }
+        Ok(depth)
     }
 
     /// Passes over arguments in parentheses, if there are any.
@@ -245,10 +273,9 @@ impl<'a> Cursor<'a> {
     /// The digits from `distance` bytes ahead, if they end a word: their value, wrapping, and where they end.
     #[inline(always)]
     pub fn digits(&self, distance: usize) -> Option<(u64, usize)> {
-        let (mut value, mut end) = (0u64, distance);
-        while let digit @ 0..10 = self.peek_at(end).wrapping_sub(b'0') {
-            (value, end) = (value.wrapping_mul(10).wrapping_add(digit.into()), end + 1);
-        }
+        let ahead = self.text.get(self.at + distance..).unwrap_or_default();
+        let (value, count) = ahead.first_chunk().and_then(few_digits).unwrap_or_else(|| many_digits(ahead));
+        let end = distance + count;
         (end > distance && CLASSES[usize::from(self.peek_at(end))] != WORD).then_some((value, end))
     }
 
@@ -331,9 +358,30 @@ impl<'a> Cursor<'a> {
     }
 }
 
+/// The value and the count of the digits that some bytes start with, unless all are digits. It has no loop to mispredict.
+#[inline(always)]
+fn few_digits(bytes: &[u8; 8]) -> Option<(u64, usize)> {
+    let each = |byte: u8| u64::from_le_bytes([byte; 8]);
+    let digits = u64::from_le_bytes(*bytes) ^ each(b'0');
+    let others = (digits | digits.wrapping_add(each(0x80 - 10))) & each(0x80);
+    let count = std::num::NonZeroU64::new(others)?.trailing_zeros() / 8;
+    // With zeros in front there are eight. Neighbours are then joined: digits, pairs, and fours.
+    let digits = digits << (56 - 8 * count) << 8;
+    let pairs = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0x00ff_00ff_00ff_00ff;
+    let fours = pairs.wrapping_mul(100 << 16 | 1) >> 16 & 0x0000_ffff_0000_ffff;
+    Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32, count as usize))
+}
+
+/// The same for any text. The value wraps.
+#[cold]
+fn many_digits(text: &[u8]) -> (u64, usize) {
+    let digits = text.iter().take_while(|byte| byte.is_ascii_digit());
+    digits.fold((0, 0), |(value, count), digit| (value.wrapping_mul(10).wrapping_add((digit - b'0').into()), count + 1))
+}
+
 /// Replaces `\\` and `\XX` with the bytes that they stand for.
 pub fn unescape(mut written: &[u8]) -> Cow<'_, [u8]> {
-    if !written.contains(&b'\\') {
+    if memchr::memchr(b'\\', written).is_none() {
         return Cow::Borrowed(written);
     }
     let digit = |byte: u8| char::from(byte).to_digit(16);

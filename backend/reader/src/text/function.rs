@@ -4,12 +4,11 @@ use std::ops::Range;
 
 use gcn_mir::{Block, Error, Result};
 
-use super::attributes::Place;
 use super::cursor::{Name, unescape};
 use super::names::{Local, Locals};
 use super::{Parser, keywords};
 use crate::error::{invalid, place};
-use crate::ir::{FunctionAttributes, GlobalId, TypeId, Typed};
+use crate::ir::{GlobalId, TypeId, Typed};
 
 /// About how many bytes of text one MIR instruction takes at the least.
 const BYTES_PER_INSTRUCTION: usize = 32;
@@ -29,8 +28,7 @@ impl<'a> Parser<'a> {
     pub(super) fn function_body(&mut self, definition: &Definition<'a>) -> Result<()> {
         self.ir.set_source(definition.extent.start);
         self.cursor.jump(definition.attributes);
-        let mut attributes = FunctionAttributes::default();
-        self.function_attributes(Place::Enclosed, Some(&mut attributes))?;
+        let attributes = self.attributes_of_definition()?;
         let bytes = definition.extent.len();
         let arguments = self.ir.begin_function(definition.id, attributes, bytes / BYTES_PER_INSTRUCTION)?;
         self.function_attachments(true)?;

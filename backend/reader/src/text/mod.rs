@@ -23,9 +23,10 @@ use std::borrow::Cow;
 use gcn_mir::{Block, InstFlags, Module, Result, Workers};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Argument, ConstantId, Effect, GlobalId, InstructionNote, Translator, Typed};
+use crate::ir::{Argument, ConstantId, Effect, FunctionAttributes, GlobalId, InstructionNote, Translator, Typed};
 use cursor::Cursor;
 use names::{Locals, Numbered};
+use types::RecentType;
 
 struct Parser<'a> {
     cursor: Cursor<'a>,
@@ -42,6 +43,11 @@ struct Parser<'a> {
     effects: FxHashMap<(InstructionNote, usize), Effect>,
     /// The last long run of flags with its meaning. Fast maths repeats one on every instruction.
     long_flags: (&'a [u8], InstFlags),
+    recent_types: [RecentType; 16],
+    /// What the text between `call` and the arguments has meant, where it names the callee.
+    call_heads: FxHashMap<&'a [u8], calls::Head>,
+    /// The last group that was all of a function's attributes, with its meaning.
+    last_group: Option<(u32, FunctionAttributes)>,
     locals: Locals<'a>,
     spare: Spare,
 }
@@ -70,6 +76,9 @@ pub fn read(text: &[u8], workers: &Workers) -> Result<Module> {
         effects: FxHashMap::default(),
         locals: Locals::new(0),
         long_flags: Default::default(),
+        recent_types: [RecentType::NONE; _],
+        call_heads: Default::default(),
+        last_group: None,
         spare: Spare::default(),
     };
     let outcome = parser.declarations().and_then(|definitions| parser.bodies(&definitions, workers));

@@ -16,6 +16,21 @@ pub struct NamedType {
     early_use: Option<u32>,
 }
 
+/// A short type that has been read.
+#[derive(Clone, Copy)]
+pub struct RecentType {
+    /// Its text, in the bytes that `mask` has.
+    written: u128,
+    mask: u128,
+    length: u8,
+    ty: TypeId,
+}
+
+impl RecentType {
+    /// One that no text matches.
+    pub const NONE: Self = Self { written: 1, mask: 0, length: 0, ty: TypeId::VOID };
+}
+
 impl<'a> Parser<'a> {
     /// Takes a type.
     #[inline]
@@ -25,13 +40,50 @@ impl<'a> Parser<'a> {
             [b'i', b'3', b'2', b' ', b'%' | b'0'..=b'9', ..] => (TypeId::I32, 4),
             [b'i', b'6', b'4', b' ', b'%' | b'0'..=b'9', ..] => (TypeId::I64, 4),
             [b'f', b'l', b'o', b'a', b't', b' ', b'%' | b'0'..=b'9', ..] => (TypeId::FLOAT, 6),
-            _ => return self.type_within(0),
+            _ => return self.other_type(),
         };
         self.cursor.jump(self.cursor.position() + length);
         Ok(ty)
     }
 
+    /// A vector or a pointer is likely to be spelled like a recent one.
+    #[inline(never)]
+    fn other_type(&mut self) -> Result<TypeId> {
+        let start = self.cursor.position();
+        let Some(&head @ [b'<' | b'p', ..]) = self.cursor.rest().first_chunk::<16>() else {
+            return self.type_within(0);
+        };
+        let (written, place) =
+            (u128::from_le_bytes(head), usize::from(head[1] ^ head[5] ^ if head[0] == b'p' { head[14] } else { 0 }));
+        let recent = self.recent_types[place % self.recent_types.len()];
+        if written & recent.mask == recent.written {
+            self.cursor.advance(recent.length.into());
+            return self.with_suffixes(recent.ty, 0);
+        }
+        let ty = self.plain_type(0)?;
+        // It ends with its bracket, so that what follows has no part in it.
+        let text = self.cursor.since(start).trim_ascii_end();
+        if let (length @ ..=16, [.., b'>' | b')']) = (text.len(), text)
+            && !text.iter().any(|byte| matches!(byte, b';' | b'/'))
+        {
+            let mask = u128::MAX >> (128 - 8 * length);
+            self.recent_types[place % self.recent_types.len()] =
+                RecentType { written: written & mask, mask, length: length as u8, ty };
+        }
+        self.with_suffixes(ty, 0)
+    }
+
     fn type_within(&mut self, depth: u32) -> Result<TypeId> {
+        let ty = self.plain_type(depth)?;
+        self.with_suffixes(ty, depth)
+    }
+
+    #[inline(always)]
+    fn with_suffixes(&mut self, ty: TypeId, depth: u32) -> Result<TypeId> {
+        if matches!(self.cursor.peek(), b'*' | b'a' | b'(') { self.type_suffixes(ty, depth) } else { Ok(ty) }
+    }
+
+    fn plain_type(&mut self, depth: u32) -> Result<TypeId> {
         let start = self.cursor.position() as u32;
         let cursor = &mut self.cursor;
         let ty = match cursor.peek() {
@@ -46,8 +98,7 @@ impl<'a> Parser<'a> {
             b'%' => self.named_type(),
             _ => self.rare_type(),
         };
-        let ty = ty.map_err(|error| place(error, start))?;
-        if matches!(self.cursor.peek(), b'*' | b'a' | b'(') { self.type_suffixes(ty, depth) } else { Ok(ty) }
+        ty.map_err(|error| place(error, start))
     }
 
     fn rare_type(&mut self) -> Result<TypeId> {

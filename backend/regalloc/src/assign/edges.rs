@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::Assigner;
 use super::placement::Offer;
 use super::state::{Backing, Home};
+use crate::agenda::Phi;
 use crate::atoms::{Atom, Group, Pool};
 use crate::liveness::Liveness;
 use crate::units::Units;
@@ -22,12 +23,6 @@ struct Incoming {
 const MOST_HOISTED: usize = 8;
 
 impl Assigner<'_> {
-    fn our_phis(&self, block: Block) -> SmallVec<[Inst; 8]> {
-        let mut phis = SmallVec::new();
-        self.func.phis(block).iter().filter(|&&phi| self.is_ours(phi)).for_each(|&phi| phis.push(phi));
-        phis
-    }
-
     /// Makes the state that of the live atoms at the start of a block, without its phis.
     fn load_entry(&mut self, block: Block) {
         self.state.clear();
@@ -37,15 +32,12 @@ impl Assigner<'_> {
         }
     }
 
-    pub(super) fn enter(&mut self, block: Block) {
+    pub(super) fn enter(&mut self, block: Block, phis: &[Phi]) {
         if self.settled_for != block {
             self.load_entry(block);
         }
-        for &phi in self.func.phis(block) {
-            let span = self.atoms.span(self.func.result(phi));
-            for &atom in self.atoms.list[span.range()].iter().filter(|_| span.pool == self.pool) {
-                self.state.settle(atom, span.size(), self.phi_homes[atom.index()]);
-            }
+        for &Phi { span, .. } in phis {
+            self.atoms.for_each(span, |atom| self.state.settle(atom, span.size(), self.phi_homes[atom.index()]));
         }
         self.settled_for = Block::ENTRY;
     }
@@ -55,7 +47,7 @@ impl Assigner<'_> {
     pub(super) fn cross_edge(&mut self, block: Block, succ: Block) {
         self.crossed[succ.index()] += 1;
         let graph = self.pool.graph();
-        if self.func.edges(graph, succ).preds.len() > 1 || !self.func.phis(succ).is_empty() {
+        if self.func.edges(graph, succ).preds.len() > 1 || !self.liveness.agenda.phis(succ, self.pool).is_empty() {
             return self.join(block, succ);
         }
         self.record_entry(succ);
@@ -75,8 +67,8 @@ impl Assigner<'_> {
     fn join(&mut self, block: Block, succ: Block) {
         let live = self.liveness.at_start(succ, self.pool);
         let span = self.liveness.live_in.span(Liveness::row(succ, self.pool));
-        let phis = self.our_phis(succ);
-        let incoming = self.incoming(block, &phis);
+        let phis = self.liveness.agenda.phis(succ, self.pool);
+        let incoming = self.incoming(block, phis);
 
         let is_first = self.crossed[succ.index()] == 1;
         let is_last = self.crossed[succ.index()] as usize == self.func.edges(self.pool.graph(), succ).preds.len();
@@ -92,9 +84,9 @@ impl Assigner<'_> {
             }
         }
         if is_first && !phis.is_empty() {
-            self.place_phis(succ, &phis, &incoming);
+            self.place_phis(succ, phis, &incoming);
         }
-        for Incoming { atom, from, current } in incoming {
+        for &Incoming { atom, from, current } in &incoming {
             let (wanted, size) = (self.phi_homes[atom.index()], self.size(atom));
             self.state.supply(from, current, wanted, size);
             match wanted.unit() {
@@ -111,11 +103,11 @@ impl Assigner<'_> {
         }
     }
 
-    fn incoming(&self, block: Block, phis: &[Inst]) -> Vec<Incoming> {
-        let mut incoming = Vec::with_capacity(phis.len());
-        for &phi in phis {
-            let source = self.func.uses(phi)[self.liveness.phi_index(block, self.pool)];
-            for (word, &atom) in self.atoms.of(self.func.result(phi)).iter().enumerate() {
+    fn incoming(&self, block: Block, phis: &[Phi]) -> SmallVec<[Incoming; 8]> {
+        let mut incoming = SmallVec::new();
+        for phi in phis {
+            let source = self.func.uses(phi.inst)[self.liveness.phi_index(block, self.pool)];
+            for (word, &atom) in self.atoms.list[phi.span.range()].iter().enumerate() {
                 let current = source.as_value().map(|value| self.state.homes[self.atoms.of(value)[word].index()]);
                 let from = match (current, source.as_imm()) {
                     (Some(home), _) => self.state.operand(home, self.size(atom)),
@@ -162,14 +154,13 @@ impl Assigner<'_> {
         func.defs(copy).iter().all(is_harmless).then_some(pred)
     }
 
-    fn place_phis(&mut self, block: Block, phis: &[Inst], incoming: &[Incoming]) {
+    fn place_phis(&mut self, block: Block, phis: &[Phi], incoming: &[Incoming]) {
         self.load_entry(block);
         // Those that can stay where their sources are go first, so that no other takes the place.
         let mut displaced = Vec::new();
         let mut wished = Units::default();
         let mut first_word = 0;
-        for &phi in phis {
-            let span = self.atoms.span(self.func.result(phi));
+        for &Phi { span, .. } in phis {
             let (free, near) = (self.allocatable & !self.state.occupied, incoming[first_word].current.unit());
             let is_in_tuple = self.plan_web(incoming[first_word].atom, free, near, &mut wished);
             let offer = Offer { free: &free, wanted: &wished, near, follows_web: is_in_tuple || near.is_none() };

@@ -3,23 +3,20 @@
 //! The most constrained operands go first: fixed ones, then sources that are already well placed, then sources that
 //! must be brought together, and last the results, which may reuse the registers of sources that die.
 
-use gcn_isa::{Bank, Convention, Flags, Opcode, Reg, RegFile};
-use gcn_mir::{Constraint, Error, Inst, Operand, Result, Value};
+use gcn_isa::{Convention, Flags, Opcode, Reg, RegFile};
+use gcn_mir::{Constraint, Error, Inst, Result};
 
 use super::Assigner;
-use super::placement::Offer;
 use super::state::{Backing, Home};
+use crate::agenda::{Demands, Port, Step};
 use crate::atoms::{Atom, Pool, Span};
 use crate::units::Units;
-
-/// For how many instructions a mask may keep others out of VCC.
-const MOST_HELD_IN_VCC: u32 = 32;
 
 /// An operand in the file that is being assigned.
 #[derive(Clone, Copy)]
 pub struct Request {
+    port: Port,
     index: usize,
-    value: Value,
     span: Span,
     length: u16,
     constraint: Constraint,
@@ -35,64 +32,71 @@ impl Request {
 }
 
 impl Assigner<'_> {
-    /// `requests` is spare room.
+    /// `ahead` is the rest of the block, and `requests` is spare room.
     #[inline(never)]
-    pub(super) fn assign_instruction(&mut self, inst: Inst, ahead: &[Inst], requests: &mut Vec<Request>) -> Result<()> {
+    pub(super) fn assign_instruction(
+        &mut self,
+        step: &Step,
+        ahead: &[Step],
+        requests: &mut Vec<Request>,
+    ) -> Result<()> {
+        let (inst, is_call, result_count) = (step.inst, step.opcode == Opcode::CALL, step.results(self.ports).len());
         requests.clear();
-        let (def_count, mut result_count) = (self.func.defs(inst).len(), 0);
-        for (index, operand) in self.func.operands(inst).iter().enumerate() {
-            if let Some(value) = operand.as_value()
-                && let span = self.atoms.span(value)
-                && span.pool == self.pool
-            {
-                let (length, constraint) = (span.units(), Constraint::Free);
-                requests.push(Request { index, value, span, length, constraint, unit: None, is_lent: false });
-                result_count += usize::from(index < def_count);
-            }
-        }
-        let is_constrained = self.atoms.needs(inst).may_be_constrained && self.constrain(inst, requests, result_count);
-        let is_call = self.func.opcode(inst) == Opcode::CALL;
+        requests.extend(Step::ports_of(std::slice::from_ref(step), self.ports).iter().map(|&port| {
+            let (index, span, constraint) = (port.index as usize, port.span, Constraint::Free);
+            Request { port, index, span, length: span.units(), constraint, unit: None, is_lent: false }
+        }));
+        let is_constrained = step.demands != Demands::Nothing && self.constrain(inst, requests, result_count);
         let (results, sources) = requests.split_at_mut(result_count);
-
         let reloads = self.pool == Pool::Vector
             && self.state.slot_count() > 0
             && sources.iter().any(|source| self.is_spilled(source.span));
+
         self.state.locked = Default::default();
         if is_constrained || is_call {
-            self.place_fixed(results, sources, self.func.opcode(inst));
+            self.place_fixed(results, sources, step.opcode);
         }
-        if self.place_sources(sources).and_then(|()| self.place_results(inst, results, sources)).is_none() {
+        if self.place_sources(sources).and_then(|()| self.place_results(step, results, sources)).is_none() {
             return Err(self.too_crowded(inst));
-        }
-        if self.func.opcode(inst) == Opcode::COPY
-            && let ([result], Some(bits)) = (&*results, self.func.uses(inst).first().and_then(|it| it.as_imm()))
-        {
-            for (word, atom) in (0..).zip(&self.atoms.list[result.span.range()]) {
-                let home = &mut self.state.homes[atom.index()];
-                *home = Home::new(home.unit(), Backing::Constant(bits.unbounded_shr(32 * word) as u32));
-            }
         }
         if reloads && !is_constrained && !is_call {
             self.state.lock(results.iter().chain(&*sources).map(Request::run));
             self.reload_ahead(ahead);
         }
-        results.iter().for_each(|result| self.release_if_dead(result.span));
-        if let [Request { unit: Some(unit), length, .. }] = *results
-            && self.func.opcode(inst).flags().contains(Flags::SMEM)
-        {
-            self.resting.insert(unit..unit + length);
+        let unit_of = |request: &Request| request.unit.expect("every operand is placed");
+        results.iter().for_each(|result| self.finish_result(step, result.span, unit_of(result)));
+        self.name(step, requests.iter().map(|request| (&request.port, unit_of(request))));
+        self.finish_copy(inst);
+        Ok(())
+    }
+
+    /// Has the pending copy, if there is one, go before an instruction.
+    #[inline]
+    pub(super) fn finish_copy(&mut self, inst: Inst) {
+        let source = self.func[inst].source;
+        self.copies.extend(self.state.finish_copy(self.func, source).map(|copy| (inst, copy)));
+    }
+
+    /// Notes what a result that starts at `unit` holds, and frees what nothing reads of it.
+    #[inline(always)]
+    pub(super) fn finish_result(&mut self, step: &Step, span: Span, unit: u16) {
+        if step.opcode == Opcode::COPY {
+            self.note_constant(step.inst, span);
+        }
+        self.release_if_dead(span);
+        if !span.is_single() && step.opcode.flags().contains(Flags::SMEM) {
+            self.resting.insert(unit..unit + span.units());
             self.resting = self.resting & !self.state.occupied;
         }
+    }
 
-        let operands = self.func.operands_mut(inst);
-        for request in requests {
-            let (unit, operand) = (request.unit.expect("every operand is placed"), &mut operands[request.index]);
-            *operand = Operand::Reg { reg: self.state.reg(unit..unit + request.length), mods: operand.mods() };
+    #[inline(never)]
+    fn note_constant(&mut self, copy: Inst, span: Span) {
+        let Some(bits) = self.func.uses(copy).first().and_then(|source| source.as_imm()) else { return };
+        for (word, atom) in (0..).zip(&self.atoms.list[span.range()]) {
+            let home = &mut self.state.homes[atom.index()];
+            *home = Home::new(home.unit(), Backing::Constant(bits.unbounded_shr(32 * word) as u32));
         }
-        let source = self.func[inst].source;
-        self.out.extend(self.state.finish_copy(self.func, source));
-        self.out.push(inst);
-        Ok(())
     }
 
     /// Gives requests their constraints, and says whether any is fixed.
@@ -112,21 +116,31 @@ impl Assigner<'_> {
     }
 
     #[cold]
-    fn too_crowded(&self, inst: Inst) -> Box<Error> {
+    pub(super) fn too_crowded(&self, inst: Inst) -> Box<Error> {
         let message =
             format!("one instruction needs more than the {} registers allowed here", self.allocatable.count());
         let help = "allow smaller workgroups, fewer waves or more registers in the function's attributes";
         Error::invalid(self.func[inst].source, message).with_help(help)
     }
 
-    /// Frees those atoms of a value that nothing uses after this instruction.
+    /// Frees those atoms of a value that nothing uses after this instruction, and says whether that was all.
     #[inline(always)]
-    pub(super) fn release_if_dead(&mut self, span: Span) {
-        for &atom in &self.atoms.list[span.range()] {
-            if self.last_use[atom.index()] == self.now {
-                self.state.release(atom, span.size());
-            }
+    pub(super) fn release_if_dead(&mut self, span: Span) -> bool {
+        if !span.is_single() {
+            return self.release_dead_words(span);
         }
+        let dies = self.last_use[span.first.index()] == self.now;
+        self.state.release_if(dies, span.first, span.size());
+        dies
+    }
+
+    #[inline(never)]
+    fn release_dead_words(&mut self, span: Span) -> bool {
+        self.atoms.list[span.range()].iter().fold(true, |all, &atom| {
+            let dies = self.last_use[atom.index()] == self.now;
+            self.state.release_if(dies, atom, span.size());
+            all & dies
+        })
     }
 
     fn dies(&self, span: Span) -> bool {
@@ -137,7 +151,7 @@ impl Assigner<'_> {
     fn must_be_lent(&self, inst: Inst, source: &Request, sources: &[Request]) -> bool {
         let atoms = |request: &Request| &self.atoms.list[request.span.range()];
         let is_in_the_way = |other: &Request| {
-            let is_addend = other.value == source.value && self.is_accumulator(inst, other.index);
+            let is_addend = other.span.range() == source.span.range() && self.is_accumulator(inst, other.index);
             other.index != source.index && !is_addend && atoms(other).iter().any(|atom| atoms(source).contains(atom))
         };
         matches!(source.constraint, Constraint::Tied(_))
@@ -147,15 +161,20 @@ impl Assigner<'_> {
     }
 
     /// The start of the run that holds the atoms in order, if there is one and an instruction can name it.
-    #[inline]
-    fn current_run(&self, span: Span) -> Option<u16> {
-        let (first, rest) = self.atoms.list[span.range()].split_first()?;
-        let start = self.state.homes[first.index()].unit()?;
-        if rest.is_empty() {
-            return Some(start).filter(|_| self.state.reg(start..start + 1).first_unit() != Reg::SCC.first_unit());
+    #[inline(always)]
+    pub(super) fn current_run(&self, span: Span) -> Option<u16> {
+        let start = self.state.homes[span.first.index()].unit()?;
+        if span.is_single() {
+            Some(start).filter(|_| self.state.reg(start..start + 1).first_unit() != Reg::SCC.first_unit())
+        } else {
+            self.is_run(span, start).then_some(start)
         }
+    }
+
+    #[inline(never)]
+    fn is_run(&self, span: Span, start: u16) -> bool {
         let is_in_order = |(word, atom): (u16, &Atom)| self.state.homes[atom.index()].unit() == Some(start + 2 * word);
-        (start & (self.alignment(span.units()) - 1) == 0 && (1..).zip(rest).all(is_in_order)).then_some(start)
+        start & (self.alignment(span.units()) - 1) == 0 && (0..).zip(&self.atoms.list[span.range()]).all(is_in_order)
     }
 
     #[inline(never)]
@@ -257,7 +276,7 @@ impl Assigner<'_> {
         }
     }
 
-    fn place_results(&mut self, inst: Inst, results: &mut [Request], sources: &[Request]) -> Option<()> {
+    fn place_results(&mut self, step: &Step, results: &mut [Request], sources: &[Request]) -> Option<()> {
         for source in sources {
             self.release_if_dead(source.span);
             if let Constraint::Tied(index) = source.constraint {
@@ -269,73 +288,39 @@ impl Assigner<'_> {
         }
         for index in 0..results.len() {
             if results[index].unit.is_none() {
-                let unit = self.choose_for_result(inst, &results[index], results, sources)?;
-                self.define(results[index].span, unit);
-                results[index].unit = Some(unit);
+                results[index].unit = Some(self.place_free_result(step, &results[index], results, sources)?);
             }
         }
         Some(())
     }
 
-    fn choose_for_result(
+    fn place_free_result(
         &mut self,
-        inst: Inst,
+        step: &Step,
         result: &Request,
         results: &[Request],
         sources: &[Request],
     ) -> Option<u16> {
         let runs = || results.iter().chain(sources).map(Request::run);
-        let opcode = self.func.opcode(inst);
-        // The short encodings of vector instructions have their lane masks in VCC.
-        if self.pool == Pool::Scalar
-            && opcode.flags().contains(Flags::VALU)
-            && self.func.bank(result.value) == Some(Bank::Vcc)
-        {
-            let vcc = Reg::VCC.first_unit();
-            let last_use = self.last_use[self.atoms.list[result.span.range().start].index()];
-            let is_brief = last_use.min(self.block_end) - self.now <= MOST_HELD_IN_VCC;
-            if is_brief && !self.state.occupied.has_any(vcc..vcc + result.length) {
-                return Some(vcc);
-            }
-        }
-
         let is_reusable = |source: &&Request| source.length == result.length && self.dies(source.span);
-        let mut near = sources.iter().rev().find(is_reusable).and_then(|source| source.unit);
-        let mut free = self.allocatable & !self.state.occupied;
-        if result.constraint == Constraint::EarlyClobber {
+        let near = sources.iter().rev().find(is_reusable).and_then(|source| source.unit);
+        let is_early = result.constraint == Constraint::EarlyClobber;
+        if is_early {
             // A matrix may be accumulated in place, but must otherwise be clear of every source.
-            let is_apart = |last: &Request, other: &Request| other.unit != last.unit;
             if let Some((last, others)) = sources.split_last()
-                && opcode.flags().intersects(Flags::MFMA | Flags::WMMA)
+                && step.opcode.flags().intersects(Flags::MFMA | Flags::WMMA)
                 && is_reusable(&last)
-                && others.iter().all(|other| is_apart(last, other))
-                && self.is_accumulator(inst, last.index)
+                && others.iter().all(|other| other.unit != last.unit)
+                && self.is_accumulator(step.inst, last.index)
             {
-                return last.unit;
+                return last.unit.inspect(|&unit| self.define(result.span, unit));
             }
             self.state.lock(runs());
-            (near, free) = (None, free & !self.state.locked);
-        } else if opcode != Opcode::COPY && opcode.flags().contains(Flags::MAY_LOAD) {
-            near = None;
         }
-        let wanted = self.wanted_during(result.span);
-        self.preferred_place(result.span, Offer { free: &free, wanted: &wanted, near, follows_web: true })
-            .or_else(|| self.first_fit(free & !wanted, result.length))
-            .or_else(|| {
-                self.state.lock(runs());
-                self.any_place(free, result)
-            })
-    }
-
-    /// A place for a result although others want it, or have it.
-    #[cold]
-    fn any_place(&mut self, free: Units, result: &Request) -> Option<u16> {
-        // Unless it is written early, it may take the place of a source that has died.
-        let usable = self.allocatable & !self.state.locked | free;
-        self.first_fit(free & self.within_aim, result.length)
-            .or_else(|| self.close_gaps(usable, result.length))
-            .or_else(|| self.first_fit(free, result.length))
-            .or_else(|| self.make_room(usable, result.length))
+        self.place_result(step, &result.port, near, is_early).or_else(|| {
+            self.state.lock(runs());
+            self.place_anyhow(result.span, is_early)
+        })
     }
 
     /// Whether an operand is the matrix that is added: the third source.

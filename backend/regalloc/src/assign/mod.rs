@@ -9,19 +9,21 @@ mod edges;
 mod instruction;
 mod outlook;
 mod placement;
+mod plain;
 mod reloads;
 mod state;
 mod webs;
 
-use gcn_isa::{Opcode, Target};
-use gcn_mir::{Block, Error, Function, Inst, Operand, Result};
+use gcn_isa::Target;
+use gcn_mir::{Block, Error, Function, Inst, Result};
 
 use self::instruction::Request;
 use self::outlook::Outlook;
 pub use self::outlook::is_crowded;
 use self::state::{Home, State};
 pub use self::webs::Webs;
-use crate::atoms::{Atoms, Pool, is_renaming};
+use crate::agenda::{Port, Step};
+use crate::atoms::{Atoms, Pool};
 use crate::liveness::Liveness;
 use crate::units::Units;
 
@@ -44,13 +46,14 @@ pub struct Share {
     pub first_slot: u32,
 }
 
-struct Assigner<'a> {
+pub struct Assigner<'a> {
     func: &'a mut Function,
     target: Target,
     atoms: &'a mut Atoms,
-    webs: &'a mut Webs,
+    webs: Webs,
     liveness: &'a Liveness,
     pool: Pool,
+    ports: &'a [Port],
     state: State,
     outlook: Outlook,
     /// The units that any atom may take.
@@ -85,146 +88,125 @@ struct Assigner<'a> {
     /// The position of the current instruction in the function.
     now: u32,
     block_end: u32,
-    /// The current block's new list of instructions.
-    out: Vec<Inst>,
+    /// The copies that go before instructions of the current block, each after its instruction in a pair.
+    copies: Vec<(Inst, Inst)>,
 }
 
-/// Assigns the values of one pool to some units, and to slots.
-pub fn assign_pool(
-    func: &mut Function,
-    target: Target,
-    atoms: &mut Atoms,
-    webs: &mut Webs,
-    liveness: &Liveness,
-    Share { pool, allocatable, within_aim, first_slot }: Share,
-) -> Result<Usage> {
-    if !atoms.has_pool[pool as usize] {
-        return Ok(Usage { touched: Units::default(), slots: first_slot });
-    }
-    let count = atoms.data.len();
-    let mut assigner = Assigner {
-        outlook: Outlook::new(func, atoms, liveness, pool, 2 * allocatable.count()),
-        state: State::new(count, pool, first_slot),
-        allocatable,
-        promised: Units::default(),
-        resting: Units::default(),
-        entry_homes: vec![Home::NOWHERE; liveness.live_in.item_count()],
-        phi_homes: vec![Home::NOWHERE; if func.block_count() > 1 { count } else { 0 }],
-        crossed: vec![0; func.block_count()],
-        awaited: Units::default(),
-        is_awaited: false,
-        settled_for: Block::ENTRY,
-        at_fork: Units::default(),
-        has_edge_copy: vec![false; func.block_count()],
-        within_aim,
-        dues: Vec::new(),
-        latches: Vec::new(),
-        webs,
-        last_use: vec![0; count],
-        now: 0,
-        block_end: 0,
-        out: Vec::new(),
-        func,
-        target,
-        atoms,
-        liveness,
-        pool,
-    };
-    let (mut insts, mut requests) = (Vec::new(), Vec::new());
-    for block in assigner.func.blocks() {
-        // The blocks that only the wave passes through hold no vector values.
-        if block == Block::ENTRY || assigner.crossed[block.index()] > 0 {
-            assigner.assign_block(block, &mut insts, &mut requests)?;
+impl<'a> Assigner<'a> {
+    /// The pools share the tables that are by atom, since each atom is in one.
+    pub fn new(func: &'a mut Function, target: Target, atoms: &'a mut Atoms, liveness: &'a Liveness) -> Self {
+        let count = atoms.data.len();
+        Self {
+            webs: Webs::new(atoms),
+            pool: Pool::Scalar,
+            ports: &[],
+            state: State::new(count),
+            outlook: Outlook::default(),
+            allocatable: Units::default(),
+            within_aim: Units::default(),
+            promised: Units::default(),
+            resting: Units::default(),
+            awaited: Units::default(),
+            is_awaited: false,
+            settled_for: Block::ENTRY,
+            at_fork: Units::default(),
+            dues: Vec::new(),
+            latches: Vec::new(),
+            entry_homes: vec![Home::NOWHERE; liveness.live_in.item_count()],
+            phi_homes: vec![Home::NOWHERE; if func.block_count() > 1 { count } else { 0 }],
+            crossed: vec![0; func.block_count()],
+            has_edge_copy: vec![false; func.block_count()],
+            last_use: vec![0; count],
+            now: 0,
+            block_end: 0,
+            copies: Vec::new(),
+            func,
+            target,
+            atoms,
+            liveness,
         }
     }
-    if pool == Pool::WholeWave && assigner.state.slot_count() > 0 {
-        return Err(Error::unsupported(
-            assigner.func.source,
-            "more whole-wave values are live at once than half the VGPRs hold",
-        ));
-    }
-    for block in assigner.func.blocks() {
-        let phi_count @ 1.. = assigner.func.phis(block).len() else { continue };
-        let mut insts = std::mem::take(&mut assigner.func[block].insts);
-        insts.extract_if(..phi_count, |&mut phi| assigner.is_ours(phi)).for_each(drop);
-        assigner.func[block].insts = insts;
-    }
-    Ok(Usage { touched: assigner.state.touched, slots: first_slot + assigner.state.slot_count() })
-}
 
-impl Assigner<'_> {
-    /// Whether a phi or a renaming belongs to the file.
-    fn is_ours(&self, inst: Inst) -> bool {
-        self.atoms.pool_of(self.func.result(inst)) == self.pool
+    /// Assigns the values of one pool to some units, and to slots.
+    pub fn assign_pool(&mut self, Share { pool, allocatable, within_aim, first_slot }: Share) -> Result<Usage> {
+        if !self.atoms.has_pool[pool as usize] {
+            return Ok(Usage { touched: Units::default(), slots: first_slot });
+        }
+        (self.pool, self.allocatable, self.within_aim) = (pool, allocatable, within_aim);
+        self.ports = self.liveness.agenda.ports(pool);
+        self.outlook = Outlook::new(self.func, self.atoms, self.liveness, pool, 2 * allocatable.count());
+        self.state.start(pool, first_slot);
+        (self.promised, self.awaited, self.at_fork) = Default::default();
+        self.settled_for = Block::ENTRY;
+        self.latches.clear();
+        self.crossed.fill(0);
+        self.has_edge_copy.fill(false);
+
+        let mut requests = Vec::new();
+        for block in self.func.blocks() {
+            // The blocks that only the wave passes through hold no vector values.
+            if block == Block::ENTRY || self.crossed[block.index()] > 0 {
+                self.assign_block(block, &mut requests)?;
+            }
+        }
+        if pool == Pool::WholeWave && self.state.slot_count() > 0 {
+            let what = "more whole-wave values are live at once than half the VGPRs hold";
+            return Err(Error::unsupported(self.func.source, what));
+        }
+        Ok(Usage { touched: self.state.touched, slots: first_slot + self.state.slot_count() })
     }
 
-    /// `insts` and `requests` are spare room.
-    fn assign_block(&mut self, block: Block, insts: &mut Vec<Inst>, requests: &mut Vec<Request>) -> Result<()> {
-        self.now = self.outlook.enter(block);
-        (self.resting, self.block_end) = (Units::default(), self.now + self.func[block].insts.len() as u32);
+    /// `requests` is spare room.
+    fn assign_block(&mut self, block: Block, requests: &mut Vec<Request>) -> Result<()> {
+        let (agenda, graph) = (&self.liveness.agenda, self.pool.graph());
+        let (phis, steps) = (agenda.phis(block, self.pool), agenda.steps(block, self.pool));
+        std::ops::Range { start: self.now, end: self.block_end } = agenda.positions(block);
+        self.outlook.enter(block, self.now);
+        self.resting = Units::default();
         while self.latches.pop_if(|latch| *latch < block).is_some() {}
-        self.latches.extend(self.func.edges(self.pool.graph(), block).preds.last().filter(|&&pred| pred >= block));
-        self.enter(block);
-        if !matches!(self.func[block].insts[..], [only] if self.func.opcode(only) == Opcode::JUMP) {
-            self.assign_instructions(block, insts, requests)?;
+        self.latches.extend(self.func.edges(graph, block).preds.last().filter(|&&pred| pred >= block));
+        self.enter(block, phis);
+        if !phis.is_empty() || !steps.is_empty() {
+            phis.iter().for_each(|phi| self.atoms.for_each(phi.span, |atom| self.last_use[atom.index()] = self.now));
+            self.find_last_uses(block, steps);
+            phis.iter().for_each(|phi| _ = self.release_if_dead(phi.span));
+            self.assign_steps(steps, requests)?;
+            self.func.insert_each_before(block, &mut self.copies);
         }
-        let graph = self.pool.graph();
-        if self.func.edges(graph, block).succs.len() > 1 {
+        let count = self.func.edges(graph, block).succs.len();
+        if count > 1 {
             self.at_fork = self.state.occupied;
         }
-        for index in 0..self.func.edges(graph, block).succs.len() {
-            self.cross_edge(block, self.func.edges(graph, block).succs[index]);
-        }
-        Ok(())
-    }
-
-    fn assign_instructions(&mut self, block: Block, insts: &mut Vec<Inst>, requests: &mut Vec<Request>) -> Result<()> {
-        self.find_last_uses(block);
-        self.func.take_insts(block, insts);
-        self.out.reserve(insts.len() * 5 / 4);
-        for &phi in insts.iter() {
-            if self.func.opcode(phi) != Opcode::PHI {
-                break;
-            }
-            self.is_ours(phi).then(|| self.release_if_dead(self.atoms.span(self.func.result(phi))));
-        }
-        for (index, &inst) in insts.iter().enumerate() {
-            self.now += 1;
-            let opcode = self.func.opcode(inst);
-            if self.atoms.needs(inst).has(self.pool) || opcode == Opcode::CALL {
-                self.assign_instruction(inst, &insts[index + 1..], requests)?;
-            } else if !is_renaming(opcode) || !self.is_ours(inst) {
-                self.out.push(inst);
-            }
-        }
-        self.func.put_insts(block, &mut self.out);
+        (0..count).for_each(|index| self.cross_edge(block, self.func.edges(graph, block).succs[index]));
         Ok(())
     }
 
     #[inline(never)]
-    fn find_last_uses(&mut self, block: Block) {
-        let (func, atoms, last_use) = (&*self.func, &*self.atoms, &mut self.last_use[..]);
-        let mut note = |operands: &[Operand], position| {
-            for value in operands.iter().filter_map(|operand| operand.as_value()) {
-                if atoms.pool_of(value) == self.pool {
-                    atoms.of(value).iter().for_each(|atom| last_use[atom.index()] = position);
-                }
+    fn assign_steps(&mut self, mut steps: &[Step], requests: &mut Vec<Request>) -> Result<()> {
+        while let Some(step) = steps.split_off_first() {
+            self.now = step.position;
+            if !self.assign_plainly(step)? {
+                self.assign_instruction(step, steps, requests)?;
             }
-        };
-        func.phis(block).iter().for_each(|&phi| note(func.defs(phi), self.now));
-        let positions = (self.now + 1..).zip(&func[block].insts).filter(|&(_, &inst)| atoms.needs(inst).has(self.pool));
-        positions.clone().for_each(|(position, &inst)| note(func.operands(inst), position));
-        self.liveness.at_end(func, atoms, block, self.pool, |atom| last_use[atom.index()] = LIVE_OUT);
+        }
+        Ok(())
+    }
 
+    #[inline(never)]
+    fn find_last_uses(&mut self, block: Block, steps: &[Step]) {
+        let (atoms, last_use) = (&*self.atoms, &mut self.last_use[..]);
+        for port in Step::ports_of(steps, self.ports) {
+            atoms.for_each(port.span, |atom| last_use[atom.index()] = port.position);
+        }
+        self.liveness.at_end(self.func, atoms, block, self.pool, |atom| last_use[atom.index()] = LIVE_OUT);
         self.dues.clear();
         self.is_awaited = !self.awaited.is_empty();
-        for (position, &inst) in self.is_awaited.then_some(positions).into_iter().flatten() {
-            for result in func.results(inst).filter(|&result| atoms.pool_of(result) == self.pool) {
-                for &atom in atoms.of(result) {
-                    self.dues.extend(self.destination(atom).map(|unit| (position, unit)));
+        for step in if self.is_awaited { steps } else { &[] }.iter().rev() {
+            for result in step.results(self.ports).iter().rev() {
+                for &atom in atoms.list[result.span.range()].iter().rev() {
+                    self.dues.extend(self.destination(atom).map(|unit| (step.position, unit)));
                 }
             }
         }
-        self.dues.reverse();
     }
 }

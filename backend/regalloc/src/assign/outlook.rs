@@ -4,10 +4,10 @@
 
 use std::ops::Range;
 
-use gcn_isa::Opcode;
 use gcn_mir::{Block, Function, Rows};
 
-use crate::atoms::{Atom, Atoms, Pool, is_renaming};
+use crate::agenda::{Agenda, Port};
+use crate::atoms::{Atom, Atoms, Pool};
 use crate::liveness::Liveness;
 use crate::units::Units;
 
@@ -18,8 +18,6 @@ const BEYOND_LOOP: u32 = 1 << 20;
 
 #[derive(Default)]
 pub struct Outlook {
-    /// The position just before each block's first instruction, and that of the function's last.
-    starts: Vec<u32>,
     /// For each loop header, the loop's positions and how many units it needs beyond the file.
     loops: Vec<Option<(Range<u32>, u32)>>,
     open_loops: Vec<Range<u32>>,
@@ -29,10 +27,7 @@ pub struct Outlook {
 
 impl Outlook {
     pub fn new(func: &Function, atoms: &Atoms, liveness: &Liveness, pool: Pool, limit: u16) -> Self {
-        let mut starts = Vec::with_capacity(func.block_count() + 1);
-        starts.push(0);
-        func.blocks().for_each(|block| starts.push(starts[block.index()] + func[block].insts.len() as u32));
-        let mut outlook = Self { starts, ..Self::default() };
+        let (mut outlook, agenda) = (Self::default(), &liveness.agenda);
         let mut counts: Vec<usize> = func.blocks().map(|block| liveness.at_start(block, pool).len()).collect();
         atoms.data.iter().for_each(|atom| counts[atom.block.index()] += usize::from(atom.pool == pool));
         if counts.into_iter().all(|count| 2 * count as u32 + SLACK <= limit.into()) {
@@ -45,42 +40,36 @@ impl Outlook {
         let span_of_loop = |header: Block| {
             let latch = *func.edges(pool.graph(), header).preds.iter().find(|&&pred| pred >= header)?;
             let pressure = pressures[header.index()..=latch.index()].iter().max()?;
-            let positions = outlook.starts[header.index()]..outlook.starts[latch.index() + 1] + 1;
+            let positions = agenda.positions(header).start..agenda.positions(latch).end + 1;
             Some((positions, (pressure + SLACK).saturating_sub(limit.into())))
         };
         outlook.loops = func.blocks().map(span_of_loop).collect();
-        outlook.uses = Some(outlook.use_positions(func, atoms, pool));
+        outlook.uses = Some(Self::use_positions(func, atoms, agenda, pool));
         outlook
     }
 
-    fn use_positions(&self, func: &Function, atoms: &Atoms, pool: Pool) -> Rows<u32> {
+    fn use_positions(func: &Function, atoms: &Atoms, agenda: &Agenda, pool: Pool) -> Rows<u32> {
         let mut pairs = Vec::new();
+        let mut note = |span, position| atoms.for_each(span, |atom| pairs.push((atom.0, position)));
         for block in func.blocks() {
-            let preds = &func.edges(pool.graph(), block).preds;
-            for (position, &inst) in (self.starts[block.index()] + 1..).zip(&func[block].insts) {
-                for (index, source) in func.uses(inst).iter().enumerate() {
-                    let Some(value) = source.as_value().filter(|&value| atoms.pool_of(value) == pool) else { continue };
-                    let position = match func.opcode(inst) {
-                        Opcode::PHI => self.starts[preds[index].index() + 1],
-                        opcode if is_renaming(opcode) => continue,
-                        _ => position,
-                    };
-                    pairs.extend(atoms.of(value).iter().map(|atom| (atom.0, position)));
+            for phi in agenda.phis(block, pool) {
+                for (source, &pred) in func.uses(phi.inst).iter().zip(&func.edges(pool.graph(), block).preds) {
+                    source.as_value().inspect(|&value| note(atoms.span(value), agenda.positions(pred).end));
                 }
             }
+            let sources = agenda.steps(block, pool).iter().flat_map(|step| step.sources(agenda.ports(pool)));
+            sources.for_each(|source| note(source.span, source.position));
         }
         pairs.sort_by_key(|&(_, position)| position);
         Rows::new(atoms.data.len(), pairs.iter().copied())
     }
 
-    /// Moves on to a block, and returns the position before its first instruction.
-    pub fn enter(&mut self, block: Block) -> u32 {
-        let start = self.starts[block.index()];
+    /// Moves on to a block, whose first instruction comes after `start`.
+    pub fn enter(&mut self, block: Block, start: u32) {
         while self.open_loops.pop_if(|positions| positions.end <= start + 1).is_some() {}
         if let Some(Some((positions, _))) = self.loops.get(block.index()) {
             self.open_loops.push(positions.clone());
         }
-        start
     }
 
     /// How many instructions from `now` an atom is read, going round `current_loop` if that is sooner.
@@ -130,24 +119,23 @@ fn pressures(func: &Function, atoms: &Atoms, liveness: &Liveness, pool: Pool) ->
     let mut live_in_block = vec![0; atoms.data.len()];
     let pressure_of = |block: Block| {
         let mark = block.as_u32() + 1;
+        // Gives 1 if that is news.
         let mut set_live = |atom: Atom, is_live: bool| {
-            let data = &atoms.data[atom.index()];
             let was_live = std::mem::replace(&mut live_in_block[atom.index()], if is_live { mark } else { 0 }) == mark;
-            if data.pool == pool && was_live != is_live { u32::from(data.units) } else { 0 }
+            u32::from(was_live != is_live)
         };
         let mut pressure = 0;
-        liveness.at_end(func, atoms, block, pool, |atom| pressure += set_live(atom, true));
-        let mut highest = pressure;
-        for &inst in func[block].insts[func.phis(block).len()..].iter().rev() {
-            if atoms.needs(inst).has(pool) {
-                for value in func.results(inst).filter(|&value| atoms.pool_of(value) == pool) {
-                    atoms.of(value).iter().for_each(|&atom| pressure -= set_live(atom, false));
-                }
-                for value in func.args(inst).filter(|&value| atoms.pool_of(value) == pool) {
-                    atoms.of(value).iter().for_each(|&atom| pressure += set_live(atom, true));
-                }
-                highest = highest.max(pressure);
+        let size = |atom: Atom| u32::from(atoms.data[atom.index()].units);
+        liveness.at_end(func, atoms, block, pool, |atom| pressure += set_live(atom, true) * size(atom));
+        let (mut highest, ports) = (pressure, liveness.agenda.ports(pool));
+        for step in liveness.agenda.steps(block, pool).iter().rev() {
+            for &Port { span, .. } in step.results(ports) {
+                atoms.for_each(span, |atom| pressure -= set_live(atom, false) * u32::from(span.size()));
             }
+            for &Port { span, .. } in step.sources(ports) {
+                atoms.for_each(span, |atom| pressure += set_live(atom, true) * u32::from(span.size()));
+            }
+            highest = highest.max(pressure);
         }
         highest
     };

@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
-use gcn_isa::RegFile;
+use gcn_isa::{Bank, Flags, Reg, RegFile};
 
 use super::state::{Backing, Home};
 use super::{Assigner, LIVE_OUT};
+use crate::agenda::{Port, Step};
 use crate::atoms::{Atom, Pool, Span};
 use crate::units::Units;
+
+/// For how many instructions a mask may keep others out of VCC.
+const MOST_HELD_IN_VCC: u32 = 32;
 
 /// How many phis and tied operands are followed in search of a register that is already chosen.
 const HINT_DEPTH: usize = 8;
@@ -82,7 +86,7 @@ impl Assigner<'_> {
     }
 
     /// The units that new atoms should leave alone: those beyond the aim, and those that others want before they die.
-    #[inline]
+    #[inline(always)]
     pub(super) fn wanted_during(&mut self, span: Span) -> Units {
         let mut wanted = !self.within_aim;
         if self.is_awaited {
@@ -98,10 +102,80 @@ impl Assigner<'_> {
         wanted
     }
 
+    /// Defines a result in free registers that no others want, if there are any. A source that dies is `near`.
+    #[inline(always)]
+    pub(super) fn place_result(
+        &mut self,
+        step: &Step,
+        result: &Port,
+        near: Option<u16>,
+        is_early: bool,
+    ) -> Option<u16> {
+        let (span, flags) = (result.span, step.opcode.flags());
+        if self.pool == Pool::Scalar && flags.contains(Flags::VALU) && self.suits_vcc(step, result) {
+            self.define(span, Reg::VCC.first_unit());
+            return Some(Reg::VCC.first_unit());
+        }
+        let near = near.filter(|_| !is_early && !flags.contains(Flags::MAY_LOAD));
+        let wanted = self.wanted_during(span);
+        if !is_early && self.is_loose_word(span) {
+            let taken = [&self.state.occupied, &self.promised, &self.resting, &wanted];
+            if let Some(unit) = self.allocatable.spare_word(taken, near) {
+                self.state.settle(span.first, 2, Home::new(Some(unit), Backing::Nothing));
+                self.state.touched.insert_atom(unit, 2);
+                return Some(unit);
+            }
+        }
+        self.place_with_others(span, near, &wanted, is_early)
+    }
+
+    /// The short encodings of vector instructions have their lane masks in VCC.
+    #[inline]
+    fn suits_vcc(&self, step: &Step, result: &Port) -> bool {
+        let (value, vcc) = (self.func.defs(step.inst)[result.index as usize].as_value(), Reg::VCC.first_unit());
+        value.is_some_and(|value| self.func.bank(value) == Some(Bank::Vcc))
+            && self.last_use[result.span.first.index()].min(self.block_end) - self.now <= MOST_HELD_IN_VCC
+            && !self.state.occupied.has_any(vcc..vcc + result.span.units())
+    }
+
+    /// Whether a result is one word that has no plan, and is in no tuple and no web.
+    #[inline(always)]
+    fn is_loose_word(&self, span: Span) -> bool {
+        let data = &self.atoms.data[span.first.index()];
+        let group = &self.atoms.groups[data.group as usize];
+        (data.successor == span.first) & (group.units == 2) & group.base.is_none()
+    }
+
+    /// What a result may take. Unless it is written early, that includes the places of the sources that have died.
+    fn free_for_result(&self, is_early: bool) -> Units {
+        let free = self.allocatable & !self.state.occupied;
+        if is_early { free & !self.state.locked } else { free }
+    }
+
+    #[inline(never)]
+    fn place_with_others(&mut self, span: Span, near: Option<u16>, wanted: &Units, is_early: bool) -> Option<u16> {
+        let free = self.free_for_result(is_early);
+        (self.preferred_place(span, Offer { free: &free, wanted, near, follows_web: true }))
+            .or_else(|| self.first_fit(free & !*wanted, span.units()))
+            .inspect(|&unit| self.define(span, unit))
+    }
+
+    /// Defines a result where others want to be, or are. The instruction's other operands are locked.
+    #[cold]
+    pub(super) fn place_anyhow(&mut self, span: Span, is_early: bool) -> Option<u16> {
+        let (free, length) = (self.free_for_result(is_early), span.units());
+        let usable = self.allocatable & !self.state.locked | free;
+        (self.first_fit(free & self.within_aim, length))
+            .or_else(|| self.close_gaps(usable, length))
+            .or_else(|| self.first_fit(free, length))
+            .or_else(|| self.make_room(usable, length))
+            .inspect(|&unit| self.define(span, unit))
+    }
+
     /// The place for new atoms that needs no copy later, or else the near one, if either is free. It plans their group.
     #[inline]
     pub(super) fn preferred_place(&mut self, span: Span, offer: Offer<'_>) -> Option<u16> {
-        let (first, length) = (self.atoms.list[span.range().start], span.units());
+        let (first, length) = (span.first, span.units());
         if let Some(unit) = self.planned(first) {
             return offer.free.has_all(unit..unit + length).then_some(unit);
         }
@@ -146,7 +220,7 @@ impl Assigner<'_> {
     /// Puts new atoms in the run that starts at `unit`.
     #[inline]
     pub(super) fn define(&mut self, span: Span, unit: u16) {
-        let (first, length) = (self.atoms.list[span.range().start], span.units());
+        let (first, length) = (span.first, span.units());
         for (word, &atom) in (0..).zip(&self.atoms.list[span.range()]) {
             let unit = unit + 2 * word;
             self.state.settle(atom, span.size(), Home::new(Some(unit), Backing::Nothing));
@@ -163,7 +237,7 @@ impl Assigner<'_> {
     /// Stops holding units for atoms that now have their place, wherever it is.
     #[inline(always)]
     pub(super) fn keep_promise(&mut self, span: Span) {
-        if let Some(unit) = self.planned(self.atoms.list[span.range().start]) {
+        if let Some(unit) = self.planned(span.first) {
             self.promised.remove(unit..unit + span.units());
         }
     }

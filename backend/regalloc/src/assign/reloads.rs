@@ -1,13 +1,14 @@
 //! Reloads ahead of need. An instruction that must wait for scratch memory shares that wait with those soon after it.
 
-use gcn_mir::Inst;
+use gcn_isa::Opcode;
 
 use super::Assigner;
 use super::state::Backing;
-use crate::atoms::{Span, is_renaming};
+use crate::agenda::{Port, Step};
+use crate::atoms::{Atom, Span};
 
 /// How many instructions ahead it looks, and the most words that it fetches for them.
-const WINDOW: usize = 96;
+const WINDOW: u32 = 96;
 const MOST_WORDS: u16 = 24;
 
 impl Assigner<'_> {
@@ -19,33 +20,22 @@ impl Assigner<'_> {
 
     /// Adds to the pending copy. The current instruction has all its registers.
     #[cold]
-    pub(super) fn reload_ahead(&mut self, ahead: &[Inst]) {
+    pub(super) fn reload_ahead(&mut self, ahead: &[Step]) {
         let mut words_left = MOST_WORDS.min(self.allocatable.count() / 8);
-        for &inst in ahead.iter().take(WINDOW) {
-            if self.func.opcode(inst) == gcn_isa::Opcode::CALL {
-                return;
-            }
-            for index in (0..self.func.uses(inst).len())
-                .filter(|_| !is_renaming(self.func.opcode(inst)))
-                .collect::<smallvec::SmallVec<[_; 8]>>()
-            {
-                let source =
-                    self.func.uses(inst)[index].as_value().filter(|&value| self.atoms.pool_of(value) == self.pool);
-                let Some(span) = source.map(|value| self.atoms.span(value)).filter(|&span| self.is_spilled(span))
-                else {
-                    continue;
-                };
-                let is_absent = |atom: &crate::atoms::Atom| {
+        let end = self.now + WINDOW;
+        for step in ahead.iter().take_while(|step| step.position <= end && step.opcode != Opcode::CALL) {
+            for &Port { span, .. } in step.sources(self.ports) {
+                let is_absent = |atom: &Atom| {
                     let home = self.state.homes[atom.index()];
                     home.unit().is_none() && home.backing() != Backing::Nothing
                 };
-                if !self.atoms.list[span.range()].iter().all(is_absent) {
+                if !self.is_spilled(span) || !self.atoms.list[span.range()].iter().all(is_absent) {
                     continue;
                 }
                 let (length, usable) = (span.units(), self.allocatable & !self.state.locked);
                 let is_idle = |&start: &u16| {
                     let mut owners = (start..start + length).filter_map(|unit| self.state.owner(unit));
-                    owners.all(|atom| self.outlook.distance_from(atom, self.now) > 2 * WINDOW as u32)
+                    owners.all(|atom| self.outlook.distance_from(atom, self.now) > 2 * WINDOW)
                 };
                 let unit = self
                     .first_fit(usable & !self.state.occupied, length)

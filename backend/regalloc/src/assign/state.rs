@@ -83,11 +83,11 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(atom_count: usize, pool: Pool, first_slot: u32) -> Self {
+    pub fn new(atom_count: usize) -> Self {
         Self {
-            pool,
-            first_unit: pool.file().first_unit(),
-            first_slot,
+            pool: Pool::Scalar,
+            first_unit: 0,
+            first_slot: 0,
             homes: vec![Home::NOWHERE; atom_count],
             occupied: Units::default(),
             owners: [Atom(0); RegFile::UNITS as usize],
@@ -97,6 +97,14 @@ impl State {
             first_free_slot: 0,
             moves: Vec::new(),
         }
+    }
+
+    /// Turns to another pool.
+    pub fn start(&mut self, pool: Pool, first_slot: u32) {
+        (self.pool, self.first_unit, self.first_slot) = (pool, pool.file().first_unit(), first_slot);
+        self.touched = Units::default();
+        self.slots_in_use.clear();
+        self.clear();
     }
 
     pub fn slot_count(&self) -> u32 {
@@ -139,7 +147,7 @@ impl State {
     pub fn settle(&mut self, atom: Atom, size: u16, home: Home) {
         self.homes[atom.index()] = home;
         if let Some(unit) = home.unit() {
-            self.occupied.set_atom(unit, size, true);
+            self.occupied.insert_atom(unit, size);
             self.owners[usize::from(unit % RegFile::UNITS)] = atom;
             self.owners[usize::from((unit + size - 1) % RegFile::UNITS)] = atom;
         }
@@ -148,14 +156,18 @@ impl State {
         }
     }
 
-    /// Frees the places of an atom that has died.
+    /// Frees the places of an atom if it `dies`. That is hard to predict, so the usual case has no branch on it.
     #[inline(always)]
-    pub fn release(&mut self, atom: Atom, size: u16) {
-        let home = std::mem::replace(&mut self.homes[atom.index()], Home::NOWHERE);
+    pub fn release_if(&mut self, dies: bool, atom: Atom, size: u16) {
+        let place = &mut self.homes[atom.index()];
+        let home = *place;
+        *place = std::hint::select_unpredictable(dies, Home::NOWHERE, home);
         if let Some(unit) = home.unit() {
-            self.occupied.set_atom(unit, size, false);
+            self.occupied.remove_atom_if(dies, unit, size);
         }
-        if let Backing::Slot(slot) = home.backing() {
+        if let Backing::Slot(slot) = home.backing()
+            && dies
+        {
             self.slots_in_use[slot as usize] = false;
             self.first_free_slot = self.first_free_slot.min(slot as usize);
         }
@@ -208,7 +220,7 @@ impl State {
     pub fn set_aside(&mut self, atom: Atom, size: u16) {
         let from = self.origin(atom, size);
         self.moves.push(Move { atom: Some(atom), from, to: from });
-        self.release(atom, size);
+        self.release_if(true, atom, size);
     }
 
     /// Copies an atom for the current instruction alone.

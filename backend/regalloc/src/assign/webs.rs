@@ -1,5 +1,7 @@
 //! Webs: the atoms that phis and tied operands connect. They cost no copy if they all get one register.
 
+use std::cmp::Reverse;
+
 use crate::atoms::{Atom, Atoms};
 
 pub struct Webs {
@@ -39,12 +41,12 @@ impl Webs {
             }
         }
         let width = |atom: Atom| atoms.groups[atoms.data[atom.index()].group as usize].units;
-        for atom in (0..count as u32).map(Atom) {
+        for atom in atoms.tied_flows.iter().chain(&atoms.phi_flows).flat_map(|&(from, to)| [from, to]) {
             let root = webs.find(atom);
             webs.roots[atom.index()] = root as u32;
-            if width(atom) > width(webs.widest[root]) {
-                webs.widest[root] = atom;
-            }
+            // Of equals, the root counts first, and then the earliest.
+            let rank = |atom: Atom| (width(atom), atom.index() == root, Reverse(atom));
+            webs.widest[root] = std::cmp::max_by_key(atom, webs.widest[root], |&atom| rank(atom));
         }
         webs
     }

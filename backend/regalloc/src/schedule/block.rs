@@ -5,6 +5,7 @@ use std::ops::Range;
 use gcn_isa::{Flags, Modifier, Opcode, Reg};
 use gcn_mir::{Block, Function, Head, Inst, MemoryFlags, Space, Value};
 
+use super::timing::Times;
 use crate::atoms::{Atom, Atoms, Pool, is_renaming};
 use crate::liveness::Liveness;
 
@@ -46,24 +47,53 @@ const SPACES: [Space; 3] = [Space::Global, Space::Local, Space::Private];
 /// In a set of memories: the order of all instructions, whether they touch memory or not.
 pub const EVERYTHING: u8 = 1 << SPACES.len();
 
+/// A node of the same body, or none. A table by link has an entry for none too, so that a lookup needs no branch.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Link(u32);
+
+impl Link {
+    pub const NONE: Self = Self(0);
+
+    #[inline]
+    pub fn to(node: u32) -> Self {
+        Self(node + 1)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    #[inline]
+    fn node(self) -> Option<u32> {
+        self.0.checked_sub(1)
+    }
+}
+
 pub struct Node {
     pub inst: Inst,
     pub opcode: Opcode,
     /// The nodes that define its sources, as a run of [`Body::edges`].
     sources: Range<u32>,
-    /// The atoms that it reads and then those that it writes, as runs of [`Body::touches`].
-    reads: Range<u32>,
-    writes: Range<u32>,
+    /// The same, unless it `is_irregular`: it has more, or `follows` one.
+    pub few_sources: [Link; 3],
+    pub is_irregular: bool,
+    /// Where in [`Body::touches`] the atoms that it reads start, where those that it writes do, and where they end.
+    touches: [u32; 3],
     /// The registers that its results take.
     pub results: Demand,
+    /// Those of them that something reads.
+    pub kept: Demand,
+    /// Found once the order is to be improved.
+    pub times: Times,
     /// The memories that it must see as they are here.
     pub observes: u8,
     /// The memories in whose order it is a fixed point. A node that has any does not move.
     pub orders: u8,
     /// The last such node that it cannot rise above.
-    pub after: Option<u32>,
+    pub after: Link,
     /// The load whose result this one adds a half to. They arrive in order, so it need not wait for that.
-    pub follows: Option<u32>,
+    pub follows: Link,
     pub is_load: bool,
     /// Whether it goes to vector memory, which is slow.
     pub is_far: bool,
@@ -109,6 +139,8 @@ pub struct Outline {
     pub condition: Option<u32>,
     /// The demand before the first.
     pub at_start: Demand,
+    /// The registers that all results take together.
+    pub results: Demand,
     /// The words that come from vector memory.
     pub words_from_afar: i32,
     nodes: Range<usize>,
@@ -134,17 +166,24 @@ fn run<'a, T>(items: &'a [T], range: &Range<u32>) -> &'a [T] {
 impl Body<'_> {
     #[inline]
     pub fn sources(&self, node: u32) -> &[u32] {
-        run(self.edges, &self.nodes[node as usize].sources)
+        self.sources_of(&self.nodes[node as usize])
+    }
+
+    #[inline]
+    pub fn sources_of(&self, node: &Node) -> &[u32] {
+        run(self.edges, &node.sources)
     }
 
     #[inline]
     pub fn reads(&self, node: u32) -> &[Touch] {
-        run(self.touches, &self.nodes[node as usize].reads)
+        let [start, end, _] = self.nodes[node as usize].touches;
+        run(self.touches, &(start..end))
     }
 
     #[inline]
     pub fn writes(&self, node: u32) -> &[Touch] {
-        run(self.touches, &self.nodes[node as usize].writes)
+        let [_, start, end] = self.nodes[node as usize].touches;
+        run(self.touches, &(start..end))
     }
 
     #[inline]
@@ -171,7 +210,7 @@ pub struct Bodies<'a> {
 
 impl<'a> Bodies<'a> {
     pub fn new(func: &Function, atoms: &'a Atoms, liveness: &'a Liveness) -> Self {
-        let count = func.blocks().map(|block| func[block].insts.len()).sum();
+        let count = func.listed_inst_count();
         Self {
             atoms,
             liveness,
@@ -207,11 +246,12 @@ impl<'a> Bodies<'a> {
             first,
             condition: None,
             at_start: Demand::default(),
+            results: Demand::default(),
             words_from_afar: 0,
             nodes: self.nodes.len()..self.nodes.len() + insts.len(),
             atoms: self.touched.len()..0,
         };
-        let mut last_ordering = [None; SPACES.len() + 1];
+        let mut last_ordering = [Link::NONE; SPACES.len() + 1];
         insts.iter().for_each(|&inst| self.add_node(func, inst, &mut outline, &mut last_ordering));
         outline.atoms.end = self.touched.len();
 
@@ -232,61 +272,82 @@ impl<'a> Bodies<'a> {
             liveness.at_end(func, atoms, block, pool, |atom| outlive(atom, pool));
         }
         for value in func.args(terminator) {
-            atoms.of(value).iter().for_each(|&atom| outlive(atom, atoms.pool_of(value)));
+            atoms.for_each(atoms.span(value), |atom| outlive(atom, atoms.span(value).pool));
         }
         self.numbered = passing + 1;
+        self.drop_unread_results(&outline);
 
         let condition = func.args(terminator).next().filter(|_| func.opcode(terminator) == Opcode::BRANCH_SCC);
-        outline.condition = condition.and_then(|value| self.node_of(func, value, &outline));
+        outline.condition = condition.and_then(|value| self.link_to(func, value, &outline).node());
         outline.condition.inspect(|&writer| self.nodes[outline.nodes.start + writer as usize].scc |= Scc::DEFINES);
         Some(outline)
     }
 
+    /// Takes what nothing reads out of what the nodes of a body keep. That is rare.
+    fn drop_unread_results(&mut self, outline: &Outline) {
+        let counts = &self.read_counts[outline.atoms.clone()];
+        if counts.contains(&0) {
+            for node in &mut self.nodes[outline.nodes.clone()] {
+                let unread = run(&self.touches, &(node.touches[1]..node.touches[2]))
+                    .iter()
+                    .filter(|it| counts[it.number()] == 0);
+                node.kept = unread.fold(node.kept, |kept, touch| kept - touch.demand());
+            }
+        }
+    }
+
     /// The node of a body that defines a value.
-    #[inline]
-    fn node_of(&self, func: &Function, value: Value, outline: &Outline) -> Option<u32> {
-        self.places[func.def_inst(value)?.index()].checked_sub(outline.nodes.start as u32 + 1)
+    #[inline(always)]
+    fn link_to(&self, func: &Function, value: Value, outline: &Outline) -> Link {
+        let place = func.def_inst(value).map_or(0, |def| self.places[def.index()]);
+        Link(place.saturating_sub(outline.nodes.start as u32))
     }
 
     /// Lists the atoms of a value as read, or as written. Gives the registers of those that are new to the body.
     #[inline(always)]
     fn touch(&mut self, value: Value, is_read: bool, outline: &Outline) -> Demand {
-        let (is_scalar, mut new) = (self.atoms.pool_of(value) == Pool::Scalar, 0);
-        for &atom in self.atoms.of(value) {
-            let number = self.numbers[atom.index()].checked_sub(self.numbered).unwrap_or_else(|| {
-                let number = (self.touched.len() - outline.atoms.start) as u32;
-                self.numbers[atom.index()] = self.numbered + number;
+        let span = self.atoms.span(value);
+        let (is_scalar, mut new) = (span.pool == Pool::Scalar, 0);
+        self.atoms.for_each(span, |atom| {
+            let number = &mut self.numbers[atom.index()];
+            if !is_read || *number < self.numbered {
+                *number = self.numbered + (self.touched.len() - outline.atoms.start) as u32;
                 self.touched.push(atom);
-                self.read_counts.push(0);
+                self.read_counts.push(is_read.into());
                 new += 1;
-                number
-            });
-            self.read_counts[outline.atoms.start + number as usize] += u32::from(is_read);
-            self.touches.push(Touch(2 * number + u32::from(is_scalar)));
-        }
-        if is_scalar { Demand { scalar: new, vector: 0 } } else { Demand { scalar: 0, vector: new } }
+            } else {
+                self.read_counts[outline.atoms.start + (*number - self.numbered) as usize] += 1;
+            }
+            self.touches.push(Touch(2 * (*number - self.numbered) + u32::from(is_scalar)));
+        });
+        Demand { scalar: new * i32::from(is_scalar), vector: new * i32::from(!is_scalar) }
     }
 
     /// `last_ordering` has the last fixed point in the order of each memory.
     #[inline(never)]
-    fn add_node(&mut self, func: &Function, inst: Inst, outline: &mut Outline, last_ordering: &mut [Option<u32>; 4]) {
+    fn add_node(&mut self, func: &Function, inst: Inst, outline: &mut Outline, last_ordering: &mut [Link; 4]) {
         let (head, first_edge, first_read) = (&func[inst], self.edges.len() as u32, self.touches.len() as u32);
         let (opcode, flags, is_real) = (head.opcode, head.opcode.flags(), !is_renaming(head.opcode));
-        let mut last_source = None;
+        let (mut few_sources, mut last_source, mut count) = ([Link::NONE; 3], Link::NONE, 0);
         for value in func.args(inst) {
-            last_source = self.node_of(func, value, outline).inspect(|&source| self.edges.push(source));
+            last_source = self.link_to(func, value, outline);
+            if let Some(source) = last_source.node() {
+                self.edges.push(source);
+                (few_sources, count) = ([last_source, few_sources[0], few_sources[1]], count + 1);
+            }
             if is_real {
                 outline.at_start = outline.at_start + self.touch(value, true, outline);
             }
         }
+        // SCC is no register that assignment could run out of.
+        let (defs, writes_scc) = (func.defs(inst), opcode.writes_scc());
         let (first_write, mut results) = (self.touches.len() as u32, Demand::default());
-        for (index, result) in func.defs(inst).iter().enumerate() {
-            // SCC is no register that assignment could run out of.
-            let is_scc = || opcode.operands().get(index).is_some_and(|info| info.fixed == Some(Reg::SCC));
-            if let Some(value) = result.as_value().filter(|_| is_real && !is_scc()) {
+        for result in &defs[..if is_real { defs.len() - usize::from(writes_scc) } else { 0 }] {
+            if let Some(value) = result.as_value() {
                 results = results + self.touch(value, false, outline);
             }
         }
+        outline.results = outline.results + results;
 
         let (mut observes, mut orders, mut after) = (EVERYTHING, 0, last_ordering[SPACES.len()]);
         if flags.contains(Flags::MAY_LOAD) || head.has_effect() || is_barrier(opcode) {
@@ -295,34 +356,36 @@ impl<'a> Bodies<'a> {
             let node = (self.nodes.len() - outline.nodes.start) as u32;
             for (bit, last) in last_ordering.iter_mut().enumerate() {
                 after = if blocking >> bit & 1 != 0 { after.max(*last) } else { after };
-                *last = if orders >> bit & 1 != 0 { Some(node) } else { *last };
+                *last = if orders >> bit & 1 != 0 { Link::to(node) } else { *last };
             }
         }
         let nodes = &mut self.nodes[outline.nodes.start..];
         let mut scc = Scc::empty();
         if flags.contains(Flags::SALU) {
-            let (results, sources) = opcode.operands().split_at(opcode.def_count());
-            scc.set(Scc::OVERWRITES, results.last().is_some_and(|info| info.fixed == Some(Reg::SCC)));
-            scc.set(Scc::READS, sources.last().is_some_and(|info| info.fixed == Some(Reg::SCC)));
-            last_source
-                .filter(|_| scc.contains(Scc::READS))
-                .inspect(|&writer| nodes[writer as usize].scc |= Scc::DEFINES);
+            let last = opcode.operands()[opcode.def_count()..].last();
+            scc.set(Scc::OVERWRITES, writes_scc);
+            scc.set(Scc::READS, last.is_some_and(|info| info.fixed == Some(Reg::SCC)));
+            let writer = last_source.node().filter(|_| scc.contains(Scc::READS));
+            writer.inspect(|&writer| nodes[writer as usize].scc |= Scc::DEFINES);
         }
         let is_far = flags.contains(Flags::VMEM);
         let adds_half = is_far && opcode.access().is_some_and(|access| access.half.is_some());
-        let follows = last_source.filter(|&earlier| adds_half && nodes[earlier as usize].is_far);
+        let follows = adds_half && last_source.node().is_some_and(|earlier| nodes[earlier as usize].is_far);
         outline.words_from_afar += if is_far { results.vector } else { 0 };
         self.nodes.push(Node {
             inst,
             opcode,
             sources: first_edge..self.edges.len() as u32,
-            reads: first_read..first_write,
-            writes: first_write..self.touches.len() as u32,
+            few_sources,
+            is_irregular: count > few_sources.len() || follows,
+            touches: [first_read, first_write, self.touches.len() as u32],
             results,
+            kept: results,
+            times: Times::default(),
             observes,
             orders,
             after,
-            follows,
+            follows: if follows { last_source } else { Link::NONE },
             is_load: orders == 0 && flags.intersects(Flags::MAY_LOAD | Flags::LDS),
             is_far,
             is_matrix: flags.intersects(Flags::MFMA | Flags::WMMA),

@@ -1,6 +1,6 @@
 //! Puts off the next value of a loop's phi until the current one has been read, so that the two share a register.
 
-use super::block::Body;
+use super::block::{Body, Link};
 use super::pressure::on_demand;
 use crate::atoms::{Atom, Atoms, is_renaming};
 
@@ -13,7 +13,13 @@ impl LastReaders {
     }
 
     /// Gives a better order if there is one, in which the terminator's condition is last.
-    pub fn delay_steps(&mut self, body: &mut Body<'_>, atoms: &Atoms, order: &[u32]) -> Option<Vec<u32>> {
+    pub fn delay_steps(
+        &mut self,
+        body: &mut Body<'_>,
+        atoms: &Atoms,
+        order: &[u32],
+        is_in_loop: bool,
+    ) -> Option<Vec<u32>> {
         let replaced = |atom: Atom| Some(atoms.data[atom.index()].successor).filter(|&phi| phi < atom);
         let is_plain = |node: u32| {
             let node = &body.nodes[node as usize];
@@ -24,7 +30,7 @@ impl LastReaders {
             is_plain(node).then_some((node, phi))
         };
         let steps: Vec<(u32, Atom)> =
-            if self.0.is_empty() { Vec::new() } else { order.iter().filter_map(step).collect() };
+            if self.0.is_empty() || !is_in_loop { Vec::new() } else { order.iter().filter_map(step).collect() };
         let is_misplaced = body.outline.condition.is_some_and(|condition| {
             let later = order.iter().rev().take_while(|&&node| node != condition);
             later.into_iter().any(|&node| !body.nodes[node as usize].scc.is_empty())
@@ -44,7 +50,8 @@ impl LastReaders {
             for (node, phi) in steps {
                 let Some(reader) = self.0[phi.index()].filter(|&reader| reader != node) else { continue };
                 is_late[node as usize] = places[reader as usize] > places[node as usize];
-                body.nodes[node as usize].after.get_or_insert(reader);
+                let after = &mut body.nodes[node as usize].after;
+                *after = if *after == Link::NONE { Link::to(reader) } else { *after };
             }
         }
         if !is_misplaced && !is_late.contains(&true) {

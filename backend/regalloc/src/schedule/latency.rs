@@ -4,12 +4,11 @@
 //! distance ahead for others to issue first. One walk does that for loads: first with further loads and their
 //! addresses, then with any work that is ready. Another does it for the short waits after hazards and matrices.
 
-use gcn_isa::hazards::{Conditions, Rules};
-use gcn_isa::{Feature, Flags, Opcode, Target};
+use gcn_isa::Target;
 
-use super::block::{Body, Demand, Scc};
+use super::block::{Body, Demand, Link, Node, Scc};
+use super::timing::Timetable;
 use super::tracker::{Plan, Tracker};
-use crate::atoms::is_renaming;
 
 /// How many nodes ahead it looks: for loads of vector memory, for anything during a load, during a matrix multiplication, and after any other instruction.
 const FAR_WINDOW: usize = 1024;
@@ -21,72 +20,10 @@ const KEPT_FOR_LOADS: i32 = 64;
 /// The time of a node that has not been issued.
 const NEVER: u32 = u32::MAX;
 
-/// What an instruction takes.
-#[derive(Clone, Copy, Default)]
-struct Times {
-    is_free: bool,
-    /// Whether it is one of the instructions that gaps count, and whether it must keep them.
-    fills_gap: bool,
-    keeps_gap: bool,
-    issue: u8,
-    /// How many instructions should come before one that reads its result.
-    gap: u8,
-    busy: u8,
-    latency: u16,
-}
-
-/// The times of each opcode, found when they are first needed.
-struct Timetable {
-    target: Target,
-    rules: Rules,
-    times: Vec<Times>,
-    places: Vec<u16>,
-    dpp_gap: u32,
-}
-
-impl Timetable {
-    fn new(target: Target) -> Self {
-        let rules = Rules::new(target);
-        let dpp_gap = rules.gap(target, Opcode::V_MOV_B32, Opcode::V_MOV_B32, Conditions::IS_DPP).into();
-        let mut times = Vec::with_capacity(128);
-        times.push(Times::default());
-        Self { target, rules, times, places: vec![0; Opcode::COUNT], dpp_gap }
-    }
-
-    #[inline]
-    fn of(&mut self, opcode: Opcode) -> Times {
-        if self.places[opcode.index()] == 0 {
-            self.places[opcode.index()] = self.times.len() as u16;
-            self.times.push(self.find(opcode));
-        }
-        self.times[usize::from(self.places[opcode.index()])]
-    }
-
-    #[inline(never)]
-    fn find(&self, opcode: Opcode) -> Times {
-        let (target, cost, flags) = (self.target, opcode.cost(), opcode.flags());
-        let is_vector = flags.contains(Flags::VALU) || opcode == Opcode::COPY;
-        let is_matrix = flags.intersects(Flags::MFMA | Flags::WMMA);
-        let hazard = || self.rules.gap(target, opcode, Opcode::V_CNDMASK_B32, Conditions::READS_UPPER_FOR_HIGH);
-        // Two independent instructions in a row may become one of VOPD.
-        let least = u8::from(target.has(Feature::Vopd) && target.has(Feature::Wave32));
-        Times {
-            is_free: is_renaming(opcode),
-            fills_gap: is_vector || !target.has(Feature::Rdna),
-            keeps_gap: flags.contains(Flags::VALU) && !is_matrix,
-            issue: cost.issue() as u8,
-            gap: if flags.contains(Flags::VALU) { hazard().max(least) } else { 0 },
-            busy: Some(target.passes(opcode)).filter(|&passes| passes > 0).unwrap_or(cost.busy()) as u8,
-            latency: cost.latency() as u16,
-        }
-    }
-}
-
 /// Hides the waits of one block after another.
 pub struct Hider {
     timetable: Timetable,
     limit: Demand,
-    times: Vec<Times>,
     done: Vec<Done>,
     made: Plan,
     leads_to_load: Vec<bool>,
@@ -94,23 +31,33 @@ pub struct Hider {
 
 impl Hider {
     pub fn new(target: Target, limit: Demand) -> Self {
-        let (times, done, made, leads_to_load) = Default::default();
-        Self { timetable: Timetable::new(target), limit, times, done, made, leads_to_load }
+        let (done, made, leads_to_load) = Default::default();
+        Self { timetable: Timetable::new(target), limit, done, made, leads_to_load }
     }
 
     /// Improves a plan.
-    pub fn hide(&mut self, body: &Body<'_>, tracker: &mut Tracker, plan: &mut Plan) {
-        self.times.clear();
-        self.times.extend(body.nodes.iter().map(|node| self.timetable.of(node.opcode)));
-        if body.nodes.iter().any(|node| node.is_load) {
+    pub fn hide(&mut self, body: &mut Body<'_>, tracker: &mut Tracker, plan: &mut Plan) {
+        let (mut has_load, mut has_gap) = (false, false);
+        for node in &mut *body.nodes {
+            node.times = self.timetable.of(node.opcode);
+            has_load |= node.is_load;
+            has_gap |= (node.times.gap | node.times.busy > 0) | node.is_dpp;
+        }
+        let body = &*body;
+        if has_load {
             self.hide_loads(body, tracker, plan);
         }
-        if self.times.iter().any(|times| times.gap > 0 || times.busy > 0) || body.nodes.iter().any(|node| node.is_dpp) {
+        if has_gap {
             self.walk(body, tracker, plan, |issue, position| {
-                let node = issue.plan.order[position];
+                let node = &body.nodes[issue.plan.order[position] as usize];
                 if !issue.is_smooth(node) {
-                    let window = if body.nodes[node as usize].is_matrix { MATRIX_WINDOW } else { SHORT_WINDOW };
-                    issue.pull(position, window, Issue::is_smooth, |issue| issue.is_smooth(node));
+                    let window = if node.is_matrix { MATRIX_WINDOW } else { SHORT_WINDOW };
+                    issue.pull(
+                        position,
+                        window,
+                        |issue, other| issue.is_smooth(&body.nodes[other as usize]),
+                        |issue| issue.is_smooth(node),
+                    );
                 }
             });
         }
@@ -127,7 +74,9 @@ impl Hider {
     ) {
         tracker.start(body, &mut self.made);
         self.done.clear();
-        self.done.resize(plan.order.len(), Done { time: NEVER, count: 0, settled: 0 });
+        self.done.push(Done::default());
+        self.done.resize(plan.order.len() + 1, Done { time: NEVER, ..Done::default() });
+        let kept = Demand { scalar: 0, vector: body.outline.words_from_afar.min(KEPT_FOR_LOADS) };
         let mut issue = Issue {
             done: &mut self.done,
             made: &mut self.made,
@@ -136,15 +85,16 @@ impl Hider {
             count: 0,
             matrix_unit_free: 0,
             words_to_load: body.outline.words_from_afar,
-            times: &self.times,
+            nodes: body.nodes,
+            is_roomy: (body.outline.at_start + body.outline.results + kept).fits(self.limit),
             limit: self.limit,
             tracker,
             body,
             plan,
         };
         for (position, &node) in plan.order.iter().enumerate() {
-            if issue.done[node as usize].time == NEVER {
-                if !self.times[node as usize].is_free {
+            if !issue.is_issued(Link::to(node)) {
+                if !body.nodes[node as usize].times.is_free {
                     fill(&mut issue, position);
                 }
                 issue.issue(node);
@@ -165,13 +115,13 @@ impl Hider {
         // Looking ahead again is of no use until this time, when something more has arrived.
         let (mut searched_until, limit) = (0, self.limit);
         self.walk(body, tracker, plan, |issue, position| {
-            let ready = issue.ready_at(issue.plan.order[position]);
+            let ready = issue.inputs(&body.nodes[issue.plan.order[position] as usize]).time;
             let is_first = issue.clock == 0;
             if is_first {
                 issue.pull(
                     position,
                     LOAD_WINDOW,
-                    |issue, node| body.nodes[node as usize].is_load || issue.times[node as usize].is_free,
+                    |_, node| body.nodes[node as usize].is_load || body.nodes[node as usize].times.is_free,
                     |_| false,
                 );
             }
@@ -191,7 +141,7 @@ impl Hider {
 }
 
 /// When a node's results are there.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Done {
     time: u32,
     /// How many instructions had been issued with it, and how many must have been for its gap to be kept.
@@ -199,13 +149,27 @@ struct Done {
     settled: u32,
 }
 
+impl Done {
+    #[inline(always)]
+    fn later(self, other: Self) -> Self {
+        Self {
+            time: self.time.max(other.time),
+            count: self.count.max(other.count),
+            settled: self.settled.max(other.settled),
+        }
+    }
+}
+
 struct Issue<'a> {
     body: &'a Body<'a>,
-    times: &'a [Times],
+    nodes: &'a [Node],
+    /// Whether every order keeps within the limit. Demand is then not followed.
+    is_roomy: bool,
     tracker: &'a mut Tracker,
     plan: &'a Plan,
     limit: Demand,
     dpp_gap: u32,
+    /// By link.
     done: &'a mut [Done],
     clock: u32,
     count: u32,
@@ -216,61 +180,56 @@ struct Issue<'a> {
 }
 
 impl Issue<'_> {
-    #[inline]
-    fn sources(&self, node: u32) -> impl Iterator<Item = Done> {
-        self.body.sources(node).iter().map(move |&source| self.seen_from(node, source))
+    #[inline(always)]
+    fn is_issued(&self, link: Link) -> bool {
+        self.done[link.index()].time != NEVER
     }
 
-    #[inline]
-    fn seen_from(&self, node: u32, source: u32) -> Done {
-        let done = self.done[source as usize];
-        if self.body.nodes[node as usize].follows == Some(source) && done.time != NEVER {
-            Done { time: 0, ..done }
-        } else {
-            done
+    /// When all sources of a node are there.
+    #[inline(always)]
+    fn inputs(&self, node: &Node) -> Done {
+        if node.is_irregular {
+            return self.inputs_but(node, Link::NONE);
         }
+        let [first, second, third] = node.few_sources;
+        self.done[first.index()].later(self.done[second.index()]).later(self.done[third.index()])
     }
 
-    #[inline]
-    fn ready_at(&self, node: u32) -> u32 {
-        self.sources(node).map(|done| done.time).max().unwrap_or(0)
+    /// The same for any node, as if one source were there.
+    #[inline(never)]
+    fn inputs_but(&self, node: &Node, given: Link) -> Done {
+        let sources = self.body.sources_of(node).iter().map(|&source| Link::to(source));
+        sources.filter(|&source| source != given).fold(Done::default(), |all, source| {
+            let done = self.done[source.index()];
+            all.later(if source == node.follows && done.time != NEVER { Done { time: 0, ..done } } else { done })
+        })
     }
 
     /// Whether a node would follow its sources at a proper distance, and find its unit free.
-    #[inline]
-    fn is_smooth(&self, node: u32) -> bool {
-        let (times, is_dpp) = (self.times[node as usize], self.body.nodes[node as usize].is_dpp);
-        let is_kept = |done: Done| done.settled <= self.count && (!is_dpp || done.count + self.dpp_gap <= self.count);
-        if times.busy > 0 {
-            self.matrix_unit_free <= self.clock
-        } else {
-            !times.keeps_gap || self.sources(node).all(is_kept)
+    #[inline(always)]
+    fn is_smooth(&self, node: &Node) -> bool {
+        if node.times.busy > 0 {
+            return self.matrix_unit_free <= self.clock;
         }
+        let inputs = self.inputs(node);
+        let is_too_near = node.is_dpp && node.few_sources[0] != Link::NONE && inputs.count + self.dpp_gap > self.count;
+        !node.times.keeps_gap | (inputs.settled <= self.count) & !is_too_near
     }
 
-    fn issue(&mut self, node: u32) {
-        let times = self.times[node as usize];
-        self.done[node as usize] = if times.is_free {
-            let later = |a: Done, b: Done| Done {
-                time: a.time.max(b.time),
-                count: a.count.max(b.count),
-                settled: a.settled.max(b.settled),
-            };
-            self.sources(node).fold(Done { time: 0, count: 0, settled: 0 }, later)
+    #[inline(never)]
+    fn issue(&mut self, number: u32) {
+        let node = &self.nodes[number as usize];
+        let (times, inputs) = (node.times, self.inputs(node));
+        self.done[Link::to(number).index()] = if times.is_free {
+            inputs
         } else {
-            let (ready, settled) =
-                self.sources(node).fold((0, 0), |most, done| (done.time.max(most.0), done.settled.max(most.1)));
-            self.clock = self.clock.max(ready);
+            self.clock = self.clock.max(inputs.time);
             if times.busy > 0 {
                 self.clock = self.clock.max(self.matrix_unit_free);
                 self.matrix_unit_free = self.clock + u32::from(times.busy);
             }
-            if self.body.nodes[node as usize].is_far {
-                self.words_to_load -= self.body.nodes[node as usize].results.vector;
-            }
-            if times.keeps_gap {
-                self.count = self.count.max(settled);
-            }
+            self.words_to_load -= node.results.vector * i32::from(node.is_far);
+            self.count = self.count.max(inputs.settled * u32::from(times.keeps_gap));
             self.clock += u32::from(times.issue);
             self.count += u32::from(times.fills_gap);
             Done {
@@ -279,21 +238,29 @@ impl Issue<'_> {
                 settled: self.count + u32::from(times.gap),
             }
         };
-        self.tracker.step(self.body, node, self.made);
+        if self.is_roomy {
+            self.made.order.push(number);
+        } else {
+            self.tracker.step(self.body, number, self.made);
+        }
     }
 
-    /// Whether a node may be issued now and would not wait for a load. `given` is about to be issued.
+    /// Whether a node whose sources are there at `ready` may be issued now, and would not wait for a load.
     #[inline(always)]
-    fn can_rise(&self, node: u32, given: u32) -> bool {
-        let (data, latest) =
-            (&self.body.nodes[node as usize], if self.times[node as usize].is_free { NEVER - 1 } else { self.clock });
-        data.orders == 0
-            && data.after.is_none_or(|after| self.done[after as usize].time != NEVER)
-            && self
-                .body
-                .sources(node)
-                .iter()
-                .all(|&source| source == given || self.seen_from(node, source).time <= latest)
+    fn can_rise(&self, node: &Node, ready: u32) -> bool {
+        let latest = if node.times.is_free { NEVER - 1 } else { self.clock };
+        (ready <= latest) & (node.orders == 0) & self.is_issued(node.after)
+    }
+
+    /// The node at this place in the plan, if it reads the SCC of the one before it and can rise with that.
+    #[inline(never)]
+    fn reader_at(&self, place: usize) -> Option<u32> {
+        let [writer, reader] = *self.plan.order[place - 1..].first_chunk()?;
+        let node = &self.nodes[reader as usize];
+        let can_follow = node.scc & (Scc::READS | Scc::DEFINES) == Scc::READS
+            && !self.is_issued(Link::to(reader))
+            && self.can_rise(node, self.inputs_but(node, Link::to(writer)).time);
+        can_follow.then_some(reader)
     }
 
     /// Until it `is_enough`, issues those of the nodes after `position` that are wanted and ready, while registers last.
@@ -306,39 +273,49 @@ impl Issue<'_> {
         is_enough: impl Fn(&Self) -> bool,
     ) {
         let (order, demands) = (&self.plan.order[..], &self.plan.profile[..]);
-        let (mut peak, mut passed) = (demands[position], self.body.nodes[order[position] as usize].scc);
+        let mut passed = self.nodes[order[position] as usize].scc;
         let mut is_scc_live = passed.contains(Scc::READS);
         // What the nodes that have risen add to the planned demand from here on. It is part of the actual demand already.
         let mut risen = Demand::default();
-        for place in position + 1..order.len().min(position + window) {
-            let node = order[place];
-            peak = peak.combined(demands[place] - risen, i32::max);
-            if self.done[node as usize].time != NEVER {
-                risen = risen + demands[place + 1] - demands[place];
+        // The highest demand of the plan so far, which is brought up to date only for a node that could rise.
+        let (mut peak, mut measured) = (Demand::default(), position);
+        for (place, &number) in order.iter().enumerate().take(position + window).skip(position + 1) {
+            let node = &self.nodes[number as usize];
+            let is_open = !self.is_issued(Link::to(number));
+            let mut rises = is_open && is_wanted(self, number) && self.can_rise(node, self.inputs(node).time);
+            let mut reader = None;
+            if !node.scc.is_empty() && is_open {
+                rises &= !(node.scc.contains(Scc::OVERWRITES) && is_scc_live);
+                // What defines SCC takes its reader along.
+                if rises && node.scc.contains(Scc::DEFINES) {
+                    reader = self.reader_at(place + 1);
+                    rises = reader.is_some();
+                }
+                if !rises {
+                    is_scc_live |= node.scc.contains(Scc::READS) && !passed.contains(Scc::DEFINES);
+                    passed |= node.scc;
+                }
+            }
+            if !rises {
                 continue;
             }
-            let scc = self.body.nodes[node as usize].scc;
-            // What defines SCC takes its reader along.
-            let reader = order.get(place + 1).copied().filter(|&next| {
-                scc.contains(Scc::DEFINES)
-                    && self.body.nodes[next as usize].scc & (Scc::READS | Scc::DEFINES) == Scc::READS
-            });
-            let keeps_scc = !(scc.contains(Scc::OVERWRITES) && is_scc_live)
-                && (!scc.contains(Scc::DEFINES)
-                    || reader.is_some_and(|it| self.done[it as usize].time == NEVER && self.can_rise(it, node)));
-            if !(keeps_scc && is_wanted(self, node) && self.can_rise(node, NEVER)) {
-                is_scc_live |= scc.contains(Scc::READS) && !passed.contains(Scc::DEFINES);
-                passed |= scc;
-                continue;
-            }
-            let early = self.tracker.demand.combined(demands[position], |now, planned| (now - planned).max(0));
-            let results = self.body.nodes[node as usize].results;
-            let needed = (peak + early).combined(results, |sum, more| if more > 0 { sum + more } else { 0 });
-            if is_enough(self) || !needed.fits(self.limit) {
+            if is_enough(self) {
                 return;
             }
-            risen = risen + demands[place + 1] - demands[place];
-            self.issue(node);
+            if !self.is_roomy {
+                for earlier in std::mem::replace(&mut measured, place)..place {
+                    peak = peak.combined(demands[earlier] - risen, i32::max);
+                    if self.is_issued(Link::to(order[earlier])) {
+                        risen = risen + demands[earlier + 1] - demands[earlier];
+                    }
+                }
+                let early = self.tracker.demand.combined(demands[position], |now, planned| (now - planned).max(0));
+                let highest = peak.combined(demands[place] - risen, i32::max) + early;
+                if !highest.combined(node.results, |sum, more| if more > 0 { sum + more } else { 0 }).fits(self.limit) {
+                    return;
+                }
+            }
+            self.issue(number);
             reader.inspect(|&reader| self.issue(reader));
         }
     }

@@ -10,6 +10,7 @@ mod counters;
 mod latency;
 mod occupancy;
 mod pressure;
+mod timing;
 mod tracker;
 
 use gcn_isa::{Convention, Reg, RegFile, Target};
@@ -17,9 +18,9 @@ use gcn_mir::{Function, Resources, Structure};
 
 use self::block::{Bodies, Demand};
 use self::tracker::{Plan, Tracker};
-use crate::atoms::Atoms;
 use crate::budget::Budget;
 use crate::liveness::Liveness;
+use crate::survey::{Purpose, survey};
 use crate::units::Units;
 
 /// Registers that assignment loses to alignment and to the gaps between tuples.
@@ -32,8 +33,8 @@ pub fn schedule(func: &mut Function, target: Target) {
     if crate::parking::is_needed(func) {
         return;
     }
-    let atoms = Atoms::for_scheduling(func, target);
-    let liveness = Liveness::new(func, &atoms);
+    let (atoms, agenda) = survey(func, target, Purpose::Scheduling);
+    let liveness = Liveness::new(func, &atoms, agenda);
     let (mut bodies, mut tracker) = (Bodies::new(func, &atoms, &liveness), Tracker::default());
     let budget = Budget::new(func, target);
     let usable = |registers: u32| registers.saturating_sub(Resources::TEMPORARY_VGPRS + SLACK) as i32;
@@ -46,12 +47,13 @@ pub fn schedule(func: &mut Function, target: Target) {
     let (mut plan, mut plans) = (Plan::default(), Plan::default());
     let (mut outlines, mut loads) = (Vec::with_capacity(func.block_count()), Vec::with_capacity(func.block_count()));
     for block in func.blocks() {
-        let mut load = occupancy::Load::idle(structure.loop_of(block).is_some());
+        let is_in_loop = structure.loop_of(block).is_some();
+        let mut load = occupancy::Load::idle(is_in_loop);
         if let Some(outline) = bodies.describe(func, block) {
             let mut body = bodies.body(&outline);
             let ample = Demand { scalar: usable(budget.sgprs.into()), vector: ample };
             pressure::find_best(&body, &mut tracker, ample, &mut plan);
-            if let Some(better) = last_readers.delay_steps(&mut body, &atoms, &plan.order) {
+            if let Some(better) = last_readers.delay_steps(&mut body, &atoms, &plan.order, is_in_loop) {
                 tracker.follow(&body, better, &mut plan);
             }
             load.add(&body, &mut tracker, &plan);
@@ -78,12 +80,12 @@ pub fn schedule(func: &mut Function, target: Target) {
     let limit = Demand { scalar: usable(target.sgprs_for(waves).min(budget.sgprs.into())), vector: limit_for(waves) };
     func.resources.vgprs = aim as u16;
     let mut hider = latency::Hider::new(target, limit);
-    let (mut orders, mut profiles) = (plans.order.into_iter(), plans.profile.into_iter());
+    let (mut orders, mut profiles) = (&plans.order[..], &plans.profile[..]);
     for (block, outline) in outlines {
-        let body = bodies.body(&outline);
-        plan.order.extend(orders.by_ref().take(body.nodes.len()));
-        plan.profile.extend(profiles.by_ref().take(body.nodes.len() + 1));
-        hider.hide(&body, &mut tracker, &mut plan);
+        let mut body = bodies.body(&outline);
+        plan.order.extend(orders.split_off(..body.nodes.len()).expect("each body has a plan"));
+        plan.profile.extend(profiles.split_off(..=body.nodes.len()).expect("each body has a plan"));
+        hider.hide(&mut body, &mut tracker, &mut plan);
         let insts = &mut func[block].insts[outline.first..];
         insts.iter_mut().zip(plan.order.drain(..)).for_each(|(inst, node)| *inst = body.nodes[node as usize].inst);
         plan.profile.clear();

@@ -41,7 +41,7 @@ impl Tracker {
     }
 
     /// Adds a node to the plan.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, body: &Body<'_>, node: u32, plan: &mut Plan) {
         self.pass(body, node);
         plan.order.push(node);
@@ -57,12 +57,7 @@ impl Tracker {
             all -= i32::from(*left == 0);
             scalar -= i32::from(*left == 0) & touch.demand().scalar;
         }
-        for touch in body.writes(node) {
-            let is_read = i32::from(self.reads_left[touch.number()] > 0);
-            all += is_read;
-            scalar += is_read & touch.demand().scalar;
-        }
-        self.demand = self.demand + Demand { scalar, vector: all - scalar };
+        self.demand = self.demand + body.nodes[node as usize].kept + Demand { scalar, vector: all - scalar };
     }
 
     /// Makes `plan` that of an order.
