@@ -1,6 +1,6 @@
 //! What a kernel is given when it starts.
 
-use crate::table::{Text, generated};
+use crate::table::{Text, generated, row_named};
 use crate::{Feature, Modifier, Reg, RegFile, Target};
 
 generated!("abi");
@@ -14,7 +14,7 @@ impl Inputs {
     /// The input that an attribute such as `amdgpu-no-queue-ptr` rules out.
     pub fn from_attribute(attribute: &str) -> Option<Self> {
         let name = attribute.strip_prefix("amdgpu-no-")?;
-        INPUT_NAMES.iter().find(|row| row.0.get() == name).map(|row| row.1)
+        row_named!(INPUT_NAMES, 0, name).map(|row| INPUT_NAMES[row].1)
     }
 
     /// Those of some inputs that are in this set and come in SGPRs, with their sizes.

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::encoding::Form;
 use crate::operand::{Accepts, OperandInfo, SourceMods};
 use crate::reg::Reg;
-use crate::table::{Span, Text, generated};
+use crate::table::{Span, Text, generated, row_named};
 use crate::target::{Features, Target};
 use crate::types::{Type, TypeKind};
 
@@ -92,8 +92,7 @@ impl Opcode {
 
     /// The opcode with this name.
     pub fn from_name(name: &str) -> Option<Self> {
-        let found = BY_NAME.binary_search_by(|&index| Self(index).name().cmp(name));
-        found.ok().map(|position| Self(BY_NAME[position]))
+        row_named!(OPCODES, name, name).map(|row| Self(row as u16))
     }
 
     /// Whether it is an instruction of some processor, and not a generic operation or a pseudo-instruction.

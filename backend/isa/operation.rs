@@ -1,6 +1,6 @@
 //! What generic operations say besides their signatures, and what LLVM's intrinsics stand for.
 
-use crate::table::{Text, generated};
+use crate::table::{Text, generated, row_named};
 use crate::{Dimension, Flags, MemoryOp, Opcode};
 
 generated!("operations");
@@ -57,7 +57,7 @@ impl Intrinsic {
         let mut name = name.strip_prefix("llvm.")?;
         let mut dimension = None;
         loop {
-            if let Ok(index) = INTRINSICS.binary_search_by(|row| row.0.get().cmp(name)) {
+            if let Some(index) = row_named!(INTRINSICS, 0, name) {
                 return match INTRINSICS[index].1 {
                     Self::Op { opcode, .. } if let Some(instruction) = opcode.image_instruction() => {
                         let dimension = dimension.or(instruction.image_shape()?.is_ray().then_some(0))?;

@@ -3,12 +3,12 @@
 use std::ops::{Index, IndexMut};
 
 use cranelift_entity::PrimaryMap;
-use gcn_isa::{Modifier, Opcode, Reg, Target, Type};
-use rustc_hash::FxHashMap;
+use gcn_isa::{Modifier, Opcode, Reg, Target};
+use hashbrown::HashTable;
 
 use crate::inst::InstData;
 use crate::value::ValueData;
-use crate::{Attributes, Block, Constraint, Edges, Head, Inst, Operand, Resources, Symbol, Value, ValueDef};
+use crate::{Attributes, Block, Constraint, Edges, Head, Inst, Operand, Resources, Symbol, Value};
 
 /// How far through the pipeline a function is. Each phase keeps the promises of those before it, unless it says not.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
@@ -65,7 +65,7 @@ pub struct Function {
     pub(crate) operands: Vec<Operand>,
     pub(crate) values: PrimaryMap<Value, ValueData>,
     pub(crate) elements: Vec<Value>,
-    pub(crate) interned: FxHashMap<(Type, ValueDef), Value>,
+    pub(crate) interned: HashTable<Value>,
     /// Guesses at constants by a hash of their bits, which are quicker to check than `interned` is to ask.
     pub(crate) recent_constants: [Value; 64],
 }
@@ -84,7 +84,7 @@ impl Function {
             operands: Vec::new(),
             values: PrimaryMap::new(),
             elements: Vec::new(),
-            interned: FxHashMap::default(),
+            interned: HashTable::new(),
             recent_constants: [Value::at(0); _],
         }
     }
@@ -94,7 +94,7 @@ impl Function {
         self.insts.reserve(insts);
         self.operands.reserve(4 * insts);
         self.values.reserve(insts);
-        self.interned.reserve((insts / 8).min(1 << 8).saturating_sub(self.interned.len()));
+        self.reserve_constants((insts / 4).clamp(24, 1 << 9));
     }
 
     /// Moves a block's instructions to `old`, for a pass that lists them anew. The block keeps its room.
@@ -368,17 +368,15 @@ impl Function {
         insts.insert(insts.len() - 1, inst);
     }
 
-    /// Puts the second of each pair just before the first, and empties the list. The first ones are in the block's order,
-    /// and none is listed twice.
-    pub fn insert_each_before(&mut self, block: Block, pairs: &mut Vec<(Inst, Inst)>) {
+    /// Inserts instructions, each before the one at some place in a block, and empties the list. The places must rise.
+    pub fn insert_each(&mut self, block: Block, new: &mut Vec<(usize, Inst)>) {
         let insts = &mut self.blocks[block].insts;
         let mut end = insts.len();
-        insts.resize(end + pairs.len(), Inst::at(0));
+        insts.resize(end + new.len(), Inst::at(0));
         // From the back, each instruction moves once.
-        while let Some((old, new)) = pairs.pop() {
-            let place = insts[..end].iter().rposition(|&inst| inst == old).expect("the block has the instruction");
-            insts.copy_within(place..end, place + pairs.len() + 1);
-            (insts[place + pairs.len()], end) = (new, place);
+        while let Some((place, inst)) = new.pop() {
+            insts.copy_within(place..end, place + new.len() + 1);
+            (insts[place + new.len()], end) = (inst, place);
         }
     }
 

@@ -24,7 +24,7 @@ pub enum ValueDef {
     Pending,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 enum Origin {
     Inst,
     Constant,
@@ -55,6 +55,12 @@ impl ValueData {
             ValueDef::Pending => (Origin::Pending, 0),
         };
         Self { detail, origin, bank, ty }
+    }
+
+    /// What tells one constant from another.
+    #[inline(always)]
+    fn key(&self) -> (Origin, u64, Type) {
+        (self.origin, self.detail, self.ty)
     }
 
     #[inline(always)]
@@ -115,7 +121,15 @@ impl Function {
 
     #[inline(never)]
     fn intern(&mut self, ty: Type, def: ValueDef) -> Value {
-        *self.interned.entry((ty, def)).or_insert_with(|| self.values.push(ValueData::new(def, ty, None)))
+        let (new, values) = (ValueData::new(def, ty, None), &mut self.values);
+        let hash = |data: &ValueData| FxBuildHasher.hash_one(data.key());
+        let entry = self.interned.entry(hash(&new), |&old| values[old].key() == new.key(), |&old| hash(&values[old]));
+        *entry.or_insert_with(|| values.push(new)).get()
+    }
+
+    pub(crate) fn reserve_constants(&mut self, count: usize) {
+        let more = count.saturating_sub(self.interned.len());
+        self.interned.reserve(more, |&old| FxBuildHasher.hash_one(self.values[old].key()));
     }
 
     /// The constant with these bits, less those beyond the width of a scalar. Equal constants are one value.
@@ -123,7 +137,7 @@ impl Function {
     pub fn constant(&mut self, ty: Type, bits: u64) -> Value {
         let spare = 64u32.saturating_sub(ty.scalar_bits()).min(63);
         let detail = bits << spare >> spare;
-        let is_it = |guess: &ValueData| (guess.origin, guess.detail, guess.ty) == (Origin::Constant, detail, ty);
+        let is_it = |guess: &ValueData| guess.key() == (Origin::Constant, detail, ty);
         let place = FxBuildHasher.hash_one((ty, bits)) as usize % self.recent_constants.len();
         if !self.values.get(self.recent_constants[place]).is_some_and(is_it) {
             self.recent_constants[place] = self.intern(ty, ValueDef::Constant(detail));
@@ -143,9 +157,8 @@ impl Function {
 
     /// The symbols whose addresses were ever made, in no certain order.
     pub fn symbols(&self) -> impl Iterator<Item = Symbol> {
-        self.interned
-            .keys()
-            .filter_map(|key| if let ValueDef::Address(symbol, _) = key.1 { Some(symbol) } else { None })
+        let symbol = |&value| if let ValueDef::Address(symbol, _) = self.def(value) { Some(symbol) } else { None };
+        self.interned.iter().filter_map(symbol)
     }
 
     /// A constant of other constants: a vector's elements, or a wide scalar's `i64` words, the lowest first.

@@ -1,8 +1,9 @@
 //! Checks that a function keeps the promises of its phase.
 
+use cranelift_entity::packed_option::PackedOption;
 use gcn_isa::{Accepts, Flags, Opcode, RegFile, Target};
 
-use crate::{Block, Constraint, Dominators, Error, Function, Graph, Inst, Operand, Phase, Result, ValueDef};
+use crate::{Block, Constraint, Dominators, Error, Function, Graph, Inst, Operand, Phase, Result, Value, ValueDef};
 
 /// Returns the first broken promise, at the instruction that breaks it.
 pub fn verify(func: &Function, target: Target) -> Result<()> {
@@ -152,34 +153,39 @@ fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
 
 /// Checks that every value is defined on every path to each of its uses.
 pub fn check_dominance(func: &Function, on_lanes: &Dominators) -> Result<()> {
-    let mut places = vec![None; func.inst_count()];
-    for block in func.blocks() {
-        (0..).zip(&func[block].insts).for_each(|(index, inst)| places[inst.index()] = Some((block, index)));
-    }
+    // The block of each value that has been passed, and for the others the entry if they need no definition.
+    let start =
+        |value| (!matches!(func.def(Value::at(value)), ValueDef::Inst(_) | ValueDef::Pending)).then_some(Block::ENTRY);
+    let mut homes: Vec<PackedOption<Block>> = (0..func.value_count()).map(|value| start(value).into()).collect();
     let on_wave = (func.phase >= Phase::Structurized).then(|| Dominators::new(func, Graph::Wave));
+    let dominates = |value, home, user| {
+        on_wave.as_ref().filter(|_| func.graph_of(value) == Graph::Wave).unwrap_or(on_lanes).dominates(home, user)
+    };
+    let fault =
+        |inst: Inst| Error::invalid(func[inst].source, "this uses a value that is not defined on every path to it");
+    // What a phi reads, and what has not been passed when it is read, is looked at afterwards.
+    let mut later = Vec::new();
     for block in func.blocks() {
-        for (index, &inst) in (0..).zip(&func[block].insts) {
-            for (source_index, source) in func.uses(inst).iter().enumerate() {
-                let Some(value) = source.as_value() else { continue };
-                let defined = match func.def(value) {
-                    ValueDef::Inst(def) => places[def.index()],
-                    ValueDef::Pending => None,
-                    _ => continue,
-                };
-                let (user, index) = match func.opcode(inst) {
-                    Opcode::PHI => (func.edges(func.graph_of(func.result(inst)), block).preds[source_index], u32::MAX),
-                    _ => (block, index),
-                };
-                let dominators =
-                    || on_wave.as_ref().filter(|_| func.graph_of(value) == Graph::Wave).unwrap_or(on_lanes);
-                if !defined
-                    .is_some_and(|(def, at)| if def == user { at < index } else { dominators().dominates(def, user) })
-                {
-                    let message = "this uses a value that is not defined on every path to it";
-                    return Err(Error::invalid(func[inst].source, message));
+        for &inst in &func[block].insts {
+            if func.opcode(inst) == Opcode::PHI {
+                let preds = &func.edges(func.graph_of(func.result(inst)), block).preds;
+                let sources = func.uses(inst).iter().zip(preds);
+                later.extend(sources.filter_map(|(source, &pred)| Some((inst, source.as_value()?, pred))));
+            } else {
+                for value in func.args(inst) {
+                    match homes[value.index()].expand() {
+                        Some(home) if home == block || home == Block::ENTRY || dominates(value, home, block) => {}
+                        Some(_) => return Err(fault(inst)),
+                        None => later.push((inst, value, block)),
+                    }
                 }
             }
+            func.results(inst).for_each(|result| homes[result.index()] = block.into());
         }
     }
-    Ok(())
+    later.into_iter().try_for_each(|(inst, value, user)| match homes[value.index()].expand() {
+        Some(home) if home == user && func.opcode(inst) == Opcode::PHI => Ok(()),
+        Some(home) if home != user && dominates(value, home, user) => Ok(()),
+        _ => Err(fault(inst)),
+    })
 }

@@ -32,26 +32,27 @@ pub fn survey(func: &mut Function, target: Target, purpose: Purpose) -> (Atoms, 
         has_steps,
         target,
     };
-    let mut insts = Vec::new();
+    let mut copies = Vec::new();
     for block in func.blocks() {
         walk.agenda.add_boundary(walk.position);
         (walk.block, walk.first_local) = (block, Atom(walk.atoms.data.len() as u32));
-        for place in 0..func[block].insts.len() {
-            let inst = func[block].insts[place];
-            let opcode = func.opcode(inst);
+        let (mut insts, mut kept) = (std::mem::take(&mut func[block].insts), 0);
+        for place in 0..insts.len() {
+            let (inst, opcode) = (insts[place], func.opcode(insts[place]));
             match opcode {
                 Opcode::SPLIT => walk.atoms.split(func, inst),
-                Opcode::COLLECT => walk.collect(func, inst, &mut insts),
+                Opcode::COLLECT => walk.collect(func, inst, kept, &mut copies),
                 Opcode::PHI => walk.phi(func, inst),
                 Opcode::JUMP => {}
                 _ => walk.describe(func, inst),
             }
             walk.position += 1;
-            if purpose != Purpose::Assignment || !is_renaming(opcode) && opcode != Opcode::PHI {
-                insts.push(inst);
-            }
+            insts[kept] = inst;
+            kept += usize::from(purpose != Purpose::Assignment || !is_renaming(opcode) && opcode != Opcode::PHI);
         }
-        func.put_insts(block, &mut insts);
+        insts.truncate(kept);
+        func[block].insts = insts;
+        func.insert_each(block, &mut copies);
     }
     walk.agenda.add_boundary(walk.position);
     walk.finish()
@@ -81,9 +82,9 @@ impl Walk {
         }
     }
 
-    /// Adds to `insts` the copies that go before the instruction.
+    /// Lists the copies that go before the instruction, which is at `place` in its block.
     #[inline(never)]
-    fn collect(&mut self, func: &mut Function, inst: Inst, insts: &mut Vec<Inst>) {
+    fn collect(&mut self, func: &mut Function, inst: Inst, place: usize, copies: &mut Vec<(usize, Inst)>) {
         let mut words: SmallVec<[Atom; 16]> = SmallVec::new();
         func.args(inst).for_each(|word| words.push(self.atoms.span(word).first));
         let (words, result) = (&mut words[..], func.result(inst));
@@ -97,7 +98,7 @@ impl Walk {
                 let copy = func.new_value_in(func.bank(result).expect("selected values have banks"), func.ty(word));
                 let copying = func.new_inst(Head { opcode: Opcode::COPY, ..func[inst] }, [copy], [word]);
                 func.uses_mut(inst)[index] = copy.into();
-                insts.push(copying);
+                copies.push((place, copying));
                 self.atoms.add_value();
                 self.describe(func, copying);
                 self.position += 1;

@@ -43,9 +43,6 @@ pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, 
     for it in &model.instructions {
         rows.push(instruction(model, it)?);
     }
-    let mut by_name: Vec<_> = (0..rows.len()).collect();
-    by_name.sort_by_key(|&index| rows[index].name);
-    let by_name = array("BY_NAME", quote!(u16), by_name.into_iter().map(int));
 
     let names = rows.iter().map(|row| format_ident!("{}", row.name));
     let (indices, first_instruction) = ((0..rows.len()).map(int), int(model.operations.len()));
@@ -65,7 +62,7 @@ pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, 
         }
 
         const FIRST_INSTRUCTION: usize = #first_instruction;
-        #table #by_name #mnemonics #aliases
+        #table #mnemonics #aliases
     })
 }
 

@@ -78,6 +78,15 @@ fn file_of(place: Operand) -> RegFile {
 impl Lowering<'_> {
     #[inline(never)]
     pub(super) fn copy(&mut self, inst: Inst) {
+        if let [to @ Operand::Reg { reg, .. }, from] = *self.func.operands(inst)
+            && reg.unit_count() == 2
+            && (from.as_imm().is_some() || from.as_reg().is_some_and(|from| from.unit_count() == 2))
+        {
+            let (to, from) = (word(to, 0), word(from, 0));
+            return if to != from {
+                self.transfer(to, from)
+            };
+        }
         let (mut moves, mut has_halves) = (Moves::new(), false);
         for (&to, &from) in self.func.defs(inst).iter().zip(self.func.uses(inst)).filter(|pair| *pair.1 != Operand::Off)
         {

@@ -28,7 +28,7 @@ pub fn insert_hints(func: &mut Function, target: Target) {
     }
     release::release_vgprs(func, target);
     let mut delays = target.has(Feature::DelayAlu).then(|| Delays::new(target));
-    let mut hints = Vec::new();
+    let (mut hints, mut placed) = (Vec::new(), Vec::new());
     for block in func.blocks() {
         let insts = &func[block].insts;
         let mut clause_end = 0;
@@ -49,17 +49,11 @@ pub fn insert_hints(func: &mut Function, target: Target) {
             delays.end_block();
         }
 
-        // From the back, each instruction moves once.
-        let mut insts = std::mem::take(&mut func[block].insts);
-        let mut end = insts.len();
-        insts.resize(end + hints.len(), Inst::at(0));
-        for (before, Hint { position, opcode, value }) in hints.drain(..).enumerate().rev() {
-            let source = func[insts[position]].source;
-            insts.copy_within(position..end, position + before + 1);
-            insts[position + before] = with_immediate(func, opcode, value, source);
-            end = position;
-        }
-        func[block].insts = insts;
+        placed.extend(hints.drain(..).map(|Hint { position, opcode, value }| {
+            let source = func[func[block].insts[position]].source;
+            (position, with_immediate(func, opcode, value, source))
+        }));
+        func.insert_each(block, &mut placed);
     }
 }
 

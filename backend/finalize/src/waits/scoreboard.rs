@@ -99,7 +99,8 @@ pub(super) struct Scoreboard {
     counters: [u8; DWORDS],
     /// A bit for each dword that has had such counters.
     touched: [u64; DWORDS / 64],
-    /// For each dword and counter, the number of the operation that writes it.
+    /// For each dword and counter, the number of the operation that writes it. A dword gets its row once it needs one.
+    rows: [u16; DWORDS],
     writers: Vec<[u32; Counter::COUNT]>,
     /// For each counter the number of the last operation, and of the last one known to be finished.
     issued: [u32; Counter::COUNT],
@@ -116,7 +117,8 @@ impl Scoreboard {
             target,
             counters: [0; DWORDS],
             touched: [0; DWORDS / 64],
-            writers: vec![[0; Counter::COUNT]; DWORDS],
+            rows: [0; DWORDS],
+            writers: Vec::with_capacity(64),
             issued: [Self::START; Counter::COUNT],
             finished: [0; Counter::COUNT],
             kinds: [Kinds::empty(); Counter::COUNT],
@@ -158,13 +160,17 @@ impl Scoreboard {
     fn mark(&mut self, dword: usize, counter: usize, number: u32) {
         self.counters[dword] |= 1 << counter;
         self.touched[dword / 64] |= 1 << (dword % 64);
-        self.writers[dword][counter] = number;
+        if self.rows[dword] == 0 {
+            self.writers.push([0; _]);
+            self.rows[dword] = self.writers.len() as u16;
+        }
+        self.writers[usize::from(self.rows[dword] - 1)][counter] = number;
     }
 
     /// The highest count that proves a dword written, if it is pending and the counter drains in order.
     #[inline]
     fn age(&self, dword: usize, counter: usize) -> Option<u8> {
-        let writer = self.writers[dword][counter];
+        let writer = self.writers[usize::from(self.rows[dword] - 1)][counter];
         // A wait for the highest value is no wait.
         let highest = || self.target.counter_limit(Counter::ALL[counter]) - 1;
         (writer > self.finished[counter]).then(|| (self.issued[counter] - writer).min(highest()) as u8)

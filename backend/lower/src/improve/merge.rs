@@ -83,6 +83,7 @@ impl Merger<'_> {
             self.func[block].insts = insts;
             return;
         }
+        self.func[block].insts.reserve(insts.len() + replacements.len());
         for (position, inst) in insts.into_iter().enumerate() {
             let mut is_replaced = false;
             while let Some((_, new)) = replacements.next_if(|next| next.0 == position) {

@@ -2,13 +2,15 @@
 
 use gcn_isa::{Opcode, Type};
 use gcn_mir::{Block, Function, Head, Inst, Result, Value};
+use smallvec::SmallVec;
 
 use super::pieces::Piece;
 use super::{Legalizer, Values};
 
 pub struct Phis {
-    /// What each block gives the phis of its successor, word by word.
-    outgoing: Vec<Vec<Value>>,
+    /// What each block gives the phis of its successor, word by word, starts here in `words`.
+    outgoing: Vec<u32>,
+    words: Vec<Value>,
     /// Which source of those phis that is.
     indices: Vec<u32>,
     /// The new phis of the loops that are still open, whose latches have yet to be seen.
@@ -21,7 +23,7 @@ impl Phis {
         for block in func.blocks() {
             (0..).zip(&func[block].lanes.preds).for_each(|(index, pred)| indices[pred.index()] = index);
         }
-        Self { outgoing: vec![Vec::new(); func.block_count()], indices, open: Vec::new() }
+        Self { outgoing: vec![0; func.block_count()], words: Vec::new(), indices, open: Vec::new() }
     }
 }
 
@@ -52,7 +54,8 @@ impl Legalizer<'_> {
         if self.out.func[succ].lanes.preds.len() < 2 || succ > block && old.phis(succ).is_empty() {
             return Ok(());
         }
-        let mut sources = Vec::new();
+        let mut sources = std::mem::take(&mut self.phis.words);
+        let start = sources.len();
         for &phi in old.phis(succ) {
             let source = old.arg(phi, self.phis.indices[block.index()] as usize);
             if is_packed(old.ty(source)) {
@@ -62,12 +65,15 @@ impl Legalizer<'_> {
             }
         }
         if succ > block {
-            self.phis.outgoing[block.index()] = sources;
+            self.phis.outgoing[block.index()] = start as u32;
         } else {
-            for (phi, source) in self.phis.open.pop().expect("a latch closes a loop").into_iter().zip(sources) {
+            for (phi, source) in
+                self.phis.open.pop().expect("a latch closes a loop").into_iter().zip(sources.drain(start..))
+            {
                 self.out.func.uses_mut(phi)[1] = source.into();
             }
         }
+        self.phis.words = sources;
         Ok(())
     }
 
@@ -78,18 +84,19 @@ impl Legalizer<'_> {
             return old.phis(block).iter().try_for_each(|&phi| self.alias(old.result(phi), old.arg(phi, 0)));
         }
         let is_header = preds[1] > block;
-        let columns: Vec<Vec<Value>> =
-            preds.iter().map(|pred| std::mem::take(&mut self.phis.outgoing[pred.index()])).collect();
+        // A latch has given nothing yet. Its source is filled in later.
+        let column = |&pred: &Block| self.phis.outgoing[(if pred > block { preds[0] } else { pred }).index()] as usize;
+        let columns: SmallVec<[usize; 4]> = preds.iter().map(column).collect();
         let (mut made, mut row) = (Vec::new(), 0);
         for &phi in old.phis(block) {
             let (result, ty) = (old.result(phi), old.ty(old.result(phi)));
             let count = if is_packed(ty) { ty.bits().div_ceil(32) as usize } else { super::pieces::piece_count(ty) };
             let mut words = Values::new();
             for row in row..row + count {
-                // A latch has given nothing yet. Its source is filled in later.
-                let sources = columns.iter().map(|column| *column.get(row).unwrap_or(&columns[0][row]));
-                if !is_header && sources.clone().all(|source| source == columns[0][row]) {
-                    words.push(columns[0][row]);
+                let sources = columns.iter().map(|column| self.phis.words[column + row]);
+                let first = self.phis.words[columns[0] + row];
+                if !is_header && sources.clone().all(|source| source == first) {
+                    words.push(first);
                     continue;
                 }
                 let zeros = sources.clone().fold(u32::MAX, |all, each| all & self.out.zeros(each));
@@ -97,7 +104,7 @@ impl Legalizer<'_> {
                 let word = self.out.new_value(if is_boolean(ty) { Type::I1 } else { Type::I32 });
                 let inst = self.out.func.new_inst(Head::new(Opcode::PHI, old[phi].source), [word], sources);
                 self.out.append(inst);
-                made.push(inst);
+                made.extend(is_header.then_some(inst));
                 words.push(self.out.assume_zeros(word, zeros));
             }
             row += count;

@@ -139,7 +139,13 @@ impl Legalizer<'_> {
     /// One element of at most 64 bits. A scalar stands for a vector of it.
     #[inline(always)]
     pub(super) fn element(&mut self, old: Value, lane: usize) -> Result<Value> {
-        let (ty, start) = (self.old.ty(old), self.span(old)?.start);
+        let ty = self.old.ty(old);
+        if ty == Type::I64
+            && let Some(bits) = self.old.constant_bits(old)
+        {
+            return Ok(self.out.func.constant(ty, bits));
+        }
+        let start = self.span(old)?.start;
         let lane = if ty.is_vector() { lane } else { 0 };
         Ok(match pieces_per_element(ty) {
             1 => self.cut(self.pieces[start + lane]),
@@ -160,10 +166,13 @@ impl Legalizer<'_> {
     /// The tuple of two whole words.
     #[inline(never)]
     fn join_pair(&mut self, first: usize) -> Value {
-        self.intact(first..first + 2, 32).unwrap_or_else(|| {
-            let words = [self.cut(self.pieces[first]), self.cut(self.pieces[first + 1])];
-            self.out.collect(&words)
-        })
+        let (low, high) = (self.pieces[first], self.pieces[first + 1]);
+        let is_intact = low.offset == 0 && high == Piece { offset: 32, ..low };
+        if is_intact && self.out.func.ty(low.value).bits().div_ceil(32) == 2 {
+            return low.value;
+        }
+        let words = [self.cut(low), self.cut(high)];
+        self.out.collect(&words)
     }
 
     /// The tuple of some whole words.

@@ -2,6 +2,7 @@
 
 use gcn_isa::{Opcode, Type};
 use gcn_mir::{Error, Inst, InstFlags, Result, Value, ValueDef};
+use smallvec::SmallVec;
 
 use super::Legalizer;
 use super::pieces::{Piece, pieces_per_element};
@@ -40,7 +41,7 @@ impl Legalizer<'_> {
             return Ok(());
         }
         if from_bits.is_multiple_of(32) {
-            let words = self.pieces[span].to_vec();
+            let words = SmallVec::<[Piece; 16]>::from_slice(&self.pieces[span]);
             return self.define_bits(result, |offset| {
                 let word = words[(first + offset) as usize / 32];
                 Piece { offset: word.offset + (first + offset) % 32, ..word }

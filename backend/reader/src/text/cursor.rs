@@ -10,12 +10,18 @@ const WORD: u8 = 1;
 /// White space, or what may start a comment.
 const BLANK: u8 = 2;
 
+#[inline(always)]
+const fn is_in_word(byte: u8) -> bool {
+    let (is_letter, is_digit) = ((byte | 0x20).wrapping_sub(b'a') < 26, byte.wrapping_sub(b'0') < 10);
+    is_letter | is_digit | (byte == b'_') | (byte == b'.') | (byte == b'$') | (byte == b'-')
+}
+
 static CLASSES: [u8; 256] = {
     let mut classes = [0; 256];
     let mut byte = 0u8;
     while byte < 128 {
         classes[byte as usize] = match byte {
-            b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | b'-' => WORD,
+            _ if is_in_word(byte) => WORD,
             b' ' | b'\t' | b'\r' | b'\n' | b';' | b'/' => BLANK,
             _ => 0,
         };
@@ -101,8 +107,9 @@ impl<'a> Cursor<'a> {
     #[inline(always)]
     pub fn advance(&mut self, length: usize) {
         self.at += length;
-        self.at += usize::from(self.peek() == b' ');
-        if CLASSES[usize::from(self.peek())] == BLANK {
+        let Some(&[first, second]) = self.text.get(self.at..self.at + 2) else { return self.skip_blanks() };
+        self.at += usize::from(first == b' ');
+        if CLASSES[usize::from(if first == b' ' { second } else { first })] == BLANK {
             self.skip_blanks();
         }
     }
@@ -126,22 +133,10 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    /// Goes to the next byte that is wanted, or to the end. The test should compile to vector instructions.
+    /// Goes to the next byte that is wanted, or to the end.
     #[inline(always)]
     fn find(&mut self, is_wanted: impl Fn(u8) -> bool) {
-        while let Some(chunk) = self.rest().first_chunk::<16>() {
-            let mut found = [0; 16];
-            for (found, &byte) in found.iter_mut().zip(chunk) {
-                *found = u8::from(is_wanted(byte)).wrapping_neg();
-            }
-            let found = u128::from_le_bytes(found);
-            if found != 0 {
-                self.at += found.trailing_zeros() as usize / 8;
-                return;
-            }
-            self.at += 16;
-        }
-        self.at += self.rest().iter().take_while(|&&byte| !is_wanted(byte)).count();
+        self.at += length_until(self.rest(), is_wanted);
     }
 
     /// Passes over the bracket `OPEN`, which must be next, and everything up to its partner.
@@ -232,10 +227,10 @@ impl<'a> Cursor<'a> {
     }
 
     /// The keyword or the unquoted name that is next. It is empty if something else is.
-    #[inline]
+    #[inline(never)]
     pub fn word(&self) -> &'a [u8] {
         let rest = self.rest();
-        &rest[..rest.iter().position(|&byte| CLASSES[usize::from(byte)] != WORD).unwrap_or(rest.len())]
+        &rest[..length_until(rest, |byte| !is_in_word(byte))]
     }
 
     /// Takes a keyword, if it is next.
@@ -356,6 +351,22 @@ impl<'a> Cursor<'a> {
             rest => self.fail(format!("expected {what}, found {}", quoted(&rest[..length.max(1)]))),
         }
     }
+}
+
+/// How many bytes come before the first that is wanted. The test should compile to vector instructions.
+#[inline(always)]
+fn length_until(text: &[u8], is_wanted: impl Fn(u8) -> bool) -> usize {
+    let (chunks, tail) = text.as_chunks::<16>();
+    for (index, chunk) in chunks.iter().enumerate() {
+        let mut found = [0; 16];
+        for (found, &byte) in found.iter_mut().zip(chunk) {
+            *found = u8::from(is_wanted(byte)).wrapping_neg();
+        }
+        if let found @ 1.. = u128::from_le_bytes(found) {
+            return 16 * index + found.trailing_zeros() as usize / 8;
+        }
+    }
+    16 * chunks.len() + tail.iter().take_while(|&&byte| !is_wanted(byte)).count()
 }
 
 /// The value and the count of the digits that some bytes start with, unless all are digits. It has no loop to mispredict.

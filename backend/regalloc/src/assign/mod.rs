@@ -171,7 +171,7 @@ impl<'a> Assigner<'a> {
             self.find_last_uses(block, steps);
             phis.iter().for_each(|phi| _ = self.release_if_dead(phi.span));
             self.assign_steps(steps, requests)?;
-            self.func.insert_each_before(block, &mut self.copies);
+            self.insert_copies(block);
         }
         let count = self.func.edges(graph, block).succs.len();
         if count > 1 {
@@ -179,6 +179,13 @@ impl<'a> Assigner<'a> {
         }
         (0..count).for_each(|index| self.cross_edge(block, self.func.edges(graph, block).succs[index]));
         Ok(())
+    }
+
+    fn insert_copies(&mut self, block: Block) {
+        let mut insts = self.func[block].insts.iter().enumerate();
+        let place = |(user, copy)| Some((insts.find(|(_, inst)| **inst == user)?.0, copy));
+        let mut placed = self.copies.drain(..).filter_map(place).collect();
+        self.func.insert_each(block, &mut placed);
     }
 
     #[inline(never)]

@@ -308,7 +308,7 @@ impl<'a> Bodies<'a> {
     fn touch(&mut self, value: Value, is_read: bool, outline: &Outline) -> Demand {
         let span = self.atoms.span(value);
         let (is_scalar, mut new) = (span.pool == Pool::Scalar, 0);
-        self.atoms.for_each(span, |atom| {
+        for &atom in &self.atoms.list[span.range()] {
             let number = &mut self.numbers[atom.index()];
             if !is_read || *number < self.numbered {
                 *number = self.numbered + (self.touched.len() - outline.atoms.start) as u32;
@@ -319,7 +319,7 @@ impl<'a> Bodies<'a> {
                 self.read_counts[outline.atoms.start + (*number - self.numbered) as usize] += 1;
             }
             self.touches.push(Touch(2 * (*number - self.numbered) + u32::from(is_scalar)));
-        });
+        }
         Demand { scalar: new * i32::from(is_scalar), vector: new * i32::from(!is_scalar) }
     }
 
