@@ -17,7 +17,6 @@ pub struct Port {
     pub span: Span,
     /// Its place among the instruction's operands.
     pub index: u32,
-    pub position: u32,
 }
 
 /// What an instruction may ask of the registers of its operands.
@@ -149,10 +148,8 @@ impl Step {
         &ports[self.bounds[1] as usize..self.bounds[2] as usize]
     }
 
-    /// The ports of a run of steps.
     #[inline]
-    pub fn ports_of<'a>(steps: &[Self], ports: &'a [Port]) -> &'a [Port] {
-        let ends = steps.first().zip(steps.last());
-        ends.map_or(&[], |(first, last)| &ports[first.bounds[0] as usize..last.bounds[2] as usize])
+    pub fn operands<'a>(&self, ports: &'a [Port]) -> &'a [Port] {
+        &ports[self.bounds[0] as usize..self.bounds[2] as usize]
     }
 }

@@ -99,11 +99,26 @@ impl Span {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Group {
-    pub members: Span,
+    /// Where its members start in [`Atoms::list`], and how many they are.
+    start: u32,
+    length: u16,
     pub units: u16,
     /// The first unit of its place, once assignment has chosen one.
     pub base: Option<u16>,
+}
+
+impl Group {
+    #[inline]
+    fn of(members: Span) -> Self {
+        Self { start: members.start, length: members.length, units: members.units(), base: None }
+    }
+
+    #[inline]
+    pub fn members(self) -> Range<usize> {
+        self.start as usize..self.start as usize + usize::from(self.length)
+    }
 }
 
 pub struct Atoms {
@@ -182,7 +197,7 @@ impl Atoms {
             self.data.push(AtomData { pool, units: members.size, offset: 2 * word, group, block, successor: atom });
             self.list.push(atom);
         }
-        self.groups.push(Group { members, units, base: None });
+        self.groups.push(Group::of(members));
         self.spans[value.index()] = members;
         members
     }
@@ -212,9 +227,9 @@ impl Atoms {
         self.run_within_group(words, 0).map(|run| self.spans[tuple.index()] = run).is_some()
     }
 
-    /// Starts a group of so many words, and gives its number.
-    pub fn open_group(&mut self, words: usize) -> u32 {
-        self.groups.push(Group { members: Span::default(), units: 2 * words as u16, base: None });
+    /// Starts a group, and gives its number.
+    pub fn open_group(&mut self) -> u32 {
+        self.groups.push(Group::of(Span::default()));
         self.groups.len() as u32 - 1
     }
 
@@ -230,24 +245,24 @@ impl Atoms {
     pub fn close_group(&mut self, group: u32, tuple: Value, words: &[Atom]) {
         self.list.extend_from_slice(words);
         let members = self.span_at((self.list.len() - words.len()) as u32, words.len() as u16);
-        (self.groups[group as usize].members, self.spans[tuple.index()]) = (members, members);
+        (self.groups[group as usize], self.spans[tuple.index()]) = (Group::of(members), members);
     }
 
     /// The place of `words` in the group of the first, if they are in it in order and would be aligned `shift` units on.
     fn run_within_group(&self, words: &[Atom], shift: u16) -> Option<Span> {
         let first = self.data[words[0].index()];
-        let members = self.groups[first.group as usize].members;
+        let group = self.groups[first.group as usize];
         let skipped = first.offset / 2;
         let is_aligned =
             (first.offset + shift).is_multiple_of(self.target.alignment(first.pool.file(), 2 * words.len() as u16));
-        let run = self.list[members.range()].get(usize::from(skipped)..)?;
+        let run = self.list[group.members()].get(usize::from(skipped)..)?;
         (is_aligned && run.starts_with(words))
-            .then(|| self.span_at(members.start + u32::from(skipped), words.len() as u16))
+            .then(|| self.span_at(group.start + u32::from(skipped), words.len() as u16))
     }
 
     /// The length of the group that starts at `index` of `words`, if all of it is there.
     pub fn whole_group_at(&self, words: &[Atom], index: usize) -> Option<usize> {
-        let length = self.groups[self.data[words[index].index()].group as usize].members.range().len();
+        let length = self.groups[self.data[words[index].index()].group as usize].members().len();
         let run = words.get(index..index + length).filter(|run| !run.is_empty())?;
         self.run_within_group(run, 2 * index as u16).map(|_| length)
     }

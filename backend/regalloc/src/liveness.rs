@@ -6,7 +6,7 @@
 use gcn_mir::{Block, Function, Graph, Rows};
 
 use crate::agenda::Agenda;
-use crate::atoms::{Atom, AtomData, Atoms, Pool};
+use crate::atoms::{Atom, AtomData, Atoms, Pool, Span};
 
 pub struct Liveness {
     pub agenda: Agenda,
@@ -94,15 +94,25 @@ impl Liveness {
         self.pred_indices[block.index()][pool.graph() as usize] as usize
     }
 
+    /// What a block gives the phis of its successor. A block that has several has none with phis.
+    #[inline]
+    pub fn phi_sources(
+        &self,
+        func: &Function,
+        atoms: &Atoms,
+        block: Block,
+        pool: Pool,
+    ) -> impl Iterator<Item = Span> + Clone {
+        let phis = func.edges(pool.graph(), block).succs.first().map_or(&[][..], |&succ| self.agenda.phis(succ, pool));
+        phis.iter()
+            .filter_map(move |phi| Some(atoms.span(func.uses(phi.inst)[self.phi_index(block, pool)].as_value()?)))
+    }
+
     /// Calls `visit` on each atom that is live at the end of a block, perhaps more than once.
     pub fn at_end(&self, func: &Function, atoms: &Atoms, block: Block, pool: Pool, mut visit: impl FnMut(Atom)) {
         for &succ in &func.edges(pool.graph(), block).succs {
             self.at_start(succ, pool).iter().copied().for_each(&mut visit);
-            for phi in self.agenda.phis(succ, pool) {
-                if let Some(source) = func.uses(phi.inst)[self.phi_index(block, pool)].as_value() {
-                    atoms.of(source).iter().copied().for_each(&mut visit);
-                }
-            }
         }
+        self.phi_sources(func, atoms, block, pool).for_each(|span| atoms.for_each(span, &mut visit));
     }
 }

@@ -91,7 +91,7 @@ impl Walk {
         if self.atoms.name_run(result, words) {
             return;
         }
-        let (group, mut index) = (self.atoms.open_group(words.len()), 0);
+        let (group, mut index) = (self.atoms.open_group(), 0);
         while index < words.len() {
             let joining = self.atoms.whole_group_at(words, index).unwrap_or_else(|| {
                 let word = func.arg(inst, index);
@@ -121,7 +121,7 @@ impl Walk {
             let Operand::Value { value, fixed, .. } = *result else { continue };
             let span = self.atoms.define(func, self.block, value, head);
             if self.has_steps {
-                self.agenda.add_port(Port { span, index, position });
+                self.agenda.add_port(Port { span, index });
                 result_counts[span.pool as usize] += 1;
                 (pools, has_fixed) = (pools | 1 << span.pool as u8, has_fixed | (fixed != Operand::ANYWHERE));
             }
@@ -131,7 +131,7 @@ impl Walk {
             let span = self.atoms.span(value);
             self.note_read(span);
             if self.has_steps {
-                self.agenda.add_port(Port { span, index, position });
+                self.agenda.add_port(Port { span, index });
                 (pools, has_fixed) = (pools | 1 << span.pool as u8, has_fixed | (fixed != Operand::ANYWHERE));
             }
         }

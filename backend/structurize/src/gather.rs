@@ -22,6 +22,15 @@ impl Mask {
     }
 }
 
+/// What a guard does with a mask.
+#[derive(Clone, Copy)]
+pub enum Reader {
+    /// It becomes this value.
+    Value(Value),
+    /// It becomes the source of this instruction.
+    Inst(Inst),
+}
+
 /// Numbers the masks in the order of their guards.
 type Id = u32;
 /// The masks that may have lanes, by rising id.
@@ -29,16 +38,16 @@ type State = Vec<(Id, Value)>;
 
 #[derive(Default)]
 pub struct Gathering {
-    /// The guard that reads each mask, and the value that it reads it as.
-    readers: Vec<(Block, Value)>,
+    /// The guard that reads each mask, and how.
+    readers: Vec<(Block, Reader)>,
     additions: Vec<(Block, Id, Mask)>,
 }
 
 impl Gathering {
-    /// Defines `result` in `guard` as the union of what some blocks add. Guards must come in order.
-    pub fn add(&mut self, guard: Block, result: Value, parts: impl Iterator<Item = (Block, Mask)>) {
+    /// Gives a reader in `guard` the union of what some blocks add. Guards must come in order.
+    pub fn add(&mut self, guard: Block, reader: Reader, parts: impl Iterator<Item = (Block, Mask)>) {
         self.additions.extend(parts.map(|(block, mask)| (block, self.readers.len() as Id, mask)));
-        self.readers.push((guard, result));
+        self.readers.push((guard, reader));
     }
 
     /// Writes the instructions. `order` has all blocks, guards included.
@@ -84,11 +93,16 @@ impl Gathering {
                 }
             }
 
-            while let Some(&(_, result)) = self.readers.get(unread as usize).filter(|reader| reader.0 == block) {
-                let head = Head::new(Opcode::COPY, func[func.terminator(block)].source);
-                let (copy, after_phis) =
-                    (func.new_inst(head, [result], [operand(&state, unread)]), func.phis(block).len());
-                func[block].insts.insert(after_phis, copy);
+            while let Some(&(_, reader)) = self.readers.get(unread as usize).filter(|reader| reader.0 == block) {
+                match reader {
+                    Reader::Inst(inst) => func.uses_mut(inst)[0] = operand(&state, unread),
+                    Reader::Value(result) => {
+                        let head = Head::new(Opcode::COPY, func[func.terminator(block)].source);
+                        let (copy, after_phis) =
+                            (func.new_inst(head, [result], [operand(&state, unread)]), func.phis(block).len());
+                        func[block].insts.insert(after_phis, copy);
+                    }
+                }
                 unread += 1;
             }
             state.drain(..state.partition_point(|&(id, _)| id < unread));

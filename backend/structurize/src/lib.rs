@@ -21,7 +21,7 @@ mod whole_wave;
 use gcn_isa::{Bank, Opcode, Target};
 use gcn_mir::{Block, Function, Guards, Head, Operand, Phase, Structure, Value};
 
-use crate::gather::{Gathering, Mask};
+use crate::gather::{Gathering, Mask, Reader};
 use crate::masks::MaskOps;
 use crate::route::Routes;
 pub use crate::whole_wave::mark_whole_wave;
@@ -122,9 +122,8 @@ impl Structurizer<'_> {
             self.ops.set_exec(self.func, guard, lanes);
             (self.saved_exec[block.index()], may_be_empty) = (lanes.as_value(), false);
         } else {
-            let result = self.ops.new_mask(self.func);
-            self.gathering.add(guard, result, preds.iter().map(|&pred| (pred, Mask::All)));
-            self.ops.set_exec(self.func, guard, result.into());
+            let reader = Reader::Inst(self.ops.set_exec(self.func, guard, Operand::Off));
+            self.gathering.add(guard, reader, preds.iter().map(|&pred| (pred, Mask::All)));
         }
 
         self.func.add_wave_edge(guard, block);
@@ -146,7 +145,7 @@ impl Structurizer<'_> {
         for phi in insts.extract_if(..phi_count, |phi| func.bank(func.result(*phi)) == Some(Bank::Vcc)) {
             let sources = func[block].lanes.preds.iter().zip(func.uses(phi));
             let parts = sources.filter_map(|(&pred, &source)| Some((pred, Mask::of(source)?)));
-            self.gathering.add(guard, func.result(phi), parts);
+            self.gathering.add(guard, Reader::Value(func.result(phi)), parts);
         }
         func[block].insts = insts;
     }

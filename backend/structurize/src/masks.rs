@@ -1,7 +1,7 @@
 //! Scalar instructions on lane masks, in the wave's width. Each goes at the end of a block.
 
 use gcn_isa::{Bank, MaskOpcodes, Opcode, Reg, Target, Type};
-use gcn_mir::{Block, Function, Head, Operand, Value};
+use gcn_mir::{Block, Function, Head, Inst, Operand, Value};
 
 #[derive(Clone, Copy)]
 pub struct MaskOps {
@@ -18,11 +18,12 @@ impl MaskOps {
         func.new_value_in(Bank::Vcc, Type::I1)
     }
 
-    fn append(self, func: &mut Function, block: Block, opcode: Opcode, result: Operand, sources: &[Operand]) {
+    fn append(self, func: &mut Function, block: Block, opcode: Opcode, result: Operand, sources: &[Operand]) -> Inst {
         let scc = (opcode.def_count() > 1).then(|| func.new_value_in(Bank::Sgpr, Type::I1).into());
         let head = Head::new(opcode, func[func.terminator(block)].source);
         let inst = func.new_inst(head, [result].into_iter().chain(scc), sources.iter().copied());
         func.insert_at_end(block, inst);
+        inst
     }
 
     fn compute(self, func: &mut Function, block: Block, opcode: Opcode, sources: &[Operand]) -> Value {
@@ -35,8 +36,8 @@ impl MaskOps {
         self.compute(func, block, self.opcodes.mov, &[self.exec.into()])
     }
 
-    pub fn set_exec(self, func: &mut Function, block: Block, lanes: Operand) {
-        self.append(func, block, self.opcodes.mov, self.exec.into(), &[lanes]);
+    pub fn set_exec(self, func: &mut Function, block: Block, lanes: Operand) -> Inst {
+        self.append(func, block, self.opcodes.mov, self.exec.into(), &[lanes])
     }
 
     /// Activates those of `lanes` whose bit of `condition` is `wanted`.

@@ -189,7 +189,7 @@ impl Assigner<'_> {
     /// Whether a phi's web has a word of a tuple. If that has no place yet, finds one for the webs of all its words.
     fn plan_web(&mut self, phi: Atom, free: Units, near: Option<u16>, wished: &mut Units) -> bool {
         let [own, widest] = [phi, self.webs.widest(phi)].map(|atom| self.atoms.data[atom.index()]);
-        let Group { members, units, base } = self.atoms.groups[widest.group as usize];
+        let group @ Group { units, base, .. } = self.atoms.groups[widest.group as usize];
         let start = |unit: Option<u16>| unit?.checked_sub(widest.offset);
         let is_planned = self.webs.wish(phi).is_some_and(|unit| wished.has_any(unit..unit + 1));
         if units > self.atoms.groups[own.group as usize].units && !is_planned {
@@ -199,7 +199,7 @@ impl Assigner<'_> {
                 self.first_fit(free & self.within_aim & !self.at_fork, units).or_else(|| self.first_fit(free, units))
             }) {
                 wished.insert(base..base + units);
-                for (unit, &member) in (base..).step_by(2).zip(&self.atoms.list[members.range()]) {
+                for (unit, &member) in (base..).step_by(2).zip(&self.atoms.list[group.members()]) {
                     self.webs.set_wish(member, unit, true);
                 }
             }

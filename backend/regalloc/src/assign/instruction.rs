@@ -7,7 +7,6 @@ use gcn_isa::{Convention, Flags, Opcode, Reg, RegFile};
 use gcn_mir::{Constraint, Error, Inst, Result};
 
 use super::Assigner;
-use super::state::{Backing, Home};
 use crate::agenda::{Demands, Port, Step};
 use crate::atoms::{Atom, Pool, Span};
 use crate::units::Units;
@@ -42,7 +41,7 @@ impl Assigner<'_> {
     ) -> Result<()> {
         let (inst, is_call, result_count) = (step.inst, step.opcode == Opcode::CALL, step.results(self.ports).len());
         requests.clear();
-        requests.extend(Step::ports_of(std::slice::from_ref(step), self.ports).iter().map(|&port| {
+        requests.extend(step.operands(self.ports).iter().map(|&port| {
             let (index, span, constraint) = (port.index as usize, port.span, Constraint::Free);
             Request { port, index, span, length: span.units(), constraint, unit: None, is_lent: false }
         }));
@@ -93,9 +92,8 @@ impl Assigner<'_> {
     #[inline(never)]
     fn note_constant(&mut self, copy: Inst, span: Span) {
         let Some(bits) = self.func.uses(copy).first().and_then(|source| source.as_imm()) else { return };
-        for (word, atom) in (0..).zip(&self.atoms.list[span.range()]) {
-            let home = &mut self.state.homes[atom.index()];
-            *home = Home::new(home.unit(), Backing::Constant(bits.unbounded_shr(32 * word) as u32));
+        for (word, &atom) in (0..).zip(&self.atoms.list[span.range()]) {
+            self.state.note_constant(atom, bits.unbounded_shr(32 * word) as u32);
         }
     }
 

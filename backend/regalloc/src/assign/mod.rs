@@ -202,8 +202,10 @@ impl<'a> Assigner<'a> {
     #[inline(never)]
     fn find_last_uses(&mut self, block: Block, steps: &[Step]) {
         let (atoms, last_use) = (&*self.atoms, &mut self.last_use[..]);
-        for port in Step::ports_of(steps, self.ports) {
-            atoms.for_each(port.span, |atom| last_use[atom.index()] = port.position);
+        for step in steps {
+            for port in step.operands(self.ports) {
+                atoms.for_each(port.span, |atom| last_use[atom.index()] = step.position);
+            }
         }
         self.liveness.at_end(self.func, atoms, block, self.pool, |atom| last_use[atom.index()] = LIVE_OUT);
         self.dues.clear();

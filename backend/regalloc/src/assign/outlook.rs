@@ -2,12 +2,13 @@
 //!
 //! It only guides spilling, so nothing is computed for a function in which no block has enough atoms to fill the file.
 
+use std::iter::repeat;
 use std::ops::Range;
 
 use gcn_mir::{Block, Function, Rows};
 
-use crate::agenda::{Agenda, Port};
-use crate::atoms::{Atom, Atoms, Pool};
+use crate::agenda::{Port, Step};
+use crate::atoms::{Atom, Atoms, Pool, Span};
 use crate::liveness::Liveness;
 use crate::units::Units;
 
@@ -44,24 +45,21 @@ impl Outlook {
             Some((positions, (pressure + SLACK).saturating_sub(limit.into())))
         };
         outlook.loops = func.blocks().map(span_of_loop).collect();
-        outlook.uses = Some(Self::use_positions(func, atoms, agenda, pool));
+        outlook.uses = Some(Self::use_positions(func, atoms, liveness, pool));
         outlook
     }
 
-    fn use_positions(func: &Function, atoms: &Atoms, agenda: &Agenda, pool: Pool) -> Rows<u32> {
-        let mut pairs = Vec::new();
-        let mut note = |span, position| atoms.for_each(span, |atom| pairs.push((atom.0, position)));
-        for block in func.blocks() {
-            for phi in agenda.phis(block, pool) {
-                for (source, &pred) in func.uses(phi.inst).iter().zip(&func.edges(pool.graph(), block).preds) {
-                    source.as_value().inspect(|&value| note(atoms.span(value), agenda.positions(pred).end));
-                }
-            }
-            let sources = agenda.steps(block, pool).iter().flat_map(|step| step.sources(agenda.ports(pool)));
-            sources.for_each(|source| note(source.span, source.position));
-        }
-        pairs.sort_by_key(|&(_, position)| position);
-        Rows::new(atoms.data.len(), pairs.iter().copied())
+    fn use_positions(func: &Function, atoms: &Atoms, liveness: &Liveness, pool: Pool) -> Rows<u32> {
+        let agenda = &liveness.agenda;
+        let in_block = |block| {
+            let sources =
+                |step: &Step| step.sources(agenda.ports(pool)).iter().map(|port| port.span).zip(repeat(step.position));
+            let for_phis = liveness.phi_sources(func, atoms, block, pool).zip(repeat(agenda.positions(block).end));
+            agenda.steps(block, pool).iter().flat_map(sources).chain(for_phis)
+        };
+        let by_atom =
+            |(span, position): (Span, u32)| atoms.list[span.range()].iter().map(move |atom| (atom.0, position));
+        Rows::new(atoms.data.len(), func.blocks().flat_map(in_block).flat_map(by_atom))
     }
 
     /// Moves on to a block, whose first instruction comes after `start`.

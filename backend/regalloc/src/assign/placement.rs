@@ -181,7 +181,7 @@ impl Assigner<'_> {
         }
         let data = self.atoms.data[first.index()];
         let group = &self.atoms.groups[data.group as usize];
-        let (units, members) = (group.units, &self.atoms.list[group.members.range()]);
+        let (units, members) = (group.units, &self.atoms.list[group.members()]);
         let free = *offer.free & !(self.promised | self.resting);
         let base_for = |member: Atom, unit: Option<u16>| unit?.checked_sub(self.atoms.data[member.index()].offset);
         let hinted = members.iter().find_map(|&member| base_for(member, self.destination(member)));

@@ -12,41 +12,43 @@ use crate::units::Units;
 ///
 /// Each block has one for each live atom, so it is packed: one more than the unit, the kind of backing, and its number.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Home(u64);
+pub struct Home(u32);
 
 /// What an atom can be fetched from once it has left its register.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Backing {
     Nothing,
     Slot(u32),
-    /// It is this number, and so is never spilled.
+    /// It is the constant of this number in the [`State`], and so is never spilled.
     Constant(u32),
 }
 
 impl Home {
     pub const NOWHERE: Self = Self(0);
+    /// Far more slots than any processor has, so a function that needs this one is refused later.
+    const LAST_NUMBER: u32 = u32::MAX >> 12;
 
     #[inline]
     pub fn new(unit: Option<u16>, backing: Backing) -> Self {
         let (kind, number) = match backing {
             Backing::Nothing => (0, 0),
-            Backing::Slot(slot) => (1, slot),
-            Backing::Constant(bits) => (2, bits),
+            Backing::Slot(slot) => (1, slot.min(Self::LAST_NUMBER)),
+            Backing::Constant(number) => (2, number),
         };
-        Self(unit.map_or(0, |unit| u64::from(unit) + 1) | kind << 16 | u64::from(number) << 32)
+        Self(unit.map_or(0, |unit| u32::from(unit) + 1) | kind << 10 | number << 12)
     }
 
     #[inline]
     pub fn unit(self) -> Option<u16> {
-        (self.0 as u16).checked_sub(1)
+        (self.0 as u16 % (1 << 10)).checked_sub(1)
     }
 
     #[inline]
     pub fn backing(self) -> Backing {
-        match (self.0 >> 16) as u8 {
+        match self.0 >> 10 & 3 {
             0 => Backing::Nothing,
-            1 => Backing::Slot((self.0 >> 32) as u32),
-            _ => Backing::Constant((self.0 >> 32) as u32),
+            1 => Backing::Slot(self.0 >> 12),
+            _ => Backing::Constant(self.0 >> 12),
         }
     }
 
@@ -80,6 +82,7 @@ pub struct State {
     /// No slot below this one is free.
     first_free_slot: usize,
     moves: Vec<Move>,
+    constants: Vec<u32>,
 }
 
 impl State {
@@ -96,6 +99,7 @@ impl State {
             slots_in_use: Vec::new(),
             first_free_slot: 0,
             moves: Vec::new(),
+            constants: Vec::new(),
         }
     }
 
@@ -173,6 +177,14 @@ impl State {
         }
     }
 
+    /// Records that an atom is a constant. Once their numbers run out, such atoms are spilled like any other.
+    pub fn note_constant(&mut self, atom: Atom, bits: u32) {
+        if let number @ ..=Home::LAST_NUMBER = self.constants.len() as u32 {
+            self.constants.push(bits);
+            self.homes[atom.index()] = Home::new(self.homes[atom.index()].unit(), Backing::Constant(number));
+        }
+    }
+
     /// The home out of the registers of an atom that has this backing so far.
     pub fn spilled(&mut self, backing: Backing) -> Home {
         let backing = if backing == Backing::Nothing { Backing::Slot(self.take_slot()) } else { backing };
@@ -193,7 +205,7 @@ impl State {
         match (home.unit(), home.backing()) {
             (Some(unit), _) => self.reg(unit..unit + size).into(),
             (_, Backing::Slot(slot)) => Operand::Slot(self.pool.slot_file(), self.first_slot + slot),
-            (_, Backing::Constant(bits)) => Operand::imm(bits),
+            (_, Backing::Constant(number)) => Operand::imm(self.constants[number as usize]),
             _ => Operand::Off,
         }
     }
