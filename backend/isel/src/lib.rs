@@ -38,7 +38,7 @@ pub fn select_instructions(func: &mut Function, target: Target, rules: Option<&R
         root: Head::new(Opcode::COPY, func.source),
         unit: Unit::Scalar,
         pending: Vec::new(),
-        spare_operands: Vec::new(),
+        operands: Vec::with_capacity(2 * Opcode::MAX_OPERANDS),
         copies: RecentCopies::default(),
         fault: None,
         use_counts: func.use_counts(),
@@ -69,7 +69,8 @@ struct Selection<'a> {
     unit: Unit,
     /// Its instructions so far, in order.
     pending: Vec<Inst>,
-    spare_operands: Vec<Operand>,
+    /// The sources of the instruction that is being built.
+    operands: Vec<Operand>,
     copies: RecentCopies,
     /// Why they are not right, which a pattern has no way to say.
     fault: Option<&'static str>,

@@ -100,8 +100,10 @@ impl Selection<'_> {
         if flags.contains(Flags::VALU) {
             let (infos, folded) = (&opcode.operands()[result_count..], &mut folded[..sources.len()]);
             for (index, (folded, &source)) in folded.iter_mut().zip(sources).enumerate() {
-                *folded = match (source, infos.get(index)) {
-                    (Source::Value(value, mods), Some(info)) => self.peel_signs(value, mods, info, opcode),
+                *folded = match source {
+                    Source::Value(value, mods) if self.is_sign(value) && index < infos.len() => {
+                        self.peel_signs(value, mods, &infos[index], opcode)
+                    }
                     _ => source,
                 };
             }
@@ -118,10 +120,10 @@ impl Selection<'_> {
             sources = folded;
         }
 
-        let mut operands = std::mem::take(&mut self.spare_operands);
-        self.place_sources(opcode, sources, modifiers, &mut operands);
+        self.operands.clear();
+        self.place_sources(opcode, sources, modifiers);
         for &(modifier, bits) in modifiers.iter().filter(|&&modifier| !is_default(modifier)) {
-            operands.push(Operand::Modifier(modifier, bits as i32));
+            self.operands.push(Operand::Modifier(modifier, bits as i32));
         }
         // New values have consecutive numbers.
         let results = (self.func.value_count()..self.func.value_count() + result_count).map(Value::at);
@@ -135,22 +137,30 @@ impl Selection<'_> {
             // An `i16` would get only half a register.
             self.func.new_value_in(bank, if ty == Type::I16 { Type::I32 } else { ty });
         }
-        let inst = self.func.new_inst(Head::new(opcode, self.root.source), results, operands.iter().copied());
-        operands.clear();
-        self.spare_operands = operands;
+        let inst = self.func.new_inst(Head::new(opcode, self.root.source), results, self.operands.iter().copied());
         self.pending.push(inst);
         inst
     }
 
-    /// Adds the operands for some sources.
-    #[inline]
-    fn place_sources(
-        &mut self,
-        opcode: Opcode,
-        sources: &[Source<Value>],
-        modifiers: &[(Modifier, u64)],
-        operands: &mut Vec<Operand>,
-    ) {
+    /// Lists the operands for some sources.
+    #[inline(always)]
+    fn place_sources(&mut self, opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) {
+        // Most are VGPRs, which need no thought.
+        for (&source, info) in sources.iter().zip(&opcode.operands()[opcode.def_count()..]) {
+            match source {
+                Source::Value(value, mods) if self.is_vgpr_for(value, info) => {
+                    self.operands.push(Operand::Value { value, mods, fixed: Operand::ANYWHERE });
+                }
+                _ => break,
+            }
+        }
+        if self.operands.len() < sources.len() {
+            self.place_other_sources(opcode, sources, modifiers);
+        }
+    }
+
+    #[inline(never)]
+    fn place_other_sources(&mut self, opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) {
         let is_dpp = modifiers.iter().any(|modifier| matches!(modifier.0, Modifier::DppCtrl | Modifier::Dpp8));
         let infos = if is_dpp { &[] } else { &opcode.operands()[opcode.def_count()..] };
         let mut bus = self.bus(opcode, sources, modifiers);
@@ -161,7 +171,7 @@ impl Selection<'_> {
         });
         let mask = mask
             .map(|(index, value, mods)| (index, self.operand(value, Some(&infos[index]), &mut bus).with_mods(mods)));
-        for (index, &source) in sources.iter().enumerate() {
+        for (index, &source) in sources.iter().enumerate().skip(self.operands.len()) {
             let operand = match source {
                 Source::Value(value, mods) if infos.get(index).is_some_and(|info| self.is_vgpr_for(value, info)) => {
                     Operand::from(value).with_mods(mods)
@@ -173,13 +183,13 @@ impl Selection<'_> {
                         && index > 0
                         && matches!(sources[0], Source::Value(first, _) if first == value) =>
                 {
-                    operands[0].with_mods(mods)
+                    self.operands[0].with_mods(mods)
                 }
                 Source::Value(value, mods) => self.operand(value, infos.get(index), &mut bus).with_mods(mods),
                 Source::Reg(reg) => reg.into(),
                 Source::Off => Operand::Off,
             };
-            operands.push(operand);
+            self.operands.push(operand);
         }
     }
 
@@ -224,14 +234,17 @@ impl Selection<'_> {
             && opcode.has_short_form(self.target)
     }
 
+    #[inline(always)]
+    fn is_sign(&self, value: Value) -> bool {
+        self.func.def_inst(value).is_some_and(|def| matches!(self.func.opcode(def), Opcode::G_FNEG | Opcode::G_FABS))
+    }
+
     /// Looks through negations and magnitudes that the operand can apply itself.
-    #[inline]
+    #[inline(never)]
     fn peel_signs(&self, mut value: Value, mut mods: SourceMods, info: &OperandInfo, opcode: Opcode) -> Source<Value> {
         // A choice among words can change their signs as floats.
-        let ty = || if opcode == Opcode::V_CNDMASK_B32 { Type::F32 } else { info.ty };
-        let is_sign = |head: &Head| matches!(head.opcode, Opcode::G_FNEG | Opcode::G_FABS) && head.ty == ty();
-        while let Some(def) = self.func.def_inst(value).filter(|&def| is_sign(&self.func[def])) {
-            std::hint::cold_path();
+        let ty = if opcode == Opcode::V_CNDMASK_B32 { Type::F32 } else { info.ty };
+        while let Some(def) = self.func.def_inst(value).filter(|&def| self.is_sign(value) && self.func[def].ty == ty) {
             let negation = if info.ty.is_vector() { SourceMods::NEG | SourceMods::NEG_HI } else { SourceMods::NEG };
             match self.func.opcode(def) {
                 _ if self.visible_def(value).is_none() => break,

@@ -17,7 +17,8 @@ pub enum Operand {
         /// instructions their constraints; this is for pseudo-instructions.
         fixed: u16,
     },
-    /// A physical register. Before assignment only reserved ones appear, such as EXEC.
+    /// A physical register. Before assignment only reserved ones appear, such as EXEC, and the SCC that the
+    /// structurizer's instructions overwrite.
     Reg {
         /// The register.
         reg: Reg,

@@ -25,6 +25,8 @@ pub enum Demands {
     Nothing,
     /// Only that its last result is SCC.
     Scc,
+    /// Only that it overwrites SCC, with something that is no value.
+    SpoilsScc,
     Anything,
 }
 
@@ -51,20 +53,23 @@ struct Lists {
     phis: Vec<Phi>,
     steps: Vec<Step>,
     ports: Vec<Port>,
+    /// How many phis and steps come before each block, and before the end. Empty as long as there are none.
+    starts: Vec<[u32; 2]>,
 }
 
-/// What comes before a block.
-struct Start {
-    position: u32,
-    phis: [u32; POOLS],
-    steps: [u32; POOLS],
+impl Lists {
+    #[inline]
+    fn of(&self, block: Block, which: usize) -> Range<usize> {
+        let bounds = self.starts.get(block.index()..block.index() + 2);
+        bounds.map_or(0..0, |bounds| bounds[0][which] as usize..bounds[1][which] as usize)
+    }
 }
 
 /// Renamings are left out, since they neither read nor write a register.
 pub struct Agenda {
     lists: [Lists; POOLS],
-    /// One for each block, and one for the end.
-    starts: Vec<Start>,
+    /// The last position before each block, and before the end.
+    positions: Vec<u32>,
     /// Each read of an atom outside the block that defines it. A phi reads in the predecessors.
     pub far_uses: Vec<(Atom, Block)>,
 }
@@ -72,20 +77,29 @@ pub struct Agenda {
 impl Agenda {
     /// An empty one, with room for about so many blocks, instructions and steps.
     pub fn with_capacity(blocks: usize, insts: usize, steps: usize) -> Self {
-        let room = |pool| if matches!(pool, Pool::Scalar | Pool::Vector) { steps } else { 0 };
-        let lists =
-            |room| Lists { phis: Vec::new(), steps: Vec::with_capacity(room), ports: Vec::with_capacity(3 * room) };
+        let lists = |pool| {
+            let room = if matches!(pool, Pool::Scalar | Pool::Vector) { steps } else { 0 };
+            Lists { steps: Vec::with_capacity(room), ports: Vec::with_capacity(3 * room), ..Lists::default() }
+        };
         Self {
-            lists: Pool::ALL.map(|pool| lists(room(pool))),
-            starts: Vec::with_capacity(blocks + 1),
+            lists: Pool::ALL.map(lists),
+            positions: Vec::with_capacity(blocks + 1),
             far_uses: Vec::with_capacity(if blocks > 1 { insts } else { 0 }),
         }
     }
 
     /// Starts the next block, or ends the last.
     pub fn add_boundary(&mut self, position: u32) {
-        let phis = self.lists.each_ref().map(|lists| lists.phis.len() as u32);
-        self.starts.push(Start { position, phis, steps: self.lists.each_ref().map(|lists| lists.steps.len() as u32) });
+        for Lists { phis, steps, starts, .. } in &mut self.lists {
+            if phis.len() + steps.len() > 0 {
+                if starts.is_empty() {
+                    starts.reserve(self.positions.capacity());
+                    starts.resize(self.positions.len(), [0; 2]);
+                }
+                starts.push([phis.len() as u32, steps.len() as u32]);
+            }
+        }
+        self.positions.push(position);
     }
 
     pub fn add_phi(&mut self, phi: Phi) {
@@ -115,19 +129,19 @@ impl Agenda {
     /// The position just before a block's first instruction, and that of its last.
     #[inline]
     pub fn positions(&self, block: Block) -> Range<u32> {
-        self.starts[block.index()].position..self.starts[block.index() + 1].position
+        self.positions[block.index()]..self.positions[block.index() + 1]
     }
 
     #[inline]
     pub fn phis(&self, block: Block, pool: Pool) -> &[Phi] {
-        let start = |index: usize| self.starts[index].phis[pool as usize] as usize;
-        &self.lists[pool as usize].phis[start(block.index())..start(block.index() + 1)]
+        let lists = &self.lists[pool as usize];
+        &lists.phis[lists.of(block, 0)]
     }
 
     #[inline]
     pub fn steps(&self, block: Block, pool: Pool) -> &[Step] {
-        let start = |index: usize| self.starts[index].steps[pool as usize] as usize;
-        &self.lists[pool as usize].steps[start(block.index())..start(block.index() + 1)]
+        let lists = &self.lists[pool as usize];
+        &lists.steps[lists.of(block, 1)]
     }
 
     /// All ports of a pool, for a step to pick its own from.

@@ -192,14 +192,24 @@ impl Atoms {
         self.has_pool[pool as usize] = true;
         let (start, first, group) = (self.list.len() as u32, Atom(self.data.len() as u32), self.groups.len() as u32);
         let members = Span { start, first, length: units.div_ceil(2), pool, size: units.min(2) as u8 };
-        for word in 0..members.length {
-            let atom = Atom(first.0 + u32::from(word));
-            self.data.push(AtomData { pool, units: members.size, offset: 2 * word, group, block, successor: atom });
+        self.spans[value.index()] = members;
+        self.data.push(AtomData { pool, units: members.size, offset: 0, group, block, successor: first });
+        self.list.push(first);
+        self.groups.push(Group::of(members));
+        if !members.is_single() {
+            self.add_further_words(members);
+        }
+        members
+    }
+
+    #[inline(never)]
+    fn add_further_words(&mut self, members: Span) {
+        let first = self.data[members.first.index()];
+        for word in 1..members.length {
+            let atom = Atom(members.first.0 + u32::from(word));
+            self.data.push(AtomData { offset: 2 * word, successor: atom, ..first });
             self.list.push(atom);
         }
-        self.groups.push(Group::of(members));
-        self.spans[value.index()] = members;
-        members
     }
 
     /// Plans an argument or a result that is made in this block for the register that it must go to.

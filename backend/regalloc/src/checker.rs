@@ -150,6 +150,11 @@ impl Checker<'_> {
             if index + 1 == result_count && self.before.opcode(inst) == Opcode::CALL {
                 state.places.retain(|place, _| !matches!(*place, Place::Unit(unit) if !Convention::is_preserved(Reg::from_units(unit & !1, 2))));
             }
+            if index < result_count && wanted == Reg::SCC.into() {
+                self.places(operand)
+                    .into_iter()
+                    .for_each(|place| self.write(state, place, operand, Default::default()));
+            }
             let (Some(value), Some(reg)) = (wanted.as_value(), operand.as_reg()) else { continue };
             let footprint = self.before.footprint(value, self.target);
             let overlaps = |other: &Operand| other.as_reg().is_some_and(|other| other.overlaps(reg));

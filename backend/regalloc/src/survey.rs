@@ -112,43 +112,49 @@ impl Walk {
     }
 
     /// Defines the results of an instruction, and notes what it reads and asks for.
-    #[inline(never)]
+    #[inline(always)]
     fn describe(&mut self, func: &Function, inst: Inst) {
+        if self.has_steps { self.list(func, inst) } else { self.skim(func, inst) }
+    }
+
+    #[inline(never)]
+    fn skim(&mut self, func: &Function, inst: Inst) {
+        func.results(inst).for_each(|result| _ = self.atoms.define(func, self.block, result, &func[inst]));
+        if self.block != Block::ENTRY {
+            func.args(inst).for_each(|source| self.note_read(self.atoms.span(source)));
+        }
+    }
+
+    #[inline(never)]
+    fn list(&mut self, func: &Function, inst: Inst) {
         let (head, position) = (&func[inst], self.position + 1);
         let (results, sources) = func.operands(inst).split_at(func.defs(inst).len());
         let (mut pools, mut result_counts, mut has_fixed) = (0, [0; Pool::ALL.len()], false);
         for (index, result) in (0..).zip(results) {
             let Operand::Value { value, fixed, .. } = *result else { continue };
             let span = self.atoms.define(func, self.block, value, head);
-            if self.has_steps {
-                self.agenda.add_port(Port { span, index });
-                result_counts[span.pool as usize] += 1;
-                (pools, has_fixed) = (pools | 1 << span.pool as u8, has_fixed | (fixed != Operand::ANYWHERE));
-            }
+            self.agenda.add_port(Port { span, index });
+            result_counts[span.pool as usize] += 1;
+            (pools, has_fixed) = (pools | 1 << span.pool as u8, has_fixed | (fixed != Operand::ANYWHERE));
         }
         for (index, source) in (results.len() as u32..).zip(sources) {
             let Operand::Value { value, fixed, .. } = *source else { continue };
             let span = self.atoms.span(value);
             self.note_read(span);
-            if self.has_steps {
-                self.agenda.add_port(Port { span, index });
-                (pools, has_fixed) = (pools | 1 << span.pool as u8, has_fixed | (fixed != Operand::ANYWHERE));
-            }
-        }
-        if !self.has_steps {
-            return;
+            self.agenda.add_port(Port { span, index });
+            (pools, has_fixed) = (pools | 1 << span.pool as u8, has_fixed | (fixed != Operand::ANYWHERE));
         }
         if head.opcode == Opcode::CALL {
             (pools, has_fixed) = ((1 << Pool::ALL.len()) - 1, true);
         }
-        let demands = match head.opcode {
+        let demands = match results.last() {
             _ if has_fixed => Demands::Anything,
-            _ if !func.may_be_constrained(inst, self.target) => Demands::Nothing,
-            opcode if opcode.binds_only_scc() && results.last().is_some_and(|scc| scc.as_value().is_some()) => {
-                Demands::Scc
-            }
-            _ => Demands::Anything,
+            Some(Operand::Value { .. }) if head.opcode.binds_only_scc() => Demands::Scc,
+            Some(Operand::Reg { .. }) if head.opcode.binds_only_scc() => Demands::SpoilsScc,
+            _ if func.may_be_constrained(inst, self.target) => Demands::Anything,
+            _ => Demands::Nothing,
         };
+        pools |= u64::from(demands == Demands::SpoilsScc) << Pool::Scalar as u8;
         if demands == Demands::Anything {
             self.note_constraints(func, inst);
         }

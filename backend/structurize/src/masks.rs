@@ -19,7 +19,7 @@ impl MaskOps {
     }
 
     fn append(self, func: &mut Function, block: Block, opcode: Opcode, result: Operand, sources: &[Operand]) -> Inst {
-        let scc = (opcode.def_count() > 1).then(|| func.new_value_in(Bank::Sgpr, Type::I1).into());
+        let scc = (opcode.def_count() > 1).then_some(Reg::SCC.into());
         let head = Head::new(opcode, func[func.terminator(block)].source);
         let inst = func.new_inst(head, [result].into_iter().chain(scc), sources.iter().copied());
         func.insert_at_end(block, inst);

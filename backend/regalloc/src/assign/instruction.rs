@@ -52,6 +52,9 @@ impl Assigner<'_> {
             && sources.iter().any(|source| self.is_spilled(source.span));
 
         self.state.locked = Default::default();
+        if step.demands == Demands::SpoilsScc && self.pool == Pool::Scalar {
+            self.clear(Reg::SCC.first_unit()..Reg::SCC.first_unit() + Reg::SCC.unit_count(), |_, _, _| false);
+        }
         if is_constrained || is_call {
             self.place_fixed(results, sources, step.opcode);
         }

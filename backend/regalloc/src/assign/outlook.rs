@@ -19,8 +19,8 @@ const BEYOND_LOOP: u32 = 1 << 20;
 
 #[derive(Default)]
 pub struct Outlook {
-    /// For each loop header, the loop's positions and how many units it needs beyond the file.
-    loops: Vec<Option<(Range<u32>, u32)>>,
+    /// Each loop's header, rising, with its positions and how many units it needs beyond the file.
+    loops: Vec<(Block, Range<u32>, u32)>,
     open_loops: Vec<Range<u32>>,
     /// The positions at which each atom is read, rising.
     uses: Option<Rows<u32>>,
@@ -42,9 +42,9 @@ impl Outlook {
             let latch = *func.edges(pool.graph(), header).preds.iter().find(|&&pred| pred >= header)?;
             let pressure = pressures[header.index()..=latch.index()].iter().max()?;
             let positions = agenda.positions(header).start..agenda.positions(latch).end + 1;
-            Some((positions, (pressure + SLACK).saturating_sub(limit.into())))
+            Some((header, positions, (pressure + SLACK).saturating_sub(limit.into())))
         };
-        outlook.loops = func.blocks().map(span_of_loop).collect();
+        outlook.loops = func.blocks().filter_map(span_of_loop).collect();
         outlook.uses = Some(Self::use_positions(func, atoms, liveness, pool));
         outlook
     }
@@ -62,10 +62,14 @@ impl Outlook {
         Rows::new(atoms.data.len(), func.blocks().flat_map(in_block).flat_map(by_atom))
     }
 
+    fn loop_at(&self, header: Block) -> Option<&(Block, Range<u32>, u32)> {
+        self.loops.binary_search_by_key(&header, |it| it.0).ok().map(|index| &self.loops[index])
+    }
+
     /// Moves on to a block, whose first instruction comes after `start`.
     pub fn enter(&mut self, block: Block, start: u32) {
         while self.open_loops.pop_if(|positions| positions.end <= start + 1).is_some() {}
-        if let Some(Some((positions, _))) = self.loops.get(block.index()) {
+        if let Some((_, positions, _)) = self.loop_at(block) {
             self.open_loops.push(positions.clone());
         }
     }
@@ -95,7 +99,7 @@ impl Outlook {
 
     /// The indices into `live` of the atoms that should be in slots throughout the loop that `header` starts.
     pub fn victims_of_loop(&self, header: Block, live: &[Atom], is_constant: impl Fn(usize) -> bool) -> Vec<usize> {
-        let Some(Some((positions, excess @ 1..))) = self.loops.get(header.index()) else { return Vec::new() };
+        let Some((_, positions, excess @ 1..)) = self.loop_at(header) else { return Vec::new() };
         let mut order: Vec<usize> = (0..live.len()).collect();
         order.sort_by_cached_key(|&index| {
             std::cmp::Reverse((is_constant(index), self.distance(live[index], positions.start, Some(positions))))

@@ -18,6 +18,9 @@ impl Assigner<'_> {
             (Demands::Scc, [results @ .., scc]) if results.len() < 2 && self.state.owner(scc_unit).is_none() => {
                 (results.first(), Some(scc))
             }
+            (Demands::SpoilsScc, results @ ([] | [_])) if self.state.owner(scc_unit).is_none() => {
+                (results.first(), None)
+            }
             _ => return Ok(false),
         };
         let mut units = [0; MOST_SOURCES];

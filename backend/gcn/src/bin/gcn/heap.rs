@@ -23,7 +23,7 @@ mod glibc {
     /// How much of each thread's heap is in huge pages.
     const ROOM: usize = 7 * HUGE_PAGE;
     /// A smaller input does not fill enough of a huge page to pay for clearing it. It gets small pages, all at once.
-    const LEAST_FOR_HUGE_PAGES: u64 = 32 << 10;
+    const LEAST_FOR_HUGE_PAGES: u64 = 48 << 10;
     /// A thread that asks for a block of this size has work enough for a huge page.
     const SIZEABLE: usize = 16 << 10;
     /// A table of this size gets huge pages of its own.
