@@ -101,23 +101,33 @@ impl Span {
 
 #[derive(Clone, Copy)]
 pub struct Group {
-    /// Where its members start in [`Atoms::list`], and how many they are.
+    /// Where its members start in [`Atoms::list`].
     start: u32,
-    length: u16,
     pub units: u16,
-    /// The first unit of its place, once assignment has chosen one.
-    pub base: Option<u16>,
+    /// One more than its [base](Self::base), or zero.
+    planned: u16,
 }
 
 impl Group {
     #[inline]
     fn of(members: Span) -> Self {
-        Self { start: members.start, length: members.length, units: members.units(), base: None }
+        Self { start: members.start, units: members.units(), planned: 0 }
+    }
+
+    /// The first unit of its place, once assignment has chosen one.
+    #[inline]
+    pub fn base(self) -> Option<u16> {
+        self.planned.checked_sub(1)
+    }
+
+    #[inline]
+    pub fn set_base(&mut self, base: Option<u16>) {
+        self.planned = base.map_or(0, |base| base + 1);
     }
 
     #[inline]
     pub fn members(self) -> Range<usize> {
-        self.start as usize..self.start as usize + usize::from(self.length)
+        self.start as usize..self.start as usize + usize::from(self.units.div_ceil(2))
     }
 }
 
@@ -220,7 +230,7 @@ impl Atoms {
             let AtomData { group, pool, units, block: home, .. } = self.data[atom.index()];
             let group = &mut self.groups[group as usize];
             if fixed != Operand::ANYWHERE && home == block && group.units == units.into() {
-                group.base = fixed.checked_sub(pool.file().first_unit());
+                group.set_base(fixed.checked_sub(pool.file().first_unit()));
             }
         }
     }

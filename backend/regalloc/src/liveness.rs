@@ -3,6 +3,8 @@
 //! Every use outside the defining block is followed back to the definition, so the work is the size of the answer. A
 //! phi reads its sources at the ends of the predecessors, and its result is not live into its block.
 
+use std::ops::Range;
+
 use gcn_mir::{Block, Function, Graph, Rows};
 
 use crate::agenda::Agenda;
@@ -10,10 +12,15 @@ use crate::atoms::{Atom, AtomData, Atoms, Pool, Span};
 
 pub struct Liveness {
     pub agenda: Agenda,
-    /// A row for each block and pool.
+    /// A row for each block, pool after pool, as far as the pools have atoms.
     pub live_in: Rows<Atom>,
     /// The index of each block among the predecessors of its only successor, on the lanes' graph and on the wave's.
     pred_indices: Vec<[u32; 2]>,
+}
+
+#[inline]
+fn row(block: Block, pool: Pool, block_count: usize) -> usize {
+    pool as usize * block_count + block.index()
 }
 
 /// A block on the way back from uses to a definition, on one graph.
@@ -27,11 +34,12 @@ struct Step {
 /// Adds to `rows` that of each block into which an atom is live. `pending` has the blocks that use it.
 #[inline(never)]
 fn follow(func: &Function, atom: Atom, pool: Pool, steps: &mut [Step], pending: &mut Vec<Block>, rows: &mut Vec<u32>) {
+    let block_count = steps.len();
     while let Some(mut block) = pending.pop() {
         while let step = &mut steps[block.index()]
             && std::mem::replace(&mut step.last_seen, atom) != atom
         {
-            rows.push(Liveness::row(block, pool) as u32);
+            rows.push(row(block, pool, block_count) as u32);
             if step.has_other_preds {
                 func.edges(pool.graph(), block).preds[1..].iter().for_each(|&other| pending.push(other));
             }
@@ -75,17 +83,19 @@ impl Liveness {
         let pairs = runs
             .iter()
             .flat_map(|&(atom, start, end)| rows[start as usize..end as usize].iter().map(move |&row| (row, atom)));
-        Self { live_in: Rows::new(Pool::ALL.len() * func.block_count(), pairs), pred_indices, agenda }
+        let pools = atoms.has_pool.iter().rposition(|&has| has).map_or(0, |last| last + 1);
+        Self { live_in: Rows::new(pools * func.block_count(), pairs), pred_indices, agenda }
     }
 
+    /// Where the atoms that are live into a block are among all, to index a parallel vector.
     #[inline]
-    pub fn row(block: Block, pool: Pool) -> usize {
-        Pool::ALL.len() * block.index() + pool as usize
+    pub fn places(&self, block: Block, pool: Pool) -> Range<usize> {
+        self.live_in.span(row(block, pool, self.pred_indices.len()))
     }
 
     #[inline]
     pub fn at_start(&self, block: Block, pool: Pool) -> &[Atom] {
-        self.live_in.row(Self::row(block, pool))
+        self.live_in.row(row(block, pool, self.pred_indices.len()))
     }
 
     /// Which source of a successor's phis belongs to this block.

@@ -8,8 +8,7 @@ use super::Assigner;
 use super::placement::Offer;
 use super::state::{Backing, Home};
 use crate::agenda::Phi;
-use crate::atoms::{Atom, Group, Pool};
-use crate::liveness::Liveness;
+use crate::atoms::{Atom, Pool};
 use crate::units::Units;
 
 /// One atom of a phi, and what the current edge gives it.
@@ -26,7 +25,7 @@ impl Assigner<'_> {
     /// Makes the state that of the live atoms at the start of a block, without its phis.
     fn load_entry(&mut self, block: Block) {
         self.state.clear();
-        let homes = &self.entry_homes[self.liveness.live_in.span(Liveness::row(block, self.pool))];
+        let homes = &self.entry_homes[self.liveness.places(block, self.pool)];
         for (&atom, &home) in self.liveness.at_start(block, self.pool).iter().zip(homes) {
             self.state.settle(atom, self.atoms.data[atom.index()].units.into(), home);
         }
@@ -58,7 +57,7 @@ impl Assigner<'_> {
 
     /// Has the live atoms of a block start where they are now.
     fn record_entry(&mut self, block: Block) {
-        let homes = &mut self.entry_homes[self.liveness.live_in.span(Liveness::row(block, self.pool))];
+        let homes = &mut self.entry_homes[self.liveness.places(block, self.pool)];
         let live = self.liveness.at_start(block, self.pool);
         homes.iter_mut().zip(live).for_each(|(home, atom)| *home = self.state.homes[atom.index()]);
     }
@@ -66,7 +65,7 @@ impl Assigner<'_> {
     #[inline(never)]
     fn join(&mut self, block: Block, succ: Block) {
         let live = self.liveness.at_start(succ, self.pool);
-        let span = self.liveness.live_in.span(Liveness::row(succ, self.pool));
+        let span = self.liveness.places(succ, self.pool);
         let phis = self.liveness.agenda.phis(succ, self.pool);
         let incoming = self.incoming(block, phis);
 
@@ -141,7 +140,7 @@ impl Assigner<'_> {
         (is_cheap && self.pool != Pool::WholeWave && !self.has_edge_copy[pred.index()]).then_some(())?;
 
         let mut needed = Units::default();
-        let homes = &self.entry_homes[self.liveness.live_in.span(Liveness::row(other, self.pool))];
+        let homes = &self.entry_homes[self.liveness.places(other, self.pool)];
         for (&atom, home) in self.liveness.at_start(other, self.pool).iter().zip(homes) {
             home.unit().inspect(|&unit| needed.insert(unit..unit + self.size(atom)));
         }
@@ -189,7 +188,8 @@ impl Assigner<'_> {
     /// Whether a phi's web has a word of a tuple. If that has no place yet, finds one for the webs of all its words.
     fn plan_web(&mut self, phi: Atom, free: Units, near: Option<u16>, wished: &mut Units) -> bool {
         let [own, widest] = [phi, self.webs.widest(phi)].map(|atom| self.atoms.data[atom.index()]);
-        let group @ Group { units, base, .. } = self.atoms.groups[widest.group as usize];
+        let group = self.atoms.groups[widest.group as usize];
+        let (units, base) = (group.units, group.base());
         let start = |unit: Option<u16>| unit?.checked_sub(widest.offset);
         let is_planned = self.webs.wish(phi).is_some_and(|unit| wished.has_any(unit..unit + 1));
         if units > self.atoms.groups[own.group as usize].units && !is_planned {
@@ -210,7 +210,7 @@ impl Assigner<'_> {
     /// If the loop that `header` starts needs too many registers, spills ahead of it what it will have to.
     fn spill_before_loop(&mut self, header: Block) {
         let live = self.liveness.at_start(header, self.pool);
-        let first_home = self.liveness.live_in.span(Liveness::row(header, self.pool)).start;
+        let first_home = self.liveness.places(header, self.pool).start;
         let is_constant = |index: usize| self.entry_homes[first_home + index].is_constant();
         for index in self.outlook.victims_of_loop(header, live, is_constant) {
             let home = &mut self.entry_homes[first_home + index];

@@ -70,7 +70,7 @@ impl Assigner<'_> {
     #[inline]
     pub(super) fn planned(&self, atom: Atom) -> Option<u16> {
         let data = &self.atoms.data[atom.index()];
-        self.atoms.groups[data.group as usize].base.map(|base| base + data.offset)
+        self.atoms.groups[data.group as usize].base().map(|base| base + data.offset)
     }
 
     /// Where the atom that this one flows into is planned.
@@ -143,7 +143,7 @@ impl Assigner<'_> {
     fn is_loose_word(&self, span: Span) -> bool {
         let data = &self.atoms.data[span.first.index()];
         let group = &self.atoms.groups[data.group as usize];
-        (data.successor == span.first) & (group.units == 2) & group.base.is_none()
+        (data.successor == span.first) & (group.units == 2) & group.base().is_none()
     }
 
     /// What a result may take. Unless it is written early, that includes the places of the sources that have died.
@@ -212,7 +212,7 @@ impl Assigner<'_> {
                     .find_map(|among| self.first_fit(*among, units))
             });
             self.promised.insert(base?..base? + units);
-            self.atoms.groups[data.group as usize].base = base;
+            self.atoms.groups[data.group as usize].set_base(base);
         }
         Some(base? + data.offset)
     }
@@ -230,7 +230,7 @@ impl Assigner<'_> {
         self.keep_promise(span);
         let group = &mut self.atoms.groups[self.atoms.data[first.index()].group as usize];
         if group.units == length {
-            group.base = Some(unit);
+            group.set_base(Some(unit));
         }
     }
 
