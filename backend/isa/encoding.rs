@@ -320,8 +320,7 @@ impl Opcode {
             }
             forms
         };
-        FORMS[self.index() * Target::GENERATIONS + target.generation()] >> form as u8 & 1 != 0
-            && target.meets_needs(self)
+        FORMS[target.generation() * Opcode::COUNT + self.index()] >> form as u8 & 1 != 0 && target.meets_needs(self)
     }
 }
 
@@ -331,7 +330,7 @@ impl Target {
     pub fn encodings(self, opcode: Opcode) -> impl Iterator<Item = Encoding> + Clone + use<> {
         let rows = match self.meets_needs(opcode) {
             true => {
-                let index = opcode.index() * Self::GENERATIONS + self.generation();
+                let index = self.generation() * Opcode::COUNT + opcode.index();
                 &ENCODINGS[ENCODING_STARTS[index] as usize..ENCODING_STARTS[index + 1] as usize]
             }
             false => &[],

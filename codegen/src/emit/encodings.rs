@@ -66,13 +66,16 @@ fn vocabulary(model: &Model<'_>) -> Result<TokenStream, Error> {
     })
 }
 
-/// Each encoding as its layout's index above its number, and where those of each opcode and generation start.
+/// Each encoding as its layout's index above its number, and where those of each generation and opcode start. What one
+/// generation has lies together, for the cache.
 fn encodings(model: &Model<'_>) -> TokenStream {
-    let mut rows = Vec::new();
-    let mut starts = vec![0; model.operations.len() * model.generations.all().len() + 1];
-    for encodings in model.instructions.iter().flat_map(|instruction| &instruction.encodings) {
-        rows.extend(encodings.iter().map(|encoding| int((encoding.layout as i64) << 16 | encoding.number)));
-        starts.push(rows.len());
+    let (mut rows, mut starts) = (Vec::new(), vec![0]);
+    for generation in 0..model.generations.all().len() {
+        starts.extend(std::iter::repeat_n(rows.len(), model.operations.len()));
+        for encodings in model.instructions.iter().map(|instruction| &instruction.encodings[generation]) {
+            rows.extend(encodings.iter().map(|encoding| int((encoding.layout as i64) << 16 | encoding.number)));
+            starts.push(rows.len());
+        }
     }
     let starts = array("ENCODING_STARTS", quote!(u32), starts.into_iter().map(int));
     let rows = array("ENCODINGS", quote!(u32), rows);

@@ -5,6 +5,7 @@ use gcn_mir::{InstFlags, MemoryFlags, Result};
 
 use super::Parser;
 use super::attributes::Place;
+use super::cursor::length_until;
 use crate::ir::{Call, Callee, Convention, GlobalId, Obstacle, TypeId, Typed};
 
 /// The longest head that is remembered.
@@ -27,8 +28,9 @@ impl Parser<'_> {
     fn call_head(&mut self) -> Result<Head> {
         let (start, rest) = (self.cursor.position(), self.cursor.rest());
         let near = &rest[..rest.len().min(LONGEST_HEAD)];
-        let length = memchr::memchr(b'@', near).and_then(|name| Some(name + memchr::memchr(b'(', &near[name..])?));
-        if let Some((length, head)) = length.and_then(|length| Some((length, self.call_heads.get(&near[..length])?))) {
+        let name = length_until(near, |byte| byte == b'@');
+        let length = name + length_until(&near[name..], |byte| byte == b'(');
+        if let Some(head) = self.call_heads.get(&near[..length]).filter(|_| length < near.len()) {
             self.cursor.jump(start + length);
             return Ok(head.clone());
         }
@@ -41,7 +43,7 @@ impl Parser<'_> {
         }
         let global = (self.cursor.peek() == b'@').then(|| self.global()).transpose()?;
         let head = Head { flags, convention, result_extension, pointer, result, obstacle, global };
-        if global.is_some() && length == Some(self.cursor.position() - start) {
+        if global.is_some() && length == self.cursor.position() - start && length < near.len() {
             self.call_heads.insert(self.cursor.since(start), head.clone());
         }
         Ok(head)

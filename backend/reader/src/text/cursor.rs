@@ -146,42 +146,19 @@ impl<'a> Cursor<'a> {
         let mut depth = 1u32;
         while depth > 0 {
             self.find(|byte| (byte == OPEN) | (byte == CLOSE) | (byte == b'"') | (byte == b';') | (byte == b'/'));
-            depth = self.pass_within::<OPEN, CLOSE>(depth, start)?;
+            match self.peek() {
+                b'"' => drop(self.raw_string()?),
+                b';' => self.skip_blanks(),
+                b'/' if self.peek_at(1) == b'*' => self.skip_blanks(),
+                0 => return start.fail(format!("this `{}` is never closed", OPEN as char)),
+                byte => {
+                    depth = depth + u32::from(byte == OPEN) - u32::from(byte == CLOSE);
+                    self.at += 1;
+                }
+            }
         }
         self.advance(0);
         Ok(())
-    }
-
-    /// The same for the braces of a function's body, where there is much between the bytes that matter.
-    pub fn skip_body(&mut self) -> Result<()> {
-        let start = *self;
-        self.expect(b'{')?;
-        let (mut depth, mut mark) = (1u32, 0);
-        while depth > 0 {
-            if mark <= self.at {
-                mark = memchr::memchr3(b'{', b'}', b'"', self.rest()).map_or(self.text.len(), |found| self.at + found);
-            }
-            self.at = memchr::memchr2(b';', b'/', &self.text[self.at..mark]).map_or(mark, |found| self.at + found);
-            depth = self.pass_within::<b'{', b'}'>(depth, start)?;
-        }
-        self.advance(0);
-        Ok(())
-    }
-
-    /// Passes over a string, a comment or a byte within the brackets at `start`, and gives their new depth.
-    #[inline(always)]
-    fn pass_within<const OPEN: u8, const CLOSE: u8>(&mut self, depth: u32, start: Self) -> Result<u32> {
-        match self.peek() {
-            b'"' => drop(self.raw_string()?),
-            b';' => self.skip_blanks(),
-            b'/' if self.peek_at(1) == b'*' => self.skip_blanks(),
-            0 => return start.fail(format!("this `{}` is never closed", OPEN as char)),
-            byte => {
-                self.at += 1;
-                return Ok(depth + u32::from(byte == OPEN) - u32::from(byte == CLOSE));
-            }
-        }
-        Ok(depth)
     }
 
     /// Passes over arguments in parentheses, if there are any.
@@ -355,7 +332,7 @@ impl<'a> Cursor<'a> {
 
 /// How many bytes come before the first that is wanted. The test should compile to vector instructions.
 #[inline(always)]
-fn length_until(text: &[u8], is_wanted: impl Fn(u8) -> bool) -> usize {
+pub fn length_until(text: &[u8], is_wanted: impl Fn(u8) -> bool) -> usize {
     let (chunks, tail) = text.as_chunks::<16>();
     for (index, chunk) in chunks.iter().enumerate() {
         let mut found = [0; 16];
@@ -392,7 +369,7 @@ fn many_digits(text: &[u8]) -> (u64, usize) {
 
 /// Replaces `\\` and `\XX` with the bytes that they stand for.
 pub fn unescape(mut written: &[u8]) -> Cow<'_, [u8]> {
-    if memchr::memchr(b'\\', written).is_none() {
+    if length_until(written, |byte| byte == b'\\') == written.len() {
         return Cow::Borrowed(written);
     }
     let digit = |byte: u8| char::from(byte).to_digit(16);

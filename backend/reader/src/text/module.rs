@@ -206,7 +206,7 @@ impl<'a> Parser<'a> {
             return Ok(None);
         }
         self.function_attachments(false)?;
-        self.cursor.skip_body()?;
+        self.cursor.skip_brackets::<b'{', b'}'>()?;
         Ok(self.ir.needs_body(id).then(|| Definition { id, extent: start..self.cursor.position(), attributes, names }))
     }
 }
