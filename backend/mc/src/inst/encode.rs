@@ -427,3 +427,49 @@ pub(super) fn is_known(target: Target, notation: Notation, value: i32) -> bool {
         _ => true,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use gcn_isa::{Opcode, Processor};
+
+    use super::*;
+
+    #[test]
+    fn a_shortcut_writes_what_the_full_rules_do() {
+        let files = [RegFile::Scalar, RegFile::Vector, RegFile::Accumulator];
+        let starts = files
+            .map(|file| [0, 1, 2, 4, 200, 202, 204, 210, 212, 254, 256, 504, 510].map(|unit| file.first_unit() + unit));
+        let registers: Vec<Reg> = starts
+            .as_flattened()
+            .iter()
+            .flat_map(|&first| [1, 2, 4, 6, 8, 16].map(|count| Reg::from_units(first, count)))
+            .collect();
+        let (mut seen, mut taken) = (HashSet::new(), 0);
+        let narrow = Processor::all().iter().map(Processor::target);
+        for target in narrow.clone().chain(narrow.filter_map(|target| target.with(Feature::Wave64, true))) {
+            for (opcode, Encoding { layout, .. }) in
+                Opcode::all().flat_map(|it| target.encodings(it).map(move |way| (it, way)))
+            {
+                let traits = (target.generation(), target.wave_size());
+                let slots = layout.slots().zip(layout.shortcuts());
+                for (slot, shortcut) in slots.filter(|(slot, _)| seen.insert((traits, std::ptr::from_ref(*slot)))) {
+                    for &reg in &registers {
+                        let (mut short, mut full) = (Writer::new(target), Writer::new(target));
+                        if shortcut.write(target, reg, &mut short.words) {
+                            assert_eq!(
+                                full.operand(&Inst::new(opcode), layout, slot, reg.into()),
+                                Ok(()),
+                                "{opcode} {reg}"
+                            );
+                            assert_eq!(short.words, full.words, "{opcode} {reg} on {target}");
+                            taken += 1;
+                        }
+                    }
+                }
+            }
+        }
+        assert!(taken > 1000);
+    }
+}

@@ -387,3 +387,21 @@ pub fn unescape(mut written: &[u8]) -> Cow<'_, [u8]> {
         written = &written[length..];
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_of_any_count_end_at_any_other_byte() {
+        for count in 1..=12 {
+            let digits = &"908172635449"[..count];
+            for end in (0..=u8::MAX).filter(|&end| !is_in_word(end)) {
+                let text = [digits.as_bytes(), &[end], b"99999999"].concat();
+                assert_eq!(Cursor::new(&text).digits(0), Some((digits.parse().unwrap(), count)), "{digits} {end}");
+            }
+            assert_eq!(Cursor::new(digits.as_bytes()).digits(0), Some((digits.parse().unwrap(), count)));
+            assert_eq!(Cursor::new(format!("{digits}x       ").as_bytes()).digits(0), None);
+        }
+    }
+}

@@ -75,3 +75,32 @@ fn the_denormal_environment_is_the_old_pair_of_strings() {
 fn an_empty_file_is_an_empty_module() {
     assert!(module("").symbols.is_empty());
 }
+
+#[test]
+fn what_starts_like_earlier_text_keeps_its_own_meaning() {
+    let text = r#"declare float @g(float) declare float @gg(float)
+      define void @a(ptr addrspace(1) %p, ptr addrspace(3) %q, <2 x float> %v, <2 x half> %w) #0 {
+        %1 = load <2 x float>, <2 x float> addrspace(1)* %p
+        %2 = load <2 x half>, ptr addrspace(3) %q
+        %3 = call float @g(float 1.0)
+        %4 = call float @gg(float %3)
+        %5 = call float @g(float %4)
+        %6 = call nnan float @llvm.sqrt.f32(float %5)
+        %7 = call float @llvm.sqrt.f32(float %6)
+        ret void
+      }
+      define void @b() #0 { ret void }
+      define void @c() #0 "amdgpu-ieee"="false" { ret void }
+      define void @d() #1 { ret void }
+      define void @e() #0 { ret void }
+      attributes #0 = { "amdgpu-num-vgpr"="32" }
+      attributes #1 = { "amdgpu-num-vgpr"="64" }"#;
+    // With a different run of spaces in each place, nothing repeats.
+    let spread: String =
+        text.split(' ').enumerate().map(|(index, word)| word.to_owned() + &" ".repeat(17 + index)).collect();
+    assert_eq!(mir(text), mir(spread));
+    let functions = module(text).functions;
+    let limits: Vec<_> =
+        functions.iter().map(|func| (func.attributes.max_vgprs, func.attributes.no_ieee_mode)).collect();
+    assert_eq!(limits, [(Some(32), false), (Some(32), false), (Some(32), true), (Some(64), false), (Some(32), false)]);
+}
