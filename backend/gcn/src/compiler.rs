@@ -11,6 +11,9 @@ use crate::emit::{self, Encoded};
 use crate::pipeline::{Context, PASSES};
 use crate::{Contraction, Error, KernelReport, Options, Timings, targets};
 
+/// Fewer instructions take less time than it does to start a thread for them.
+const LEAST_SHARE: usize = 300;
+
 /// Compiles modules with one set of options. It has no other state, so threads can share it.
 #[derive(Clone, Debug, Default)]
 pub struct Compiler {
@@ -115,7 +118,7 @@ impl Compiler {
         let linkage = Linkage::new(&module, module_target)?;
         let jobs = module.functions.iter_mut().zip(targets).collect();
         let size = |(func, _): &(&mut Function, _)| func.inst_count();
-        let outcomes = workers.map(jobs, size, |(func, target)| {
+        let outcomes = workers.map(jobs, size, LEAST_SHARE, |(func, target)| {
             compile_function(func, &Context { target, symbols: &module.symbols, linkage: &linkage, options, rules })
         });
         let mut codes = Vec::with_capacity(outcomes.len());

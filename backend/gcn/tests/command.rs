@@ -119,3 +119,25 @@ fn input_past_a_limit_is_refused_in_little_time_and_memory() {
         assert!(message.contains("input:"), "{}: {message}", &text[..20]);
     }
 }
+
+#[test]
+fn the_help_sums_up_each_subcommand_as_its_own_help_does() {
+    let help = |arguments: &str| String::from_utf8(output_of("unread", "", arguments).stdout).unwrap();
+    let overview = help("--help");
+    for name in ["compile", "asm", "disasm", "explain", "run", "tblgen", "processors"] {
+        let summary = overview.lines().find_map(|line| line.trim_start().strip_prefix(name)).unwrap().trim();
+        assert!(!summary.is_empty() && help(&format!("{name} --help")).starts_with(summary), "{name}");
+    }
+}
+
+#[test]
+fn a_large_module_gives_the_same_on_any_threads_and_through_the_library() {
+    let text: String = (0..600).map(|number| IR.replace("@fill", &format!("@fill{number}"))).collect();
+    let expected = gcn::Compiler::new(gcn::Options::for_cpu("gfx942")).compile(text.as_bytes()).unwrap().bytes;
+    for threads in [1, 3] {
+        assert!(
+            output_of("many", &text, &format!("compile FILE --mcpu gfx942 --threads {threads} -o -")).stdout
+                == expected
+        );
+    }
+}

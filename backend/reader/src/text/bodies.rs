@@ -15,13 +15,13 @@ impl<'a> Parser<'a> {
     pub(super) fn bodies(&mut self, definitions: &[Definition<'a>], workers: &Workers) -> Result<()> {
         let size = |some: &&[Definition<'a>]| some.iter().map(|definition| definition.extent.len()).sum();
         let bytes: usize = size(&definitions);
-        if definitions.len() > 1 && bytes >= 2 * LEAST_SHARE && workers.count() > 1 {
-            let (share, mut left) = (bytes.div_ceil(workers.count()).max(LEAST_SHARE), 0);
+        if definitions.len() > 1 && bytes >= 2 * LEAST_SHARE && workers.limit() > 1 {
+            let (share, mut left) = (bytes.div_ceil(workers.limit()).max(LEAST_SHARE), 0);
             let is_in_share = |earlier: &Definition<'a>, _: &_| {
                 left = if left == 0 { share } else { left }.saturating_sub(earlier.extent.len());
                 left > 0
             };
-            let forks = workers.map(definitions.chunk_by(is_in_share).collect(), size, |definitions| {
+            let forks = workers.map(definitions.chunk_by(is_in_share).collect(), size, LEAST_SHARE, |definitions| {
                 let mut fork = self.fork();
                 fork.in_turn(definitions).ok().map(|()| fork.ir)
             });

@@ -11,7 +11,6 @@ use crate::failure::Failure;
 use crate::files;
 use crate::target::TargetFlags;
 
-/// Assemble a file in LLVM's AMDGPU syntax
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

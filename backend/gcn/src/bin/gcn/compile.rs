@@ -11,7 +11,6 @@ use crate::failure::Failure;
 use crate::files;
 use crate::target::TargetFlags;
 
-/// Compile LLVM IR, as text or bitcode, or MIR text
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

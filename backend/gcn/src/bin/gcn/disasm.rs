@@ -9,7 +9,6 @@ use crate::failure::Failure;
 use crate::files;
 use crate::target::TargetFlags;
 
-/// Print a code object as assembly
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -36,22 +36,27 @@ struct Cli {
     command: Command,
 }
 
+// Only the subcommand that is run has its arguments built, so the summaries stand here.
 #[derive(Subcommand)]
 #[command(defer = true)]
 enum Command {
+    /// Compile LLVM IR, as text or bitcode, or MIR text
     Compile(compile::Args),
+    /// Assemble a file in LLVM's AMDGPU syntax
     Asm(asm::Args),
+    /// Print a code object as assembly
     Disasm(disasm::Args),
+    /// Show an instruction's operands, encodings, semantics and patterns, or how a file's instructions are selected
     Explain(explain::Args),
+    /// Run a kernel on the emulator
     Run(run::Args),
+    /// Evaluate a TableGen file
     Tblgen(tblgen::Args),
     /// List the processors, and the features that each can turn on or off
     Processors,
     /// Print a shell's completions
     #[command(after_help = "Example:\n  source <(gcn completions bash)")]
-    Completions {
-        shell: Shell,
-    },
+    Completions { shell: Shell },
 }
 
 fn main() -> ExitCode {

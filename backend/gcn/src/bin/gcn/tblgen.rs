@@ -7,7 +7,6 @@ use gcn_codegen::tablegen::Loader;
 use crate::failure::Failure;
 use crate::files;
 
-/// Evaluate a TableGen file
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

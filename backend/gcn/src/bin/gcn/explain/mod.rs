@@ -12,7 +12,6 @@ use crate::failure::Failure;
 use crate::target::TargetFlags;
 use crate::{compile, files};
 
-/// Show an instruction's operands, encodings, semantics and patterns, or how a file's instructions are selected
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -28,7 +28,6 @@ Each ARG is one of:
 Example:
   gcn run saxpy.ll --mcpu gfx1100 --global 4 --local 4 i32:4 f32:2 'f32[]:1,2,3,4' 'f32[4]:10'";
 
-/// Run a kernel on the emulator
 #[derive(clap::Args)]
 #[command(after_help = ARGUMENT_HELP)]
 pub struct Args {
