@@ -241,6 +241,15 @@ impl Rules {
         members(self.active).filter(|&number| test(self.rule(number))).fold(0, |set, number| set | 1 << number)
     }
 
+    /// Those whose second instruction is among some. Each comes with whether it may have DPP.
+    pub fn ending_in(mut self, instructions: impl Iterator<Item = (&'static Role, bool)>) -> Self {
+        let [_, needs_dpp] = self.table.ruled_out(!Conditions::IS_DPP);
+        self.active &= instructions.fold(0, |seconds, (role, may_have_dpp)| {
+            seconds | role.parts[Part::Second as usize] & !if may_have_dpp { 0 } else { needs_dpp }
+        });
+        self
+    }
+
     /// Whether an instruction is the first of any rule, under some conditions.
     #[inline]
     pub fn may_open(self, role: &Role) -> bool {

@@ -4,11 +4,12 @@
 //! [`InstFlags::DUAL`] and the Y half follows it. An instruction moves up to a recent one that it can pair with, if
 //! nothing in between writes its sources or touches its result.
 
+use std::collections::VecDeque;
+
 use gcn_isa::encoding::Form;
 use gcn_isa::hazards::figures;
 use gcn_isa::{Feature, Flags, Reg, RegFile, Target, is_inline_constant};
 use gcn_mir::{Function, Inst, InstFlags, Operand};
-use smallvec::SmallVec;
 
 use crate::machine::{DWORDS, dwords, for_each_dword, registers};
 
@@ -20,7 +21,12 @@ pub fn pair_instructions(func: &mut Function, target: Target) {
     if !target.has(Feature::Vopd) || !target.has(Feature::Wave32) {
         return;
     }
-    let mut pairing = Pairing { target, accesses: vec![Access::default(); DWORDS], now: 0, singles: SmallVec::new() };
+    let mut pairing = Pairing {
+        target,
+        accesses: vec![Access::default(); DWORDS],
+        now: 0,
+        singles: VecDeque::with_capacity(WINDOW as usize),
+    };
     let mut slots = Vec::new();
     for block in func.blocks() {
         let mut insts = std::mem::take(&mut func[block].insts);
@@ -50,7 +56,7 @@ struct Pairing {
     /// The time of the last slot. It counts on through all blocks.
     now: u32,
     /// The instructions that later ones can still pair with, each with its time, the earliest first.
-    singles: SmallVec<[(u32, Candidate); WINDOW as usize]>,
+    singles: VecDeque<(u32, Candidate)>,
 }
 
 impl Pairing {
@@ -61,7 +67,7 @@ impl Pairing {
         if let Some(candidate) = &candidate
             && let Some((index, swaps)) = self.find_partner(func, candidate)
         {
-            let (time, partner) = self.singles.remove(index);
+            let (time, partner) = self.singles.remove(index).expect("the partner is a single");
             for (half, _) in [&partner, candidate].into_iter().zip(swaps).filter(|&(_, swaps)| swaps) {
                 half.swap_sources(func);
             }
@@ -78,10 +84,12 @@ impl Pairing {
         let stays_behind = Flags::WRITES_EXEC | Flags::SIDE_EFFECTS | Flags::TERMINATOR | Flags::PSEUDO | Flags::WAIT;
         if flags.intersects(stays_behind) || registers(func.defs(inst)).any(|reg| reg.overlaps(Reg::EXEC)) {
             self.singles.clear();
-        } else if self.singles.first().is_some_and(|&(time, _)| self.now - time >= WINDOW) {
-            self.singles.remove(0);
+        } else if self.singles.front().is_some_and(|&(time, _)| self.now - time >= WINDOW) {
+            self.singles.pop_front();
         }
-        self.singles.extend(candidate.map(|candidate| (self.now, candidate)));
+        if let Some(candidate) = candidate {
+            self.singles.push_back((self.now, candidate));
+        }
         if !self.singles.is_empty() {
             self.record(func, inst, self.now);
         }

@@ -86,17 +86,17 @@ fn common_ancestor(parents: &[u32], mut a: u32, mut b: u32) -> u32 {
 
 /// Numbers a tree in which parents come before their children.
 fn preorder_spans(parents: &[u32]) -> Vec<(u32, u32)> {
-    let mut sizes = vec![1; parents.len()];
+    // Until a node is placed, its span starts at zero.
+    let mut spans = vec![(0, 1); parents.len()];
     for node in (1..parents.len()).rev() {
-        sizes[parents[node] as usize] += sizes[node];
+        spans[parents[node] as usize].1 += spans[node].1;
     }
-    let mut spans = vec![(0, sizes[0]); parents.len()];
     let mut next_child = vec![1; parents.len()];
     for node in 1..parents.len() {
-        let start = next_child[parents[node] as usize];
-        next_child[parents[node] as usize] += sizes[node];
+        let (start, size) = (next_child[parents[node] as usize], spans[node].1);
+        next_child[parents[node] as usize] += size;
         next_child[node] = start + 1;
-        spans[node] = (start, start + sizes[node]);
+        spans[node] = (start, start + size);
     }
     spans
 }

@@ -8,7 +8,7 @@ mod replay;
 mod scalars;
 mod shifts;
 
-use gcn_isa::hazards::{AluWrites, Clocks, Groups, Special, figures};
+use gcn_isa::hazards::{AluWrites, Clocks, Groups, Rules, Special, figures};
 use gcn_isa::{Opcode, Reg, Target};
 use gcn_mir::{Block, Function, Graph, Head, Inst, Operand};
 
@@ -24,20 +24,20 @@ const TAIL: usize = 40;
 
 /// Inserts the wait states and other fixes that a function needs.
 pub fn fix_hazards(func: &mut Function, target: Target) {
-    let pairs = PairRules::new(func, target);
+    let rules = Rules::new(target);
+    if rules.is_empty() {
+        return;
+    }
     let has = |special: Special| special.exists_on(target);
     let mut walk = Walk {
         func,
         target,
-        pairs,
+        pairs: PairRules::new(func, target, rules),
         run: has(Special::Replay).then(Run::default),
         has_stale_vccz: has(Special::StaleVccz),
         has_mask_overwrite: has(Special::MaskOverwrite),
         has_scalar_forwarding: has(Special::ScalarForwarding),
     };
-    if walk.pairs.is_empty() {
-        return;
-    }
     let mut at_entry = Open::default();
     if walk.has_scalar_forwarding && !func.attributes.is_kernel {
         at_entry.scalars.assume_all_read();

@@ -120,17 +120,17 @@ pub(super) struct PairRules<'a> {
 }
 
 impl<'a> PairRules<'a> {
-    pub fn new(func: &'a Function, target: Target) -> Self {
-        let rules = Rules::new(target);
+    pub fn new(func: &'a Function, target: Target, mut rules: Rules) -> Self {
+        // Where any vector instruction opens a hazard, it pays to see first which of them the function could run into.
+        if rules.may_open(target.role(Opcode::V_MOV_B32)) {
+            let has_modifier = |inst| matches!(func.operands(inst).last(), Some(Operand::Modifier(..)));
+            rules = rules.ending_in(func.all_insts().map(|inst| (target.role(func.opcode(inst)), has_modifier(inst))));
+        }
         let across = rules.select(|rule| rule.takes_across);
         let ended_by_wait = rules.select(|rule| rule.fix == Fix::AwaitVectorWrites);
         let on_vectors =
             rules.select(|rule| rule.through.file() != RegFile::Scalar && rule.operands != Relation::Unrelated);
         Self { func, target, rules, across, ended_by_wait, on_vectors, reads_result: false, parts: [[0; 3]; 2] }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.rules.is_empty()
     }
 
     /// Whether a packet has nothing to do with the rules, as none is open and it opens none. The rest can then be skipped.

@@ -25,6 +25,9 @@ pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Resu
             let has_vcc =
                 |inst| func.operands(inst).iter().filter_map(|it| it.as_reg()).any(|reg| reg.overlaps(Reg::VCC));
             uses_vcc = uses_vcc || has_vcc(inst) || partner.is_some_and(has_vcc);
+            if partner.is_none() && builder.push_plain(func.opcode(inst), func.operands(inst), plain_kind) {
+                continue;
+            }
             if let [_, Operand::Symbol(symbol), ..] = *func.uses(inst) {
                 named.push(symbol);
             }
@@ -44,6 +47,16 @@ pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Resu
     Ok(Encoded { code, target, uses_vcc, sgprs, symbols: named })
 }
 
+#[inline(always)]
+fn plain_kind(operand: Operand) -> Option<mc::OperandKind> {
+    match operand {
+        Operand::Reg { reg, mods } if mods.is_empty() => Some(mc::OperandKind::Reg(reg)),
+        Operand::Imm { mods, .. } if mods.is_empty() => operand.as_imm().map(mc::OperandKind::Imm),
+        _ => None,
+    }
+}
+
+#[inline(never)]
 fn push(
     builder: &mut CodeBuilder,
     func: &Function,
@@ -151,15 +164,7 @@ fn convert(func: &Function, inst: Inst) -> mc::Inst {
 
 #[inline(never)]
 fn fill(machine: &mut mc::Inst, func: &Function, inst: Inst) {
-    let (operands, slots) = (func.operands(inst), &mut machine.operands[..]);
-    let mut done = 0;
-    while let (Some(&Operand::Reg { reg, mods }), Some(slot)) = (operands.get(done), slots.get_mut(done))
-        && reg.unit_count() <= 4
-    {
-        *slot = mc::Operand::reg(reg).with(mods);
-        done += 1;
-    }
-    for (index, &operand) in operands.iter().enumerate().skip(done) {
+    for (index, &operand) in func.operands(inst).iter().enumerate() {
         let kind = match operand {
             Operand::Reg { reg, .. } if reg.dwords() > 2 && is_indexed_move(machine.opcode) => {
                 mc::OperandKind::Reg(reg.part(0, 2))

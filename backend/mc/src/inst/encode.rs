@@ -4,7 +4,7 @@
 
 use gcn_isa::encoding::{Codec, Encoding, FIRST_VGPR_CODE, Field, Form, LITERAL_CODE, Layout, Sizing, Slot};
 use gcn_isa::{
-    Accepts, Feature, Half, Modifier, Notation, Reg, RegFile, SourceMods, Target, inline_code, literal_word,
+    Accepts, Feature, Half, Modifier, Notation, Opcode, Reg, RegFile, SourceMods, Target, inline_code, literal_word,
 };
 
 use super::error::{Culprit, EncodeError, Fault, Problem};
@@ -58,6 +58,39 @@ pub fn encode(target: Target, inst: &Inst, out: &mut Vec<u8>) -> Result<(), Enco
 /// Appends the bytes of a VOPD instruction. It does not look at the rules of [`check_dual`](super::check_dual).
 pub fn encode_dual(target: Target, x: &Inst, y: &Inst, out: &mut Vec<u8>) -> Result<(), EncodeError> {
     choose_dual(target, x, y).map(|(_, code)| code.append_to(out))
+}
+
+/// What [`encode`] would append for an instruction without modifiers, or `None` if only that can tell.
+///
+/// It needs no [`Inst`]. `kind_of` gives `None` for an operand that has modifiers.
+#[inline(always)]
+pub fn encode_plain<O: Copy>(
+    target: Target,
+    opcode: Opcode,
+    operands: &[O],
+    kind_of: impl Fn(O) -> Option<OperandKind>,
+) -> Option<Code> {
+    'encodings: for encoding @ Encoding { layout, .. } in target.encodings(opcode).filter(|it| !is_dual(it.layout.form))
+    {
+        let (mut writer, shortcuts) = (Writer::new(target), layout.shortcuts());
+        (layout.required | layout.defaulted == 0 && shortcuts.len() == operands.len()).then_some(())?;
+        writer.start(encoding);
+        for (index, (shortcut, &operand)) in shortcuts.iter().zip(operands).enumerate() {
+            match kind_of(operand)? {
+                OperandKind::Reg(reg) if shortcut.write(target, reg, &mut writer.words) => {}
+                kind => {
+                    let slot = layout.slot(index);
+                    if slot.codec == Codec::SameRegister {
+                        (kind_of(operands[usize::from(slot.same_as)])? == kind).then_some(())?;
+                    } else if !writer.plain_operand(slot, kind)? {
+                        continue 'encodings;
+                    }
+                }
+            }
+        }
+        return writer.is_pinned(layout).then(|| writer.finish(layout));
+    }
+    None
 }
 
 pub(super) fn is_dual(form: Form) -> bool {
@@ -138,12 +171,46 @@ impl Writer {
         Code { words: self.words, count: layout.words + 1 }
     }
 
-    pub fn write(&mut self, inst: &Inst, Encoding { layout, number }: Encoding) -> Result<(), Fault> {
-        check_modifier_set(inst.modifiers.present, layout)?;
+    #[inline(always)]
+    fn start(&mut self, Encoding { layout, number }: Encoding) {
         for (word, base) in self.words.iter_mut().zip(layout.base) {
             *word |= base;
         }
         layout.opcode.write(&mut self.words, number.into());
+    }
+
+    /// Whether the bits that identify the layout are as they should be.
+    #[inline(always)]
+    fn is_pinned(&self, layout: &Layout) -> bool {
+        (0..4).fold(0, |changed, at| changed | (self.words[at] ^ layout.base[at]) & layout.mask[at]) == 0
+    }
+
+    /// Puts in an operand and says whether it fits, if that does not depend on the rest of the instruction.
+    #[inline(never)]
+    fn plain_operand(&mut self, slot: &Slot, kind: OperandKind) -> Option<bool> {
+        Some(match (slot.codec, kind) {
+            (Codec::Implicit, _) => true,
+            (Codec::ShownVcc | Codec::HiddenVcc, OperandKind::Reg(reg)) => reg == registers::vcc(self.target),
+            (Codec::Code | Codec::Index | Codec::Number | Codec::Literal, OperandKind::Imm(bits)) => {
+                self.constant(slot, bits, false).is_ok()
+            }
+            (Codec::Code | Codec::Index, OperandKind::Reg(reg))
+                if reg.file() == RegFile::Scalar && reg == reg.whole() =>
+            {
+                if !slot.accepts.intersects(Accepts::SGPR | Accepts::INLINE) {
+                    return Some(false);
+                }
+                (slot.accepts.contains(Accepts::SGPR) && slot.sizing == Sizing::Type).then_some(())?;
+                let code = self.scalar(slot, reg, registers::fixed_dwords(self.target, slot)).ok()?;
+                self.put(slot, code).is_ok()
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn write(&mut self, inst: &Inst, encoding @ Encoding { layout, .. }: Encoding) -> Result<(), Fault> {
+        check_modifier_set(inst.modifiers.present, layout)?;
+        self.start(encoding);
         // The sizes of some registers depend on the modifiers, but a fault in an operand tells more.
         let modifiers =
             if inst.modifiers.present | layout.defaulted != 0 { self.modifiers(inst, layout) } else { Ok(()) };
@@ -155,8 +222,7 @@ impl Writer {
             }
         }
         modifiers?;
-        let changed = (0..4).fold(0, |changed, at| changed | (self.words[at] ^ layout.base[at]) & layout.mask[at]);
-        if changed == 0 { Ok(()) } else { Err(self.unpinned(layout)) }
+        if self.is_pinned(layout) { Ok(()) } else { Err(self.unpinned(layout)) }
     }
 
     /// Blames the modifier or operand that has changed bits which identify the layout.
@@ -248,6 +314,11 @@ impl Writer {
             Accepts::SGPR => self.scalar(slot, reg, dwords)?,
             _ => self.vector(inst, slot, reg, dwords)?,
         };
+        self.put(slot, value)
+    }
+
+    #[inline]
+    fn put(&mut self, slot: &Slot, value: u32) -> Result<(), Problem> {
         if value > slot.field.max() {
             return Err(Problem::Register);
         }
@@ -432,7 +503,7 @@ pub(super) fn is_known(target: Target, notation: Notation, value: i32) -> bool {
 mod tests {
     use std::collections::HashSet;
 
-    use gcn_isa::{Opcode, Processor};
+    use gcn_isa::Processor;
 
     use super::*;
 

@@ -9,12 +9,18 @@ use super::{Inst, Operand, image};
 /// How many dwords a register in this slot has, with the instruction's modifiers.
 #[inline]
 pub(super) fn dwords(target: Target, inst: &Inst, slot: &Slot) -> u16 {
-    let fixed = slot.dwords[usize::from(target.wave_size() == 64)].into();
+    let fixed = fixed_dwords(target, slot);
     if matches!(slot.sizing, Sizing::Type | Sizing::TypeAnywhere) {
         fixed
     } else {
         dwords_by_modifiers(inst, slot, fixed)
     }
+}
+
+/// The same where no modifier counts.
+#[inline]
+pub(super) fn fixed_dwords(target: Target, slot: &Slot) -> u16 {
+    slot.dwords[usize::from(target.wave_size() == 64)].into()
 }
 
 #[inline(never)]

@@ -10,8 +10,8 @@ use super::{Parser, keywords};
 use crate::error::{invalid, place};
 use crate::ir::{GlobalId, TypeId, Typed};
 
-/// About how many bytes of text one MIR instruction takes at the least.
-const BYTES_PER_INSTRUCTION: usize = 32;
+/// About how many bytes of text one MIR instruction takes, if its lines are short.
+const BYTES_PER_INSTRUCTION: usize = 48;
 
 /// A `define`, as the first pass leaves it.
 pub struct Definition<'a> {

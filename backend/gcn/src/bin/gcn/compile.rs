@@ -49,7 +49,7 @@ pub struct Args {
     report: bool,
 }
 
-/// The flags of every subcommand that compiles.
+// The flags of every subcommand that compiles. Here and on `TargetFlags`, a doc comment would become their summary.
 #[derive(clap::Args)]
 pub struct CodeFlags {
     /// 0 is the quickest compile that is right; 1, 2 and 3 are the same

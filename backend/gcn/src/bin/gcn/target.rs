@@ -31,7 +31,7 @@ pub fn with_two_dashes(argument: OsString) -> OsString {
     }
 }
 
-/// Which GPU to work for.
+// Which GPU to work for.
 #[derive(clap::Args)]
 pub struct TargetFlags {
     /// The processor, such as gfx942 or gfx1100
