@@ -31,3 +31,5 @@ def switch      : Shaping<(outs), (ins Int:$selector, variadic),
                           "Takes successor N if the selector equals source N, and otherwise the first.", [Terminator]>;
 def return      : Shaping<(outs), (ins variadic), "Returns its sources.", [Terminator]>;
 def unreachable : Shaping<(outs), (ins), "Is never reached.", [Terminator]>;
+def dead_end    : Shaping<(outs), (ins), "Is never reached, because the call or trap before it stops the whole wave.",
+                          [Terminator]>;

@@ -1,6 +1,6 @@
 //! Removes the blocks that stayed empty, and turns terminators into machine branches.
 //!
-//! Requires that copies are lowered. Blocks keep their order. Afterwards only the wave's graph is left.
+//! Requires that copies are lowered. Blocks keep their order, but for dead ends. Afterwards only the wave's graph is left.
 //!
 //! A guard whose block is empty goes with it: both its ways lead to the same place, where exec is set again.
 
@@ -14,7 +14,10 @@ const SHORTER_THAN_A_BRANCH: usize = 4;
 /// Lays out a function.
 pub fn lay_out_blocks(func: &mut Function, target: Target) {
     bypass_empty_blocks(func, target);
-    let order = merge_blocks(func, target);
+    let mut order = merge_blocks(func, target);
+    // Dead ends go after the exit, out of the way of the code that runs.
+    let exit = order[order.len() - 1];
+    order.sort_by_key(|&block| block != exit && func[block].wave.succs.is_empty());
     func.reorder_blocks(&order);
     for block in func.blocks() {
         for succ in func[block].wave.succs.clone() {

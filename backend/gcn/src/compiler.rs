@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gcn_isa::Target;
 use gcn_isa::rules::{Patterns, RuleSet};
 use gcn_lower::Linkage;
-use gcn_mir::{Function, InstFlags, Module, Workers};
+use gcn_mir::{Function, InstFlags, Module, Stress, Workers};
 
 use crate::emit::{self, Encoded};
 use crate::pipeline::{Context, PASSES};
@@ -70,7 +70,11 @@ impl Compiler {
     pub fn compile(&self, source: &[u8]) -> Result<Compiled, Error> {
         let mut timings = Timings::new(self.options.time_passes);
         let workers = Workers::new(self.options.threads);
-        let module = self.read(source, &workers, &mut timings)?;
+        let mut module = self.read(source, &workers, &mut timings)?;
+        if self.options.stress {
+            let stress = Stress::of(source);
+            module.functions.iter_mut().for_each(|func| func.stress = stress);
+        }
         self.run(module, &workers, timings, self.options.verify || gcn_mir::text::is_mir(source))
     }
 

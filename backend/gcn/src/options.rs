@@ -33,6 +33,9 @@ pub struct Options {
     pub threads: Option<NonZeroUsize>,
     /// Whether to check the MIR after every pass, and the register assignment.
     pub verify: bool,
+    /// For tests: lowers every limit, by amounts that depend on the input, so that small inputs take the rare paths.
+    #[doc(hidden)]
+    pub stress: bool,
     /// Whether to measure each step.
     pub time_passes: bool,
     /// The first pass to run on MIR text. Without one, the function's phase decides.
@@ -63,6 +66,7 @@ impl Default for Options {
             contraction: Contraction::default(),
             threads: None,
             verify: false,
+            stress: false,
             time_passes: false,
             start_before: None,
             stop_after: None,

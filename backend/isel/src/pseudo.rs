@@ -1,6 +1,6 @@
 //! The operations that become pseudo-instructions: phis, tuples, copies and the ends of blocks.
 
-use gcn_isa::{Bank, Opcode, Reg, Type};
+use gcn_isa::{Bank, Opcode, Reg, RegFile, Type};
 use gcn_mir::{Inst, Operand, Value, ValueDef};
 
 use crate::Selection;
@@ -24,7 +24,9 @@ impl Selection<'_> {
             Opcode::G_EXTRACT_WORD => self.select_indexed(inst, args[0], args[1], None),
             Opcode::G_INSERT_WORD => self.select_indexed(inst, args[0], args[2], Some(args[1])),
             Opcode::G_BRANCH => self.branch(args[0]),
-            Opcode::G_RETURN | Opcode::G_UNREACHABLE => self.without_results(Opcode::S_ENDPGM, &[Operand::imm(0)]),
+            Opcode::G_RETURN | Opcode::G_UNREACHABLE | Opcode::G_DEAD_END => {
+                self.without_results(Opcode::S_ENDPGM, &[Operand::imm(0)])
+            }
             Opcode::G_STRICT_WWM => _ = self.marker(Opcode::STRICT_WWM, inst, args),
             Opcode::G_SET_INACTIVE => _ = self.marker(Opcode::SET_INACTIVE, inst, args),
             Opcode::G_FENCE => self.without_results(Opcode::FENCE, &[]),
@@ -86,6 +88,17 @@ impl Selection<'_> {
             }
         }
         self.pending.push(inst);
+        // A named SGPR may be one that assignment keeps free for long jumps, so results move on at once.
+        for index in 0..self.func.defs(inst).len() {
+            let output = self.func.defs(inst)[index];
+            let (Some(value), Some(reg)) = (output.as_value(), self.func.fixed_register(output)) else { continue };
+            if reg.file() == RegFile::Scalar && reg.is_numbered() && self.is_used(value) {
+                let named = self.func.new_value_in(Bank::Sgpr, self.func.ty(value));
+                self.func.set_result(inst, index, named);
+                self.func.operands_mut(inst)[index] = Operand::fixed(named, reg);
+                self.push(Opcode::COPY, &[value.into()], &[named.into()]);
+            }
+        }
     }
 
     fn branch(&mut self, condition: Value) {

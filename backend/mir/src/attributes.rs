@@ -151,8 +151,13 @@ impl Attributes {
 
     /// The fewest waves that must fit on one SIMD: enough for a whole workgroup, and as many as are asked for.
     pub fn least_waves_per_simd(&self, target: Target) -> u32 {
-        let for_workgroup = self.max_workgroup_size(target).div_ceil(target.wave_size() * target.simds_per_workgroup());
         let asked = self.waves_per_simd.map_or(1, |(least, _)| least);
-        for_workgroup.max(asked).clamp(1, target.processor().max_waves_per_simd)
+        self.waves_for_workgroup(target).max(asked.min(target.processor().max_waves_per_simd))
+    }
+
+    /// The waves that one SIMD must hold for a whole workgroup to be resident.
+    pub fn waves_for_workgroup(&self, target: Target) -> u32 {
+        let waves = self.max_workgroup_size(target).div_ceil(target.wave_size() * target.simds_per_workgroup());
+        waves.clamp(1, target.processor().max_waves_per_simd)
     }
 }

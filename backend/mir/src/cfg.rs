@@ -30,6 +30,11 @@ impl Function {
         if graph == Graph::Wave && self.phase >= Phase::Structurized { &self[block].wave } else { &self[block].lanes }
     }
 
+    /// Whether a block of a function in normal form is a [dead end](crate::Structure).
+    pub fn is_dead_end(&self, block: Block) -> bool {
+        self.edges(Graph::Wave, block).succs.is_empty() && block.index() + 1 < self.block_count()
+    }
+
     /// Adds an edge to the lanes' graph. The caller gives the phis of `to` their sources.
     pub fn add_edge(&mut self, from: Block, to: Block) {
         self[from].lanes.succs.push(to);

@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 
 use crate::inst::InstData;
 use crate::value::ValueData;
-use crate::{Attributes, Block, Constraint, Edges, Head, Inst, Operand, Resources, Symbol, Value};
+use crate::{Attributes, Block, Constraint, Edges, Head, Inst, Operand, Resources, Stress, Symbol, Value};
 
 /// How far through the pipeline a function is. Each phase keeps the promises of those before it, unless it says not.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
@@ -60,6 +60,8 @@ pub struct Function {
     pub resources: Resources,
     /// What it promises.
     pub phase: Phase,
+    /// How far the passes lower their limits for it.
+    pub stress: Stress,
     pub(crate) blocks: PrimaryMap<Block, BlockData>,
     pub(crate) insts: PrimaryMap<Inst, InstData>,
     pub(crate) operands: Vec<Operand>,
@@ -79,6 +81,7 @@ impl Function {
             attributes,
             resources: Resources::default(),
             phase: Phase::Generic,
+            stress: Stress::default(),
             blocks: PrimaryMap::new(),
             insts: PrimaryMap::new(),
             operands: Vec::new(),

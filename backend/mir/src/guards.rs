@@ -48,6 +48,10 @@ impl Guards {
     /// Takes the branch that ends `block` as divergent, and reports each block that becomes guarded.
     pub fn diverge(&mut self, func: &Function, structure: &Structure, block: Block, mut report: impl FnMut(Block)) {
         let mut pending = func[block].lanes.succs.clone();
+        // The whole wave takes a dead end if any lane does, so none waits.
+        if pending.iter().any(|&succ| func.is_dead_end(succ)) {
+            return;
+        }
         pending.retain(|&mut succ| self.mark(func, succ));
         while let Some(guarded) = pending.pop() {
             report(guarded);

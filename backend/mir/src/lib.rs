@@ -20,6 +20,7 @@ mod module;
 mod operand;
 mod resources;
 mod rows;
+mod stress;
 mod structure;
 pub mod text;
 mod value;
@@ -41,6 +42,7 @@ pub use module::{Alias, Global, Linkage, Module, SymbolData, SymbolKind, Symbols
 pub use operand::{Constraint, Operand};
 pub use resources::Resources;
 pub use rows::Rows;
+pub use stress::Stress;
 pub use structure::Structure;
 pub use value::{Footprint, ValueDef};
 pub use verify::{check_dominance, verify};

@@ -33,13 +33,33 @@ pub struct Resources {
     pub sgpr_spills: u32,
     /// How many VGPRs were spilled.
     pub vgpr_spills: u32,
+    /// How many VGPRs may hold spilled SGPRs in their lanes, if that is limited. The others go to scratch memory.
+    pub most_lane_vgprs: Option<u16>,
+    /// The first of two SGPRs that hold nothing at any branch, and that a long jump may overwrite.
+    pub long_jump_sgpr: Option<u16>,
 }
 
 impl Resources {
-    /// The aligned pairs of SGPRs that assignment leaves unused: one for copies, and one to save exec in.
-    pub const TEMPORARY_SGPR_PAIRS: u32 = 2;
-    /// The VGPRs that it leaves unused: to move a spilled word, to open a cycle of copies, and for a far offset.
-    pub const TEMPORARY_VGPRS: u32 = 3;
+    /// The sizes of the runs of SGPRs that assignment leaves unused: for copies and long jumps, to save exec in, and
+    /// for a far offset into the frame.
+    pub const TEMPORARY_SGPRS: [u16; 3] = [2, 2, 1];
+    /// The VGPRs that it leaves unused: to move a spilled word, and to open a cycle of copies.
+    pub const TEMPORARY_VGPRS: u32 = 2;
+
+    /// Whether a register may be one of those temporaries. Where there are calls, it is one that nobody has to save.
+    pub fn suits_temporary(&self, is_kernel: bool, reg: Reg) -> bool {
+        is_kernel && !self.has_calls || !Convention::is_preserved(reg)
+    }
+
+    /// Whether a VGPR may hold spilled SGPRs in its lanes.
+    pub fn suits_lanes(&self, is_kernel: bool, reg: Reg) -> bool {
+        if self.has_calls { Convention::is_preserved(reg) } else { self.suits_temporary(is_kernel, reg) }
+    }
+
+    /// The SGPRs that a long jump may overwrite.
+    pub fn long_jump_pair(&self) -> Option<Reg> {
+        self.long_jump_sgpr.filter(|&first| first < Reg::VCC.index()).map(|first| Reg::new(RegFile::Scalar, first, 2))
+    }
 
     /// The SGPRs that hold the scratch resource and the stack, and are never allocated.
     pub fn reserved_sgprs(&self, is_kernel: bool, target: Target) -> impl Iterator<Item = Reg> + use<> {

@@ -8,6 +8,8 @@ use crate::{Block, Function};
 ///
 /// - There is at most one return, in the last block. No block has more than two successors, and each successor of a
 ///   block that has two has no other predecessor.
+/// - Any other block without a successor is a *dead end*: once a lane gets there, the wave never goes on. It directly
+///   follows its one predecessor, and counts as part of that block's loop.
 /// - Every edge goes forward, but for the back edge of each loop.
 /// - A loop is a run of blocks from its header to its latch. Its preheader stands just before it. Neither that nor
 ///   the latch has another successor. Each exit has a block of its own, within the run, that jumps out.

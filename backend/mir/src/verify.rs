@@ -1,7 +1,7 @@
 //! Checks that a function keeps the promises of its phase.
 
 use cranelift_entity::packed_option::PackedOption;
-use gcn_isa::{Accepts, Flags, Opcode, RegFile, Target};
+use gcn_isa::{Accepts, Convention, Flags, Opcode, RegFile, Target};
 
 use crate::{Block, Constraint, Dominators, Error, Function, Graph, Inst, Operand, Phase, Result, Value, ValueDef};
 
@@ -9,6 +9,7 @@ use crate::{Block, Constraint, Dominators, Error, Function, Graph, Inst, Operand
 pub fn verify(func: &Function, target: Target) -> Result<()> {
     for block in func.blocks() {
         check_edges(func, block).map_err(|fault| Error::invalid(func.source, format!("{block} {fault}")))?;
+        check_long_jump_pair(func, block).map_err(|fault| Error::invalid(func.source, format!("{block} {fault}")))?;
         let phi_count = func.phis(block).len();
         for (index, &inst) in func[block].insts.iter().enumerate() {
             let place =
@@ -41,6 +42,25 @@ fn check_edges(func: &Function, block: Block) -> Check {
             let is_header = back_edges == 1 && edges.preds.len() == 2 && edges.preds[0].index() + 1 == block.index();
             require(back_edges == 0 || is_header, "has a back edge, but not just a preheader and a latch")?;
         }
+    }
+    Ok(())
+}
+
+/// A long jump may come before any block, so none may expect something in the registers that it overwrites.
+fn check_long_jump_pair(func: &Function, block: Block) -> Check {
+    let Some(pair) = func.resources.long_jump_pair() else { return Ok(()) };
+    require(
+        func.attributes.is_kernel || !Convention::is_preserved(pair),
+        "may be reached by a long jump that overwrites a preserved register",
+    )?;
+    for word in [pair.part(0, 2), pair.part(2, 2)] {
+        let names_it =
+            |operands: &[Operand]| operands.iter().filter_map(|it| it.as_reg()).any(|reg| reg.overlaps(word));
+        let first = func[block].insts.iter().find(|&&inst| names_it(func.operands(inst)));
+        require(
+            block == Block::ENTRY || first.is_none_or(|&inst| !names_it(func.uses(inst))),
+            "reads a register that a long jump overwrites",
+        )?;
     }
     Ok(())
 }

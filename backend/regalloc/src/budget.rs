@@ -1,12 +1,18 @@
 //! Which registers a function may use.
 
-use gcn_isa::{Convention, Reg, RegFile, Target};
+use gcn_isa::{Convention, Opcode, Reg, RegFile, Target};
 use gcn_mir::{Function, Resources};
 
+use crate::atoms::is_renaming;
 use crate::units::Units;
 
 /// With fewer, a function that calls or is called would have none that a callee preserves.
 const LEAST_FOR_CALLS: u32 = 64;
+/// What a function needs beyond the operands of one instruction: temporaries, reserved registers, and alignment.
+const SPARE_SGPRS: u32 = 20;
+const SPARE_VGPRS: u32 = 8;
+/// At most one VGPR in so many holds spilled SGPRs.
+const LANE_SHARE: u32 = 8;
 
 /// The most that lets a whole workgroup be resident, with as many waves as the function asks for.
 #[derive(Clone, Copy)]
@@ -16,6 +22,9 @@ pub struct Budget {
     agprs: u16,
     resources: Resources,
     is_kernel: bool,
+    /// The VGPRs that inline assembly names.
+    named: Units,
+    stress: gcn_mir::Stress,
     target: Target,
 }
 
@@ -26,53 +35,76 @@ impl Budget {
     pub fn new(func: &Function, target: Target) -> Self {
         let (attributes, resources) = (&func.attributes, func.resources);
         let waves = attributes.least_waves_per_simd(target);
-        let least = if attributes.is_kernel && !resources.has_calls { 0 } else { LEAST_FOR_CALLS };
-        let limited = |most: u32, asked: Option<u32>| {
-            asked.filter(|&asked| asked > 0).map_or(most, |asked| asked.min(most)).max(least) as u16
-        };
-        let (sgprs, vgprs) = (
-            limited(target.sgprs_for(waves), attributes.max_sgprs),
-            limited(target.vgprs_for(waves), attributes.max_vgprs),
-        );
+        let is_alone = attributes.is_kernel && !resources.has_calls;
+
+        // A workgroup must fit. What the function asks for beyond that is granted as far as its instructions allow.
+        let most = [target.processor().addressable_sgprs, target.vgprs_for(attributes.waves_for_workgroup(target))];
+        let asked = |count: Option<u32>| count.filter(|&count| count > 0).unwrap_or(u32::MAX);
+        let mut limits = [
+            func.stress.limit("SGPRs", 0, target.sgprs_for(waves).min(asked(attributes.max_sgprs))),
+            func.stress.limit("VGPRs", 0, target.vgprs_for(waves).min(asked(attributes.max_vgprs))),
+        ];
+        if limits != most {
+            let least =
+                least_registers(func, target).map(|least| if is_alone { least } else { least.max(LEAST_FOR_CALLS) });
+            limits = [0, 1].map(|file| limits[file].max(least[file]).min(most[file]));
+        }
+        let mut named = Units::default();
+        for reg in func.named_by_assembly().filter(|reg| reg.file() == RegFile::Vector) {
+            named.insert(units_of(reg));
+        }
         // A call may overwrite the lower AGPRs, and a callee would have to save the others.
-        let agprs = if least == 0 { attributes.agpr_budget(target) as u16 } else { 0 };
-        Self { sgprs, vgprs, agprs, resources, is_kernel: attributes.is_kernel, target }
+        let agprs = if is_alone { attributes.agpr_budget(target) as u16 } else { 0 };
+        let [sgprs, vgprs] = limits.map(|limit| limit as u16);
+        Self { sgprs, vgprs, agprs, resources, is_kernel: attributes.is_kernel, named, stress: func.stress, target }
     }
 
-    /// Leaves out `count` runs of `dwords` from the top, for finalization to find unused.
-    fn leave(units: &mut Units, file: RegFile, count: u32, dwords: u16, is_fit: impl Fn(Reg) -> bool) {
-        let available = *units;
-        let runs = (0..available.registers() / dwords).rev().map(|run| Reg::new(file, run * dwords, dwords));
-        let local = |reg: Reg| 2 * reg.index()..2 * (reg.index() + reg.dwords());
-        runs.filter(|&reg| available.has_all(local(reg)) && is_fit(reg))
-            .take(count as usize)
-            .for_each(|reg| units.remove(local(reg)));
+    /// Leaves out the highest fit run of `dwords`, for finalization to find unused.
+    fn leave(units: &mut Units, file: RegFile, dwords: u16, is_fit: impl Fn(Reg) -> bool) -> Option<Reg> {
+        let mut runs = (0..units.registers() / dwords).rev().map(|run| Reg::new(file, run * dwords, dwords));
+        let reg = runs.find(|&reg| units.has_all(units_of(reg)) && is_fit(reg))?;
+        units.remove(units_of(reg));
+        Some(reg)
     }
 
     pub fn allocatable_sgprs(&self) -> Units {
         let mut units = Units::below(2 * self.sgprs);
         for reg in self.resources.reserved_sgprs(self.is_kernel, self.target) {
-            units.remove(reg.first_unit()..reg.first_unit() + reg.unit_count());
+            units.remove(units_of(reg));
         }
-        Self::leave(&mut units, RegFile::Scalar, Resources::TEMPORARY_SGPR_PAIRS, 2, |reg| {
-            self.is_kernel || !Convention::is_preserved(reg)
-        });
+        for dwords in Resources::TEMPORARY_SGPRS {
+            Self::leave(&mut units, RegFile::Scalar, dwords, |reg| self.resources.suits_temporary(self.is_kernel, reg));
+        }
         units
     }
 
-    /// `scalar_slots` is how many SGPRs are spilled to the lanes of VGPRs. A callable function may save more there.
-    pub fn allocatable_vgprs(&self, scalar_slots: u32) -> Units {
+    /// The VGPRs for values, and how many others hold spilled SGPRs in their lanes if some must go to scratch memory.
+    ///
+    /// `scalar_slots` is how many SGPRs are spilled. A callable function may save more there.
+    pub fn allocatable_vgprs(&self, scalar_slots: u32) -> (Units, Option<u16>) {
         let mut units = Units::below(2 * self.vgprs);
+        let is_unnamed = |reg: Reg| !self.named.has_any(units_of(reg));
+        let leave_temporary = |units: &mut Units| {
+            Self::leave(units, RegFile::Vector, 1, |reg| {
+                self.resources.suits_temporary(self.is_kernel, reg) && is_unnamed(reg)
+            });
+        };
+        for _ in 0..Resources::TEMPORARY_VGPRS {
+            leave_temporary(&mut units);
+        }
         let saves =
             if self.is_kernel { 0 } else { Units::of_registers(RegFile::Scalar, Convention::is_preserved).count() };
-        let for_lanes = (scalar_slots + u32::from(saves)).div_ceil(self.target.wave_size());
-        Self::leave(&mut units, RegFile::Vector, for_lanes, 1, |reg| {
-            !self.resources.has_calls || Convention::is_preserved(reg)
-        });
-        Self::leave(&mut units, RegFile::Vector, Resources::TEMPORARY_VGPRS, 1, |reg| {
-            self.is_kernel || !Convention::is_preserved(reg)
-        });
-        units
+        let wanted = (scalar_slots + u32::from(saves)).div_ceil(self.target.wave_size());
+        let most = self.stress.limit("VGPRs for lanes", 0, u32::from(self.vgprs) / LANE_SHARE);
+        for taken in 0..wanted {
+            let suits_lanes = |reg| taken < most && self.resources.suits_lanes(self.is_kernel, reg) && is_unnamed(reg);
+            if Self::leave(&mut units, RegFile::Vector, 1, suits_lanes).is_none() {
+                // The other SGPRs pass through this one.
+                leave_temporary(&mut units);
+                return (units, Some(taken as u16));
+            }
+        }
+        (units, None)
     }
 
     /// Those above what inline assembly names.
@@ -88,8 +120,33 @@ impl Budget {
             Convention::RESULT_WORDS
         };
         let first = 2 * fixed as u16;
-        vgprs & !Units::below(first) & Units::below(first + vgprs.count())
+        // Inline assembly is assigned among the other VGPRs, where it cannot move whole-wave values aside.
+        vgprs & !Units::below(first) & Units::below(first + vgprs.count()) & !self.named
     }
+}
+
+fn units_of(reg: Reg) -> std::ops::Range<u16> {
+    2 * reg.index()..2 * (reg.index() + reg.dwords())
+}
+
+/// The SGPRs and the VGPRs that are enough for each instruction of a function by itself.
+fn least_registers(func: &Function, target: Target) -> [u32; 2] {
+    let mut least = [0; 2];
+    let mut has_whole_wave = false;
+    for inst in func.all_insts().filter(|&inst| !is_renaming(func.opcode(inst)) && func.opcode(inst) != Opcode::PHI) {
+        has_whole_wave |= func[inst].writes_all_lanes();
+        let mut needed = [0; 2];
+        for operand in func.operands(inst) {
+            let Some(footprint) = operand.as_value().and_then(|value| func.footprint(value, target)) else { continue };
+            let file = usize::from(footprint.file != RegFile::Scalar);
+            let words = footprint.units.next_multiple_of(target.alignment(footprint.file, footprint.units)).div_ceil(2);
+            needed[file] += u32::from(words);
+        }
+        least = [0, 1].map(|file| least[file].max(needed[file]));
+    }
+    // Whole-wave values may take half, and spilled SGPRs their share.
+    let vgprs = (least[1] + SPARE_VGPRS) << u32::from(has_whole_wave);
+    [least[0] + SPARE_SGPRS, vgprs + vgprs / (LANE_SHARE - 1)]
 }
 
 #[cfg(test)]
@@ -116,7 +173,7 @@ mod tests {
     #[test]
     fn nothing_beyond_the_budget_is_allocated_and_temporaries_are_kept_back() {
         let budget = budget("kernel", "max_sgprs: 30\nmax_vgprs: 20");
-        for (allocatable, most) in [(budget.allocatable_sgprs(), 30), (budget.allocatable_vgprs(0), 20)] {
+        for (allocatable, most) in [(budget.allocatable_sgprs(), 30), (budget.allocatable_vgprs(0).0, 20)] {
             assert!((most / 2..most).contains(&allocatable.registers()));
         }
     }

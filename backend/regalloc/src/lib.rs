@@ -16,7 +16,7 @@ mod schedule;
 mod survey;
 mod units;
 
-use gcn_isa::{Convention, RegFile, Target};
+use gcn_isa::{Convention, Target};
 use gcn_mir::{Function, Phase, Result};
 
 use crate::atoms::Pool;
@@ -38,17 +38,11 @@ pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -
     let agprs = budget.allocatable_agprs();
     if agprs.count() >= Budget::LEAST_AGPRS && accumulators::has_sums(func) {
         let (atoms, agenda) = survey(func, target, Purpose::Estimate);
-        if assign::is_crowded(func, &atoms, &Liveness::new(func, &atoms, agenda), budget.allocatable_vgprs(0)) {
+        if assign::is_crowded(func, &atoms, &Liveness::new(func, &atoms, agenda), budget.allocatable_vgprs(0).0) {
             accumulators::move_sums(func, &atoms, agprs.count());
         }
     }
     let before = is_checked.then(|| func.clone());
-    // Inline assembly is assigned among the other VGPRs, where it cannot move whole-wave values aside.
-    let mut named = Units::default();
-    for reg in func.named_by_assembly().filter(|reg| reg.file() == RegFile::Vector) {
-        named.insert(2 * reg.index()..2 * (reg.index() + reg.dwords()));
-    }
-
     let (aim, is_kernel) = (func.resources.vgprs, func.attributes.is_kernel);
     let (mut atoms, agenda) = survey(func, target, Purpose::Assignment);
     let liveness = Liveness::new(func, &atoms, agenda);
@@ -62,16 +56,17 @@ pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -
         assigner.assign_pool(assign::Share { pool, allocatable, within_aim, first_slot })
     };
     let scalar = assign(Pool::Scalar, budget.allocatable_sgprs(), parked_sgprs, 0)?;
-    let vgprs = budget.allocatable_vgprs(scalar.slots);
-    let aim = aim.saturating_sub(scalar.slots.div_ceil(target.wave_size()) as u16);
-    let whole_wave = assign(Pool::WholeWave, budget.for_whole_wave(vgprs) & !named, 0, 0)?;
-    let vector = assign(Pool::Vector, vgprs & !whole_wave.touched, parked_vgprs, aim)?;
+    let (vgprs, most_lane_vgprs) = budget.allocatable_vgprs(scalar.slots);
+    let aim = aim.saturating_sub(most_lane_vgprs.unwrap_or(scalar.slots.div_ceil(target.wave_size()) as u16));
+    let whole_wave = assign(Pool::WholeWave, budget.for_whole_wave(vgprs), parked_vgprs, 0)?;
+    let vector = assign(Pool::Vector, vgprs & !whole_wave.touched, whole_wave.slots, aim)?;
     let accumulator = assign(Pool::Accumulator, agprs, vector.slots, 0)?;
 
     let resources = &mut func.resources;
     (resources.sgprs, resources.sgpr_spills) = (scalar.touched.registers(), scalar.slots);
     (resources.vgprs, resources.vgpr_spills) = ((vector.touched | whole_wave.touched).registers(), accumulator.slots);
     resources.agprs = resources.agprs.max(accumulator.touched.registers());
+    resources.most_lane_vgprs = most_lane_vgprs;
     func.phase = Phase::Assigned;
     before.map_or(Ok(()), |before| checker::check(&before, func, target))
 }

@@ -10,7 +10,7 @@ use gcn_isa::{Opcode, RegFile, Target};
 use gcn_mir::{Block, Function, Graph, Head, Inst, Operand, Value};
 
 /// A use is far if the value must live through more blocks than this to reach it.
-const NEAR: usize = 48;
+const NEAR: u32 = 48;
 /// The blocks that all values together may live through: so many for each instruction, and so many besides.
 const BLOCKS_FOR_EACH: usize = 16;
 const BLOCKS_IN_ANY_CASE: usize = 1 << 19;
@@ -27,7 +27,11 @@ struct FarUse {
 
 /// The far uses by value, if there are too many.
 fn excess(func: &Function) -> Option<Vec<FarUse>> {
-    (func.block_count() > NEAR && func.block_count() * func.value_count() > BLOCKS_IN_ANY_CASE).then_some(())?;
+    let is_forced = func.stress.forces("parking");
+    let near = if is_forced { func.stress.limit("near blocks", 0, NEAR / 4) } else { NEAR } as usize;
+    if !is_forced && (func.block_count() <= near || func.block_count() * func.value_count() <= BLOCKS_IN_ANY_CASE) {
+        return None;
+    }
     let homes = func.blocks_of_insts();
     let mut uses = Vec::new();
     // The headers and the latches of the loops around the block.
@@ -47,7 +51,7 @@ fn excess(func: &Function) -> Option<Vec<FarUse>> {
                 let block = if is_phi { func.edges(func.graph_of(value), block).preds[index] } else { block };
                 let entered = loops.get(loops.partition_point(|open| open.0 <= home)).filter(|open| open.0 <= block);
                 let span = (home.index(), entered.map_or(block, |open| open.1).index());
-                if span.1 > span.0 + NEAR && !func.is_whole_wave(value) {
+                if span.1 > span.0 + near && !func.is_whole_wave(value) {
                     uses.push(FarUse { value, user, index, block, span });
                 }
             }
@@ -55,7 +59,7 @@ fn excess(func: &Function) -> Option<Vec<FarUse>> {
     }
     uses.sort_unstable_by_key(|it| (it.span.0, it.value, it.span.1));
     let total: usize = by_value(&uses).map(|(last, _)| last.span.1 - last.span.0).sum();
-    (total > BLOCKS_IN_ANY_CASE + BLOCKS_FOR_EACH * func.all_insts().count()).then_some(uses)
+    (is_forced || total > BLOCKS_IN_ANY_CASE + BLOCKS_FOR_EACH * func.all_insts().count()).then_some(uses)
 }
 
 /// The last use of each value, and all of them.

@@ -18,7 +18,7 @@ mod masks;
 mod route;
 mod whole_wave;
 
-use gcn_isa::{Bank, Opcode, Target};
+use gcn_isa::{Bank, Opcode, Reg, Target};
 use gcn_mir::{Block, Function, Guards, Head, Operand, Phase, Structure, Value};
 
 use crate::gather::{Gathering, Mask, Reader};
@@ -31,9 +31,16 @@ pub fn structurize(func: &mut Function, target: Target) {
     let structure = Structure::new(func);
     let mut guards = Guards::new(func);
     let mut is_divergent = false;
-    for block in func.blocks().filter(|&block| func.opcode(func.terminator(block)) == Opcode::BRANCH_LANES) {
-        guards.diverge(func, &structure, block, |_| {});
-        is_divergent = true;
+    for block in func.blocks() {
+        if func.opcode(func.terminator(block)) != Opcode::BRANCH_LANES {
+            continue;
+        }
+        if func.is_dead_end(Block::at(block.index() + 1)) {
+            branch_to_dead_end(func, block, MaskOps::new(target));
+        } else {
+            guards.diverge(func, &structure, block, |_| {});
+            is_divergent = true;
+        }
     }
     if is_divergent {
         let routes = Routes::new(func, &structure, &guards);
@@ -56,6 +63,22 @@ pub fn structurize(func: &mut Function, target: Target) {
         func.blocks().for_each(|block| func[block].wave = func[block].lanes.clone());
     }
     func.phase = Phase::Structurized;
+}
+
+/// Has the whole wave take the dead end after `block` if any lane does, with those lanes active.
+fn branch_to_dead_end(func: &mut Function, block: Block, ops: MaskOps) {
+    let branch = func.terminator(block);
+    let dead_end = Block::at(block.index() + 1);
+    let is_first = func[block].lanes.succs[0] == dead_end;
+    let (lanes, has_any) = ops.select_lanes(func, block, func.uses(branch)[0], is_first);
+    func[branch].opcode = Opcode::BRANCH_SCC;
+    func.set_uses(branch, [Operand::fixed(has_any, Reg::SCC)]);
+    if !is_first {
+        func[block].lanes.succs.swap(0, 1);
+    }
+    ops.set_exec(func, dead_end, lanes.into());
+    let body = func[dead_end].insts.split_last_mut().expect("a block ends with a terminator").1;
+    body.rotate_right(1);
 }
 
 struct Structurizer<'a> {

@@ -46,6 +46,16 @@ impl MaskOps {
         self.append(func, block, opcode, self.exec.into(), &[lanes, condition]);
     }
 
+    /// The active lanes whose bit of `condition` is `wanted`, and an SCC that says whether there are any.
+    pub fn select_lanes(self, func: &mut Function, block: Block, condition: Operand, wanted: bool) -> (Value, Value) {
+        let opcode = if wanted { self.opcodes.and } else { self.opcodes.and_not };
+        let lanes = self.new_mask(func);
+        let inst = self.append(func, block, opcode, lanes.into(), &[self.exec.into(), condition]);
+        let has_any = func.new_value_in(Bank::Sgpr, Type::I1);
+        func.set_result(inst, 1, has_any);
+        (lanes, has_any)
+    }
+
     /// `gathered`, and the active lanes that `filter` has.
     pub fn add_active(
         self,

@@ -88,6 +88,7 @@ impl Lowering<'_> {
         for block in self.func.blocks() {
             let Some(exit) = self.func[block].insts.pop() else { continue };
             if self.func.opcode(exit) == Opcode::S_SETPC_B64 {
+                self.far_offset = None;
                 step.inspect(|_| self.transfer(stack, frame));
                 for &(reg, slot, flags) in saves.iter().rev() {
                     self.flags = flags;
@@ -98,6 +99,7 @@ impl Lowering<'_> {
             self.func[block].insts.extend(self.out.drain(..).chain([exit]));
         }
 
+        self.far_offset = None;
         for &(reg, slot, flags) in &saves {
             self.flags = flags;
             self.transfer(slot, reg);

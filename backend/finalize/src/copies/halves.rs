@@ -46,7 +46,7 @@ impl Lowering<'_> {
                 self.access_half(opcode, slot, to.1, from.0);
             }
             (Operand::Slot(..), _) => {
-                let temporary = Half(self.full_frame().temporary(RegFile::Vector, Temporary::Transit).into(), false);
+                let temporary = Half(self.temporary(RegFile::Vector, Temporary::Transit), false);
                 self.transfer_half(temporary, from);
                 self.transfer_half(to, temporary);
             }

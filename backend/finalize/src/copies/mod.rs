@@ -8,12 +8,13 @@ mod frame;
 mod halves;
 mod indexed;
 mod moves;
+mod spills;
 mod whole_wave;
 
-use gcn_isa::{Feature, Modifier, Opcode, Reg, Target};
+use gcn_isa::{Feature, Modifier, Opcode, Reg, RegFile, Target};
 use gcn_mir::{Error, Function, Head, Inst, InstFlags, Memory, Operand, Result, Space, Symbol, Symbols};
 
-use self::frame::Frame;
+use self::frame::{Frame, Temporary};
 use self::moves::word;
 
 /// Lowers the copies of a function.
@@ -21,6 +22,7 @@ pub fn lower_copies(func: &mut Function, symbols: &Symbols, target: Target) -> R
     let mut lowering = Lowering {
         frame: Frame::new(func, target),
         frame_base: (!func.attributes.is_kernel).then(|| func.resources.frame_register()),
+        far_offset: None,
         source: func.source,
         flags: InstFlags::empty(),
         has_whole_wave: false,
@@ -37,11 +39,19 @@ pub fn lower_copies(func: &mut Function, symbols: &Symbols, target: Target) -> R
         }
         lowering.func.put_insts(block, &mut lowering.out);
     }
+    if lowering.has_whole_wave {
+        lowering.temporary(RegFile::Scalar, Temporary::Exec);
+    }
+    if lowering.frame.has_shared_temporary {
+        let what = "inline assembly has operands in every register of a file, and spills need one more";
+        return Err(Error::unsupported(lowering.func.source, what));
+    }
     lowering.add_entry_and_exit()?;
     if lowering.has_whole_wave {
         lowering.full_frame();
         lowering.func.blocks().for_each(|block| lowering.widen_exec(block));
     }
+    lowering.frame.choose_long_jump_pair(lowering.func);
     lowering.func.resources = lowering.frame.resources;
     Ok(())
 }
@@ -52,6 +62,8 @@ struct Lowering<'a> {
     frame: Frame,
     /// What scratch offsets count from. A kernel's frame is at zero.
     frame_base: Option<Reg>,
+    /// How far into the frame the temporary for offsets points, if the current copy has set it.
+    far_offset: Option<i32>,
     /// The source offset and the flags of new instructions.
     source: u32,
     flags: InstFlags,
@@ -66,7 +78,17 @@ impl Lowering<'_> {
         &mut self.frame
     }
 
+    /// A temporary for the instruction that is being lowered.
+    fn temporary(&mut self, file: RegFile, purpose: Temporary) -> Operand {
+        let reg = self.full_frame().temporary(file, purpose);
+        if reg.file() == RegFile::Vector && self.flags.contains(InstFlags::WHOLE_WAVE) {
+            self.frame.written_whole.insert(reg);
+        }
+        reg.into()
+    }
+
     fn lower(&mut self, inst: Inst, symbols: &Symbols) -> Result<()> {
+        self.far_offset = None;
         let Head { opcode, source, flags, .. } = self.func[inst];
         (self.source, self.flags) = (source, flags & InstFlags::WHOLE_WAVE);
         self.has_whole_wave |= !self.flags.is_empty();

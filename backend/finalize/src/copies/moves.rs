@@ -3,12 +3,12 @@
 //! A move is made once nothing else needs what it overwrites. What is left then are cycles, each of which is opened by
 //! swaps or through a temporary. No move changes SCC unless SCC is its result.
 
-use gcn_isa::{Modifier, Opcode, Reg, RegFile, Type, is_inline_constant};
-use gcn_mir::{Inst, Memory, Operand, Space};
+use gcn_isa::{Opcode, Reg, RegFile, Type, is_inline_constant};
+use gcn_mir::{Inst, Operand};
 use smallvec::SmallVec;
 
 use super::Lowering;
-use super::frame::{SlotHome, Temporary};
+use super::frame::Temporary;
 use super::halves::Half;
 
 /// A word, or a half of one.
@@ -147,7 +147,7 @@ impl Lowering<'_> {
             }
             return;
         }
-        let saved = Place { word: self.full_frame().temporary(file_of(first.word), Temporary::Cycle).into(), ..first };
+        let saved = Place { word: self.temporary(file_of(first.word), Temporary::Cycle), ..first };
         self.fill(saved, first);
         cycle.array_windows().for_each(|&[to, from]| self.fill(to, from));
         self.fill(last, saved);
@@ -171,7 +171,7 @@ impl Lowering<'_> {
                 self.spill(file, slot, to, true)
             }
             (Operand::Slot(file, _), _) | (_, Operand::Slot(file, _)) => {
-                let temporary = self.full_frame().temporary(file, Temporary::Transit).into();
+                let temporary = self.temporary(file, Temporary::Transit);
                 self.transfer(temporary, from);
                 self.transfer(to, temporary);
             }
@@ -179,7 +179,7 @@ impl Lowering<'_> {
             _ if file_of(to) == RegFile::Accumulator
                 && from.as_imm().is_some_and(|bits| !is_inline_constant(self.target, Type::I32, bits)) =>
             {
-                let temporary = self.full_frame().temporary(RegFile::Vector, Temporary::Transit).into();
+                let temporary = self.temporary(RegFile::Vector, Temporary::Transit);
                 self.transfer(temporary, from);
                 self.transfer(to, temporary);
             }
@@ -196,51 +196,5 @@ impl Lowering<'_> {
                 self.push(opcode, operands);
             }
         }
-    }
-
-    /// Moves a word between a register and a slot of its file.
-    fn spill(&mut self, file: RegFile, slot: u32, reg: Operand, is_reload: bool) {
-        match self.full_frame().home(file, slot) {
-            SlotHome::Lane(vgpr, lane) if is_reload => {
-                _ = self.push(Opcode::V_READLANE_B32, &[reg, vgpr.into(), Operand::imm(lane)])
-            }
-            SlotHome::Lane(vgpr, lane) => {
-                _ = self.push(Opcode::V_WRITELANE_B32, &[vgpr.into(), reg, Operand::imm(lane), vgpr.into()])
-            }
-            SlotHome::Agpr(agpr) if is_reload => self.transfer(reg, agpr.into()),
-            SlotHome::Agpr(agpr) => self.transfer(agpr.into(), reg),
-            SlotHome::Scratch(offset) => {
-                self.access_frame(
-                    if is_reload { Opcode::SCRATCH_LOAD_B32 } else { Opcode::SCRATCH_STORE_B32 },
-                    offset,
-                    reg,
-                );
-            }
-        }
-    }
-
-    /// Where scratch memory is a buffer, that family stands in for `opcode`.
-    pub(super) fn access_frame(&mut self, opcode: Opcode, mut offset: i32, reg: Operand) {
-        let is_load = opcode.def_count() > 0;
-        let (resource, processor) = (self.target.convention().scratch_resource(), self.target.processor());
-        let mut vector = Operand::Off;
-        if !(if resource.is_some() { &processor.buffer_offset } else { &processor.global_offset }).contains(&offset) {
-            vector = self.full_frame().temporary(RegFile::Vector, Temporary::Extra).into();
-            self.transfer(vector, Operand::imm(std::mem::take(&mut offset) as u32));
-        }
-        let offset = Operand::Modifier(Modifier::Offset, offset);
-        let access = match (resource, self.frame_base.map(Operand::from)) {
-            (Some(resource), base) => {
-                let opcode = if is_load { Opcode::BUFFER_LOAD_B32 } else { Opcode::BUFFER_STORE_B32 };
-                let has_vector = Operand::Modifier(Modifier::Offen, (vector != Operand::Off).into());
-                self.push(opcode, &[reg, vector, resource.into(), base.unwrap_or(Operand::imm(0)), offset, has_vector])
-            }
-            (None, base) if is_load && opcode != Opcode::SCRATCH_LOAD_B32 => {
-                self.push(opcode, &[reg, vector, base.unwrap_or(Operand::Off), reg, offset])
-            }
-            (None, base) if is_load => self.push(opcode, &[reg, vector, base.unwrap_or(Operand::Off), offset]),
-            (None, base) => self.push(opcode, &[vector, reg, base.unwrap_or(Operand::Off), offset]),
-        };
-        self.func[access].memory = Memory::plain(Space::Private, 2);
     }
 }

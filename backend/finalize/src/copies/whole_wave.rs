@@ -28,7 +28,7 @@ impl Lowering<'_> {
             match saved {
                 None if is_whole => {
                     let units = self.target.exec().unit_count();
-                    let save = Operand::from(self.frame.temporary(RegFile::Scalar, Temporary::Extra).part(0, units));
+                    let save = Operand::from(self.frame.temporary(RegFile::Scalar, Temporary::Exec).part(0, units));
                     if is_scc_live {
                         self.push(opcodes.mov, &[save, exec]);
                         self.push(opcodes.mov, &[exec, all_lanes]);

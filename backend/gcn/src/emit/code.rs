@@ -8,8 +8,8 @@ use gcn_mir::{Block, Error, Function, Inst, InstFlags, Operand, Result, Symbols}
 
 use super::Encoded;
 
-/// A function of fewer bytes has no branch that needs a long jump.
-const BRANCH_REACH: usize = 1 << 17;
+/// How far a branch goes under stress: just past the code that loads preloaded arguments, which must not move.
+const STRESSED_REACH: u32 = 320;
 
 pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Result<Encoded> {
     let mut builder = CodeBuilder::with_capacity(target, func.listed_inst_count());
@@ -36,14 +36,11 @@ pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Resu
             })?;
         }
     }
-    let mut sgprs = func.resources.sgprs;
-    let spare = Reg::new(RegFile::Scalar, sgprs.next_multiple_of(2), 2);
-    let has_spare =
-        builder.size() >= BRANCH_REACH && u32::from(spare.index() + 2) <= target.processor().addressable_sgprs;
-    if has_spare {
-        sgprs = spare.index() + 2;
-    }
-    let code = builder.finish(has_spare.then_some(spare)).map_err(|error| Error::unsupported(func.source, error))?;
+    let reach = if func.stress.forces("long jumps") { STRESSED_REACH } else { CodeBuilder::BRANCH_REACH };
+    let (pair, short_size) = (func.resources.long_jump_pair(), builder.size());
+    let code = builder.finish_with_reach(pair, reach).map_err(|error| Error::unsupported(func.source, error))?;
+    let used_pair = pair.filter(|_| code.bytes().len() > short_size);
+    let sgprs = func.resources.sgprs.max(used_pair.map_or(0, |pair| pair.index() + pair.dwords()));
     Ok(Encoded { code, target, uses_vcc, sgprs, symbols: named })
 }
 

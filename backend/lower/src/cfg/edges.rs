@@ -9,18 +9,23 @@ pub fn remove_unreachable(func: &mut Function, order: &[Block]) {
     order.iter().for_each(|block| is_reached[block.index()] = true);
     for &block in order {
         if !func[block].lanes.preds.iter().all(|pred| is_reached[pred.index()]) {
-            retain_preds(func, block, |pred| is_reached[pred.index()]);
+            let is_kept: Vec<bool> = func[block].lanes.preds.iter().map(|pred| is_reached[pred.index()]).collect();
+            retain_edges(func, block, &is_kept);
         }
     }
     func.reorder_blocks(order);
 }
 
 /// Keeps some of a block's predecessors, and the phi sources that belong to them.
-fn retain_preds(func: &mut Function, block: Block, keep: impl Fn(Block) -> bool) {
-    for phi in func.phis(block).to_vec() {
-        func.set_uses(phi, sources_from(func, block, func.uses(phi), &keep));
+pub fn retain_edges(func: &mut Function, block: Block, is_kept: &[bool]) {
+    fn kept<T: Copy, C: FromIterator<T>>(items: &[T], is_kept: &[bool]) -> C {
+        items.iter().zip(is_kept).filter(|(_, is_kept)| **is_kept).map(|(&item, _)| item).collect()
     }
-    func[block].lanes.preds.retain(|pred| keep(*pred));
+    for phi in func.phis(block).to_vec() {
+        let sources: Vec<Operand> = kept(func.uses(phi), is_kept);
+        func.set_uses(phi, sources);
+    }
+    func[block].lanes.preds = kept(&func[block].lanes.preds, is_kept);
 }
 
 fn sources_from(func: &Function, block: Block, sources: &[Operand], is_wanted: impl Fn(Block) -> bool) -> Vec<Operand> {

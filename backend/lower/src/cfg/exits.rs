@@ -1,4 +1,4 @@
-//! Gives a function one exit, which every block can reach.
+//! Gives a function one exit, which every block but a dead end can reach.
 //!
 //! Lanes that are done wait there for the others. `unreachable` becomes a return of undefined values, and an endless
 //! loop gets an exit that is never taken.
@@ -6,11 +6,13 @@
 use gcn_isa::{Opcode, Type};
 use gcn_mir::{Block, Function, Head, Value};
 
+use super::dead_ends::is_dead_end;
 use super::edges;
 
 /// `order` is the reverse postorder.
 pub fn merge(func: &mut Function, order: &[Block]) {
-    let mut exits: Vec<Block> = func.blocks().filter(|&block| func[block].lanes.succs.is_empty()).collect();
+    let is_exit = |&block: &Block| func[block].lanes.succs.is_empty() && !is_dead_end(func, block);
+    let mut exits: Vec<Block> = func.blocks().filter(is_exit).collect();
     open_endless_loops(func, order, &mut exits);
     if exits.len() == 1 {
         return;
@@ -45,13 +47,14 @@ fn open_endless_loops(func: &mut Function, order: &[Block], exits: &mut Vec<Bloc
     let mut can_exit = vec![false; func.block_count()];
     mark_ancestors(func, exits.clone(), &mut can_exit);
     for &block in order.iter().rev() {
-        if can_exit[block.index()] {
+        if can_exit[block.index()] || is_dead_end(func, block) {
             continue;
         }
         mark_ancestors(func, vec![block], &mut can_exit);
-        let target = func[block].lanes.succs[0];
+        let succ_index = usize::from(is_dead_end(func, func[block].lanes.succs[0]));
+        let target = func[block].lanes.succs[succ_index];
         let pred_index = func[target].lanes.preds.iter().position(|&pred| pred == block).expect("edges have two ends");
-        let fork = edges::split(func, block, 0, pred_index);
+        let fork = edges::split(func, block, succ_index, pred_index);
         let (branch, always) = (func.terminator(fork), func.constant(Type::I1, 1));
         let source = func[branch].source;
         func[branch] = Head::new(Opcode::G_BRANCH, source).typed(Type::I1);

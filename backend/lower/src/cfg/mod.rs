@@ -1,8 +1,9 @@
 //! Puts any control flow into the normal form that [`gcn_mir::Structure`] describes.
 //!
-//! Requires generic SSA. No block is duplicated, and the number of blocks grows by a constant factor. The empty blocks
-//! that this adds give later passes a place for copies on every edge; layout removes those that stay empty.
+//! Requires generic SSA. Only dead ends are duplicated, and the number of blocks grows by a constant factor. The empty
+//! blocks that this adds give later passes a place for copies on every edge; layout removes those that stay empty.
 
+mod dead_ends;
 mod edges;
 mod exits;
 mod irreducible;
@@ -20,6 +21,10 @@ pub fn normalize_cfg(func: &mut Function) -> Result<()> {
         dominators = Dominators::new(func, Graph::Lanes);
     }
     gcn_mir::check_dominance(func, &dominators)?;
+    if dead_ends::isolate(func, dominators.order()) {
+        edges::remove_unreachable(func, &func.reverse_postorder(Graph::Lanes));
+        dominators = Dominators::new(func, Graph::Lanes);
+    }
     if func.block_count() > 1 {
         // Each edit of the graph adds a block.
         let up_to_date = |func: &Function, known: Dominators| {

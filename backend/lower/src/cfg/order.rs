@@ -1,7 +1,9 @@
 //! Orders blocks so that loops and dominator subtrees are runs, and gives each loop exit its block.
 
-use gcn_mir::{Block, Dominators, Function};
+use gcn_isa::Opcode;
+use gcn_mir::{Block, Dominators, Function, Inst};
 
+use super::dead_ends::is_dead_end;
 use super::edges;
 use super::loops::Loops;
 
@@ -11,9 +13,14 @@ pub fn nested(func: &mut Function, dominators: &Dominators) -> Vec<Block> {
     // Each block's children form a list, from the last in reverse postorder to the first.
     let mut last_child = vec![None; func.block_count()];
     let mut previous_sibling = vec![None; func.block_count()];
+    // The block that comes right after each one: its loop exit or its dead end.
     let mut exit_of = vec![None; func.block_count()];
     for &block in &dominators.order()[1..] {
         let mut parent = dominators.parent(block).expect("only the entry has no dominator");
+        if is_dead_end(func, block) {
+            exit_of[parent.index()] = Some(block);
+            continue;
+        }
         let is_header = loops.of(block) == block;
         if !is_header && loops.of(parent) != loops.of(block) {
             if func[block].lanes.preds[..] == [parent] {
@@ -26,6 +33,8 @@ pub fn nested(func: &mut Function, dominators: &Dominators) -> Vec<Block> {
         }
         previous_sibling[block.index()] = last_child[parent.index()].replace(block);
     }
+    let synchronizes = find_barriers(func, dominators);
+    let mut is_late = vec![false; func.block_count()];
 
     let mut order = Vec::with_capacity(func.block_count());
     let mut stack = vec![Block::ENTRY];
@@ -34,16 +43,41 @@ pub fn nested(func: &mut Function, dominators: &Dominators) -> Vec<Block> {
         order.extend(exit_of[block.index()]);
         let first = stack.len();
         stack.extend(std::iter::successors(last_child[block.index()], |child| previous_sibling[child.index()]));
-        // A phi's default value goes first. Written later, it would have to wait for the other side's load.
-        let only_feeds_phis = |child: Block| {
-            matches!(func[child].lanes.succs[..], [join] if !func.phis(join).is_empty())
-                && func[child].insts.len() == 1
+        // Lanes that skip a barrier run first, so that those at the barrier see what they stored. That is undefined on
+        // paper, but it is what programs get from LLVM and rely on. What follows a late child is late too.
+        if synchronizes[block.index()] {
+            let mut follows_late = false;
+            for &child in stack[first..].iter().rev().filter(|&&child| loops.of(child) != child) {
+                let is_join = func[child].lanes.preds.len() > 1;
+                is_late[child.index()] = synchronizes[child.index()] || is_join && follows_late;
+                follows_late |= is_late[child.index()];
+            }
+            stack[first..].sort_by_key(|child| !is_late[child.index()]);
+        }
+        // An empty arm goes first. The condition need then not outlive the other arm, and a phi's default value need
+        // not wait for the other arm's load.
+        let is_empty = |child: Block| {
+            func[child].insts.len() == 1
+                && func[child].lanes.succs.len() == 1
                 && func[child].lanes.preds[..] == [block]
                 && last_child[child.index()].is_none()
         };
-        if let Some(position) = stack[first..].iter().rposition(|&child| only_feeds_phis(child)) {
+        if let Some(position) = stack[first..].iter().rposition(|&child| is_empty(child)) {
             stack[first + position..].rotate_left(1);
         }
     }
     order
+}
+
+/// For each block, whether it or one that it dominates waits for the other waves of the workgroup.
+fn find_barriers(func: &Function, dominators: &Dominators) -> Vec<bool> {
+    let is_barrier = |&inst: &Inst| matches!(func.opcode(inst), Opcode::G_S_BARRIER | Opcode::G_S_BARRIER_WAIT);
+    let mut synchronizes = vec![false; func.block_count()];
+    for &block in dominators.order().iter().rev() {
+        synchronizes[block.index()] |= func[block].insts.iter().any(is_barrier);
+        if let Some(parent) = dominators.parent(block) {
+            synchronizes[parent.index()] |= synchronizes[block.index()];
+        }
+    }
+    synchronizes
 }

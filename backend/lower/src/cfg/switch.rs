@@ -6,7 +6,7 @@ use gcn_mir::{Block, Function, Head, Value};
 use super::edges;
 
 /// Up to this many cases are tested one after another.
-const LINEAR_CASES: usize = 3;
+const LINEAR_CASES: u32 = 3;
 
 pub fn lower_all(func: &mut Function) {
     for block in func.blocks() {
@@ -36,6 +36,7 @@ pub fn lower(func: &mut Function, block: Block) {
     func[block].lanes.succs.clear();
     func[block].insts.pop();
 
+    let linear_cases = func.stress.limit("linear cases", 1, LINEAR_CASES) as usize;
     let mut pending = vec![(block, &cases[..])];
     while let Some((block, cases)) = pending.pop() {
         let mut branch = |opcode, constant, then: Option<Block>| {
@@ -54,7 +55,7 @@ pub fn lower(func: &mut Function, block: Block) {
                 func[block].insts.push(jump);
                 func.add_edge(block, default);
             }
-            _ if is_sorted && cases.len() > LINEAR_CASES => {
+            _ if is_sorted && cases.len() > linear_cases => {
                 let (low, high) = cases.split_at(cases.len() / 2);
                 pending.extend(branch(Opcode::G_ULT, high[0].0, None).into_iter().zip([low, high]));
             }

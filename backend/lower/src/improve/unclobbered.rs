@@ -12,7 +12,7 @@ pub fn mark_unclobbered(func: &mut Function) {
         return;
     }
     let mut loads: Vec<(Block, Inst)> = Vec::new();
-    'search: for block in func.blocks() {
+    'search: for block in func.blocks().filter(|&block| !func.is_dead_end(block)) {
         for &inst in &func[block].insts {
             let head = &func[inst];
             let is_private = head.opcode == Opcode::G_STORE && !head.memory.space.may_overlap(Space::Global);

@@ -61,6 +61,9 @@ pub(super) struct Branch {
 }
 
 impl CodeBuilder {
+    /// How many bytes a branch can go in either direction.
+    pub const BRANCH_REACH: u32 = 4 * i16::MAX as u32;
+
     /// Starts an empty function.
     pub fn new(target: Target) -> Self {
         Self::with_capacity(target, 0)
@@ -164,12 +167,19 @@ impl CodeBuilder {
 
     /// Fills in the branches.
     ///
-    /// One that goes further than 128 KiB becomes a longer sequence, which overwrites the SGPR pair `spare` but keeps SCC.
-    pub fn finish(mut self, spare: Option<Reg>) -> Result<Code, CodeError> {
+    /// One that goes further than [`Self::BRANCH_REACH`] becomes a longer sequence, which overwrites the SGPR pair
+    /// `spare` but keeps SCC.
+    pub fn finish(self, spare: Option<Reg>) -> Result<Code, CodeError> {
+        self.finish_with_reach(spare, Self::BRANCH_REACH)
+    }
+
+    /// The same, as if branches went only `reach` bytes.
+    pub fn finish_with_reach(mut self, spare: Option<Reg>, reach: u32) -> Result<Code, CodeError> {
         for branch in &self.branches {
             let (from, to) = (branch.offset, self.offset_of(branch.label)?);
-            if RelocationKind::Rel16.apply(&mut self.code.bytes[from as usize..], from.into(), to.into()).is_none() {
-                return relax::lay_out(&self, spare.ok_or(CodeError::BranchTooFar)?);
+            let bytes = &mut self.code.bytes[from as usize..];
+            if from.abs_diff(to) > reach || RelocationKind::Rel16.apply(bytes, from.into(), to.into()).is_none() {
+                return relax::lay_out(&self, spare.ok_or(CodeError::BranchTooFar)?, reach);
             }
         }
         Ok(self.code)

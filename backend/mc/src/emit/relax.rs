@@ -12,7 +12,7 @@ use crate::{EncodeError, Inst, Operand, encode};
 const BRANCH_BYTES: usize = 4;
 
 /// The code of `builder`, with its far branches going through `spare`.
-pub(super) fn lay_out(builder: &CodeBuilder, spare: Reg) -> Result<Code, CodeError> {
+pub(super) fn lay_out(builder: &CodeBuilder, spare: Reg, reach: u32) -> Result<Code, CodeError> {
     let CodeBuilder { target, code, branches, .. } = builder;
     let jump = LongJump::new(*target, spare)?;
     let growth = |opcode| jump.size + guard_bytes(opcode) - BRANCH_BYTES;
@@ -25,7 +25,7 @@ pub(super) fn lay_out(builder: &CodeBuilder, spare: Reg) -> Result<Code, CodeErr
         let to = builder.offset_of(branch.label)? as usize;
         let worst =
             to.abs_diff(branch.offset as usize) + branches_before(to).abs_diff(index) * (jump.size + BRANCH_BYTES);
-        let reaches = worst / 4 <= i16::MAX as usize;
+        let reaches = worst <= reach as usize;
         added.push(added[index] + if reaches { 0 } else { growth(branch.opcode) });
     }
     let moved = |offset: usize| offset + added[branches_before(offset)];

@@ -68,7 +68,9 @@ record!(Resources {
     vgprs,
     agprs,
     sgpr_spills,
-    vgpr_spills
+    vgpr_spills,
+    most_lane_vgprs,
+    long_jump_sgpr
 });
 
 words!(Linkage { External = "external", Weak = "weak", Internal = "internal" });

@@ -123,8 +123,12 @@ impl Assigner<'_> {
     fn block_for(&self, block: Block, succ: Block, copy: Inst) -> Option<Block> {
         let (func, graph) = (&*self.func, self.pool.graph());
         let only_pred = |block: Block| {
-            let is_empty =
-                func[block].insts.iter().all(|&inst| matches!(func.opcode(inst), Opcode::PARALLEL_COPY | Opcode::JUMP));
+            // Only the copies of other pools may be passed. A reload of a parked value is one of this pool.
+            let is_empty = self.liveness.agenda.steps(block, self.pool).is_empty()
+                && func[block]
+                    .insts
+                    .iter()
+                    .all(|&inst| matches!(func.opcode(inst), Opcode::PARALLEL_COPY | Opcode::JUMP));
             let [pred] = func.edges(graph, block).preds[..] else { return None };
             is_empty.then_some(pred)
         };

@@ -16,17 +16,22 @@ use crate::units::Units;
 pub struct Request {
     port: Port,
     index: usize,
-    span: Span,
-    length: u16,
-    constraint: Constraint,
-    unit: Option<u16>,
+    pub span: Span,
+    pub length: u16,
+    pub constraint: Constraint,
+    pub unit: Option<u16>,
     /// Whether it is a tied source whose atoms are needed once the result is written, so that it must be a copy.
-    is_lent: bool,
+    pub is_lent: bool,
 }
 
 impl Request {
     fn run(&self) -> (Option<u16>, u16) {
         (self.unit, self.length)
+    }
+
+    /// Whether a result is neither fixed nor tied to a source.
+    pub fn needs_place(&self, sources: &[Self]) -> bool {
+        self.unit.is_none() && sources.iter().all(|source| source.constraint != Constraint::Tied(self.index))
     }
 }
 
@@ -58,9 +63,11 @@ impl Assigner<'_> {
         if is_constrained || is_call {
             self.place_fixed(results, sources, step.opcode);
         }
-        if self.place_sources(sources).and_then(|()| self.place_results(step, results, sources)).is_none() {
-            return Err(self.too_crowded(inst));
+        let fixed = self.state.locked;
+        if self.place_sources(sources).is_none() || !self.has_room(step, results, sources) {
+            self.repack(sources, fixed).ok_or_else(|| self.too_crowded(inst))?;
         }
+        self.place_results(step, results, sources).ok_or_else(|| self.too_crowded(inst))?;
         if reloads && !is_constrained && !is_call {
             self.state.lock(results.iter().chain(&*sources).map(Request::run));
             self.reload_ahead(ahead);
@@ -121,7 +128,7 @@ impl Assigner<'_> {
         let message =
             format!("one instruction needs more than the {} registers allowed here", self.allocatable.count());
         let help = "allow smaller workgroups, fewer waves or more registers in the function's attributes";
-        Error::invalid(self.func[inst].source, message).with_help(help)
+        Error::unsupported(self.func[inst].source, message).with_help(help)
     }
 
     /// Frees those atoms of a value that nothing uses after this instruction, and says whether that was all.
@@ -144,7 +151,7 @@ impl Assigner<'_> {
         })
     }
 
-    fn dies(&self, span: Span) -> bool {
+    pub(super) fn dies(&self, span: Span) -> bool {
         self.atoms.list[span.range()].iter().all(|atom| self.last_use[atom.index()] == self.now)
     }
 
@@ -307,14 +314,9 @@ impl Assigner<'_> {
         let near = sources.iter().rev().find(is_reusable).and_then(|source| source.unit);
         let is_early = result.constraint == Constraint::EarlyClobber;
         if is_early {
-            // A matrix may be accumulated in place, but must otherwise be clear of every source.
-            if let Some((last, others)) = sources.split_last()
-                && step.opcode.flags().intersects(Flags::MFMA | Flags::WMMA)
-                && is_reusable(&last)
-                && others.iter().all(|other| other.unit != last.unit)
-                && self.is_accumulator(step.inst, last.index)
-            {
-                return last.unit.inspect(|&unit| self.define(result.span, unit));
+            if let Some(unit) = self.addend_to_replace(step, result, sources) {
+                self.define(result.span, unit);
+                return Some(unit);
             }
             self.state.lock(runs());
         }
@@ -322,6 +324,17 @@ impl Assigner<'_> {
             self.state.lock(runs());
             self.place_anyhow(result.span, is_early)
         })
+    }
+
+    /// A matrix may be accumulated in place, but must otherwise be clear of every source.
+    pub(super) fn addend_to_replace(&self, step: &Step, result: &Request, sources: &[Request]) -> Option<u16> {
+        let (last, others) = sources.split_last()?;
+        let can_replace = step.opcode.flags().intersects(Flags::MFMA | Flags::WMMA)
+            && last.length == result.length
+            && self.dies(last.span)
+            && others.iter().all(|other| other.unit != last.unit)
+            && self.is_accumulator(step.inst, last.index);
+        last.unit.filter(|_| can_replace)
     }
 
     /// Whether an operand is the matrix that is added: the third source.

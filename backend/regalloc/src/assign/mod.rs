@@ -11,11 +11,12 @@ mod outlook;
 mod placement;
 mod plain;
 mod reloads;
+mod repack;
 mod state;
 mod webs;
 
 use gcn_isa::Target;
-use gcn_mir::{Block, Error, Function, Inst, Result};
+use gcn_mir::{Block, Function, Inst, Result};
 
 use self::instruction::Request;
 use self::outlook::Outlook;
@@ -58,6 +59,8 @@ pub struct Assigner<'a> {
     outlook: Outlook,
     /// The units that any atom may take.
     allocatable: Units,
+    /// Whether they are so few that the sources of an instruction may leave no gap even for a short result.
+    is_tight: bool,
     /// Those that cost no occupancy, or that a callable function need not save. No preference is worth going beyond them.
     within_aim: Units,
     /// Units that are kept for atoms still to be defined, as long as others are free.
@@ -103,6 +106,7 @@ impl<'a> Assigner<'a> {
             state: State::new(count),
             outlook: Outlook::default(),
             allocatable: Units::default(),
+            is_tight: false,
             within_aim: Units::default(),
             promised: Units::default(),
             resting: Units::default(),
@@ -133,6 +137,7 @@ impl<'a> Assigner<'a> {
             return Ok(Usage { touched: Units::default(), slots: first_slot });
         }
         (self.pool, self.allocatable, self.within_aim) = (pool, allocatable, within_aim);
+        self.is_tight = allocatable.count() < repack::AMPLE_REGISTERS;
         self.ports = self.liveness.agenda.ports(pool);
         self.outlook = Outlook::new(self.func, self.atoms, self.liveness, pool, 2 * allocatable.count());
         self.state.start(pool, first_slot);
@@ -148,10 +153,6 @@ impl<'a> Assigner<'a> {
             if block == Block::ENTRY || self.crossed[block.index()] > 0 {
                 self.assign_block(block, &mut requests)?;
             }
-        }
-        if pool == Pool::WholeWave && self.state.slot_count() > 0 {
-            let what = "more whole-wave values are live at once than half the VGPRs hold";
-            return Err(Error::unsupported(self.func.source, what));
         }
         Ok(Usage { touched: self.state.touched, slots: first_slot + self.state.slot_count() })
     }

@@ -23,6 +23,9 @@ impl Assigner<'_> {
             }
             _ => return Ok(false),
         };
+        if result.is_some_and(|result| self.may_find_no_gap(result.span.units())) {
+            return Ok(false);
+        }
         let mut units = [0; MOST_SOURCES];
         let Some(units) = units.get_mut(..sources.len()) else { return Ok(false) };
         for (unit, source) in units.iter_mut().zip(sources) {

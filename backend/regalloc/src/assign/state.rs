@@ -241,6 +241,15 @@ impl State {
         self.add(Move { atom: Some(atom), from, to });
     }
 
+    /// Takes back the copies that were lent to a run, in atoms of `size` units.
+    pub fn cancel_loans(&mut self, run: Range<u16>, size: u16) {
+        for unit in run.step_by(size.into()) {
+            if self.owner(unit).is_none() {
+                self.cancel_moves_to(self.reg(unit..unit + size).into());
+            }
+        }
+    }
+
     /// Moves an atom to a free unit, or out of the registers.
     pub fn relocate(&mut self, atom: Atom, size: u16, unit: Option<u16>) {
         let (from, old) = (self.origin(atom, size), self.homes[atom.index()]);

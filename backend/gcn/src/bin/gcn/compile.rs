@@ -65,6 +65,10 @@ pub struct CodeFlags {
     /// Check the MIR after every pass, and the register assignment
     #[arg(long)]
     verify: bool,
+
+    /// Lower every limit, so that small inputs take the rare paths
+    #[arg(long, hide = true)]
+    stress: bool,
 }
 
 impl CodeFlags {
@@ -75,6 +79,7 @@ impl CodeFlags {
             contraction: if self.fp_contract == Contract::Fast { Contraction::Fast } else { Contraction::Flagged },
             banks: self.regbankselect.map(|mode| if mode == Banks::Fast { BankMode::Fast } else { BankMode::Greedy }),
             verify: self.verify,
+            stress: self.stress,
             ..options_for(target)
         }
     }
