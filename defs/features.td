@@ -11,6 +11,11 @@ class Option<string attribute, string doc> : Feature<doc> {
   let Attribute = attribute;
 }
 
+// Instructions or encodings that a function may do without, by LLVM's name for them: `-sdwa`.
+class Removable<string attribute, string doc> : Feature<doc> {
+  let Attribute = attribute;
+}
+
 // Processors that share opcode numbers and encodings. Each processor has exactly one generation.
 class Generation<string doc> : Feature<doc>;
 
@@ -38,22 +43,23 @@ def Xnack   : Option<"xnack", "Memory instructions may be replayed after a page 
 def SramEcc : Option<"sramecc", "Memory has ECC, so a 16-bit load writes its whole VGPR. Holds unless turned off.">;
 
 // Instructions that only some processors of a generation have.
-def MadMixInsts   : Feature<"`v_mad_mix*`.">;
-def FmaMixInsts   : Feature<"`v_fma_mix*`.">;
+def MadMixInsts   : Removable<"mad-mix-insts", "`v_mad_mix*`.">;
+def FmaMixInsts   : Removable<"fma-mix-insts", "`v_fma_mix*`.">;
 def DlInsts       : Feature<"`v_fmac_f32`, `v_xnor_b32` and the dot products.">;
 def Xf32Insts     : Feature<"Matrix multiplication of xf32 values.">;
 def Gfx950Insts   : Feature<"The instructions that gfx950 adds to gfx942.">;
 def Minimum3Insts : Feature<"`v_minimum3_f32` and `v_maximum3_f32`.">;
 def BufferBf16Atomic : Feature<"`buffer_atomic_pk_add_bf16`.">;
 def Bf16DotInsts  : Feature<"`v_dot2_f32_bf16`.">;
-def SaluFloat     : Feature<"Floating-point instructions in the scalar ALU.">;
+def SaluFloat     : Removable<"salu-float", "Floating-point instructions in the scalar ALU.">;
+def PackedFp32    : Removable<"packed-fp32-ops", "Arithmetic on pairs of single precision.">;
 
 // Operands.
 def Agprs         : Feature<"There are accumulation registers, allocated together with the VGPRs.">;
 def AlignedVgprs  : Feature<"VGPR and AGPR tuples start at an even register.">;
 def Vop3Literal   : Feature<"The 64-bit vector encodings take a literal.">;
-def Sdwa          : Feature<"Vector instructions have a form that selects bytes and words of their operands.">;
-def Vopd          : Feature<"In wave32, two vector instructions can be issued as one.">;
+def Sdwa          : Removable<"sdwa", "Vector instructions have a form that selects bytes and words of their operands.">;
+def Vopd          : Removable<"vopd", "In wave32, two vector instructions can be issued as one.">;
 def True16        : Feature<"Each half of a VGPR is a register. The 32-bit encodings reach the halves of v0 to v127.">;
 def RealTrue16    : Option<"real-true16", "Assembly text names the halves of VGPRs, as `v0.l` and `v0.h`.">;
 def DppScalarSrc1 : Feature<"The second source of a 64-bit DPP encoding may be scalar.">;
@@ -88,6 +94,7 @@ def LoadsWriteInOrder : Feature<"A vector load may overwrite the destination of 
 def WaitBeforeBarrier : Feature<"All counters must be zero at `s_barrier`.">;
 def WaitStates        : Feature<"Software keeps some dependent instructions apart with `s_nop`.">;
 def TransUseHazard    : Feature<"The vector ALU does not wait for the result of a transcendental instruction.">;
+def DualAfterDppBug   : Feature<"A VOPD pair may read the result of a DPP instruction before it is there.">;
 def DelayAlu          : Feature<"`s_delay_alu` tells the hardware of dependences between ALU instructions.">;
 
 // The initial state of a wave.
@@ -95,11 +102,11 @@ def PackedWorkItemIds       : Feature<"All three work-item ids are in v0, ten bi
 def ArchitectedFlatScratch  : Feature<"The hardware sets up the scratch base; there is no private segment buffer.">;
 def FlatScratchBySetreg     : Feature<"FLAT_SCRATCH is written with `s_setreg`.">;
 def ArchitectedWorkgroupIds : Feature<"The workgroup ids are in ttmp9 and the halves of ttmp7.">;
-def KernargPreload          : Feature<"Kernel arguments can be preloaded into SGPRs.">;
+def KernargPreload          : Removable<"kernarg-preload", "Kernel arguments can be preloaded into SGPRs.">;
 def UserSgprInit16Bug       : Feature<"In wave32, at least 16 user and system SGPRs must be enabled.">;
 
 // Other faults.
-def TrapMayDoNothing     : Feature<"`s_trap 2` may return, so an interrupt message and a halt loop follow it.">;
+def TrapMayDoNothing     : Feature<"`s_trap 2` may do nothing, so a message that aborts the queue and a halt follow it.">;
 def GetPcZeroExtends     : Feature<"`s_getpc_b64` does not sign-extend the 48-bit address.">;
 def SystemStoreWaits     : Feature<"A system-scope store needs earlier loads and atomics to have finished.">;
 def EarlyVgprRelease     : Feature<"A message releases the VGPRs before the end, unless scratch stores are pending.">;

@@ -83,7 +83,7 @@ def Cdna : Feature<"A processor of the CDNA line: gfx90a, gfx942 or gfx950.">;
 
 class CdnaProcessor<int elfMachine, list<int> version, Generation generation, list<Feature> features>
     : Gcn5Based<elfMachine, version, generation, features # [
-        Cdna, FmaMixInsts, DlInsts, SramEcc, Agprs, AlignedVgprs, PackedWorkItemIds, KernargPreload]> {
+        Cdna, PackedFp32, FmaMixInsts, DlInsts, SramEcc, Agprs, AlignedVgprs, PackedWorkItemIds, KernargPreload]> {
   let Options = [Xnack, SramEcc, TgSplit];
   let VgprFile = 512;
   let VgprGranule = 8;
@@ -157,7 +157,7 @@ class Rdna4<int elfMachine, int stepping>
     : Rdna3Based<elfMachine, [12, 0, stepping], Gfx12, [
         SaluFloat, Minimum3Insts, BufferBf16Atomic, DppScalarSrc1, DualMovesShareBank, RegisterSoffset,
         SignedScratchBase, SplitCounters, RemoteAgentAtomics, ArchitectedWorkgroupIds, GetPcZeroExtends,
-        SystemStoreWaits, NoIeeeMode]> {
+        SystemStoreWaits, NoIeeeMode, FlatApertureFromBase]> {
   let GlobalOffset = SignedBits<24>;
   let FlatOffset = SignedBits<24>;
   let BufferOffset = UnsignedBits<23>;
@@ -167,13 +167,13 @@ class Rdna4<int elfMachine, int stepping>
 
 def gfx1102 : Rdna3<0x47, [11, 0, 2], [MadOverlapBug, TransUseHazard, TrapMayDoNothing, UserSgprInit16Bug]>;
 def gfx1103 : Rdna3<0x44, [11, 0, 3], [MadOverlapBug, TransUseHazard, TrapMayDoNothing]>;
-def gfx1150 : Rdna3<0x43, [11, 5, 0], [SaluFloat, DppScalarSrc1]>;
+def gfx1150 : Rdna3<0x43, [11, 5, 0], [SaluFloat, DppScalarSrc1, DualAfterDppBug]>;
 
 // The larger chips have half as many VGPRs again.
 let VgprFile = 768, VgprGranule = 12 in {
   def gfx1100 : Rdna3<0x41, [11, 0, 0], [MadOverlapBug, TransUseHazard, TrapMayDoNothing, UserSgprInit16Bug]>;
   def gfx1101 : Rdna3<0x46, [11, 0, 1], [MadOverlapBug, TransUseHazard, TrapMayDoNothing]>;
-  def gfx1151 : Rdna3<0x4a, [11, 5, 1], [SaluFloat, DppScalarSrc1]>;
+  def gfx1151 : Rdna3<0x4a, [11, 5, 1], [SaluFloat, DppScalarSrc1, DualAfterDppBug]>;
   def gfx1200 : Rdna4<0x48, 0>;
   def gfx1201 : Rdna4<0x4e, 1>;
 }

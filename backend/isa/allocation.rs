@@ -1,5 +1,6 @@
 //! What a compiler needs to know of a target to use its registers: budgets, lane masks and overlaps.
 
+use crate::hazards::Special;
 use crate::{Feature, Flags, Notation, Opcode, OperandInfo, Reg, RegFile, SourceMods, Target};
 
 /// The scalar instructions that work on a whole lane mask.
@@ -78,8 +79,16 @@ impl Target {
         opcode.operands()[0].early_clobber
             || flags.intersects(Flags::MFMA | Flags::WMMA)
             // A load that is replayed reads its address again.
-            || flags.contains(Flags::SMEM) && self.has(Feature::Xnack)
-            || matches!(opcode, Opcode::V_MAD_U64_U32 | Opcode::V_MAD_I64_I32) && self.has(Feature::MadOverlapBug)
+            || flags.contains(Flags::SMEM) && Special::ScalarLoadOverlap.exists_on(self)
+            || matches!(opcode, Opcode::V_MAD_U64_U32 | Opcode::V_MAD_I64_I32) && Special::MadOverlap.exists_on(self)
+    }
+
+    /// Whether an instruction has a lane mask among its results that must not overlap its scalar data.
+    #[inline]
+    pub fn writes_mask_early(self, opcode: Opcode) -> bool {
+        Special::MaskOverlap.exists_on(self)
+            && opcode.flags().contains(Flags::VALU)
+            && opcode.operands()[..opcode.def_count()].iter().any(|info| info.is_mask)
     }
 }
 

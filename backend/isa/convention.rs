@@ -1,7 +1,7 @@
 //! LLVM's convention for calls: which registers hold what, and which of them a callee preserves.
 
 use crate::table::generated;
-use crate::{Feature, Inputs, Reg, RegFile, Target};
+use crate::{Feature, Inputs, Reg, RegFile, Target, Type};
 
 generated!("convention");
 
@@ -29,6 +29,17 @@ impl Convention {
     pub const STACK_ALIGNMENT: u32 = STACK_ALIGNMENT as u32;
     /// The most words that a function returns in VGPRs, from v0. More go through a pointer that is the first argument.
     pub const RESULT_WORDS: usize = RESULT_VGPRS as usize;
+
+    /// Whether each element of a vector is passed in words of its own. Only 16-bit elements share.
+    pub fn goes_by_element(ty: Type) -> bool {
+        ty.is_vector() && ty.scalar_bits() != 16 && !ty.scalar_bits().is_multiple_of(32)
+    }
+
+    /// How many words a value of this type is passed in.
+    pub fn word_count(ty: Type) -> usize {
+        let by_element = ty.lanes() * ty.scalar_bits().div_ceil(32);
+        (if Self::goes_by_element(ty) { by_element } else { ty.bits().div_ceil(32) }) as usize
+    }
 
     /// Whether a callee must preserve the first word of a register.
     #[inline]

@@ -3,11 +3,12 @@
 //! These tables are all that the compiler's pass and the emulator's check have in common.
 
 use crate::notation::{Modifier, Notation};
-use crate::opcode::Opcode;
+use crate::opcode::{Flags, Opcode};
 use crate::operand::Accepts;
 use crate::reg::{Reg, RegFile};
 use crate::table::generated;
 use crate::target::{Feature, Target};
+use crate::types::{Type, TypeKind};
 
 generated!("hazards");
 
@@ -32,6 +33,9 @@ impl Clocks {
     /// As a limit, one that is never passed.
     pub const NEVER: u8 = u8::MAX;
 
+    /// What a call or a return counts for.
+    pub const LEAVING: Self = Self::wait_states(figures::LEAVING_WAIT_STATES as u8);
+
     /// That many wait states, and nothing else.
     #[inline]
     pub const fn wait_states(count: u8) -> Self {
@@ -48,6 +52,12 @@ impl Clocks {
     #[inline]
     pub fn least(self, other: Self) -> Self {
         Self(std::array::from_fn(|clock| self.0[clock].min(other.0[clock])))
+    }
+
+    /// The greater count on each clock.
+    #[inline]
+    pub fn most(self, other: Self) -> Self {
+        Self(std::array::from_fn(|clock| self.0[clock].max(other.0[clock])))
     }
 
     /// Whether any count is above its limit.
@@ -89,11 +99,34 @@ pub enum Part {
     Across,
 }
 
+/// What is said of every rule.
+#[derive(Debug)]
+pub struct Hazard {
+    /// What goes wrong.
+    pub doc: &'static str,
+    /// The source of the rule, if LLVM 22 does not keep it.
+    pub erratum: Option<&'static str>,
+    needs: &'static [Feature],
+}
+
+impl Hazard {
+    /// Whether the target has it.
+    #[inline]
+    pub fn exists_on(&self, target: Target) -> bool {
+        self.needs.iter().all(|&feature| target.has(feature))
+    }
+
+    /// Whether code for the target is checked for it. Errata are only if the check is pedantic.
+    pub fn is_checked_on(&self, target: Target, is_pedantic: bool) -> bool {
+        self.exists_on(target) && (is_pedantic || self.erratum.is_none())
+    }
+}
+
 /// Two instructions that must be kept apart.
 #[derive(Debug)]
 pub struct Rule {
-    /// What goes wrong.
-    pub doc: &'static str,
+    /// What goes wrong, and where.
+    pub hazard: Hazard,
     /// The registers that it is about.
     pub through: Reg,
     /// The same for [`Part::Across`].
@@ -110,7 +143,6 @@ pub struct Rule {
     pub horizon: Clocks,
     /// The further write that the hazard takes, if it does.
     pub other_write: Option<OtherWrite>,
-    needs: &'static [Feature],
     limits: Clocks,
     adds_passes: bool,
     is_precaution: bool,
@@ -139,13 +171,13 @@ impl Rule {
         limits
     }
 
-    /// Whether the rule is about instructions with these opcodes.
+    /// Whether the rule is about two instructions, given whether their [`Variant`]s are the same.
     #[inline]
-    pub fn relates_opcodes(&self, first: Opcode, second: Opcode) -> bool {
+    pub fn relates_opcodes(&self, are_same: impl FnOnce() -> bool) -> bool {
         match self.opcodes {
             Opcodes::AnyOpcode => true,
-            Opcodes::SameOpcode => first == second,
-            Opcodes::OtherOpcode => first != second,
+            Opcodes::SameOpcode => are_same(),
+            Opcodes::OtherOpcode => !are_same(),
         }
     }
 
@@ -168,8 +200,8 @@ pub struct Role {
     parts: [RuleSet; 3],
     /// The clocks that count it.
     pub ticks: Clocks,
-    /// Limits beyond which every hazard that it opens is over.
-    pub horizon: Clocks,
+    /// Limits beyond which every hazard is over that it opens without meeting a condition.
+    horizon: Clocks,
     /// The groups that it is in.
     pub groups: Groups,
     /// Where its operands in rule 0 are in [`Table::operands`].
@@ -206,17 +238,16 @@ pub struct Rules {
 impl Rules {
     /// Every rule that code for the target should obey.
     pub fn new(target: Target) -> Self {
-        Self::those(target, |_| true)
+        Self::those(target, |rule| rule.hazard.exists_on(target))
     }
 
-    /// The rules that all correct code obeys.
-    pub fn without_precautions(target: Target) -> Self {
-        Self::those(target, |rule| !rule.is_precaution)
+    /// The rules that all correct code obeys, with the errata if `is_pedantic`.
+    pub fn checked(target: Target, is_pedantic: bool) -> Self {
+        Self::those(target, |rule| !rule.is_precaution && rule.hazard.is_checked_on(target, is_pedantic))
     }
 
-    fn those(target: Target, is_wanted: impl Fn(&Rule) -> bool) -> Self {
+    fn those(target: Target, holds: impl Fn(&Rule) -> bool) -> Self {
         let table = &TABLES[target.generation()];
-        let holds = |rule: &Rule| is_wanted(rule) && rule.needs.iter().all(|&feature| target.has(feature));
         Self {
             table,
             conditional: table.ruled_out(Conditions::empty()),
@@ -241,13 +272,31 @@ impl Rules {
         members(self.active).filter(|&number| test(self.rule(number))).fold(0, |set, number| set | 1 << number)
     }
 
-    /// Those whose second instruction is among some. Each comes with whether it may have DPP.
-    pub fn ending_in(mut self, instructions: impl Iterator<Item = (&'static Role, bool)>) -> Self {
-        let [_, needs_dpp] = self.table.ruled_out(!Conditions::IS_DPP);
-        self.active &= instructions.fold(0, |seconds, (role, may_have_dpp)| {
-            seconds | role.parts[Part::Second as usize] & !if may_have_dpp { 0 } else { needs_dpp }
-        });
+    /// Those that some instructions could run into, or leave open for another function. Each instruction comes with
+    /// whether it may have DPP.
+    pub fn among(mut self, instructions: impl Iterator<Item = (&'static Role, bool)>) -> Self {
+        let needs_dpp = self.table.ruled_out(!Conditions::IS_DPP);
+        let mut played = [0; 2];
+        let mut groups = Groups::empty();
+        for (role, may_have_dpp) in instructions {
+            for part in [Part::First as usize, Part::Second as usize] {
+                played[part] |= role.parts[part] & !if may_have_dpp { 0 } else { needs_dpp[part] };
+            }
+            groups |= role.groups;
+        }
+        let [firsts, mut seconds] = played;
+        if groups.contains(Groups::LEAVES) {
+            seconds |= self.select(|rule| !Clocks::LEAVING.exceeds(rule.horizon));
+        }
+        self.active &= firsts & seconds;
         self
+    }
+
+    /// Limits beyond which every hazard is over that an instruction opens, as the first of the rules in `opened`.
+    #[inline]
+    pub fn horizon(self, role: &Role, opened: RuleSet) -> Clocks {
+        let conditional = members(opened & self.conditional[Part::First as usize]);
+        conditional.fold(role.horizon, |horizon, number| horizon.most(self.rule(number).horizon))
     }
 
     /// Whether an instruction is the first of any rule, under some conditions.
@@ -294,13 +343,35 @@ impl Target {
         &table.roles[usize::from(table.role_of[opcode.index()])]
     }
 
-    /// The passes that a matrix instruction takes with these modifiers.
-    pub fn passes_with(self, opcode: Opcode, modifier: impl Fn(Modifier) -> i32) -> u32 {
-        let is_narrow = |format| modifier(format) > figures::LAST_BYTE_FORMAT as i32;
-        let is_faster = self.role(opcode).groups.contains(Groups::FASTER_WITHOUT_BYTES)
-            && is_narrow(Modifier::Cbsz)
-            && is_narrow(Modifier::Blgp);
-        self.passes(opcode) >> u32::from(is_faster)
+    /// What an instruction with these modifiers does.
+    pub fn variant(self, opcode: Opcode, modifier: impl Fn(Modifier) -> i32) -> Variant {
+        let has_formats = self.role(opcode).groups.contains(Groups::FASTER_WITHOUT_BYTES);
+        Variant { opcode, formats: has_formats.then(|| [Modifier::Cbsz, Modifier::Blgp].map(modifier)) }
+    }
+
+    /// Whether an operand is sure to read an inline constant with these bits as just those.
+    #[inline]
+    pub fn reads_inline_as_written(self, opcode: Opcode, ty: Type, bits: u64) -> bool {
+        let is_doubtful = ty.kind() == TypeKind::BFloat
+            || opcode.flags().contains(Flags::REPEATS_INLINE) && ty.is_vector()
+            || self.role(opcode).groups.contains(Groups::MISREADS_INLINE);
+        bits == 0 || !is_doubtful
+    }
+}
+
+/// An opcode, with the formats of its matrices if modifiers choose those.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Variant {
+    opcode: Opcode,
+    formats: Option<[i32; 2]>,
+}
+
+impl Variant {
+    /// The passes that it takes, if it is a matrix instruction.
+    pub fn passes(self, target: Target) -> u32 {
+        let is_narrow = |format: &i32| *format > figures::LAST_BYTE_FORMAT as i32;
+        let is_faster = self.formats.is_some_and(|formats| formats.iter().all(is_narrow));
+        target.passes(self.opcode) >> u32::from(is_faster)
     }
 }
 
@@ -308,12 +379,13 @@ impl Special {
     /// Whether the target has this hazard.
     #[inline]
     pub fn exists_on(self, target: Target) -> bool {
-        SPECIALS[self as usize].0.iter().all(|&feature| target.has(feature))
+        self.hazard().exists_on(target)
     }
 
-    /// What goes wrong.
-    pub fn doc(self) -> &'static str {
-        SPECIALS[self as usize].1
+    /// What goes wrong, and where.
+    #[inline]
+    pub fn hazard(self) -> &'static Hazard {
+        &SPECIALS[self as usize]
     }
 }
 
@@ -360,8 +432,24 @@ impl AluWrites {
 
 /// The number of the hardware register that `s_getreg` or `s_setreg` names, given the constant of each operand.
 pub fn hardware_register(opcode: Opcode, constant: impl Fn(usize) -> Option<u64>) -> Option<u64> {
-    let index = opcode.operands().iter().position(|operand| operand.accepts == Accepts::IMMEDIATE)?;
-    Some(constant(index)? & 0x3f)
+    Some(hardware_field(opcode, constant)? & 0x3f)
+}
+
+/// Whether an instruction is an `s_setreg` of a field that includes VSKIP, given the constant of each operand.
+pub fn writes_vskip(target: Target, opcode: Opcode, constant: impl Fn(usize) -> Option<u64>) -> bool {
+    const VSKIP: u32 = 28;
+    if !matches!(opcode, Opcode::S_SETREG_B32 | Opcode::S_SETREG_IMM32_B32) {
+        return false;
+    }
+    let field = hardware_field(opcode, constant).unwrap_or(0) as u32;
+    let notation = Notation::HardwareRegister;
+    let [id, offset, last] =
+        ["id", "offset", "size"].map(|name| notation.subfield(target, name).map_or(0, |part| part.extract(field)));
+    notation.value(target, "HW_REG_MODE") == Some(id as i32) && (offset..=offset + last).contains(&VSKIP)
+}
+
+fn hardware_field(opcode: Opcode, constant: impl Fn(usize) -> Option<u64>) -> Option<u64> {
+    constant(opcode.operands().iter().position(|operand| operand.accepts == Accepts::IMMEDIATE)?)
 }
 
 #[cfg(test)]

@@ -22,6 +22,20 @@ impl Opcode {
         self.flags().contains(Flags::GENERIC | Flags::IMAGE).then(|| Self::from_name(&self.name()[2..]))?
     }
 
+    /// What a user would call a generic operation: its intrinsic, or else its name in LLVM's manner.
+    pub fn in_llvm(self) -> String {
+        let is_it = |row: &&(Text, Intrinsic)| matches!(row.1, Intrinsic::Op { opcode, .. } if opcode == self);
+        let own = self.name().trim_start_matches("G_").to_lowercase();
+        match (own.strip_prefix("atomic_"), INTRINSICS.iter().find(is_it)) {
+            (Some("cmpxchg"), _) => "`cmpxchg`".into(),
+            (Some(operation), _) => format!("`atomicrmw {operation}`"),
+            (None, Some(row)) if !matches!(self, Self::G_AND | Self::G_FDIV | Self::G_ADDRSPACECAST) => {
+                format!("`llvm.{}`", row.0.get())
+            }
+            (None, _) => format!("`{own}`"),
+        }
+    }
+
     /// The operation that a reduction or an atomic update applies.
     pub fn repeated_op(self) -> Option<Self> {
         step(self)

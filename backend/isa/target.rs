@@ -160,6 +160,11 @@ impl Feature {
         OPTIONS.iter().find(|option| option.0 == name).map(|option| option.1)
     }
 
+    /// The instructions or the encoding that `--mattr` turns off by this name.
+    pub fn removable(name: &str) -> Option<Self> {
+        REMOVABLE.iter().find(|row| row.0 == name).map(|row| row.1)
+    }
+
     /// What `--mattr` calls the feature, if it is an option of any processor.
     pub fn attribute(self) -> Option<&'static str> {
         OPTIONS.iter().find(|option| option.1 == self).map(|option| option.0)
@@ -197,7 +202,13 @@ impl Target {
         Ok(target)
     }
 
-    fn with_option(self, text: &str, option: Option<(&str, bool)>) -> Result<Self, TargetError> {
+    fn with_option(mut self, text: &str, option: Option<(&str, bool)>) -> Result<Self, TargetError> {
+        if let Some((name, false)) = option
+            && let Some(feature) = Feature::removable(name)
+        {
+            self.features.set(feature, false);
+            return Ok(self);
+        }
         let known = option.and_then(|(name, on)| Some((Feature::from_attribute(name)?, on)));
         let (feature, on) = known.ok_or_else(|| TargetError::UnknownFeature(text.into()))?;
         let unsupported = || TargetError::Unsupported { processor: self.processor().name, option: text.into() };

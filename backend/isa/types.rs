@@ -103,6 +103,18 @@ impl Type {
     pub const fn is_float(self) -> bool {
         self.0 >> 15 & 3 != TypeKind::Int as u32
     }
+
+    /// The type as LLVM IR spells it, such as `<2 x float>`.
+    pub fn in_llvm(self) -> String {
+        match self {
+            _ if self.is_vector() => format!("<{} x {}>", self.lanes(), self.scalar().in_llvm()),
+            Self::F16 => "half".into(),
+            Self::BF16 => "bfloat".into(),
+            Self::F32 => "float".into(),
+            Self::F64 => "double".into(),
+            _ => self.to_string(),
+        }
+    }
 }
 
 impl fmt::Display for Type {

@@ -53,6 +53,9 @@ def WritesPart        : Condition<"SDWA or op_sel directs its result to a part o
 def ReadsUpperForHigh : Condition<"Its first source has the op_sel_hi bit.">;
 def HasGdsBit         : Condition<"It accesses GDS.">;
 def HasConstantOffset : Condition<"Its scalar offset is not a register.">;
+def IsDual            : Condition<"It is half of a VOPD pair.">;
+def ReadsZeroFlag     : Condition<"VCCZ or EXECZ is among its sources.">;
+def WritesVskip       : Condition<"The field that it sets includes the VSKIP bit of MODE.">;
 
 // Becomes a variant of an enum of `hazards`.
 class Documented<string doc> {
@@ -69,8 +72,8 @@ def Unrelated            : Relation<"In no way. If the rule has registers, the f
 
 class OpcodeRelation<string doc> : Documented<doc>;
 def AnyOpcode   : OpcodeRelation<"In no way.">;
-def SameOpcode  : OpcodeRelation<"They are the same.">;
-def OtherOpcode : OpcodeRelation<"They differ.">;
+def SameOpcode  : OpcodeRelation<"They are the same, and so are the formats of their matrices.">;
+def OtherOpcode : OpcodeRelation<"They differ, or the formats of their matrices do.">;
 
 // Counts the members of a set as they are issued. There can be eight.
 class Clock<Trait counted> {
@@ -101,6 +104,8 @@ def InsertSelfMove    : Remedy<"`v_mov_b32` of its first source to itself.">;
 class Hazard<list<Feature> needs, string doc> {
   list<Feature> Needs = needs;
   string Doc = doc;
+  // The source of a rule that LLVM 22 does not keep. The emulator checks such a rule only when it is pedantic.
+  string Erratum = "";
 }
 
 // An instruction of `first` must not be followed by one of `second` on the same register until one of the gaps has passed.
@@ -135,3 +140,7 @@ class Figure<int value, string doc> {
 }
 
 def LongestNop : Figure<16, "The most wait states that one `s_nop` gives.">;
+
+// The code behind a call or a return is out of sight, so no hazard may be open there.
+def Leaves : Group<Named<["S_SWAPPC_B64", "S_SETPC_B64", "S_CALL_B64"]>, "Goes on in another function.">;
+def LeavingWaitStates : Figure<2, "The wait states that a call or a return counts for: itself, and the fetch after it.">;

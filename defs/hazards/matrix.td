@@ -1,4 +1,5 @@
 // The wait states around the matrix multiplications of CDNA, most of which depend on the passes that one takes.
+// A rule without `Erratum` is in the manuals' table "Required NOPs" of the matrix opcodes, or is applied by LLVM 22.
 
 def F64Mfma      : Named<["V_MFMA_F64_*"]>;
 def SmallF64Mfma : Named<["V_MFMA_F64_4X4*"]>;
@@ -14,7 +15,7 @@ def PlainValu    : Except<Valu, [Mfma]>;
 def FasterWithoutBytes : Group<Named<["V_MFMA_*_F8F6F4"]>,
     "Takes half its passes unless the format of A or B, in `cbsz` and `blgp`, has eight bits.">;
 def LastByteFormat : Figure<1, "The highest number of such a format.">;
-def CheckedWaitStates : Figure<19, "The most wait states that the emulator asks for, because LLVM looks back no further.">;
+def CheckedWaitStates : Figure<19, "How far LLVM 22 looks back, and so does the emulator unless it is pedantic.">;
 
 class AfterMfma<list<Feature> needs, Trait producers, list<Participant> users, Gap gap, string doc>
     : PairRule<needs, [Writes<producers>], VectorRegisters, users, [gap], doc>;
@@ -36,6 +37,8 @@ def SmallF64ToMemory     : UsesResult<[Cdna], SmallF64Mfma, States<9>, [Reads<Ve
 def LargeF64Result       : UsesResult<[Cdna], LargeF64Mfma, States<11>>;
 def LargeF64ToMemory     : UsesResult<[Cdna], LargeF64Mfma, States<18>, [Reads<VectorMemoryOrLds>]>;
 def LargeF64ResultGfx950 : UsesResult<[Gfx950Insts], LargeF64Mfma, States<19>, [MfmaFactors, Reads<PlainValu>]>;
+let Erratum = "CDNA 4 manual, 7.6" in
+def LargeF64WriteGfx950  : UsesResult<[Gfx950Insts], LargeF64Mfma, States<19>, [Writes<PlainValu>]>;
 
 class Accumulates<Relation relation, list<Feature> needs, Trait producers, Trait users, Gap gap>
     : AfterMfma<needs, producers, [Reads<users, ["c"]>], gap,
@@ -62,6 +65,20 @@ def LargeF64PartGfx950  : OntoPart<[Gfx950Insts], LargeF64Mfma, OtherThanXdl, St
 
 def SmallF64Chain : Accumulates<SameTuple, [Cdna], SmallF64Mfma, SmallF64Mfma, States<4>>;
 def TwoPassChain  : Accumulates<SameTuple, [Gfx94], TwoPassMfma, Mfma, States<2>>;
+
+// Only a chain of one instruction forwards its accumulator. Any other waits as it would for a part.
+class OntoOther<list<Feature> needs, Trait producers, Trait users, Gap gap, string source>
+    : Accumulates<Overlapping, needs, producers, users, gap> {
+  let Opcodes = OtherOpcode;
+  let Erratum = source;
+}
+
+defvar Llvm24 = "LLVM 24, GCNHazardRecognizer";
+def OtherGfx90a         : OntoOther<[Gfx90a], NarrowMfma, Mfma, PassesPlus<0>, "CDNA 2 manual, 7.2">;
+def F32ToOther          : OntoOther<[Gfx94], F32Mfma, Mfma, PassesPlus<0>, "CDNA 3 manual, 7.5">;
+def XdlToOther          : OntoOther<[Gfx94], XdlMfma, Mfma, PassesPlus<1>, Llvm24>;
+def XdlToOtherXdlGfx950 : OntoOther<[Gfx950Insts], XdlMfma, XdlMfma, PassesPlus<2>, Llvm24>;
+def LongXdlToOtherGfx950 : OntoOther<[Gfx950Insts], LongXdlMfma, Mfma, PassesPlus<2>, Llvm24>;
 
 // The accumulator is read until the last pass.
 class LateAccumulator<list<Feature> needs, Trait readers>

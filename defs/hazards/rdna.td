@@ -1,4 +1,5 @@
-// The hazards of gfx11 and gfx12. They need no wait states; gfx10.3 has none at all.
+// The hazards of gfx11 and gfx12; gfx10.3 has none. A rule without `Erratum` is in Mesa's README-ISA.md or in the
+// manuals, and is applied by LLVM 22.
 
 def ValuClock        : Clock<Valu>;
 def WorkingValuClock : Clock<Except<Valu, [Named<["V_NOP"]>]>>;
@@ -27,6 +28,17 @@ foreach generation = FromGfx11 in {
   def WmmaToFactor#generation : PairRule<[generation], [Writes<Wmma>], VectorRegisters, [Reads<Wmma, ["a", "b", "index"]>],
       [Gap<ValuClock, 1>], "the result of a matrix multiplication is a factor of the next vector instruction">;
 }
+
+// The report's distance is in wait states. The second gap follows from it, and is on a clock that other rules share.
+def DppToDualStates : Figure<26, "The wait states between a DPP instruction and a VOPD pair that reads its result.">;
+let FirstIf = [IsDpp], SecondIf = [IsDual], Erratum = "ROCm/aotriton issue 183" in
+def DppToDual : PairRule<[DualAfterDppBug], [Writes<Valu>], VectorRegisters, [Reads<Valu>],
+    [States<DppToDualStates.Value>, Gap<ValuClock, DppToDualStates.Value>],
+    "a VOPD pair reads the result of a recent DPP instruction">;
+
+let Erratum = "RDNA 4 manual, 5.7.2" in
+def StateToGetreg : PairRule<[Gfx12], [Issues<Named<["S_SETHALT", "S_SETPRIO"]>>], NoRegisters,
+    [Issues<Named<["S_GETREG_B32"]>>], [States<1>], "a hardware register is read right after `s_sethalt` or `s_setprio`">;
 
 // After the write, the fix is a wait for `sa_sdst` if the scalar ALU wrote, and else for `va_sdst` or `va_vcc`.
 def MaskOverwrite : SpecialRule<[Gfx11, Wave64],

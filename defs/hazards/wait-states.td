@@ -1,4 +1,5 @@
 // The wait states that gfx9 and CDNA need between instructions, apart from those of matrix multiplication.
+// A rule without `Erratum` is in the manuals' table "Required Software-inserted Wait States", or is applied by LLVM 22.
 
 // Rules add up: where several apply, the longest gap counts.
 class Separate<list<Participant> first, RegisterSpan registers, list<Participant> second, int states, string doc, list<Feature> needs = []>
@@ -21,6 +22,17 @@ def VccToDivFmas : Separate<[Writes<Valu>], OnlyRegister<VCC>, [Reads<Named<["V_
 def ExecToLaneAccess : Separate<[Writes<Valu>], OnlyRegister<EXEC>, [UnderExec<AnyOf<[LaneReads, LaneSelects]>>], 4,
     "a single lane is accessed after the vector ALU wrote EXEC", [Gfx94]>;
 
+class ToZeroFlag<NamedRegister mask>
+    : Separate<[Writes<Valu>], OnlyRegister<mask>, [Issues<Valu>], 5,
+               "the vector ALU reads VCCZ or EXECZ after it wrote VCC or EXEC"> {
+  let SecondIf = [ReadsZeroFlag];
+  let Operands = Unrelated;
+  let Erratum = "Vega and CDNA manuals, 4.5";
+}
+
+def VccToZeroFlag  : ToZeroFlag<VCC>;
+def ExecToZeroFlag : ToZeroFlag<EXEC>;
+
 let SecondIf = [IsDpp] in {
   def ExecToDpp : Separate<[Writes<Valu>], OnlyRegister<EXEC>, [UnderExec<Valu>], 5,
       "DPP follows a write of EXEC by the vector ALU">;
@@ -42,6 +54,17 @@ class PartialWrite<Trait writers, list<Condition> conditions, string doc>
 }
 
 def PartToValu : PartialWrite<Valu, [WritesPart], "the vector ALU uses a VGPR of which a part was just written">;
+
+let Erratum = "LLVM 24, GCNHazardRecognizer" in
+def MixedHalfToValu : PartialWrite<Named<["V_FMA_MIXLO_F16", "V_FMA_MIXHI_F16"]>, [],
+    "the vector ALU uses a VGPR of which a half was just written">;
+
+// This holds for the lowest part too, which is otherwise forwarded.
+def ToSmallFloats : Named<["V_CVT_PK_FP8_F32", "V_CVT_PK_BF8_F32", "V_CVT_SR_*8_F32", "V_CVT_SCALEF32_PK_FP8_*",
+                           "V_CVT_SCALEF32_PK_BF8_*"]>;
+let Erratum = "CDNA 4 manual, 7.3" in
+def PartsOfOneResult : Separate<[Writes<ToSmallFloats>], VectorRegisters, [Writes<ToSmallFloats>], 1,
+    "two conversions in a row write parts of one VGPR", [Gfx94]>;
 
 let IsPrecaution = 1 in {
   // Whether these write a part depends on selector bits that differ from one to the next.
@@ -73,15 +96,32 @@ let FirstIf = [HasConstantOffset] in {
   def BufferStoreData      : LateData<WideBufferStores, 1>;
   def BufferStoreDataGfx94 : LateData<WideBufferStores, 2, [Gfx94]>;
 }
-// LLVM knows this one only after version 22.
-let IsPrecaution = 1 in
+let Erratum = "llvm-project PR 197267" in
 def AnyBufferStoreData : LateData<WideBufferStores, 1, [Gfx94]>;
+
+class LoadOverData<Trait stores, list<Condition> conditions>
+    : Separate<[Reads<stores, ["vdata"]>], VectorRegisters, [Writes<VectorMemoryOrLds>], 1,
+               "a load overwrites the data of a wide store"> {
+  let FirstIf = conditions;
+  let Erratum = "Vega and CDNA manuals, 4.5";
+}
+
+def LoadOverFlatData   : LoadOverData<WideFlatStores, []>;
+def LoadOverBufferData : LoadOverData<WideBufferStores, [HasConstantOffset]>;
 
 // Hardware registers and M0.
 def SetRegisters : Named<["S_SETREG_*"]>;
 let Operands = SameHardwareRegister in
 def SetregToAccess : Separate<[Issues<SetRegisters>], NoRegisters, [Issues<SetRegisters>, Issues<Named<["S_GETREG_B32"]>>], 2,
     "a hardware register is accessed after `s_setreg` wrote it">;
+
+let Erratum = "Vega and CDNA manuals, 4.5" in {
+  def VskipToGetreg : Separate<[Issues<Named<["S_SETVSKIP"]>>], NoRegisters, [Issues<Named<["S_GETREG_B32"]>>], 2,
+      "a hardware register is read after `s_setvskip`">;
+  let FirstIf = [WritesVskip] in
+  def VskipToVector : Separate<[Issues<SetRegisters>], NoRegisters, [Issues<AnyOf<[Valu, Vmem, Lds]>>], 2,
+      "a vector instruction follows a write of VSKIP by `s_setreg`">;
+}
 
 def LoadsToLds : Group<AllOf<[ToLds, MayLoad]>, "Loads from memory into LDS.">;
 
@@ -104,10 +144,7 @@ def DotToFactor : Separate<[Writes<Dot>], VectorRegisters, [Reads<Dot, ["a", "b"
 
 def Replay : SpecialRule<[WaitStates, Xnack],
     "a run of memory instructions that may be replayed overwrites one of its sources, or stores after a load">;
-def CheckedRun : Figure<5, "How far back in a run the emulator looks, because LLVM looks no further.">;
+def CheckedRun : Figure<5, "How far back in a run LLVM 22 looks, and so does the emulator unless it is pedantic.">;
 
 def BranchesOnVcc : Group<Named<["S_CBRANCH_VCC*"]>, "Branches on VCCZ.">;
 def StaleVccz : SpecialRule<[WaitStates], "a branch reads VCCZ after a write to half of VCC">;
-
-def WideShifts : Group<Named<["V_LSHLREV_B64", "V_LSHRREV_B64", "V_ASHRREV_I64"]>, "Shifts 64 bits by its first source.">;
-def ShiftAmountInLastVgpr : SpecialRule<[Gfx90a], "the amount of a 64-bit shift is in the last VGPR of the allocation">;

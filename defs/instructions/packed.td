@@ -34,9 +34,9 @@ def V_PK_MAXIMUM_F16  : Vop3p<V2F16x2, OpGfx12<0x1e>, (fmaximum $a, $b), [Commut
 def V_PK_MINIMUM3_F16 : Vop3p<V2F16x3, OpGfx94<0x1b>, (fminimum (fminimum $a, $b), $c), [Commutative, Gfx950Insts]>;
 def V_PK_MAXIMUM3_F16 : Vop3p<V2F16x3, OpGfx94<0x1c>, (fmaximum (fmaximum $a, $b), $c), [Commutative, Gfx950Insts]>;
 
-def V_PK_ADD_F32 : Vop3p<V2F32x2, OpCdna<0x32>, (fadd $a, $b), [Commutative]>;
-def V_PK_MUL_F32 : Vop3p<V2F32x2, OpCdna<0x31>, (fmul $a, $b), [Commutative]>;
-def V_PK_FMA_F32 : Vop3p<V2F32x3, OpCdna<0x30>, (fma $a, $b, $c), [Commutative]>;
+def V_PK_ADD_F32 : Vop3p<V2F32x2, OpCdna<0x32>, (fadd $a, $b), [Commutative, PackedFp32]>;
+def V_PK_MUL_F32 : Vop3p<V2F32x2, OpCdna<0x31>, (fmul $a, $b), [Commutative, PackedFp32]>;
+def V_PK_FMA_F32 : Vop3p<V2F32x3, OpCdna<0x30>, (fma $a, $b, $c), [Commutative, PackedFp32]>;
 
 // Each source is an f32, or an f16 that is widened first. The result is an f32, or an f16 in one half of a register.
 

@@ -74,3 +74,4 @@ def allows_1_ulp   : RootQuery<"Whether the root may be wrong by one unit in the
 def allows_3_ulp   : RootQuery<"Whether the root may be wrong by two and a half units in the last place.">;
 def is_disjoint    : RootQuery<"Whether the root has `disjoint`.">;
 def flushes_f32    : RootQuery<"Whether the function flushes single-precision denormals.">;
+def may_flush_f32  : RootQuery<"Whether it may: in sources or in results alone, or when its caller does.">;

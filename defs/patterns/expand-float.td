@@ -68,8 +68,8 @@ def : Expand<(fdiv f16:$x, $y), (seq
   (div_fixup (fptrunc (fma (fma (fneg $denominator), $q, $numerator), $reciprocal, $q)), $y, $x))>;
 
 // Those steps need denormals. Without them, double precision has enough bits that rounding twice does no harm.
-def : Expand<(fdiv f32:$x, $y), (fptrunc (fdiv (f64 (fpext $x)), (fpext $y))), (all (flushes_f32))>;
-def : Expand<(fsqrt f32:$x), (fptrunc (fsqrt (f64 (fpext $x)))), (all (flushes_f32))>;
+def : Expand<(fdiv f32:$x, $y), (fptrunc (fdiv (f64 (fpext $x)), (fpext $y))), (all (may_flush_f32))>;
+def : Expand<(fsqrt f32:$x), (fptrunc (fsqrt (f64 (fpext $x)))), (all (may_flush_f32))>;
 
 // Square roots. The hardware's is within one unit in the last place, so the answer is it or one of its neighbours.
 
@@ -132,6 +132,9 @@ foreach op = [fexp2, flog2] in
   def : Expand<(op bf16:$x), (fptrunc (op (f32 (fpext $x))))> { let KeepsFlags = 1; let Ulps = 1; }
 foreach op = [foeq, fone, folt, fole, fogt, foge, ford, funo, fueq, fune, fult, fule, fugt, fuge] in
   def : Expand<(op bf16:$x, $y), (op (f32 (fpext $x)), (fpext $y))>;
+def : Expand<(frexp_mant bf16:$x), (fptrunc (frexp_mant (f32 (fpext $x))))>;
+def : Expand<(i32 (frexp_exp bf16:$x)), (frexp_exp (f32 (fpext $x)))>;
+
 // The product is exact. An addend too small to show in the sum is made larger, since it may have to break a tie.
 def : Expand<(fma bf16:$x, $y, $z), (seq
   (fmul (f64 (fpext $x)), (fpext $y)):$product,

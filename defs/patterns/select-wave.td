@@ -65,6 +65,9 @@ def : ScalarPat<(s_waitcnt $counts), (S_WAITCNT (raw $counts)), (all (is_constan
 def : ScalarPat<(s_sendmsg $message, $payload), (S_SENDMSG (raw $message), $payload), (all (is_constant $message))>;
 def : ScalarPat<(s_sendmsghalt $message, $payload), (S_SENDMSGHALT (raw $message), $payload), (all (is_constant $message))>;
 def : ScalarPat<(debugtrap), (S_TRAP 3)>;
-// Where the trap handler may return, the wave halts itself.
 def : ScalarPat<(trap), (S_TRAP 2)> { let Priority = -1; }
-def : ScalarPat<(trap), (seq (S_TRAP 2), (S_SETHALT 5))> { let Needs = [TrapMayDoNothing]; }
+// Where that may do nothing, the wave does the handler's work. It asks for its queue's doorbell (message 0x80), sends an
+// interrupt (message 1) with the doorbell's ten bits and the bit that aborts the queue, and halts for good.
+let Needs = [TrapMayDoNothing] in
+def : ScalarPat<(trap), (seq (S_TRAP 2), (S_SENDMSG 1, (S_OR_B32 (S_AND_B32 (S_SENDMSG_RTN_B32 0x80), 0x3ff), 0x400)),
+                             (S_SETHALT 5))>;

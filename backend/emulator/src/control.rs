@@ -1,6 +1,6 @@
 //! Program control: branches, calls, waits, barriers, messages, traps and the wave's own state.
 
-use gcn_isa::{Counter, Feature, Flags, Notation, Opcode, Reg, Target};
+use gcn_isa::{Convention, Counter, Feature, Flags, Notation, Opcode, Reg, Target};
 use gcn_mc::{Inst, Operand};
 
 use crate::error::{Cause, Checked};
@@ -226,6 +226,13 @@ impl Control {
                     context.clock.take_branch();
                 }
                 wave.set_operand(link, following);
+                if to != Operand::OFF && shared.is_pedantic {
+                    if link.as_reg() == Some(Convention::RETURN_ADDRESS) {
+                        context.calls.enter(wave, context.pc, following);
+                    } else {
+                        context.calls.jump(wave, *next)?;
+                    }
+                }
             }
             Self::Fork(ref fork) => *next = fork.execute(context, shared.allocation, *next)?,
             Self::Barrier => {

@@ -41,6 +41,7 @@ pub struct Dispatch {
     pub buffers: Vec<(usize, u64)>,
     pub trace: Option<u64>,
     pub max_steps: Option<u64>,
+    pub is_pedantic: bool,
 }
 
 impl Dispatch {
@@ -109,6 +110,7 @@ impl Dispatch {
         let packet = packet(&grid, [scratch_size, lds_size], [kernel.descriptor_address, kernarg_address]);
         let packet_address = global.allocate("the dispatch packet", packet, Direction::Read);
         Ok(Self {
+            is_pedantic: launch.pedantic || image.is_compiled_by_gcn,
             target,
             image,
             image_base,

@@ -24,8 +24,10 @@ pub enum Cause {
     MissingWait,
     /// Instructions follow each other without the wait states or the fix that the hardware needs.
     Hazard,
-    /// A register is beyond what the kernel's descriptor asks for.
+    /// A register is beyond what the kernel's descriptor asks for, or a work-group has no room for all that it asks for.
     Register,
+    /// A function returns with a register changed that it must preserve.
+    Convention,
     /// An address is outside every buffer, beyond the LDS or scratch, or formed in a way that the hardware gets wrong.
     Address,
     /// Waves wait at a barrier that cannot complete.

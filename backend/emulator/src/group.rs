@@ -35,13 +35,16 @@ struct Runner<'a> {
 pub fn run_all(dispatch: &Dispatch, global: &mut Global, observer: &mut dyn Observer) -> Result<Stats, Box<Stop>> {
     let (target, groups) = (dispatch.target, dispatch.grid.group_count());
     let allocation = Allocation::new(target, &dispatch.kernel.descriptor);
-    let (lds, lds_loads) = (Transient::new(0, dispatch.lds_size as usize), LdsLoads::default());
+    // An atomic on the last bytes takes their whole word.
+    let lds = Transient::new(0, dispatch.lds_size.next_multiple_of(4) as usize);
+    let lds_loads = LdsLoads::default();
+    let is_pedantic = dispatch.is_pedantic;
     let mut runner = Runner {
         dispatch,
         observer,
         starter: Starter::new(dispatch, allocation),
-        program: Program::new(target, &dispatch.image, allocation),
-        shared: Shared { target, allocation, global, lds, lds_loads, barrier: Barrier::new(0), steps: 0 },
+        program: Program::new(target, &dispatch.image, allocation, is_pedantic),
+        shared: Shared { target, allocation, is_pedantic, global, lds, lds_loads, barrier: Barrier::new(0), steps: 0 },
         stats: Stats::default(),
         progress: Progress { groups_done: 0, groups, steps: 0 },
         last_step: 0,
@@ -71,6 +74,7 @@ impl Runner<'_> {
             self.starter.start(context, group, place);
         }
         if first_wave == 0 {
+            self.starter.check_room(waves.len() as u32).map_err(|fault| stop(0, &waves[0], fault))?;
             let checked = self.starter.check_preload(&mut waves[0], &mut self.program, &mut self.shared);
             checked.map_err(|fault| stop(0, &waves[0], fault))?;
         }

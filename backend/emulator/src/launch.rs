@@ -45,6 +45,9 @@ pub struct Launch {
     /// The most instructions that all waves together may run. Without it, each work-group may run
     /// [`Self::DEFAULT_GROUP_STEPS`].
     pub max_steps: Option<u64>,
+    /// Also checks the rules that LLVM 22 does not keep: later errata, overlapping matrix operands, and the calling
+    /// convention in every function. Code that gcn compiled is always held to them.
+    pub pedantic: bool,
 }
 
 impl Launch {
@@ -62,6 +65,7 @@ impl Launch {
             arguments,
             trace: None,
             max_steps: None,
+            pedantic: false,
         }
     }
 

@@ -16,6 +16,7 @@
 
 pub mod alu;
 mod barrier;
+mod calls;
 mod control;
 #[cfg(test)]
 mod coverage;

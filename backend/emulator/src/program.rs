@@ -133,7 +133,7 @@ pub struct Program<'a> {
 }
 
 impl<'a> Program<'a> {
-    pub fn new(target: Target, image: &'a Image, allocation: Allocation) -> Self {
+    pub fn new(target: Target, image: &'a Image, allocation: Allocation, is_pedantic: bool) -> Self {
         let code = image.segments.iter().filter(|segment| segment.executable);
         let start = code.clone().map(|segment| segment.address & !3).min().unwrap_or(0);
         let end = code.map(|segment| segment.address + segment.size).max().unwrap_or(0);
@@ -144,7 +144,7 @@ impl<'a> Program<'a> {
             start,
             positions: vec![0; (end - start).div_ceil(4) as usize],
             steps: Vec::new(),
-            hazards: Checks::new(target, allocation.vgprs + allocation.agprs),
+            hazards: Checks::new(target, allocation.vgprs + allocation.agprs, is_pedantic),
         }
     }
 

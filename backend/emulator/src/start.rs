@@ -5,6 +5,7 @@ use std::ops::Range;
 use gcn_isa::{Feature, Reg, RegisterRange};
 use gcn_mc::descriptor::{Descriptor, DescriptorField as Field};
 
+use crate::calls::Calls;
 use crate::dispatch::Dispatch;
 use crate::error::{Cause, Checked};
 use crate::garbage;
@@ -81,6 +82,7 @@ impl<'a> Starter<'a> {
             scratch: Transient::new(SCRATCH_BASE + (place * scratch_size) as u64, scratch_size),
             waits: Waits::new(target),
             hazards: Tracker::default(),
+            calls: Calls::default(),
             clock: Clock::default(),
             hardware_registers: [0; _],
             barriers_passed: 0,
@@ -94,6 +96,7 @@ impl<'a> Starter<'a> {
         (context.state, context.pc, context.last_pc) = (State::Running, entry, entry);
         (context.clock, context.hardware_registers, context.barriers_passed) = (Clock::default(), [0; _], 0);
         context.hazards = Tracker::default();
+        context.calls = Calls::default();
         context.scratch.forget();
 
         let wave = &mut context.wave;
@@ -150,6 +153,21 @@ impl<'a> Starter<'a> {
                 ids.for_each(|(axis, id)| wave.vectors[axis][lane] = id);
             }
         }
+    }
+
+    /// Checks that the registers of a work-group's waves fit its SIMDs at once. A GPU would never start it otherwise.
+    pub fn check_room(&self, waves: u32) -> Checked {
+        let descriptor = &self.dispatch.kernel.descriptor;
+        let target = self.dispatch.target;
+        let target = target.with(Feature::CuMode, descriptor.get(Field::WorkgroupProcessorMode) == 0).unwrap_or(target);
+        let room = target.vector_registers_for(waves.div_ceil(target.simds_per_workgroup()));
+        let asked = descriptor.vgpr_count(target);
+        if asked > room {
+            let message =
+                format_args!("{waves} waves have room for {room} VGPRs each, but the descriptor asks for {asked}");
+            return Err(Cause::Register.fault(message));
+        }
+        Ok(())
     }
 
     /// Takes a wave that has just started through the entry for firmware that does not preload arguments, and checks

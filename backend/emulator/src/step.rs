@@ -3,6 +3,7 @@
 use gcn_isa::Target;
 
 use crate::barrier::Barrier;
+use crate::calls::Calls;
 use crate::error::Checked;
 use crate::hardware_registers::HardwareRegisters;
 use crate::hazards::Tracker;
@@ -34,6 +35,7 @@ pub struct Context {
     pub scratch: Transient,
     pub waits: Waits,
     pub hazards: Tracker,
+    pub calls: Calls,
     pub clock: Clock,
     pub hardware_registers: HardwareRegisters,
     /// See [`Barrier::pass`].
@@ -44,6 +46,8 @@ pub struct Context {
 pub struct Shared<'a> {
     pub target: Target,
     pub allocation: Allocation,
+    /// See [`Launch::pedantic`](crate::Launch::pedantic).
+    pub is_pedantic: bool,
     pub global: &'a mut Global,
     pub lds: Transient,
     pub lds_loads: LdsLoads,
@@ -80,6 +84,7 @@ impl Context {
     fn execute(&mut self, step: &Step, shared: &mut Shared) -> Checked<u64> {
         self.waits.check(&step.uses, step.operation.as_ref())?;
         self.clock.issue(step.issue);
+        self.calls.record(&self.wave, step);
         let mut next = self.pc + u64::from(step.size);
         let mut lds_load = None;
         match &step.action {
@@ -95,7 +100,7 @@ impl Context {
             Action::Indirect => unreachable!("resolving leaves nothing indirect"),
         }
         if let Some(operation) = step.operation {
-            self.waits.issue(operation, self.pc, self.clock.now(), lds_load, &mut shared.lds_loads);
+            self.waits.issue(operation, self.pc, self.clock.times(), lds_load, &mut shared.lds_loads);
         }
         Ok(next)
     }

@@ -8,6 +8,21 @@ use std::ops::AddAssign;
 use gcn_isa::{Cost, Flags, Opcode, Target};
 use gcn_mc::Inst;
 
+/// A time in the model of `defs/`, and in the one with far memory.
+pub(crate) type Times = [u64; 2];
+
+/// The cycles until a result arrives, in both models. The far ones are a second opinion on the compiler, and so are
+/// not in `defs/`, where it could read them.
+pub(crate) fn latencies(cost: Cost) -> [u32; 2] {
+    let far = match cost {
+        Cost::ScalarMemory => 100,
+        Cost::Lds => 64,
+        Cost::VectorMemory => 600,
+        _ => cost.latency(),
+    };
+    [cost.latency(), far]
+}
+
 /// What a launch took, summed over all its waves.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 #[non_exhaustive]
@@ -16,6 +31,8 @@ pub struct Stats {
     pub instructions: u64,
     /// Cycles of a model that serves to compare two versions of a kernel. They predict no GPU's time.
     pub cycles: u64,
+    /// The cycles of the same model where memory answers about three times later.
+    pub far_cycles: u64,
     /// The part of the cycles that is spent waiting for memory or for the matrix unit.
     pub stall_cycles: u64,
     /// Waves.
@@ -25,11 +42,12 @@ pub struct Stats {
 
 impl Stats {
     /// Every figure with its name, the instructions of each unit included.
-    pub fn named(&self) -> [(&'static str, u64); 10] {
+    pub fn named(&self) -> [(&'static str, u64); 11] {
         let of = |unit: Unit| self.by_unit[unit as usize];
         [
             ("instructions", self.instructions),
             ("cycles", self.cycles),
+            ("far_cycles", self.far_cycles),
             ("stall_cycles", self.stall_cycles),
             ("waves", self.waves),
             ("scalar", of(Unit::Scalar)),
@@ -45,7 +63,8 @@ impl Stats {
 impl AddAssign<&Clock> for Stats {
     fn add_assign(&mut self, wave: &Clock) {
         self.instructions += wave.by_unit.iter().sum::<u64>() - wave.by_unit[Unit::None as usize];
-        self.cycles += wave.now;
+        self.cycles += wave.now[0];
+        self.far_cycles += wave.now[1];
         self.stall_cycles += wave.stalled;
         self.waves += 1;
         self.by_unit.iter_mut().zip(wave.by_unit).for_each(|(total, count)| *total += count);
@@ -106,15 +125,20 @@ impl Issue {
 /// The time of one wave.
 #[derive(Default)]
 pub(crate) struct Clock {
-    now: u64,
+    now: Times,
     stalled: u64,
-    matrix_unit_free: u64,
+    matrix_unit_free: Times,
     by_unit: [u64; Unit::COUNT],
 }
 
 impl Clock {
     #[inline]
     pub fn now(&self) -> u64 {
+        self.now[0]
+    }
+
+    #[inline]
+    pub fn times(&self) -> Times {
         self.now
     }
 
@@ -122,21 +146,21 @@ impl Clock {
     pub fn issue(&mut self, issue: Issue) {
         if issue.passes > 0 {
             self.stall_until(self.matrix_unit_free);
-            self.matrix_unit_free = self.now + u64::from(issue.passes);
+            self.matrix_unit_free = self.now.map(|now| now + u64::from(issue.passes));
         }
-        self.now += u64::from(issue.cycles);
+        self.now = self.now.map(|now| now + u64::from(issue.cycles));
         self.by_unit[issue.unit as usize] += 1;
     }
 
     /// Adds what a branch costs more when it is taken.
     #[inline]
     pub fn take_branch(&mut self) {
-        self.now += u64::from(Cost::TakenBranch.issue() - Cost::Plain.issue());
+        self.now = self.now.map(|now| now + u64::from(Cost::TakenBranch.issue() - Cost::Plain.issue()));
     }
 
     #[inline]
-    pub fn stall_until(&mut self, time: u64) {
-        self.stalled += time.saturating_sub(self.now);
-        self.now = self.now.max(time);
+    pub fn stall_until(&mut self, time: Times) {
+        self.stalled += time[0].saturating_sub(self.now[0]);
+        self.now = std::array::from_fn(|model| self.now[model].max(time[model]));
     }
 }

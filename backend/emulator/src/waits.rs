@@ -11,7 +11,7 @@ use gcn_mc::Inst;
 
 use crate::error::{Cause, Checked, Fault};
 use crate::memory::{LdsLoads, Ticket};
-use crate::timing::Clock;
+use crate::timing::{Clock, Times, latencies};
 
 const REGISTERS: usize = Reg::UNITS / 2;
 
@@ -34,7 +34,9 @@ pub struct Use {
 pub struct Operation {
     counters: Counters,
     result: Option<Reg>,
-    latency: u32,
+    latencies: [u32; 2],
+    /// It loads half of a VGPR from the LDS. Such loads finish in order, and each keeps what the other wrote.
+    loads_half_from_lds: bool,
     /// It finishes before all later operations of this kind on its counters.
     in_order: bool,
     /// Its result is written before those of later operations of this kind, which may therefore overwrite it.
@@ -50,7 +52,9 @@ impl Operation {
         (!counters.is_empty()).then(|| Self {
             counters,
             result: result.filter(|&reg| reg != Reg::NULL),
-            latency: inst.opcode.cost().latency(),
+            latencies: latencies(inst.opcode.cost()),
+            loads_half_from_lds: flags.contains(Flags::LDS)
+                && inst.opcode.operands().iter().any(|it| it.tied.is_some()),
             in_order: flags.intersects(Flags::VMEM | Flags::LDS) && !(is_flat && target.has(Feature::FlatOutOfOrder)),
             writes_in_order: flags.contains(Flags::VMEM) && !is_flat && target.has(Feature::LoadsWriteInOrder),
             stores_to_scratch: flags.contains(Flags::SCRATCH | Flags::MAY_STORE),
@@ -62,7 +66,7 @@ impl Operation {
 struct Pending {
     operation: Operation,
     pc: u64,
-    arrival: u64,
+    arrival: Times,
     lds_load: Option<Ticket>,
 }
 
@@ -100,10 +104,15 @@ impl Waits {
     }
 
     fn check_awaited(&self, used: Use, operation: Option<&Operation>) -> Checked {
-        let follows = used.is_result && operation.is_some_and(|operation| operation.writes_in_order);
+        let follows = |earlier: &Operation| {
+            operation.is_some_and(|later| {
+                earlier.writes_in_order && later.writes_in_order
+                    || earlier.loads_half_from_lds && later.loads_half_from_lds
+            })
+        };
         let clashes = |pending: &Pending| {
             let overlaps = pending.operation.result.is_some_and(|result| result.whole().overlaps(used.reg));
-            overlaps && !(follows && pending.operation.writes_in_order)
+            overlaps && !(used.is_result && follows(&pending.operation))
         };
         let verb = if used.is_result { "written" } else { "read" };
         self.refuse(clashes, "the load", || format!("{} is {verb} while a load may still write it", used.reg))
@@ -143,11 +152,12 @@ impl Waits {
         &mut self,
         operation: Operation,
         pc: u64,
-        now: u64,
+        now: Times,
         lds_load: Option<Ticket>,
         lds_loads: &mut LdsLoads,
     ) {
-        let pending = Pending { operation, pc, arrival: now + u64::from(operation.latency), lds_load };
+        let arrival = std::array::from_fn(|model| now[model] + u64::from(operation.latencies[model]));
+        let pending = Pending { operation, pc, arrival, lds_load };
         for counter in operation.counters.iter() {
             if let Some(result) = operation.result {
                 self.awaited[slots(result)].iter_mut().for_each(|count| *count += 1);
@@ -179,8 +189,10 @@ impl Waits {
         let queue = &self.queues[counter as usize];
         let excess = queue.pending.len().saturating_sub(allowed);
         if excess > 0 && allowed > 0 && queue.unordered > 0 {
-            let mut arrivals: Vec<_> = queue.pending.iter().map(|pending| pending.arrival).collect();
-            return clock.stall_until(*arrivals.select_nth_unstable(excess - 1).1);
+            return clock.stall_until(std::array::from_fn(|model| {
+                let mut arrivals: Vec<_> = queue.pending.iter().map(|pending| pending.arrival[model]).collect();
+                *arrivals.select_nth_unstable(excess - 1).1
+            }));
         }
         for _ in 0..excess {
             clock.stall_until(self.retire(counter, 0, lds_loads));
@@ -195,9 +207,9 @@ impl Waits {
     }
 
     /// Removes an entry of a queue, and returns the time at which it finishes.
-    fn retire(&mut self, counter: Counter, position: usize, lds_loads: &mut LdsLoads) -> u64 {
+    fn retire(&mut self, counter: Counter, position: usize, lds_loads: &mut LdsLoads) -> Times {
         let queue = &mut self.queues[counter as usize];
-        let Some(Pending { operation, arrival, lds_load, .. }) = queue.pending.remove(position) else { return 0 };
+        let Some(Pending { operation, arrival, lds_load, .. }) = queue.pending.remove(position) else { return [0; 2] };
         queue.unordered -= usize::from(!operation.in_order);
         if let Some(result) = operation.result {
             self.awaited[slots(result)].iter_mut().for_each(|count| *count -= 1);

@@ -2,13 +2,13 @@
 //!
 //! Requires physical registers, and must come before waits are placed. Afterwards the X half of each pair has
 //! [`InstFlags::DUAL`] and the Y half follows it. An instruction moves up to a recent one that it can pair with, if
-//! nothing in between writes its sources or touches its result.
+//! nothing in between writes its sources or touches its result. The pairs obey `defs/hazards/operands.td`.
 
 use std::collections::VecDeque;
 
 use gcn_isa::encoding::Form;
-use gcn_isa::hazards::figures;
-use gcn_isa::{Feature, Flags, Reg, RegFile, Target, is_inline_constant};
+use gcn_isa::hazards::{Special, figures};
+use gcn_isa::{Feature, Flags, Modifier, Reg, RegFile, Target, is_inline_constant};
 use gcn_mir::{Function, Inst, InstFlags, Operand};
 
 use crate::machine::{DWORDS, dwords, for_each_dword, registers};
@@ -24,6 +24,7 @@ pub fn pair_instructions(func: &mut Function, target: Target) {
     let mut pairing = Pairing {
         target,
         accesses: vec![Access::default(); DWORDS],
+        from_dpp: vec![None; if target.has(Feature::DualAfterDppBug) { DWORDS } else { 0 }],
         now: 0,
         singles: VecDeque::with_capacity(WINDOW as usize),
     };
@@ -50,9 +51,17 @@ struct Access {
     read: u32,
 }
 
+#[derive(Clone, Copy)]
+struct DppWrite {
+    time: u32,
+    is_overwritten: bool,
+}
+
 struct Pairing {
     target: Target,
     accesses: Vec<Access>,
+    /// When DPP last wrote each dword. Empty unless the target has the erratum.
+    from_dpp: Vec<Option<DppWrite>>,
     /// The time of the last slot. It counts on through all blocks.
     now: u32,
     /// The instructions that later ones can still pair with, each with its time, the earliest first.
@@ -63,15 +72,19 @@ impl Pairing {
     /// Gives an instruction a slot of its own at the end, or a share in a recent one.
     fn place(&mut self, func: &mut Function, inst: Inst, slots: &mut Vec<(Inst, Option<Inst>)>) {
         let flags = func.opcode(inst).flags();
-        let candidate = Candidate::of(func, inst, self.target);
+        let mut candidate = Candidate::of(func, inst, self.target);
+        if !self.from_dpp.is_empty() {
+            candidate = candidate.filter(|_| !self.reads_from_dpp(func, inst));
+            self.record_dpp(func, inst);
+        }
         if let Some(candidate) = &candidate
-            && let Some((index, swaps)) = self.find_partner(func, candidate)
+            && let Some((index, fit)) = self.find_partner(func, candidate)
         {
             let (time, partner) = self.singles.remove(index).expect("the partner is a single");
-            for (half, _) in [&partner, candidate].into_iter().zip(swaps).filter(|&(_, swaps)| swaps) {
+            for (half, _) in [&partner, candidate].into_iter().zip(fit.swaps).filter(|&(_, swaps)| swaps) {
                 half.swap_sources(func);
             }
-            let (x, y) = if partner.can_be_x { (partner.inst, inst) } else { (inst, partner.inst) };
+            let [x, y] = if fit.is_in_order { [partner.inst, inst] } else { [inst, partner.inst] };
             func[x].flags |= InstFlags::DUAL;
             let slot = slots.len() - 1 - (self.now - time) as usize;
             slots[slot] = (x, Some(y));
@@ -103,15 +116,40 @@ impl Pairing {
         registers(results).for_each(|reg| for_each_dword(&mut self.accesses, reg, |access| access.written = time));
     }
 
-    /// The latest single that fits, and which of the two must exchange their sources for it.
-    fn find_partner(&self, func: &Function, candidate: &Candidate) -> Option<(usize, [bool; 2])> {
+    /// Whether a source is a result of DPP, or was one so recently that a pair would need wait states.
+    fn reads_from_dpp(&self, func: &Function, inst: Inst) -> bool {
+        let mut writes = registers(func.uses(inst)).filter_map(|reg| self.from_dpp[dwords(reg).start]);
+        writes.any(|write| !write.is_overwritten || self.now - write.time <= figures::DPP_TO_DUAL_STATES + WINDOW)
+    }
+
+    fn record_dpp(&mut self, func: &Function, inst: Inst) {
+        let is_dpp = func.modifier(inst, Modifier::DppCtrl).or(func.modifier(inst, Modifier::Dpp8)).is_some();
+        for dword in registers(func.defs(inst)).flat_map(dwords) {
+            if is_dpp {
+                self.from_dpp[dword] = Some(DppWrite { time: self.now, is_overwritten: false });
+            } else if let Some(write) = &mut self.from_dpp[dword] {
+                write.is_overwritten = true;
+            }
+        }
+    }
+
+    /// The latest single that fits, and how.
+    fn find_partner(&self, func: &Function, candidate: &Candidate) -> Option<(usize, Fit)> {
         let access = |reg| self.accesses[dwords(reg).start];
         let written = registers(func.operands(candidate.inst)).map(|reg| access(reg).written + 1).max()?;
         // Both halves read before either writes, so the partner itself may read the result's register.
         let earliest = written.max(access(candidate.result).read);
         let reachable = self.singles.iter().enumerate().rev().take_while(|(_, (time, _))| *time >= earliest);
-        reachable.filter_map(|(index, (_, single))| Some((index, single.fit(candidate, self.target)?))).next()
+        reachable.filter_map(|(index, (_, single))| Some((index, single.fit(func, candidate, self.target)?))).next()
     }
+}
+
+/// How an instruction and a later one are encoded together.
+struct Fit {
+    /// Whether the earlier one is the X half.
+    is_in_order: bool,
+    /// Which of them must exchange their sources.
+    swaps: [bool; 2],
 }
 
 /// An instruction that can be half of a pair.
@@ -123,8 +161,8 @@ struct Candidate {
     /// The VGPR banks that it reads through each source field, as it is and with its first two sources exchanged.
     /// Each field has eight bits. `None` if that order cannot be encoded.
     banks: [Option<u32>; 2],
-    /// Its SGPRs. There is room for VCC and one other.
-    scalars: [Option<Reg>; 2],
+    /// Its SGPR, which may be its mask. Each half has one at most.
+    scalar: Option<Reg>,
     literal: Option<u64>,
 }
 
@@ -136,12 +174,14 @@ impl Candidate {
             return None;
         }
         let can_be_x = opcode.has_form(target, Form::DualX);
-        let (mut scalars, mut literal) = ([None; 2], None);
+        let mut scalar = None;
+        let mut literal = None;
         for (info, &operand) in infos.iter().zip(operands) {
             match operand {
                 _ if !operand.mods().is_empty() => return None,
-                Operand::Reg { reg, .. } if info.is_mask => scalars[1] = Some((reg == Reg::VCC_LO).then_some(reg)?),
-                Operand::Reg { reg, .. } if reg.file() == RegFile::Scalar => scalars[0] = Some(reg),
+                Operand::Reg { reg, .. } if info.is_mask && reg != Reg::VCC_LO => return None,
+                Operand::Reg { reg, .. } if reg.file() == RegFile::Scalar && scalar.is_some() => return None,
+                Operand::Reg { reg, .. } if reg.file() == RegFile::Scalar => scalar = Some(reg),
                 Operand::Reg { .. } => {}
                 _ => {
                     let bits = operand.as_imm()?;
@@ -156,43 +196,50 @@ impl Candidate {
             let reg = operand.as_reg().filter(|reg| reg.file() == RegFile::Vector)?;
             Some(1 << (u32::from(reg.index()) % count))
         };
+        let count = if Special::DualParity.exists_on(target) { 2 } else { figures::VGPR_BANKS };
         // The second source must be a VGPR. Where a literal factor precedes it, it is read as an addend.
         let is_addend = literal.is_some() && infos.get(2).is_some_and(|info| info.name() == "k");
         let second = operands.get(2 + usize::from(is_addend)).copied();
         let accumulator = infos.last().and_then(|info| info.tied).and_then(|_| bank(operands[0], 2)).unwrap_or(0);
         let banks = |first, second: Option<Operand>| {
             let second = match second {
-                Some(second) if is_addend => bank(second, figures::VGPR_BANKS)? << 8 | bank(second, 2)? << 16,
-                Some(second) => bank(second, figures::VGPR_BANKS)? << 8,
+                Some(second) if is_addend => bank(second, count)? << 8 | bank(second, 2)? << 16,
+                Some(second) => bank(second, count)? << 8,
                 None => 0,
             };
-            Some(bank(first, figures::VGPR_BANKS).unwrap_or(0) | second | accumulator << 16)
+            Some(bank(first, count).unwrap_or(0) | second | accumulator << 16)
         };
         let can_swap = opcode.swapped().is_some_and(|other| other == opcode || other.has_form(target, Form::DualX));
         let swapped = second.filter(|_| can_swap).and_then(|second| banks(second, Some(operands[1])));
         let banks = [banks(operands[1], second), swapped];
-        (banks != [None; 2]).then_some(Self { inst, result: operands[0].as_reg()?, can_be_x, banks, scalars, literal })
+        (banks != [None; 2]).then_some(Self { inst, result: operands[0].as_reg()?, can_be_x, banks, scalar, literal })
     }
 
-    /// If the two can be encoded together, which of them must exchange their sources.
-    fn fit(&self, other: &Self, target: Target) -> Option<[bool; 2]> {
-        if self.result.index() % 2 == other.result.index() % 2 || !self.can_be_x && !other.can_be_x {
+    /// How it can be encoded together with a later instruction, which does not read its result.
+    fn fit(&self, func: &Function, other: &Self, target: Target) -> Option<Fit> {
+        if self.result.index() % 2 == other.result.index() % 2 {
+            return None;
+        }
+        let overwrites_source = || registers(func.uses(self.inst)).any(|source| source == other.result);
+        if !self.can_be_x && (!other.can_be_x || Special::DualOverwrite.exists_on(target) && overwrites_source()) {
             return None;
         }
         if self.literal.zip(other.literal).is_some_and(|(ours, theirs)| ours != theirs) {
             return None;
         }
-        let further = other.scalars.iter().filter(|scalar| !self.scalars.contains(scalar));
-        let scalars = self.scalars.iter().chain(further).flatten().count()
-            + usize::from(self.literal.or(other.literal).is_some());
+        let further = other.scalar.filter(|&scalar| Some(scalar) != self.scalar);
+        let scalars =
+            self.scalar.iter().chain(&further).count() + usize::from(self.literal.or(other.literal).is_some());
         if scalars > target.processor().constant_bus_limit as usize {
             return None;
         }
-        [[false, false], [false, true], [true, false], [true, true]].into_iter().find(|&[ours, theirs]| {
-            self.banks[usize::from(ours)]
-                .zip(other.banks[usize::from(theirs)])
-                .is_some_and(|(ours, theirs)| ours & theirs == 0)
-        })
+        let swaps =
+            [[false, false], [false, true], [true, false], [true, true]].into_iter().find(|&[ours, theirs]| {
+                self.banks[usize::from(ours)]
+                    .zip(other.banks[usize::from(theirs)])
+                    .is_some_and(|(ours, theirs)| ours & theirs == 0)
+            })?;
+        Some(Fit { is_in_order: self.can_be_x, swaps })
     }
 
     fn swap_sources(&self, func: &mut Function) {

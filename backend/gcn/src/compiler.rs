@@ -119,7 +119,7 @@ impl Compiler {
             .map(|func| targets::of_function(func, &module, options))
             .collect::<Result<Vec<_>, _>>()?;
 
-        let linkage = Linkage::new(&module, module_target)?;
+        let linkage = Linkage::new(&mut module, module_target);
         let jobs = module.functions.iter_mut().zip(targets).collect();
         let size = |(func, _): &(&mut Function, _)| func.inst_count();
         let outcomes = workers.map(jobs, size, LEAST_SHARE, |(func, target)| {

@@ -43,7 +43,8 @@ impl Compiler {
     /// Selects the instructions of LLVM IR or MIR text, and says for people how each came about.
     pub fn explain(&self, source: &[u8], question: Question<'_>) -> Result<String, Error> {
         let mut module = self.read(source, &gcn_mir::Workers::new(self.options.threads), &mut Timings::new(false))?;
-        let linkage = Linkage::new(&module, targets::of_module(&module, &self.options)?)?;
+        let module_target = targets::of_module(&module, &self.options)?;
+        let linkage = Linkage::new(&mut module, module_target);
         let rules = RuleSet::recording(&[&self.patterns, &gcn_isel::PATTERNS]);
         let is_asked = |func: &Function| question.function.is_none_or(|name| module.symbols[func.symbol].name == name);
         let asked: Vec<usize> =

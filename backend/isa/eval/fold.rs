@@ -76,7 +76,15 @@ fn canonical<F: Float>(bits: u64) -> u64 {
     if F::of(bits).is_nan() { F::INFINITY | F::QUIET } else { bits }
 }
 
-fn moves_bits(op: Opcode) -> bool {
+/// Whether a floating-point number, or any element of a vector of them, is a denormal.
+pub fn has_denormal(ty: Type, bits: u64) -> bool {
+    const DENORMAL_CLASSES: u64 = 1 << 4 | 1 << 7;
+    let class = |lane| fold(Opcode::G_FCLASS, ty.scalar(), Type::I1, &[element_of(bits, ty, lane), DENORMAL_CLASSES]);
+    (0..ty.lanes()).any(|lane| class(lane) == Some(1))
+}
+
+/// Whether an operation takes floating-point numbers as mere bits, whatever the wave's modes are.
+pub fn moves_bits(op: Opcode) -> bool {
     matches!(
         op,
         Opcode::G_FNEG

@@ -125,11 +125,12 @@ impl Selection<'_> {
             || self.modify_output(args).inspect(|&value| self.hand_over(value, inst)).is_some()
             || self.select_by_pattern(operator, args).inspect(|&value| self.hand_over(value, inst)).is_some()
             || self.select_special(inst, args).is_some();
-        if let Some(fault) = self.fault.take().or((!is_selected).then_some("no pattern matches it")) {
-            let types = if operator.ty == Type::VOID { String::new() } else { format!(" on {}", operator.ty) };
+        if let Some(fault) = self.fault.take().or((!is_selected).then_some("it has no instruction for that")) {
+            let types =
+                if operator.ty == Type::VOID { String::new() } else { format!(" on `{}`", operator.ty.in_llvm()) };
             return Err(Error::unsupported(
                 self.root.source,
-                format!("{}{types} for {}: {fault}", operator.opcode, self.target),
+                format!("{}{types} for {}: {fault}", operator.opcode.in_llvm(), self.target),
             ));
         }
         Ok(())

@@ -56,10 +56,12 @@ impl RecentCopies {
 
 /// What one instruction reads through the constant bus.
 struct Bus {
+    reader: Opcode,
     room: u32,
     /// The last two. No bus that has a limit holds more.
     sgprs: [Option<Value>; 2],
-    literal: Option<u32>,
+    /// The literal's word, and the bits that it is read as.
+    literal: Option<(u32, u32)>,
     takes_literal: bool,
 }
 
@@ -73,11 +75,13 @@ impl Bus {
         self.sgprs.contains(&Some(value)) || self.take().then(|| self.sgprs = [Some(value), self.sgprs[0]]).is_some()
     }
 
-    fn admits_literal(&mut self, word: u32) -> bool {
+    /// A word that is read in a second size would count again, so it is not shared.
+    fn admits_literal(&mut self, word: u32, ty: Type) -> bool {
+        let literal = Some((word, ty.constant_bits()));
         if self.takes_literal && self.literal.is_none() && self.take() {
-            self.literal = Some(word);
+            self.literal = literal;
         }
-        self.literal == Some(word)
+        self.literal == literal
     }
 }
 
@@ -222,7 +226,7 @@ impl Selection<'_> {
         } else {
             (u32::MAX, true)
         };
-        Bus { room, sgprs: [None; 2], literal: None, takes_literal }
+        Bus { reader: opcode, room, sgprs: [None; 2], literal: None, takes_literal }
     }
 
     #[inline(never)]
@@ -329,10 +333,13 @@ impl Selection<'_> {
         if let Some(imm) = Operand::wide_imm(bits).filter(|_| is_direct) {
             // A 64-bit integer literal is widened with zeros by some instructions, and with its sign by others.
             let literal = literal_word(ty, bits).filter(|&word| ty != Type::I64 || word as i32 >= 0);
-            if accepts.contains(Accepts::IMMEDIATE)
-                || accepts.contains(Accepts::INLINE) && is_inline_constant(self.target, ty, bits)
-                || accepts.contains(Accepts::LITERAL) && literal.is_some_and(|word| bus.admits_literal(word))
-            {
+            // The encoder makes an inline constant of whatever can be one.
+            let fits = if accepts.contains(Accepts::INLINE) && is_inline_constant(self.target, ty, bits) {
+                self.target.reads_inline_as_written(bus.reader, ty, bits)
+            } else {
+                accepts.contains(Accepts::LITERAL) && literal.is_some_and(|word| bus.admits_literal(word, ty))
+            };
+            if fits || accepts.contains(Accepts::IMMEDIATE) {
                 return imm;
             }
         }

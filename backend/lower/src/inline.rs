@@ -86,12 +86,14 @@ fn inline_into(caller: &mut Function, leaves: &FxHashMap<Symbol, Function>, room
 fn fits(caller: &Function, call: Inst, callee: &Function) -> bool {
     let modes = |func: &Function| {
         let it = &func.attributes;
-        (it.denormals_f32, it.denormals_f16_f64, it.no_ieee_mode, it.no_dx10_clamp, it.upper_address_bits)
+        (it.no_ieee_mode, it.no_dx10_clamp, it.upper_address_bits)
     };
     let with = |opcode| callee.all_insts().filter(move |&inst| callee.opcode(inst) == opcode);
     let parameters = with(Opcode::G_ARGUMENT).map(|inst| callee.ty(callee.result(inst)));
     let results = caller.results(call).map(|result| caller.ty(result));
     modes(caller) == modes(callee)
+        && callee.attributes.denormals_f32.suits(caller.attributes.denormals_f32)
+        && callee.attributes.denormals_f16_f64.suits(caller.attributes.denormals_f16_f64)
         && parameters.eq(caller.args(call).skip(1).map(|arg| caller.ty(arg)))
         && with(Opcode::G_RETURN).all(|exit| callee.args(exit).map(|value| callee.ty(value)).eq(results.clone()))
 }

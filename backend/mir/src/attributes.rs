@@ -1,6 +1,7 @@
 //! What a function's author says about it and about its parameters.
 
-use gcn_isa::{Inputs, Target, Type};
+use gcn_isa::eval::{has_denormal, moves_bits};
+use gcn_isa::{Inputs, Operator, Target, Type};
 
 use crate::Space;
 
@@ -11,6 +12,32 @@ pub struct Denormals {
     pub flush_sources: bool,
     /// Results become zero.
     pub flush_results: bool,
+    /// Either may happen all the same, since the mode is whatever the caller's is.
+    pub is_dynamic: bool,
+}
+
+impl Denormals {
+    /// Whether a source or a result may be flushed.
+    pub fn may_flush(self) -> bool {
+        self.flush_sources || self.flush_results || self.is_dynamic
+    }
+
+    /// Whether code for this mode is right as a part of a function in another.
+    pub fn suits(self, caller: Self) -> bool {
+        self.is_dynamic || self == caller
+    }
+}
+
+/// When the runtime launches a kernel.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum KernelKind {
+    /// When the program asks.
+    #[default]
+    Normal,
+    /// When it loads the code object.
+    Init,
+    /// When it unloads it.
+    Fini,
 }
 
 /// How a parameter is passed.
@@ -92,6 +119,10 @@ impl Parameter {
 pub struct Attributes {
     /// Whether the runtime launches it.
     pub is_kernel: bool,
+    /// When it does.
+    pub kind: KernelKind,
+    /// The least alignment of its code, as a power of two.
+    pub align_log2: u8,
     /// Its parameters.
     pub parameters: Vec<Parameter>,
     /// The processor that it asks for. Empty if it names none.
@@ -139,8 +170,44 @@ pub struct Attributes {
 impl Attributes {
     /// The most work-items in a workgroup.
     pub fn max_workgroup_size(&self, target: Target) -> u32 {
-        self.workgroup_size.map_or(target.processor().max_workgroup_size, |(_, most)| most)
+        let limit = target.processor().max_workgroup_size;
+        self.workgroup_size.map_or(limit, |(_, most)| most.min(limit))
     }
+
+    /// The denormal mode of a floating-point type. `bfloat` is computed in single precision.
+    pub fn denormals(&self, ty: Type) -> Denormals {
+        if matches!(ty.scalar(), Type::F16 | Type::F64) { self.denormals_f16_f64 } else { self.denormals_f32 }
+    }
+
+    /// The result of an operation on constants in this function. `None` also where the denormal mode has a say in it.
+    pub fn fold(&self, operator: Operator, sources: &[u64]) -> Option<u64> {
+        let result = operator.fold(sources)?;
+        let may_be_flushed =
+            |ty: Type, bits: u64| ty.is_float() && self.denormals(ty).may_flush() && has_denormal(ty, bits);
+        // Sources of a fixed type are exponents, conditions and the like.
+        let operands = &operator.opcode.operands()[operator.opcode.def_count()..];
+        let mut numbers = sources.iter().zip(operands).filter(|(_, operand)| operand.ty == Type::VOID);
+        let depends_on_mode =
+            numbers.any(|(&bits, _)| may_be_flushed(operator.ty, bits)) || may_be_flushed(operator.result, result);
+        (!depends_on_mode || moves_bits(operator.opcode)).then_some(result)
+    }
+
+    /// The VGPRs and the AGPRs that the functions of other objects may use when this kernel calls them.
+    ///
+    /// LLVM gives such a function a quarter of the file: all of it in VGPRs if it promises to do without AGPRs, and
+    /// else half of each. A kernel with large workgroups has room for only one kind, and expects its own.
+    pub fn foreign_registers(&self, target: Target) -> [u32; 2] {
+        let most = target.vgprs_for(Self::default().waves_for_workgroup(target)).max(Self::LEAST_FOREIGN_VGPRS);
+        if !target.has(gcn_isa::Feature::Agprs) || self.max_agprs == Some(0) {
+            let room = target.vgprs_for(self.waves_for_workgroup(target));
+            return [Self::LEAST_FOREIGN_VGPRS.min(room), 0];
+        }
+        let has_room = target.vector_registers_for(self.waves_for_workgroup(target)) >= most + most / 2;
+        [if has_room { most } else { most / 2 }, most / 2]
+    }
+
+    /// What LLVM assumes of a callee that it cannot see.
+    const LEAST_FOREIGN_VGPRS: u32 = 128;
 
     /// How many AGPRs fit beside all the VGPRs that the function may have.
     pub fn agpr_budget(&self, target: Target) -> u32 {

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use cranelift_entity::PrimaryMap;
-use gcn_isa::{Modifier, Opcode, Reg, Target};
+use gcn_isa::{Bank, Modifier, Opcode, Reg, Target};
 use hashbrown::HashTable;
 
 use crate::inst::InstData;
@@ -320,6 +320,12 @@ impl Function {
         opcode.binds_operands()
             || matches!(self.operands(inst).get(infos.len()), Some(Operand::Value { .. }))
             || !infos.is_empty() && target.writes_result_early(opcode)
+            || target.writes_mask_early(opcode) && self.reads_scalar_data(inst)
+    }
+
+    /// Whether an SGPR that is no lane mask is among the sources.
+    fn reads_scalar_data(&self, inst: Inst) -> bool {
+        self.args(inst).any(|source| self.bank(source) == Some(Bank::Sgpr))
     }
 
     /// The constraint that the opcode puts on an operand of this size.
@@ -348,6 +354,9 @@ impl Function {
                 Constraint::Tied(result.into())
             }
             Some(_) if index == 0 && target.writes_result_early(opcode) => Constraint::EarlyClobber,
+            Some(info) if info.is_mask && index < opcode.def_count() && target.writes_mask_early(opcode) => {
+                if self.reads_scalar_data(inst) { Constraint::EarlyClobber } else { Constraint::Free }
+            }
             Some(_) => Constraint::Free,
         }
     }

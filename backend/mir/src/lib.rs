@@ -6,6 +6,7 @@
 mod assembly;
 mod attributes;
 mod builder;
+mod call_graph;
 mod cfg;
 mod dead_code;
 mod dominators;
@@ -28,8 +29,9 @@ mod verify;
 mod workers;
 
 pub use assembly::{Assembly, Binding};
-pub use attributes::{Access, Attributes, Denormals, OpenClArgument, Parameter, Passing};
+pub use attributes::{Access, Attributes, Denormals, KernelKind, OpenClArgument, Parameter, Passing};
 pub use builder::Builder;
+pub use call_graph::{CallGraph, Reach};
 pub use cfg::{Edges, Graph};
 pub use dominators::Dominators;
 pub use entities::{Block, Inst, Symbol, Value};

@@ -44,6 +44,15 @@ impl Space {
         }
     }
 
+    /// The width of the offsets that are added to a pointer. A buffer resource takes none.
+    pub const fn offset_bits(self) -> Option<u32> {
+        match self {
+            Self::Buffer => None,
+            Self::BufferFat | Self::BufferStrided => Some(32),
+            _ => Some(self.pointer_bits()),
+        }
+    }
+
     /// Whether pointers into the two spaces can reach the same bytes.
     pub fn may_overlap(self, other: Self) -> bool {
         let is_apart = |space| matches!(space, Self::Region | Self::Local | Self::Private);

@@ -71,6 +71,12 @@ pub struct SymbolData {
 }
 
 impl SymbolData {
+    /// The symbols that its contents point at.
+    pub fn pointees(&self) -> impl Iterator<Item = Symbol> {
+        let pointers = if let SymbolKind::Global(global) = &self.kind { &global.pointers[..] } else { &[] };
+        pointers.iter().map(|&(_, symbol, _)| symbol)
+    }
+
     /// Whether a loader may bind it to another object's definition, so that code must find it through the GOT.
     pub fn is_preemptible(&self) -> bool {
         self.linkage != Linkage::Internal && self.visibility == Visibility::Default
@@ -106,6 +112,8 @@ pub struct Module {
     pub aliases: Vec<Alias>,
     /// The code object version that it asks for: 5 or 6.
     pub code_object_version: Option<u32>,
+    /// The features that it asks for where the processor has the choice, such as `+xnack`.
+    pub features: Vec<String>,
     /// The version of OpenCL C that it was written in.
     pub opencl_version: Option<(u32, u32)>,
     /// The format strings of OpenCL's `printf`, as the runtime wants them.

@@ -35,5 +35,8 @@ pub fn read_with(input: &[u8], workers: &Workers) -> Result<Module> {
     if input.len() > limits::INPUT_BYTES {
         return Err(Error::unsupported(0, "an input of over 2 GiB"));
     }
+    if input.starts_with(b"\xff\xfe") || input.starts_with(b"\xfe\xff") {
+        return Err(Error::invalid(0, "this text is in UTF-16").with_help("save it as UTF-8"));
+    }
     if is_bitcode(input) { bitcode::read(input) } else { text::read(input, workers) }
 }

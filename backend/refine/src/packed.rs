@@ -2,7 +2,9 @@
 //!
 //! Two instructions are paired only if that takes no copy. Each two sources must be the same, or neighbours in a tuple,
 //! or in no tuple yet. A source that is the same for both stays one word; lowering finds the aligned pair around it.
+//! Where the low half must not read an upper word, such a source is made the lower word of a pair instead.
 
+use gcn_isa::hazards::{Groups, Special};
 use gcn_isa::{Bank, Opcode, SourceMods, Type, is_inline_constant};
 use gcn_mir::{Inst, Operand, Value};
 use smallvec::SmallVec;
@@ -42,6 +44,7 @@ impl Refiner<'_> {
             if let Some((_, theirs)) = self.as_packed(earlier).filter(|it| it.0 == opcode && self.stands(earlier))
                 && let Some(position) = self.meeting_place(earlier, inst)
                 && self.can_pair([earlier, inst], &theirs, &ours)
+                && !(self.needs_lower_words(opcode) && theirs.iter().any(|&source| self.is_upper_word(source)))
             {
                 self.open_floats.remove(index);
                 self.pack(position, opcode, [earlier, inst], &theirs, &ours);
@@ -53,6 +56,16 @@ impl Refiner<'_> {
         }
         self.open_floats.push(inst);
         None
+    }
+
+    /// Whether the low half of a packed instruction may read only the lower words of its sources.
+    fn needs_lower_words(&self, opcode: Opcode) -> bool {
+        Special::PackedSelect.exists_on(self.target)
+            && self.target.role(opcode).groups.contains(Groups::PACKED_SINGLE_FMA)
+    }
+
+    fn is_upper_word(&self, source: Operand) -> bool {
+        source.as_value().and_then(|word| self.facts[word.index()].seat).is_some_and(|seat| seat.index % 2 == 1)
     }
 
     /// A position that is after the sources of both, and before the users of both.
@@ -129,6 +142,10 @@ impl Refiner<'_> {
                 }
                 _ => low,
             };
+            let source = match source.as_value() {
+                Some(word) if self.needs_lower_words(opcode) => self.as_lower_word(word, position, both[0], &sources),
+                _ => source,
+            };
             sources.push(source.with_mods(mods | SourceMods::LOW_FOR_HIGH));
         }
         let (pair, results) = (self.new_value(Bank::Vgpr, 2), both.map(|inst| self.func.result(inst)));
@@ -136,6 +153,21 @@ impl Refiner<'_> {
         self.insert_plain(position, both[0], Opcode::SPLIT, &results, &[pair.into()]);
         self.seat_pair(pair, results);
         both.into_iter().for_each(|inst| self.remove(inst));
+    }
+
+    /// A pair that starts with a word and is otherwise undefined, which may be among the sources so far.
+    fn as_lower_word(&mut self, word: Value, position: u32, user: Inst, earlier: &[Operand]) -> Operand {
+        let words = [word.into(), Operand::Off];
+        let is_same = |source: &&Operand| {
+            let def = source.as_value().and_then(|pair| self.func.def_inst(pair));
+            def.is_some_and(|def| self.func.opcode(def) == Opcode::COLLECT && self.func.uses(def) == words)
+        };
+        if let Some(&same) = earlier.iter().find(is_same) {
+            return same;
+        }
+        let pair = self.new_value(self.func.bank(word).unwrap_or(Bank::Vgpr), 2);
+        self.insert_plain(position, user, Opcode::COLLECT, &[pair], &words);
+        pair.into()
     }
 
     /// The tuple of two words, which may be among the sources so far.

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 use crate::atoms::Pool;
 
 /// A word of a value, under the name of the instruction that computed it, or a constant.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 enum Name {
     Word(Value, u16),
     Constant(u32),
@@ -24,6 +24,7 @@ enum Place {
     Slot(u32),
 }
 
+/// In order.
 type Names = SmallVec<[Name; 2]>;
 
 #[derive(Clone, Default, PartialEq)]
@@ -35,17 +36,35 @@ struct State {
 
 impl State {
     fn holds(&self, place: Place, name: Name) -> bool {
-        self.places.get(&place).is_some_and(|names| names.contains(&name)) || self.undefined.contains(&name)
+        self.places.get(&place).is_some_and(|names| names.binary_search(&name).is_ok())
+            || self.undefined.contains(&name)
+    }
+
+    fn retain(&mut self, is_kept: impl Fn(Name) -> bool) {
+        self.undefined.retain(|&name| is_kept(name));
+        self.places.retain(|_, names| {
+            names.retain(|name| is_kept(*name));
+            !names.is_empty()
+        });
     }
 
     /// What holds in both.
     fn meet(&self, other: &Self) -> Self {
         let mut met = Self { undefined: &self.undefined & &other.undefined, ..Self::default() };
-        for (&place, names) in self.places.iter().chain(&other.places) {
-            for &name in names.iter().filter(|&&name| self.holds(place, name) && other.holds(place, name)) {
-                if !met.holds(place, name) {
-                    met.places.entry(place).or_default().push(name);
+        for (one, another) in [(self, other), (other, self)] {
+            for (&place, names) in &one.places {
+                let is_kept = |name: &&Name| another.holds(place, **name) && !met.undefined.contains(name);
+                let kept: Names = names.iter().filter(is_kept).copied().collect();
+                if !kept.is_empty() {
+                    let names = met.places.entry(place).or_default();
+                    names.extend(kept);
+                    names.sort();
+                    names.dedup();
                 }
+            }
+            // Otherwise the first round has found all.
+            if self.undefined.is_empty() {
+                break;
             }
         }
         met
@@ -78,13 +97,15 @@ impl Checker<'_> {
         let mut entries: Vec<Option<State>> = vec![None; self.after.block_count()];
         entries[0] = Some(State::default());
         let mut is_settled = false;
+        let last_blocks = self.last_blocks();
         while !std::mem::replace(&mut is_settled, true) {
             for block in self.after.blocks() {
                 // What fails on the paths seen so far fails on all, since a meet only takes names away.
                 let Some(mut state) = entries[block.index()].clone() else { continue };
                 self.after[block].insts.iter().try_for_each(|&inst| self.step(inst, &mut state))?;
                 for &succ in &self.after.edges(self.pool.graph(), block).succs {
-                    let arriving = self.with_phis(block, succ, state.clone());
+                    let mut arriving = self.with_phis(block, succ, state.clone());
+                    arriving.retain(|name| !matches!(name, Name::Word(value, _) if last_blocks[value.index()] < succ));
                     let entry = &mut entries[succ.index()];
                     let count =
                         |state: &State| state.undefined.len() + state.places.values().map(Names::len).sum::<usize>();
@@ -95,6 +116,31 @@ impl Checker<'_> {
             }
         }
         Ok(())
+    }
+
+    /// For each value, a block after which nothing reads it. Forgetting it there keeps the states small.
+    fn last_blocks(&self) -> Vec<Block> {
+        let func = self.before;
+        let homes = func.blocks_of_insts();
+        let mut last_blocks = vec![Block::ENTRY; func.value_count()];
+        // The header and the latch of each loop around the block, from the outermost.
+        let mut loops: Vec<(Block, Block)> = Vec::new();
+        for block in func.blocks() {
+            while loops.pop_if(|&mut (_, latch)| latch < block).is_some() {}
+            let preds = &func.edges(self.pool.graph(), block).preds;
+            loops.extend(preds.iter().find(|&&pred| pred >= block).map(|&latch| (block, latch)));
+            for value in func[block].insts.iter().flat_map(|&inst| func.args(inst)) {
+                for word in 0..self.words(value) {
+                    let Name::Word(value, _) = self.name(value, word) else { continue };
+                    let home = func.def_inst(value).map_or(Block::ENTRY, |def| homes[def.index()]);
+                    // What a loop reads from outside lives throughout it. So does what its phis read on the way back.
+                    let outermost = loops.get(loops.partition_point(|&(header, _)| header < home.min(block)));
+                    let end = outermost.map_or(block, |&(_, latch)| latch);
+                    last_blocks[value.index()] = last_blocks[value.index()].max(end);
+                }
+            }
+        }
+        last_blocks
     }
 
     fn name(&self, mut value: Value, mut word: u16) -> Name {
@@ -240,6 +286,7 @@ impl Checker<'_> {
             let gained: Names = names.iter().filter_map(|name| phis_of.get(name)).flatten().copied().collect();
             names.retain(|name| !phis.contains(name));
             names.extend(gained);
+            names.sort();
         }
         state.undefined.retain(|name| !phis.contains(name));
         state.undefined.extend(undefined);

@@ -11,17 +11,22 @@ use crate::tablegen::{Error, Record, ValueKind};
 pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     let features =
         enumeration("Feature", "Something that sets processors apart.", model.features.all().iter().copied())?;
-    let options = all(model.records.derived_from("Option").map(|option| {
-        let (attribute, variant): (&str, _) = (option.get("Attribute")?, variant(option));
-        Ok(quote!((#attribute, Feature::#variant)))
-    }))?;
-    let options = array("OPTIONS", quote!((&str, Feature)), options);
+    let spellings = |table, class| {
+        let rows = all(model.records.derived_from(class).map(|feature| {
+            let (attribute, variant): (&str, _) = (feature.get("Attribute")?, variant(feature));
+            Ok(quote!((#attribute, Feature::#variant)))
+        }))?;
+        Ok::<_, Error>(array(table, quote!((&str, Feature)), rows))
+    };
+    let options = spellings("OPTIONS", "Option")?;
+    let removable = spellings("REMOVABLE", "Removable")?;
     let processors = all(model.processors.iter().enumerate().map(|(index, it)| processor(index, it)))?;
     let processors = array("PROCESSORS", quote!(Processor), processors);
     let (generations, count) = (int(model.generations.all().len()), int(model.processors.len()));
     Ok(quote! {
         #features
         #options
+        #removable
         #processors
         const GENERATION_COUNT: usize = #generations;
         pub(crate) const PROCESSOR_COUNT: usize = #count;

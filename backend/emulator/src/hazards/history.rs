@@ -63,17 +63,18 @@ impl History {
             Fix::InsertVectorNop => "put `v_nop` between them".to_owned(),
             Fix::InsertSelfMove => "put another vector instruction between them".to_owned(),
         };
-        Err((missing, fault(pair.rule.doc, &fix, first.address)))
+        Err((missing, fault(pair.rule.hazard.doc, &fix, first.address)))
     }
 
     /// Checks that the run that a memory instruction continues could be replayed.
     pub fn check_replay(&self, checks: &Checks, next: &Prepared) -> Checked {
-        let run = self.backwards(checks).take(figures::CHECKED_RUN as usize).take_while(|inst| inst.unit == next.unit);
+        let reach = if checks.is_pedantic { LENGTH } else { figures::CHECKED_RUN as usize };
+        let run = self.backwards(checks).take(reach).take_while(|inst| inst.unit == next.unit);
         let Some(load) = run.clone().find(|inst| inst.halves[0].results().next().is_some()) else { return Ok(()) };
         let all = || run.clone().chain([next]).map(|inst| &inst.halves[0]);
         let is_read = |result: Reg| all().flat_map(Half::sources).any(|source| source.overlaps(result));
         if next.flags().contains(Flags::MAY_STORE) || all().flat_map(Half::results).any(is_read) {
-            return Err(fault(Special::Replay.doc(), "break it with `s_nop 0`", load.address));
+            return Err(fault(Special::Replay.hazard().doc, "break it with `s_nop 0`", load.address));
         }
         Ok(())
     }
@@ -110,8 +111,8 @@ impl Pair<'_> {
         let mut is_crossed = !self.rule.takes_across;
         for (inst, elapsed) in window.filter(|_| second.plays(self.number, Part::Second)) {
             for first in inst.halves.iter().filter(|first| is_crossed && first.plays(self.number, Part::First)) {
-                let mut limits = self.rule.limits(|| first.passes);
-                if self.rule.fix == Fix::InsertNops {
+                let mut limits = self.rule.limits(|| first.variant.passes(self.checks.target));
+                if self.rule.fix == Fix::InsertNops && !self.checks.is_pedantic {
                     limits.0[0] = limits.0[0].min(figures::CHECKED_WAIT_STATES as u8 - 1);
                 }
                 let any_pair = |test: &dyn Fn(Reg, Reg) -> bool| {
@@ -123,7 +124,10 @@ impl Pair<'_> {
                     Relation::SameHardwareRegister => named(first) == named(second),
                     _ => any_pair(&|a, b| self.rule.relates(a, b)),
                 };
-                if is_related && self.rule.relates_opcodes(first.opcode, second.opcode) && !elapsed.exceeds(limits) {
+                if is_related
+                    && self.rule.relates_opcodes(|| first.variant == second.variant)
+                    && !elapsed.exceeds(limits)
+                {
                     return Some((inst, limits.0[0].saturating_sub(elapsed.0[0]).saturating_add(1)));
                 }
                 // It has replaced whatever earlier instructions left in the register.

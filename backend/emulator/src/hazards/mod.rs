@@ -2,15 +2,16 @@
 //!
 //! The rules come from the tables that the compiler uses too. The method does not: the compiler carries open hazards
 //! forward over all paths, while this looks back over the instructions that one wave has really executed. Calls and
-//! returns end every hazard, as they take longer than any lasts.
+//! returns end every hazard, as LLVM has it, unless the checks are pedantic.
 
 mod history;
+mod operands;
 mod prepared;
 mod scalars;
 #[cfg(test)]
 mod tests;
 
-use gcn_isa::hazards::{RuleSet, Special, members};
+use gcn_isa::hazards::{RuleSet, members};
 
 use self::history::History;
 pub use self::prepared::Checks;
@@ -60,14 +61,14 @@ impl Tracker {
             return Err(fault);
         }
         if next.is_special {
-            if next.shifts_by_last_vgpr {
-                return Err(Cause::Hazard.fault(format_args!("hazard: {}", Special::ShiftAmountInLastVgpr.doc())));
+            if let Some(rule) = next.broken_rule {
+                return Err(Cause::Hazard.fault(format_args!("hazard: {}", rule.hazard().doc)));
             }
             if next.unit.is_some() {
                 self.history.check_replay(checks, next)?;
             }
             self.scalars.step(checks, next)?;
-            if next.leaves {
+            if next.leaves && !checks.is_pedantic {
                 self.history.clear();
             }
         }

@@ -1,8 +1,10 @@
 //! What the hazard checks need to know of a target and of an instruction, worked out before anything runs.
 
 use gcn_isa::encoding::Form;
-use gcn_isa::hazards::{AluWrites, Clocks, Conditions, Groups, Part, Role, RuleSet, Rules, Special, figures};
-use gcn_isa::{Flags, Modifier, Opcode, Reg, RegFile, SourceMods, Target};
+use gcn_isa::hazards::{
+    AluWrites, Clocks, Conditions, Groups, Part, Role, RuleSet, Rules, Special, Variant, figures, writes_vskip,
+};
+use gcn_isa::{Flags, Modifier, Opcode, Reg, SourceMods, Target};
 use gcn_mc::{Inst, Operand, Packet};
 
 /// The hazards that a kernel's waves are checked for, and its instructions.
@@ -17,13 +19,15 @@ pub struct Checks {
     pub(super) has_mask_overwrite: bool,
     pub(super) has_scalar_forwarding: bool,
     /// How many VGPRs a wave has.
-    vgprs: u32,
+    pub(super) vgprs: u32,
+    /// Whether the rules that LLVM 22 does not keep are checked too.
+    pub(super) is_pedantic: bool,
 }
 
 impl Checks {
     /// The checks for waves that have this many VGPRs, AGPRs included.
-    pub fn new(target: Target, vgprs: u32) -> Self {
-        let rules = Rules::without_precautions(target);
+    pub fn new(target: Target, vgprs: u32, is_pedantic: bool) -> Self {
+        let rules = Rules::checked(target, is_pedantic);
         Self {
             code: Vec::new(),
             target,
@@ -33,7 +37,12 @@ impl Checks {
             has_mask_overwrite: Special::MaskOverwrite.exists_on(target),
             has_scalar_forwarding: Special::ScalarForwarding.exists_on(target),
             vgprs,
+            is_pedantic,
         }
+    }
+
+    pub(super) fn has(&self, rule: Special) -> bool {
+        rule.hazard().is_checked_on(self.target, self.is_pedantic)
     }
 
     /// Adds the instruction at an address, under the next index.
@@ -46,7 +55,7 @@ impl Checks {
 pub(super) struct Half {
     pub opcode: Opcode,
     pub role: &'static Role,
-    pub passes: u32,
+    pub variant: Variant,
     /// The rules in which it plays each [`Part`].
     pub parts: [RuleSet; 3],
     pub operands: Box<[Operand]>,
@@ -89,7 +98,8 @@ pub(super) struct Prepared {
     pub leaves: bool,
     /// Its unit, if it is a memory instruction that may be replayed.
     pub unit: Option<Flags>,
-    pub shifts_by_last_vgpr: bool,
+    /// A rule that its own operands break.
+    pub broken_rule: Option<Special>,
     /// The scalar registers below M0 that it reads, reads as a lane mask, and writes: one bit for each.
     pub read: u128,
     pub read_as_mask: u128,
@@ -104,8 +114,8 @@ impl Prepared {
             Half {
                 opcode: inst.opcode,
                 role,
-                passes: target.passes_with(inst.opcode, |modifier| inst.modifier(modifier)),
-                parts: checks.rules.parts(role, conditions(inst)),
+                variant: target.variant(inst.opcode, |modifier| inst.modifier(modifier)),
+                parts: checks.rules.parts(role, conditions(target, packet, inst)),
                 operands: inst.operands[..].into(),
             }
         };
@@ -119,13 +129,13 @@ impl Prepared {
         }
         let is_wait = inst.opcode == Opcode::S_WAITCNT_DEPCTR;
         let awaits = if is_wait { AluWrites::awaited_by(target, immediate) } else { AluWrites::empty() };
-        let leaves = matches!(inst.opcode, Opcode::S_SWAPPC_B64 | Opcode::S_SETPC_B64 | Opcode::S_CALL_B64);
+        let leaves = groups.contains(Groups::LEAVES);
+        if leaves {
+            ticks = ticks.most(Clocks::LEAVING);
+        }
         let unit = inst.opcode.flags() & (Flags::SMEM | Flags::VMEM);
         let unit = (!unit.is_empty() && Special::Replay.exists_on(target)).then_some(unit);
-        let last_vgpr = Reg::new(RegFile::Vector, checks.vgprs.clamp(1, 256) as u16 - 1, 1);
-        let shifts_by_last_vgpr = groups.contains(Groups::WIDE_SHIFTS)
-            && Special::ShiftAmountInLastVgpr.exists_on(target)
-            && inst.sources()[0].as_reg() == Some(last_vgpr);
+        let broken_rule = super::operands::broken_rule(checks, packet);
 
         let masks = packet.insts().flat_map(|inst| {
             let sources = inst.opcode.operands().iter().zip(inst.operands.iter()).skip(inst.opcode.def_count());
@@ -140,13 +150,13 @@ impl Prepared {
         Self {
             opens: plays(Part::First) & !checks.across | plays(Part::Across),
             closes: plays(Part::Second),
-            is_special: leaves || unit.is_some() || shifts_by_last_vgpr || tracks_scalars || tracks_vccz,
+            is_special: leaves || unit.is_some() || broken_rule.is_some() || tracks_scalars || tracks_vccz,
             address,
             ticks,
             awaits,
             leaves,
             unit,
-            shifts_by_last_vgpr,
+            broken_rule,
             read,
             read_as_mask: scalar_bits(masks),
             written,
@@ -165,8 +175,12 @@ fn scalar_bits(registers: impl Iterator<Item = Reg>) -> u128 {
 }
 
 /// The conditions that an instruction meets, of those that checked rules ask for.
-fn conditions(inst: &Inst) -> Conditions {
+fn conditions(target: Target, packet: &Packet, inst: &Inst) -> Conditions {
     let mut met = Conditions::empty();
+    let is_zero_flag = |source: &Operand| matches!(source.as_reg(), Some(Reg::SRC_VCCZ | Reg::SRC_EXECZ));
+    met.set(Conditions::IS_DUAL, matches!(packet, Packet::Dual(..)));
+    met.set(Conditions::READS_ZERO_FLAG, inst.sources().iter().any(is_zero_flag));
+    met.set(Conditions::WRITES_VSKIP, writes_vskip(target, inst.opcode, |index| inst.operands[index].as_imm()));
     let writes_high = inst.results().first().is_some_and(|result| result.mods.contains(SourceMods::HIGH));
     met.set(Conditions::IS_DPP, inst.form == Some(Form::Dpp));
     met.set(Conditions::WRITES_PART, writes_high || inst.modifiers.has(Modifier::DstSel));

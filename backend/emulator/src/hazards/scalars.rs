@@ -39,7 +39,7 @@ impl Scalars {
         let groups = inst.halves[0].role.groups;
         if checks.has_stale_vccz {
             if let Some(write) = self.half_vcc_write.filter(|_| groups.contains(Groups::BRANCHES_ON_VCC)) {
-                return Err(fault(Special::StaleVccz.doc(), "add `s_mov_b64 vcc, vcc`", write));
+                return Err(fault(Special::StaleVccz.hazard().doc, "add `s_mov_b64 vcc, vcc`", write));
             }
             if inst.written & VCC != 0 {
                 self.half_vcc_write = (inst.written & VCC != VCC).then_some(inst.address);
@@ -71,7 +71,7 @@ impl Scalars {
             self.unsettled.iter().zip(WRITERS).find(|(writes, _)| writes.registers & inst.read != 0)
         {
             let rule = if checks.has_mask_overwrite { Special::MaskOverwrite } else { Special::ScalarForwarding };
-            return Err(fault(rule.doc(), fix, writes.address));
+            return Err(fault(rule.hazard().doc, fix, writes.address));
         }
 
         if checks.has_mask_overwrite {

@@ -7,7 +7,12 @@ use super::{Checks, Tracker};
 
 /// The message of the first hazard in instructions that are separated by semicolons.
 fn hazard(target: Target, code: &str) -> Option<String> {
-    let (mut checks, mut tracker) = (Checks::new(target, 64), Tracker::default());
+    first_hazard(Checks::new(target, 64, false), code)
+}
+
+fn first_hazard(mut checks: Checks, code: &str) -> Option<String> {
+    let target = checks.target;
+    let mut tracker = Tracker::default();
     code.split(';').map(str::trim).filter(|text| !text.is_empty()).enumerate().find_map(|(index, text)| {
         let mut bytes = Vec::new();
         parse(target, text, &mut Constants)
@@ -142,4 +147,30 @@ fn on_gfx12_only_the_vector_alu_is_held_to_a_wait_for_vcc() {
     let write = "v_cndmask_b32 v0, v1, v2, vcc_lo; s_mov_b32 vcc_lo, 0";
     needs("gfx1201", write, "s_wait_alu 0xfffe", "v_mov_b32 v0, vcc_lo", "sa_sdst");
     passes("gfx1201", &format!("{write}; s_mov_b32 s0, vcc_lo"));
+}
+
+#[test]
+fn errata_stop_only_pedantic_checks() {
+    let errata = [
+        ("gfx942", "v_lshlrev_b64 v[0:1], v63, v[0:1]", "64-bit shift"),
+        ("gfx942", "s_load_dwordx2 s[0:1], s[0:1], 0", "replayed"),
+        ("gfx942", "v_mfma_f32_16x16x16_f16 v[0:3], v[2:3], v[4:5], v[0:3]", "overlaps a factor"),
+        ("gfx950", "v_pk_fma_f32 v[0:1], v[2:3], v[4:5], v[6:7] op_sel:[0,1,0]", "upper word"),
+        (
+            "gfx900",
+            "v_readfirstlane_b32 s1, v0; s_swappc_b64 s[30:31], s[4:5]; global_load_dword v1, v0, s[0:1]",
+            "s_nop",
+        ),
+        ("gfx1100", "v_dual_add_f32 v0, v2, v3 :: v_dual_add_f32 v1, v4, v6", "even"),
+        ("gfx1100", "v_dot2_f32_f16 v0, 1.0, v1, v2", "inline constant"),
+        ("gfx1100 +wavefrontsize64", "v_cmp_eq_u32 s[0:1], s0, v0", "wave64"),
+        ("gfx1150", "v_mov_b32_dpp v2, v9 row_shl:1; v_dual_mov_b32 v0, v2 :: v_dual_mov_b32 v1, v3", "DPP"),
+        ("gfx1201", "v_dual_mov_b32 v0, v3 :: v_dual_mov_b32 v1, v0", "overwrites"),
+        ("gfx1201", "v_s_rcp_f32 vcc_lo, s0", "VCC"),
+    ];
+    for (cpu, code, words) in errata {
+        passes(cpu, code);
+        let message = first_hazard(Checks::new(target(cpu), 64, true), code).unwrap_or_default();
+        assert!(message.contains(words), "{code}: {message}");
+    }
 }

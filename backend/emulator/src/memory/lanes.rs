@@ -116,8 +116,8 @@ impl Memory<'_> {
         self.check_arrived(request, size)?;
         let update = |lane: usize, bytes: &mut [u8]| to_bytes(change(lane, from_bytes(bytes)), bytes);
         match size {
-            4 => self.visit::<4>(request, Direction::Write, update),
-            _ => self.visit::<8>(request, Direction::Write, update),
+            4 => self.visit::<4>(request, Direction::Update, update),
+            _ => self.visit::<8>(request, Direction::Update, update),
         }
     }
 

@@ -31,6 +31,8 @@ pub const MAX_BUFFERS: usize = 8192;
 pub enum Direction {
     Read,
     Write,
+    /// An atomic, which may run on to the end of its word.
+    Update,
 }
 
 /// Bytes that may all be accessed, and the address of the first.
@@ -105,8 +107,11 @@ impl Global {
         match (self.allocations.get_mut(Self::slot(address)), direction) {
             (None, _) => Window { base: 0, bytes: &mut [] },
             (Some(found), Direction::Read) => Window { base: found.base, bytes: &mut found.bytes },
-            (Some(found), Direction::Write) => {
-                let writable = found.writable.clone();
+            (Some(found), Direction::Write | Direction::Update) => {
+                let mut writable = found.writable.clone();
+                if direction == Direction::Update {
+                    writable.end = writable.end.next_multiple_of(4);
+                }
                 Window { base: found.base + writable.start as u64, bytes: &mut found.bytes[writable] }
             }
         }

@@ -136,3 +136,16 @@ fn vector_instructions_can_be_skipped() {
         [1; 4]
     );
 }
+
+#[test]
+fn a_pedantic_run_checks_what_a_callee_preserves() {
+    let calling = |body: &str| {
+        let call = "s_getpc_b64 s[8:9] | s_add_u32 s8, s8, 16 | s_addc_u32 s9, s9, 0 | s_swappc_b64 s[30:31], s[8:9]";
+        let mut kernel = Kernel::new("gfx1030", &format!("{call} | s_endpgm | {body} | s_setpc_b64 s[30:31]"));
+        kernel.launch.pedantic = true;
+        kernel
+    };
+    calling("v_mov_b32 v2, v40 | v_mov_b32 v40, 1 | v_mov_b32 v40, v2").stats();
+    assert!(calling("v_mov_b32 v40, 1").stop(Cause::Convention).message.contains("v40"));
+    assert!(calling("v_writelane_b32 v2, 1, 9").stop(Cause::Convention).message.contains("lane 9 of v2"));
+}

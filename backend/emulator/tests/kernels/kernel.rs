@@ -18,6 +18,7 @@ pub struct Kernel {
     /// Further entries of `.args`, and further keys of the kernel's metadata.
     pub arguments: String,
     pub metadata: String,
+    pub metadata_group_size: u32,
     pub launch: Launch,
 }
 
@@ -34,8 +35,15 @@ impl Kernel {
         let words = (0..WORDS).flat_map(u32::to_le_bytes).collect();
         let launch = Launch::new(&[4], &[4], vec![Argument::Buffer(words)]);
         let code = code.replace('|', "\n");
-        let kernel =
-            Self { target, code, directives: Vec::new(), arguments: String::new(), metadata: String::new(), launch };
+        let kernel = Self {
+            target,
+            code,
+            directives: Vec::new(),
+            arguments: String::new(),
+            metadata: String::new(),
+            metadata_group_size: 256,
+            launch,
+        };
         let kernel = kernel.with("user_sgpr_kernarg_segment_ptr 1").with("next_free_vgpr 48").with("next_free_sgpr 32");
         let kernel = kernel.with("group_segment_fixed_size 1024").with("float_denorm_mode_32 3");
         if target.has(Feature::Agprs) { kernel.with("accum_offset 40") } else { kernel }
@@ -64,14 +72,14 @@ impl Kernel {
     }
 
     pub fn code_object(&self) -> Vec<u8> {
-        let Self { code, arguments, metadata, .. } = self;
+        let Self { code, arguments, metadata, metadata_group_size, .. } = self;
         let directives: String = self.directives.iter().map(|directive| format!(".amdhsa_{directive}\n")).collect();
         let text = format!(
             ".text\n.globl test\n.p2align 8\n.type test,@function\ntest:\n{code}\ns_endpgm\n\
              .rodata\n.p2align 6\n.amdhsa_kernel test\n{directives}.end_amdhsa_kernel\n\
              .amdgpu_metadata\namdhsa.version: [1, 2]\namdhsa.kernels:\n  - {{ {metadata} .name: test, .symbol: test.kd, \
              .group_segment_fixed_size: 0, .private_segment_fixed_size: 0, .wavefront_size: {}, \
-             .kernarg_segment_size: 8, .kernarg_segment_align: 8, .max_flat_workgroup_size: 256, .sgpr_count: 0, \
+             .kernarg_segment_size: 8, .kernarg_segment_align: 8, .max_flat_workgroup_size: {metadata_group_size}, .sgpr_count: 0, \
              .vgpr_count: 0, .args: [{{ .offset: 0, .size: 8, .value_kind: global_buffer }} {arguments}] }}\n\
              .end_amdgpu_metadata\n",
             self.target.wave_size()

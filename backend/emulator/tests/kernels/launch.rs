@@ -161,3 +161,10 @@ fn no_damage_to_a_code_object_makes_the_emulator_panic() {
     });
     assert!(failures.count() > 100);
 }
+
+#[test]
+fn the_registers_of_a_work_group_must_fit() {
+    let mut kernel = Kernel::new("gfx942", "").with("next_free_vgpr 136");
+    kernel.metadata_group_size = 1024;
+    assert!(kernel.items(1024).stop(Cause::Register).message.contains("room for 128"));
+}

@@ -141,3 +141,11 @@ fn gfx9_stores_and_does_atomics_from_sgprs() {
     let body = "s_mov_b32 s6, 40 | s_store_dword s6, s[4:5], 0 | s_atomic_add s6, s[4:5], 8 glc | s_waitcnt 0 | s_store_dword s6, s[4:5], 4";
     assert_eq!(Kernel::new("gfx900", body).words()[..3], [40, 2, 42]);
 }
+
+#[test]
+fn an_atomic_may_run_to_the_end_of_its_word() {
+    let mut kernel = Kernel::new("gfx942", "v_mov_b32 v2, 1 | global_atomic_add v1, v2, s[4:5]").items(1);
+    kernel.launch.arguments[0] = gcn_emulator::Argument::Buffer(vec![7, 0]);
+    kernel.run().unwrap();
+    assert_eq!(kernel.launch.arguments[0].as_buffer(), Some(&[8, 0][..]));
+}

@@ -107,3 +107,15 @@ fn vgprs_are_not_released_under_a_scratch_store() {
     assert!(kernel("").with_scratch().stop(Cause::MissingWait).message.contains("vscnt(0)"));
     assert_eq!(kernel("s_waitcnt_vscnt null, 0").with_scratch().stats().waves, 1);
 }
+
+#[test]
+fn both_halves_of_a_vgpr_may_be_loaded_from_the_lds_at_once() {
+    let loads = "ds_store_b32 v1, v0 | ds_load_u16_d16 v2, v1 | ds_load_u16_d16_hi v2, v1";
+    assert_eq!(Kernel::new("gfx1100", loads).v2(), [0, 0x10001, 0x20002, 0x30003]);
+}
+
+#[test]
+fn far_cycles_wait_longer_for_memory() {
+    let stats = Kernel::new("gfx1100", "global_load_b32 v2, v1, s[4:5] | s_waitcnt 0").stats();
+    assert_eq!(stats.far_cycles - stats.cycles, 60 + 400);
+}

@@ -11,6 +11,7 @@ mod moves;
 mod spills;
 mod whole_wave;
 
+use gcn_isa::hazards::Special;
 use gcn_isa::{Feature, Modifier, Opcode, Reg, RegFile, Target};
 use gcn_mir::{Error, Function, Head, Inst, InstFlags, Memory, Operand, Result, Space, Symbol, Symbols};
 
@@ -135,8 +136,13 @@ impl Lowering<'_> {
     /// Adds the distance of a symbol to the program counter. One that another object may replace is found in the GOT.
     fn symbol_address(&mut self, result: Reg, symbol: Symbol, is_in_got: bool, offset: i32) {
         let (whole, scc) = (Operand::from(result), Operand::from(Reg::SCC));
-        let [low, high] = [0, 1].map(|index| word(whole, index));
-        self.push(Opcode::S_GETPC_B64, &[whole]);
+        let mut address = whole;
+        if is_in_got && Special::ScalarLoadOverlap.exists_on(self.target) {
+            let first = self.full_frame().temporary(RegFile::Scalar, Temporary::Transit);
+            address = Reg::new(RegFile::Scalar, first.index(), 2).into();
+        }
+        let [low, high] = [0, 1].map(|index| word(address, index));
+        self.push(Opcode::S_GETPC_B64, &[address]);
         if self.target.has(Feature::GetPcZeroExtends) {
             self.push(Opcode::S_SEXT_I32_I16, &[high, high]);
         }
@@ -144,10 +150,11 @@ impl Lowering<'_> {
         self.push(Opcode::S_ADD_U32, &[low, scc, low, Operand::Symbol(symbol), addend]);
         self.push(Opcode::S_ADDC_U32, &[high, scc, high, Operand::Symbol(symbol), scc, addend]);
         if is_in_got {
-            let load = self.push(Opcode::S_LOAD_B64, &[whole, whole, Operand::Off]);
+            let load = self.push(Opcode::S_LOAD_B64, &[whole, address, Operand::Off]);
             self.func[load].memory = Memory::plain(Space::Constant, 3);
         }
         if is_in_got && offset != 0 {
+            let [low, high] = [0, 1].map(|index| word(whole, index));
             self.push(Opcode::S_ADD_U32, &[low, scc, low, Operand::imm(offset as u32)]);
             self.push(Opcode::S_ADDC_U32, &[high, scc, high, Operand::imm((offset >> 31) as u32), scc]);
         }

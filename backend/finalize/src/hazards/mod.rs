@@ -3,13 +3,14 @@
 //! Requires the final order of instructions, waits included. Afterwards no path breaks a rule of `defs/hazards/`.
 //! Hazards that are still open flow forward to a fixed point, and each fix stands as late as it can.
 
+mod gathers;
 mod pairs;
 mod replay;
 mod scalars;
 mod shifts;
 
 use gcn_isa::hazards::{AluWrites, Clocks, Groups, Rules, Special, figures};
-use gcn_isa::{Opcode, Reg, Target};
+use gcn_isa::{Flags, Opcode, Reg, Target};
 use gcn_mir::{Block, Function, Graph, Head, Inst, Operand};
 
 use self::pairs::{OpenPairs, PairRules};
@@ -19,11 +20,12 @@ pub(crate) use self::shifts::move_shift_amounts;
 use crate::flow::{self, Changes, State};
 use crate::machine::{Packet, immediate, packets, registers, with_immediate};
 
-/// Twice as many instructions as the longest hazard lasts for.
+/// More instructions than the longest hazard lasts for.
 const TAIL: usize = 40;
 
 /// Inserts the wait states and other fixes that a function needs.
 pub fn fix_hazards(func: &mut Function, target: Target) {
+    gathers::cover_results(func, target);
     let rules = Rules::new(target);
     if rules.is_empty() {
         return;
@@ -136,6 +138,8 @@ impl Walk<'_> {
         let mut owed = AluWrites::empty();
         // The same for all instructions since an SGPR was last read. LLVM would merge those waits into the last one.
         let mut recent = AluWrites::empty();
+        // What is open at the branches that more instructions follow. Those do not run if the branch is taken.
+        let mut at_branches: Option<Open> = None;
         for packet in packets(func, insts) {
             let opcode = func.opcode(packet.insts[0]);
             let role = target.role(opcode);
@@ -148,6 +152,9 @@ impl Walk<'_> {
 
             let is_ignored = self.pairs.ignores(&open.pairs, packet);
             let mut needs = if is_ignored { Default::default() } else { self.pairs.needs(&open.pairs, packet) };
+            if role.groups.contains(Groups::LEAVES) {
+                self.pairs.close_all(&open.pairs, &mut needs);
+            }
             needs.writes |= std::mem::take(&mut owed);
             if self.has_scalar_forwarding {
                 needs.writes |= open.scalars.needed_before(func, packet);
@@ -179,9 +186,15 @@ impl Walk<'_> {
                 recent = if scalars::reads_sgpr(func, packet.insts[0]) { owed } else { recent | owed };
                 owed = if owed.is_empty() { owed } else { recent };
             }
+            if opcode.flags().contains(Flags::BRANCH) && packet.position + 1 < insts.len() {
+                at_branches.get_or_insert_default().join(open);
+            }
         }
         if !owed.is_empty() {
             self.insert(Repair::Await(owed), insts.len(), open, changes);
+        }
+        if let Some(at_branches) = at_branches {
+            open.join(&at_branches);
         }
         open.run = self.run.as_ref().and_then(Run::unit);
     }

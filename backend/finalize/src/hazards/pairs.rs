@@ -4,7 +4,8 @@
 //! so operands are looked at only when the opcodes of two instructions fit the same rule.
 
 use gcn_isa::hazards::{
-    AluWrites, Clocks, Conditions, Fix, OtherWrite, Part, Relation, RuleSet, Rules, hardware_register, members,
+    AluWrites, Clocks, Conditions, Fix, OtherWrite, Part, Relation, RuleSet, Rules, Variant, hardware_register,
+    members, writes_vskip,
 };
 use gcn_isa::{Flags, Modifier, Opcode, Reg, RegFile, SourceMods, Target};
 use gcn_mir::{Function, Inst, Operand};
@@ -94,6 +95,19 @@ impl Needs {
         self.wait_states == 0 && self.writes.is_empty() && self.separator.is_none()
     }
 
+    /// Takes in the fix of a hazard that lasts up to `limits`. `ready` is a VGPR that can be moved to itself. Without
+    /// one, `v_nop` stands in, which the manuals allow.
+    fn add(&mut self, fix: Fix, limits: Clocks, elapsed: Clocks, ready: Option<Reg>) {
+        match (fix, ready) {
+            (Fix::InsertNops, _) => self.wait_states = self.wait_states.max(limits.0[0] + 1 - elapsed.0[0]),
+            (Fix::AwaitVectorWrites, _) => self.writes |= AluWrites::VA_VDST,
+            (Fix::InsertSelfMove, Some(reg)) => self.separator = Some(Repair::SelfMove(Opcode::V_MOV_B32, reg)),
+            (Fix::InsertSelfMove | Fix::InsertVectorNop, _) => {
+                self.separator = self.separator.or(Some(Repair::VectorNop));
+            }
+        }
+    }
+
     /// The wait is first, as the separator may read what it waits for.
     pub fn repairs(self) -> impl Iterator<Item = Repair> {
         let wait = (!self.writes.is_empty()).then_some(Repair::Await(self.writes));
@@ -124,7 +138,7 @@ impl<'a> PairRules<'a> {
         // Where any vector instruction opens a hazard, it pays to see first which of them the function could run into.
         if rules.may_open(target.role(Opcode::V_MOV_B32)) {
             let has_modifier = |inst| matches!(func.operands(inst).last(), Some(Operand::Modifier(..)));
-            rules = rules.ending_in(func.all_insts().map(|inst| (target.role(func.opcode(inst)), has_modifier(inst))));
+            rules = rules.among(func.all_insts().map(|inst| (target.role(func.opcode(inst)), has_modifier(inst))));
         }
         let across = rules.select(|rule| rule.takes_across);
         let ended_by_wait = rules.select(|rule| rule.fix == Fix::AwaitVectorWrites);
@@ -145,7 +159,8 @@ impl<'a> PairRules<'a> {
     pub fn needs(&mut self, open: &OpenPairs, packet: Packet<'_>) -> Needs {
         let mut needs = Needs::default();
         for (half, &inst) in packet.insts.iter().enumerate() {
-            let met = self.conditions(inst);
+            let mut met = self.conditions(inst);
+            met.set(Conditions::IS_DUAL, packet.insts.len() > 1);
             self.parts[half] = self.rules.parts(self.target.role(self.func.opcode(inst)), met);
             self.reads_result = met.contains(Conditions::IS_DPP);
             let mut touched = None;
@@ -160,6 +175,21 @@ impl<'a> PairRules<'a> {
         needs
     }
 
+    /// Adds what a call or a return needs before it, so that no hazard is open for the code behind it.
+    #[inline(never)]
+    pub fn close_all(&self, open: &OpenPairs, needs: &mut Needs) {
+        for opener in &open.0 {
+            let elapsed = opener.elapsed.plus(Clocks::LEAVING);
+            for number in members(opener.rules | opener.dormant) {
+                let rule = self.rules.rule(number);
+                let limits = rule.limits(|| self.variant(opener.inst).passes(self.target));
+                if !elapsed.exceeds(limits) && self.touches(opener.inst, number, Part::First, rule.through) {
+                    needs.add(rule.fix, limits, elapsed, None);
+                }
+            }
+        }
+    }
+
     /// Records a packet, which takes `ticks`.
     #[inline]
     pub fn issue(&self, open: &mut OpenPairs, packet: Packet<'_>, ticks: Clocks) {
@@ -172,7 +202,7 @@ impl<'a> PairRules<'a> {
             }
             if first != 0 {
                 let (rules, dormant) = (first & !self.across, first & self.across);
-                let horizon = self.target.role(self.func.opcode(inst)).horizon;
+                let horizon = self.rules.horizon(self.target.role(self.func.opcode(inst)), first);
                 let opening =
                     members(first & self.on_vectors).flat_map(|number| self.registers(inst, number, Part::First));
                 let is_long = (SHORT_HORIZON + 1..Clocks::NEVER).contains(&horizon.0[0]);
@@ -195,24 +225,19 @@ impl<'a> PairRules<'a> {
     #[inline(never)]
     fn check(&self, open: &OpenPairs, opener: &Opener, inst: Inst, number: usize, needs: &mut Needs) {
         let (func, rule) = (self.func, self.rules.rule(number));
-        let first = func.opcode(opener.inst);
-        let limits = rule
-            .limits(|| self.target.passes_with(first, |modifier| func.modifier(opener.inst, modifier).unwrap_or(0)));
+        let limits = rule.limits(|| self.variant(opener.inst).passes(self.target));
         if opener.elapsed.exceeds(limits)
-            || !rule.relates_opcodes(first, func.opcode(inst))
+            || !rule.relates_opcodes(|| self.variant(opener.inst) == self.variant(inst))
             || !self.are_related(opener.inst, inst, number)
             || rule.other_write.is_some_and(|write| !self.has_other_write(open, opener, inst, number, write))
         {
             return;
         }
-        match rule.fix {
-            Fix::InsertNops => needs.wait_states = needs.wait_states.max(limits.0[0] + 1 - opener.elapsed.0[0]),
-            Fix::AwaitVectorWrites => needs.writes |= AluWrites::VA_VDST,
-            Fix::InsertVectorNop => needs.separator = needs.separator.or(Some(Repair::VectorNop)),
-            Fix::InsertSelfMove => {
-                needs.separator = register_at(func.uses(inst), 0).map(|reg| Repair::SelfMove(Opcode::V_MOV_B32, reg));
-            }
-        }
+        needs.add(rule.fix, limits, opener.elapsed, register_at(func.uses(inst), 0));
+    }
+
+    fn variant(&self, inst: Inst) -> Variant {
+        self.target.variant(self.func.opcode(inst), |modifier| self.func.modifier(inst, modifier).unwrap_or(0))
     }
 
     #[inline]
@@ -274,6 +299,11 @@ impl<'a> PairRules<'a> {
                 Conditions::WRITES_PART,
                 operands.first().is_some_and(|result| result.mods().contains(SourceMods::HIGH)),
             );
+            // Only inline assembly reads these.
+            if !self.func.attributes.assembly.is_empty() {
+                let is_zero_flag = |reg| matches!(reg, Reg::SRC_VCCZ | Reg::SRC_EXECZ);
+                met.set(Conditions::READS_ZERO_FLAG, registers(operands).any(is_zero_flag));
+            }
             if flags.contains(Flags::PACKED) {
                 let first_source = self.func.uses(inst).first().map(|source| source.mods()).unwrap_or_default();
                 let is_mixed = opcode.operands().iter().any(|info| info.mods.contains(SourceMods::HALF));
@@ -284,6 +314,8 @@ impl<'a> PairRules<'a> {
         } else if flags.contains(Flags::BUFFER | Flags::MAY_STORE) {
             let offset = opcode.operand_index("soffset").and_then(|index| register_at(operands, index));
             met.set(Conditions::HAS_CONSTANT_OFFSET, offset.is_none());
+        } else if flags.contains(Flags::SIDE_EFFECTS) {
+            met.set(Conditions::WRITES_VSKIP, writes_vskip(self.target, opcode, |index| operands[index].as_imm()));
         }
         for operand in operands.iter().rev() {
             match *operand {

@@ -1,4 +1,4 @@
-//! Keeps the amount of a 64-bit shift out of the last VGPR of a wave's allocation, where gfx90a misreads it.
+//! Keeps the amount of a 64-bit shift out of the last VGPR of a wave's allocation, where CDNA misreads it.
 //!
 //! The fix uses other registers, so it comes before waits are placed.
 
@@ -10,7 +10,7 @@ use crate::machine::{DWORDS, dwords, registers};
 
 /// Moves the amount of every shift that could be misread.
 pub(crate) fn move_shift_amounts(func: &mut Function, target: Target) {
-    if !Special::ShiftAmountInLastVgpr.exists_on(target) {
+    if !Special::ShiftAmountInLastVgpr.exists_on(target) && !Special::ShiftAmountInLastVgprGfx94.exists_on(target) {
         return;
     }
     let granule = target.vgpr_granule() as u16;

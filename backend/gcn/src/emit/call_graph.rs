@@ -4,8 +4,9 @@ use gcn_mir::{Module, SymbolKind};
 
 use super::Encoded;
 
-/// What is assumed of a function in another object. LLVM assumes as much when it cannot see a callee.
-const FOREIGN: Usage = Usage { sgprs: 48, vgprs: 128, agprs: 0, stack: 0, uses_vcc: true, is_unbounded: true };
+/// What is assumed of a function in another object. Its vector registers depend on the kernel.
+const FOREIGN: Usage =
+    Usage { sgprs: 48, vgprs: 0, agprs: 0, stack: 0, uses_vcc: true, is_unbounded: true, has_foreign: true };
 
 /// The registers and the stack of a function and its callees.
 #[derive(Clone, Copy, Default)]
@@ -18,6 +19,8 @@ pub(super) struct Usage {
     pub uses_vcc: bool,
     /// Whether the stack may grow further: by recursion, an unknown callee or a dynamic alloca.
     pub is_unbounded: bool,
+    /// Whether a function of another object may be among them.
+    pub has_foreign: bool,
 }
 
 impl Usage {
@@ -29,6 +32,7 @@ impl Usage {
             stack: self.stack.max(other.stack),
             uses_vcc: self.uses_vcc || other.uses_vcc,
             is_unbounded: self.is_unbounded || other.is_unbounded,
+            has_foreign: self.has_foreign || other.has_foreign,
         }
     }
 }
@@ -48,6 +52,7 @@ pub(super) fn sum_up(module: &Module, codes: &[Encoded]) -> Vec<Usage> {
             stack,
             uses_vcc: code.uses_vcc,
             is_unbounded: resources.has_dynamic_stack,
+            has_foreign: false,
         }
     };
     let mut totals: Vec<Usage> = (0..codes.len()).map(own).collect();

@@ -3,19 +3,20 @@
 use gcn_isa::{Feature, HiddenArgument, Inputs, Target};
 use gcn_lower::KernargLayout;
 use gcn_mc::emit::{self, Denormals, FloatModes, Kernel};
-use gcn_mc::metadata::{Access, AddressSpace, Argument, Interface, ValueKind};
+use gcn_mc::metadata::{Access, AddressSpace, Argument, Interface, KernelKind, ValueKind};
 use gcn_mir::{Function, Module, Parameter, Passing, Space};
 
 use super::call_graph::Usage;
 
 pub(super) fn describe(func: &Function, module: &Module, total: Usage, target: Target) -> Kernel {
     let (attributes, used) = (&func.attributes, &func.resources);
+    let [foreign_vgprs, foreign_agprs] = if total.has_foreign { attributes.foreign_registers(target) } else { [0, 0] };
     Kernel {
         interface: interface(func, module, target),
         resources: emit::Resources {
             sgprs: total.sgprs.into(),
-            vgprs: total.vgprs.into(),
-            agprs: total.agprs.into(),
+            vgprs: foreign_vgprs.max(total.vgprs.into()),
+            agprs: foreign_agprs.max(total.agprs.into()),
             uses_vcc: total.uses_vcc,
             uses_flat_scratch: used.inputs.contains(Inputs::SCRATCH_OFFSET | Inputs::FLAT_SCRATCH_INIT),
             lds_bytes: used.lds_bytes,
@@ -95,6 +96,11 @@ fn interface(func: &Function, module: &Module, target: Target) -> Interface {
         uniform_workgroup_size: attributes.has_uniform_workgroups,
         language: module.opencl_version.map(|_| "OpenCL C".to_owned()),
         language_version: module.opencl_version.map(Into::into),
+        kind: match attributes.kind {
+            gcn_mir::KernelKind::Normal => KernelKind::Normal,
+            gcn_mir::KernelKind::Init => KernelKind::Init,
+            gcn_mir::KernelKind::Fini => KernelKind::Fini,
+        },
         ..Default::default()
     }
 }

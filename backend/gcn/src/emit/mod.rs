@@ -46,8 +46,18 @@ pub(crate) fn write(
     let mut reports = Vec::new();
     let usages = call_graph::sum_up(module, &codes);
     for ((func, encoded), usage) in module.functions.iter().zip(codes).zip(usages) {
+        out.align_code(1 << func.attributes.align_log2.min(16));
         if func.attributes.is_kernel {
             let kernel = kernel::describe(func, module, usage, encoded.target);
+            let room = encoded.target.vector_registers_for(func.attributes.waves_for_workgroup(encoded.target));
+            if kernel.resources.total_vgprs() > room {
+                let needed = kernel.resources.total_vgprs();
+                let what =
+                    format!("a kernel that needs {needed} vector registers, where its workgroups have room for {room}");
+                return Err(
+                    Error::unsupported(func.source, what).with_help("state a smaller `amdgpu-flat-work-group-size`")
+                );
+            }
             reports.push(KernelReport::new(
                 &module.symbols[func.symbol].name,
                 encoded.target,

@@ -4,7 +4,7 @@ use gcn_isa::{Convention, Opcode, Reg, RegFile, Target, Type};
 use gcn_mir::{Error, Function, Inst, MemoryFlags, Operand, Passing, Result, Value, ValueDef};
 
 use super::Abi;
-use super::passing::{Location, Locations, word_count};
+use super::passing::{Location, Locations};
 
 /// The bytes of a `byval` argument that are copied at a time.
 const COPY_STEP: u64 = 16;
@@ -15,7 +15,7 @@ fn result_register(word: usize) -> Reg {
 
 /// The offset and alignment of each part of a result in memory, and its size, if it is too large for registers.
 fn layout_in_memory(func: &Function, parts: impl Iterator<Item = Value> + Clone) -> Option<(Vec<(u64, u8)>, u64)> {
-    let words: usize = parts.clone().map(|part| word_count(func.ty(part))).sum();
+    let words: usize = parts.clone().map(|part| Convention::word_count(func.ty(part))).sum();
     let mut end = 0u64;
     let place = |part: Value| {
         let size = u64::from(func.ty(part).bits().div_ceil(8)).next_power_of_two();
@@ -37,7 +37,7 @@ pub(super) fn tail_call(func: &Function, target: Target) -> Option<Inst> {
     let is_plain = |arg| {
         func.def_inst(arg).is_none_or(|def| !matches!(func.opcode(def), Opcode::G_BY_VALUE | Opcode::G_IN_REGISTER))
     };
-    let words: usize = func.args(call).skip(1).map(|arg| word_count(func.ty(arg))).sum();
+    let words: usize = func.args(call).skip(1).map(|arg| Convention::word_count(func.ty(arg))).sum();
     let can_jump = matches!(func.def(func.arg(call, 0)), ValueDef::Address(_, 0))
         && func.args(call).all(is_plain)
         && words <= target.convention().argument_vgprs().count()
@@ -50,7 +50,7 @@ pub(super) fn tail_call(func: &Function, target: Target) -> Option<Inst> {
 /// the arguments of the lanes that still wait for their turn at a divergent call.
 fn takes_only_vgprs(func: &Function, target: Target) -> bool {
     let arguments = func.all_insts().filter(|&inst| func.opcode(inst) == Opcode::G_ARGUMENT);
-    let words: usize = arguments.map(|inst| word_count(func.ty(func.result(inst)))).sum();
+    let words: usize = arguments.map(|inst| Convention::word_count(func.ty(func.result(inst)))).sum();
     words <= target.convention().argument_vgprs().count()
         && func.attributes.parameters.iter().all(|it| it.passing != Passing::InMemory && !it.in_register)
 }
@@ -72,7 +72,7 @@ impl Abi<'_> {
             } else {
                 let is_scalar = parameter.in_register;
                 let words: Vec<Value> =
-                    (0..word_count(ty)).map(|_| self.receive_word(locations.word(is_scalar))).collect();
+                    (0..Convention::word_count(ty)).map(|_| self.receive_word(locations.word(is_scalar))).collect();
                 self.of_words(&words, ty)
             };
             self.func.replace_with_copy(inst, value);
@@ -137,8 +137,11 @@ impl Abi<'_> {
         }
 
         let mut outputs = vec![Operand::fixed(self.value_in(Convention::RETURN_ADDRESS), Convention::RETURN_ADDRESS)];
-        let word_total =
-            if in_memory.is_some() { 0 } else { results.iter().map(|&result| word_count(self.func.ty(result))).sum() };
+        let word_total = if in_memory.is_some() {
+            0
+        } else {
+            results.iter().map(|&result| Convention::word_count(self.func.ty(result))).sum()
+        };
         let words: Vec<Value> = (0..word_total).map(|index| self.value_in(result_register(index))).collect();
         outputs.extend(words.iter().enumerate().map(|(index, &word)| Operand::fixed(word, result_register(index))));
         self.append(Opcode::CALL, outputs, sources);
@@ -150,7 +153,7 @@ impl Abi<'_> {
                 let address = self.offset_from(base, places[index].0);
                 self.load_private(ty, address, places[index].1)
             } else {
-                self.of_words(rest.split_off(..word_count(ty)).expect("each result has its words"), ty)
+                self.of_words(rest.split_off(..Convention::word_count(ty)).expect("each result has its words"), ty)
             };
             self.copy(result, value);
         }
@@ -163,7 +166,7 @@ impl Abi<'_> {
             let align_log2 = self.func[def].memory.align_log2;
             let most = self.target.max_scratch_bytes().into();
             let Some(bytes) = self.func.constant_bits(self.func.arg(def, 1)).filter(|&bytes| bytes <= most) else {
-                return Err(Error::invalid(self.source, "a `byval` argument is too large for the stack"));
+                return Err(Error::unsupported(self.source, "a `byval` argument that is too large for the stack"));
             };
             let (offset, top) = (locations.memory(bytes, align_log2), self.stack_top());
             for done in (0..bytes).step_by(COPY_STEP as usize) {

@@ -8,40 +8,51 @@ mod frame;
 mod inputs;
 mod kernarg;
 mod lds;
+mod limits;
 mod passing;
 
 use gcn_isa::{Bank, Inputs, Opcode, Reg, RegFile, Target, Type};
 use gcn_mir::{
-    Block, Error, Function, Head, Inst, MemoryFlags, Module, Operand, Phase, Result, Space, Symbol, Symbols, Value,
-    ValueDef,
+    Block, CallGraph, Error, Function, Head, Inst, MemoryFlags, Module, Operand, Phase, Result, Space, Symbol, Symbols,
+    Value, ValueDef,
 };
 use rustc_hash::FxHashMap;
 
 pub use self::kernarg::KernargLayout;
-use self::lds::LdsLayout;
+use self::lds::SharedLds;
 
 /// What the lowering of one function must know of the others.
 #[derive(Default)]
 pub struct Linkage {
     /// The inputs that each function of the module does without.
     unused_inputs: FxHashMap<Symbol, Inputs>,
-    /// The LDS variables that callable functions use. They have the same addresses in every kernel that calls any.
-    shared_lds: LdsLayout,
+    shared_lds: SharedLds,
 }
 
 impl Linkage {
-    /// Looks over a module before its functions are compiled.
-    pub fn new(module: &Module, target: Target) -> Result<Self> {
+    /// Looks over a module before its functions are compiled, and fits their limits to the kernels that call them.
+    pub fn new(module: &mut Module, target: Target) -> Self {
         let mut linkage = Self::default();
-        for func in module.functions.iter().filter(|func| !func.attributes.is_kernel) {
+        let is_declared = |data: &gcn_mir::SymbolData| data.kind == gcn_mir::SymbolKind::Function && !data.is_defined;
+        if module.functions.iter().all(|func| func.attributes.is_kernel) && !module.symbols.values().any(is_declared) {
+            return linkage;
+        }
+        let graph = CallGraph::new(module);
+        let mut roots = Vec::new();
+        for (index, func) in module.functions.iter().enumerate() {
+            let own = module.symbols[func.symbol].linkage;
             // Another object's definition of a weak function may need more.
-            if module.symbols[func.symbol].linkage != gcn_mir::Linkage::Weak {
+            if !func.attributes.is_kernel && own != gcn_mir::Linkage::Weak {
                 linkage.unused_inputs.insert(func.symbol, func.attributes.unused_inputs);
             }
-            linkage.shared_lds.add_variables(func, &module.symbols, target)?;
+            if func.attributes.is_kernel || own != gcn_mir::Linkage::Internal {
+                roots.push(graph.reach(index));
+            }
         }
-        linkage.shared_lds.place_dynamic_part(module, target)?;
-        Ok(linkage)
+        limits::hand_down(module, &roots, target);
+        roots.retain(|reach| module.functions[reach.functions[0]].attributes.is_kernel);
+        linkage.shared_lds = SharedLds::new(module, &roots);
+        linkage
     }
 
     /// The inputs that a call passes on.

@@ -1,6 +1,6 @@
 //! How values travel between functions: as words, each in the next free register or on the stack.
 
-use gcn_isa::{Opcode, Reg, Target, Type};
+use gcn_isa::{Convention, Opcode, Reg, Target, Type};
 use gcn_mir::{Head, Memory, Space, Value};
 
 use super::Abi;
@@ -43,20 +43,10 @@ impl Locations {
     }
 }
 
-/// Whether each element of a vector has words of its own. Only 16-bit elements share.
-fn goes_by_element(ty: Type) -> bool {
-    ty.is_vector() && ty.scalar_bits() != 16 && !ty.scalar_bits().is_multiple_of(32)
-}
-
-/// How many words a value of this type is passed in.
-pub fn word_count(ty: Type) -> usize {
-    (if goes_by_element(ty) { ty.lanes() * ty.scalar_bits().div_ceil(32) } else { ty.bits().div_ceil(32) }) as usize
-}
-
 impl Abi<'_> {
     pub(super) fn words_of(&mut self, value: Value) -> Vec<Value> {
         let ty = self.func.ty(value);
-        if goes_by_element(ty) {
+        if Convention::goes_by_element(ty) {
             let element = |lane: u32| {
                 let lane = self.func.constant(Type::I32, lane.into());
                 let element = self.push(self.head(Opcode::G_EXTRACT_ELEMENT, ty), ty.scalar(), &[value, lane]);
@@ -73,8 +63,14 @@ impl Abi<'_> {
     }
 
     pub(super) fn of_words(&mut self, words: &[Value], ty: Type) -> Value {
-        let (vector, elements) = if goes_by_element(ty) {
-            (ty, words.chunks(word_count(ty.scalar())).map(|words| self.of_words(words, ty.scalar())).collect())
+        let (vector, elements) = if Convention::goes_by_element(ty) {
+            (
+                ty,
+                words
+                    .chunks(Convention::word_count(ty.scalar()))
+                    .map(|words| self.of_words(words, ty.scalar()))
+                    .collect(),
+            )
         } else {
             (Type::I32.with_lanes(words.len() as u32), words.to_vec())
         };

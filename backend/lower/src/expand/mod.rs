@@ -21,16 +21,17 @@ fn one(value: Value) -> Option<Values> {
 }
 
 /// Expands a function's operations. If it `combines`, one lane does the atomic updates that all lanes make of one address.
-pub fn expand_operations(func: &mut Function, target: Target, combines: bool) -> Result<()> {
-    if !func.all_insts().any(|inst| needs_expansion(func, inst, target, combines)) {
-        return Ok(());
+pub fn expand_operations(func: &mut Function, target: Target, mut combines: bool) -> Result<()> {
+    // The steps of an operation on wide integers may need expansion in their turn.
+    while func.all_insts().any(|inst| needs_expansion(func, inst, target, combines)) {
+        let placeholder = Function::new(func.symbol, Default::default());
+        let mut expander = Expander { b: Builder::resume(std::mem::replace(func, placeholder)), target, combines };
+        for block in expander.b.func.blocks() {
+            expander.expand_block(block)?;
+        }
+        *func = expander.b.finish()?;
+        combines = false;
     }
-    let placeholder = Function::new(func.symbol, Default::default());
-    let mut expander = Expander { b: Builder::resume(std::mem::replace(func, placeholder)), target, combines };
-    for block in expander.b.func.blocks() {
-        expander.expand_block(block)?;
-    }
-    *func = expander.b.finish()?;
     Ok(())
 }
 
@@ -92,9 +93,9 @@ impl Expander {
             _ => self.library(head, args, first).or_else(|| self.arithmetic(head, args, &types)),
         };
         let has_types = |values: &Values| values.iter().map(|&value| self.ty(value)).eq(types.iter().copied());
-        expanded
-            .filter(has_types)
-            .ok_or_else(|| Error::unsupported(head.source, format!("{} on {}", head.opcode, head.ty)))
+        expanded.filter(has_types).ok_or_else(|| {
+            Error::unsupported(head.source, format!("{} on `{}`", head.opcode.in_llvm(), head.ty.in_llvm()))
+        })
     }
 
     fn ty(&self, value: Value) -> Type {

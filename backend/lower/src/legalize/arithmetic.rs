@@ -208,7 +208,9 @@ impl Legalizer<'_> {
                     self.out.word_of(amount, 0)
                 }
                 (1, Opcode::G_LDEXP) if source.bits() > 32 => {
-                    return Err(self.unsupported("an exponent of over 32 bits"));
+                    let exponent = self.extend(*arg, source.bits(), Extension::Sign);
+                    let clamped = self.saturate(exponent, Type::I64, 32, true);
+                    self.out.word_of(clamped, 0)
                 }
                 (1, Opcode::G_LDEXP) => self.extend(*arg, source.bits(), Extension::Sign),
                 _ => self.extend(*arg, source.bits(), extension),
@@ -223,9 +225,18 @@ impl Legalizer<'_> {
         }
         let value = match opcode {
             Opcode::G_ZEXT | Opcode::G_SEXT | Opcode::G_TRUNC => self.resize(args[0], working, holder, extension),
+            // A negative number is poison here. LLVM wraps it where it has no instruction of the width, and programs
+            // rely on that.
+            Opcode::G_FPTOUI if holder != result && result != Type::I16 => {
+                self.out.convert(Opcode::G_FPTOSI, working, holder, args)
+            }
             Opcode::G_FPTOSI_SAT | Opcode::G_FPTOUI_SAT if holder != result => {
                 let value = self.out.convert(opcode, working, holder, args);
                 self.saturate(value, holder, result.bits(), opcode == Opcode::G_FPTOSI_SAT)
+            }
+            Opcode::G_FREXP_EXP if holder == Type::I64 => {
+                let exponent = self.out.convert(opcode, working, Type::I32, args);
+                self.resize(exponent, Type::I32, holder, Extension::Sign)
             }
             _ if working != ty
                 && let Some(value) = self.narrow(opcode, working, ty.bits(), args) =>

@@ -245,7 +245,7 @@ impl<'a> Emitter<'a> {
     #[inline(never)]
     fn fold(&mut self, operator: Operator, constants: &[Value]) -> Option<Value> {
         let bits: SmallVec<[u64; 4]> = constants.iter().filter_map(|&arg| self.func.constant_bits(arg)).collect();
-        operator.fold(&bits).map(|bits| self.constant(operator.result, bits))
+        self.func.attributes.fold(operator, &bits).map(|bits| self.constant(operator.result, bits))
     }
 
     fn rewrite(&mut self, operator: Operator, args: &[Value], flags: InstFlags) -> Option<Value> {
@@ -422,6 +422,11 @@ impl RewriteQueries<Value> for Emitter<'_> {
     }
 
     fn flushes_f32(&self) -> bool {
-        self.func.attributes.denormals_f32 != Default::default()
+        let mode = self.func.attributes.denormals_f32;
+        mode.flush_sources && mode.flush_results
+    }
+
+    fn may_flush_f32(&self) -> bool {
+        self.func.attributes.denormals_f32.may_flush()
     }
 }

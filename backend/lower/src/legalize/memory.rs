@@ -34,7 +34,7 @@ impl Legalizer<'_> {
         let (head, pointer) = (self.old[inst], self.old.arg(inst, 0));
         let space = head.memory.space;
         if head.memory.ordering != Ordering::NotAtomic && (offset > 0 || ty.bits() > 64) {
-            return Err(self.unsupported(format_args!("an atomic access to {}", head.ty)));
+            return Err(self.unsupported(format_args!("an atomic access to `{}`", head.ty.in_llvm())));
         }
         let head = Head { ty, memory: head.memory.offset_by(offset), ..head };
         if space.pointer_bits() > 64 {
@@ -131,7 +131,7 @@ impl Legalizer<'_> {
             _ if !matches!(head.opcode.memory_op(), Some(MemoryOp::Load | MemoryOp::Store)) => ty,
             bits @ (8 | 16) => Type::int(bits),
             bits if bits.is_multiple_of(32) => tuple(bits as usize / 32),
-            _ => return Err(self.unsupported(format_args!("a buffer access to {ty}"))),
+            _ => return Err(self.unsupported(format_args!("a buffer access to `{}`", ty.in_llvm()))),
         };
         Ok(head)
     }

@@ -76,7 +76,7 @@ impl Legalizer<'_> {
     #[inline]
     pub(super) fn check_size(&self, ty: Type) -> Result<()> {
         if piece_count(ty) > MOST_PIECES {
-            Err(self.unsupported(format_args!("{ty} is too large a type")))
+            Err(self.unsupported(format_args!("`{}` is too large a type", ty.in_llvm())))
         } else {
             Ok(())
         }

@@ -35,7 +35,7 @@ impl Legalizer<'_> {
                 let is_raw = |opcode: &Opcode| opcode.flags() & (Flags::BUFFER | Flags::INDEXED) == Flags::BUFFER;
                 head.opcode = Opcode::all()
                     .find(|opcode| is_raw(opcode) && opcode.memory_op() == op)
-                    .ok_or_else(|| self.unsupported(format_args!("{} through a fat pointer", head.opcode)))?;
+                    .ok_or_else(|| self.unsupported(format_args!("{} through a fat pointer", head.opcode.in_llvm())))?;
                 head.memory.space = Space::Buffer;
                 let (resource, offset) = self.parts_of_fat(args.remove(0));
                 args.extend([resource, offset, zero, zero]);

@@ -7,6 +7,9 @@ use super::arithmetic::Extension;
 use super::pieces::pieces_per_element;
 use super::{Legalizer, Values};
 
+/// The code of a product grows with the square of its width.
+const MOST_PRODUCT_BITS: u32 = 4096;
+
 impl Legalizer<'_> {
     pub(super) fn wide_arithmetic(&mut self, inst: Inst) -> Result<()> {
         let result = self.old.result(inst);
@@ -56,6 +59,9 @@ impl Legalizer<'_> {
                 let offset = self.out.op_with(O::G_ADD, Type::I32, Type::I32, &[a[0], b[0]], old[inst].flags);
                 [offset].into_iter().chain(a[1..].iter().copied()).collect()
             }
+            O::G_MUL if result.scalar_bits() > MOST_PRODUCT_BITS => {
+                return Err(self.unsupported(format_args!("a product of over {MOST_PRODUCT_BITS} bits")));
+            }
             O::G_MUL => self.long_product(&a, &b),
             O::G_SHL | O::G_LSHR | O::G_ASHR => self.long_shift(opcode, a, b[0], extension),
             O::G_EQ
@@ -70,7 +76,7 @@ impl Legalizer<'_> {
             | O::G_SGE => {
                 return Ok([self.long_comparison(opcode, &a, &b)].into_iter().collect());
             }
-            _ => return Err(self.unsupported(format_args!("{opcode} on {}", old[inst].ty))),
+            _ => return Err(self.unsupported(format_args!("{} on `{}`", opcode.in_llvm(), old[inst].ty.in_llvm()))),
         };
         words.truncate(pieces_per_element(result));
         if result.scalar() == Type::I1 {

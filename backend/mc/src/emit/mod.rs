@@ -105,6 +105,11 @@ impl Module {
         self.define(symbol, SymbolKind::Function, TEXT, &code.bytes, code.bytes.len() as u64, &code.relocations);
     }
 
+    /// Has the next function or kernel start at a multiple of this many bytes.
+    pub fn align_code(&mut self, alignment: u64) {
+        self.object[TEXT].align_to(alignment, self.nop);
+    }
+
     /// Defines a kernel, and with it a descriptor and an entry in the metadata.
     pub fn define_kernel(&mut self, symbol: SymbolId, code: Code, kernel: Kernel) -> Result<(), DescriptorError> {
         let target = self.object.target;
@@ -169,6 +174,7 @@ impl Module {
         let (target, version) = (target_id(object.target), object.version.metadata_version());
         let document = metadata::write_document(&target, version, &entries.collect::<Vec<_>>(), &self.printf);
         self.object.add_metadata_note(&document);
+        self.object.add_producer();
         Ok(self.object)
     }
 

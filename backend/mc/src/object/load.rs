@@ -22,6 +22,8 @@ pub struct Image {
     pub printf: Vec<String>,
     /// The address and name of each function, by address.
     pub functions: Vec<(u64, String)>,
+    /// See [`Object::is_compiled_by_gcn`].
+    pub is_compiled_by_gcn: bool,
 }
 
 /// What a runtime needs to launch a kernel.
@@ -106,7 +108,16 @@ impl Image {
             object.symbols.iter().filter(|it| it.kind == SymbolKind::Function && it.place != Place::Undefined);
         let mut functions: Vec<_> = functions.map(|symbol| (address_of(symbol.place), symbol.name.clone())).collect();
         functions.sort();
-        Ok(Self { target: object.target, version: object.version, segments, kernels, printf, functions })
+        let is_compiled_by_gcn = object.is_compiled_by_gcn()?;
+        Ok(Self {
+            target: object.target,
+            version: object.version,
+            segments,
+            kernels,
+            printf,
+            functions,
+            is_compiled_by_gcn,
+        })
     }
 
     /// The kernel with this name.

@@ -27,6 +27,9 @@ pub const DESCRIPTOR_SUFFIX: &str = ".kd";
 /// The start of the names of symbols that stay out of the file unless a relocation needs them.
 pub(crate) const TEMPORARY_PREFIX: &str = ".L";
 
+const COMMENT_SECTION: &str = ".comment";
+/// How gcn's line in that section starts.
+const PRODUCER: &str = "gcn ";
 const NOTE_OWNER: &[u8] = b"AMDGPU";
 const NT_AMDGPU_METADATA: u32 = 32;
 
@@ -93,6 +96,15 @@ impl Object {
             note.align_to(4, [0; 4]);
         }
         self.sections.push(note);
+    }
+
+    /// Adds the `.comment` section, which says that this version of gcn compiled the code.
+    pub fn add_producer(&mut self) {
+        let mut comment = Section::named(COMMENT_SECTION);
+        comment.flags = elf::SHF_MERGE | elf::SHF_STRINGS;
+        comment.entry_size = 1;
+        comment.data = ["\0", PRODUCER, env!("CARGO_PKG_VERSION"), "\0"].concat().into_bytes();
+        self.sections.push(comment);
     }
 
     /// The sections with their ids.

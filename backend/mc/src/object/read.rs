@@ -119,15 +119,30 @@ impl Object {
     /// The metadata of the notes. Linking several objects leaves several, whose lists are joined.
     pub fn metadata(&self) -> Result<Option<Node>, ReadError> {
         let mut found: Option<Node> = None;
+        for note in self.metadata_notes()? {
+            let document = Node::from_msgpack(note).map_err(damaged)?;
+            match &mut found {
+                Some(first) => first.append_kernels(document),
+                None => found = Some(document),
+            }
+        }
+        Ok(found)
+    }
+
+    /// Whether gcn compiled all of the code. Where several objects were linked, `.comment` does not tell.
+    pub fn is_compiled_by_gcn(&self) -> Result<bool, ReadError> {
+        let comments = self.sections.iter().filter(|section| section.name == super::COMMENT_SECTION);
+        let mut lines = comments.flat_map(|section| section.data.split(|&byte| byte == 0));
+        Ok(lines.any(|line| line.starts_with(super::PRODUCER.as_bytes())) && self.metadata_notes()?.len() == 1)
+    }
+
+    fn metadata_notes(&self) -> Result<Vec<&[u8]>, ReadError> {
+        let mut found = Vec::new();
         for section in self.sections.iter().filter(|section| section.kind == elf::SHT_NOTE) {
             for note in NoteIterator::<Header>::new(LE, section.alignment, &section.data)? {
                 let note = note?;
                 if note.name() == NOTE_OWNER && note.n_type(LE).0 == NT_AMDGPU_METADATA {
-                    let document = Node::from_msgpack(note.desc()).map_err(damaged)?;
-                    match &mut found {
-                        Some(first) => first.append_kernels(document),
-                        None => found = Some(document),
-                    }
+                    found.push(note.desc());
                 }
             }
         }

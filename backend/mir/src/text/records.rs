@@ -7,17 +7,17 @@ use super::properties::{
     Field, Output, Property, Record, Word, read_fields, read_flags, record, words, write_fields, write_flags,
 };
 use crate::{
-    Access, Alias, Assembly, Attributes, Binding, Denormals, Global, Linkage, Module, OpenClArgument, Ordering,
-    Parameter, Passing, Phase, Resources, Result, Scope, Space, Symbol, SymbolData, Visibility,
+    Access, Alias, Assembly, Attributes, Binding, Denormals, Global, KernelKind, Linkage, Module, OpenClArgument,
+    Ordering, Parameter, Passing, Phase, Resources, Result, Scope, Space, Symbol, SymbolData, Visibility,
 };
 
-record!(Module { code_object_version, opencl_version, printf_formats, aliases } except { symbols, functions });
+record!(Module { code_object_version, features, opencl_version, printf_formats, aliases } except { symbols, functions });
 record!(SymbolData { linkage, visibility } except { name, kind, is_defined, source });
 record!(Alias { name, symbol, offset, linkage, visibility });
 record!(Global { space, bytes, align_log2, is_constant, contents, pointers });
 record!(Assembly { text, bindings });
 record!(Binding { is_scalar, is_early, is_half, tied, agpr });
-record!(Denormals { flush_sources, flush_results });
+record!(Denormals { flush_sources, flush_results, is_dynamic });
 record!(OpenClArgument { type_name, base_type, access, qualifiers });
 record!(Parameter {
     name,
@@ -32,6 +32,8 @@ record!(Parameter {
     opencl
 });
 record!(Attributes {
+    kind,
+    align_log2,
     parameters,
     cpu,
     features,
@@ -74,6 +76,7 @@ record!(Resources {
 });
 
 words!(Linkage { External = "external", Weak = "weak", Internal = "internal" });
+words!(KernelKind { Normal = "normal", Init = "init", Fini = "fini" });
 words!(Visibility { Default = "default", Hidden = "hidden", Protected = "protected" });
 words!(Access { ReadWrite = "read_write", ReadOnly = "read_only", WriteOnly = "write_only", Untouched = "untouched" });
 words!(RegFile { Scalar = "scalar", Vector = "vector", Accumulator = "accumulator" });

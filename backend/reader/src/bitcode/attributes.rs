@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use gcn_isa::Opcode;
-use gcn_mir::{Access, Denormals, Result};
+use gcn_mir::{Denormals, Result};
 use rustc_hash::FxHashMap;
 
 use super::codes::block;
 use super::{Fields, Reader, lookup};
 use crate::error::{invalid, unsupported};
-use crate::ir::{FunctionAttributes, SignatureAttributes, ValueAttributes, alignment_log2};
+use crate::ir::{FunctionAttributes, Keyword, SignatureAttributes, ValueAttributes, alignment_log2};
 
 /// How an attribute is written.
 mod form {
@@ -23,25 +22,6 @@ mod form {
     pub const RANGES: u64 = 8;
 }
 
-const ALIGN: u64 = 1;
-const ALWAYS_INLINE: u64 = 2;
-const BYVAL: u64 = 3;
-const INREG: u64 = 5;
-const NAKED: u64 = 7;
-const NOALIAS: u64 = 9;
-const READNONE: u64 = 20;
-const READONLY: u64 = 21;
-const SIGNEXT: u64 = 24;
-const ZEROEXT: u64 = 34;
-const INALLOCA: u64 = 38;
-const SWIFTSELF: u64 = 46;
-const SWIFTERROR: u64 = 47;
-const WRITEONLY: u64 = 52;
-const PREALLOCATED: u64 = 65;
-const BYREF: u64 = 69;
-const SWIFTASYNC: u64 = 75;
-const DENORMAL_FPENV: u64 = 106;
-
 /// The place of a group that is for the function itself. The result is 0, and the parameters count from 1.
 const FUNCTION_PLACE: u64 = u32::MAX as u64;
 
@@ -52,13 +32,16 @@ struct Group {
     /// Each key and each value, with a zero after it.
     strings: Vec<u8>,
     denormal_environment: Option<u64>,
-    always_inline: bool,
+    /// The numbers of a function's keywords.
+    keywords: Vec<u64>,
 }
 
 /// The attributes of a function or a call.
 #[derive(Clone, Default)]
 pub struct List {
     pub signature: Arc<SignatureAttributes>,
+    /// The alignment of a function's code.
+    pub align_log2: Option<u8>,
     function: Option<Arc<Group>>,
 }
 
@@ -82,6 +65,22 @@ impl Tables {
 pub fn skip_range(fields: &mut Fields, bits: u64) -> Result<()> {
     let count = if bits > 64 { fields.next().map(|words| (words >> 32) + (words & 0xffff_ffff))? } else { 2 };
     fields.skip(count)
+}
+
+fn keyword(code: u64) -> Result<(Keyword, &'static [u8])> {
+    Keyword::from_code(code).map_or_else(|| unsupported(format_args!("the attribute with the number {code}")), Ok)
+}
+
+/// A denormal mode of two bits for results and two for sources.
+fn denormals(bits: u64) -> Denormals {
+    const PRESERVE_SIGN: u64 = 1;
+    const DYNAMIC: u64 = 3;
+    let [results, sources] = [bits & 3, bits >> 2 & 3];
+    Denormals {
+        flush_results: results == PRESERVE_SIGN,
+        flush_sources: sources == PRESERVE_SIGN,
+        is_dynamic: results == DYNAMIC || sources == DYNAMIC,
+    }
 }
 
 impl Reader<'_> {
@@ -110,22 +109,19 @@ impl Reader<'_> {
             }
             return Ok(());
         }
-        match (form, fields.next()?) {
-            (_, NAKED) => return unsupported("`naked` on a function"),
-            (_, INALLOCA | PREALLOCATED) => return unsupported("the attribute `inalloca` or `preallocated`"),
-            (_, SWIFTSELF | SWIFTERROR | SWIFTASYNC) => return unsupported("an attribute of Swift's"),
-            (form::BARE, ALWAYS_INLINE) => group.always_inline = true,
-            (form::BARE, INREG) => value.in_register = true,
-            (form::BARE, NOALIAS) => value.no_alias = true,
-            (form::BARE, READNONE) => value.access = Access::Untouched,
-            (form::BARE, READONLY) => value.access = Access::ReadOnly,
-            (form::BARE, WRITEONLY) => value.access = Access::WriteOnly,
-            (form::BARE, SIGNEXT) => value.extension = Some(Opcode::G_SEXT),
-            (form::BARE, ZEROEXT) => value.extension = Some(Opcode::G_ZEXT),
-            (form::NUMBER, ALIGN) => value.align_log2 = Some(alignment_log2(fields.next()?)?),
-            (form::NUMBER, DENORMAL_FPENV) => group.denormal_environment = Some(fields.next()?),
-            (form::TYPE, BYVAL) => value.by_value = Some(self.ty(fields)?),
-            (form::TYPE, BYREF) => value.by_reference = Some(self.ty(fields)?),
+        let code = fields.next()?;
+        if group.place == FUNCTION_PLACE {
+            // As in text, they are looked at only if the function is compiled.
+            group.keywords.push(code);
+        } else {
+            let (keyword, name) = keyword(code)?;
+            value.add(keyword, name)?;
+        }
+        match (form, Keyword::from_code(code).map(|known| known.0)) {
+            (form::NUMBER, Some(Keyword::Align)) => value.align_log2 = Some(alignment_log2(fields.next()?)?),
+            (form::NUMBER, Some(Keyword::DenormalEnvironment)) => group.denormal_environment = Some(fields.next()?),
+            (form::TYPE, Some(Keyword::ByValue)) => value.by_value = Some(self.ty(fields)?),
+            (form::TYPE, Some(Keyword::ByReference)) => value.by_reference = Some(self.ty(fields)?),
             (form::BARE | form::NO_TYPE, _) => {}
             (form::NUMBER | form::TYPE, _) => fields.skip(1)?,
             (form::RANGE | form::RANGES, _) => {
@@ -152,7 +148,7 @@ impl Reader<'_> {
                 }
             }
             signature.parameters.sort_by_key(|entry| entry.0);
-            this.attributes.lists.push(List { signature: Arc::new(signature), function });
+            this.attributes.lists.push(List { signature: Arc::new(signature), align_log2: None, function });
             Ok(())
         })
     }
@@ -160,20 +156,20 @@ impl Reader<'_> {
     /// What a list says about the function itself.
     pub(super) fn function_attributes(&mut self, list: &List) -> Result<FunctionAttributes> {
         let mut attributes = FunctionAttributes::default();
+        attributes.align(list.align_log2.unwrap_or(0))?;
         let Some(group) = &list.function else { return Ok(attributes) };
-        self.ir.budget.spend(group.strings.len() / 8)?;
-        attributes.always_inline = group.always_inline;
+        self.ir.budget.spend((group.strings.len() + group.keywords.len()) / 8)?;
+        for &code in &group.keywords {
+            let (keyword, name) = keyword(code)?;
+            attributes.add(keyword, name)?;
+        }
         let mut strings = group.strings.split(|&byte| byte == 0);
         while let Some((key, value)) = strings.next().zip(strings.next()) {
             attributes.set(key, value)?;
         }
         if let Some(modes) = group.denormal_environment {
-            // Two bits each for results and sources, first of all types and then of `float`.
-            const PRESERVE_SIGN: u64 = 1;
-            let [results, sources, float_results, float_sources] =
-                [0, 2, 4, 6].map(|at| modes >> at & 3 == PRESERVE_SIGN);
-            let float = Denormals { flush_results: float_results, flush_sources: float_sources };
-            attributes.denormals = (Denormals { flush_results: results, flush_sources: sources }, Some(float));
+            // The mode of all types comes first, and then that of `float`.
+            attributes.denormals = (denormals(modes), Some(denormals(modes >> 4)));
         }
         Ok(attributes)
     }

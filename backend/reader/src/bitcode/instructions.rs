@@ -190,7 +190,8 @@ impl Reader<'_> {
         let count = self.numbered_value(count as u32, count_type)?;
         // Three bits of flags stand within the alignment.
         let align_log2 = codes::alignment(packed & 0x1f | packed >> 8 << 5)?;
-        let pointer = fields.optional().map_or(Ok(self.stack_pointer), |space| self.ir.types.pointer(space))?;
+        let usual = self.ir.types.data_layout().alloca_space.unwrap_or(0);
+        let pointer = self.ir.types.pointer(fields.optional().unwrap_or(usual))?;
         self.ir.alloca(ty, count, align_log2, pointer)
     }
 

@@ -35,8 +35,6 @@ struct Reader<'a> {
     /// The names of the globals.
     strings: &'a [u8],
     types: Vec<TypeId>,
-    /// The type of an `alloca` that names no address space.
-    stack_pointer: TypeId,
     sections: Vec<Vec<u8>>,
     scope_names: Vec<Vec<u8>>,
     /// What the operand bundle with each tag means for its call.
@@ -97,7 +95,6 @@ pub fn read(input: &[u8]) -> Result<Module> {
         ir: Translator::new(4 * input.len()),
         strings: &[],
         types: Vec::new(),
-        stack_pointer: TypeId::pointer(gcn_mir::Space::Flat),
         sections: Vec::new(),
         scope_names: Vec::new(),
         bundles: Vec::new(),

@@ -102,11 +102,7 @@ impl Reader<'_> {
         match code {
             VERSION if fields.next()? != KNOWN_VERSION => return unsupported("this version of the bitcode format"),
             TRIPLE => self.ir.set_triple(&fields.text())?,
-            DATA_LAYOUT => {
-                let layout = String::from_utf8_lossy(&fields.text()).into_owned();
-                let stack = layout.split('-').find_map(|entry| entry.strip_prefix('A')?.parse().ok());
-                self.stack_pointer = self.ir.types.pointer(stack.unwrap_or(0))?;
-            }
+            DATA_LAYOUT => self.ir.types.set_data_layout(&fields.text())?,
             ASSEMBLY if !fields.is_empty() => return unsupported("`module asm`"),
             IFUNC => return unsupported("`ifunc`"),
             SECTION_NAME => self.sections.push(fields.text()),
@@ -174,7 +170,7 @@ impl Reader<'_> {
         let Some(signature) = self.ir.types.signature(ty).cloned() else {
             return self.ir.types.mismatch("a function type", ty);
         };
-        let [convention, is_declaration, linkage, attributes, _, section, visibility] = fields.take()?;
+        let [convention, is_declaration, linkage, attributes, alignment, section, visibility] = fields.take()?;
         let [collector, _, prologue, _, _, prefix, personality, _, space] =
             [(); 9].map(|()| fields.optional().unwrap_or(0));
         if collector | prologue | prefix | personality != 0 {
@@ -188,7 +184,9 @@ impl Reader<'_> {
             has_body: is_declaration == 0,
         };
         if header.has_body {
-            define(attributes.clone());
+            let mut attributes = attributes.clone();
+            attributes.align_log2 = codes::alignment(alignment)?;
+            define(attributes);
         }
         Ok(Declaration {
             entity: Entity::Function(Arc::new(header)),

@@ -1,7 +1,7 @@
 //! `getelementptr`: one `G_PTRADD` for each index that is not constant, then one for the sum of the rest.
 
 use gcn_isa::{Opcode, Type};
-use gcn_mir::{InstFlags, Result, Space, Value, ValueDef};
+use gcn_mir::{InstFlags, Result, Value, ValueDef};
 
 use super::arithmetic::sign_extend;
 use super::{Class, Shape, Translator, TypeId, Typed};
@@ -17,11 +17,7 @@ impl Translator {
         indices: &[Typed],
     ) -> Result<Typed> {
         let Some(space) = self.types.space(base.ty) else { return self.types.mismatch("a pointer", base.ty) };
-        let offset_bits = match space {
-            Space::Buffer => return unsupported("`getelementptr` on a buffer resource"),
-            Space::BufferFat | Space::BufferStrided => 32,
-            _ => space.pointer_bits(),
-        };
+        let Some(offset_bits) = space.offset_bits() else { return unsupported("`getelementptr` on a buffer resource") };
         let lanes = [base].iter().chain(indices).find_map(|operand| self.types[operand.ty].lanes());
         let offset_type = Type::int(offset_bits).with_lanes(lanes.unwrap_or(1));
         let flags = flags & (InstFlags::NUW | InstFlags::NSW);

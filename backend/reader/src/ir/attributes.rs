@@ -1,10 +1,14 @@
-//! The attributes of functions, parameters and results. Those not named here are promises or hints, and are dropped.
+//! The attributes of functions, parameters and results. `keywords` lists those that are dropped or refused.
 
 use gcn_isa::{Inputs, Opcode};
-use gcn_mir::{Access, Attributes, Denormals, MemoryFlags, Result};
+use gcn_mir::{Access, Attributes, Denormals, KernelKind, MemoryFlags, Result};
 
-use super::TypeId;
+use super::keywords::is_string_hint;
+use super::{Keyword, TypeId};
 use crate::error::{invalid, quoted, unsupported};
+
+/// The padding before a function is written out, so its alignment has a limit.
+const MOST_CODE_ALIGN_LOG2: u8 = 16;
 
 /// The attributes of a parameter, an argument or a result.
 #[derive(Clone, Copy, PartialEq, Debug, Default)]
@@ -34,6 +38,23 @@ impl ValueAttributes {
         access: Access::ReadWrite,
     };
 
+    /// Adds a keyword. The reader deals with the arguments of those that have any.
+    pub fn add(&mut self, keyword: Keyword, name: &[u8]) -> Result<()> {
+        match keyword {
+            Keyword::SignExtend => self.extension = Some(Opcode::G_SEXT),
+            Keyword::ZeroExtend => self.extension = Some(Opcode::G_ZEXT),
+            Keyword::InRegister => self.in_register = true,
+            Keyword::NoAlias => self.no_alias = true,
+            Keyword::ReadOnly => self.access = Access::ReadOnly,
+            Keyword::WriteOnly => self.access = Access::WriteOnly,
+            Keyword::ReadNone => self.access = Access::Untouched,
+            // `alignstack` would move an argument on the stack.
+            Keyword::AlignStack | Keyword::Refused => return refuse_attribute(name),
+            _ => {}
+        }
+        Ok(())
+    }
+
     /// Adds an attribute that is a string.
     pub fn set(&mut self, key: &[u8]) {
         self.is_hidden |= key == b"amdgpu-hidden-argument";
@@ -57,6 +78,11 @@ impl SignatureAttributes {
     }
 }
 
+/// Fails because the attribute of this name is not supported.
+pub fn refuse_attribute<T>(name: &[u8]) -> Result<T> {
+    unsupported(format_args!("the attribute {}", quoted(name)))
+}
+
 /// Checks an alignment in bytes.
 #[inline]
 pub fn alignment_log2(bytes: u64) -> Result<u8> {
@@ -76,7 +102,9 @@ pub fn denormals(results: &[u8], sources: Option<&[u8]>) -> Result<Denormals> {
         b"" | b"ieee" | b"dynamic" | b"positive-zero" | b"positivezero" => Ok(false),
         _ => invalid(format!("{} is not a denormal mode", quoted(word))),
     };
-    Ok(Denormals { flush_results: flushes(results)?, flush_sources: flushes(sources.unwrap_or(results))? })
+    let sources = sources.filter(|word| !word.is_empty()).unwrap_or(results);
+    let is_dynamic = results == b"dynamic" || sources == b"dynamic";
+    Ok(Denormals { flush_results: flushes(results)?, flush_sources: flushes(sources)?, is_dynamic })
 }
 
 /// The attributes of a function, gathered one by one.
@@ -85,7 +113,7 @@ pub struct FunctionAttributes {
     attributes: Attributes,
     /// The denormal mode of all types, and that of `float` if it differs.
     pub denormals: (Denormals, Option<Denormals>),
-    pub always_inline: bool,
+    splits_workgroups: bool,
     pub(super) float_atomics: MemoryFlags,
 }
 
@@ -106,6 +134,25 @@ fn numbers<const N: usize>(key: &str, value: &str) -> Result<(u32, [Option<u32>;
 }
 
 impl FunctionAttributes {
+    /// Adds a keyword. The reader deals with the arguments of those that have any.
+    pub fn add(&mut self, keyword: Keyword, name: &[u8]) -> Result<()> {
+        match keyword {
+            Keyword::AlwaysInline => self.attributes.always_inline = true,
+            Keyword::Refused => return refuse_attribute(name),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Sets the alignment of the function's code.
+    pub fn align(&mut self, align_log2: u8) -> Result<()> {
+        if align_log2 > MOST_CODE_ALIGN_LOG2 {
+            return unsupported(format_args!("a function aligned to over {} bytes", 1 << MOST_CODE_ALIGN_LOG2));
+        }
+        self.attributes.align_log2 = align_log2;
+        Ok(())
+    }
+
     /// Adds an attribute that is a string, with its value or an empty one.
     pub fn set(&mut self, key: &[u8], value: &[u8]) -> Result<()> {
         let (Ok(key), value) = (str::from_utf8(key), &*String::from_utf8_lossy(value)) else { return Ok(()) };
@@ -131,6 +178,8 @@ impl FunctionAttributes {
                 (least, [_, Some(most)]) if (1..=most).contains(&least) => {
                     attributes.workgroup_size = Some((least, most));
                 }
+                // As in LLVM, a range that makes no sense leaves the usual one.
+                (_, [_, Some(_)]) => {}
                 _ => return invalid(format!("`{key}` needs a least and a greatest size, such as \"1,256\"")),
             },
             "amdgpu-waves-per-eu" => {
@@ -142,10 +191,13 @@ impl FunctionAttributes {
             "amdgpu-max-num-workgroups" => {
                 attributes.max_workgroups = Some(numbers::<3>(key, value)?.1.map(|count| count.unwrap_or(u32::MAX)));
             }
-            "amdgpu-unsafe-fp-atomics" if value == "true" => {
-                self.float_atomics =
-                    MemoryFlags::NOT_FINE_GRAINED | MemoryFlags::NOT_REMOTE | MemoryFlags::ANY_DENORMALS;
+            "amdgpu-unsafe-fp-atomics" => {
+                let promises = MemoryFlags::NOT_FINE_GRAINED | MemoryFlags::NOT_REMOTE | MemoryFlags::ANY_DENORMALS;
+                self.float_atomics.set(promises, value == "true");
             }
+            "amdgpu-tg-split" => self.splits_workgroups = value != "false",
+            "device-init" => attributes.kind = KernelKind::Init,
+            "device-fini" => attributes.kind = KernelKind::Fini,
             "amdgpu-lds-size" => attributes.reserved_lds_bytes = numbers::<2>(key, value)?.0,
             "amdgpu-32bit-address-high-bits" => attributes.upper_address_bits = number()?,
             // The first number is a wish to have that many, and limits nothing unless it is zero.
@@ -154,10 +206,10 @@ impl FunctionAttributes {
                 attributes.max_agprs = most.or((least == 0).then_some(0));
             }
             "amdgpu-no-agpr" => attributes.max_agprs = Some(0),
-            "amdgpu-gds-size" | "amdgpu-dynamic-vgpr-block-size" if number()? != 0 => {
-                return unsupported(format_args!("the attribute `{key}`"));
-            }
-            _ => attributes.unused_inputs |= Inputs::from_attribute(key).unwrap_or_default(),
+            "amdgpu-gds-size" | "amdgpu-dynamic-vgpr-block-size" if number()? == 0 => {}
+            _ if let Some(input) = Inputs::from_attribute(key) => attributes.unused_inputs |= input,
+            _ if is_string_hint(key) => {}
+            _ => return refuse_attribute(key.as_bytes()),
         }
         Ok(())
     }
@@ -167,12 +219,17 @@ impl FunctionAttributes {
         self.attributes.cpu.len() + self.attributes.features.len()
     }
 
-    pub(super) fn finish(self) -> Attributes {
+    pub(super) fn finish(mut self, is_kernel: bool) -> Attributes {
+        if self.splits_workgroups {
+            self.attributes.features += ",+tgsplit";
+        }
+        // A kernel has no caller to take its mode from.
+        let settled = |mode: Denormals| Denormals { is_dynamic: mode.is_dynamic && !is_kernel, ..mode };
         let (all, float) = self.denormals;
         Attributes {
-            denormals_f16_f64: all,
-            denormals_f32: float.unwrap_or(all),
-            always_inline: self.always_inline,
+            is_kernel,
+            denormals_f16_f64: settled(all),
+            denormals_f32: settled(float.unwrap_or(all)),
             ..self.attributes
         }
     }

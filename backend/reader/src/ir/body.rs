@@ -9,7 +9,8 @@ use gcn_mir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::{Class, Convention, FunctionAttributes, GlobalId, Shape, Translator, TypeId, ValueAttributes};
+use super::results::RESULT_POINTER;
+use super::{Access, Class, Convention, FunctionAttributes, GlobalId, Shape, Translator, TypeId, ValueAttributes};
 use crate::error::{invalid, quoted, unsupported};
 
 /// A value of LLVM IR: one MIR value, or the parts of an aggregate.
@@ -58,6 +59,8 @@ pub(super) struct Body {
     pub part_types: Vec<(Type, u64)>,
     result: TypeId,
     result_extension: Option<Opcode>,
+    /// Where the result goes, if it is returned in memory.
+    result_address: Option<Typed>,
     /// Each placeholder that has met its definition, with that.
     resolved: Vec<(Value, Value)>,
     /// Whether something other than a phi has used a placeholder.
@@ -85,6 +88,7 @@ impl Body {
             part_types: Vec::new(),
             result: TypeId::VOID,
             result_extension: None,
+            result_address: None,
             resolved: Vec::new(),
             has_early_use: false,
             order: Vec::new(),
@@ -138,13 +142,17 @@ impl Translator {
         }
         self.budget.spend(signature.parameters.len())?;
         self.body.float_atomics = settings.float_atomics;
-        let mut attributes = Attributes { is_kernel, ..settings.finish() };
+        let mut attributes = settings.finish(is_kernel);
         if attributes.cpu.is_empty() {
             attributes.cpu.clone_from(&self.globals.triple_cpu);
         }
         let parameters = || signature.parameters.iter().zip((0..).map(|index| header.attributes.parameter(index)));
         attributes.parameters =
             parameters().map(|(&ty, given)| self.parameter(ty, given, is_kernel)).collect::<Result<_>>()?;
+        let has_result_address = self.is_returned_in_memory(signature.result)?;
+        if has_result_address {
+            attributes.parameters.insert(0, Parameter::pointer("", Space::Private));
+        }
 
         let mut func = Function::new(symbol, attributes);
         func.source = self.body.builder.source;
@@ -158,9 +166,11 @@ impl Translator {
         body.resolved.clear();
         body.order.clear();
         body.order.push(Block::ENTRY);
+        body.result_address =
+            has_result_address.then(|| Typed::single(RESULT_POINTER, body.builder.argument(Type::I32, 0, 0)));
 
         let mut arguments = Vec::with_capacity(signature.parameters.len());
-        for (index, (&ty, given)) in (0..).zip(parameters()) {
+        for (index, (&ty, given)) in (u32::from(has_result_address)..).zip(parameters()) {
             let passed = if is_kernel { ty } else { self.passed_type(ty, given.extension) };
             let read = |this: &mut Self, ty, offset| Ok(this.body.builder.argument(ty, index, offset as u32));
             arguments.push(self.build_by_parts(passed, read)?);
@@ -253,6 +263,17 @@ impl Translator {
         self.body.order.push(block);
         (self.body.builder.block, self.body.is_terminated) = (block, false);
         Ok(())
+    }
+
+    /// Has `build` append its instructions to the entry block, where they come before all that is still to be read.
+    pub(super) fn in_entry_block<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
+        let builder = &mut self.body.builder;
+        let block = mem::replace(&mut builder.block, Block::ENTRY);
+        let terminator = builder.func[Block::ENTRY].insts.pop_if(|_| block != Block::ENTRY);
+        let built = build(self);
+        self.body.builder.func[Block::ENTRY].insts.extend(terminator);
+        self.body.builder.block = block;
+        built
     }
 
     /// How many MIR instructions the function has so far.
@@ -361,7 +382,9 @@ impl Translator {
     pub fn ret(&mut self, value: Typed) -> Result<Typed> {
         self.types.expect(value.ty, self.body.result)?;
         let mut parts = Vec::new();
-        if value.ty != TypeId::VOID {
+        if let Some(address) = self.body.result_address {
+            self.store(Access::default(), value, address)?;
+        } else if value.ty != TypeId::VOID {
             let passed = self.widen(value, self.body.result_extension);
             self.append_parts(passed, &mut parts)?;
         }

@@ -8,7 +8,7 @@ use gcn_mir::{Builder, Head, Inst, InstFlags, Memory, MemoryFlags, Ordering, Res
 use super::body::Body;
 use super::globals::Meaning;
 use super::{Class, Convention, FAST_MATH, GlobalId, Header, Node, Shape, Translator, TypeId, Typed, ValueAttributes};
-use crate::error::{invalid, quoted, unsupported};
+use crate::error::{quoted, unsupported};
 
 /// What a call calls.
 #[derive(Clone, Copy, Debug)]
@@ -75,8 +75,10 @@ impl Translator {
             let callee = name.map_or_else(|| "a pointer".into(), |id| quoted(self.globals.name(id)));
             return unsupported(format_args!("{} to {callee}", obstacle.describe()));
         }
-        if !matches!(self.types[pointer.ty].shape, Shape::Pointer(space) if space.pointer_bits() == 64) {
-            return self.types.mismatch("a pointer to a function", pointer.ty);
+        match self.types[pointer.ty].shape {
+            Shape::Pointer(space) if space.pointer_bits() == 64 => {}
+            Shape::Pointer(space) => return unsupported(format_args!("a call into address space {}", space as u8)),
+            _ => return self.types.mismatch("a pointer to a function", pointer.ty),
         }
         let header = match self.body.builder.func.def(pointer.value()) {
             ValueDef::Address(symbol, 0) => self.globals.header(symbol),
@@ -84,23 +86,24 @@ impl Translator {
         };
         for convention in header.iter().map(|header| &header.convention).chain([&call.convention]) {
             if convention.check()? == Convention::Kernel {
-                return invalid("a kernel cannot be called");
+                return unsupported("a call of a kernel");
             }
         }
         self.call_function(pointer.value(), header.as_deref(), call)
     }
 
     fn call_function(&mut self, pointer: Value, header: Option<&Header>, call: &Call) -> Result<Typed> {
+        // As in LLVM, a call whose types are not those of its callee passes its values by its own.
+        let header = header.filter(|Header { signature, .. }| {
+            let passed = call.arguments.iter().map(|argument| &argument.0.ty);
+            signature.result == call.result && passed.eq(&signature.parameters)
+        });
         let is_defined = header.is_some_and(|header| header.has_body);
-        if let Some(Header { signature, has_body: true, .. }) = header
-            && (signature.result != call.result
-                || !call.arguments.iter().map(|argument| &argument.0.ty).eq(&signature.parameters))
-        {
-            return unsupported("a call whose types are not those of the function that it calls");
-        }
         // A definition decides how its values are passed. Otherwise the call may add to what a declaration says.
         let extension = |declared: Option<Opcode>, given| if is_defined { declared } else { declared.or(given) };
+        let slot = self.result_slot(call.result)?;
         let mut args = vec![pointer];
+        args.extend(slot.map(Typed::value));
         for (index, &(value, given)) in call.arguments.iter().enumerate() {
             let declared = header.map_or(&ValueAttributes::NONE, |header| header.attributes.parameter(index));
             let passed = self.widen(value, extension(declared.extension, given.extension));
@@ -109,6 +112,9 @@ impl Translator {
             let passing =
                 if is_defined || declared.in_register || declared.by_value.is_some() { declared } else { &given };
             self.mark_passing(passing, &mut args[first..])?;
+        }
+        if let Some(slot) = slot {
+            return self.call_for_result_in(slot, call, &args);
         }
         let declared = header.and_then(|header| header.attributes.result.extension);
         let passed = self.passed_type(call.result, extension(declared, call.result_extension));

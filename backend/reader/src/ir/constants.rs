@@ -6,7 +6,7 @@
 use std::hash::BuildHasher;
 
 use gcn_isa::{Opcode, Type};
-use gcn_mir::{Block, InstFlags, Result, Value, ValueDef};
+use gcn_mir::{InstFlags, Result, Value, ValueDef};
 use rustc_hash::FxBuildHasher;
 
 use super::{Cast, Class, GlobalId, Predicate, Shape, Span, Translator, TypeId, Typed};
@@ -109,17 +109,11 @@ impl Translator {
 
     /// The value of a constant in the current function.
     pub fn constant(&mut self, id: ConstantId) -> Result<Typed> {
-        if !self.body.is_in_phi {
-            return self.constant_within(id, 0);
+        if self.body.is_in_phi {
+            // Any instructions must dominate the phi's edge.
+            return self.in_entry_block(|this| this.constant_within(id, 0));
         }
-        // Any instructions must dominate the phi's edge, as the end of the entry block does.
-        let builder = &mut self.body.builder;
-        let block = std::mem::replace(&mut builder.block, Block::ENTRY);
-        let terminator = builder.func[Block::ENTRY].insts.pop();
-        let value = self.constant_within(id, 0);
-        self.body.builder.func[Block::ENTRY].insts.extend(terminator);
-        self.body.builder.block = block;
-        value
+        self.constant_within(id, 0)
     }
 
     pub(super) fn constant_within(&mut self, id: ConstantId, depth: u32) -> Result<Typed> {

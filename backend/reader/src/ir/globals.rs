@@ -261,10 +261,17 @@ impl Translator {
                 let is_opaque =
                     variable.initializer.is_none() && self.types[variable.ty].class == super::Class::Nothing;
                 let layout = if is_opaque { Default::default() } else { self.types.layout(variable.ty)? };
+                let space = self.types.space(declaration.pointer).unwrap_or(Space::Flat);
+                // An optimizer takes this much for granted of a definition that states no alignment.
+                let usual_align_log2 = match layout.bytes {
+                    _ if variable.initializer.is_none() || space == Space::Local => layout.align_log2,
+                    ..=16 => layout.preferred_align_log2,
+                    _ => layout.preferred_align_log2.max(4),
+                };
                 let global = Global {
-                    space: self.types.space(declaration.pointer).unwrap_or(Space::Flat),
+                    space,
                     bytes: layout.bytes,
-                    align_log2: variable.align_log2.unwrap_or(layout.align_log2),
+                    align_log2: variable.align_log2.unwrap_or(usual_align_log2),
                     is_constant: variable.is_constant,
                     ..Global::default()
                 };

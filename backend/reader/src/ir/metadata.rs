@@ -215,6 +215,12 @@ impl Translator {
                 }
                 self.module.code_object_version = Some(version as u32 / 100);
             }
+            (ModuleNote::Flags, &[_, ref key, Node::Number(is_on)])
+                if let Some(feature @ ("xnack" | "sramecc")) =
+                    key.as_str().and_then(|key| key.strip_prefix("amdgpu.")) =>
+            {
+                self.module.features.push(format!("{}{feature}", if is_on == 0 { '-' } else { '+' }));
+            }
             (ModuleNote::OpenClVersion, &[Node::Number(major), Node::Number(minor)]) => {
                 self.module.opencl_version.get_or_insert((major as u32, minor as u32));
             }

@@ -8,6 +8,7 @@ use gcn_mir::{Result, Space};
 use rustc_hash::FxHashMap;
 
 use super::Span;
+use super::data_layout::DataLayout;
 use crate::error::{invalid, unsupported};
 use crate::limits;
 
@@ -98,6 +99,8 @@ pub struct Layout {
     /// The distance between two in an array.
     pub bytes: u64,
     pub align_log2: u8,
+    /// The alignment of a variable that states none.
+    pub preferred_align_log2: u8,
     /// How many scalars and vectors it has, saturating.
     pub parts: u32,
     depth: u32,
@@ -122,6 +125,7 @@ pub struct Signature {
 /// All the types of a module.
 #[derive(Clone)]
 pub struct Types {
+    data_layout: DataLayout,
     types: Vec<TypeData>,
     fields: Vec<Member>,
     signatures: Vec<Arc<Signature>>,
@@ -147,10 +151,26 @@ fn space(number: u64) -> Result<Space> {
     }
 }
 
+/// The layout of a scalar or a vector. That of any other type is found when it is asked for.
+fn single_layout(data_layout: &DataLayout, shape: Shape, mir: Type) -> Option<Layout> {
+    if mir == Type::VOID {
+        return None;
+    }
+    let alignment = data_layout.alignment(shape, mir.bits());
+    Some(Layout {
+        bytes: u64::from(mir.bits().div_ceil(8)).next_multiple_of(1 << alignment.required),
+        align_log2: alignment.required,
+        preferred_align_log2: alignment.preferred,
+        parts: 1,
+        depth: 0,
+    })
+}
+
 impl Types {
     /// A table with the types that [`TypeId`] names.
     pub fn new() -> Self {
         let mut types = Self {
+            data_layout: DataLayout::default(),
             types: Vec::with_capacity(64),
             fields: Vec::new(),
             signatures: Vec::new(),
@@ -166,6 +186,20 @@ impl Types {
         types
     }
 
+    /// The module's data layout.
+    pub fn data_layout(&self) -> &DataLayout {
+        &self.data_layout
+    }
+
+    /// Lays out all types by this text.
+    pub fn set_data_layout(&mut self, text: &[u8]) -> Result<()> {
+        self.data_layout = DataLayout::parse(text)?;
+        for data in &mut self.types {
+            data.layout = single_layout(&self.data_layout, data.shape, data.mir);
+        }
+        Ok(())
+    }
+
     fn push(&mut self, shape: Shape) -> TypeId {
         let id = TypeId(self.types.len() as u32);
         let (class, mir, scalar) = match shape {
@@ -175,12 +209,7 @@ impl Types {
             Shape::Token | Shape::Array(..) | Shape::Struct { .. } => (Class::Aggregate, Type::VOID, id),
             Shape::Unsized(_) | Shape::Function(_) => (Class::Nothing, Type::VOID, id),
         };
-        let layout = (mir != Type::VOID).then(|| {
-            let stored = mir.bits().div_ceil(8);
-            let widest_alignment = if let Shape::Number(_) = shape { 8 } else { u32::MAX };
-            let align = stored.next_power_of_two().min(widest_alignment);
-            Layout { bytes: stored.next_multiple_of(align).into(), align_log2: align.ilog2() as u8, parts: 1, depth: 0 }
-        });
+        let layout = single_layout(&self.data_layout, shape, mir);
         self.types.push(TypeData { shape, class, mir, scalar, layout });
         id
     }
@@ -314,10 +343,14 @@ impl Types {
                     whole = Layout {
                         bytes: offset + field.bytes,
                         align_log2: whole.align_log2.max(align_log2),
+                        preferred_align_log2: 0,
                         parts: whole.parts.saturating_add(field.parts),
                         depth: whole.depth.max(field.depth),
                     };
                 }
+                let least = self.data_layout.aggregates;
+                whole.align_log2 = whole.align_log2.max(if is_packed { 0 } else { least.required });
+                whole.preferred_align_log2 = whole.align_log2.max(least.preferred);
                 whole.bytes = whole.bytes.next_multiple_of(1 << whole.align_log2);
             }
             _ => return invalid(format!("the type {} has no size", self.describe(ty))),
@@ -395,11 +428,7 @@ impl Types {
         match self[ty].shape {
             Shape::Unsized(name) => name.into(),
             Shape::Token => "token".into(),
-            Shape::Number(Type::F16) => "half".into(),
-            Shape::Number(Type::BF16) => "bfloat".into(),
-            Shape::Number(Type::F32) => "float".into(),
-            Shape::Number(Type::F64) => "double".into(),
-            Shape::Number(int) => int.to_string(),
+            Shape::Number(number) => number.in_llvm(),
             Shape::Pointer(Space::Flat) => "ptr".into(),
             Shape::Pointer(space) => format!("ptr addrspace({})", space as u32),
             Shape::Vector(element, lanes) => format!("<{lanes} x {}>", self.spell(element, 0)),

@@ -1,12 +1,11 @@
 //! The syntax of attributes.
 
-use gcn_isa::Opcode;
-use gcn_mir::{Access, Result};
+use gcn_mir::Result;
 
 use super::cursor::Name;
 use super::{Parser, keywords};
-use crate::error::quoted;
-use crate::ir::{FunctionAttributes, TypeId, ValueAttributes, alignment_log2, denormals};
+use crate::error::{self, quoted};
+use crate::ir::{FunctionAttributes, Keyword, TypeId, ValueAttributes, alignment_log2, denormals};
 
 /// Where a list of function attributes stands, which decides where it ends.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -22,7 +21,7 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn alignment(&mut self) -> Result<u8> {
         let start = self.cursor.position() as u32;
-        alignment_log2(self.cursor.number()?).map_err(|error| crate::error::place(error, start))
+        alignment_log2(self.cursor.number()?).map_err(|error| error::place(error, start))
     }
 
     fn type_argument(&mut self) -> Result<TypeId> {
@@ -45,57 +44,40 @@ impl Parser<'_> {
             return self.string_attribute(None).map(|()| true);
         }
         let (start, word) = (self.cursor, self.cursor.word());
+        let Some(keyword) = Keyword::from_name(word) else { return Ok(false) };
         self.cursor.advance(word.len());
-        match word {
-            b"align" => {
-                let has_parentheses = self.cursor.eat(b'(');
-                attributes.align_log2 = Some(self.alignment()?);
-                if has_parentheses {
-                    self.cursor.expect(b')')?;
-                }
-            }
-            b"byval" => attributes.by_value = Some(self.type_argument()?),
-            b"byref" => attributes.by_reference = Some(self.type_argument()?),
-            b"signext" => attributes.extension = Some(Opcode::G_SEXT),
-            b"zeroext" => attributes.extension = Some(Opcode::G_ZEXT),
-            b"inreg" => attributes.in_register = true,
-            b"noalias" => attributes.no_alias = true,
-            b"readonly" => attributes.access = Access::ReadOnly,
-            b"writeonly" => attributes.access = Access::WriteOnly,
-            b"readnone" => attributes.access = Access::Untouched,
-            b"noundef" | b"nonnull" | b"nocapture" | b"nofree" | b"nofreeobj" | b"noext" | b"immarg" | b"returned"
-            | b"nest" | b"writable" | b"dead_on_unwind" | b"allocalign" | b"allocptr" => {}
-            b"captures"
-            | b"range"
-            | b"dereferenceable"
-            | b"dereferenceable_or_null"
-            | b"nofpclass"
-            | b"sret"
-            | b"initializes"
-            | b"elementtype"
-            | b"alignstack"
-            | b"dead_on_return" => self.cursor.skip_arguments()?,
-            b"inalloca" | b"preallocated" | b"swiftself" | b"swiftasync" | b"swifterror" => {
-                return start.refuse(format_args!("the attribute {}", quoted(word)));
-            }
+        match keyword {
+            Keyword::Align => attributes.align_log2 = Some(self.alignment_argument()?),
+            Keyword::ByValue => attributes.by_value = Some(self.type_argument()?),
+            Keyword::ByReference => attributes.by_reference = Some(self.type_argument()?),
             _ => {
-                self.cursor = start;
-                return Ok(false);
+                attributes.add(keyword, word).map_err(|error| error::place(error, start.position() as u32))?;
+                self.cursor.skip_arguments()?;
             }
         }
         Ok(true)
+    }
+
+    /// Takes what follows `align` among attributes: `4`, `(4)`, or in a group `=4`.
+    fn alignment_argument(&mut self) -> Result<u8> {
+        if self.cursor.eat(b'(') {
+            let align_log2 = self.alignment()?;
+            return self.cursor.expect(b')').map(|()| align_log2);
+        }
+        self.cursor.eat(b'=');
+        self.alignment()
     }
 
     fn string_attribute(&mut self, attributes: Option<&mut FunctionAttributes>) -> Result<()> {
         let start = self.cursor.position() as u32;
         let key = self.cursor.string()?;
         let value = if self.cursor.eat(b'=') { self.cursor.string()? } else { Default::default() };
-        attributes.map_or(Ok(()), |it| it.set(&key, &value)).map_err(|error| crate::error::place(error, start))
+        attributes.map_or(Ok(()), |it| it.set(&key, &value)).map_err(|error| error::place(error, start))
     }
 
     /// Takes the attributes of a function or a call, and adds them to `attributes` if there are any to add to.
     ///
-    /// LLVM keeps gaining attributes that are mere promises, so any word may be one.
+    /// Those of a call or a declaration only promise or hint, so any word may be one there.
     pub(super) fn function_attributes(
         &mut self,
         place: Place,
@@ -145,21 +127,22 @@ impl Parser<'_> {
         }
         let (start, word) = (self.cursor, self.cursor.word());
         self.cursor.advance(word.len());
+        let placed = |error| error::place(error, start.position() as u32);
         match (word, attributes) {
-            (b"", _) => start.expected("an attribute"),
-            (b"personality" | b"prefix" | b"prologue" | b"gc" | b"section", _) | (b"naked", Some(_)) => {
-                start.refuse(format_args!("{} on a function", quoted(word)))
+            (b"", _) => return start.expected("an attribute"),
+            (b"personality" | b"prefix" | b"prologue" | b"gc" | b"section", _) => {
+                return start.refuse(format_args!("{} on a function", quoted(word)));
             }
-            (b"denormal_fpenv", Some(attributes)) => self.denormal_environment(attributes),
-            (b"alwaysinline", Some(attributes)) => {
-                attributes.always_inline = true;
-                Ok(())
-            }
-            (b"align", _) if self.cursor.peek() != b'=' => self.alignment().map(drop),
-            (b"partition", _) => self.cursor.raw_string().map(drop),
-            _ if self.cursor.eat(b'=') => self.cursor.number().map(drop),
-            _ => self.cursor.skip_arguments(),
+            (b"partition", _) => return self.cursor.raw_string().map(drop),
+            (b"align", None) => return self.alignment_argument().map(drop),
+            (b"comdat" | b"prefalign", _) | (_, None) => {}
+            (_, Some(attributes)) => match Keyword::from_name(word).unwrap_or(Keyword::Refused) {
+                Keyword::Align => return attributes.align(self.alignment_argument()?).map_err(placed),
+                Keyword::DenormalEnvironment => return self.denormal_environment(attributes),
+                keyword => attributes.add(keyword, word).map_err(placed)?,
+            },
         }
+        if self.cursor.eat(b'=') { self.cursor.number().map(drop) } else { self.cursor.skip_arguments() }
     }
 
     /// Takes the like of `(preservesign|ieee, float: ieee)`.

@@ -123,7 +123,7 @@ impl<'a> Cursor<'a> {
         loop {
             match self.peek() {
                 b' ' | b'\t' | b'\r' | b'\n' => self.at += 1,
-                b';' => self.find(|byte| byte == b'\n'),
+                b';' => self.find(|byte| (byte == b'\n') | (byte == b'\r')),
                 b'/' if self.peek_at(1) == b'*' => {
                     let end = self.rest()[2..].windows(2).position(|pair| pair == b"*/");
                     self.at = end.map_or(self.text.len(), |end| self.at + end + 4);
@@ -168,7 +168,8 @@ impl<'a> Cursor<'a> {
 
     /// Whether the token is the first on its line.
     pub fn starts_line(&self) -> bool {
-        self.text[..self.at].iter().rfind(|&&byte| byte != b' ' && byte != b'\t').is_none_or(|&byte| byte == b'\n')
+        let before = self.text[..self.at].iter().rfind(|&&byte| byte != b' ' && byte != b'\t');
+        before.is_none_or(|byte| matches!(byte, b'\n' | b'\r'))
     }
 
     /// Takes a punctuation mark, if it is next.

@@ -43,6 +43,9 @@ impl<'a> Parser<'a> {
         let mut is_entry = true;
         while self.cursor.peek() != b'}' || is_entry {
             self.block(std::mem::take(&mut is_entry))?;
+            while self.cursor.peek() == b'u' && self.cursor.word() == b"uselistorder" && !self.is_at_label() {
+                self.skip_use_list_order()?;
+            }
         }
         for index in 0..self.locals.early_uses.len() {
             let (name, offset) = self.locals.early_uses[index];
@@ -51,6 +54,11 @@ impl<'a> Parser<'a> {
             }
         }
         self.ir.end_function()
+    }
+
+    fn is_at_label(&self) -> bool {
+        let mut ahead = self.cursor;
+        ahead.name(0).is_ok() && ahead.peek() == b':'
     }
 
     /// Takes a label and its colon, if they are next.

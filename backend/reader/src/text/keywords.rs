@@ -102,7 +102,7 @@ pub fn mnemonic(word: &[u8]) -> Option<Mnemonic> {
         b"ret" => Mnemonic::Return,
         b"unreachable" => Mnemonic::Unreachable,
         b"indirectbr" | b"invoke" | b"callbr" | b"resume" | b"landingpad" | b"catchswitch" | b"catchret"
-        | b"catchpad" | b"cleanupret" | b"cleanuppad" | b"va_arg" | b"uselistorder" => Mnemonic::Unsupported,
+        | b"catchpad" | b"cleanupret" | b"cleanuppad" | b"va_arg" => Mnemonic::Unsupported,
         _ => return None,
     })
 }

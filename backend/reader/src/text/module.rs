@@ -61,12 +61,11 @@ impl<'a> Parser<'a> {
             cursor.expect(b'=')?;
             cursor.raw_string().map(drop)
         } else if cursor.eat_word("target") {
-            // As in `llc`, the target's own data layout wins over the module's.
             let meaning = |word: &[u8]| matches!(word, b"triple" | b"datalayout").then(|| word == b"triple");
             let is_triple = cursor.keyword("`triple` or `datalayout`", meaning)?;
             cursor.expect(b'=')?;
             let value = cursor.raw_string()?;
-            if is_triple { self.ir.set_triple(value) } else { Ok(()) }
+            if is_triple { self.ir.set_triple(value) } else { self.ir.types.set_data_layout(value) }
         } else if cursor.eat_word("module") {
             cursor.expect_word("asm")?;
             if cursor.raw_string()?.is_empty() { Ok(()) } else { unsupported("`module asm`") }
@@ -76,6 +75,8 @@ impl<'a> Parser<'a> {
             cursor.expect(b'=')?;
             cursor.expect_word("comdat")?;
             cursor.keyword("a selection kind", |word| (!word.is_empty()).then_some(()))
+        } else if cursor.word().starts_with(b"uselistorder") {
+            self.skip_use_list_order()
         } else if cursor.eat(b'^') {
             cursor.number()?;
             cursor.expect(b'=')?;
@@ -84,6 +85,29 @@ impl<'a> Parser<'a> {
             if cursor.peek() == b'(' { cursor.skip_arguments() } else { cursor.number().map(drop) }
         } else {
             start.expected("a function, a global, a type, attributes or metadata")
+        }
+    }
+
+    /// Passes over a `uselistorder` or `uselistorder_bb` directive, which means nothing for the code.
+    pub(super) fn skip_use_list_order(&mut self) -> Result<()> {
+        let cursor = &mut self.cursor;
+        // It ends with the first list in braces that follows a comma.
+        loop {
+            match cursor.peek() {
+                b',' => {
+                    cursor.advance(1);
+                    if cursor.peek() == b'{' {
+                        return cursor.skip_brackets::<b'{', b'}'>();
+                    }
+                }
+                b'(' => cursor.skip_arguments()?,
+                b'{' => cursor.skip_brackets::<b'{', b'}'>()?,
+                b'[' => cursor.skip_brackets::<b'[', b']'>()?,
+                b'<' => cursor.skip_brackets::<b'<', b'>'>()?,
+                b'"' => drop(cursor.raw_string()?),
+                0 | b'}' => return cursor.expected("the order of the uses"),
+                _ => cursor.advance(cursor.word().len().max(1)),
+            }
         }
     }
 
@@ -115,6 +139,10 @@ impl<'a> Parser<'a> {
             self.ty()?;
             self.cursor.expect(b',')?;
             let (pointer, target) = self.aliasee()?;
+            if self.cursor.eat(b',') {
+                self.cursor.expect_word("partition")?;
+                self.cursor.raw_string()?;
+            }
             return self.ir.declare(id, prefix.declaration(Entity::Alias(target), pointer, Vec::new()));
         }
         let pointer = self.pointer_in_space()?;

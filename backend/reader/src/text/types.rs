@@ -1,6 +1,6 @@
 //! The syntax of types.
 
-use gcn_mir::{Error, Result};
+use gcn_mir::{Error, Result, Space};
 
 use super::Parser;
 use super::cursor::Name;
@@ -131,8 +131,8 @@ impl<'a> Parser<'a> {
         let number = match self.cursor.peek() {
             // The data layout's spaces for allocas, globals and programs.
             b'"' => match self.cursor.raw_string()? {
-                b"A" => 5,
-                b"G" => 1,
+                b"A" => self.ir.types.data_layout().alloca_space.unwrap_or(Space::Private as u64),
+                b"G" => self.ir.types.data_layout().global_space,
                 b"P" => 0,
                 other => return self.cursor.refuse(format_args!("the address space {}", quoted(other))),
             },

@@ -33,6 +33,11 @@ impl Request {
     pub fn needs_place(&self, sources: &[Self]) -> bool {
         self.unit.is_none() && sources.iter().all(|source| source.constraint != Constraint::Tied(self.index))
     }
+
+    fn overlaps(&self, other: &Self) -> bool {
+        let starts = self.unit.zip(other.unit);
+        starts.is_some_and(|(ours, theirs)| ours < theirs + other.length && theirs < ours + self.length)
+    }
 }
 
 impl Assigner<'_> {
@@ -332,7 +337,7 @@ impl Assigner<'_> {
         let can_replace = step.opcode.flags().intersects(Flags::MFMA | Flags::WMMA)
             && last.length == result.length
             && self.dies(last.span)
-            && others.iter().all(|other| other.unit != last.unit)
+            && others.iter().all(|other| !other.overlaps(last))
             && self.is_accumulator(step.inst, last.index);
         last.unit.filter(|_| can_replace)
     }

@@ -9,7 +9,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use self::rule::{CLOCKS, NEVER, PairRule};
-use super::tables::{Pool, array, bit_set, enumeration, int, variant};
+use super::tables::{Pool, array, bit_set, enumeration, int, option, variant};
 use crate::model::{Condition, Instruction, Model, Subject, all};
 use crate::tablegen::{Error, Record};
 
@@ -36,10 +36,7 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     )?;
 
     let specials = of_class("SpecialRule");
-    let special_rows = all(specials.iter().map(|&special| {
-        let (needs, doc) = (needs(special)?, special.get::<&str>("Doc")?);
-        Ok(quote!((#needs, #doc)))
-    }))?;
+    let special_rows = all(specials.iter().copied().map(hazard))?;
     let figures = all(of_class("Figure").into_iter().map(|figure| {
         let (name, doc) = (format_ident!("{}", figure.name().to_shouty_snake_case()), figure.get::<&str>("Doc")?);
         let value: u32 = figure.get("Value")?;
@@ -51,9 +48,9 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
         enumeration("Opcodes", "How the opcodes of a rule's instructions are related.", of_class("OpcodeRelation"))?,
         enumeration("Fix", "What the compiler puts before a rule's second instruction.", of_class("Remedy"))?,
         enumeration("Special", "A hazard that is not one between two instructions at a distance.", specials)?,
-        bit_set("Conditions", "What a rule may ask of an instruction besides its opcode.", quote!(u8), &conditions)?,
+        bit_set("Conditions", "What a rule may ask of an instruction besides its opcode.", quote!(u16), &conditions)?,
         bit_set("Groups", "Sets of instructions that matter to waits, hazards and hints.", quote!(u16), &groups)?,
-        array("SPECIALS", quote!((&[Feature], &str)), special_rows),
+        array("SPECIALS", quote!(Hazard), special_rows),
         array("TABLES", quote!(Table), tables),
     ];
     Ok(quote! {
@@ -65,10 +62,12 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     })
 }
 
-/// The features that a hazard needs, as a slice.
-fn needs(hazard: Record<'_>) -> Result<TokenStream, Error> {
-    let features = hazard.get::<Vec<Record>>("Needs")?.into_iter().map(variant);
-    Ok(quote!(&[#(Feature::#features),*]))
+/// The `hazards::Hazard` of a rule of either kind.
+fn hazard(record: Record<'_>) -> Result<TokenStream, Error> {
+    let features = record.get::<Vec<Record>>("Needs")?.into_iter().map(variant);
+    let doc: &str = record.get("Doc")?;
+    let erratum = option(Some(record.get::<&str>("Erratum")?).filter(|source| !source.is_empty()));
+    Ok(quote!(Hazard { needs: &[#(Feature::#features),*], doc: #doc, erratum: #erratum }))
 }
 
 /// For each instruction, the `Named` sets that it is in.
@@ -90,6 +89,10 @@ fn fits(pattern: &str, name: &str) -> bool {
     let Some((head, rest)) = pattern.split_once('*') else { return pattern == name };
     name.strip_prefix(head)
         .is_some_and(|tail| (0..=tail.len()).any(|skip| tail.get(skip..).is_some_and(|it| fits(rest, it))))
+}
+
+fn widen(horizon: &mut [u8; CLOCKS], limits: [u8; CLOCKS]) {
+    *horizon = std::array::from_fn(|clock| horizon[clock].max(limits[clock]));
 }
 
 /// What `hazards::Role` is made from.
@@ -195,6 +198,7 @@ impl<'r> Facts<'_, 'r> {
         }
         role.groups = self.groups.iter().rev().fold(0, |bits, group| bits << 1 | u16::from(group.holds(&subject)));
         let most_passes = all(instruction.traits_of("Passes").map(|it| it.get::<u8>("Count")))?.into_iter().max();
+        let mut widest = [0; CLOCKS];
         for (number, &rule) in here.iter().enumerate() {
             for part in 0..3 {
                 let Some(operands) = self.rules[rule].operands(part, instruction, &subject)? else { continue };
@@ -204,12 +208,14 @@ impl<'r> Facts<'_, 'r> {
             }
             if role.parts[0] >> number & 1 != 0 {
                 let limits = self.rules[rule].limits(most_passes.unwrap_or(0));
-                for horizon in [&mut role.horizon, &mut horizons[number]] {
-                    *horizon = std::array::from_fn(|clock| horizon[clock].max(limits[clock]));
+                widen(&mut horizons[number], limits);
+                widen(&mut widest, limits);
+                if self.rules[rule].conditions[0].is_empty() {
+                    widen(&mut role.horizon, limits);
                 }
             }
         }
-        if role.horizon == [NEVER; CLOCKS] {
+        if widest == [NEVER; CLOCKS] {
             return Err(instruction.record.error("the hazards that this instruction opens have no clock in common"));
         }
         Ok(())

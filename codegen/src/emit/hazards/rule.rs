@@ -144,8 +144,9 @@ impl<'r> PairRule<'r> {
     pub fn tokens(&self, horizon: [u8; CLOCKS]) -> Result<TokenStream, Error> {
         let record = self.record;
         let [operands, opcodes, fix] = ["Operands", "Opcodes", "FixedBy"].map(|field| record.get(field).map(variant));
-        let (operands, opcodes, fix, needs) = (operands?, opcodes?, fix?, super::needs(record)?);
-        let (doc, is_precaution): (&str, bool) = (record.get("Doc")?, record.get("IsPrecaution")?);
+        let (operands, opcodes, fix) = (operands?, opcodes?, fix?);
+        let hazard = super::hazard(record)?;
+        let is_precaution: bool = record.get("IsPrecaution")?;
         let (through, across_through, takes_across) =
             (self.parts[0].1.tokens(), self.parts[2].1.tokens(), self.takes_across());
         let other_write = option(match record.get::<Vec<u8>>("OtherWrite")?[..] {
@@ -159,7 +160,7 @@ impl<'r> PairRule<'r> {
         let (limits, horizon) = (self.limits(0).map(int), horizon.map(int));
         let adds_passes = self.gaps.iter().any(|gap| gap.adds_passes);
         Ok(quote!(Rule {
-            doc: #doc,
+            hazard: #hazard,
             through: #through,
             across_through: #across_through,
             operands: Relation::#operands,
@@ -168,7 +169,6 @@ impl<'r> PairRule<'r> {
             takes_across: #takes_across,
             horizon: Clocks([#(#horizon),*]),
             other_write: #other_write,
-            needs: #needs,
             limits: Clocks([#(#limits),*]),
             adds_passes: #adds_passes,
             is_precaution: #is_precaution,

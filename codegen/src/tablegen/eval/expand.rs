@@ -69,7 +69,14 @@ impl Evaluator<'_> {
         match (entry, output) {
             (entry, Some(output)) => output.push(entry),
             (Entry::Record(record), None) => drop(self.attempt(self.store[record].span, |this| this.define(record))?),
-            (Entry::Check(check), None) => self.run_check(check, None)?,
+            (Entry::Check(mut check), None) => {
+                // A record that does not exist at a `dump` is taken not to exist at all.
+                if check.condition.is_none() {
+                    let pass = super::substitute::Pass::last(self.next_stamp(), None);
+                    check = self.substitute_check(check, &pass)?;
+                }
+                self.run_check(check, None)?;
+            }
             (block, None) => self.add(block)?,
         }
         Ok(())

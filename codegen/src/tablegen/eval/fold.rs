@@ -120,6 +120,11 @@ impl Evaluator<'_> {
     }
 
     fn fold_arithmetic(&mut self, call: &Call<'_>) -> Folded {
+        if let (Op::And, Some(number @ 0)) | (Op::Or, Some(number @ -1)) =
+            (call.op, self.store.as_int(call.operands[0]))
+        {
+            return Ok(Some(self.store.int(number)));
+        }
         let (left, right) = (known!(self.store.as_int(call.operands[0])), known!(self.store.as_int(call.operands[1])));
         let result = match call.op {
             Op::Add => left.wrapping_add(right),
@@ -168,10 +173,16 @@ impl Evaluator<'_> {
     fn fold_cond(&mut self, call: &Call<'_>) -> Folded {
         for case in call.operands.chunks(2) {
             if known!(self.store.as_int(case[0])) != 0 {
-                return Ok(self.store.cast(case[1], call.ty, call.span));
+                return Ok(self.result_of_cond(case[1], call.ty, call.span));
             }
         }
         call.fail("no condition of this `!cond` holds")
+    }
+
+    /// As in `!if`, bits that are not all set stay bits.
+    pub(super) fn result_of_cond(&mut self, result: Id, ty: Ty, span: Span) -> Option<Id> {
+        let is_partial = self.store.op(result) == Op::Bits && self.store.as_int(result).is_none();
+        if is_partial { Some(result) } else { self.store.cast(result, ty, span) }
     }
 
     fn fold_member(&mut self, call: &Call<'_>) -> Folded {

@@ -232,6 +232,22 @@ impl Evaluator<'_> {
                     _ => self.substitute_all(&mut operands[1..], pass)?,
                 }
             }
+            Op::Cond => {
+                // Only the result of the first condition that holds is evaluated.
+                let mut is_decided = true;
+                for case in operands.chunks_mut(2) {
+                    case[0] = self.substitute(case[0], pass)?;
+                    let truth = self.store.as_int(case[0]);
+                    if is_decided && truth == Some(0) {
+                        continue;
+                    }
+                    case[1] = self.substitute(case[1], pass)?;
+                    is_decided &= truth.is_some();
+                    if is_decided {
+                        break;
+                    }
+                }
+            }
             Op::Foreach | Op::Filter => {
                 operands[1] = self.substitute(operands[1], pass)?;
                 operands[2] = self.substitute_hiding(operands[2], &operands[..1], pass)?;

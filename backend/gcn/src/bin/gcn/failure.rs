@@ -34,8 +34,16 @@ impl Failure {
         Self { status: 3, ..Self::input(cause) }
     }
 
+    /// Whoever read the output has had enough. That is no fault.
+    pub fn unread() -> Self {
+        Self { status: 0, text: String::new() }
+    }
+
     /// Prints the message, in colour at a terminal, and returns the exit status.
     pub fn report(self) -> ExitCode {
+        if self.status == 0 {
+            return ExitCode::SUCCESS;
+        }
         let is_coloured = AutoStream::choice(&std::io::stderr()) != ColorChoice::Never;
         let text = self.text.trim_end();
         let text = if is_coloured { text.lines().map(coloured).collect() } else { format!("{text}\n") };

@@ -36,9 +36,14 @@ pub fn read_text(path: &Path) -> Result<String, Failure> {
     read(path).map(into_text)
 }
 
-/// Bytes as text. What is not UTF-8, such as an accent in an old file's comment, becomes U+FFFD.
+/// Assembly as text. A byte that is not UTF-8 becomes an escape, which in a string stands for that byte.
 pub fn into_text(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text.extend(chunk.invalid().iter().map(|byte| format!("\\{byte:03o}")));
+    }
+    text
 }
 
 /// Writes a whole output. An existing file is replaced only once the new one is complete.
@@ -48,7 +53,10 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<(), Failure> {
     } else {
         replace(path, bytes)
     };
-    written.map_err(|error| Failure::input(format_args!("cannot write {}: {error}", path.display())))
+    written.map_err(|error| match error.kind() {
+        io::ErrorKind::BrokenPipe => Failure::unread(),
+        _ => Failure::input(format_args!("cannot write {}: {error}", path.display())),
+    })
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {

@@ -65,6 +65,9 @@ pub struct Args {
     /// Stop after this many instructions of all waves together [default: 100 million for each work-group]
     #[arg(long, value_name = "N")]
     max_steps: Option<u64>,
+    /// Also stop at what LLVM 22 gets wrong, such as later errata; always so for code that gcn compiled
+    #[arg(long)]
+    pedantic: bool,
     /// One for each explicit argument of the kernel
     #[arg(value_name = "ARG")]
     arguments: Vec<Spelled>,
@@ -93,6 +96,7 @@ pub fn run(call: Args) -> Result<(), Failure> {
         arguments,
         trace: call.trace,
         max_steps: call.max_steps,
+        pedantic: call.pedantic,
     };
     let stats = launch.run_observed(&code, &mut Terminal::new(call.trace.is_some())).map_err(|error| match error {
         Error::CodeObject(_) => Failure::input(format_args!("{}: {error}", files::display_name(&call.input))),
