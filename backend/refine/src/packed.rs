@@ -157,16 +157,18 @@ impl Refiner<'_> {
 
     /// A pair that starts with a word and is otherwise undefined, which may be among the sources so far.
     fn as_lower_word(&mut self, word: Value, position: u32, user: Inst, earlier: &[Operand]) -> Operand {
-        let words = [word.into(), Operand::Off];
         let is_same = |source: &&Operand| {
             let def = source.as_value().and_then(|pair| self.func.def_inst(pair));
-            def.is_some_and(|def| self.func.opcode(def) == Opcode::COLLECT && self.func.uses(def) == words)
+            def.is_some_and(|def| self.func.opcode(def) == Opcode::COLLECT && self.func.arg(def, 0) == word)
         };
         if let Some(&same) = earlier.iter().find(is_same) {
-            return same;
+            return same.with_mods(SourceMods::empty());
         }
-        let pair = self.new_value(self.func.bank(word).unwrap_or(Bank::Vgpr), 2);
-        self.insert_plain(position, user, Opcode::COLLECT, &[pair], &words);
+        let bank = self.func.bank(word).unwrap_or(Bank::Vgpr);
+        let undefined = self.new_value(bank, 1);
+        self.insert_plain(position, user, Opcode::COPY, &[undefined], &[Operand::Off]);
+        let pair = self.new_value(bank, 2);
+        self.insert_plain(position, user, Opcode::COLLECT, &[pair], &[word.into(), undefined.into()]);
         pair.into()
     }
 

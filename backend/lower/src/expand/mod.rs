@@ -21,18 +21,27 @@ fn one(value: Value) -> Option<Values> {
 }
 
 /// Expands a function's operations. If it `combines`, one lane does the atomic updates that all lanes make of one address.
-pub fn expand_operations(func: &mut Function, target: Target, mut combines: bool) -> Result<()> {
-    // The steps of an operation on wide integers may need expansion in their turn.
-    while func.all_insts().any(|inst| needs_expansion(func, inst, target, combines)) {
-        let placeholder = Function::new(func.symbol, Default::default());
-        let mut expander = Expander { b: Builder::resume(std::mem::replace(func, placeholder)), target, combines };
-        for block in expander.b.func.blocks() {
-            expander.expand_block(block)?;
-        }
-        *func = expander.b.finish()?;
-        combines = false;
+pub fn expand_operations(func: &mut Function, target: Target, combines: bool) -> Result<()> {
+    expand_those(func, target, combines, &|func, inst| needs_expansion(func, inst, target, combines))
+}
+
+fn expand_those(
+    func: &mut Function,
+    target: Target,
+    combines: bool,
+    is_chosen: &dyn Fn(&Function, Inst) -> bool,
+) -> Result<()> {
+    if !func.all_insts().any(|inst| is_chosen(func, inst)) {
+        return Ok(());
     }
-    Ok(())
+    let placeholder = Function::new(func.symbol, Default::default());
+    let mut expander = Expander { b: Builder::resume(std::mem::replace(func, placeholder)), target, combines };
+    for block in expander.b.func.blocks() {
+        expander.expand_block(block, is_chosen)?;
+    }
+    *func = expander.b.finish()?;
+    // The steps of an operation on wide integers may need expansion in their turn.
+    expand_those(func, target, combines, &arithmetic::is_too_wide)
 }
 
 fn needs_expansion(func: &Function, inst: Inst, target: Target, combines: bool) -> bool {
@@ -50,12 +59,12 @@ struct Expander {
 }
 
 impl Expander {
-    fn expand_block(&mut self, block: Block) -> Result<()> {
+    fn expand_block(&mut self, block: Block, is_chosen: &dyn Fn(&Function, Inst) -> bool) -> Result<()> {
         let func = &mut self.b.func;
         let (insts, succs) = (std::mem::take(&mut func[block].insts), std::mem::take(&mut func[block].lanes.succs));
         self.b.block = block;
         for inst in insts {
-            if needs_expansion(&self.b.func, inst, self.target, self.combines) {
+            if is_chosen(&self.b.func, inst) {
                 self.b.source = self.b.func[inst].source;
                 let (args, results): (Values, Values) =
                     (self.b.func.args(inst).collect(), self.b.func.results(inst).collect());

@@ -78,7 +78,7 @@ fn a_kernel_gets_its_attributes_and_metadata() {
     assert!(kernel.is_kernel && kernel.has_uniform_workgroups);
     assert_eq!((kernel.workgroup_size, kernel.required_workgroup_size), (Some((1, 128)), Some([64, 2, 1])));
     assert_eq!((&*kernel.cpu, kernel.unused_inputs), ("gfx1100", Inputs::QUEUE_PTR));
-    assert_eq!(kernel.denormals_f32, Denormals { flush_results: true, flush_sources: false });
+    assert_eq!(kernel.denormals_f32, Denormals { flush_results: true, flush_sources: false, is_dynamic: false });
     assert_eq!(kernel.denormals_f16_f64, Denormals::default());
 
     let [input, output, record, count] = &kernel.parameters[..] else { panic!("{:?}", kernel.parameters) };

@@ -67,8 +67,8 @@ fn a_new_triple_names_the_processor() {
 fn the_denormal_environment_is_the_old_pair_of_strings() {
     let module = module("define void @f() denormal_fpenv(preservesign, float: ieee|preservesign) { ret void }");
     let attributes = &module.functions[0].attributes;
-    assert_eq!(attributes.denormals_f16_f64, Denormals { flush_results: true, flush_sources: true });
-    assert_eq!(attributes.denormals_f32, Denormals { flush_results: false, flush_sources: true });
+    assert_eq!(attributes.denormals_f16_f64, Denormals { flush_results: true, flush_sources: true, is_dynamic: false });
+    assert_eq!(attributes.denormals_f32, Denormals { flush_results: false, flush_sources: true, is_dynamic: false });
 }
 
 #[test]
