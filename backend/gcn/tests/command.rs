@@ -81,14 +81,15 @@ fn the_report_has_each_kernel_and_an_error_in_a_pipe_has_no_colour() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_full_disk_and_a_closed_pipe_are_errors() {
+fn a_full_disk_is_an_error_and_a_closed_pipe_ends_the_command_quietly() {
     for arguments in ["compile FILE --mcpu gfx942 -o -", "explain FILE --mcpu gfx942", "processors"] {
         let (reader, closed) = std::io::pipe().unwrap();
         drop(reader);
-        for sink in [Stdio::from(fs::File::create("/dev/full").unwrap()), closed.into()] {
-            let (_folder, mut command) = with_file("k.ll", IR, arguments);
-            assert!(refusal(command.stdout(sink).output().unwrap(), 1).contains("cannot write"), "{arguments}");
-        }
+        let (_folder, mut command) = with_file("k.ll", IR, arguments);
+        let quiet = command.stdout(closed).output().unwrap();
+        assert!(quiet.status.success() && quiet.stderr.is_empty(), "{arguments}");
+        let full = Stdio::from(fs::File::create("/dev/full").unwrap());
+        assert!(refusal(command.stdout(full).output().unwrap(), 1).contains("cannot write"), "{arguments}");
     }
 }
 

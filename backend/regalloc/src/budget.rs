@@ -133,11 +133,17 @@ fn units_of(reg: Reg) -> std::ops::Range<u16> {
 fn least_registers(func: &Function, target: Target) -> [u32; 2] {
     let mut least = [0; 2];
     let mut has_whole_wave = false;
+    let is_parked = crate::parking::is_needed(func);
     for inst in func.all_insts().filter(|&inst| func.opcode(inst) != Opcode::PHI) {
         has_whole_wave |= func[inst].writes_all_lanes();
         let mut needed = [0; 2];
         // A tuple that is only named may still be parked as a whole.
-        for operand in if is_renaming(func.opcode(inst)) { func.defs(inst) } else { func.operands(inst) } {
+        let operands = match is_renaming(func.opcode(inst)) {
+            true if is_parked => func.defs(inst),
+            true => &[],
+            false => func.operands(inst),
+        };
+        for operand in operands {
             let Some(footprint) = operand.as_value().and_then(|value| func.footprint(value, target)) else { continue };
             let file = usize::from(footprint.file != RegFile::Scalar);
             let words = footprint.units.next_multiple_of(target.alignment(footprint.file, footprint.units)).div_ceil(2);

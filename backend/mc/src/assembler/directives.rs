@@ -115,12 +115,13 @@ impl State<'_> {
             ".amdhsa_code_object_version" => self.set_version(cursor)?,
             ".amdhsa_kernel" => self.begin_kernel(cursor)?,
             ".amdgpu_metadata" => self.metadata(range, frame)?,
+            ".ident" => self.comments.push(cursor.string()?),
 
             ".endm" | ".endmacro" | ".exitm" | ".endr" | ".end_amdhsa_kernel" | ".end_amdgpu_metadata" => {
                 return Err(Fault::new(range, format!("there is nothing for this `{name}` to end")));
             }
             // Debug information and hints for the linker are dropped.
-            ".file" | ".loc" | ".uleb128" | ".sleb128" | ".ident" | ".addrsig" | ".addrsig_sym" => return Ok(()),
+            ".file" | ".loc" | ".uleb128" | ".sleb128" | ".addrsig" | ".addrsig_sym" => return Ok(()),
             _ if name.starts_with(".cfi_") => return Ok(()),
             _ if name.starts_with(".amdhsa_") => {
                 return Err(Fault::new(range, format!("`{name}` is outside `.amdhsa_kernel`")));

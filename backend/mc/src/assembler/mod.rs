@@ -131,6 +131,8 @@ struct State<'a> {
     deferred: Vec<(Span, Deferred)>,
     kernel: Option<KernelBlock>,
     metadata: Option<Node>,
+    /// The lines of `.ident`.
+    comments: Vec<Vec<u8>>,
 
     sections: FxHashMap<SectionKey, SectionId>,
     section: SectionId,
@@ -164,6 +166,7 @@ impl<'a> State<'a> {
             deferred: Vec::new(),
             kernel: None,
             metadata: None,
+            comments: Vec::new(),
             sections: FxHashMap::default(),
             section: SectionId(0),
             previous_section: SectionId(0),
@@ -267,12 +270,13 @@ impl<'a> State<'a> {
             let rest = std::mem::take(&mut self.deferred);
             self.complete_all(rest);
         }
-        let Self { mut object, symbols, metadata, mut errors, listing, .. } = self;
+        let Self { mut object, symbols, metadata, comments, mut errors, listing, .. } = self;
         object.symbols = symbols.into_list();
         drop_debug_sections(&mut object);
         if let Some(document) = metadata {
             object.add_metadata_note(&document.to_msgpack());
         }
+        object.add_comments(&comments);
         errors.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));
         Assembly { object: if errors.is_empty() { Ok(object) } else { Err(errors) }, listing }
     }

@@ -153,6 +153,9 @@ impl<'a> Printer<'a> {
         if let Some(document) = metadata {
             writeln!(self.out, "\n\t.amdgpu_metadata\n{}\t.end_amdgpu_metadata", document.to_yaml())?;
         }
+        if let Some(producer) = object.producer() {
+            writeln!(self.out, "\n\t.ident \"{}\"", producer.as_bytes().escape_ascii())?;
+        }
         Ok(())
     }
 

@@ -98,13 +98,31 @@ impl Object {
         self.sections.push(note);
     }
 
-    /// Adds the `.comment` section, which says that this version of gcn compiled the code.
-    pub fn add_producer(&mut self) {
+    /// Adds the `.comment` section, if there is a line for it.
+    pub(crate) fn add_comments<Line: AsRef<[u8]>>(&mut self, lines: &[Line]) {
+        if lines.is_empty() {
+            return;
+        }
         let mut comment = Section::named(COMMENT_SECTION);
         comment.flags = elf::SHF_MERGE | elf::SHF_STRINGS;
         comment.entry_size = 1;
-        comment.data = ["\0", PRODUCER, env!("CARGO_PKG_VERSION"), "\0"].concat().into_bytes();
+        comment.data.push(0);
+        for line in lines {
+            comment.data.extend(line.as_ref().iter().chain(&[0]));
+        }
         self.sections.push(comment);
+    }
+
+    /// Says in `.comment` that this version of gcn compiled the code.
+    pub fn add_producer(&mut self) {
+        self.add_comments(&[[PRODUCER, env!("CARGO_PKG_VERSION")].concat()]);
+    }
+
+    /// The line of `.comment` that says which version of gcn compiled the code, if one did.
+    pub(crate) fn producer(&self) -> Option<&str> {
+        let comments = self.sections.iter().filter(|section| section.name == COMMENT_SECTION);
+        let lines = comments.flat_map(|section| section.data.split(|&byte| byte == 0));
+        lines.filter_map(|line| str::from_utf8(line).ok()).find(|line| line.starts_with(PRODUCER))
     }
 
     /// The sections with their ids.

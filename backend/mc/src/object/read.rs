@@ -131,9 +131,7 @@ impl Object {
 
     /// Whether gcn compiled all of the code. Where several objects were linked, `.comment` does not tell.
     pub fn is_compiled_by_gcn(&self) -> Result<bool, ReadError> {
-        let comments = self.sections.iter().filter(|section| section.name == super::COMMENT_SECTION);
-        let mut lines = comments.flat_map(|section| section.data.split(|&byte| byte == 0));
-        Ok(lines.any(|line| line.starts_with(super::PRODUCER.as_bytes())) && self.metadata_notes()?.len() == 1)
+        Ok(self.producer().is_some() && self.metadata_notes()?.len() == 1)
     }
 
     fn metadata_notes(&self) -> Result<Vec<&[u8]>, ReadError> {

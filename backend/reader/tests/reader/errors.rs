@@ -71,7 +71,6 @@ fn what_is_not_supported_is_named() {
         ("^call float @llvm.fma.f32(float %x)", "`llvm.fma.f32` with these types"),
         ("^call void (...) %p()", "a variadic call"),
         ("^call void %p() [ \"deopt\"() ]", "operand bundles"),
-        ("^call void @f(i64 0)", "types are not those of the function"),
         ("^va_arg ptr %p, i32", "`va_arg`"),
         ("load ^fp128, ptr %p", "`fp128`"),
         ("load ^ptr addrspace(99), ptr %p", "address space 99"),

@@ -1,5 +1,5 @@
 ; RUN: not gcn compile --mcpu gfx900 --filetype asm -o -
-; CHECK: unsupported: G_SDOT4
+; CHECK: unsupported: `llvm.amdgcn.sdot4`
 ; CHECK: gfx900
 
 define void @k(i32 %a, ptr addrspace(1) %out) {
