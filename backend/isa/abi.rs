@@ -1,7 +1,7 @@
 //! What a kernel is given when it starts.
 
 use crate::table::{Text, generated, row_named};
-use crate::{Feature, Modifier, Reg, RegFile, Target};
+use crate::{Feature, Modifier, Opcode, Reg, RegFile, Target};
 
 generated!("abi");
 
@@ -10,6 +10,29 @@ impl Inputs {
     pub const WORKITEM_IDS: [Self; 3] = [Self::WORKITEM_ID_X, Self::WORKITEM_ID_Y, Self::WORKITEM_ID_Z];
     /// The workgroup's ids, by dimension.
     pub const WORKGROUP_IDS: [Self; 3] = [Self::WORKGROUP_ID_X, Self::WORKGROUP_ID_Y, Self::WORKGROUP_ID_Z];
+
+    /// The input that an operation reads.
+    pub fn read_by(opcode: Opcode) -> Option<Self> {
+        Some(match opcode {
+            Opcode::G_WORKITEM_ID_X => Self::WORKITEM_ID_X,
+            Opcode::G_WORKITEM_ID_Y => Self::WORKITEM_ID_Y,
+            Opcode::G_WORKITEM_ID_Z => Self::WORKITEM_ID_Z,
+            Opcode::G_WORKGROUP_ID_X => Self::WORKGROUP_ID_X,
+            Opcode::G_WORKGROUP_ID_Y => Self::WORKGROUP_ID_Y,
+            Opcode::G_WORKGROUP_ID_Z => Self::WORKGROUP_ID_Z,
+            Opcode::G_DISPATCH_PTR => Self::DISPATCH_PTR,
+            Opcode::G_DISPATCH_ID => Self::DISPATCH_ID,
+            Opcode::G_QUEUE_PTR => Self::QUEUE_PTR,
+            Opcode::G_KERNARG_SEGMENT_PTR => Self::KERNARG_PTR,
+            Opcode::G_IMPLICITARG_PTR => Self::IMPLICITARG_PTR,
+            _ => return None,
+        })
+    }
+
+    /// Those that an attribute can rule out.
+    pub fn with_attributes() -> Self {
+        INPUT_NAMES.iter().map(|row| row.1).collect()
+    }
 
     /// The input that an attribute such as `amdgpu-no-queue-ptr` rules out.
     pub fn from_attribute(attribute: &str) -> Option<Self> {

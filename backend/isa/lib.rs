@@ -43,7 +43,7 @@ pub use notation::{Dimension, Modifier, Notation, Subfield, Word};
 pub use opcode::{Flags, Opcode};
 pub use operand::{Accepts, OperandInfo, SourceMods};
 pub use operation::Intrinsic;
-pub use pattern::{Context, Operator, RewriteQueries, Rewriter, SelectQueries, Selector, Source, Unit};
+pub use pattern::{Context, Operator, ResultFlags, RewriteQueries, Rewriter, SelectQueries, Selector, Source, Unit};
 pub use reg::{Reg, RegFile};
 pub use registers::{Bank, NamedRegister, RegClass, RegisterRange};
 pub use target::{Feature, Processor, Target, TargetError};

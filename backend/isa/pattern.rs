@@ -1,6 +1,6 @@
 //! The matchers that the patterns in `defs/patterns/` become, and what they need from the pass that runs them.
 //!
-//! Patterns see legalized code. A value there is a boolean, a word or a tuple of words, and an operation's types say
+//! All but the canonical patterns see legalized code. A value there is a boolean, a word or a tuple of words, and an operation's types say
 //! how it reads them. So reinterpreting bits is never an operation.
 
 use crate::rules::Query;
@@ -62,10 +62,26 @@ pub trait Context {
     fn second(&self, first: Self::Value) -> Self::Value;
 }
 
+/// The flags of an operation that a pattern builds.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum ResultFlags {
+    /// It has none.
+    None,
+    /// Those of what it replaces.
+    Kept,
+    /// No signed wrap.
+    Nsw,
+    /// No unsigned wrap.
+    Nuw,
+}
+
 /// The context of combines and expansions.
 pub trait Rewriter: Context + RewriteQueries<<Self as Context>::Value> {
-    /// Builds a generic operation, which is rewritten in its turn. It may keep the flags of what it replaces.
-    fn operation(&mut self, operator: Operator, sources: &[Self::Value], keeps_flags: bool) -> Self::Value;
+    /// Builds a generic operation, which is rewritten in its turn.
+    fn operation(&mut self, operator: Operator, sources: &[Self::Value], flags: ResultFlags) -> Self::Value;
+
+    /// Leaves of those flags only the ones that the definition of a matched value has too.
+    fn share_flags(&mut self, inner: Self::Value);
 }
 
 /// A source of a machine instruction.

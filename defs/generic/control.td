@@ -18,6 +18,7 @@ def by_value    : Shaping<(outs Int:$d), (ins Int:$pointer, i64:$bytes),
 def freeze   : Shaping<(outs T:$d), (ins T:$a), "The source, or some fixed value if it is poison.">;
 
 def extract_bits    : Shaping<(outs T2:$d), (ins T:$a, i32:$first), "The bits from a constant position on.">;
+def concat          : Shaping<(outs T2:$d), (ins variadic), "The bytes of all sources, from the lowest.">;
 def extract_element : Shaping<(outs T2:$d), (ins T:$vector, Int2:$index), "One element of a vector.">;
 def insert_element  : Shaping<(outs T:$d), (ins T:$vector, T2:$element, Int2:$index), "Replaces one element.">;
 def extract_word    : Shaping<(outs i32:$d), (ins T:$tuple, i32:$index), "`extract_element`, once legalized.", [Whole]>;

@@ -15,6 +15,8 @@ def addrspacecast : OnMemory<(outs Int2:$d), (ins Int:$pointer, i32:$from, i32:$
 def alloca : OnMemory<(outs Int:$d), (ins Int2:$bytes),
                              "Private memory that lasts until the function returns.", [SideEffects]>;
 
+def lifetime_start : OnMemory<(outs), (ins Int:$pointer), "Forgets what an alloca holds.", [Expanded, SideEffects]>;
+
 // Runs of bytes. The spaces are constants, and the alignment holds for both pointers.
 class OnBytes<dag data, string doc, list<Flag> flags>
     : OnMemory<(outs), !con((ins Int:$to), data, (ins T2:$bytes, i32:$to_space, i32:$from_space)), doc, flags>;

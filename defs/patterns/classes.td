@@ -13,7 +13,8 @@ class Pattern<dag source, dag result> {
   dag When = (all);
   list<Feature> Needs = [];
   int Priority = 0;
-  // Whether the new operations get the flags of the old one, such as `afn`.
+  // Whether the new operations get the flags of the old one, such as `afn`. In a `Canonical` pattern they get those
+  // that all matched operations have.
   bit KeepsFlags = 0;
 
   // What the semantic check allows. A floating-point result may be wrong by this many units in the last place, or by
@@ -23,8 +24,20 @@ class Pattern<dag source, dag result> {
   dag Domain = (all);
 }
 
-// Improves generic code. The result is rewritten in its turn, so it must be simpler.
+// Simplifies scalars in the optimizer, which have the types of the source program. Only the amount of a shift is always
+// an i32. The result is simplified in its turn.
+class Canonical<dag source, dag result, dag when = (all)> : Pattern<source, result> { let When = when; }
+
+// Improves legalized code. The result is rewritten in its turn, so it must be simpler.
 class Combine<dag source, dag result, dag when = (all)> : Pattern<source, result> { let When = when; }
+
+// Both of these, where legalized code has the type that it works in.
+multiclass Identity<Type type, dag source, dag result, dag when = (all), int priority = 0> {
+  let Priority = priority in {
+    def : Canonical<source, result, when>;
+    if !or(!eq(type, i1), !eq(type, i32), !eq(type, i64)) then def : Combine<source, result, when>;
+  }
+}
 
 // Spells out an operation in others, on the processors where no `VectorPat` can select it.
 class Expand<dag source, dag result, dag when = (all)> : Pattern<source, result> { let When = when; }
@@ -44,6 +57,8 @@ def lo;      // (lo X), (hi X): one word of a 64-bit value.
 def hi;
 def second;  // (second X): the second result of the instruction X.
 def seq;     // (seq X, ..., LAST): builds each in turn, for the sake of its name, and gives the last.
+def nsw;     // (nsw X), (nuw X): in a result, the operation X with that flag.
+def nuw;
 def is_constant;  // (is_constant X): a condition.
 def exec;    // (exec): the active lanes, as a source of an instruction.
 
@@ -67,7 +82,13 @@ class Query<dag results, dag sources, string doc> {
 
 class RootQuery<string doc> : Query<(outs i1:$d), (ins), doc>;
 
-def known_zeros    : Query<(outs i32:$d), (ins i32:$a), "The bits of a word that are known to be clear.">;
+def known_zeros    : Query<(outs Int:$d), (ins Int:$a), "The bits of an integer that are known to be clear.">;
+def has_nsw        : Query<(outs i1:$d), (ins Int:$a), "Whether the definition of a value has `nsw`.">;
+def has_nuw        : Query<(outs i1:$d), (ins Int:$a), "Whether it has `nuw`.">;
+def is_nsw         : RootQuery<"Whether the root has `nsw`.">;
+def ignores_nan    : RootQuery<"Whether the root has `nnan`.">;
+def ignores_zero_sign : RootQuery<"Whether the root has `nsz`.">;
+def allows_reciprocal : RootQuery<"Whether the root has `arcp`.">;
 def contracts_with : Query<(outs i1:$d), (ins T:$a), "Whether the root may be fused with the definition of a value.">;
 def is_approximate : RootQuery<"Whether the root has `afn`.">;
 def allows_1_ulp   : RootQuery<"Whether the root may be wrong by one unit in the last place.">;

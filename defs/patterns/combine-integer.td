@@ -1,14 +1,9 @@
-// Identities of integers and booleans. A constant operand of a commutative operation is always the second.
+// The algebra of words, pairs and booleans in legalized code, beside that of identities.td.
 
 foreach type = [i32, i64] in {
-  foreach op = [add, sub, or, xor] in def : Combine<(op type:$x, 0), (type $x)>;
-  foreach op = [shl, lshr, ashr] in def : Combine<(op type:$x, 0), (type $x)>;
-  def : Combine<(mul type:$x, 0), (type 0)>;
-  def : Combine<(sub type:$x, $x), (type 0)> { let Priority = 1; }
   def : Combine<(select 1, type:$x, $y), (type $x)>;
   def : Combine<(select 0, type:$x, $y), (type $y)>;
   def : Combine<(select $c, type:$x, $x), (type $x)> { let Priority = 1; }
-  def : Combine<(select (xor $c, -1), type:$x, $y), (select $c, $y, $x)>;
 
   // Constants move outwards, where they meet and where an address can absorb them.
   def : Combine<(sub type:$x, $k), (add $x, (sub 0, $k)), (all (ne $k, 0))> { let Priority = -1; }
@@ -25,8 +20,6 @@ def : Combine<(umulh i32:$x, $k), (lshr $x, (sub 32, (cttz $k))), (all (eq (ctpo
 
 // Bits.
 
-def : Combine<(and i32:$x, $k), (i32 $x), (all (eq (or (known_zeros $x), $k), -1))> { let Priority = 1; }
-def : Combine<(or i32:$x, -1), (i32 -1)>;
 foreach op = [and, or, xor] in
   def : Combine<(op (op i32:$x, $j), $k), (op $x, (op $j, $k)), (all (is_constant $j), (is_constant $k))>;
 def : Combine<(or i32:$x, $k), (add $x, $k), (all (is_disjoint), (is_constant $k))> {
@@ -37,7 +30,6 @@ foreach op = [shl, lshr] in
   def : Combine<(op (op i32:$x, $j), $k), (op $x, (add $j, $k)), (all (ult (or (or $j, $k), (add $j, $k)), 32))>;
 def : Combine<(lshr (shl i32:$x, $k), $k), (and $x, (lshr -1, $k)), (all (is_constant $k))>;
 def : Combine<(ashr (shl i32:$x, $k), $k), (sbfe $x, 0, (sub 32, $k)), (all (ult (sub $k, 1), 31))>;
-def : Combine<(ashr i32:$x, $n), (lshr $x, $n), (all (slt (known_zeros $x), 0))> { let Priority = -1; }
 def : Combine<(sbfe i32:$x, 0, $width), (and $x, (sub (shl 1, $width), 1)),
               (all (ne (and (known_zeros $x), (shl 1, (sub $width, 1))), 0), (ult $width, 32))>;
 def : Combine<(sbfe (lshr i32:$x, $offset), 0, $width), (sbfe $x, $offset, $width),
@@ -68,12 +60,6 @@ def : Combine<(sgt i64:$x, -1), (sgt (i32 (hi $x)), -1)>;
 
 // Booleans.
 
-def : Combine<(and i1:$x, 1), (i1 $x)>;
-def : Combine<(and i1:$x, 0), (i1 0)>;
-def : Combine<(or i1:$x, 0), (i1 $x)>;
-def : Combine<(or i1:$x, 1), (i1 1)>;
-def : Combine<(xor i1:$x, 0), (i1 $x)>;
-def : Combine<(xor (xor i1:$x, 1), 1), (i1 $x)>;
 def : Combine<(select $c, i1:$x, 0), (and $c, $x)>;
 def : Combine<(select $c, 1, i1:$y), (or $c, $y)> { let Priority = -1; }
 def : Combine<(ne (select $c, i32:$k, 0), 0), (i1 $c), (all (ne $k, 0))>;

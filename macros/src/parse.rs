@@ -43,7 +43,7 @@ impl Places {
 
 /// The pattern, and the places of its [parts](Written::parts).
 pub fn pattern(input: ParseStream<'_>, vocabulary: &Vocabulary) -> Result<(Written, Places)> {
-    let classes = "expected `Combine`, `Expand`, `ScalarPat` or `VectorPat`";
+    let classes = "expected `Canonical`, `Combine`, `Expand`, `ScalarPat` or `VectorPat`";
     let class: Ident = input.parse().map_err(|error| Error::new(error.span(), classes))?;
     let Some((_, kind)) = Kind::CLASSES.into_iter().find(|it| class == it.0) else {
         return Err(Error::new(class.span(), classes));

@@ -78,9 +78,12 @@ impl Sample<'_> {
         let root_sources = self.graph.operation(*root).map_or(&[][..], |operation| operation.1);
         let is_denormal =
             |&(term, id): &(Term, Id)| term.ty() == Type::F32 && f32::from_bits(self.value(id) as u32).is_subnormal();
+        let is_nan = |&(term, id): &(Term, Id)| term.ty().is_float() && widen(term.ty(), self.value(id)).is_nan();
         self.graph.promises.borrow().iter().filter(|promise| promise.answer != 0).all(|promise| match promise.query {
             Query::KnownZeros => self.value(promise.values[0]) & promise.answer == 0,
             Query::IsDisjoint => root_sources.iter().fold(u64::MAX, |common, &id| common & self.value(id)) == 0,
+            Query::IgnoresNan => !names.iter().chain([&(rule.source(), *root)]).any(is_nan),
+            Query::IgnoresZeroSign => widen(rule.source().ty(), self.value(*root)) != 0.0,
             Query::FlushesF32 => !names.iter().chain([&(rule.source(), *root)]).any(is_denormal),
             _ => true,
         })

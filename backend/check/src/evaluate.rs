@@ -75,7 +75,8 @@ impl Wave {
                     Column { is_mask: *ty == Type::I1 && has_masks(graph), is_constant: true, lanes: vec![*bits] }
                 }
                 Step::Operation(operator, args) => {
-                    let mut evaluate = |operator| wave.operation(operator, args, id <= graph.root, random);
+                    let mut evaluate =
+                        |operator| wave.operation(operator, args, id <= graph.root, graph.forbidden_wraps(id), random);
                     let [first, other] = reference::results(*operator);
                     second = other.map(&mut evaluate).transpose()?.unwrap_or_default();
                     evaluate(first.unwrap_or(*operator))?
@@ -150,6 +151,7 @@ impl Wave {
         operator: Operator,
         args: &[Id],
         is_source: bool,
+        forbidden: reference::Wraps,
         random: &mut Random,
     ) -> Result<Column, Obstacle> {
         let sources: Vec<&Column> = args.iter().map(|&arg| &self.columns[arg]).collect();
@@ -162,7 +164,7 @@ impl Wave {
         }
         let mut is_poison = Vec::new();
         let column = self.map(args, |sources| {
-            let bits = reference::in_one_lane(operator, sources);
+            let bits = reference::in_one_lane(operator, sources).filter(|_| !forbidden.occur_in(operator, sources));
             is_poison.push(u64::from(bits.is_none() || reference::is_open(operator, sources)));
             let bits = bits.unwrap_or_else(|| random.bits() & ones(operator.result.bits()));
             random.with_garbage(operator.result, bits)

@@ -5,10 +5,11 @@
 
 use std::cell::RefCell;
 
-use gcn_isa::rules::{Host, Node, Query, Rule, Stop, Term};
-use gcn_isa::{Context, Modifier, Opcode, Operator, Source, Target, Type};
+use gcn_isa::rules::{Host, Kind, Node, Query, Rule, Stop, Term};
+use gcn_isa::{Context, Modifier, Opcode, Operator, ResultFlags, Source, Target, Type};
 
-use crate::random::Random;
+use crate::random::{Random, ones};
+use crate::reference::Wraps;
 
 /// The position of a step.
 pub type Id = usize;
@@ -42,6 +43,8 @@ pub struct Graph {
     pub promises: RefCell<Vec<Promise>>,
     /// The constants of the source, near which variables are worth trying.
     pub constants: Vec<u64>,
+    /// The wraps that the flags of all the source's operations rule out. A rule that keeps flags hands them on.
+    shared_flags: Wraps,
     answers: RefCell<Random>,
 }
 
@@ -56,6 +59,12 @@ impl Graph {
             result: 0,
             names: Vec::new(),
             promises: RefCell::default(),
+            shared_flags: match rule.kind() {
+                Kind::Canonical if rule.keeps_flags() => {
+                    Wraps { signed: random.below(2) == 0, unsigned: random.below(2) == 0 }
+                }
+                _ => Wraps::default(),
+            },
             constants: Vec::new(),
             answers: RefCell::new(Random::new(random.bits(), "")),
         };
@@ -111,6 +120,27 @@ impl Graph {
         if let Step::Operation(operator, args) = &self.steps[id] { Some((*operator, args)) } else { None }
     }
 
+    fn type_of(&self, id: Id) -> Type {
+        match self.steps[id] {
+            Step::Variable(term) => term.ty(),
+            Step::Constant(ty, _) => ty,
+            Step::Operation(operator, _) => operator.result,
+            Step::Pair(..) => Type::I64,
+            _ => Type::I32,
+        }
+    }
+
+    /// The wraps that make an operation poison.
+    pub fn forbidden_wraps(&self, id: Id) -> Wraps {
+        let has = |query| self.promised(query, &[id]) != 0;
+        Wraps {
+            signed: self.shared_flags.signed
+                || has(Query::HasNsw)
+                || id == self.root && self.promised(Query::IsNsw, &[]) != 0,
+            unsigned: self.shared_flags.unsigned || has(Query::HasNuw),
+        }
+    }
+
     /// The answer that was given to a query about these values, or zero if it was not asked.
     pub fn promised(&self, query: Query, values: &[Id]) -> u64 {
         let promises = self.promises.borrow();
@@ -160,8 +190,8 @@ impl Host<Self> for Graph {
         if !self.promises.borrow().iter().any(|it| it.query == query && it.values == values) {
             let mut random = self.answers.borrow_mut();
             let answer = match (query, values.first().and_then(|&value| self.bits(value))) {
-                (Query::KnownZeros, Some(bits)) => u64::from(!bits as u32),
-                (Query::KnownZeros, None) => random.value(Type::I32, &self.constants),
+                (Query::KnownZeros, Some(bits)) => !bits & ones(self.type_of(values[0]).bits()),
+                (Query::KnownZeros, None) => random.value(self.type_of(values[0]), &self.constants),
                 _ => u64::from(random.below(4) != 0),
             };
             self.promises.borrow_mut().push(Promise { query, values: values.to_vec(), answer });
@@ -169,8 +199,15 @@ impl Host<Self> for Graph {
         Some(self.promised(query, values))
     }
 
-    fn build_operation(&mut self, operator: Operator, sources: &[Id], _: bool) -> Id {
-        self.push_with_results(operator.opcode, Step::Operation(operator, sources.to_vec()))
+    fn build_operation(&mut self, operator: Operator, sources: &[Id], flags: ResultFlags) -> Id {
+        let id = self.push_with_results(operator.opcode, Step::Operation(operator, sources.to_vec()));
+        let query = match flags {
+            ResultFlags::Nsw => Query::HasNsw,
+            ResultFlags::Nuw => Query::HasNuw,
+            ResultFlags::None | ResultFlags::Kept => return id,
+        };
+        self.promises.get_mut().push(Promise { query, values: vec![id], answer: 1 });
+        id
     }
 
     fn build_instruction(&mut self, opcode: Opcode, sources: &[Source<Id>], with: &[(Modifier, u64)]) -> Id {

@@ -11,6 +11,34 @@ pub fn widen(ty: Type, bits: u64) -> f64 {
     wide.map_or(f64::NAN, f64::from_bits)
 }
 
+/// The two ways in which an integer can wrap.
+#[derive(Clone, Copy, Default)]
+pub struct Wraps {
+    pub signed: bool,
+    pub unsigned: bool,
+}
+
+impl Wraps {
+    /// Whether an operation wraps in any of these ways.
+    pub fn occur_in(self, Operator { opcode, ty, .. }: Operator, sources: &[u64]) -> bool {
+        let (&[a, b], 1..=64, false) = (sources, ty.bits(), ty.is_vector()) else { return false };
+        let spare = 128 - ty.bits();
+        let wraps = |widen: &dyn Fn(i128) -> i128| {
+            let (a, amount, b) = (widen(a.into()), b as u32 % ty.bits(), widen(b.into()));
+            let exact = match opcode {
+                Opcode::G_ADD => a + b,
+                Opcode::G_SUB => a - b,
+                Opcode::G_MUL => a.saturating_mul(b),
+                Opcode::G_SHL => a.saturating_mul(1 << amount),
+                _ => 0,
+            };
+            widen(exact) != exact
+        };
+        self.signed && wraps(&|bits| bits << spare >> spare)
+            || self.unsigned && wraps(&|bits| bits & i128::from(ones(ty.bits())))
+    }
+}
+
 /// For an operation with two results, the pure operation that gives each.
 pub fn results(operator: Operator) -> [Option<Operator>; 2] {
     match operator.opcode {

@@ -2,25 +2,48 @@
 
 use std::sync::Arc;
 
-use gcn_isa::Target;
 use gcn_isa::rules::{Patterns, RuleSet};
 use gcn_lower::Linkage;
-use gcn_mir::{Function, InstFlags, Module, Stress, Workers};
+use gcn_mir::{Function, InstFlags, Module};
 
 use crate::emit::{self, Encoded};
+use crate::front::{Front, Program};
 use crate::pipeline::{Context, PASSES};
-use crate::{Contraction, Error, KernelReport, Options, Timings, targets};
+use crate::{Contraction, Error, KernelReport, Options, Timings};
 
 /// Fewer instructions take less time than it does to start a thread for them.
 const LEAST_SHARE: usize = 300;
 
-/// Compiles modules with one set of options. It has no other state, so threads can share it.
+/// Compiles modules with one set of options. Threads can share it, and what it has read of its libraries.
 #[derive(Clone, Debug, Default)]
 pub struct Compiler {
     pub(crate) options: Options,
     pub(crate) patterns: Vec<&'static Patterns>,
     /// The same patterns, by root operation.
-    rules: Option<Arc<RuleSet>>,
+    pub(crate) rules: Option<Arc<RuleSet>>,
+    pub(crate) libraries: Vec<gcn_link::Library>,
+}
+
+/// LLVM IR, as text or bitcode, or MIR text.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    /// What messages call it.
+    pub name: &'a str,
+    /// Its contents.
+    pub bytes: &'a [u8],
+}
+
+/// LLVM IR from which a compilation takes only what its inputs need, such as one of ROCm's device libraries.
+///
+/// Each part of it is read once, when it is first needed. Its clones share that, so several compilers can.
+#[derive(Clone, Debug)]
+pub struct Library(gcn_link::Library);
+
+impl Library {
+    /// Reads the declarations of text or of bitcode, which messages call `name`.
+    pub fn new(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
+        gcn_link::Library::open(name, bytes).map(Self).map_err(|(bytes, error)| Error::in_file(error, name, &bytes))
+    }
 }
 
 /// What a compilation gives.
@@ -66,26 +89,35 @@ impl Compiler {
         self
     }
 
-    /// Compiles LLVM IR, as text or bitcode, or MIR text.
-    pub fn compile(&self, source: &[u8]) -> Result<Compiled, Error> {
-        let mut timings = Timings::new(self.options.time_passes);
-        let workers = Workers::new(self.options.threads);
-        let mut module = self.read(source, &workers, &mut timings)?;
-        if self.options.stress {
-            let stress = Stress::of(source);
-            module.functions.iter_mut().for_each(|func| func.stress = stress);
-        }
-        self.run(module, &workers, timings, self.options.verify || gcn_mir::text::is_mir(source))
+    /// Adds a library. A name that the inputs use and do not define goes to the first library that defines it.
+    ///
+    /// ```
+    /// use gcn::{Compiler, Library, Options};
+    ///
+    /// let library = Library::new("lib.ll", b"define i32 @twice(i32 %x) {\n %y = shl i32 %x, 1\n ret i32 %y\n}".into())?;
+    /// let compiler = Compiler::new(Options { optimize_ir: true, ..Options::for_cpu("gfx942") }).with_library(&library);
+    /// let source = "declare i32 @twice(i32)
+    ///     define amdgpu_kernel void @k(ptr %out) {\n %y = call i32 @twice(i32 21)\n store i32 %y, ptr %out\n ret void\n}";
+    /// assert_eq!(compiler.compile(source.as_bytes())?.kernels.len(), 1);
+    /// # Ok::<(), gcn::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_library(mut self, library: &Library) -> Self {
+        self.libraries.push(library.0.clone());
+        self
     }
 
-    pub(crate) fn read(&self, source: &[u8], workers: &Workers, timings: &mut Timings) -> Result<Module, Error> {
-        if gcn_mir::text::is_mir(source) {
-            let target = self.options.cpu.as_ref().map(|cpu| Target::new(cpu, &self.options.features)).transpose()?;
-            let text =
-                str::from_utf8(source).map_err(|error| gcn_mir::Error::invalid(error.valid_up_to() as u32, error))?;
-            return Ok(timings.measure("read", || gcn_mir::text::parse(text, target))?);
-        }
-        Ok(timings.measure("read", || gcn_reader::read_with(source, workers))?)
+    /// Compiles LLVM IR, as text or bitcode, or MIR text.
+    pub fn compile(&self, source: &[u8]) -> Result<Compiled, Error> {
+        self.compile_all(&[Input { name: "", bytes: source }])
+    }
+
+    /// Links several inputs whole, as `llvm-link` does, and compiles them to one file.
+    pub fn compile_all(&self, inputs: &[Input<'_>]) -> Result<Compiled, Error> {
+        let mut front = Front::new(self, inputs)?;
+        let to_verify = self.options.verify || inputs.iter().any(|input| gcn_mir::text::is_mir(input.bytes));
+        let compiled = front.read().and_then(|module| self.run(&mut front, module, to_verify));
+        compiled.map_err(|error| front.place(error))
     }
 
     /// Compiles a module that was made with the [`Builder`](gcn_mir::Builder), with no LLVM IR.
@@ -94,35 +126,20 @@ impl Compiler {
     #[doc = include_str!("../examples/build_a_kernel.rs")]
     /// ```
     pub fn compile_module(&self, module: Module) -> Result<Compiled, Error> {
-        self.run(module, &Workers::new(self.options.threads), Timings::new(self.options.time_passes), true)
+        // Its source offsets are its maker's own, so those of the libraries must come after any.
+        let mut front = Front::new(self, &[])?;
+        front.files.iter_mut().for_each(|library| library.start = library.start.saturating_add(1 << 31));
+        self.run(&mut front, module, true).map_err(|error| front.place(error))
     }
 
-    fn run(
-        &self,
-        mut module: Module,
-        workers: &Workers,
-        mut timings: Timings,
-        verifies_input: bool,
-    ) -> Result<Compiled, Error> {
-        let (options, rules) = (&self.options, self.rules.as_deref());
-        let module_target = targets::of_module(&module, options)?;
-        if verifies_input {
-            let verify = |func| Ok::<_, Error>(gcn_mir::verify(func, targets::of_function(func, &module, options)?)?);
-            module.functions.iter().try_for_each(verify)?;
-        }
-        if options.start_before.is_none() {
-            timings.measure("inline", || gcn_lower::inline_calls(&mut module));
-        }
-        let targets = module
-            .functions
-            .iter()
-            .map(|func| targets::of_function(func, &module, options))
-            .collect::<Result<Vec<_>, _>>()?;
-
+    fn run(&self, front: &mut Front<'_>, module: Module, to_verify: bool) -> Result<Compiled, Error> {
+        let (options, rules) = (&self.options, front.rules);
+        let Program { mut module, target: module_target, targets, .. } = front.prepare(module, to_verify)?;
+        let mut timings = std::mem::take(&mut front.timings);
         let linkage = Linkage::new(&mut module, module_target);
         let jobs = module.functions.iter_mut().zip(targets).collect();
         let size = |(func, _): &(&mut Function, _)| func.inst_count();
-        let outcomes = workers.map(jobs, size, LEAST_SHARE, |(func, target)| {
+        let outcomes = front.workers.map(jobs, size, LEAST_SHARE, |(func, target)| {
             compile_function(func, &Context { target, symbols: &module.symbols, linkage: &linkage, options, rules })
         });
         let mut codes = Vec::with_capacity(outcomes.len());
@@ -155,7 +172,7 @@ pub(crate) fn compile_function(
         .start_before
         .map_or_else(|| PASSES.partition_point(|pass| pass.phase < func.phase), |pass| pass.position());
     let end = options.stop_after.map_or(PASSES.len(), |pass| pass.position() + 1);
-    for pass in PASSES[..end].iter().skip(first).filter(|pass| options.optimize || !pass.is_optional) {
+    for pass in PASSES[..end].iter().skip(first.max(1)).filter(|pass| options.optimizes() || !pass.is_optional) {
         if pass.phase != func.phase {
             let message = format!(
                 "`{}` needs a function in the phase {:?}, and this one is {:?}",

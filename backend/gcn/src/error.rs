@@ -15,6 +15,16 @@ pub enum Error {
     /// The input is invalid, or uses something that is not supported.
     #[error(transparent)]
     Input(#[from] Box<gcn_mir::Error>),
+    /// The same, in a library or in an input that has a name.
+    #[error("{name}: {error}")]
+    InFile {
+        /// The fault, with its offset in that file.
+        error: Box<gcn_mir::Error>,
+        /// The name of the file.
+        name: String,
+        /// What [`Error::render`] gives.
+        diagnostic: String,
+    },
     /// The options name no target.
     #[error(transparent)]
     Target(#[from] TargetError),
@@ -36,16 +46,23 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn in_file(error: Box<gcn_mir::Error>, name: &str, source: &[u8]) -> Self {
+        Self::InFile { diagnostic: Self::Input(error.clone()).render(name, source), name: name.into(), error }
+    }
+
     /// Whether gcn lacks what the input or the processor needs, so that another compiler may take it.
     pub fn is_unsupported(&self) -> bool {
-        matches!(self, Self::Input(error) if error.is_unsupported)
+        matches!(self, Self::Input(error) | Self::InFile { error, .. } if error.is_unsupported)
             || matches!(self, Self::Target(TargetError::UnknownProcessor(_)))
     }
 
     /// The diagnostic for people: the cause, the place in `source`, which is called `name`, and any advice.
+    ///
+    /// An error [in a file](Self::InFile) has its own place.
     pub fn render(&self, name: &str, source: &[u8]) -> String {
         let error = match self {
             Self::Input(error) => error,
+            Self::InFile { diagnostic, .. } => return diagnostic.clone(),
             Self::Assembly(_) => return self.to_string(),
             _ => return format!("error: {self}"),
         };
@@ -77,7 +94,7 @@ impl Error {
 
 /// The name of the function of some bitcode that holds an offset, if the bitcode can be read.
 fn function_at(source: &[u8], offset: u32) -> Option<String> {
-    let module = gcn_reader::read(source).ok()?;
+    let module = gcn_reader::read_with(source, &gcn_mir::Workers::new(None)).ok()?;
     let function = module.functions.iter().rfind(|function| function.source <= offset)?;
     Some(module.symbols[function.symbol].name.clone())
 }

@@ -12,8 +12,9 @@ use gcn_lower::Linkage;
 use gcn_mir::{Block, Function, Inst, Module};
 
 use crate::compiler::compile_function;
+use crate::front::{Front, Program};
 use crate::pipeline::{Context, PASSES, Pass};
-use crate::{Compiler, Error, Options, Timings, targets};
+use crate::{Compiler, Error, Input, Options};
 
 /// The most characters of an input line that are shown.
 const LINE_WIDTH: usize = 120;
@@ -42,8 +43,14 @@ struct Selected {
 impl Compiler {
     /// Selects the instructions of LLVM IR or MIR text, and says for people how each came about.
     pub fn explain(&self, source: &[u8], question: Question<'_>) -> Result<String, Error> {
-        let mut module = self.read(source, &gcn_mir::Workers::new(self.options.threads), &mut Timings::new(false))?;
-        let module_target = targets::of_module(&module, &self.options)?;
+        let mut front = Front::new(self, &[Input { name: question.name, bytes: source }])?;
+        front.has_remarks = true;
+        let program = front.read().and_then(|module| front.prepare(module, true));
+        program.and_then(|program| self.explain_program(program, source, question)).map_err(|error| front.place(error))
+    }
+
+    fn explain_program(&self, program: Program, source: &[u8], question: Question<'_>) -> Result<String, Error> {
+        let Program { mut module, target: module_target, targets, remarks } = program;
         let linkage = Linkage::new(&mut module, module_target);
         let rules = RuleSet::recording(&[&self.patterns, &gcn_isel::PATTERNS]);
         let is_asked = |func: &Function| question.function.is_none_or(|name| module.symbols[func.symbol].name == name);
@@ -56,9 +63,8 @@ impl Compiler {
         let select = Pass::named("select").expect("the pipeline selects instructions");
         let mut report = Report::new(source, question);
         for index in asked {
-            let target = targets::of_function(&module.functions[index], &module, &self.options)?;
+            let target = targets[index];
             let (func, symbols) = (&mut module.functions[index], &module.symbols);
-            gcn_mir::verify(func, target)?;
             let run = |func: &mut Function, start_before, last| {
                 let options = &Options { start_before, stop_after: Some(last), ..self.options.clone() };
                 compile_function(func, &Context { target, symbols, linkage: &linkage, options, rules: Some(&rules) })
@@ -67,6 +73,10 @@ impl Compiler {
             let (banked, rewrites) = (func.clone(), rules.take_journal());
             run(func, Some(select), select)?;
             report.function(&module, [&banked, &module.functions[index]], target, [rewrites, rules.take_journal()]);
+            for remark in remarks.iter().filter(|remark| remark.function == module.symbols[banked.symbol].name) {
+                report.input(remark.source, Attempts::new());
+                report.line(2, format_args!("missed   {}", remark.text));
+            }
         }
         Ok(report.text)
     }
@@ -131,8 +141,9 @@ impl<'a> Report<'a> {
 
     /// Shows a place in the input, and the rewrites of what it became.
     fn input(&mut self, offset: u32, mut rewrites: Attempts) {
-        let (name, offset) = (self.question.name, (offset as usize).min(self.source.len()));
+        let (name, offset) = (self.question.name, offset as usize);
         let place = match &self.line_starts {
+            _ if offset > self.source.len() => "in a library".into(),
             None => format!("{name}, byte {offset}"),
             Some(starts) => {
                 let number = starts.partition_point(|&start| start <= offset);

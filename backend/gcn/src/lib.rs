@@ -9,6 +9,7 @@
 //! | To | Use |
 //! |---|---|
 //! | compile LLVM IR | [`Compiler::compile`], with [`Options`] |
+//! | link several inputs, or device libraries | [`Compiler::compile_all`] and [`Compiler::with_library`] |
 //! | build a kernel without LLVM IR | [`mir::Builder`] and [`Compiler::compile_module`] |
 //! | add patterns | [`gcn_pattern`], [`Compiler::with_patterns`] and [`check_patterns`] |
 //! | assemble and disassemble | [`assemble`] and [`disassemble`] |
@@ -20,6 +21,7 @@ mod compiler;
 mod emit;
 mod error;
 mod explain;
+mod front;
 mod inline_assembly;
 mod machine_code;
 mod options;
@@ -28,7 +30,7 @@ mod report;
 mod targets;
 mod timings;
 
-pub use compiler::{Compiled, Compiler};
+pub use compiler::{Compiled, Compiler, Input, Library};
 pub use error::Error;
 pub use explain::Question;
 pub use gcn_check::{self as check, check_patterns};

@@ -25,6 +25,8 @@ pub struct Options {
     pub file_type: FileType,
     /// Whether to run the passes that only improve the code.
     pub optimize: bool,
+    /// Whether to do the work of `opt -O3` first. That implies `optimize`.
+    pub optimize_ir: bool,
     /// How banks are selected. Without a choice, greedily if the code is optimized.
     pub banks: Option<BankMode>,
     /// When to fuse floating-point operations.
@@ -50,8 +52,12 @@ impl Options {
         Self { cpu: Some(cpu.into()), ..Self::default() }
     }
 
+    pub(crate) fn optimizes(&self) -> bool {
+        self.optimize || self.optimize_ir
+    }
+
     pub(crate) fn bank_mode(&self) -> BankMode {
-        self.banks.unwrap_or(if self.optimize { BankMode::Greedy } else { BankMode::Fast })
+        self.banks.unwrap_or(if self.optimizes() { BankMode::Greedy } else { BankMode::Fast })
     }
 }
 
@@ -62,6 +68,7 @@ impl Default for Options {
             features: String::new(),
             file_type: FileType::Hsaco,
             optimize: true,
+            optimize_ir: false,
             banks: None,
             contraction: Contraction::default(),
             threads: None,

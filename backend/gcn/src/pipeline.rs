@@ -37,13 +37,13 @@ const fn optional(name: &'static str, phase: Phase, run: fn(&mut Function, &Cont
     Pass { name, phase, is_optional: true, run }
 }
 
-/// Every pass.
+/// Every pass. The first stands for linking and optimizing, which work on the whole module.
 #[rustfmt::skip]
 #[allow(clippy::unit_arg)]
 pub static PASSES: &[Pass] = &[
-    needed("expand", Phase::Generic, |f, cx| gcn_lower::expand_operations(f, cx.target, cx.options.optimize)),
+    needed("optimize", Phase::Generic, |_, _| unreachable!("the front does it")),
+    needed("expand", Phase::Generic, |f, cx| gcn_lower::expand_operations(f, cx.target, cx.options.optimizes())),
     needed("normalize-cfg", Phase::Generic, |f, _| gcn_lower::normalize_cfg(f)),
-    optional("promote-allocas", Phase::Normalized, |f, _| Ok(gcn_lower::promote_allocas(f))),
     needed("lower-abi", Phase::Normalized, |f, cx| gcn_lower::lower_abi(f, cx.symbols, cx.linkage, cx.target)),
     needed("legalize", Phase::Lowered, |f, cx| gcn_lower::legalize(f, cx.target, cx.rules)),
     optional("hoist", Phase::Legalized, |f, _| Ok(gcn_lower::hoist_invariants(f))),

@@ -36,8 +36,20 @@ pub(crate) fn of_module(module: &Module, options: &Options) -> Result<Target, Er
     }
 }
 
+/// The target of each function.
+pub(crate) fn of_functions(module: &Module, options: &Options) -> Result<Vec<Target>, Error> {
+    let mut targets = Vec::with_capacity(module.functions.len());
+    let asks_the_same = |a: &Function, b: &Function| {
+        a.attributes.cpu == b.attributes.cpu && a.attributes.features == b.attributes.features
+    };
+    for run in module.functions.chunk_by(asks_the_same) {
+        targets.resize(targets.len() + run.len(), of_function(&run[0], module, options)?);
+    }
+    Ok(targets)
+}
+
 /// A function's own features apply first, then the caller's.
-pub(crate) fn of_function(func: &Function, module: &Module, options: &Options) -> Result<Target, Error> {
+fn of_function(func: &Function, module: &Module, options: &Options) -> Result<Target, Error> {
     let stated = || module.functions.iter().map(|each| &each.attributes.cpu).find(|cpu| !cpu.is_empty());
     let cpu = options.cpu.as_ref().or_else(stated).ok_or(Error::NoProcessor)?;
     if options.cpu.is_some() {

@@ -2,15 +2,17 @@
 
 use smallvec::SmallVec;
 
-use super::{Kind, Node, Query, Rule, Term};
-use crate::{Context, Modifier, Opcode, Operator, Rewriter, Selector, Source, SourceMods, Target, Unit};
+use super::{Kind, Node, Query, Rule, Stage, Term};
+use crate::{Context, Modifier, Opcode, Operator, ResultFlags, Rewriter, Selector, Source, SourceMods, Target, Unit};
 
-/// What the interpreter needs of a pass. `Stage` only keeps the implementations for rewriters and selectors apart.
-pub trait Host<Stage>: Context {
+/// What the interpreter needs of a pass. `Role` only keeps the implementations for rewriters and selectors apart.
+pub trait Host<Role>: Context {
+    /// Says that the result keeps only the flags that a matched value has too. Only canonical patterns call it.
+    fn share_flags_of(&mut self, _inner: Self::Value) {}
     /// The answer to a query, if this pass has one.
     fn ask(&self, query: Query, values: &[Self::Value]) -> Option<u64>;
     /// Builds a generic operation. Only combines and expansions call it.
-    fn build_operation(&mut self, operator: Operator, sources: &[Self::Value], keeps_flags: bool) -> Self::Value;
+    fn build_operation(&mut self, operator: Operator, sources: &[Self::Value], flags: ResultFlags) -> Self::Value;
     /// Builds a machine instruction. Only selection patterns call it.
     fn build_instruction(
         &mut self,
@@ -27,12 +29,16 @@ pub enum Rewriting {}
 pub enum Selecting {}
 
 impl<C: Rewriter> Host<Rewriting> for C {
+    fn share_flags_of(&mut self, inner: C::Value) {
+        self.share_flags(inner);
+    }
+
     fn ask(&self, query: Query, values: &[C::Value]) -> Option<u64> {
         self.answer(query, values)
     }
 
-    fn build_operation(&mut self, operator: Operator, sources: &[C::Value], keeps_flags: bool) -> C::Value {
-        self.operation(operator, sources, keeps_flags)
+    fn build_operation(&mut self, operator: Operator, sources: &[C::Value], flags: ResultFlags) -> C::Value {
+        self.operation(operator, sources, flags)
     }
 
     fn build_instruction(&mut self, opcode: Opcode, _: &[Source<C::Value>], _: &[(Modifier, u64)]) -> C::Value {
@@ -45,7 +51,7 @@ impl<C: Selector> Host<Selecting> for C {
         self.answer(query, values)
     }
 
-    fn build_operation(&mut self, operator: Operator, _: &[C::Value], _: bool) -> C::Value {
+    fn build_operation(&mut self, operator: Operator, _: &[C::Value], _: ResultFlags) -> C::Value {
         unreachable!("in a selection pattern, {} computes on constants", operator.opcode)
     }
 
@@ -94,10 +100,10 @@ impl Stop {
 }
 
 impl Rule {
-    /// Whether it is one of those that are tried on an operation, for a unit or else by the rewriter.
+    /// Whether it is one of those that are tried on an operation in a stage.
     #[inline]
-    pub fn is_for(self, operator: Operator, unit: Option<Unit>) -> bool {
-        (self.root(), self.kind().unit()) == (operator.opcode, unit)
+    pub fn is_for(self, operator: Operator, stage: Stage) -> bool {
+        (self.root(), self.kind().stage()) == (operator.opcode, stage)
             && (!self.row.is_typed || self.source().node() == Node::Operation(operator))
     }
 
@@ -118,7 +124,8 @@ impl Rule {
 
     /// Tests it on an operation that it [is for](Self::is_for). Nothing is built.
     pub fn test<S, C: Host<S>>(self, cx: &mut C, args: &[C::Value]) -> Result<Match<C::Value>, Stop> {
-        let mut found = Match { rule: self, values: SmallVec::new(), computed: SmallVec::new() };
+        let mut found =
+            Match { rule: self, values: SmallVec::new(), inner: SmallVec::new(), computed: SmallVec::new() };
         found.match_sources(cx, self.source(), args)?;
         for condition in self.conditions() {
             if found.bits(cx, condition)? != 1 {
@@ -134,6 +141,8 @@ impl Rule {
 pub struct Match<V> {
     rule: Rule,
     values: SmallVec<[(u16, V); 8]>,
+    /// The operations that were matched below the root.
+    inner: SmallVec<[V; 4]>,
     /// The bits of each term of the result that computes on constants.
     computed: SmallVec<[(u16, u64); 4]>,
 }
@@ -141,6 +150,9 @@ pub struct Match<V> {
 impl<V: Copy + Eq> Match<V> {
     /// Builds the rule's result.
     pub fn build<S, C: Host<S, Value = V>>(mut self, cx: &mut C) -> V {
+        if self.rule.kind() == Kind::Canonical && self.rule.keeps_flags() {
+            self.inner.iter().for_each(|&inner| cx.share_flags_of(inner));
+        }
         self.build_term(cx, self.rule.result())
     }
 
@@ -171,7 +183,10 @@ impl<V: Copy + Eq> Match<V> {
             Node::Raw => self.match_value(cx, term.arg(0), value),
             Node::Pair if let Some(halves) = cx.halves(value) => self.match_sources(cx, term, &halves),
             Node::Operation(operator) => match sources(cx, value, operator, term.args().len()) {
-                Some(sources) => self.match_sources(cx, term, &sources),
+                Some(sources) => {
+                    self.inner.push(value);
+                    self.match_sources(cx, term, &sources)
+                }
                 None => Err(cx.obstacle(value, operator).map_or(Stop::Shape(term), |why| Stop::Obstacle(term, why))),
             },
             _ => Err(Stop::Shape(term)),
@@ -221,6 +236,10 @@ impl<V: Copy + Eq> Match<V> {
             Node::Constant(bits) => cx.constant(term.ty(), bits),
             Node::Instruction(opcode) => self.build_instruction(cx, opcode, term),
             _ if self.is_computed(term) => cx.constant(term.ty(), self.computed(term)),
+            node @ (Node::Nsw | Node::Nuw) if let Node::Operation(operator) = term.arg(0).node() => {
+                let args: SmallVec<[V; 4]> = term.arg(0).args().map(|arg| self.build_term(cx, arg)).collect();
+                cx.build_operation(operator, &args, if node == Node::Nsw { ResultFlags::Nsw } else { ResultFlags::Nuw })
+            }
             node => {
                 let args: SmallVec<[V; 4]> = term.args().map(|arg| self.build_term(cx, arg)).collect();
                 match (node, &args[..]) {
@@ -229,7 +248,10 @@ impl<V: Copy + Eq> Match<V> {
                     (Node::Lo, &[tuple]) => cx.word(tuple, 0),
                     (Node::Hi, &[tuple]) => cx.word(tuple, 1),
                     (Node::Second, &[first]) => cx.second(first),
-                    (Node::Operation(operator), _) => cx.build_operation(operator, &args, self.rule.row.keeps_flags),
+                    (Node::Operation(operator), _) => {
+                        let flags = if self.rule.keeps_flags() { ResultFlags::Kept } else { ResultFlags::None };
+                        cx.build_operation(operator, &args, flags)
+                    }
                     _ => unreachable!("the pattern compiler refuses to build {term}"),
                 }
             }

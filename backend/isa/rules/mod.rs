@@ -19,7 +19,9 @@ generated!("rules");
 /// What a rule is for.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Kind {
-    /// It improves generic code.
+    /// It simplifies generic code on the types of the source program.
+    Canonical,
+    /// It improves legalized code.
     Combine,
     /// It spells out an operation that cannot be selected.
     Expand,
@@ -29,15 +31,33 @@ pub enum Kind {
     Vector,
 }
 
+/// When rules are tried.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Stage {
+    /// In the optimizer.
+    Canonical,
+    /// During legalization.
+    Legal,
+    /// During selection, for a result on this unit.
+    Selection(Unit),
+}
+
 impl Kind {
+    /// When it is tried.
+    #[inline]
+    pub fn stage(self) -> Stage {
+        match self {
+            Self::Canonical => Stage::Canonical,
+            Self::Combine | Self::Expand => Stage::Legal,
+            Self::Scalar => Stage::Selection(Unit::Scalar),
+            Self::Vector => Stage::Selection(Unit::Vector),
+        }
+    }
+
     /// The unit that it selects for, unless it rewrites generic code.
     #[inline]
     pub fn unit(self) -> Option<Unit> {
-        match self {
-            Self::Combine | Self::Expand => None,
-            Self::Scalar => Some(Unit::Scalar),
-            Self::Vector => Some(Unit::Vector),
-        }
+        if let Stage::Selection(unit) = self.stage() { Some(unit) } else { None }
     }
 }
 
@@ -62,6 +82,8 @@ pub enum Node {
     Hi,
     Second,
     Seq,
+    Nsw,
+    Nuw,
     Exec,
     IsConstant,
     NegIf,
@@ -163,6 +185,11 @@ impl Rule {
     /// Whether it is an instruction's semantics, read backwards.
     pub fn is_derived(self) -> bool {
         self.row.is_derived
+    }
+
+    /// Whether the operations of its result get the flags of what it matches.
+    pub fn keeps_flags(self) -> bool {
+        self.row.keeps_flags
     }
 
     /// Whether both are arrangements of one pattern.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::{Mutex, PoisonError};
 
-use super::{BUILT_IN, Host, Patterns, Rewriting, Rule, Selecting, Stop};
+use super::{BUILT_IN, Host, Patterns, Rewriting, Rule, Selecting, Stage, Stop};
 use crate::{Opcode, Operator, Rewriter, Selector, Unit};
 
 /// One entry of the journal of a [`RuleSet`].
@@ -78,16 +78,17 @@ impl RuleSet {
         self.journal.as_ref().map(take).unwrap_or_default()
     }
 
-    /// Builds the result of the first combine or expansion that applies to an operation from `source` in the input.
+    /// Builds the result of the first rule of a stage that applies to an operation from `source` in the input.
     #[inline(never)]
     pub fn rewrite<C: Rewriter>(
         &self,
         operator: Operator,
+        stage: Stage,
         cx: &mut C,
         args: &[C::Value],
         source: u32,
     ) -> Option<C::Value> {
-        self.apply::<Rewriting, C>(operator, None, cx, args, source)
+        self.apply::<Rewriting, C>(operator, stage, cx, args, source)
     }
 
     /// Builds the instructions of the first selection pattern that applies.
@@ -100,13 +101,13 @@ impl RuleSet {
         args: &[C::Value],
         source: u32,
     ) -> Option<C::Value> {
-        self.apply::<Selecting, C>(operator, Some(unit), cx, args, source)
+        self.apply::<Selecting, C>(operator, Stage::Selection(unit), cx, args, source)
     }
 
     fn apply<S, C: Host<S>>(
         &self,
         operator: Operator,
-        unit: Option<Unit>,
+        stage: Stage,
         cx: &mut C,
         args: &[C::Value],
         source: u32,
@@ -117,7 +118,7 @@ impl RuleSet {
             self.record(Event::Tried { source, rule, stop: outcome.as_ref().err().copied() });
             outcome.ok()
         };
-        let found = self.rules[start..end].iter().filter(|rule| rule.is_for(operator, unit)).find_map(test)?;
+        let found = self.rules[start..end].iter().filter(|rule| rule.is_for(operator, stage)).find_map(test)?;
         Some(found.build(cx))
     }
 }
@@ -132,7 +133,7 @@ impl Patterns {
         cx: &mut C,
         args: &[C::Value],
     ) -> Option<C::Value> {
-        let mut rules = self.rules().filter(|rule| rule.is_for(operator, Some(unit)));
+        let mut rules = self.rules().filter(|rule| rule.is_for(operator, Stage::Selection(unit)));
         let found = rules.find_map(|rule| rule.test::<Selecting, C>(cx, args).ok())?;
         Some(found.build::<Selecting, C>(cx))
     }

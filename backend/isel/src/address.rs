@@ -38,9 +38,7 @@ impl Selection<'_> {
         flags: InstFlags,
     ) -> (Value, i32) {
         let split = self.terms(value, flags).and_then(|[base, constant]| {
-            let bits = self.func.constant_bits(constant)?;
-            let offset =
-                if self.func.ty(constant) == Type::I64 { i32::try_from(bits as i64).ok()? } else { bits as i32 };
+            let offset = i32::try_from(self.func.signed_constant(constant)?).ok()?;
             (range.contains(&offset) && range.contains(&offset.saturating_add_unsigned(bytes - 1)))
                 .then_some((base, offset))
         });

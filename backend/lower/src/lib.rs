@@ -1,15 +1,13 @@
 //! From what a front end wrote to what the hardware can do, still in generic operations.
 //!
-//! [`inline_calls`] works on the module. Then [`expand_operations`], [`normalize_cfg`], [`promote_allocas`],
-//! [`lower_abi`] and [`legalize`] run on each function, in that order. The other passes improve legalized code.
+//! [`expand_operations`], [`normalize_cfg`], [`lower_abi`] and [`legalize`] run on each function, in that order. The
+//! other passes improve legalized code.
 
 mod abi;
 mod cfg;
 mod expand;
 mod improve;
-mod inline;
 mod legalize;
-mod promote;
 
 pub use abi::{KernargLayout, Linkage, lower_abi};
 pub use cfg::normalize_cfg;
@@ -17,6 +15,4 @@ pub use expand::expand_operations;
 pub use improve::{
     hoist_invariants, mark_unclobbered, merge_accesses, reduce_strength, sink_operations, test_next_counts,
 };
-pub use inline::inline_calls;
 pub use legalize::legalize;
-pub use promote::promote_allocas;

@@ -157,6 +157,8 @@ pub struct Attributes {
     pub no_dx10_clamp: bool,
     /// Whether calls of it should be replaced with its body.
     pub always_inline: bool,
+    /// Whether they must not be.
+    pub never_inline: bool,
     /// The bytes of LDS that are taken before any variable is placed.
     pub reserved_lds_bytes: u32,
     /// The upper half of the addresses that 32-bit pointers to constant memory stand for.
@@ -165,13 +167,35 @@ pub struct Attributes {
     pub max_agprs: Option<u32>,
     /// Its statements of inline assembly.
     pub assembly: Vec<crate::Assembly>,
+    /// What [`Memory::scopes`](crate::Memory::scopes) refers to.
+    pub alias_scopes: Vec<crate::AliasScopes>,
 }
 
 impl Attributes {
+    /// The scopes of an access.
+    pub fn scopes_of(&self, memory: crate::Memory) -> crate::AliasScopes {
+        self.alias_scopes.get(usize::from(memory.scopes).wrapping_sub(1)).copied().unwrap_or_default()
+    }
+
+    /// The number by which an access refers to these scopes. Once the numbers have run out it says nothing.
+    pub fn number_scopes(&mut self, scopes: crate::AliasScopes) -> u8 {
+        let known = self.alias_scopes.iter().position(|&known| known == scopes);
+        let Ok(number) = u8::try_from(known.unwrap_or(self.alias_scopes.len()) + 1) else { return 0 };
+        if known.is_none() {
+            self.alias_scopes.push(scopes);
+        }
+        number
+    }
+
     /// The most work-items in a workgroup.
     pub fn max_workgroup_size(&self, target: Target) -> u32 {
         let limit = target.processor().max_workgroup_size;
         self.workgroup_size.map_or(limit, |(_, most)| most.min(limit))
+    }
+
+    /// The most work-items along one axis of a workgroup.
+    pub fn most_work_items(&self, axis: usize, target: Target) -> u32 {
+        self.required_workgroup_size.map_or(self.max_workgroup_size(target), |sizes| sizes[axis])
     }
 
     /// The denormal mode of a floating-point type. `bfloat` is computed in single precision.

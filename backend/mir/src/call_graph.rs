@@ -94,6 +94,13 @@ impl Function {
         if let ValueDef::Address(symbol, 0) = self.def(self.arg(inst, 0)) { Some(symbol) } else { None }
     }
 
+    /// Hands over a symbol for each time that the code mentions it.
+    pub fn visit_used_symbols(&self, mut visit: impl FnMut(Symbol)) {
+        if self.symbols().next().is_some() {
+            self.all_insts().flat_map(|inst| self.args(inst)).for_each(|value| self.visit_symbols(value, &mut visit));
+        }
+    }
+
     /// Hands over each symbol whose address is in a constant.
     #[inline]
     pub fn visit_symbols(&self, value: Value, visit: &mut impl FnMut(Symbol)) {

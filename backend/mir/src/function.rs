@@ -34,6 +34,20 @@ pub enum Phase {
     Finalized,
 }
 
+/// What a loop's author says about unrolling it.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub enum Unroll {
+    /// Nothing.
+    #[default]
+    IfWorthwhile,
+    /// `#pragma nounroll`.
+    Never,
+    /// `#pragma unroll`.
+    Fully,
+    /// `#pragma unroll N`.
+    By(u16),
+}
+
 /// A basic block.
 #[derive(Clone, Default, Debug)]
 pub struct BlockData {
@@ -43,6 +57,8 @@ pub struct BlockData {
     pub lanes: Edges,
     /// Its edges in the graph that the wave follows. Empty until the function is structurized.
     pub wave: Edges,
+    /// How to unroll the loop that it is the header of.
+    pub unroll: Unroll,
 }
 
 /// A kernel or a callable function.
@@ -130,6 +146,12 @@ impl Function {
         std::mem::swap(&mut self.elements, &mut old.elements);
         std::mem::swap(&mut self.interned, &mut old.interned);
         old
+    }
+
+    /// Moves all source offsets on, for an input that is not the first.
+    pub fn shift_sources(&mut self, bytes: u32) {
+        self.source += bytes;
+        self.insts.values_mut().for_each(|inst| inst.head.source += bytes);
     }
 
     /// Frees the blocks, instructions and values of a function that has been encoded.

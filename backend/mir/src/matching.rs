@@ -4,7 +4,43 @@ use gcn_isa::{Opcode, Operator};
 
 use crate::{Function, Inst, Value};
 
+/// A sum of a value and a constant.
+#[derive(Clone, Copy, Debug)]
+pub struct ConstantTerm {
+    /// The `G_ADD` or `G_PTRADD`.
+    pub sum: Inst,
+    /// The value.
+    pub base: Value,
+    /// The constant, with its sign.
+    pub constant: i64,
+}
+
 impl Function {
+    /// A scalar constant of at most 64 bits, with its sign.
+    #[inline]
+    pub fn signed_constant(&self, value: Value) -> Option<i64> {
+        let spare = 64u32.checked_sub(self.ty(value).bits()).filter(|_| !self.ty(value).is_vector())?.min(63);
+        Some((self.constant_bits(value)? as i64) << spare >> spare)
+    }
+
+    /// The terms of a number or an address that is a sum with a constant.
+    #[inline]
+    pub fn constant_term(&self, value: Value) -> Option<ConstantTerm> {
+        let sum = self.def_inst(value).filter(|&def| matches!(self.opcode(def), Opcode::G_ADD | Opcode::G_PTRADD))?;
+        Some(ConstantTerm { sum, base: self.arg(sum, 0), constant: self.signed_constant(self.arg(sum, 1))? })
+    }
+
+    /// The instruction that defines a value, if it has this opcode.
+    #[inline]
+    pub fn def_if(&self, value: Value, opcode: Opcode) -> Option<Inst> {
+        self.def_inst(value).filter(|&def| self.opcode(def) == opcode)
+    }
+
+    /// The address space that a source of an operation names.
+    pub fn space_arg(&self, inst: Inst, index: usize) -> Option<crate::Space> {
+        crate::Space::ALL.get(self.constant_bits(self.uses(inst).get(index)?.as_value()?)? as usize).copied()
+    }
+
     /// A generic operation with its types.
     #[inline]
     pub fn operator(&self, inst: Inst) -> Operator {

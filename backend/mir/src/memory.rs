@@ -53,6 +53,11 @@ impl Space {
         }
     }
 
+    /// The bits of a null pointer. Zero is a valid address in the LDS and in scratch memory.
+    pub const fn null(self) -> u64 {
+        if matches!(self, Self::Local | Self::Private | Self::Region) { u32::MAX as u64 } else { 0 }
+    }
+
     /// Whether pointers into the two spaces can reach the same bytes.
     pub fn may_overlap(self, other: Self) -> bool {
         let is_apart = |space| matches!(space, Self::Region | Self::Local | Self::Private);
@@ -123,6 +128,34 @@ bitflags::bitflags! {
     }
 }
 
+/// The type that C's or C++'s rules say an access has, as far as it tells accesses apart. Zero stands for any.
+///
+/// The top bit is the language, and the others are a hash of the type's name. So it means the same in every module.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
+pub struct TypeClass(pub u8);
+
+impl TypeClass {
+    /// The class of the type with this name, and of the types that refine it.
+    pub fn new(name: &str, is_c_plus_plus: bool) -> Self {
+        let hash = name.bytes().fold(0, |hash, byte| (hash * 31 + u32::from(byte)) % 127);
+        Self(u8::from(is_c_plus_plus) << 7 | (hash as u8 + 1))
+    }
+
+    /// Whether accesses of the two classes never touch the same object.
+    pub fn is_apart_from(self, other: Self) -> bool {
+        self.0 != 0 && other.0 != 0 && self != other && self.0 >> 7 == other.0 >> 7
+    }
+}
+
+/// The alias scopes of an access, with a bit for each scope of its function.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct AliasScopes {
+    /// Those that it is in.
+    pub within: u64,
+    /// Those whose accesses it touches nothing of.
+    pub apart: u64,
+}
+
 /// A memory access or a fence. Selection hands it on to the machine instruction.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Memory {
@@ -136,6 +169,10 @@ pub struct Memory {
     pub scope: Scope,
     /// Everything else.
     pub flags: MemoryFlags,
+    /// The type in the source language.
+    pub type_class: TypeClass,
+    /// Its place among the function's [alias scopes](crate::Attributes::alias_scopes), from one. Zero if it has none.
+    pub scopes: u8,
 }
 
 impl Memory {
@@ -147,6 +184,15 @@ impl Memory {
     /// The same access, `bytes` further on.
     pub fn offset_by(self, bytes: u32) -> Self {
         Self { align_log2: self.align_log2.min(bytes.trailing_zeros() as u8), ..self }
+    }
+
+    /// The same access, with only those promises about aliasing that another one makes too.
+    pub fn joined_with(self, other: Self) -> Self {
+        Self {
+            type_class: if self.type_class == other.type_class { self.type_class } else { TypeClass::default() },
+            scopes: if self.scopes == other.scopes { self.scopes } else { 0 },
+            ..self
+        }
     }
 
     /// Whether it is neither volatile nor atomic, and so may be moved, split or dropped.

@@ -2,7 +2,7 @@
 
 use cranelift_entity::PrimaryMap;
 
-use crate::{Attributes, Function, Parameter, Space, Symbol};
+use crate::{Attributes, Error, Function, Parameter, Space, Symbol};
 
 /// Who else may refer to a symbol, or define it.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -66,6 +66,16 @@ pub struct SymbolData {
     pub linkage: Linkage,
     /// Who sees it once it is linked.
     pub visibility: Visibility,
+    /// Whether all definitions of a weak symbol mean the same, as those of LLVM's `_odr` linkages do.
+    pub is_equivalent: bool,
+    /// Whether every module that uses it defines it too, so that one that does not may leave it out.
+    pub is_discardable: bool,
+    /// Whether its definition is only a copy of one elsewhere, to look into: LLVM's `available_externally`.
+    pub is_copy: bool,
+    /// Whether it stays even if nothing refers to it: LLVM's `llvm.used`.
+    pub is_retained: bool,
+    /// Why it cannot be compiled. That is an error only if the program turns out to need it.
+    pub refusal: Option<Box<Error>>,
     /// The byte offset of its declaration in the input.
     pub source: u32,
 }
@@ -75,6 +85,17 @@ impl SymbolData {
     pub fn pointees(&self) -> impl Iterator<Item = Symbol> {
         let pointers = if let SymbolKind::Global(global) = &self.kind { &global.pointers[..] } else { &[] };
         pointers.iter().map(|&(_, symbol, _)| symbol)
+    }
+
+    /// Whether the program is sure to get this definition, or one that means the same.
+    pub fn is_final(&self) -> bool {
+        self.is_defined && (self.linkage != Linkage::Weak || self.is_equivalent) && self.refusal.is_none()
+    }
+
+    /// Whether it may be left out once nothing in the module refers to it.
+    pub fn may_be_dropped(&self) -> bool {
+        let is_optional = self.linkage == Linkage::Internal || self.is_discardable;
+        !self.is_defined || self.is_copy || is_optional && !self.is_retained
     }
 
     /// Whether a loader may bind it to another object's definition, so that code must find it through the GOT.
@@ -121,6 +142,12 @@ pub struct Module {
 }
 
 impl Module {
+    /// The first [refusal](SymbolData::refusal) in the input, as an error.
+    pub fn check_supported(&self) -> crate::Result<()> {
+        let refusals = self.symbols.values().filter_map(|data| data.refusal.as_ref());
+        refusals.min_by_key(|error| error.offset).map_or(Ok(()), |error| Err(error.clone()))
+    }
+
     /// Adds the symbol of a kernel. Gives its empty function, to be built and then added to [`Self::functions`].
     pub fn declare_kernel(&mut self, name: &str, parameters: Vec<Parameter>) -> Function {
         let symbol = self.symbols.push(SymbolData { name: name.into(), is_defined: true, ..SymbolData::default() });

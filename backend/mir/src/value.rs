@@ -161,6 +161,39 @@ impl Function {
         self.interned.iter().filter_map(symbol)
     }
 
+    /// Gives each symbol's address another meaning: some bytes past another symbol, or none if it is no longer used.
+    pub fn map_symbols(&mut self, mut map: impl FnMut(Symbol) -> Option<(Symbol, i32)>) {
+        let values = &mut self.values;
+        let mut addresses: Vec<Value> =
+            self.interned.extract_if(|&mut it| values[it].origin == Origin::Address).collect();
+        addresses.sort_unstable();
+        for value in addresses {
+            let data = &mut values[value];
+            let ValueDef::Address(old, offset) = data.def() else { continue };
+            let new = map(old).map(|(new, more)| ValueDef::Address(new, offset.wrapping_add(more)));
+            *data = ValueData::new(new.unwrap_or(ValueDef::Undef), data.ty, None);
+            let hash = |&value: &Value| FxBuildHasher.hash_one(values[value].key());
+            if new.is_some() {
+                self.interned.insert_unique(hash(&value), value, hash);
+            }
+        }
+    }
+
+    /// The constant of this function that is equal to one of another.
+    pub fn copy_constant(&mut self, other: &Self, value: Value) -> Value {
+        let ty = other.ty(value);
+        match other.def(value) {
+            ValueDef::Constant(bits) => self.constant(ty, bits),
+            ValueDef::Address(symbol, offset) => self.address(ty, symbol, offset),
+            ValueDef::Elements(_) => {
+                let parts: Vec<Value> =
+                    other.elements(value).iter().map(|&part| self.copy_constant(other, part)).collect();
+                self.constant_of(ty, &parts)
+            }
+            ValueDef::Undef | ValueDef::Inst(_) | ValueDef::Pending => self.undef(ty),
+        }
+    }
+
     /// A constant of other constants: a vector's elements, or a wide scalar's `i64` words, the lowest first.
     pub fn constant_of(&mut self, ty: Type, elements: &[Value]) -> Value {
         debug_assert_eq!(elements.len(), element_count(ty));

@@ -13,6 +13,7 @@
 mod bitcode;
 mod error;
 mod ir;
+mod library;
 mod limits;
 mod text;
 
@@ -21,22 +22,44 @@ use std::num::NonZeroUsize;
 use gcn_mir::{Error, Module, Result, Workers};
 
 pub use bitcode::is_bitcode;
+pub use library::Library;
+
+/// An input whose declarations have been read.
+trait Source: Send {
+    fn translator(&mut self) -> &mut ir::Translator;
+
+    /// Adds the function whose body has this number to the module, or else its refusal.
+    fn read_body(&mut self, body: usize) -> Result<()>;
+
+    /// Reads the module's notes and all bodies, once all symbols are there.
+    fn read_rest(&mut self, workers: &Workers) -> Result<()>;
+}
 
 /// Reads a module of LLVM 15 to 24.
 ///
 /// Everything but dominance is checked. Offsets, in errors and in the MIR, count bytes of `input`. As they mean little
 /// to a person in bitcode, an error in a body then also names its function.
 pub fn read(input: &[u8]) -> Result<Module> {
-    read_with(input, &Workers::new(Some(NonZeroUsize::MIN)))
+    let module = read_with(input, &Workers::new(Some(NonZeroUsize::MIN)))?;
+    module.check_supported()?;
+    Ok(module)
 }
 
-/// The same, with the bodies of a long text shared among threads.
+/// The same, with the bodies shared among threads. What is not supported in one function or variable is no error yet,
+/// but its [refusal](gcn_mir::SymbolData::refusal).
 pub fn read_with(input: &[u8], workers: &Workers) -> Result<Module> {
+    let mut source = open(input)?;
+    let outcome = source.translator().make_symbols().and_then(|()| source.read_rest(workers));
+    outcome.map_err(|error| source.translator().placed(error))?;
+    Ok(std::mem::take(source.translator().module()))
+}
+
+fn open(input: &[u8]) -> Result<Box<dyn Source + '_>> {
     if input.len() > limits::INPUT_BYTES {
         return Err(Error::unsupported(0, "an input of over 2 GiB"));
     }
     if input.starts_with(b"\xff\xfe") || input.starts_with(b"\xfe\xff") {
         return Err(Error::invalid(0, "this text is in UTF-16").with_help("save it as UTF-8"));
     }
-    if is_bitcode(input) { bitcode::read(input) } else { text::read(input, workers) }
+    Ok(if is_bitcode(input) { Box::new(bitcode::Bitcode::open(input)?) } else { Box::new(text::Text::open(input)?) })
 }

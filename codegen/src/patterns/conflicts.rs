@@ -146,7 +146,7 @@ fn ties(a: &Candidate<'_>, b: &Candidate<'_>) -> Option<usize> {
     let (first, second) = (a.matcher, b.matcher);
     let is_tie = first.number != second.number
         && first.rank() == second.rank()
-        && overlap((&first.source, &first.constants), (&second.source, &second.constants));
+        && overlap((&first.source, &first.constants), (&second.source, &second.constants), first.kind());
     a.applies.iter().zip(&b.applies).position(|(&a, &b)| is_tie && a && b)
 }
 
@@ -154,19 +154,19 @@ fn ties(a: &Candidate<'_>, b: &Candidate<'_>) -> Option<usize> {
 type Shape<'a> = (&'a Expr, &'a [String]);
 
 /// Whether some value has both shapes.
-fn overlap(a: Shape<'_>, b: Shape<'_>) -> bool {
+fn overlap(a: Shape<'_>, b: Shape<'_>, kind: Kind) -> bool {
     let is_constant = |(expr, constants): Shape<'_>| {
         matches!(expr.kind, ExprKind::Const(_)) || constants.iter().any(|name| expr.variable() == Some(name))
     };
     match (a.0.operator(), b.0.operator()) {
-        (Some("raw"), _) => overlap((&a.0.args()[0], a.1), b),
-        (_, Some("raw")) | (Some(_), None) => overlap(b, a),
+        (Some("raw"), _) => overlap((&a.0.args()[0], a.1), b, kind),
+        (_, Some("raw")) | (Some(_), None) => overlap(b, a, kind),
         (None, None) => a.0.variable().or(b.0.variable()).is_some() || a.0.kind == b.0.kind,
         // A wide constant is a pair of constants too.
         (None, Some(operator)) => !is_constant(a) || operator == "pair",
         (Some(first), Some(second)) => {
-            (first, types(a.0), a.0.args().len()) == (second, types(b.0), b.0.args().len())
-                && a.0.args().iter().zip(b.0.args()).all(|(x, y)| overlap((x, a.1), (y, b.1)))
+            (first, types(a.0, kind), a.0.args().len()) == (second, types(b.0, kind), b.0.args().len())
+                && a.0.args().iter().zip(b.0.args()).all(|(x, y)| overlap((x, a.1), (y, b.1), kind))
         }
     }
 }

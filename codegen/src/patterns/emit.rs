@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
+use super::Kind;
 use super::lower::{Matcher, Test};
 use super::vocabulary::Vocabulary;
 use crate::Type;
@@ -35,7 +36,9 @@ fn tree(branches: &[(Vec<&Test>, &TokenStream)], depth: usize) -> TokenStream {
 
 pub(super) fn matchers(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> TokenStream {
     let (rewrites, selections) = matchers.split_at(matchers.partition_point(|matcher| !matcher.kind().selects()));
-    let (rewrite_arms, rewrite_functions) = functions(rewrites, "rewrite", &quote!(Rewriter));
+    let (canonical, legal) = rewrites.split_at(rewrites.partition_point(|matcher| matcher.kind() == Kind::Canonical));
+    let (simplify_arms, simplify_functions) = functions(canonical, "simplify", &quote!(Rewriter));
+    let (rewrite_arms, rewrite_functions) = functions(legal, "rewrite", &quote!(Rewriter));
     let (select_arms, select_functions) = functions(selections, "select", &quote!(Selector));
     let (rewrite_queries, select_queries) = (queries(rewrites, vocabulary), queries(selections, vocabulary));
 
@@ -48,37 +51,45 @@ pub(super) fn matchers(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> Tok
         quote!(#opcode => { #tree })
     });
     quote! {
-        /// What the conditions of combines and expansions ask.
-        pub trait RewriteQueries<V> { #rewrite_queries }
-        /// What the conditions of selection patterns ask.
-        pub trait SelectQueries<V> { #select_queries }
+            /// What the conditions of combines and expansions ask.
+            pub trait RewriteQueries<V> { #rewrite_queries }
+            /// What the conditions of selection patterns ask.
+            pub trait SelectQueries<V> { #select_queries }
 
-        impl Operator {
-            /// Builds a better or a more legal form of this operation on `args`, if a pattern gives one.
-            #[inline]
-            pub fn rewrite<C: Rewriter>(self, cx: &mut C, args: &[C::Value]) -> Option<C::Value> {
-                let unit = Unit::Vector;
-                match self.opcode { #rewrite_arms _ => None }
+            impl Operator {
+                /// Builds a simpler form of this operation on `args`, which have the source's types, if a pattern gives one.
+                #[inline]
+                pub fn simplify<C: Rewriter>(self, cx: &mut C, args: &[C::Value]) -> Option<C::Value> {
+                    let unit = Unit::Vector;
+                    match self.opcode { #simplify_arms _ => None }
+                }
+
+                /// Builds a better or a more legal form of this operation on `args`, if a pattern gives one.
+                #[inline]
+                pub fn rewrite<C: Rewriter>(self, cx: &mut C, args: &[C::Value]) -> Option<C::Value> {
+                    let unit = Unit::Vector;
+                    match self.opcode { #rewrite_arms _ => None }
+                }
+
+                /// Builds the instructions of the best pattern for this operation on `args`, if one matches.
+                #[inline]
+                pub fn select<C: Selector>(self, unit: Unit, cx: &mut C, args: &[C::Value]) -> Option<C::Value> {
+                    match self.opcode { #select_arms _ => None }
+                }
+
+                /// Whether a pattern selects this operation whatever its sources are.
+                #[allow(clippy::all, unreachable_code)]
+                pub fn is_selectable(self, unit: Unit, target: Target) -> bool {
+                    let root = self;
+                    match self.opcode { #(#selectable_arms)* _ => {} }
+                    false
+                }
             }
 
-            /// Builds the instructions of the best pattern for this operation on `args`, if one matches.
-            #[inline]
-            pub fn select<C: Selector>(self, unit: Unit, cx: &mut C, args: &[C::Value]) -> Option<C::Value> {
-                match self.opcode { #select_arms _ => None }
-            }
-
-            /// Whether a pattern selects this operation whatever its sources are.
-            #[allow(clippy::all, unreachable_code)]
-            pub fn is_selectable(self, unit: Unit, target: Target) -> bool {
-                let root = self;
-                match self.opcode { #(#selectable_arms)* _ => {} }
-                false
-            }
+            #simplify_functions
+    #rewrite_functions
+            #select_functions
         }
-
-        #rewrite_functions
-        #select_functions
-    }
 }
 
 /// The arms that dispatch on the root's opcode, and the functions that they call.

@@ -5,6 +5,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -79,7 +80,8 @@ impl<'a> Matcher<'a> {
 
     /// Equal for the matchers that are tried on the same operations.
     pub fn heading_key(&self) -> impl Ord + use<'a> {
-        (self.kind().selects(), self.root, self.kind().max(Kind::Expand), self.types)
+        let stage = (self.kind() != Kind::Canonical, self.kind().selects());
+        (stage, self.root, self.kind().max(Kind::Expand), self.types)
     }
 
     /// Of the matchers with one heading, the least is tried first.
@@ -192,10 +194,10 @@ impl<'a, 'v> Lowering<'a, 'v> {
         let mut heading: Vec<Test> = match self.rule.settings.kind {
             Kind::Scalar => vec![quote!(unit == Unit::Scalar).into()],
             Kind::Vector => vec![quote!(unit == Unit::Vector).into()],
-            Kind::Combine | Kind::Expand => Vec::new(),
+            Kind::Canonical | Kind::Combine | Kind::Expand => Vec::new(),
         };
         let is_typed = |signature: &&Signature| !signature.variadic && !signature.variables().is_empty();
-        let types = self.vocabulary.signature(root).filter(is_typed).map(|_| types(source));
+        let types = self.vocabulary.signature(root).filter(is_typed).map(|_| types(source, self.rule.settings.kind));
         if let Some([ty, result]) = types.map(|types| types.map(spelled)) {
             heading.push(quote!((root.ty, root.result) == (#ty, #result)).into());
         }
@@ -245,6 +247,9 @@ impl<'a, 'v> Lowering<'a, 'v> {
             ExprKind::Var(_) => {}
             ExprKind::Const(bits) => self.tests.push(quote!(cx.bits(#value) == Some(#bits)).into()),
             ExprKind::Op { operator, args } => match (operator.as_str(), self.vocabulary.word(operator)) {
+                ("raw" | "pair", _) if self.rule.settings.kind == Kind::Canonical => {
+                    return fault(expr, format!("`{operator}` is only for legalized code"));
+                }
                 ("raw", _) => check_sizes(expr).and_then(|()| self.match_value(&args[0], value))?,
                 ("pair", _) => self.match_sources(
                     expr,
@@ -253,6 +258,9 @@ impl<'a, 'v> Lowering<'a, 'v> {
                 )?,
                 (_, Some(Word::Operation { .. })) if args.len() <= MOST_SOURCES => {
                     self.note_results(operator, value);
+                    if self.rule.settings.kind == Kind::Canonical && self.rule.settings.keeps_flags {
+                        self.statements.extend(quote!(cx.share_flags(#value);));
+                    }
                     let operator = self.operator(expr);
                     let test = |names: &[Ident]| quote!(let Some([#(#names),*]) = cx.sources(#value, #operator));
                     self.match_sources(expr, &value.to_string(), test)?;
@@ -264,8 +272,10 @@ impl<'a, 'v> Lowering<'a, 'v> {
     }
 
     fn operator(&self, expr: &Expr) -> TokenStream {
-        let (opcode, [ty, result]) =
-            (Vocabulary::opcode(expr.operator().unwrap_or_default()), types(expr).map(spelled));
+        let (opcode, [ty, result]) = (
+            Vocabulary::opcode(expr.operator().unwrap_or_default()),
+            types(expr, self.rule.settings.kind).map(spelled),
+        );
         quote!(Operator { opcode: #opcode, ty: #ty, result: #result })
     }
 
@@ -370,10 +380,23 @@ impl<'a, 'v> Lowering<'a, 'v> {
                         let bits = self.bound_bits(expr)?;
                         self.assign(quote!(cx.constant(#ty, #bits)))
                     }
+                    (_, false) if matches!(operator.as_str(), "nsw" | "nuw") => {
+                        let inner = &args[0];
+                        if !matches!(inner.operator(), Some("add" | "sub" | "mul" | "shl")) {
+                            return fault(expr, format!("`{operator}` is only for `add`, `sub`, `mul` and `shl`"));
+                        }
+                        let sources = inner.args().iter().map(|arg| self.build(arg)).collect::<Result<Vec<_>>>()?;
+                        let (inner, flags) =
+                            (self.operator(inner), format_ident!("{}", operator.to_upper_camel_case()));
+                        self.assign(quote!(cx.operation(#inner, &[#(#sources),*], ResultFlags::#flags)))
+                    }
                     (word, _) => {
                         check_sizes(expr)?;
                         let args = args.iter().map(|arg| self.build(arg)).collect::<Result<Vec<_>>>()?;
                         match (operator.as_str(), &args[..]) {
+                            ("raw" | "pair" | "lo" | "hi", _) if self.rule.settings.kind == Kind::Canonical => {
+                                return fault(expr, format!("`{operator}` is only for legalized code"));
+                            }
                             ("raw" | "seq", [.., last]) => last.clone(),
                             ("pair", [low, high]) => self.assign(quote!(cx.pair(#low, #high))),
                             ("lo", [tuple]) => self.assign(quote!(cx.word(#tuple, 0))),
@@ -383,8 +406,9 @@ impl<'a, 'v> Lowering<'a, 'v> {
                             }
                             ("second", [first]) => self.assign(quote!(cx.second(#first))),
                             _ if matches!(word, Some(Word::Operation { .. })) => {
-                                let (operator, keeps_flags) = (self.operator(expr), self.rule.settings.keeps_flags);
-                                self.assign(quote!(cx.operation(#operator, &[#(#args),*], #keeps_flags)))
+                                let operator = self.operator(expr);
+                                let flags = if self.rule.settings.keeps_flags { quote!(Kept) } else { quote!(None) };
+                                self.assign(quote!(cx.operation(#operator, &[#(#args),*], ResultFlags::#flags)))
                             }
                             _ => {
                                 return fault(expr, format!("`{operator}` cannot be built by a pattern of this class"));
@@ -471,9 +495,10 @@ pub(super) fn spelled(ty: Type) -> TokenStream {
     if ty.is_vector() || !matches!(ty.bits(), 1 | 8 | 16 | 32 | 64) { quote!(#ty) } else { quote!(Type::#name) }
 }
 
-/// The type that an operation works in, and that of its result, as legalized code has them.
-pub(super) fn types(expr: &Expr) -> [Type; 2] {
+/// The type that an operation works in, and that of its result, as the code has them that a kind of rule sees.
+pub(super) fn types(expr: &Expr, kind: Kind) -> [Type; 2] {
     match (expr.operator(), expr.args()) {
+        (Some("select"), _) if kind == Kind::Canonical => [expr.ty, expr.ty],
         // A choice is of bits, whatever they mean.
         (Some("select"), _) => {
             let ty = Type::int(if expr.ty.bits() == 1 { 1 } else { expr.ty.bits().next_multiple_of(32) });

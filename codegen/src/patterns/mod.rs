@@ -29,7 +29,9 @@ use crate::tablegen::{Error, Record};
 /// What a rule is for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
 pub enum Kind {
-    /// It improves generic code.
+    /// It simplifies generic code on the types of the source program.
+    Canonical,
+    /// It improves legalized code.
     #[default]
     Combine,
     /// It spells out an operation that cannot be selected.
@@ -42,7 +44,8 @@ pub enum Kind {
 
 impl Kind {
     /// The class of each kind.
-    pub const CLASSES: [(&str, Self); 4] = [
+    pub const CLASSES: [(&str, Self); 5] = [
+        ("Canonical", Self::Canonical),
         ("Combine", Self::Combine),
         ("Expand", Self::Expand),
         ("ScalarPat", Self::Scalar),

@@ -23,7 +23,9 @@ pub struct Written {
 
 pub(super) fn from_record(record: Record<'_>, vocabulary: &Vocabulary) -> Result<Rule, Error> {
     let Some((_, kind)) = Kind::CLASSES.into_iter().find(|(class, _)| record.is_a(class)) else {
-        return Err(record.error("a pattern is a `Combine`, an `Expand`, a `ScalarPat` or a `VectorPat`"));
+        return Err(
+            record.error("a pattern is a `Canonical`, a `Combine`, an `Expand`, a `ScalarPat` or a `VectorPat`")
+        );
     };
     let tree = |field| Tree::from_dag(record.get::<Dag<'_>>(field)?).map_err(|cause| record.error(cause));
     let conditions = |field| match tree(field)?.kind {

@@ -4,6 +4,7 @@ use heck::ToUpperCamelCase;
 use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 
+use super::Kind;
 use super::lower::{Matcher, spelled, types};
 use super::vocabulary::{Vocabulary, Word};
 use crate::Type;
@@ -100,10 +101,10 @@ impl Table<'_> {
         let needs = needs.iter().map(|&name| self.unnamed(EntryKind::Word(name.into(), [Type::int(1); 2]), Vec::new()));
         let needs = needs.collect();
         let parts = vec![
-            self.expr(&matcher.source),
-            self.expr(&rule.result),
-            self.list(&rule.conditions),
-            self.list(&rule.domain),
+            self.expr(&matcher.source, settings.kind),
+            self.expr(&rule.result, settings.kind),
+            self.list(&rule.conditions, settings.kind),
+            self.list(&rule.domain, settings.kind),
             self.unnamed(EntryKind::List, needs),
         ];
         let parts = int(self.unnamed(EntryKind::List, parts));
@@ -124,19 +125,19 @@ impl Table<'_> {
         self.entries.index(Entry { kind, ty: Type::int(1), name: 0, args })
     }
 
-    fn list(&mut self, items: &[Expr]) -> usize {
-        let args = items.iter().map(|item| self.expr(item)).collect();
+    fn list(&mut self, items: &[Expr], stage: Kind) -> usize {
+        let args = items.iter().map(|item| self.expr(item, stage)).collect();
         self.unnamed(EntryKind::List, args)
     }
 
-    fn expr(&mut self, expr: &Expr) -> usize {
+    fn expr(&mut self, expr: &Expr, stage: Kind) -> usize {
         let kind = match &expr.kind {
             ExprKind::Var(_) => EntryKind::Variable,
             ExprKind::Const(bits) => EntryKind::Constant(*bits),
-            ExprKind::Op { operator, .. } => EntryKind::Word(operator.clone(), types(expr)),
+            ExprKind::Op { operator, .. } => EntryKind::Word(operator.clone(), types(expr, stage)),
         };
         let name = self.names.index(expr.variable().or(expr.name.as_deref()).unwrap_or_default().to_owned());
-        let args = expr.args().iter().map(|arg| self.expr(arg)).collect();
+        let args = expr.args().iter().map(|arg| self.expr(arg, stage)).collect();
         self.entries.index(Entry { kind, ty: expr.ty, name, args })
     }
 

@@ -59,6 +59,8 @@ impl Vocabulary {
             ("hi", Signature::new(word(), vec![Slot::Anything])),
             ("second", Signature::new(Slot::Anything, vec![Slot::Anything])),
             ("seq", Signature::new(any(), vec![Slot::Anything, any()])),
+            ("nsw", Signature::new(any(), vec![any()])),
+            ("nuw", Signature::new(any(), vec![any()])),
             ("exec", Signature::new(Slot::Anything, vec![])),
             ("is_constant", Signature::new(boolean(), vec![Slot::Anything])),
             ("neg_if", Signature::new(any(), vec![boolean(), any()])),

@@ -11,24 +11,6 @@ const PACKED_ID_BITS: u32 = 10;
 const WAVE_ID_REGISTER: &str = "ttmp8";
 const WAVE_ID_BITS: std::ops::Range<u64> = 25..30;
 
-/// The input that an operation reads.
-pub fn requested_by(opcode: Opcode) -> Option<Inputs> {
-    Some(match opcode {
-        Opcode::G_WORKITEM_ID_X => Inputs::WORKITEM_ID_X,
-        Opcode::G_WORKITEM_ID_Y => Inputs::WORKITEM_ID_Y,
-        Opcode::G_WORKITEM_ID_Z => Inputs::WORKITEM_ID_Z,
-        Opcode::G_WORKGROUP_ID_X => Inputs::WORKGROUP_ID_X,
-        Opcode::G_WORKGROUP_ID_Y => Inputs::WORKGROUP_ID_Y,
-        Opcode::G_WORKGROUP_ID_Z => Inputs::WORKGROUP_ID_Z,
-        Opcode::G_DISPATCH_PTR => Inputs::DISPATCH_PTR,
-        Opcode::G_DISPATCH_ID => Inputs::DISPATCH_ID,
-        Opcode::G_QUEUE_PTR => Inputs::QUEUE_PTR,
-        Opcode::G_KERNARG_SEGMENT_PTR => Inputs::KERNARG_PTR,
-        Opcode::G_IMPLICITARG_PTR => Inputs::IMPLICITARG_PTR,
-        _ => return None,
-    })
-}
-
 impl Abi<'_> {
     /// Has a kernel's descriptor ask for the wanted inputs. A callable function is simply given them.
     pub(super) fn enable_inputs(&mut self, wanted: Inputs) {
@@ -78,9 +60,7 @@ impl Abi<'_> {
     }
 
     fn workitem_id(&mut self, mut value: Value, axis: usize, is_packed: bool) -> Value {
-        let attributes = &self.func.attributes;
-        let size =
-            attributes.required_workgroup_size.map_or(attributes.max_workgroup_size(self.target), |sizes| sizes[axis]);
+        let size = self.func.attributes.most_work_items(axis, self.target);
         if is_packed {
             value = self.with_constant(Opcode::G_LSHR, value, (PACKED_ID_BITS * axis as u32).into());
             value = self.with_constant(Opcode::G_AND, value, (1 << PACKED_ID_BITS) - 1);

@@ -102,7 +102,7 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
             Opcode::G_ADDRSPACECAST if func.constant_bits(func.arg(inst, 1)) == Some(Space::Private as u64) => {
                 wanted |= Inputs::FLAT_SCRATCH_INIT;
             }
-            opcode => wanted |= inputs::requested_by(opcode).unwrap_or_default(),
+            opcode => wanted |= Inputs::read_by(opcode).unwrap_or_default(),
         }
     }
     if !arguments.is_empty() || wanted.contains(Inputs::IMPLICITARG_PTR) {
@@ -175,7 +175,7 @@ impl Abi<'_> {
                 Opcode::G_STACKSAVE | Opcode::G_STACKRESTORE => self.save_or_restore_stack(inst),
                 Opcode::G_WAVE_ID => self.wave_id(inst)?,
                 Opcode::G_RETURNADDRESS => self.return_address(inst),
-                opcode if let Some(input) = inputs::requested_by(opcode) => {
+                opcode if let Some(input) = Inputs::read_by(opcode) => {
                     let value = self.input(input);
                     self.copy(self.func.result(inst), value);
                 }

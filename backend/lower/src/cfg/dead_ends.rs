@@ -6,7 +6,7 @@
 use gcn_isa::Opcode;
 use gcn_mir::{Block, Function, Head, Operand, Value};
 
-use super::edges;
+use gcn_simplify::cfg::edges;
 
 /// The most instructions of a block that is copied.
 const MOST_COPIED: u32 = 32;

@@ -7,7 +7,7 @@ use gcn_isa::{Opcode, Type};
 use gcn_mir::{Block, Function, Head, Value};
 
 use super::dead_ends::is_dead_end;
-use super::edges;
+use gcn_simplify::cfg::edges;
 
 /// `order` is the reverse postorder.
 pub fn merge(func: &mut Function, order: &[Block]) {

@@ -4,23 +4,16 @@
 //! blocks that this adds give later passes a place for copies on every edge; layout removes those that stay empty.
 
 mod dead_ends;
-mod edges;
 mod exits;
-mod irreducible;
 mod loops;
 mod order;
-mod switch;
 
 use gcn_mir::{Dominators, Function, Graph, Phase, Result};
+use gcn_simplify::cfg::{edges, irreducible, switch};
 
 /// Normalizes a function's control flow. Fails if a value is used where its definition may not have run.
 pub fn normalize_cfg(func: &mut Function) -> Result<()> {
-    let mut dominators = Dominators::new(func, Graph::Lanes);
-    if dominators.order().len() < func.block_count() {
-        edges::remove_unreachable(func, dominators.order());
-        dominators = Dominators::new(func, Graph::Lanes);
-    }
-    gcn_mir::check_dominance(func, &dominators)?;
+    let mut dominators = edges::keep_reachable(func)?;
     if dead_ends::isolate(func, dominators.order()) {
         edges::remove_unreachable(func, &func.reverse_postorder(Graph::Lanes));
         dominators = Dominators::new(func, Graph::Lanes);

@@ -3,13 +3,14 @@
 use gcn_isa::Opcode;
 use gcn_mir::{Block, Dominators, Function, Inst};
 
+use gcn_simplify::cfg::NaturalLoops;
+
 use super::dead_ends::is_dead_end;
-use super::edges;
-use super::loops::Loops;
+use gcn_simplify::cfg::edges;
 
 /// A preorder walk of the dominator tree, in which the blocks after a loop hang from its preheader.
 pub fn nested(func: &mut Function, dominators: &Dominators) -> Vec<Block> {
-    let loops = Loops::new(func, dominators);
+    let loops = NaturalLoops::new(func, dominators);
     // Each block's children form a list, from the last in reverse postorder to the first.
     let mut last_child = vec![None; func.block_count()];
     let mut previous_sibling = vec![None; func.block_count()];
@@ -28,7 +29,7 @@ pub fn nested(func: &mut Function, dominators: &Dominators) -> Vec<Block> {
                 exit_of[parent.index()] = Some(edges::split(func, parent, succ_index, 0));
             }
             while loops.of(parent) != loops.of(block) {
-                parent = Loops::preheader(func, loops.of(parent));
+                parent = func[loops.of(parent)].lanes.preds[0];
             }
         }
         previous_sibling[block.index()] = last_child[parent.index()].replace(block);

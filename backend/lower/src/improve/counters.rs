@@ -4,6 +4,7 @@
 
 use gcn_isa::{Opcode, Type};
 use gcn_mir::{Block, Function};
+use gcn_simplify::Counter;
 
 /// Rewrites the test of each loop that allows it.
 pub fn test_next_counts(func: &mut Function) {
@@ -24,16 +25,15 @@ fn test_next_count(func: &mut Function, header: Block, latch: Block) -> Option<(
     let branch = Some(func.terminator(block)).filter(|&branch| func.opcode(branch) == Opcode::G_BRANCH)?;
     let test =
         func.def_inst(func.arg(branch, 0)).filter(|&test| func[test].ty == Type::I32 && func.uses(test).len() == 2)?;
-    let (counter, bound) = (func.arg(test, 0), func.constant_bits(func.arg(test, 1))? as u32);
-    let phi = func.def_inst(counter).filter(|phi| func.phis(header).contains(phi))?;
-    let next = func.arg(phi, 1);
-    let sum = func.def_inst(next).filter(|&sum| func.opcode(sum) == Opcode::G_ADD && func.arg(sum, 0) == counter)?;
-    let step = func.constant_bits(func.arg(sum, 1))? as u32;
+    let bound = func.constant_bits(func.arg(test, 1))? as u32;
+    let phi = func.def_inst(func.arg(test, 0)).filter(|phi| func.phis(header).contains(phi))?;
+    let Counter { start, sum, step, .. } = Counter::of(func, phi)?;
+    let (next, step) = (func.result(sum), step as u32);
 
     // The loop goes on only below the bound, so the counter stays below the bound plus a step, or at its start.
     let is_small = |number: u32| number < 1 << 29;
     let cannot_wrap =
-        func.constant_bits(func.arg(phi, 0)).is_some_and(|start| [start as u32, bound, step].into_iter().all(is_small));
+        func.constant_bits(start).is_some_and(|start| [start as u32, bound, step].into_iter().all(is_small));
     let goes_on_if_true = func[block].lanes.succs[0] == way_back;
     let is_safe = match func.opcode(test) {
         Opcode::G_EQ | Opcode::G_NE => true,

@@ -99,10 +99,7 @@ impl Merger<'_> {
         let Head { opcode, ty, mut memory, .. } = func[inst];
         let is_plain = matches!(opcode, Opcode::G_LOAD | Opcode::G_STORE) && memory.is_simple();
         let pointer = (is_plain && memory.space != Space::Flat).then(|| func.arg(inst, 0))?;
-        let sum = func.def_inst(pointer).filter(|&def| func.opcode(def) == Opcode::G_ADD);
-        let term = sum.and_then(|sum| {
-            Some((func.arg(sum, 0), i32::try_from(func.constant_bits(func.arg(sum, 1))? as i64).ok()?))
-        });
+        let term = func.constant_term(pointer).and_then(|term| Some((term.base, i32::try_from(term.constant).ok()?)));
         let absolute = func.constant_bits(pointer).and_then(|bits| Some((self.zero, i32::try_from(bits).ok()?)));
         let (base, offset) = term.or(absolute.filter(|_| func.ty(pointer) == Type::I32)).unwrap_or((pointer, 0));
         if base == self.zero {
@@ -162,9 +159,10 @@ impl Merger<'_> {
         let at =
             if first.is_store { positions.clone().max() } else { positions.clone().min() }.unwrap_or(first.position);
         self.replacements.extend(positions.map(|position| (position, None)));
-        let ty = crate::legalize::tuple(total as usize);
-        let (head, pointer_type) =
-            (Head { ty, memory: first.memory, ..self.func[first.inst] }, Type::int(first.memory.space.pointer_bits()));
+        let ty = gcn_simplify::tuple(total as usize);
+        let memory = run.iter().fold(first.memory, |all, access| all.joined_with(access.memory));
+        let head = Head { ty, memory, ..self.func[first.inst] };
+        let pointer_type = Type::int(memory.space.pointer_bits());
         let plain = |opcode| Head::new(opcode, head.source);
 
         let mut address = self.func.arg(first.inst, 0);

@@ -3,8 +3,9 @@
 //! A multiplication of words takes the vector unit four times as long as an addition. Each new counter takes a
 //! register throughout the loop, and their number is bounded for that reason.
 
-use gcn_isa::{Opcode, Operator, Type};
+use gcn_isa::{Opcode, Type};
 use gcn_mir::{Block, Function, Head, Inst, InstFlags, Value};
+use gcn_simplify::Counter;
 
 const MOST_COUNTERS: usize = 3;
 
@@ -59,10 +60,8 @@ impl Loop<'_> {
 
     /// The start and the constant step of a counter of this loop.
     fn counter(&self, value: Value) -> Option<[Value; 2]> {
-        let phi = self.func.def_inst(value).filter(|&def| self.func.opcode(def) == Opcode::PHI)?;
-        let next = (self.home(value) == Some(self.header)).then(|| self.func.arg(phi, 1))?;
-        let [same, step] = self.func.sources_if(next, on_words(Opcode::G_ADD))?;
-        (same == value && self.func.constant_bits(step).is_some()).then(|| [self.func.arg(phi, 0), step])
+        let phi = self.func.def_inst(value).filter(|_| self.home(value) == Some(self.header))?;
+        Counter::of(self.func, phi).map(|counter| [counter.start, self.func.arg(counter.sum, 1)])
     }
 
     /// Makes a phi of a product of a counter and an invariant. Gives it with its step, which no block lists yet.
@@ -100,8 +99,4 @@ impl Loop<'_> {
             }
         }
     }
-}
-
-fn on_words(opcode: Opcode) -> Operator {
-    Operator { opcode, ty: Type::I32, result: Type::I32 }
 }

@@ -3,7 +3,8 @@
 use gcn_isa::{Dimension, Feature, Flags, ImageShape, ImageSwitches as Switches, MemoryOp, Opcode, Type};
 use gcn_mir::{Error, Inst, InstFlags, Result, Value};
 
-use super::pieces::{Piece, tuple};
+use super::pieces::Piece;
+use gcn_simplify::tuple;
 use super::{Legalizer, Values};
 
 /// The sources that differ between the two forms of the operation, and the words of its result.

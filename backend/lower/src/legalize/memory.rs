@@ -2,9 +2,10 @@
 
 use gcn_isa::{Flags, MemoryOp, Opcode, Type};
 use gcn_mir::{Error, Head, Inst, InstFlags, Memory, MemoryFlags, Ordering, Result, Space, Value};
+use gcn_simplify::tuple;
 use smallvec::SmallVec;
 
-use super::pieces::{Piece, tuple};
+use super::pieces::Piece;
 use super::{Legalizer, Values};
 
 /// The most words of one access. Selection splits it further as the instructions require.
@@ -21,11 +22,6 @@ fn accesses(bytes: u32) -> impl Iterator<Item = (u32, Type)> {
         left => Some((offset, tuple((left / 4).min(MOST_WORDS) as usize))),
     };
     std::iter::successors(next(0), move |&(offset, ty)| next(offset + ty.bits() / 8))
-}
-
-/// The bits of a null pointer. Zero is a valid address in the LDS and in scratch memory.
-fn null(space: Space) -> u64 {
-    if matches!(space, Space::Local | Space::Private | Space::Region) { u64::MAX } else { 0 }
 }
 
 impl Legalizer<'_> {
@@ -152,8 +148,7 @@ impl Legalizer<'_> {
 
     pub(super) fn cast_address(&mut self, inst: Inst) -> Result<()> {
         let old = self.old;
-        let space = |index| old.constant_bits(old.arg(inst, index)).and_then(|number| Space::ALL.get(number as usize));
-        let (Some(&from), Some(&to)) = (space(1), space(2)) else {
+        let (Some(from), Some(to)) = (old.space_arg(inst, 1), old.space_arg(inst, 2)) else {
             return Err(self.unsupported("a cast between these address spaces"));
         };
         if (from, to) == (Space::Buffer, Space::BufferFat) {
@@ -184,7 +179,7 @@ impl Legalizer<'_> {
                 }
             };
             let [from_type, to_type] = [from, to].map(|space| Type::int(space.pointer_bits()));
-            let nulls = [self.out.func.constant(from_type, null(from)), self.out.func.constant(to_type, null(to))];
+            let nulls = [self.out.func.constant(from_type, from.null()), self.out.func.constant(to_type, to.null())];
             let is_valid = self.out.convert(Opcode::G_NE, from_type, Type::I1, &[pointer, nulls[0]]);
             pointers.push(self.out.op(Opcode::G_SELECT, to_type, &[is_valid, cast, nulls[1]]));
         }

@@ -2,17 +2,16 @@
 //!
 //! Requires normal control flow and a lowered ABI. One forward walk writes the function anew. Each old value becomes
 //! [pieces](pieces): places in new values where its bits are. Shuffles and bitcasts only rearrange pieces, so they
-//! emit nothing. Everything else goes through the [emitter](emitter), which folds constants, applies the combines and
+//! emit nothing. Everything else goes through the [`Emitter`], which folds constants, applies the combines and
 //! expansions of `defs/patterns/`, tracks known bits and reuses equal operations.
 //!
 //! An integer of fewer than 32 or 64 bits lives in a word or a pair whose other bits are unspecified.
 
 mod arithmetic;
 mod assembly;
+mod concat;
 mod demand;
-mod emitter;
 mod images;
-mod known_bits;
 mod memory;
 mod offsets;
 mod phis;
@@ -21,20 +20,18 @@ mod pointers;
 mod vectors;
 mod wide;
 
-use gcn_isa::rules::RuleSet;
+use gcn_isa::rules::{RuleSet, Stage};
 use gcn_isa::{Flags, Opcode, Target, Type};
-use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Value, ValueDef};
+use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Structure, ValueDef};
+use gcn_simplify::{Emitter, Values};
 use smallvec::SmallVec;
 
-use self::emitter::Emitter;
 use self::phis::Phis;
 use self::pieces::Piece;
-pub(crate) use self::pieces::tuple;
-
-type Values = SmallVec<[Value; 8]>;
 
 /// Legalizes a function. `rules` are tried before the patterns of `defs/`.
 pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>) -> Result<()> {
+    let structure = Structure::new(func);
     let old = func.take_code();
     // Selection and assignment add to the same pools.
     func.reserve(3 * old.inst_count());
@@ -44,19 +41,21 @@ pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>) ->
         homes: old.blocks_of_insts(),
         needs_high: demand::needs_high_words(&old),
         phis: Phis::new(func),
-        out: Emitter::new(func, target, old.inst_count()),
+        out: Emitter::new(func, target, Stage::Legal, old.inst_count()),
         old: &old,
     };
     legalizer.out.rules = rules;
     for block in old.blocks() {
-        legalizer.out.block = block;
+        if block != Block::ENTRY {
+            legalizer.out.enter_block(block, structure.parent(block));
+        }
         legalizer.enter_phis(block)?;
         for &inst in &old[block].insts[old.phis(block).len()..] {
             legalizer.out.source = old[inst].source;
             legalizer.instruction(inst)?;
         }
-        legalizer.out.end_block()?;
     }
+    legalizer.out.finish()?;
     assembly::check_named_registers(func, target)?;
     func.remove_dead_code();
     func.phase = Phase::Legalized;
@@ -94,6 +93,7 @@ impl Legalizer<'_> {
                     old.constant_bits(old.arg(inst, 1)).ok_or_else(|| self.unsupported("a variable bit offset"))?;
                 self.extract_bits(old.result(inst), old.arg(inst, 0), first as u32)
             }
+            Opcode::G_CONCAT => self.concat(inst),
             Opcode::G_EXTRACT_ELEMENT => self.extract_element(inst),
             Opcode::G_INSERT_ELEMENT => self.insert_element(inst),
             Opcode::G_SHUFFLE => self.shuffle(inst),

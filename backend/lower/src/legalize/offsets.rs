@@ -44,7 +44,7 @@ impl Legalizer<'_> {
             return Ok(is_usable.then(|| Terms { rest: self.out.func.constant(ty, 0), constant }));
         }
         // In another block, what is made again might run more often than what it replaces.
-        let def = self.old.def_inst(old).filter(|def| depth > 0 && self.homes[def.index()] == self.out.block);
+        let def = self.old.def_inst(old).filter(|def| depth > 0 && self.homes[def.index()] == self.out.block());
         match def.filter(|&def| self.old.opcode(def) != Opcode::G_PTRADD) {
             Some(def) if let Some(terms) = self.terms_of(def, needed, depth - 1)? => Ok(Some(terms)),
             _ => Ok(self.outer_terms(new, needed).filter(|terms| terms.constant > 0 || needed.is_empty())),
@@ -53,11 +53,8 @@ impl Legalizer<'_> {
 
     /// The terms of a new value that is a sum with a constant.
     fn outer_terms(&self, new: Value, needed: InstFlags) -> Option<Terms> {
-        let func = &*self.out.func;
-        let sum = func.def_inst(new).filter(|&def| func.opcode(def) == Opcode::G_ADD)?;
-        let bits = func.constant_bits(func.arg(sum, 1)).filter(|_| func[sum].flags.contains(needed))?;
-        let constant = if func[sum].ty == Type::I32 { (bits as i32).into() } else { bits as i64 };
-        Some(Terms { rest: func.arg(sum, 0), constant })
+        let term = self.out.func.constant_term(new).filter(|term| self.out.func[term.sum].flags.contains(needed))?;
+        Some(Terms { rest: term.base, constant: term.constant })
     }
 
     /// With `NUW` needed, every constant is positive, so no remainder wraps either. With `NSW` too, it keeps its sign.

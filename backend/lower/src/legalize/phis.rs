@@ -2,6 +2,7 @@
 
 use gcn_isa::{Opcode, Type};
 use gcn_mir::{Block, Function, Head, Inst, Result, Value};
+use gcn_simplify::Counter;
 use smallvec::SmallVec;
 
 use super::pieces::Piece;
@@ -36,19 +37,16 @@ fn is_packed(ty: Type) -> bool {
     ty.is_vector() && matches!(ty.scalar_bits(), 8 | 16)
 }
 
-/// The bits that a loop's phi never has: the lowest ones, if it starts without them and steps over them.
+/// The bits that a loop's phi never has, given those that it lacks at the start.
 fn zeros_of_counter(func: &Function, phi: Inst, at_start: u32) -> u32 {
-    let counter = func.result(phi);
-    let sum = func.def_inst(func.arg(phi, 1)).filter(|&def| func.opcode(def) == Opcode::G_ADD);
-    let sum = sum.filter(|&sum| func.ty(counter) == Type::I32 && func.arg(sum, 0) == counter);
-    let step = sum.and_then(|sum| func.constant_bits(func.arg(sum, 1)));
-    step.map_or(0, |step| !u32::MAX.unbounded_shl((at_start & !(step as u32)).trailing_ones()))
+    let counter = Counter::of(func, phi).filter(|counter| func[counter.sum].ty == Type::I32);
+    counter.map_or(0, |counter| counter.low_zeros(at_start.into()) as u32)
 }
 
 impl Legalizer<'_> {
     /// Before a jump: prepares the sources of the successor's phis.
     pub(super) fn leave_to_phis(&mut self) -> Result<()> {
-        let (old, block) = (self.old, self.out.block);
+        let (old, block) = (self.old, self.out.block());
         let succ = self.out.func[block].lanes.succs[0];
         // A latch closes its loop even if that has no phi.
         if self.out.func[succ].lanes.preds.len() < 2 || succ > block && old.phis(succ).is_empty() {

@@ -9,6 +9,8 @@ use std::ops::Range;
 use gcn_isa::{Opcode, Type};
 use gcn_mir::{Result, Value, ValueDef};
 
+use gcn_simplify::tuple;
+
 use super::{Legalizer, Values};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -35,12 +37,6 @@ pub fn pieces_per_element(ty: Type) -> usize {
 #[inline]
 pub fn piece_count(ty: Type) -> usize {
     pieces_per_element(ty) * ty.lanes() as usize
-}
-
-/// The type of a tuple of words.
-#[inline]
-pub fn tuple(words: usize) -> Type {
-    if words == 2 { Type::I64 } else { Type::I32.with_lanes(words as u32) }
 }
 
 /// The type of the new value that holds all of an old one.
@@ -246,12 +242,7 @@ impl Legalizer<'_> {
         let low_count = span.len().next_power_of_two() / 2;
         let (middle, low_bits) = (span.start + low_count, low_count as u32 * bits);
         let (low, high) = (self.pack(span.start..middle, bits), self.pack(middle..span.end, bits));
-        if low_bits == 16 {
-            return self.out.op_with(Opcode::G_PACK, Type::I16, Type::I32, &[low, high], Default::default());
-        }
-        let low = self.out.zero_extend(low, low_bits);
-        let high = self.out.with_constant(Opcode::G_SHL, high, low_bits.into());
-        self.out.op(Opcode::G_OR, Type::I32, &[low, high])
+        self.join_bits(low, low_bits, high)
     }
 
     /// Defines an old value as all of a new one.

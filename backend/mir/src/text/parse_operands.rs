@@ -186,6 +186,12 @@ impl FunctionParser<'_, '_> {
                 memory.align_log2 = cursor.take("a power of two", log2)? as u8;
                 return Ok(());
             }
+            if cursor.eat("type") {
+                return cursor.integer().map(|class| memory.type_class.0 = class);
+            }
+            if cursor.eat("scopes") {
+                return cursor.integer().map(|scopes| memory.scopes = scopes);
+            }
             cursor.take("an address space, an alignment, an ordering, a scope or a flag", |word| {
                 (Word::from_word(word).map(|space| memory.space = space))
                     .or_else(|| Word::from_word(word).map(|ordering| memory.ordering = ordering))

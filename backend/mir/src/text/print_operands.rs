@@ -180,12 +180,14 @@ fn number(out: &mut Output, bits: u64, ty: Type) {
 }
 
 fn memory(out: &mut Output, memory: Memory) {
-    let Memory { space, align_log2, ordering, scope, flags } = memory;
+    let Memory { space, align_log2, ordering, scope, flags, type_class, scopes } = memory;
     let words = [
         Some(space.word().to_owned()),
         (align_log2 != 0).then(|| format!("align {}", 1u64.unbounded_shl(align_log2.into()))),
         (ordering != Ordering::default()).then(|| ordering.word().to_owned()),
         (scope != Scope::default()).then(|| scope.word().to_owned()),
+        (type_class.0 != 0).then(|| format!("type {}", type_class.0)),
+        (scopes != 0).then(|| format!("scopes {scopes}")),
     ];
     out.put(" :: (");
     out.join(words.into_iter().flatten().chain(flag_words(flags)), ", ", |out, word| out.put(word));

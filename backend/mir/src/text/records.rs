@@ -7,16 +7,24 @@ use super::properties::{
     Field, Output, Property, Record, Word, read_fields, read_flags, record, words, write_fields, write_flags,
 };
 use crate::{
-    Access, Alias, Assembly, Attributes, Binding, Denormals, Global, KernelKind, Linkage, Module, OpenClArgument,
-    Ordering, Parameter, Passing, Phase, Resources, Result, Scope, Space, Symbol, SymbolData, Visibility,
+    Access, Alias, AliasScopes, Assembly, Attributes, Binding, Denormals, Global, KernelKind, Linkage, Module,
+    OpenClArgument, Ordering, Parameter, Passing, Phase, Resources, Result, Scope, Space, Symbol, SymbolData,
+    Visibility,
 };
 
 record!(Module { code_object_version, features, opencl_version, printf_formats, aliases } except { symbols, functions });
-record!(SymbolData { linkage, visibility } except { name, kind, is_defined, source });
+record!(SymbolData { linkage, visibility, is_equivalent, is_discardable, is_copy, is_retained } except {
+    name,
+    kind,
+    is_defined,
+    refusal,
+    source
+});
 record!(Alias { name, symbol, offset, linkage, visibility });
 record!(Global { space, bytes, align_log2, is_constant, contents, pointers });
 record!(Assembly { text, bindings });
 record!(Binding { is_scalar, is_early, is_half, tied, agpr });
+record!(AliasScopes { within, apart });
 record!(Denormals { flush_sources, flush_results, is_dynamic });
 record!(OpenClArgument { type_name, base_type, access, qualifiers });
 record!(Parameter {
@@ -51,10 +59,12 @@ record!(Attributes {
     no_ieee_mode,
     no_dx10_clamp,
     always_inline,
+    never_inline,
     reserved_lds_bytes,
     upper_address_bits,
     max_agprs,
     assembly,
+    alias_scopes,
 } except { is_kernel });
 record!(Resources {
     inputs,

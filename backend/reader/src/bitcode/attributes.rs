@@ -6,6 +6,7 @@ use gcn_mir::{Denormals, Result};
 use rustc_hash::FxHashMap;
 
 use super::codes::block;
+use super::module::Definition;
 use super::{Fields, Reader, lookup};
 use crate::error::{invalid, unsupported};
 use crate::ir::{FunctionAttributes, Keyword, SignatureAttributes, ValueAttributes, alignment_log2};
@@ -40,8 +41,6 @@ struct Group {
 #[derive(Clone, Default)]
 pub struct List {
     pub signature: Arc<SignatureAttributes>,
-    /// The alignment of a function's code.
-    pub align_log2: Option<u8>,
     function: Option<Arc<Group>>,
 }
 
@@ -148,16 +147,16 @@ impl Reader<'_> {
                 }
             }
             signature.parameters.sort_by_key(|entry| entry.0);
-            this.attributes.lists.push(List { signature: Arc::new(signature), align_log2: None, function });
+            this.attributes.lists.push(List { signature: Arc::new(signature), function });
             Ok(())
         })
     }
 
-    /// What a list says about the function itself.
-    pub(super) fn function_attributes(&mut self, list: &List) -> Result<FunctionAttributes> {
+    /// What a definition says about the function itself.
+    pub(super) fn function_attributes(&mut self, definition: Definition) -> Result<FunctionAttributes> {
         let mut attributes = FunctionAttributes::default();
-        attributes.align(list.align_log2.unwrap_or(0))?;
-        let Some(group) = &list.function else { return Ok(attributes) };
+        attributes.align(definition.align_log2.unwrap_or(0))?;
+        let Some(group) = &self.attributes.list(definition.attributes.into())?.function else { return Ok(attributes) };
         self.ir.budget.spend((group.strings.len() + group.keywords.len()) / 8)?;
         for &code in &group.keywords {
             let (keyword, name) = keyword(code)?;

@@ -1,7 +1,7 @@
 //! The numbers that stand for kinds of block, operations and flags.
 
 use gcn_isa::Opcode;
-use gcn_mir::{InstFlags, Linkage, Ordering, Result, Visibility};
+use gcn_mir::{InstFlags, Ordering, Result, Visibility};
 
 use super::lookup;
 use crate::error::{invalid, unsupported};
@@ -158,9 +158,9 @@ pub fn linking(code: u64) -> Linking {
     match code {
         2 => Linking::List,
         12 => Linking::Copy,
-        3 | 9 => Linking::Plain(Linkage::Internal),
-        7 | 8 | 16..=19 => Linking::Plain(Linkage::Weak),
-        _ => Linking::Plain(Linkage::External),
+        3 | 9 => Linking::Internal,
+        7 | 8 | 16..=19 => Linking::Weak { is_equivalent: matches!(code, 17 | 19), is_discardable: code >= 18 },
+        _ => Linking::External,
     }
 }
 

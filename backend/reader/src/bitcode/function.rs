@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use gcn_mir::{Block, Result};
+use gcn_mir::{Block, Function, Result};
 use rustc_hash::FxHashMap;
 
-use super::attributes::List;
 use super::codes::block;
+use super::module::Definition;
 use super::{Entry, Fields, Reader, Record, lookup};
-use crate::error::invalid;
+use crate::error::{invalid, quoted};
 use crate::ir::{Argument, Constant, ConstantId, GlobalId, Obstacle, TypeId, Typed};
 
 const DECLARE_BLOCKS: u64 = 1;
@@ -47,14 +47,36 @@ pub struct State {
 pub struct Reference(u32, Option<TypeId>);
 
 impl Reader<'_> {
-    /// Reads the function whose block was just announced.
-    pub(super) fn function_body(&mut self, id: GlobalId, attributes: &List) -> Result<()> {
+    /// Reads a function, and adds it to the module.
+    pub(super) fn function_body(&mut self, definition: Definition) -> Result<()> {
+        let (constants, nodes) = (self.ir.constants.mark(), self.metadata.count());
+        let (first_own, first_symbol) = (self.ir.constants.count(), self.ir.module().symbols.len());
+        let mut outcome = self.function_of(definition, first_own);
+
+        let state = &mut self.function;
+        state.used_constants.drain(..).for_each(|number| state.values[number as usize] = None);
+        state.values.truncate(first_own);
+        state.placeholders.clear();
+        self.ir.constants.forget_since(constants);
+        self.metadata.truncate(nodes);
+
+        // An offset into bitcode means little to a person.
+        let has_symbols = self.ir.module().symbols.len() > first_symbol;
+        if has_symbols || outcome.is_err() {
+            let place = format!(", in the function {}", quoted(self.ir.global_name(definition.id)));
+            let symbols = self.ir.module().symbols.values_mut().skip(first_symbol);
+            let calls = symbols.filter(|data| !data.is_defined).filter_map(|data| data.refusal.as_mut());
+            calls.chain(outcome.as_mut().err()).for_each(|error| error.message += &place);
+        }
+        self.ir.add_function(definition.id, outcome)
+    }
+
+    fn function_of(&mut self, definition: Definition, first_own: usize) -> Result<Function> {
+        self.stream.jump(definition.position);
         self.ir.set_source(self.stream.byte_offset());
         let (mut block, mut record) = (self.stream.enter(block::FUNCTION)?, Record::default());
-        let (bits, attributes) = (self.stream.bits_left(&block), self.function_attributes(attributes)?);
-        let arguments = self.ir.begin_function(id, attributes, bits / BITS_PER_INSTRUCTION)?;
-        let (constants, nodes, first_own) =
-            (self.ir.constants.mark(), self.metadata.count(), self.ir.constants.count());
+        let (bits, attributes) = (self.stream.bits_left(&block), self.function_attributes(definition)?);
+        let arguments = self.ir.begin_function(definition.id, attributes, bits / BITS_PER_INSTRUCTION)?;
         let state = &mut self.function;
         (state.block_count, state.current_block, state.obstacle) = (0, 0, None);
         state.starts.clear();
@@ -78,14 +100,10 @@ impl Reader<'_> {
                 Entry::Block(_) => self.stream.skip_block()?,
             }
         }
-        let state = &mut self.function;
+        let state = &self.function;
         if !state.placeholders.is_empty() || state.current_block + 1 != state.block_count {
             return invalid("a value or a block is not defined");
         }
-        state.used_constants.drain(..).for_each(|number| state.values[number as usize] = None);
-        state.values.truncate(first_own);
-        self.ir.constants.forget_since(constants);
-        self.metadata.truncate(nodes);
         self.ir.end_function()
     }
 

@@ -228,8 +228,12 @@ impl Reader<'_> {
             None => Callee::Pointer(self.value_of(callee)?),
         };
         let is_named = signature.parameters.first() == Some(&TypeId::METADATA) && self.ir.takes_name(callee);
-        let name =
-            fields.0.first().filter(|_| is_named).map(|&node| self.node(self.relative(node).into(), 1)).transpose()?;
+        let name = fields
+            .0
+            .first()
+            .filter(|_| is_named)
+            .map(|&node| self.node(self.relative(node).into(), crate::ir::Depth::Levels(1)))
+            .transpose()?;
         self.function.arguments.clear();
         for (index, &ty) in signature.parameters.iter().enumerate() {
             let value =

@@ -9,7 +9,8 @@ use super::stream::{Bits, Record};
 use super::{Reader, lookup};
 use crate::error::invalid;
 use crate::ir::{
-    Constant, ConstantId, Effect, FunctionNote, InstructionNote, ModuleNote, Node, Shape, Span, check_global_note,
+    Constant, ConstantId, Depth, Effect, FunctionNote, InstructionNote, ModuleNote, Node, Shape, Span,
+    check_global_note,
 };
 
 const VALUE: u64 = 2;
@@ -41,6 +42,10 @@ pub struct Tables<'a> {
     kinds: FxHashMap<u64, Vec<u8>>,
     /// The nodes of the named lists that matter.
     notes: Vec<(ModuleNote, u64)>,
+    /// What each kind of attachment means with a node, if it matters.
+    effects: FxHashMap<[u64; 2], Option<Effect>>,
+    /// The keys of `effects` that the current function has added.
+    recent_effects: Vec<[u64; 2]>,
 }
 
 impl Tables<'_> {
@@ -52,6 +57,9 @@ impl Tables<'_> {
     /// Drops a function's own items.
     pub fn truncate(&mut self, count: usize) {
         self.items.truncate(count);
+        for key in self.recent_effects.drain(..).filter(|&[_, node]| node >= count as u64) {
+            self.effects.remove(&key);
+        }
     }
 
     fn kind(&self, id: u64) -> &[u8] {
@@ -97,8 +105,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// The item of this number, with this many levels of tuples.
-    pub(super) fn node(&mut self, number: u64, levels: u32) -> Result<Node> {
+    /// The item of this number, with its tuples this far.
+    pub(super) fn node(&mut self, number: u64, depth: Depth) -> Result<Node> {
         self.ir.budget.spend(1)?;
         Ok(match *lookup(&self.metadata.items, number, "metadata node")? {
             Item::String(text) => {
@@ -110,10 +118,11 @@ impl<'a> Reader<'a> {
                 Ok((Shape::Number(_), Constant::Bits(bits))) => Node::Number(bits),
                 _ => Node::Other,
             },
-            Item::Tuple(operands) if levels > 0 => {
+            Item::Tuple(_) if depth.is_spent() => Node::Reference(number as u32),
+            Item::Tuple(operands) => {
                 self.ir.budget.spend(operands.range().len())?;
                 let operand = |index: usize| match self.metadata.operands[index].checked_sub(1) {
-                    Some(number) => self.node(number, levels - 1),
+                    Some(number) => self.node(number, depth.of_operand(index - operands.range().start)),
                     None => Ok(Node::Other),
                 };
                 Node::Tuple(operands.range().map(operand).collect::<Result<_>>()?)
@@ -125,32 +134,38 @@ impl<'a> Reader<'a> {
     /// Applies the named lists to the module.
     pub(super) fn apply_module_notes(&mut self) -> Result<()> {
         std::mem::take(&mut self.metadata.notes).into_iter().try_for_each(|(note, number)| {
-            let node = self.node(number, 1)?;
+            let node = self.node(number, Depth::Levels(1))?;
             self.ir.note_module(note, &node)
         })
     }
 
+    fn effect(&mut self, key @ [kind, number]: [u64; 2]) -> Result<Option<Effect>> {
+        if let Some(&known) = self.metadata.effects.get(&key) {
+            return Ok(known);
+        }
+        let mut effect = None;
+        if let Some(note) = InstructionNote::from_name(self.metadata.kind(kind)) {
+            let node = self.node(number, note.depth())?;
+            effect = Some(self.ir.effect(note, &node));
+        }
+        self.metadata.effects.insert(key, effect);
+        self.metadata.recent_effects.push(key);
+        Ok(effect)
+    }
+
     /// Reads the attachments of the current function and of its instructions.
     pub(super) fn attachments(&mut self) -> Result<()> {
-        let mut effects: FxHashMap<[u64; 2], Option<Effect>> = FxHashMap::default();
         self.records(block::ATTACHMENTS, |this, record| {
             let (instruction, pairs) = record.fields().0.as_rchunks::<2>();
             for &pair @ [kind, number] in pairs {
                 let &[instruction] = instruction else {
                     if let Some(note) = FunctionNote::from_name(this.metadata.kind(kind)) {
-                        let node = this.node(number, 1)?;
+                        let node = this.node(number, Depth::Levels(1))?;
                         this.ir.note_function(note, node)?;
                     }
                     continue;
                 };
-                let effect = match (effects.get(&pair), InstructionNote::from_name(this.metadata.kind(kind))) {
-                    (_, None) => None,
-                    (Some(&known), _) => known,
-                    (None, Some(note)) => {
-                        *effects.entry(pair).or_insert(Some(note.effect(&this.node(number, Node::DEPTH)?)))
-                    }
-                };
-                if let Some(effect) = effect {
+                if let Some(effect) = this.effect(pair)? {
                     let insts = this.translation_of(instruction)?;
                     this.ir.attach(insts, effect)?;
                 }

@@ -14,10 +14,12 @@ mod module;
 mod stream;
 mod types;
 
-use gcn_mir::{Module, Result};
+use gcn_mir::{Result, Workers};
+use rustc_hash::FxHashMap;
 
+use crate::Source;
 use crate::error::invalid;
-use crate::ir::{Obstacle, Translator, TypeId};
+use crate::ir::{HeaderId, Obstacle, Span, Translator, TypeId};
 use stream::{Block, Entry, Fields, Record, Stream};
 
 const MAGIC: &[u8] = b"BC\xc0\xde";
@@ -35,7 +37,9 @@ struct Reader<'a> {
     /// The names of the globals.
     strings: &'a [u8],
     types: Vec<TypeId>,
-    sections: Vec<Vec<u8>>,
+    sections: Vec<Span>,
+    /// By the fields that they are made of.
+    headers: FxHashMap<[u64; 4], HeaderId>,
     scope_names: Vec<Vec<u8>>,
     /// What the operand bundle with each tag means for its call.
     bundles: Vec<Option<Obstacle>>,
@@ -86,25 +90,49 @@ fn unrotate(field: u64) -> u64 {
     }
 }
 
-/// Reads a module.
-pub fn read(input: &[u8]) -> Result<Module> {
-    let word = |index: usize| input.as_chunks().0.get(index).map_or(0, |&word| u32::from_le_bytes(word) as usize);
-    let (start, size) = if input.starts_with(WRAPPER_MAGIC) { (word(2), word(3)) } else { (0, input.len()) };
-    let mut reader = Reader {
-        stream: Stream::new(&input[..input.len().min(start + size)], start + MAGIC.len()),
-        ir: Translator::new(4 * input.len()),
-        strings: &[],
-        types: Vec::new(),
-        sections: Vec::new(),
-        scope_names: Vec::new(),
-        bundles: Vec::new(),
-        attributes: attributes::Tables::default(),
-        metadata: metadata::Tables::default(),
-        function: function::State::default(),
-    };
-    let outcome = match input.get(start..) {
-        Some(bitcode) if bitcode.starts_with(MAGIC) && start % 4 == 0 => reader.file(),
-        _ => invalid("the wrapper holds no bitcode"),
-    };
-    reader.ir.finish(outcome)
+/// Bitcode whose declarations have been read.
+pub struct Bitcode<'a> {
+    reader: Reader<'a>,
+    definitions: Vec<module::Definition>,
+}
+
+impl Source for Bitcode<'_> {
+    fn translator(&mut self) -> &mut Translator {
+        &mut self.reader.ir
+    }
+
+    fn read_body(&mut self, body: usize) -> Result<()> {
+        self.reader.function_body(self.definitions[body])
+    }
+
+    fn read_rest(&mut self, _: &Workers) -> Result<()> {
+        self.reader.apply_module_notes()?;
+        self.definitions.iter().try_for_each(|&definition| self.reader.function_body(definition))
+    }
+}
+
+impl<'a> Bitcode<'a> {
+    /// Reads the declarations.
+    pub fn open(input: &'a [u8]) -> Result<Self> {
+        let word = |index: usize| input.as_chunks().0.get(index).map_or(0, |&word| u32::from_le_bytes(word) as usize);
+        let (start, size) = if input.starts_with(WRAPPER_MAGIC) { (word(2), word(3)) } else { (0, input.len()) };
+        let mut reader = Reader {
+            stream: Stream::new(&input[..input.len().min(start + size)], start + MAGIC.len()),
+            ir: Translator::new(4 * input.len()),
+            strings: &[],
+            types: Vec::new(),
+            sections: Vec::new(),
+            headers: FxHashMap::default(),
+            scope_names: Vec::new(),
+            bundles: Vec::new(),
+            attributes: attributes::Tables::default(),
+            metadata: metadata::Tables::default(),
+            function: function::State::default(),
+        };
+        let outcome = match input.get(start..) {
+            Some(bitcode) if bitcode.starts_with(MAGIC) && start % 4 == 0 => reader.file(),
+            _ => invalid("the wrapper holds no bitcode"),
+        };
+        Ok(Self { definitions: outcome.map_err(|error| reader.ir.placed(error))?, reader })
+    }
 }

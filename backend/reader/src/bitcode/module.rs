@@ -1,15 +1,12 @@
 //! The file, and the module's own records.
 
-use std::sync::Arc;
-
 use gcn_mir::Result;
 
-use super::attributes::List;
 use super::codes::{self, block};
 use super::constants::constant_id;
 use super::{Entry, Fields, Reader, Record, lookup};
-use crate::error::{invalid, quoted, unsupported};
-use crate::ir::{Constant, Convention, Declaration, Entity, GlobalId, Header, Obstacle, Variable};
+use crate::error::{invalid, unsupported};
+use crate::ir::{Constant, Convention, Declaration, Entity, GlobalId, Header, HeaderId, Obstacle, Span, Variable};
 
 const VERSION: u64 = 1;
 const TRIPLE: u64 = 2;
@@ -24,9 +21,23 @@ const IFUNC: u64 = 18;
 /// The version of the format in which names are in a table of their own, and operands are relative.
 const KNOWN_VERSION: u64 = 2;
 
+/// A function that has a body, as the first pass leaves it.
+#[derive(Clone, Copy)]
+pub struct Definition {
+    pub id: GlobalId,
+    /// The number of its list of attributes.
+    pub attributes: u32,
+    pub align_log2: Option<u8>,
+    /// Where its block starts, in bits.
+    pub position: usize,
+}
+
+/// About the fewest bytes that the name of a global has, on average.
+const NAME_BYTES: usize = 24;
+
 impl Reader<'_> {
-    /// Reads the whole file. The names of the module's globals come after it.
-    pub(super) fn file(&mut self) -> Result<()> {
+    /// Reads all but the bodies. The names of the module's globals come after it.
+    pub(super) fn file(&mut self) -> Result<Vec<Definition>> {
         let mut module = None;
         while let Some(id) = self.stream.next_outer_block() {
             self.ir.set_source(self.stream.byte_offset());
@@ -46,35 +57,28 @@ impl Reader<'_> {
         self.module()
     }
 
-    fn module(&mut self) -> Result<()> {
+    fn module(&mut self) -> Result<Vec<Definition>> {
+        self.ir.reserve_globals(self.strings.len() / NAME_BYTES, self.strings.len());
         let (mut block, mut record) = (self.stream.enter(block::MODULE)?, Record::default());
-        let (mut definitions, mut bodies) = (Vec::new(), Vec::new());
+        let (mut definitions, mut bodies) = (Vec::<Definition>::new(), 0);
         loop {
             match self.next(&mut block, &mut record)? {
                 Entry::End => break,
                 Entry::Record => self.module_record(record.code, record.fields(), &mut definitions)?,
                 Entry::Block(block::FUNCTION) => {
-                    bodies.push(self.stream.position());
+                    if let Some(definition) = definitions.get_mut(bodies) {
+                        definition.position = self.stream.position();
+                    }
+                    bodies += 1;
                     self.stream.skip_block()?;
                 }
                 Entry::Block(id) => self.table(id)?,
             }
         }
-        if definitions.len() != bodies.len() {
+        if definitions.len() != bodies {
             return invalid("the bitcode does not have one body for each function that it defines");
         }
-        self.apply_module_notes()?;
-        self.ir.link()?;
-        for ((id, attributes), body) in definitions.into_iter().zip(bodies) {
-            if self.ir.needs_body(id) {
-                self.stream.jump(body);
-                self.function_body(id, &attributes).map_err(|mut error| {
-                    error.message += &format!(", in the function {}", quoted(self.ir.global_name(id)));
-                    error
-                })?;
-            }
-        }
-        Ok(())
+        Ok(definitions)
     }
 
     fn table(&mut self, id: u64) -> Result<()> {
@@ -98,25 +102,25 @@ impl Reader<'_> {
         }
     }
 
-    fn module_record(&mut self, code: u64, mut fields: Fields, definitions: &mut Vec<(GlobalId, List)>) -> Result<()> {
+    fn module_record(&mut self, code: u64, mut fields: Fields, definitions: &mut Vec<Definition>) -> Result<()> {
         match code {
             VERSION if fields.next()? != KNOWN_VERSION => return unsupported("this version of the bitcode format"),
             TRIPLE => self.ir.set_triple(&fields.text())?,
             DATA_LAYOUT => self.ir.types.set_data_layout(&fields.text())?,
             ASSEMBLY if !fields.is_empty() => return unsupported("`module asm`"),
             IFUNC => return unsupported("`ifunc`"),
-            SECTION_NAME => self.sections.push(fields.text()),
+            SECTION_NAME => self.sections.push(self.ir.keep_name(&fields.text())),
             VARIABLE | FUNCTION | ALIAS => {
                 let [start, length] = fields.take()?.map(|field| field as usize);
                 let Some(name) = self.strings.get(start..start.saturating_add(length)) else {
                     return invalid("the bitcode is cut short or damaged: the name of a global is missing");
                 };
                 self.ir.budget.spend(length / 4)?;
-                let id = self.ir.new_global(name.to_vec());
+                let id = self.ir.new_global(name);
                 let declaration = match code {
                     VARIABLE => self.variable(fields)?,
                     ALIAS => self.alias(fields)?,
-                    _ => self.function_header(fields, |attributes| definitions.push((id, attributes)))?,
+                    _ => self.function_header(id, fields, definitions)?,
                 };
                 self.ir.constants.push(declaration.pointer, Constant::Global(id));
                 self.ir.declare(id, declaration)?;
@@ -126,10 +130,8 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn section(&mut self, field: u64) -> Result<Vec<u8>> {
-        let Some(index) = field.checked_sub(1) else { return Ok(Vec::new()) };
-        let name = lookup(&self.sections, index, "section")?;
-        self.ir.budget.spend(name.len() / 4).map(|()| name.clone())
+    fn section(&mut self, field: u64) -> Result<Span> {
+        field.checked_sub(1).map_or(Ok(Span::default()), |index| lookup(&self.sections, index, "section").copied())
     }
 
     fn variable(&mut self, mut fields: Fields) -> Result<Declaration> {
@@ -160,36 +162,50 @@ impl Reader<'_> {
             pointer: self.ir.types.pointer(space)?,
             linking: codes::linking(linkage),
             visibility: codes::visibility(fields.optional()),
-            section: Vec::new(),
+            section: Span::default(),
         })
     }
 
-    /// `define` gets the attributes if the function has a body.
-    fn function_header(&mut self, mut fields: Fields, define: impl FnOnce(List)) -> Result<Declaration> {
-        let ty = self.ty(&mut fields)?;
+    fn header(&mut self, key @ [ty, convention, is_declaration, attributes]: [u64; 4]) -> Result<HeaderId> {
+        let ty = *lookup(&self.types, ty, "type")?;
         let Some(signature) = self.ir.types.signature(ty).cloned() else {
             return self.ir.types.mismatch("a function type", ty);
         };
-        let [convention, is_declaration, linkage, attributes, alignment, section, visibility] = fields.take()?;
+        let header = self.ir.keep_header(Header {
+            signature,
+            attributes: self.attributes.list(attributes)?.signature.clone(),
+            convention: Convention::from_number(convention),
+            has_body: is_declaration == 0,
+        });
+        self.headers.insert(key, header);
+        Ok(header)
+    }
+
+    /// Adds the function to `definitions` if it has a body.
+    fn function_header(
+        &mut self,
+        id: GlobalId,
+        mut fields: Fields,
+        definitions: &mut Vec<Definition>,
+    ) -> Result<Declaration> {
+        let [ty, convention, is_declaration, linkage, attributes, alignment, section, visibility] = fields.take()?;
         let [collector, _, prologue, _, _, prefix, personality, _, space] =
             [(); 9].map(|()| fields.optional().unwrap_or(0));
         if collector | prologue | prefix | personality != 0 {
             return unsupported("`gc`, `prologue`, `prefix` or `personality` on a function");
         }
-        let attributes = self.attributes.list(attributes)?;
-        let header = Header {
-            signature,
-            attributes: attributes.signature.clone(),
-            convention: Convention::from_number(convention),
-            has_body: is_declaration == 0,
+        let key = [ty, convention, is_declaration, attributes];
+        let header = match self.headers.get(&key) {
+            Some(&header) => header,
+            None => self.header(key)?,
         };
-        if header.has_body {
-            let mut attributes = attributes.clone();
-            attributes.align_log2 = codes::alignment(alignment)?;
-            define(attributes);
+        let entity = Entity::Function(header, definitions.len() as u32);
+        if is_declaration == 0 {
+            let align_log2 = codes::alignment(alignment)?;
+            definitions.push(Definition { id, attributes: attributes as u32, align_log2, position: 0 });
         }
         Ok(Declaration {
-            entity: Entity::Function(Arc::new(header)),
+            entity,
             pointer: self.ir.types.pointer(space)?,
             linking: codes::linking(linkage),
             visibility: codes::visibility(Some(visibility)),

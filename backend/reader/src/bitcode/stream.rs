@@ -1,6 +1,6 @@
 //! The container: nested blocks of records, which are lists of numbers packed into bits. It knows nothing of IR.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use gcn_mir::Result;
 use rustc_hash::FxHashMap;
@@ -43,7 +43,7 @@ pub struct Block {
     /// Where it ends, in bits.
     end: usize,
     /// The abbreviations that all blocks of its kind start with.
-    shared: Option<Rc<Vec<Abbreviation>>>,
+    shared: Option<Arc<Vec<Abbreviation>>>,
     own: Vec<Abbreviation>,
 }
 
@@ -192,7 +192,7 @@ fn overrun<T>() -> Result<T> {
 pub struct Stream<'a> {
     bits: Bits<'a>,
     /// The abbreviations for each kind of block.
-    shared: FxHashMap<u64, Rc<Vec<Abbreviation>>>,
+    shared: FxHashMap<u64, Arc<Vec<Abbreviation>>>,
 }
 
 impl<'a> Stream<'a> {
@@ -201,14 +201,14 @@ impl<'a> Stream<'a> {
         Self { bits: Bits { bytes, at: 8 * start }, shared: FxHashMap::default() }
     }
 
-    /// The place, to come back to.
-    pub fn position(&self) -> Bits<'a> {
-        self.bits
+    /// The place in bits, to come back to.
+    pub fn position(&self) -> usize {
+        self.bits.at
     }
 
     /// Goes to a place.
-    pub fn jump(&mut self, position: Bits<'a>) {
-        self.bits = position;
+    pub fn jump(&mut self, position: usize) {
+        self.bits.at = position;
     }
 
     /// The place in bytes.
@@ -357,7 +357,7 @@ impl<'a> Stream<'a> {
                 (Some(Entry::Record), _) => {}
                 (None, Some(kind)) => {
                     let abbreviation = self.abbreviation()?;
-                    Rc::make_mut(self.shared.entry(kind).or_default()).push(abbreviation);
+                    Arc::make_mut(self.shared.entry(kind).or_default()).push(abbreviation);
                 }
                 (None, None) => return invalid("the bitcode is damaged: an abbreviation is for no kind of block"),
             }

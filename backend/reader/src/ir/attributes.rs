@@ -138,6 +138,7 @@ impl FunctionAttributes {
     pub fn add(&mut self, keyword: Keyword, name: &[u8]) -> Result<()> {
         match keyword {
             Keyword::AlwaysInline => self.attributes.always_inline = true,
+            Keyword::NoInline => self.attributes.never_inline = true,
             Keyword::Refused => return refuse_attribute(name),
             _ => {}
         }

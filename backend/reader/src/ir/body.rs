@@ -68,6 +68,8 @@ pub(super) struct Body {
     /// The blocks in the order of their definitions.
     order: Vec<Block>,
     is_terminated: bool,
+    /// What the attachments of its instructions have left to be done.
+    pub notes: super::attachments::Notes,
 }
 
 fn scratch_builder() -> Builder {
@@ -93,6 +95,7 @@ impl Body {
             has_early_use: false,
             order: Vec::new(),
             is_terminated: false,
+            notes: Default::default(),
         }
     }
 
@@ -164,6 +167,8 @@ impl Translator {
         body.composites = FxHashMap::default();
         body.parts.clear();
         body.resolved.clear();
+        body.notes = Default::default();
+        body.is_in_phi = false;
         body.order.clear();
         body.order.push(Block::ENTRY);
         body.result_address =
@@ -229,7 +234,7 @@ impl Translator {
     }
 
     /// Ends the body. Every block must have been entered, and every placeholder resolved.
-    pub fn end_function(&mut self) -> Result<()> {
+    pub fn end_function(&mut self) -> Result<Function> {
         self.expect_terminated()?;
         let mut func = mem::replace(&mut self.body.builder, scratch_builder()).finish()?;
         if !self.body.resolved.is_empty() {
@@ -238,8 +243,8 @@ impl Translator {
         if !self.body.order.is_sorted() {
             func.reorder_blocks(&self.body.order);
         }
-        self.module.functions.push(func);
-        Ok(())
+        self.body.notes.finish(&mut func);
+        Ok(func)
     }
 
     /// A block that is yet to be entered.

@@ -3,7 +3,9 @@
 use std::mem;
 
 use gcn_isa::{Flags, Intrinsic, Opcode, Type};
-use gcn_mir::{Builder, Head, Inst, InstFlags, Memory, MemoryFlags, Ordering, Result, Scope, Space, Value, ValueDef};
+use gcn_mir::{
+    Builder, Error, Head, Inst, InstFlags, Memory, MemoryFlags, Ordering, Result, Scope, Space, Value, ValueDef,
+};
 
 use super::body::Body;
 use super::globals::Meaning;
@@ -64,8 +66,16 @@ impl Translator {
     /// `call`.
     pub fn call(&mut self, call: &Call) -> Result<Typed> {
         let (pointer, name) = match call.callee {
-            Callee::Global(id) => match self.globals.meaning(id) {
-                Meaning::Intrinsic(intrinsic) => return self.call_intrinsic(id, intrinsic, call),
+            Callee::Global(id) => match self.globals[id].meaning {
+                Meaning::Intrinsic(intrinsic) => {
+                    let before = self.inst_count();
+                    return match self.call_intrinsic(id, intrinsic, call) {
+                        Err(error) if error.is_unsupported && self.inst_count() == before => {
+                            self.call_refused(id, error, call.result)
+                        }
+                        outcome => outcome,
+                    };
+                }
                 _ => (self.global_address(id, 0)?, Some(id)),
             },
             Callee::Pointer(pointer) => (pointer, None),
@@ -81,7 +91,7 @@ impl Translator {
             _ => return self.types.mismatch("a pointer to a function", pointer.ty),
         }
         let header = match self.body.builder.func.def(pointer.value()) {
-            ValueDef::Address(symbol, 0) => self.globals.header(symbol),
+            ValueDef::Address(symbol, 0) => self.globals.header(self.globals.origins[symbol.index()]).cloned(),
             _ => None,
         };
         for convention in header.iter().map(|header| &header.convention).chain([&call.convention]) {
@@ -90,6 +100,13 @@ impl Translator {
             }
         }
         self.call_function(pointer.value(), header.as_deref(), call)
+    }
+
+    /// Stands for a call that cannot be compiled. Libraries have such calls in branches for other processors.
+    fn call_refused(&mut self, id: GlobalId, error: Box<Error>, result: TypeId) -> Result<Typed> {
+        let symbol = self.refused_symbol(id, error);
+        let callee = self.body.builder.func.address(Type::I64, symbol, 0);
+        self.push_call(self.body.builder.head(Opcode::G_CALL, Type::I64), result, &[callee])
     }
 
     fn call_function(&mut self, pointer: Value, header: Option<&Header>, call: &Call) -> Result<Typed> {
@@ -192,6 +209,13 @@ impl Translator {
                 return self.call_with_name(id, opcode, name, call.result);
             }
             (Some(Intrinsic::Op { opcode: Opcode::G_READ_REGISTER, .. }), _) => return self.wrong_signature(id),
+            // Before LLVM 22, a size comes first.
+            (Some(Intrinsic::Op { opcode: opcode @ Opcode::G_LIFETIME_START, .. }), &[.., (pointer, _)])
+                if matches!(self.types[pointer.ty].shape, Shape::Pointer(_)) =>
+            {
+                let head = self.body.builder.head(opcode, self.types[pointer.ty].mir);
+                return self.push_call(head, TypeId::VOID, &[pointer.value()]);
+            }
             (Some(Intrinsic::Op { opcode, sources }), _) if call.obstacle.is_none() => (opcode, usize::from(sources)),
             _ => return unsupported(format_args!("the intrinsic {}", quoted(self.globals.name(id)))),
         };
@@ -273,5 +297,12 @@ impl Translator {
 fn upgraded_atomic(space: Space, ty: Type) -> Memory {
     let flags = MemoryFlags::NOT_FINE_GRAINED | MemoryFlags::ANY_DENORMALS | MemoryFlags::NOT_PRIVATE;
     let align_log2 = (ty.bits() / 8).max(1).ilog2() as u8;
-    Memory { space, align_log2, ordering: Ordering::SequentiallyConsistent, scope: Scope::Agent, flags }
+    Memory {
+        space,
+        align_log2,
+        ordering: Ordering::SequentiallyConsistent,
+        scope: Scope::Agent,
+        flags,
+        ..Memory::default()
+    }
 }

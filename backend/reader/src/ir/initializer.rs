@@ -36,11 +36,11 @@ impl Contents<'_> {
 }
 
 impl Translator {
-    /// Fills in the contents of a global, and takes their size from `room`.
-    pub(super) fn initialize(&mut self, global: &mut Global, ty: TypeId, id: ConstantId, room: &mut u64) -> Result<()> {
-        let mut contents = Contents { bytes: Vec::new(), global, room: *room, is_defined: false };
+    /// Fills in the contents of a global.
+    pub(super) fn initialize(&mut self, global: &mut Global, ty: TypeId, id: ConstantId) -> Result<()> {
+        let mut contents = Contents { bytes: Vec::new(), global, room: self.initializer_room, is_defined: false };
         self.write_constant(&mut contents, 0, ty, id, 0)?;
-        *room -= contents.bytes.len() as u64;
+        self.initializer_room -= contents.bytes.len() as u64;
         contents.global.contents = contents.is_defined.then_some(contents.bytes);
         Ok(())
     }

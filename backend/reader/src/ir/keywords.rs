@@ -13,6 +13,7 @@ pub enum Keyword {
     DenormalEnvironment,
     InRegister,
     NoAlias,
+    NoInline,
     ReadNone,
     ReadOnly,
     SignExtend,
@@ -54,6 +55,7 @@ keywords! {
     DenormalEnvironment: b"denormal_fpenv" = 106;
     InRegister: b"inreg" = 5;
     NoAlias: b"noalias" = 9;
+    NoInline: b"noinline" = 14, b"optnone" = 37;
     ReadNone: b"readnone" = 20;
     ReadOnly: b"readonly" = 21;
     SignExtend: b"signext" = 24;
@@ -72,8 +74,8 @@ keywords! {
         b"nocreateundeforpoison" = 105, b"nofreeobj" = 110;
     // Wishes for an optimizer, and bans on what gcn never does.
     Hint:
-        b"inlinehint" = 4, b"minsize" = 6, b"nobuiltin" = 10, b"noduplicate" = 12, b"noinline" = 14, b"optsize" = 19,
-        b"builtin" = 35, b"cold" = 36, b"optnone" = 37, b"convergent" = 43, b"strictfp" = 54, b"optforfuzzing" = 57,
+        b"inlinehint" = 4, b"minsize" = 6, b"nobuiltin" = 10, b"noduplicate" = 12, b"optsize" = 19,
+        b"builtin" = 35, b"cold" = 36, b"convergent" = 43, b"strictfp" = 54, b"optforfuzzing" = 57,
         b"nomerge" = 66, b"null_pointer_is_valid" = 67, b"hot" = 72, b"optdebug" = 88, b"nooutline" = 107,
         b"flatten" = 108, b"noipa" = 109;
     // For other targets, and for passes that instrument the code before it gets to a back end.

@@ -47,7 +47,14 @@ impl Access {
         flags.set(MemoryFlags::VOLATILE, self.is_volatile);
         flags.set(MemoryFlags::ONE_SPACE, self.synchronization.is_one_space);
         let align_log2 = self.align_log2.unwrap_or(usual_align_log2);
-        Memory { space, align_log2, ordering: self.ordering, scope: self.synchronization.scope, flags }
+        Memory {
+            space,
+            align_log2,
+            ordering: self.ordering,
+            scope: self.synchronization.scope,
+            flags,
+            ..Memory::default()
+        }
     }
 
     #[inline]

@@ -1,6 +1,7 @@
 //! What LLVM IR means, whatever its syntax: checks each construct and writes its MIR.
 //!
-//! A reader first declares the globals, then calls [`Translator::link`], and then goes through each body in order.
+//! A reader first declares the globals. For a whole module it then calls [`Translator::make_symbols`], and goes through
+//! each body in order. In a library, a global becomes a symbol when it is first used.
 //!
 //! Pointers become integers, and `<1 x T>` becomes `T`. An aggregate is the list of the scalars and vectors in it,
 //! its *parts*, so `extractvalue` and `insertvalue` leave no instruction.
@@ -9,6 +10,7 @@ mod address;
 mod aggregates;
 mod arithmetic;
 mod assembly;
+mod attachments;
 mod attributes;
 mod body;
 mod calls;
@@ -19,23 +21,27 @@ mod initializer;
 mod keywords;
 mod memory;
 mod metadata;
+mod node;
 mod results;
 mod special_calls;
+mod symbols;
 mod types;
 
 use std::ops::Range;
 
-use gcn_mir::{Module, Result};
+use gcn_mir::{Error, Module};
 
 pub use arithmetic::{Cast, FAST_MATH, Predicate};
+pub use attachments::{Effect, InstructionNote};
 pub use attributes::{FunctionAttributes, SignatureAttributes, ValueAttributes, alignment_log2, denormals};
 pub use body::Typed;
 pub use calls::{Argument, Call, Callee, Obstacle};
 pub use constants::{Constant, ConstantId, Constants, Operator};
-pub use globals::{Convention, Declaration, Entity, GlobalId, Header, Linking, Variable};
+pub use globals::{Convention, Declaration, Entity, GlobalId, Header, HeaderId, Linking, Variable};
 pub use keywords::Keyword;
 pub use memory::{Access, Synchronization};
-pub use metadata::{Effect, FunctionNote, InstructionNote, ModuleNote, Node, check_global_note};
+pub use metadata::{FunctionNote, ModuleNote, check_global_note};
+pub use node::{Depth, Node};
 pub use types::{Class, Shape, Signature, TypeId, Types};
 
 use crate::error::place;
@@ -51,6 +57,10 @@ pub struct Translator {
     pub budget: Budget,
     globals: globals::Globals,
     body: body::Body,
+    /// The lists of scopes that effects have.
+    scope_lists: Vec<u32>,
+    /// How many bytes the initializers may still have.
+    initializer_room: u64,
     module: Module,
 }
 
@@ -62,6 +72,8 @@ impl Translator {
             constants: Constants::default(),
             budget: Budget::new(input_bytes),
             globals: globals::Globals::default(),
+            scope_lists: Vec::new(),
+            initializer_room: crate::limits::INITIALIZER_BYTES,
             body: body::Body::new(),
             module: Module::default(),
         }
@@ -74,6 +86,8 @@ impl Translator {
             constants: self.constants.clone(),
             budget: self.budget,
             globals: self.globals.clone(),
+            scope_lists: self.scope_lists.clone(),
+            initializer_room: 0,
             body: body::Body::new(),
             module: Module::default(),
         }
@@ -95,15 +109,19 @@ impl Translator {
         self.body.builder.source = offset as u32;
     }
 
-    /// Gives the module, or the error that reading it ended in.
-    pub fn finish(self, outcome: Result<()>) -> Result<Module> {
-        outcome.map_err(|error| place(error, self.body.builder.source))?;
-        Ok(self.module)
+    /// Gives an error that has no place that of the construct being read.
+    pub fn placed(&self, error: Box<Error>) -> Box<Error> {
+        place(error, self.body.builder.source)
+    }
+
+    /// The module so far.
+    pub fn module(&mut self) -> &mut Module {
+        &mut self.module
     }
 }
 
 /// A run of items in a pool.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug, Default)]
 pub struct Span {
     start: u32,
     end: u32,

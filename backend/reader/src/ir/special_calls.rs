@@ -11,7 +11,7 @@ impl Translator {
     /// Whether the callee's first argument is metadata that names something.
     pub fn takes_name(&self, callee: Callee) -> bool {
         let Callee::Global(id) = callee else { return false };
-        let Meaning::Intrinsic(Some(Intrinsic::Op { opcode, .. })) = self.globals.meaning(id) else { return false };
+        let Meaning::Intrinsic(Some(Intrinsic::Op { opcode, .. })) = self.globals[id].meaning else { return false };
         matches!(opcode, Opcode::G_RELOC_CONSTANT | Opcode::G_READ_REGISTER)
     }
 

@@ -6,7 +6,7 @@ use gcn_mir::{InstFlags, MemoryFlags, Result};
 use super::Parser;
 use super::attributes::Place;
 use super::cursor::length_until;
-use crate::ir::{Call, Callee, Convention, GlobalId, Obstacle, TypeId, Typed};
+use crate::ir::{Call, Callee, Convention, Depth, GlobalId, Obstacle, TypeId, Typed};
 
 /// The longest head that is remembered.
 const LONGEST_HEAD: usize = 192;
@@ -69,7 +69,7 @@ impl Parser<'_> {
             let (ty, attributes) = (this.ty()?, this.value_attributes()?);
             let value = match ty {
                 TypeId::METADATA if this.ir.takes_name(callee) => {
-                    name = Some(this.node(1)?);
+                    name = Some(this.node(Depth::Levels(1))?);
                     Typed::METADATA
                 }
                 TypeId::METADATA => this.metadata_argument()?,

@@ -177,9 +177,8 @@ impl Parser<'_> {
             Name::Text(text) => (true, unescape(text)),
             Name::Number(number) => (false, number.to_le_bytes().to_vec().into()),
         };
-        let new = |(has_name, name): &(bool, std::borrow::Cow<[u8]>)| {
-            self.ir.new_global(if *has_name { name.to_vec() } else { Vec::new() })
-        };
+        let new =
+            |(has_name, name): &(bool, std::borrow::Cow<[u8]>)| self.ir.new_global(if *has_name { name } else { &[] });
         Ok(*self.globals.entry(key).or_insert_with_key(new))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gcn_mir::{Block, Error, Result};
+use gcn_mir::{Block, Error, Function, Result};
 
 use super::cursor::{Name, unescape};
 use super::names::{Local, Locals};
@@ -26,6 +26,11 @@ pub struct Definition<'a> {
 impl<'a> Parser<'a> {
     /// Reads a function's attributes, its attachments and its body.
     pub(super) fn function_body(&mut self, definition: &Definition<'a>) -> Result<()> {
+        let outcome = self.function_of(definition);
+        self.ir.add_function(definition.id, outcome)
+    }
+
+    fn function_of(&mut self, definition: &Definition<'a>) -> Result<Function> {
         self.ir.set_source(definition.extent.start);
         self.cursor.jump(definition.attributes);
         let attributes = self.attributes_of_definition()?;

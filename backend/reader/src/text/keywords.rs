@@ -1,7 +1,7 @@
 //! The keywords that stand for one of a set of things.
 
 use gcn_isa::Opcode;
-use gcn_mir::{InstFlags, Linkage, Ordering, Visibility};
+use gcn_mir::{InstFlags, Ordering, Visibility};
 
 use crate::ir::{Cast, Convention, FAST_MATH, Linking, Predicate};
 
@@ -207,10 +207,12 @@ pub fn ordering(word: &[u8]) -> Option<Ordering> {
 /// A linkage, and whether it says that a variable is only declared.
 pub fn linking(word: &[u8]) -> Option<(Linking, bool)> {
     Some(match word {
-        b"external" => (Linking::Plain(Linkage::External), true),
-        b"extern_weak" => (Linking::Plain(Linkage::Weak), true),
-        b"private" | b"internal" => (Linking::Plain(Linkage::Internal), false),
-        b"weak" | b"weak_odr" | b"linkonce" | b"linkonce_odr" | b"common" => (Linking::Plain(Linkage::Weak), false),
+        b"external" => (Linking::External, true),
+        b"private" | b"internal" => (Linking::Internal, false),
+        b"weak" | b"weak_odr" | b"linkonce" | b"linkonce_odr" | b"common" | b"extern_weak" => {
+            let (is_equivalent, is_discardable) = (word.ends_with(b"_odr"), word.starts_with(b"linkonce"));
+            (Linking::Weak { is_equivalent, is_discardable }, word == b"extern_weak")
+        }
         b"available_externally" => (Linking::Copy, false),
         b"appending" => (Linking::List, false),
         _ => return None,

@@ -4,7 +4,7 @@ use gcn_mir::Result;
 
 use super::Parser;
 use super::cursor::Name;
-use crate::ir::{Effect, FunctionNote, InstructionNote, ModuleNote, Node};
+use crate::ir::{Depth, Effect, FunctionNote, InstructionNote, ModuleNote, Node};
 
 impl<'a> Parser<'a> {
     /// Takes a definition that starts with `!`. Gives a named list that matters, with the place of its nodes.
@@ -29,7 +29,7 @@ impl<'a> Parser<'a> {
     pub(super) fn named_metadata(&mut self, note: ModuleNote) -> Result<()> {
         self.cursor.expect(b'!')?;
         self.list(b'{', b'}', |this| {
-            let node = this.node(1)?;
+            let node = this.node(Depth::Levels(1))?;
             this.ir.note_module(note, &node)
         })
     }
@@ -51,8 +51,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Takes an operand of a node, and follows this many levels of tuples.
-    pub(super) fn node(&mut self, levels: u32) -> Result<Node> {
+    /// Takes an operand of a node, and follows its tuples this far.
+    pub(super) fn node(&mut self, depth: Depth) -> Result<Node> {
         let start = self.cursor;
         if self.cursor.eat_word("null") {
             return Ok(Node::Other);
@@ -68,10 +68,13 @@ impl<'a> Parser<'a> {
                 self.cursor.advance(1);
                 return Ok(Node::String(String::from_utf8_lossy(&self.cursor.string()?).into_owned()));
             }
-            b'0'..=b'9' if levels > 0 => return self.numbered_node(levels),
-            b'{' if levels > 0 => {
+            b'0'..=b'9' => return self.numbered_node(depth),
+            b'{' if !depth.is_spent() => {
                 self.cursor.advance(1);
-                self.list(b'{', b'}', |this| this.node(levels - 1).map(|operand| operands.push(operand)))?;
+                self.list(b'{', b'}', |this| {
+                    operands.push(this.node(depth.of_operand(operands.len()))?);
+                    Ok(())
+                })?;
             }
             _ => self.skip_node()?,
         }
@@ -79,16 +82,19 @@ impl<'a> Parser<'a> {
         Ok(if operands.is_empty() { Node::Other } else { Node::Tuple(operands) })
     }
 
-    fn numbered_node(&mut self, levels: u32) -> Result<Node> {
+    fn numbered_node(&mut self, depth: Depth) -> Result<Node> {
         let start = self.cursor;
         let name = self.cursor.name(1)?;
+        if let (Name::Number(number), true) = (name, depth.is_spent()) {
+            return Ok(Node::Reference(number));
+        }
         let position = if let Name::Number(number) = name { *self.nodes.entry(number) } else { 0 };
         if position == 0 {
             return start.fail(format!("the metadata {} is not defined", name.with_sigil('!')));
         }
         let resume = self.cursor;
         self.cursor.jump(position as usize);
-        let node = self.node(levels)?;
+        let node = self.node(depth)?;
         self.cursor = resume;
         Ok(node)
     }
@@ -126,7 +132,8 @@ impl<'a> Parser<'a> {
         if let Some(&effect) = key.and_then(|key| self.effects.get(&key)) {
             return self.skip_node().map(|()| effect);
         }
-        let effect = note.effect(&self.node(Node::DEPTH)?);
+        let node = self.node(note.depth())?;
+        let effect = self.ir.effect(note, &node);
         self.effects.extend(key.map(|key| (key, effect)));
         Ok(effect)
     }
@@ -137,7 +144,7 @@ impl<'a> Parser<'a> {
             match FunctionNote::from_name(self.attachment_kind()?).filter(|_| is_current) {
                 None => self.skip_node()?,
                 Some(note) => {
-                    let node = self.node(1)?;
+                    let node = self.node(Depth::Levels(1))?;
                     self.ir.note_function(note, node)?;
                 }
             }

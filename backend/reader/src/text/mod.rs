@@ -20,9 +20,10 @@ mod types;
 
 use std::borrow::Cow;
 
-use gcn_mir::{Block, InstFlags, Module, Result, Workers};
+use gcn_mir::{Block, InstFlags, Result, Workers};
 use rustc_hash::FxHashMap;
 
+use crate::Source;
 use crate::ir::{Argument, ConstantId, Effect, FunctionAttributes, GlobalId, InstructionNote, Translator, Typed};
 use cursor::Cursor;
 use names::{Locals, Numbered};
@@ -63,24 +64,47 @@ struct Spare {
     arguments: Vec<Argument>,
 }
 
-/// Reads a module.
-pub fn read(text: &[u8], workers: &Workers) -> Result<Module> {
-    let mut parser = Parser {
-        cursor: Cursor::new(text),
-        ir: Translator::new(text.len()),
-        is_linked: false,
-        named_types: FxHashMap::default(),
-        globals: FxHashMap::default(),
-        groups: Numbered::new(text.len() / 16),
-        nodes: Numbered::new(text.len() / 8),
-        effects: FxHashMap::default(),
-        locals: Locals::new(0),
-        long_flags: Default::default(),
-        recent_types: [RecentType::NONE; _],
-        call_heads: Default::default(),
-        last_group: None,
-        spare: Spare::default(),
-    };
-    let outcome = parser.declarations().and_then(|definitions| parser.bodies(&definitions, workers));
-    parser.ir.finish(outcome)
+/// A text whose declarations have been read.
+pub struct Text<'a> {
+    parser: Parser<'a>,
+    contents: module::Contents<'a>,
+}
+
+impl<'a> Text<'a> {
+    /// Reads the declarations.
+    pub fn open(text: &'a [u8]) -> Result<Self> {
+        let mut parser = Parser {
+            cursor: Cursor::new(text),
+            ir: Translator::new(text.len()),
+            is_linked: false,
+            named_types: FxHashMap::default(),
+            globals: FxHashMap::default(),
+            groups: Numbered::new(text.len() / 16),
+            nodes: Numbered::new(text.len() / 8),
+            effects: FxHashMap::default(),
+            locals: Locals::new(0),
+            long_flags: Default::default(),
+            recent_types: [RecentType::NONE; _],
+            call_heads: Default::default(),
+            last_group: None,
+            spare: Spare::default(),
+        };
+        let contents = parser.declarations().map_err(|error| parser.ir.placed(error))?;
+        Ok(Self { parser, contents })
+    }
+}
+
+impl Source for Text<'_> {
+    fn translator(&mut self) -> &mut Translator {
+        &mut self.parser.ir
+    }
+
+    fn read_body(&mut self, body: usize) -> Result<()> {
+        self.parser.function_body(&self.contents.definitions[body])
+    }
+
+    fn read_rest(&mut self, workers: &Workers) -> Result<()> {
+        self.parser.apply_notes(&self.contents.notes)?;
+        self.parser.bodies(&self.contents.definitions, workers)
+    }
 }

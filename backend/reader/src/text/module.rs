@@ -2,16 +2,23 @@
 
 use std::sync::Arc;
 
-use gcn_mir::{Linkage, Result, Visibility};
+use gcn_mir::{Result, Visibility};
 
 use super::attributes::Place;
 use super::function::Definition;
 use super::{Parser, keywords};
 use crate::error::unsupported;
 use crate::ir::{
-    Convention, Declaration, Entity, Header, Linking, SignatureAttributes, TypeId, ValueAttributes, Variable,
-    check_global_note,
+    Convention, Declaration, Entity, Header, Linking, ModuleNote, SignatureAttributes, Span, TypeId, ValueAttributes,
+    Variable, check_global_note,
 };
+
+/// What the first pass has passed over.
+#[derive(Default)]
+pub struct Contents<'a> {
+    pub definitions: Vec<Definition<'a>>,
+    pub notes: Vec<(ModuleNote, usize)>,
+}
 
 /// The words that come first in the declaration of any global.
 struct Prefix {
@@ -22,14 +29,14 @@ struct Prefix {
 }
 
 impl Prefix {
-    fn declaration(&self, entity: Entity, pointer: TypeId, section: Vec<u8>) -> Declaration {
+    fn declaration(&self, entity: Entity, pointer: TypeId, section: Span) -> Declaration {
         Declaration { entity, pointer, linking: self.linking, visibility: self.visibility, section }
     }
 }
 
 impl<'a> Parser<'a> {
-    /// Reads all but the bodies of functions, and says where those are.
-    pub(super) fn declarations(&mut self) -> Result<Vec<Definition<'a>>> {
+    /// Reads all but the bodies of functions, and says where those and the module's notes are.
+    pub(super) fn declarations(&mut self) -> Result<Contents<'a>> {
         let (mut definitions, mut notes) = (Vec::new(), Vec::new());
         while !self.cursor.is_at_end() {
             self.ir.set_source(self.cursor.position());
@@ -37,19 +44,25 @@ impl<'a> Parser<'a> {
                 b'!' => notes.extend(self.metadata_definition()?),
                 b'%' => self.type_definition()?,
                 b'@' => self.variable_or_alias()?,
-                _ if matches!(self.cursor.word(), b"define" | b"declare") => definitions.extend(self.function()?),
+                _ if matches!(self.cursor.word(), b"define" | b"declare") => {
+                    definitions.extend(self.function(definitions.len())?)
+                }
                 _ => self.directive()?,
             }
         }
         self.check_named_types()?;
-        self.ir.link()?;
         self.is_linked = true;
-        for (note, position) in notes {
+        Ok(Contents { definitions, notes })
+    }
+
+    /// Applies the named lists at these places to the module.
+    pub(super) fn apply_notes(&mut self, notes: &[(ModuleNote, usize)]) -> Result<()> {
+        for &(note, position) in notes {
             self.ir.set_source(position);
             self.cursor.jump(position);
             self.named_metadata(note)?;
         }
-        Ok(definitions)
+        Ok(())
     }
 
     fn directive(&mut self) -> Result<()> {
@@ -114,7 +127,7 @@ impl<'a> Parser<'a> {
     fn prefix(&mut self) -> Result<Prefix> {
         let cursor = &mut self.cursor;
         let linking = cursor.eat_keyword(keywords::linking);
-        let (linking, is_declaration) = linking.unwrap_or((Linking::Plain(Linkage::External), false));
+        let (linking, is_declaration) = linking.unwrap_or((Linking::External, false));
         let _ = cursor.eat_word("dso_local") || cursor.eat_word("dso_preemptable");
         let visibility = cursor.eat_keyword(keywords::visibility).unwrap_or_default();
         let _ = cursor.eat_word("dllimport") || cursor.eat_word("dllexport");
@@ -143,7 +156,7 @@ impl<'a> Parser<'a> {
                 self.cursor.expect_word("partition")?;
                 self.cursor.raw_string()?;
             }
-            return self.ir.declare(id, prefix.declaration(Entity::Alias(target), pointer, Vec::new()));
+            return self.ir.declare(id, prefix.declaration(Entity::Alias(target), pointer, Span::default()));
         }
         let pointer = self.pointer_in_space()?;
         let is_written_by_host = self.cursor.eat_word("externally_initialized");
@@ -151,13 +164,13 @@ impl<'a> Parser<'a> {
         let is_constant = self.cursor.keyword("`global` or `constant`", meaning)? && !is_written_by_host;
         let ty = self.ty()?;
         let initializer = if prefix.is_declaration { None } else { Some(self.constant(ty, 0)?) };
-        let (mut align_log2, mut section) = (None, Vec::new());
+        let (mut align_log2, mut section) = (None, Span::default());
         while self.cursor.eat(b',') {
             let (start, word) = (self.cursor, self.cursor.word());
             self.cursor.advance(word.len());
             match word {
                 b"align" => align_log2 = Some(self.alignment()?),
-                b"section" => section = self.cursor.string()?.into_owned(),
+                b"section" => section = self.ir.keep_name(&self.cursor.string()?),
                 b"partition" | b"code_model" => drop(self.cursor.raw_string()?),
                 b"comdat" => self.cursor.skip_arguments()?,
                 _ if word.starts_with(b"sanitize_") || word.starts_with(b"no_sanitize") => {}
@@ -204,8 +217,8 @@ impl<'a> Parser<'a> {
         Ok(self.cursor.eat_keyword(keywords::convention).unwrap_or(Convention::Callable))
     }
 
-    /// Takes a `declare` or a `define`, and gives what the second pass needs if there is a body to compile.
-    fn function(&mut self) -> Result<Option<Definition<'a>>> {
+    /// Takes a `declare` or a `define`, and gives what the second pass needs if there is a body. That gets the number `body`.
+    fn function(&mut self, body: usize) -> Result<Option<Definition<'a>>> {
         let start = self.cursor.position();
         let has_body = !self.cursor.eat_word("declare") && self.cursor.eat_word("define");
         self.function_attachments(false)?;
@@ -226,7 +239,8 @@ impl<'a> Parser<'a> {
         self.skip_unnamed_addr();
         let pointer = self.pointer_in_space()?;
         let header = Header { signature: Arc::new(signature), attributes: Arc::new(attributes), convention, has_body };
-        self.ir.declare(id, prefix.declaration(Entity::Function(Arc::new(header)), pointer, Vec::new()))?;
+        let entity = Entity::Function(self.ir.keep_header(header), body as u32);
+        self.ir.declare(id, prefix.declaration(entity, pointer, Span::default()))?;
 
         let attributes = self.cursor.position();
         self.function_attributes(if has_body { Place::Enclosed } else { Place::Open }, None)?;
@@ -235,6 +249,6 @@ impl<'a> Parser<'a> {
         }
         self.function_attachments(false)?;
         self.cursor.skip_brackets::<b'{', b'}'>()?;
-        Ok(self.ir.needs_body(id).then(|| Definition { id, extent: start..self.cursor.position(), attributes, names }))
+        Ok(Some(Definition { id, extent: start..self.cursor.position(), attributes, names }))
     }
 }

@@ -2,10 +2,10 @@
 
 use std::io::Write;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gcn::{BankMode, Compiled, Compiler, Contraction, Error, FileType, Options, PASSES, Pass};
+use gcn::{BankMode, Compiler, Contraction, Error, FileType, Input, Library, Options, PASSES, Pass};
 
 use crate::failure::Failure;
 use crate::files;
@@ -15,11 +15,13 @@ use crate::target::TargetFlags;
 #[command(after_help = "\
 Examples:
   gcn compile kernel.ll --mcpu gfx942 -o kernel.hsaco
-  gcn compile kernel.bc --mcpu gfx1100 --filetype asm -o - --report")]
+  gcn compile -O3 a.bc b.bc --link ocml.bc --link ockl.bc -o both.hsaco
+gcn compile kernel.bc --mcpu gfx1100 --filetype asm -o - --report")]
 pub struct Args {
-    /// The input file, or - for standard input
-    input: PathBuf,
-    /// The output file, or - for standard output [default: the input with another extension; MIR goes to -]
+    /// The input files, which are linked whole, or - for standard input
+    #[arg(value_name = "IN", required = true)]
+    inputs: Vec<PathBuf>,
+    /// The output file, or - for standard output [default: the first input with another extension; MIR goes to -]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -52,10 +54,13 @@ pub struct Args {
 // The flags of every subcommand that compiles. Here and on `TargetFlags`, a doc comment would become their summary.
 #[derive(clap::Args)]
 pub struct CodeFlags {
-    /// 0 is the quickest compile that is right; 1, 2 and 3 are the same
+    /// 0 is the quickest compile that is right; 1 and 2 do the work of llc; 3 first does that of opt -O3
     #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, overrides_with = "level")]
     #[arg(value_parser = clap::value_parser!(u8).range(0..=3))]
     level: u8,
+    /// Take from this LLVM IR what the inputs need. It may be repeated
+    #[arg(long, value_name = "LIBRARY")]
+    link: Vec<PathBuf>,
     /// Whether to fuse a multiplication and an addition that lack the `contract` flag
     #[arg(long, value_enum, value_name = "WHEN", default_value = "on")]
     fp_contract: Contract,
@@ -76,12 +81,23 @@ impl CodeFlags {
     pub fn options(&self, target: &TargetFlags) -> Options {
         Options {
             optimize: self.level > 0,
+            optimize_ir: self.level == 3,
             contraction: if self.fp_contract == Contract::Fast { Contraction::Fast } else { Contraction::Flagged },
             banks: self.regbankselect.map(|mode| if mode == Banks::Fast { BankMode::Fast } else { BankMode::Greedy }),
             verify: self.verify,
             stress: self.stress,
-            ..options_for(target)
+            cpu: target.mcpu.clone(),
+            features: target.mattr.clone(),
+            ..Options::default()
         }
+    }
+
+    /// A compiler with these options and the libraries of the flags.
+    pub fn compiler(&self, options: Options) -> Result<Compiler, Failure> {
+        self.link.iter().try_fold(Compiler::new(options), |compiler, path| {
+            let library = Library::new(&files::display_name(path), files::read(path)?).map_err(failure)?;
+            Ok(compiler.with_library(&library))
+        })
     }
 }
 
@@ -134,13 +150,19 @@ pub fn run(args: Args) -> Result<(), Failure> {
         ..args.code.options(&args.target)
     };
     let output = args.output.unwrap_or_else(|| {
-        if options.stop_after.is_some() || files::is_standard(&args.input) {
+        if options.stop_after.is_some() || files::is_standard(&args.inputs[0]) {
             "-".into()
         } else {
-            args.input.with_extension(extension)
+            args.inputs[0].with_extension(extension)
         }
     });
-    let compiled = compile(options, &args.input, &files::read(&args.input)?)?;
+    let read = |path: &PathBuf| Ok((files::display_name(path), files::read(path)?));
+    let sources = args.inputs.iter().map(read).collect::<Result<Vec<_>, Failure>>()?;
+    let inputs: Vec<Input<'_>> = sources.iter().map(|(name, bytes)| Input { name, bytes }).collect();
+    let compiler = args.code.compiler(options)?;
+    let compiled = compiler.compile_all(&inputs).map_err(failure)?;
+    // The process is about to end.
+    std::mem::forget(compiler);
     // These are an aside: failing to show them must not lose the output.
     if args.report {
         let _ = compiled.kernels.iter().try_for_each(|kernel| write!(std::io::stderr(), "{kernel}"));
@@ -151,20 +173,11 @@ pub fn run(args: Args) -> Result<(), Failure> {
     files::write(&output, &compiled.bytes)
 }
 
-/// The default options for the target that some flags name.
-pub fn options_for(target: &TargetFlags) -> Options {
-    Options { cpu: target.mcpu.clone(), features: target.mattr.clone(), ..Options::default() }
-}
-
-/// Compiles `source`, which was read from `path`.
-pub fn compile(options: Options, path: &Path, source: &[u8]) -> Result<Compiled, Failure> {
-    Compiler::new(options).compile(source).map_err(|error| failure(error, path, source))
-}
-
-/// How the command fails on an error about `source`, which was read from `path`.
-pub fn failure(error: Error, path: &Path, source: &[u8]) -> Failure {
+/// How the command fails on an error of the compiler.
+pub fn failure(error: Error) -> Failure {
     match error {
-        Error::Input(_) => Failure::rendered(error.render(&files::display_name(path), source)),
+        Error::InFile { diagnostic, .. } => Failure::rendered(diagnostic),
+        Error::Input(_) => Failure::input(error),
         _ => Failure::usage(error),
     }
 }

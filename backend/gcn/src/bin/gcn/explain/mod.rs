@@ -5,7 +5,7 @@ mod instruction;
 
 use std::path::{Path, PathBuf};
 
-use gcn::{Compiler, Question};
+use gcn::Question;
 use gcn_isa::{Processor, Target};
 
 use crate::failure::Failure;
@@ -35,6 +35,8 @@ pub struct Args {
     output: PathBuf,
     #[command(flatten)]
     target: TargetFlags,
+    #[command(flatten)]
+    code: compile::CodeFlags,
 }
 
 /// Runs the subcommand.
@@ -62,6 +64,6 @@ fn explain_file(args: &Args, path: &Path) -> Result<String, Failure> {
     let (source, name) = (files::read(path)?, files::display_name(path));
     let function = args.function.as_deref().map(|function| function.strip_prefix('@').unwrap_or(function));
     let question = Question { name: &name, function, stopped_rewrites: args.rewrites };
-    let explained = Compiler::new(compile::options_for(&args.target)).explain(&source, question);
-    explained.map_err(|error| compile::failure(error, path, &source))
+    let explained = args.code.compiler(args.code.options(&args.target))?.explain(&source, question);
+    explained.map_err(compile::failure)
 }

@@ -126,7 +126,9 @@ fn code_object(call: &Args) -> Result<Vec<u8>, Failure> {
     if bytes.starts_with(b"\x7fELF") {
         return Ok(bytes);
     }
-    Ok(compile::compile(call.code.options(&call.target), &call.input, &bytes)?.bytes)
+    let input = gcn::Input { name: &files::display_name(&call.input), bytes: &bytes };
+    let compiler = call.code.compiler(call.code.options(&call.target))?;
+    Ok(compiler.compile_all(&[input]).map_err(compile::failure)?.bytes)
 }
 
 fn to_json(stats: &Stats) -> String {

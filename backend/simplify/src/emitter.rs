@@ -1,23 +1,25 @@
-//! Appends legal operations, each in the simplest form that is known.
+//! Appends operations, each in the simplest form that is known.
 
 use std::hash::{Hash, Hasher};
 
-use gcn_isa::rules::RuleSet;
-use gcn_isa::{Context, Flags, Opcode, Operator, RewriteQueries, Rewriter, Target, Type};
-use gcn_mir::{Block, Error, Function, Head, Inst, InstFlags, Result, Structure, Value, ValueDef};
+use cranelift_entity::SecondaryMap;
+use gcn_isa::rules::{RuleSet, Stage};
+use gcn_isa::{Context, Flags, Opcode, Operator, ResultFlags, RewriteQueries, Rewriter, Target, Type};
+use gcn_mir::{Block, Error, Function, Head, Inst, InstFlags, Result, Value};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use rustc_hash::FxHasher;
 use smallvec::SmallVec;
 
-use super::Values;
-use super::known_bits::{self, Known};
-use super::pieces::tuple;
+use crate::known_bits::{self, Known, ones};
+use crate::{Dominance, Values, tuple};
 
 /// How deeply the results of patterns may be rewritten in their turn. Only patterns that feed each other reach it.
 const MOST_DEPTH: u32 = 48;
 
-/// An operation that may be used again wherever its block's region reaches.
+pub(crate) const NEVER_WRAPS: InstFlags = InstFlags::NUW.union(InstFlags::NSW);
+
+/// An operation that may be used again in the blocks that its own dominates.
 #[derive(Clone, Copy)]
 struct Available {
     inst: Inst,
@@ -25,17 +27,24 @@ struct Available {
     hash: u32,
 }
 
+/// Writes the blocks of a function, each after its dominators. It folds constants, applies the patterns of its stage,
+/// tracks known bits and reuses equal operations.
 pub struct Emitter<'a> {
+    /// The function so far.
     pub func: &'a mut Function,
+    /// The processor.
     pub target: Target,
-    pub block: Block,
+    /// The source offset that instructions get.
     pub source: u32,
     /// What is tried before the generated matchers.
     pub rules: Option<&'a RuleSet>,
-    structure: Structure,
+    /// The dominators of the blocks so far.
+    pub dominance: Dominance,
+    stage: Stage,
+    block: Block,
     insts: Vec<Inst>,
-    /// The bits of each word that are known to be clear. Values beyond its end have none.
-    zeros: Vec<u32>,
+    /// The bits of each integer that are known to be clear.
+    zeros: SecondaryMap<Value, u64>,
     available: HashTable<Available>,
     /// The flags of the operation that is being rewritten.
     root_flags: InstFlags,
@@ -44,41 +53,65 @@ pub struct Emitter<'a> {
 }
 
 impl<'a> Emitter<'a> {
-    pub fn new(func: &'a mut Function, target: Target, expected_insts: usize) -> Self {
+    /// Starts in the entry block.
+    pub fn new(func: &'a mut Function, target: Target, stage: Stage, expected_insts: usize) -> Self {
         Self {
-            structure: Structure::new(func),
+            dominance: Dominance::default(),
             block: Block::ENTRY,
             source: func.source,
             rules: None,
             insts: Vec::with_capacity(expected_insts),
-            zeros: vec![0; expected_insts],
+            zeros: SecondaryMap::with_capacity(expected_insts),
             available: HashTable::with_capacity(expected_insts),
             root_flags: InstFlags::empty(),
             depth: 0,
             endless: None,
             func,
             target,
+            stage,
         }
     }
 
-    pub fn end_block(&mut self) -> Result<()> {
+    /// The current block.
+    #[inline]
+    pub fn block(&self) -> Block {
+        self.block
+    }
+
+    /// Ends the current block, and goes on in one whose immediate dominator is `parent`.
+    pub fn enter_block(&mut self, block: Block, parent: Block) {
+        self.func.put_insts(self.block, &mut self.insts);
+        self.dominance.enter(block, parent);
+        self.block = block;
+    }
+
+    /// Ends the last block.
+    pub fn finish(&mut self) -> Result<()> {
         self.func.put_insts(self.block, &mut self.insts);
         self.endless.take().map_or(Ok(()), Err)
     }
 
+    /// Lists an instruction in the current block.
     #[inline]
     pub fn append(&mut self, inst: Inst) {
         self.insts.push(inst);
     }
 
+    /// Takes the last instruction off the current block, if it has this opcode.
+    pub fn pop_if(&mut self, opcode: Opcode) -> Option<Inst> {
+        self.insts.pop_if(|last| self.func.opcode(*last) == opcode)
+    }
+
+    /// A value that an instruction has yet to define.
     #[inline]
     pub fn new_value(&mut self, ty: Type) -> Value {
         self.func.new_value(ty)
     }
 
+    /// The head of an instruction at the current source offset.
     #[inline]
-    pub fn word_constant(&mut self, bits: u32) -> Value {
-        self.func.constant(Type::I32, bits.into())
+    pub fn head(&self, opcode: Opcode, ty: Type) -> Head {
+        Head::new(opcode, self.source).typed(ty)
     }
 
     /// The value, or zero if it is undefined.
@@ -87,50 +120,54 @@ impl<'a> Emitter<'a> {
         if self.func.is_undef(value) { self.func.constant(self.func.ty(value), 0) } else { value }
     }
 
+    /// The bits of a scalar that are known to be clear. Those beyond its width may or may not be among them.
     #[inline]
-    pub fn zeros(&self, value: Value) -> u32 {
-        self.func
-            .constant_bits(value)
-            .map_or_else(|| self.zeros.get(value.index()).copied().unwrap_or(0), |bits| !bits as u32)
+    pub fn known_zeros(&self, value: Value) -> u64 {
+        self.func.constant_bits(value).map_or_else(|| self.zeros[value], |bits| !bits)
     }
 
-    /// Notes that a word lacks some bits wherever it is used. Gives the word, or zero if that is all that it can be.
-    #[inline(always)]
-    pub fn assume_zeros(&mut self, word: Value, zeros: u32) -> Value {
-        if zeros == 0 || self.func.ty(word) == Type::I1 { word } else { self.add_zeros(word, zeros) }
-    }
-
-    fn add_zeros(&mut self, word: Value, zeros: u32) -> Value {
-        if self.zeros.len() <= word.index() {
-            self.zeros.resize(2 * word.index() + 1, 0);
+    /// Notes that an integer lacks some bits wherever it is used. Gives it, or zero if that is all that it can be.
+    #[inline]
+    pub fn assume_zeros(&mut self, value: Value, zeros: impl Into<u64>) -> Value {
+        let (zeros, ty) = (zeros.into(), self.func.ty(value));
+        if zeros == 0 || ty == Type::I1 || ty.is_vector() || ty.bits() > 64 {
+            return value;
         }
-        self.zeros[word.index()] |= zeros;
-        if self.zeros[word.index()] == u32::MAX { self.word_constant(0) } else { word }
+        // A register is all that legalized code knows of a narrow number.
+        let ty = if self.stage == Stage::Canonical { ty } else { tuple(ty.bits().div_ceil(32) as usize) };
+        self.zeros[value] |= zeros & ones(ty.bits());
+        if self.zeros[value] == ones(ty.bits()) { self.func.constant(ty, 0) } else { value }
     }
 
     #[inline]
-    fn derive_zeros(&self, opcode: Opcode, ty: Type, args: &[Value]) -> u32 {
-        known_bits::zeros(opcode, ty, |index| self.known(args[index]))
+    fn derive_zeros(&self, operator: Operator, flags: InstFlags, args: &[Value]) -> u64 {
+        let source = |index: usize| self.known(args[index]);
+        match self.stage {
+            Stage::Canonical => known_bits::zeros(operator, flags, source),
+            _ => known_bits::zeros_when_legal(operator, source),
+        }
     }
 
     #[inline]
-    fn known(&self, word: Value) -> Known {
-        Known { zeros: self.zeros(word), constant: self.func.constant_bits(word).map(|bits| bits as u32) }
+    pub(crate) fn known(&self, value: Value) -> Known {
+        let bits = if self.stage == Stage::Canonical { self.func.ty(value).bits() } else { 32 };
+        Known { maybe: !self.known_zeros(value) & ones(bits), is_constant: self.func.constant_bits(value).is_some() }
     }
 
     /// Appends an instruction as it is.
     pub fn effect(&mut self, head: Head, result: Option<Type>, args: &[Value]) -> Option<Value> {
-        let result = result.map(|ty| self.new_value(ty));
-        let inst = match (result, head.opcode.def_count()) {
-            (_, ..=1) => self.func.new_inst(head, result, args.iter().copied()),
-            (_, count) => {
+        let value = result.map(|ty| self.new_value(ty));
+        let inst = match head.opcode.def_count() {
+            ..=1 => self.func.new_inst(head, value, args.iter().copied()),
+            count => {
                 let further = head.opcode.operands()[1..count].iter().map(|info| self.func.new_value(info.ty));
-                let results: Values = result.into_iter().chain(further).collect();
+                let results: Values = value.into_iter().chain(further).collect();
                 self.func.new_inst(head, results, args.iter().copied())
             }
         };
         self.append(inst);
-        result.map(|result| self.assume_zeros(result, self.derive_zeros(head.opcode, head.ty, args)))
+        let operator = Operator { opcode: head.opcode, ty: head.ty, result: result? };
+        Some(self.assume_zeros(value?, self.derive_zeros(operator, head.flags, args)))
     }
 
     /// An operation whose result has the type that it works in.
@@ -139,73 +176,41 @@ impl<'a> Emitter<'a> {
         self.op_with(opcode, ty, ty, args, InstFlags::empty())
     }
 
+    /// An operation whose result has another type.
     #[inline]
     pub fn convert(&mut self, opcode: Opcode, ty: Type, result: Type, args: &[Value]) -> Value {
         self.op_with(opcode, ty, result, args, InstFlags::empty())
     }
 
-    /// An operation on a word and a constant.
-    pub fn with_constant(&mut self, opcode: Opcode, word: Value, constant: u64) -> Value {
-        let constant = self.func.constant(Type::I32, constant);
-        self.op(opcode, Type::I32, &[word, constant])
-    }
-
-    /// A sum with a constant, which no combine will join with the constants in `base`.
-    pub fn offset(&mut self, base: Value, constant: i64) -> Value {
-        let ty = self.func.ty(base);
-        let args = [self.defined(base), self.func.constant(ty, constant as u64)];
-        if constant == 0 || self.func.def_inst(base).is_none() {
-            return self.op(Opcode::G_ADD, ty, &args);
-        }
-        let flags = self.proven_flags(Opcode::G_ADD, ty, &args);
-        self.once(Head { flags, ..Head::new(Opcode::G_ADD, self.source).typed(ty) }, ty, &args)
-    }
-
     /// Appends an instruction as it is, unless an equal one has run on every path here.
     pub fn once(&mut self, head: Head, result: Type, args: &[Value]) -> Value {
         let inst = self.intern(head, result, std::iter::empty(), args);
-        self.assume_zeros(self.func.result(inst), self.derive_zeros(head.opcode, head.ty, args))
+        let zeros =
+            self.derive_zeros(Operator { opcode: head.opcode, ty: head.ty, result }, self.func[inst].flags, args);
+        self.assume_zeros(self.func.result(inst), zeros)
     }
 
     /// The flags that the known bits of its sources give an operation.
     #[inline]
     pub fn proven_flags(&self, opcode: Opcode, ty: Type, args: &[Value]) -> InstFlags {
-        known_bits::flags(opcode, ty, |index| self.known(args[index]))
-    }
-
-    pub fn zero_extend(&mut self, word: Value, bits: u32) -> Value {
-        if bits == 32 { word } else { self.with_constant(Opcode::G_AND, word, (1 << bits) - 1) }
-    }
-
-    pub fn sign_extend(&mut self, word: Value, bits: u32) -> Value {
-        let args = [word, self.word_constant(0), self.word_constant(bits)];
-        self.op(Opcode::G_SBFE, Type::I32, &args)
-    }
-
-    /// `if_true` or zero.
-    pub fn widen_boolean(&mut self, boolean: Value, if_true: u32) -> Value {
-        let args = [boolean, self.word_constant(if_true), self.word_constant(0)];
-        self.op(Opcode::G_SELECT, Type::I32, &args)
-    }
-
-    /// The lowest bit of a word or a pair, as a boolean.
-    pub fn lowest_bit(&mut self, value: Value) -> Value {
-        let word = self.word_of(value, 0);
-        let args = [self.zero_extend(word, 1), self.word_constant(0)];
-        self.convert(Opcode::G_NE, Type::I32, Type::I1, &args)
+        let source = |index: usize| self.known(args[index]);
+        match self.stage {
+            Stage::Canonical => known_bits::flags(opcode, ty, source) - InstFlags::EXACT,
+            _ if ty == Type::I32 => known_bits::flags(opcode, ty, source),
+            _ => InstFlags::empty(),
+        }
     }
 
     /// An operation with no effect: its value if that is known, else the result of an instruction.
     pub fn op_with(&mut self, opcode: Opcode, ty: Type, result: Type, args: &[Value], flags: InstFlags) -> Value {
         let operator = Operator { opcode, ty, result };
         // How many of the first sources are constants.
-        let (mut constants, mut has_undef) = (0, false);
+        let mut constants = 0;
         for (index, &arg) in args.iter().enumerate() {
-            has_undef |= self.func.is_undef(arg);
+            if self.func.is_undef(arg) {
+                return self.op_on_zeros(operator, args, flags);
+            }
             constants += usize::from(self.func.constant_bits(arg).is_some() & (constants == index));
-        }
-        if has_undef {
-            return self.op_on_zeros(operator, args, flags);
         }
         if constants == args.len()
             && let Some(value) = self.fold(operator, args)
@@ -220,18 +225,20 @@ impl<'a> Emitter<'a> {
         } else {
             args
         };
-        let zeros = self.derive_zeros(opcode, ty, args);
-        if zeros == u32::MAX {
-            return self.word_constant(0);
+
+        let mut flags = if opcode == Opcode::G_MUL { flags - InstFlags::EXACT } else { flags };
+        flags |= self.proven_flags(opcode, ty, args);
+        let zeros = self.derive_zeros(operator, flags, args);
+        if zeros == ones(result.bits().max(1)) && result != Type::I1 {
+            return self.constant(result, 0);
         }
         if let Some(value) = self.rewrite(operator, args, flags) {
             return value;
         }
-        let flags = if opcode == Opcode::G_MUL { flags - InstFlags::EXACT } else { flags };
-        let flags = flags | self.proven_flags(opcode, ty, args);
-        let head = Head { flags, ..Head::new(opcode, self.source).typed(ty) };
         let further = (1..opcode.def_count()).map(|index| opcode.operands()[index].ty);
-        let inst = self.intern(head, result, further, args);
+        let inst = self.intern(Head { flags, ..self.head(opcode, ty) }, result, further, args);
+        // What an earlier instruction with fewer flags gives is no more than was known of it then.
+        let zeros = if self.stage == Stage::Canonical && self.func[inst].flags != flags { 0 } else { zeros };
         self.assume_zeros(self.func.result(inst), zeros)
     }
 
@@ -242,7 +249,6 @@ impl<'a> Emitter<'a> {
         self.op_with(opcode, ty, result, &args, flags)
     }
 
-    #[inline(never)]
     fn fold(&mut self, operator: Operator, constants: &[Value]) -> Option<Value> {
         let bits: SmallVec<[u64; 4]> = constants.iter().filter_map(|&arg| self.func.constant_bits(arg)).collect();
         self.func.attributes.fold(operator, &bits).map(|bits| self.constant(operator.result, bits))
@@ -250,6 +256,10 @@ impl<'a> Emitter<'a> {
 
     fn rewrite(&mut self, operator: Operator, args: &[Value], flags: InstFlags) -> Option<Value> {
         if self.depth == MOST_DEPTH {
+            // The optimizer's patterns may follow a long chain of operations, and can stop anywhere.
+            if self.stage == Stage::Canonical {
+                return None;
+            }
             let message =
                 format!("the patterns for {} on {} rewrite each other without end", operator.opcode, operator.ty);
             self.endless.get_or_insert(Error::invalid(self.source, message));
@@ -259,15 +269,18 @@ impl<'a> Emitter<'a> {
         }
         let outer_flags = std::mem::replace(&mut self.root_flags, flags);
         self.depth += 1;
-        let first = self.rules.and_then(|rules| rules.rewrite(operator, self, args, self.source));
-        let rewritten = first.or_else(|| operator.rewrite(self, args));
+        let first = self.rules.and_then(|rules| rules.rewrite(operator, self.stage, self, args, self.source));
+        let rewritten = first.or_else(|| match self.stage {
+            Stage::Canonical => operator.simplify(self, args),
+            _ => operator.rewrite(self, args),
+        });
         self.depth -= 1;
         self.root_flags = outer_flags;
         rewritten
     }
 
     /// An equal instruction that has run on every path here, or else a new one.
-    fn intern(
+    pub(crate) fn intern(
         &mut self,
         head: Head,
         first: Type,
@@ -282,6 +295,7 @@ impl<'a> Emitter<'a> {
         let hash = hasher.finish() as u32;
         // The table reads its tags from the top bits.
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+
         let func = &mut *self.func;
         let is_equal = |known: &Available| {
             let other = &func[known.inst];
@@ -295,7 +309,11 @@ impl<'a> Emitter<'a> {
             let Available { inst, block, .. } = *known.get();
             // What depends on the active lanes is the same only within one block.
             let is_local = head.opcode.flags().contains(Flags::CONVERGENT);
-            if block == self.block || !is_local && self.structure.encloses(block, self.block) {
+            // The optimizer's known bits rest on `nsw`, so an instruction cannot lose that.
+            let is_bound = self.stage == Stage::Canonical
+                && head.opcode != Opcode::G_PTRADD
+                && (func[inst].flags - head.flags).contains(InstFlags::NSW);
+            if !is_bound && (block == self.block || !is_local && self.dominance.dominates_current(block)) {
                 func[inst].flags &= head.flags;
                 return inst;
             }
@@ -310,44 +328,8 @@ impl<'a> Emitter<'a> {
         inst
     }
 
-    /// One word of a value.
-    #[inline]
-    pub fn word_of(&mut self, value: Value, index: usize) -> Value {
-        if self.func.ty(value).bits() <= 32 { value } else { self.word_of_tuple(value, index) }
-    }
-
-    fn word_of_tuple(&mut self, tuple: Value, index: usize) -> Value {
-        match self.func.def(tuple) {
-            ValueDef::Constant(bits) => self.word_constant((bits >> (32 * index)) as u32),
-            ValueDef::Inst(inst) if self.func.opcode(inst) == Opcode::COLLECT => self.func.arg(inst, index),
-            _ => {
-                let further = std::iter::repeat_n(Type::I32, self.func.ty(tuple).bits() as usize / 32 - 1);
-                let split = self.intern(Head::new(Opcode::SPLIT, self.source), Type::I32, further, &[tuple]);
-                self.func.defs(split)[index].as_value().expect("a split defines values")
-            }
-        }
-    }
-
-    /// The tuple of some words, or the only one.
-    pub fn collect(&mut self, words: &[Value]) -> Value {
-        let func = &*self.func;
-        match *words {
-            [word] => word,
-            [low, high] if let (Some(low), Some(high)) = (func.constant_bits(low), func.constant_bits(high)) => {
-                self.func.constant(Type::I64, high << 32 | low)
-            }
-            [first, ..]
-                if let Some(split) = func.def_inst(first).filter(|&inst| func.opcode(inst) == Opcode::SPLIT)
-                    && func.results(split).eq(words.iter().copied()) =>
-            {
-                func.arg(split, 0)
-            }
-            _ => {
-                let ty = tuple(words.len());
-                let inst = self.intern(Head::new(Opcode::COLLECT, self.source), ty, std::iter::empty(), words);
-                self.func.result(inst)
-            }
-        }
+    fn flags_of(&self, value: Value) -> InstFlags {
+        self.func.def_inst(value).map_or(InstFlags::empty(), |def| self.func[def].flags)
     }
 }
 
@@ -377,7 +359,8 @@ impl Context for Emitter<'_> {
     }
 
     fn constant(&mut self, ty: Type, bits: u64) -> Value {
-        self.func.constant(if ty == Type::I1 { ty } else { tuple(ty.bits().div_ceil(32) as usize) }, bits)
+        let is_own = ty == Type::I1 || self.stage == Stage::Canonical;
+        self.func.constant(if is_own { ty } else { tuple(ty.bits().div_ceil(32) as usize) }, bits)
     }
 
     fn word(&mut self, tuple: Value, index: usize) -> Value {
@@ -394,15 +377,54 @@ impl Context for Emitter<'_> {
 }
 
 impl Rewriter for Emitter<'_> {
-    fn operation(&mut self, operator: Operator, sources: &[Value], keeps_flags: bool) -> Value {
-        let flags = if keeps_flags { self.root_flags } else { InstFlags::empty() };
-        self.op_with(operator.opcode, operator.ty, operator.result, sources, flags)
+    fn operation(&mut self, Operator { opcode, ty, result }: Operator, sources: &[Value], flags: ResultFlags) -> Value {
+        let flags = match flags {
+            ResultFlags::None => InstFlags::empty(),
+            ResultFlags::Kept => self.root_flags,
+            ResultFlags::Nsw => InstFlags::NSW,
+            ResultFlags::Nuw => InstFlags::NUW,
+        };
+        match self.stage {
+            Stage::Canonical => {
+                let flags = flags - InstFlags::EXACT - InstFlags::DISJOINT - InstFlags::NNEG;
+                self.simplify(Head { flags, ..self.head(opcode, ty) }, result, sources)
+            }
+            _ => self.op_with(opcode, ty, result, sources, flags),
+        }
+    }
+
+    fn share_flags(&mut self, inner: Value) {
+        self.root_flags &= self.flags_of(inner);
     }
 }
 
 impl RewriteQueries<Value> for Emitter<'_> {
-    fn known_zeros(&self, word: Value) -> u64 {
-        self.zeros(word).into()
+    fn known_zeros(&self, value: Value) -> u64 {
+        Self::known_zeros(self, value) & ones(self.func.ty(value).bits())
+    }
+
+    fn has_nsw(&self, value: Value) -> bool {
+        self.flags_of(value).contains(InstFlags::NSW)
+    }
+
+    fn has_nuw(&self, value: Value) -> bool {
+        self.flags_of(value).contains(InstFlags::NUW)
+    }
+
+    fn is_nsw(&self) -> bool {
+        self.root_flags.contains(InstFlags::NSW)
+    }
+
+    fn ignores_nan(&self) -> bool {
+        self.root_flags.contains(InstFlags::NNAN)
+    }
+
+    fn ignores_zero_sign(&self) -> bool {
+        self.root_flags.contains(InstFlags::NSZ)
+    }
+
+    fn allows_reciprocal(&self) -> bool {
+        self.root_flags.contains(InstFlags::ARCP)
     }
 
     fn is_approximate(&self) -> bool {

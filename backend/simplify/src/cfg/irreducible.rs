@@ -9,6 +9,7 @@ use gcn_mir::{Block, Dominators, Function, Head, Operand, Value};
 
 use super::{edges, switch};
 
+/// Makes the graph reducible.
 pub fn add_headers(func: &mut Function, dominators: &Dominators) {
     if is_reducible(func, dominators) {
         return;
@@ -31,7 +32,7 @@ pub fn add_headers(func: &mut Function, dominators: &Dominators) {
     edges::split_critical(func);
 }
 
-fn is_reducible(func: &Function, dominators: &Dominators) -> bool {
+pub(super) fn is_reducible(func: &Function, dominators: &Dominators) -> bool {
     func.blocks().all(|block| {
         let is_back_edge = |pred: &&Block| dominators.place(**pred) >= dominators.place(block);
         func[block].lanes.preds.iter().filter(is_back_edge).all(|&pred| dominators.dominates(block, pred))

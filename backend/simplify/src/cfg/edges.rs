@@ -1,7 +1,18 @@
 //! Edits to edges that keep phis in step with them.
 
 use gcn_isa::Opcode;
-use gcn_mir::{Block, Function, Head, Operand};
+use gcn_mir::{Block, Dominators, Function, Graph, Head, Operand, Result};
+
+/// Drops the blocks that the entry does not reach. Fails if a value is used where its definition may not have run.
+pub fn keep_reachable(func: &mut Function) -> Result<Dominators> {
+    let mut dominators = Dominators::new(func, Graph::Lanes);
+    if dominators.order().len() < func.block_count() {
+        remove_unreachable(func, dominators.order());
+        dominators = Dominators::new(func, Graph::Lanes);
+    }
+    gcn_mir::check_dominance(func, &dominators)?;
+    Ok(dominators)
+}
 
 /// Drops all blocks but those that the entry reaches, which get this order.
 pub fn remove_unreachable(func: &mut Function, order: &[Block]) {

@@ -8,6 +8,7 @@ use super::edges;
 /// Up to this many cases are tested one after another.
 const LINEAR_CASES: u32 = 3;
 
+/// Replaces every switch.
 pub fn lower_all(func: &mut Function) {
     for block in func.blocks() {
         if func.opcode(func.terminator(block)) == Opcode::G_SWITCH {

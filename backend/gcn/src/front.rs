@@ -1,0 +1,162 @@
+//! The steps that work on the whole program, before each function goes through the pipeline: reading, linking and
+//! optimizing.
+
+use gcn_isa::Target;
+use gcn_isa::rules::RuleSet;
+use gcn_link::{Exports, File};
+use gcn_mir::{Module, Phase, Stress, Workers};
+use gcn_opt::{Level, Remark, Settings};
+
+use crate::{Compiler, Error, FileType, Input, Timings, targets};
+
+/// A module whose functions are ready for the pipeline.
+pub(crate) struct Program {
+    pub module: Module,
+    pub target: Target,
+    /// That of each function.
+    pub targets: Vec<Target>,
+    pub remarks: Vec<Remark>,
+}
+
+/// One compilation, as far as the pipeline.
+pub(crate) struct Front<'a> {
+    pub compiler: &'a Compiler,
+    /// The inputs, and then the libraries.
+    pub files: Vec<File<'a>>,
+    pub workers: Workers,
+    pub timings: Timings,
+    pub rules: Option<&'a RuleSet>,
+    pub has_remarks: bool,
+}
+
+impl<'a> Front<'a> {
+    pub fn new(compiler: &'a Compiler, inputs: &[Input<'a>]) -> Result<Self, Error> {
+        let libraries = compiler.libraries.iter().map(|library| Input { name: library.name(), bytes: library.bytes() });
+        let mut files = Vec::new();
+        let mut start = 0u32;
+        for Input { name, bytes } in inputs.iter().copied().chain(libraries) {
+            files.push(File { name, bytes, start });
+            // The end of a file is a place in it too.
+            let end = u32::try_from(bytes.len()).ok().and_then(|size| start.checked_add(size)?.checked_add(1));
+            start = end.ok_or_else(|| gcn_mir::Error::unsupported(0, "inputs and libraries of over 4 GiB in all"))?;
+        }
+        let options = &compiler.options;
+        Ok(Self {
+            compiler,
+            files,
+            workers: Workers::new(options.threads),
+            timings: Timings::new(options.time_passes),
+            rules: compiler.rules.as_deref(),
+            has_remarks: false,
+        })
+    }
+
+    fn input_count(&self) -> usize {
+        self.files.len() - self.compiler.libraries.len()
+    }
+
+    /// Reads the inputs, and makes one module of them.
+    pub fn read(&mut self) -> Result<Module, Error> {
+        let inputs = &self.files[..self.input_count()];
+        let options = &self.compiler.options;
+        let read = |file: &File<'_>| -> Result<Module, Error> {
+            if !gcn_mir::text::is_mir(file.bytes) {
+                return Ok(gcn_reader::read_with(file.bytes, &self.workers).map_err(|error| file.shift(error))?);
+            }
+            let target = options.cpu.as_ref().map(|cpu| Target::new(cpu, &options.features)).transpose()?;
+            let text =
+                str::from_utf8(file.bytes).map_err(|error| gcn_mir::Error::invalid(error.valid_up_to() as u32, error));
+            let module = text.and_then(|text| gcn_mir::text::parse(text, target)).map_err(|error| file.shift(error))?;
+            if inputs.len() > 1 && module.functions.iter().any(|func| func.phase != Phase::Generic) {
+                return Err(gcn_mir::Error::unsupported(file.start, "linking MIR that has been through passes").into());
+            }
+            Ok(module)
+        };
+        let modules = self.timings.measure("read", || inputs.iter().map(read).collect::<Result<Vec<_>, _>>())?;
+        Ok(self.timings.measure("link", || gcn_link::merge(modules, inputs))?)
+    }
+
+    /// Links a module with the libraries, and optimizes it. One that a reader has not checked is `to_verify`.
+    pub fn prepare(&mut self, mut module: Module, to_verify: bool) -> Result<Program, Error> {
+        let options = &self.compiler.options;
+        let target = targets::of_module(&module, options)?;
+        if to_verify {
+            self.verify(&module)?;
+        }
+        let is_fresh = options.start_before.is_none_or(|pass| pass.position() == 0)
+            && module.functions.iter().all(|func| func.phase == Phase::Generic);
+        if is_fresh {
+            self.link(&mut module)?;
+        }
+        if options.stress {
+            let stress = Stress::of(self.files.first().map_or(&[], |file| file.bytes));
+            module.functions.iter_mut().for_each(|func| func.stress = stress);
+        }
+        let remarks = if is_fresh { self.optimize(&mut module)? } else { Vec::new() };
+        module.check_supported()?;
+        Ok(Program { targets: targets::of_functions(&module, options)?, module, target, remarks })
+    }
+
+    fn verify(&self, module: &Module) -> Result<(), Error> {
+        let targets = targets::of_functions(module, &self.compiler.options)?;
+        Ok(module.functions.iter().zip(targets).try_for_each(|(func, target)| gcn_mir::verify(func, target))?)
+    }
+
+    fn exports(&self) -> Exports {
+        let options = &self.compiler.options;
+        if options.optimize_ir && options.file_type == FileType::Hsaco { Exports::ToLoader } else { Exports::ToLinker }
+    }
+
+    fn link(&mut self, module: &mut Module) -> Result<(), Error> {
+        let (libraries, files, exports) = (&self.compiler.libraries, &self.files[self.input_count()..], self.exports());
+        self.timings.measure("link", || {
+            gcn_link::prune(module, exports);
+            if !libraries.is_empty() {
+                gcn_link::import(module, libraries, files)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn optimize(&mut self, module: &mut Module) -> Result<Vec<Remark>, Error> {
+        let (options, exports) = (&self.compiler.options, self.exports());
+        let level = match (options.optimize, options.optimize_ir) {
+            (_, true) => Level::Full,
+            (true, false) => Level::Light,
+            (false, false) => Level::Least,
+        };
+        let first_library = self.files.get(self.input_count()).map_or(u32::MAX, |file| file.start);
+        let settings =
+            Settings { level, rules: self.rules, first_library, has_remarks: self.has_remarks, workers: &self.workers };
+        let remarks = self.timings.measure("optimize", || -> Result<_, Error> {
+            let mut remarks = gcn_opt::simplify(module, &targets::of_functions(module, options)?, settings)?;
+            gcn_link::drop_copies(module);
+            gcn_link::prune(module, exports);
+            if level == Level::Full {
+                gcn_opt::finish(module, &targets::of_functions(module, options)?, settings)?;
+                gcn_link::prune(module, exports);
+            }
+            remarks.retain(|remark| module.symbols.values().any(|data| data.name == remark.function));
+            Ok(remarks)
+        })?;
+        if options.verify {
+            self.verify(module).map_err(|error| match error {
+                Error::Input(error) => error.with_help("this is a fault of the optimizer").into(),
+                other => other,
+            })?;
+        }
+        Ok(remarks)
+    }
+
+    /// Says which file an error is in, unless that is the only input of a caller who has not named it.
+    pub fn place(&self, error: Error) -> Error {
+        let Error::Input(mut error) = error else { return error };
+        let Some(file) = self.files.iter().rfind(|file| file.start <= error.offset) else { return error.into() };
+        error.offset -= file.start;
+        if file.start == 0 && file.name.is_empty() {
+            error.into()
+        } else {
+            Error::in_file(error, file.name, file.bytes)
+        }
+    }
+}
