@@ -74,7 +74,13 @@ foreach type = Integers in {
     def : Canonical<(op (type (zext i1:$c)), (zext i1:$d)), (zext (op $c, $d))> { let Priority = -1; }
     def : Canonical<(op (type (sext i1:$c)), (sext i1:$d)), (sext (op $c, $d))> { let Priority = -1; }
   }
-  def : Canonical<(xor (type (zext i1:$c)), 1), (zext (xor $c, 1))> { let Priority = 1; }
+  // OpenCL's booleans in vectors are masks of all ones.
+  def : Canonical<(ashr (type (sext i1:$c)):$mask, $n), (type $mask)> { let Priority = 1; }
+  def : Canonical<(xor (type (sext i1:$c)), -1), (sext (xor $c, 1))> { let Priority = 1; }
+  def : Canonical<(and (type (sext i1:$c)), $x), (select $c, $x, 0)> { let Priority = -2; }
+  def : Canonical<(xor (select $c, (xor type:$x, $y), 0), $y), (select $c, $x, $y)> { let Priority = 1; }
+  def : Canonical<(or (select $c, type:$x, 0), (select $c, 0, $y)), (select $c, $x, $y)> { let Priority = -2; }
+def : Canonical<(xor (type (zext i1:$c)), 1), (zext (xor $c, 1))> { let Priority = 1; }
   def : Canonical<(i1 (trunc (select $c, type:$a, $b))), (select $c, (i1 (trunc $a)), (trunc $b)),
                   (all (is_constant $a), (is_constant $b))>;
 }

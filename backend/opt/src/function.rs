@@ -18,7 +18,7 @@ use crate::{Context, Level};
 /// Each round may bring more to light: a pointer that was in an alloca, or a bound that was an outer loop's counter.
 const MOST_ROUNDS: u32 = 8;
 /// What a loop may hoist.
-const MOST_HOISTED_WORDS: u32 = 48;
+const MOST_HOISTED_WORDS: u32 = 32;
 const MOST_LOOPS_LEFT: u8 = 8;
 
 /// Does what makes a function smaller or simpler whoever calls it. What it grows by comes out of `room`.
@@ -71,7 +71,10 @@ pub fn finish(func: &mut Function, context: &Context<'_>, room: &mut u32) -> Res
 fn plan_loops(func: &Function, plan: &mut Plan, context: &Context<'_>, room: &mut u32, aim: Aim) {
     let mut unroller =
         Unroller { aliasing: Aliasing { func, symbols: context.symbols }, loops: &plan.loops, room, aim };
-    unroller.decide(|header, action, _| plan.actions[header] = action);
+    unroller.decide(|header, decision| {
+        plan.actions[header] = decision.action;
+        plan.most_turns[header] = decision.most_turns;
+    });
 }
 
 fn carry_out(func: &mut Function, mut plan: Plan, context: &Context<'_>, room: &mut u32) -> Result<()> {

@@ -16,6 +16,8 @@ use crate::unroll::Action;
 /// The limits on a block that is copied for each constant that decides its branch: its cost, and the copies.
 const MOST_THREADED: u32 = 2;
 const MOST_THREADS: usize = 8;
+/// The most that a block may cost to be copied for both ways of a branch that it repeats.
+const MOST_REPEATING: u32 = 24;
 /// A variable that is read in a deeper nest of loops is taken to live to the end.
 const MOST_CLIMBED: usize = 64;
 
@@ -41,14 +43,27 @@ impl Lifetime {
     }
 }
 
+/// What decides a block's branch on some of the edges into it.
+#[derive(Clone, Copy)]
+pub enum Decider {
+    /// The phi at this place, which has a few constants.
+    Phi(u16),
+    /// An earlier branch on the same condition.
+    Branch,
+}
+
 pub struct Plan {
     pub loops: Loops,
     /// What each loop may write.
     pub written: SecondaryMap<Block, Spaces>,
     pub allocas: Allocas,
     pub actions: SecondaryMap<Block, Action>,
-    /// For a block that is copied for each constant that one of its phis has, the place of that phi.
-    pub threaded: SecondaryMap<Block, Option<u16>>,
+    /// How often each header runs at most.
+    pub most_turns: SecondaryMap<Block, Option<u64>>,
+    /// The blocks that are copied for each outcome that their predecessors give their branches.
+    pub threaded: SecondaryMap<Block, Option<Decider>>,
+    /// The sums with a constant that are made again wherever they are used, and so need be no variables.
+    pub is_remade: SecondaryMap<Value, bool>,
     pub variables: PrimaryMap<Variable, Lifetime>,
     pub variable_of: SecondaryMap<Value, PackedOption<Variable>>,
     /// The variables that need a phi in each header.
@@ -74,17 +89,20 @@ impl Plan {
             allocas: Allocas::default(),
             actions: SecondaryMap::new(),
             threaded: SecondaryMap::new(),
+            most_turns: SecondaryMap::new(),
+            is_remade: SecondaryMap::new(),
             variables: PrimaryMap::new(),
             variable_of: SecondaryMap::new(),
             carried: None,
         }
     }
 
-    /// Has the walk lead the edges whose constants decide a branch past that branch.
+    /// Has the walk lead the edges that decide a branch past that branch.
     pub fn thread_jumps(&mut self, func: &Function) {
         for block in func.blocks().filter(|&block| func[block].lanes.preds.len() > 1 && !self.loops.is_header(block)) {
-            if let Some(place) = deciding_phi(func, block) {
-                self.threaded[block] = Some(place);
+            let decider = deciding_phi(func, block).map(Decider::Phi);
+            if let Some(decider) = decider.or_else(|| repeats_branch(func, block).then_some(Decider::Branch)) {
+                self.threaded[block] = Some(decider);
             }
         }
     }
@@ -203,8 +221,16 @@ impl Plan {
         let homes = func.blocks_of_insts();
         for block in func.blocks() {
             for &inst in &func[block].insts {
-                for (index, value) in func.args(inst).enumerate() {
+                for (index, mut value) in func.args(inst).enumerate() {
                     let Some(born) = func.def_inst(value).map(|def| homes[def.index()]) else { continue };
+                    // Otherwise a counter that is stepped in its header would become two.
+                    if matches!(self.actions[born], Action::Rotate)
+                        && let Some(term) = func.constant_term(value)
+                        && func.def_if(term.base, Opcode::PHI).is_some_and(|phi| homes[phi.index()] == born)
+                    {
+                        self.is_remade[value] = true;
+                        value = term.base;
+                    }
                     let user = if func.opcode(inst) == Opcode::PHI { func[block].lanes.preds[index] } else { block };
                     if let Some(variable) = self.variable_of[value].expand() {
                         self.variables[variable].until = self.variables[variable].until.max(user);
@@ -239,4 +265,22 @@ fn deciding_phi(func: &Function, block: Block) -> Option<u16> {
     let is_cheap = body.iter().all(|&inst| cost::can_speculate(func, inst))
         && body.iter().map(|&inst| cost::of_inst(func, inst)).sum::<u32>() <= MOST_THREADED;
     (is_cheap && (1..=MOST_THREADS).contains(&constants.len())).then(|| place.try_into().ok())?
+}
+
+/// Whether a block joins the two ways of a branch, only to branch on the same condition.
+fn repeats_branch(func: &Function, block: Block) -> bool {
+    let condition = |block: Block| {
+        let branch = Some(func.terminator(block)).filter(|&end| func.opcode(end) == Opcode::G_BRANCH);
+        branch.map(|branch| func.arg(branch, 0))
+    };
+    let fork = |pred: Block| match func[pred].lanes.preds[..] {
+        [before] if func[pred].lanes.succs.len() == 1 => before,
+        _ => pred,
+    };
+    let (&[first, second], Some(own)) = (&func[block].lanes.preds[..], condition(block)) else { return false };
+    let body = &func[block].insts[..func[block].insts.len() - 1];
+    fork(first) == fork(second)
+        && condition(fork(first)) == Some(own)
+        && body.iter().all(|&inst| cost::can_speculate(func, inst))
+        && cost::of_block(func, block) <= MOST_REPEATING
 }

@@ -6,7 +6,7 @@ use gcn_simplify::{Aliasing, Loops};
 use crate::Context;
 use crate::allocas::Allocas;
 use crate::function::why_not_inlined;
-use crate::unroll::{Aim, Unroller};
+use crate::unroll::{Aim, Decision, Unroller};
 
 /// Something that the optimizer has not done.
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ pub fn remarks(func: &Function, context: &Context<'_>, mut room: u32) -> Vec<Rem
     }
     let (aliasing, loops) = (Aliasing { func, symbols: context.symbols }, &Loops::new(func));
     if context.settings.level == crate::Level::Full {
-        Unroller { aliasing, loops, room: &mut room, aim: Aim::Repeat }.decide(|header, _, reason| {
+        Unroller { aliasing, loops, room: &mut room, aim: Aim::Repeat }.decide(|header, Decision { reason, .. }| {
             let last = crate::trips::tests(func, loops, header).last().map_or(header, |test| test.block);
             add(func[func.terminator(last)].source, format!("the loop is not unrolled fully: {reason}"));
         });

@@ -37,6 +37,14 @@ pub enum Action {
     Rotate,
 }
 
+pub struct Decision {
+    pub action: Action,
+    /// Why the loop is not unrolled fully.
+    pub reason: &'static str,
+    /// How often its header runs at most.
+    pub most_turns: Option<u64>,
+}
+
 /// What to try.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Aim {
@@ -66,8 +74,8 @@ pub struct Unroller<'a> {
 }
 
 impl Unroller<'_> {
-    /// Hands over the decision on each loop, from the innermost, with the reason why it is not unrolled fully.
-    pub fn decide(&mut self, mut report: impl FnMut(Block, Action, &'static str)) {
+    /// Hands over the decision on each loop, from the innermost.
+    pub fn decide(&mut self, mut report: impl FnMut(Block, Decision)) {
         let (func, loops) = (self.aliasing.func, self.loops);
         if loops.headers().is_empty() {
             return;
@@ -96,7 +104,8 @@ impl Unroller<'_> {
                 Err(reason) if self.can_rotate(header, &tests) => (Action::Rotate, reason),
                 Err(reason) => (Action::Keep, reason),
             };
-            report(header, action, reason);
+            let most_turns = trips.filter(|trips| trips.is_sure).map(|trips| trips.count);
+            report(header, Decision { action, reason, most_turns });
 
             let (copies, is_left) = match (action, trips) {
                 (Action::Peel(_), Some(trips)) => (turns(self.aliasing.func, loops, header, trips) as u32, false),

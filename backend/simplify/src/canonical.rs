@@ -65,8 +65,11 @@ impl Emitter<'_> {
     fn arithmetic(&mut self, head: Head, result: Type, args: &[Value]) -> Option<Value> {
         let Head { opcode, ty, mut flags, .. } = head;
         let are_scalars = is_scalar(result) && args.iter().all(|&arg| is_scalar(self.func.ty(arg)));
-        if !are_scalars || args.is_empty() || opcode.flags().contains(Flags::PER_WORD) {
+        if args.is_empty() || opcode.flags().contains(Flags::PER_WORD) {
             return None;
+        }
+        if !are_scalars {
+            return self.by_element(head, result, args);
         }
         match (opcode, args) {
             (Opcode::G_SHL | Opcode::G_LSHR | Opcode::G_ASHR, &[value, amount]) => {
@@ -92,6 +95,14 @@ impl Emitter<'_> {
         Some(self.op_with(opcode, ty, result, args, flags))
     }
 
+    fn by_element(&mut self, head: Head, result: Type, args: &[Value]) -> Option<Value> {
+        let is_alike = |ty: Type| ty.is_vector() && ty.lanes() == result.lanes() && ty.scalar_bits() <= 64;
+        let is_by_element = !head.opcode.flags().contains(Flags::WHOLE)
+            && !matches!(head.opcode, Opcode::G_SHUFFLE | Opcode::G_PACK | Opcode::G_LOW_HALF | Opcode::G_HIGH_HALF)
+            && args.iter().map(|&arg| self.func.ty(arg)).chain([result]).all(is_alike);
+        is_by_element.then(|| self.rewrite_vectors(head, result, args))?
+    }
+
     fn freeze(&mut self, value: Value) -> Option<Value> {
         let is_fixed = self.func.constant_bits(value).is_some() || self.func.def_if(value, Opcode::G_FREEZE).is_some();
         (is_fixed || self.func.is_undef(value)).then(|| self.defined(value))
@@ -105,7 +116,8 @@ impl Emitter<'_> {
             // An undefined value may be any other, but not poison.
             None if self.func.is_undef(otherwise) && self.func.constant_bits(then).is_some() => then,
             None if self.func.is_undef(then) && self.func.constant_bits(otherwise).is_some() => otherwise,
-            None if !is_scalar(result) || self.func.is_undef(then) || self.func.is_undef(otherwise) => return None,
+            None if self.func.is_undef(then) || self.func.is_undef(otherwise) => return None,
+            None if !is_scalar(result) => self.by_element(head, result, &args)?,
             None => self.op_with(Opcode::G_SELECT, result, result, &args, head.flags),
         })
     }

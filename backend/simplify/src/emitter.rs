@@ -48,6 +48,8 @@ pub struct Emitter<'a> {
     available: HashTable<Available>,
     /// The flags of the operation that is being rewritten.
     root_flags: InstFlags,
+    /// How many elements it has. Patterns see one of them.
+    lanes: u32,
     depth: u32,
     endless: Option<Box<Error>>,
 }
@@ -64,6 +66,7 @@ impl<'a> Emitter<'a> {
             zeros: SecondaryMap::with_capacity(expected_insts),
             available: HashTable::with_capacity(expected_insts),
             root_flags: InstFlags::empty(),
+            lanes: 1,
             depth: 0,
             endless: None,
             func,
@@ -242,6 +245,21 @@ impl<'a> Emitter<'a> {
         self.assume_zeros(self.func.result(inst), zeros)
     }
 
+    /// The result of an operation that works element by element, if a pattern for one element gives it.
+    pub(crate) fn rewrite_vectors(&mut self, head: Head, result: Type, args: &[Value]) -> Option<Value> {
+        let operator = Operator { opcode: head.opcode, ty: head.ty.scalar(), result: result.scalar() };
+        let is_constant = |&arg: &Value| self.func.constant_bits(arg).is_some();
+        let mut args = Values::from_slice(args);
+        if head.opcode.flags().contains(Flags::COMMUTATIVE) && is_constant(&args[0]) {
+            args.swap(0, 1);
+        }
+        let are_constants = args.iter().all(is_constant);
+        let outer_lanes = std::mem::replace(&mut self.lanes, result.lanes());
+        let value = if are_constants { self.fold(operator, &args) } else { self.rewrite(operator, &args, head.flags) };
+        self.lanes = outer_lanes;
+        value
+    }
+
     /// The same with zeros in the place of undefined sources.
     #[cold]
     fn op_on_zeros(&mut self, Operator { opcode, ty, result }: Operator, args: &[Value], flags: InstFlags) -> Value {
@@ -343,7 +361,12 @@ impl Context for Emitter<'_> {
 
     #[inline]
     fn sources<const N: usize>(&self, value: Value, operator: Operator) -> Option<[Value; N]> {
-        self.func.sources_if(value, operator)
+        if self.lanes == 1 {
+            return self.func.sources_if(value, operator);
+        }
+        let (ty, result) = (operator.ty.with_lanes(self.lanes), operator.result.with_lanes(self.lanes));
+        let sources = self.func.sources_if(value, Operator { ty, result, ..operator })?;
+        sources.iter().all(|&source| self.func.ty(source).lanes() == self.lanes).then_some(sources)
     }
 
     #[inline]
@@ -359,8 +382,10 @@ impl Context for Emitter<'_> {
     }
 
     fn constant(&mut self, ty: Type, bits: u64) -> Value {
-        let is_own = ty == Type::I1 || self.stage == Stage::Canonical;
-        self.func.constant(if is_own { ty } else { tuple(ty.bits().div_ceil(32) as usize) }, bits)
+        match self.stage {
+            Stage::Canonical => self.func.constant(ty.with_lanes(self.lanes), bits),
+            _ => self.func.constant(if ty == Type::I1 { ty } else { tuple(ty.bits().div_ceil(32) as usize) }, bits),
+        }
     }
 
     fn word(&mut self, tuple: Value, index: usize) -> Value {
@@ -387,6 +412,7 @@ impl Rewriter for Emitter<'_> {
         match self.stage {
             Stage::Canonical => {
                 let flags = flags - InstFlags::EXACT - InstFlags::DISJOINT - InstFlags::NNEG;
+                let (ty, result) = (ty.with_lanes(self.lanes), result.with_lanes(self.lanes));
                 self.simplify(Head { flags, ..self.head(opcode, ty) }, result, sources)
             }
             _ => self.op_with(opcode, ty, result, sources, flags),
@@ -400,7 +426,7 @@ impl Rewriter for Emitter<'_> {
 
 impl RewriteQueries<Value> for Emitter<'_> {
     fn known_zeros(&self, value: Value) -> u64 {
-        Self::known_zeros(self, value) & ones(self.func.ty(value).bits())
+        Self::known_zeros(self, value) & ones(self.func.ty(value).scalar_bits())
     }
 
     fn has_nsw(&self, value: Value) -> bool {

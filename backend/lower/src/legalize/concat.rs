@@ -69,6 +69,14 @@ impl Legalizer<'_> {
         if let [only] = fragments {
             return self.cut(only.piece);
         }
+        let bytes = fragments
+            .iter()
+            .flat_map(|it| (0..it.bits).step_by(8).map(|at| Piece { offset: it.piece.offset + at, ..it.piece }));
+        if fragments.iter().any(|fragment| fragment.bits != 16)
+            && let Some(word) = self.permute(&bytes.collect::<SmallVec<[Piece; 4]>>())
+        {
+            return word;
+        }
         let bits_of = |some: &[Fragment]| some.iter().map(|fragment| fragment.bits).sum::<u32>();
         let middle = (1..fragments.len()).find(|&count| bits_of(&fragments[..count]) == 16).unwrap_or(1);
         let (low, high) = fragments.split_at(middle);
@@ -79,7 +87,7 @@ impl Legalizer<'_> {
     /// A word that has `high` above the lowest bits of `low`.
     pub(super) fn join_bits(&mut self, low: Value, low_bits: u32, high: Value) -> Value {
         if low_bits == 16 {
-            return self.out.convert(Opcode::G_PACK, Type::I16, Type::I32, &[low, high]);
+            return self.pack_halves(low, high);
         }
         let low = self.out.zero_extend(low, low_bits);
         let high = self.out.with_constant(Opcode::G_SHL, high, low_bits.into());

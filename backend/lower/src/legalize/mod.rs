@@ -14,6 +14,7 @@ mod demand;
 mod images;
 mod memory;
 mod offsets;
+mod packing;
 mod phis;
 mod pieces;
 mod pointers;

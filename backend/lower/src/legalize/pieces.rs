@@ -10,6 +10,7 @@ use gcn_isa::{Opcode, Type};
 use gcn_mir::{Result, Value, ValueDef};
 
 use gcn_simplify::tuple;
+use smallvec::SmallVec;
 
 use super::{Legalizer, Values};
 
@@ -238,6 +239,11 @@ impl Legalizer<'_> {
         }
         if bits > 1 && (0..).zip(&self.pieces[span.clone()]).all(is_in_place) {
             return self.cut(first);
+        }
+        if bits == 8
+            && let Some(word) = self.permute(&SmallVec::<[Piece; 4]>::from_slice(&self.pieces[span.clone()]))
+        {
+            return word;
         }
         let low_count = span.len().next_power_of_two() / 2;
         let (middle, low_bits) = (span.start + low_count, low_count as u32 * bits);

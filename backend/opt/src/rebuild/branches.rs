@@ -30,22 +30,29 @@ impl Walk<'_> {
         }
     }
 
-    /// Adds the edge to an old block. On it, a condition may be known to have a value.
-    fn leave_for(&mut self, frame: &mut Frame<'_>, target: Block, known: Option<(Value, bool)>) {
-        let (old, first) = (frame.old, self.sources.len());
-        let index = old[target].lanes.preds.partition_point(|&pred| pred < frame.block);
-        for &phi in old.phis(target) {
-            let value = self.value(frame, old.arg(phi, index));
-            let truth = known.filter(|known| known.0 == value);
-            self.sources.push(truth.map_or(value, |(_, holds)| self.out.func.constant(Type::I1, holds.into())));
+    /// Ends the block with a terminator that leads to some old blocks. On the edges of a branch, its condition is known.
+    fn leave(&mut self, frame: &mut Frame<'_>, head: Head, args: &[Value], targets: impl IntoIterator<Item = Block>) {
+        let old = frame.old;
+        for (slot, target) in targets.into_iter().enumerate() {
+            let first = self.sources.len();
+            let index = old[target].lanes.preds.partition_point(|&pred| pred < frame.block);
+            for &phi in old.phis(target) {
+                let value = self.value(frame, old.arg(phi, index));
+                let is_condition = head.opcode == Opcode::G_BRANCH && value == args[0];
+                self.sources.push(if is_condition {
+                    self.out.func.constant(Type::I1, (slot == 0).into())
+                } else {
+                    value
+                });
+            }
+            let edge = self.new_edge(first);
+            frame.incoming[target.index()].push(edge);
         }
-        let edge = self.new_edge(first);
-        frame.incoming[target.index()].push(edge);
+        self.out.effect(head, None, args);
     }
 
     fn jump_to(&mut self, frame: &mut Frame<'_>, target: Block) {
-        self.jump();
-        self.leave_for(frame, target, None);
+        self.leave(frame, self.out.head(Opcode::JUMP, Type::VOID), &[], [target]);
     }
 
     fn branch(&mut self, frame: &mut Frame<'_>, condition: Value, then: Block, otherwise: Block) {
@@ -66,9 +73,7 @@ impl Walk<'_> {
         {
             return self.branch(frame, func.arg(negation, 0), otherwise, then);
         }
-        self.out.effect(self.out.head(Opcode::G_BRANCH, Type::I1), None, &[condition]);
-        self.leave_for(frame, then, Some((condition, true)));
-        self.leave_for(frame, otherwise, Some((condition, false)));
+        self.leave(frame, self.out.head(Opcode::G_BRANCH, Type::I1), &[condition], [then, otherwise]);
     }
 
     fn switch(&mut self, frame: &mut Frame<'_>, head: Head, args: &[Value], succs: &[Block]) {
@@ -97,10 +102,7 @@ impl Walk<'_> {
             }
             _ => {
                 let args: Values = [selector].into_iter().chain(cases.iter().map(|case| case.0)).collect();
-                self.out.effect(head, None, &args);
-                for target in [default].into_iter().chain(cases.iter().map(|case| case.1)) {
-                    self.leave_for(frame, target, None);
-                }
+                self.leave(frame, head, &args, [default].into_iter().chain(cases.iter().map(|case| case.1)));
             }
         }
     }

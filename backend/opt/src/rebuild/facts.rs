@@ -32,6 +32,20 @@ impl Facts {
         self.last[block] = self.last[parent];
     }
 
+    /// The outcome of a condition in a block.
+    fn in_block(&self, func: &Function, block: Block, condition: Value) -> Option<bool> {
+        let fact = |place: Option<u32>| place.map(|place| self.all[place as usize]);
+        let on_the_way = std::iter::successors(fact(self.last[block]), |later| fact(later.earlier));
+        on_the_way.take(MOST_ASKED).find_map(|fact| implied(func, fact.condition, fact.holds, condition, MOST_DEPTH))
+    }
+
+    /// The same on an edge.
+    pub fn on_edge(&self, func: &Function, edge: &Edge, condition: Value) -> Option<bool> {
+        let branch = func[edge.from].insts.last().filter(|&&end| func.opcode(end) == Opcode::G_BRANCH);
+        let own = branch.and_then(|&branch| implied(func, func.arg(branch, 0), edge.slot == 0, condition, MOST_DEPTH));
+        own.or_else(|| self.in_block(func, edge.from, condition))
+    }
+
     /// Notes the only edge into a block.
     pub fn note_edge(&mut self, func: &Function, edge: &Edge, block: Block) {
         let branch = func.terminator(edge.from);
@@ -45,15 +59,7 @@ impl Facts {
 impl Walk<'_> {
     /// A condition, or the constant that it is in the current block.
     pub(super) fn decided(&mut self, condition: Value) -> Value {
-        let (func, facts) = (&*self.out.func, &self.facts);
-        if func.ty(condition) != Type::I1 {
-            return condition;
-        }
-        let fact = |place: Option<u32>| place.map(|place| facts.all[place as usize]);
-        let on_the_way = std::iter::successors(fact(facts.last[self.out.block()]), |later| fact(later.earlier));
-        let outcome = on_the_way
-            .take(MOST_ASKED)
-            .find_map(|fact| implied(func, fact.condition, fact.holds, condition, MOST_DEPTH));
+        let outcome = self.facts.in_block(self.out.func, self.out.block(), condition);
         outcome.map_or(condition, |holds| self.out.func.constant(Type::I1, holds.into()))
     }
 }

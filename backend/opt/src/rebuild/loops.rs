@@ -134,8 +134,8 @@ impl Walk<'_> {
                 let phi = self.open_phi(start);
                 phis.push((phi, Carried::Phi(place)));
                 let is_plain = origin == old_header && plan.loops.ends(old, origin).is_some();
-                let zeros =
-                    Counter::of(old, old_phi).filter(|_| is_plain).map_or(0, |it| self.zeros_of_counter(it, start));
+                let counter = Counter::of(old, old_phi).filter(|_| is_plain);
+                let zeros = counter.map_or(0, |counter| self.zeros_of_counter(frame, origin, counter, start));
                 value = self.out.assume_zeros(self.out.func.result(phi), zeros);
             }
             self.define(frame, result, value);
@@ -153,11 +153,26 @@ impl Walk<'_> {
         phi
     }
 
-    fn zeros_of_counter(&self, counter: Counter, start: Value) -> u64 {
-        let ty = self.out.func.ty(start);
-        let stays_positive = counter.step > 0 && counter.flags.contains(InstFlags::NSW) && self.out.is_positive(start);
-        let sign = if stays_positive && ty.bits() <= 64 { 1 << (ty.bits() - 1) } else { 0 };
-        counter.low_zeros(self.out.known_zeros(start)) | sign
+    fn zeros_of_counter(&self, frame: &Frame<'_>, header: Block, mut counter: Counter, start: Value) -> u64 {
+        let (bits, at_start) = (self.out.func.ty(start).bits().min(64), self.out.known_zeros(start));
+        let mut zeros = 0;
+        if counter.step > 0 && counter.flags.contains(InstFlags::NSW) && self.out.is_positive(start) {
+            zeros |= 1 << (bits - 1);
+        }
+        if let Some(turns) = frame.plan.most_turns[header] {
+            let most_at_start = !at_start & u64::MAX >> (64 - bits);
+            let last = i128::from(most_at_start) + i128::from(turns - 1) * i128::from(counter.step);
+            let is_constant = self.out.func.constant_bits(start).is_some();
+            if let Ok(last) = u64::try_from(last).map(|last| last.max(most_at_start))
+                && (counter.step > 0 || is_constant)
+            {
+                zeros |= u64::MAX.unbounded_shl(u64::BITS - last.leading_zeros());
+            }
+        }
+        if let Action::Repeat { times, .. } = frame.plan.actions[header] {
+            counter.step = counter.step.wrapping_mul(times.into());
+        }
+        zeros | counter.low_zeros(at_start)
     }
 
     /// Leads the edges that wait for the origin of a new loop back to its header, through a latch.

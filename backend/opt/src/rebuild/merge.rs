@@ -6,6 +6,7 @@ use gcn_simplify::Values;
 use smallvec::SmallVec;
 
 use super::{Frame, Walk};
+use crate::plan::Decider;
 
 /// The most phis of a block among which an equal one is looked for.
 const MOST_COMPARED: usize = 32;
@@ -125,14 +126,20 @@ impl Walk<'_> {
         }
     }
 
-    /// Copies an old block for the edges that wait for it, once for each constant of its deciding phi if it has one.
+    /// Copies an old block for the edges that wait for it. One that is threaded is copied for each outcome.
     pub(super) fn enter_and_copy(&mut self, frame: &mut Frame<'_>, block: Block) {
         let mut edges = frame.take_edges(block);
-        let place = frame.plan.threaded[block];
-        let decider = |this: &Self, edge: &Edge| {
-            this.out.func.constant_bits(this.sources[edge.sources as usize + usize::from(place?)])
+        let threaded = frame.plan.threaded[block];
+        let condition =
+            matches!(threaded, Some(Decider::Branch)).then(|| frame.old.arg(frame.old.terminator(block), 0));
+        let condition = condition.and_then(|old| frame.values[old.index()].expand());
+        let decider = |this: &Self, edge: &Edge| match threaded? {
+            Decider::Phi(place) => {
+                this.out.func.constant_bits(this.sources[edge.sources as usize + usize::from(place)])
+            }
+            Decider::Branch => this.facts.on_edge(this.out.func, edge, condition?).map(u64::from),
         };
-        if place.is_some() {
+        if threaded.is_some() {
             edges.sort_by_key(|edge| decider(self, edge));
         }
         let mut rest = &edges[..];

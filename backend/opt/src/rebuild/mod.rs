@@ -119,6 +119,10 @@ impl Walk<'_> {
         if let Some(variable) = frame.plan.variable_of[old].expand() {
             return self.variables.read(variable, self.out.func);
         }
+        if let Some(term) = frame.old.constant_term(old).filter(|_| frame.plan.is_remade[old]) {
+            let args = self.args(frame, term.sum);
+            return self.out.simplify(frame.old[term.sum], frame.old.ty(old), &args);
+        }
         let constant = self.out.func.copy_constant(frame.old, old);
         frame.values[old.index()] = constant.into();
         constant
@@ -128,6 +132,7 @@ impl Walk<'_> {
     fn define(&mut self, frame: &mut Frame<'_>, old: Value, new: Value) {
         match frame.plan.variable_of[old].expand() {
             Some(variable) => self.variables.write(variable, new),
+            None if frame.plan.is_remade[old] => {}
             None => frame.values[old.index()] = new.into(),
         }
     }
