@@ -31,6 +31,19 @@ foreach type = Integers in {
   def : Canonical<(add (add type:$x, $j), $k), (add $x, (add $j, $k)), (all (is_constant $j), (is_constant $k))> {
     let Priority = -1;
   }
+  // A constant that only fills clear bits is a term too. The indices of a tile then share one sum.
+  foreach op = [or, xor] in
+    def : Canonical<(add (op type:$x, $k), $y), (add (add $x, $y), $k),
+                    (all (eq (and (known_zeros $x), $k), $k), x_is_positive, (sge $k, 0))> {
+      let KeepsFlags = 1;
+      let Priority = !if(!eq(op, or), -6, -7);
+    }
+  defvar all_grow = (all x_is_positive, (sge $k, 0));
+  let KeepsFlags = 1, Priority = -8 in {
+    def : Canonical<(add (add type:$x, $k), $y), (add (add $x, $y), $k), all_grow>;
+    def : Canonical<(shl (add type:$x, $k), $n), (add (shl $x, $n), (shl $k, $n)), (all x_is_positive, (sge $k, 0), (is_constant $n))>;
+    def : Canonical<(mul (add type:$x, $k), $n), (add (mul $x, $n), (mul $k, $n)), (all x_is_positive, (sge $k, 0), (is_constant $n))>;
+  }
   def : Canonical<(add (sub $j, type:$x), $k), (sub (add $j, $k), $x), (all (is_constant $j), (is_constant $k))>;
   def : Canonical<(sub $k, (add type:$x, $j)), (sub (sub $k, $j), $x), (all (is_constant $j), (is_constant $k))>;
   def : Canonical<(add (sub 0, type:$x), $y), (sub $y, $x)> { let Priority = -3; }

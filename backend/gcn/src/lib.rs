@@ -47,8 +47,10 @@ pub use {gcn_emulator as emulator, gcn_isa as isa, gcn_mc as mc, gcn_mir as mir}
 #[doc(hidden)]
 pub use {gcn_isa::with_vocabulary, gcn_macros::compile_pattern};
 
-/// The version of this crate, for the key of a cache of compiled kernels.
+/// The version of this crate.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// Changes with every edit to `defs/` or to the back end. It belongs in the key of a cache of compiled kernels.
+pub const FINGERPRINT: &str = env!("GCN_FINGERPRINT");
 
 const _: () = {
     const fn is_shareable<T: Send + Sync>() {}

@@ -16,6 +16,12 @@ pub struct ConstantTerm {
 }
 
 impl Function {
+    /// The parameter that a value is, before the ABI is lowered.
+    pub fn parameter_of(&self, value: Value) -> Option<&crate::Parameter> {
+        let index = self.constant_bits(self.arg(self.def_if(value, Opcode::G_ARGUMENT)?, 0))?;
+        self.attributes.parameters.get(index as usize)
+    }
+
     /// A scalar constant of at most 64 bits, with its sign.
     #[inline]
     pub fn signed_constant(&self, value: Value) -> Option<i64> {

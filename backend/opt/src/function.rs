@@ -11,6 +11,7 @@ use crate::plan::Plan;
 use crate::promote::promote_in_loops;
 use crate::rebuild::rebuild;
 use crate::spaces::infer_spaces;
+use crate::threading::find_threads;
 use crate::tidy::tidy;
 use crate::unroll::{Aim, Unroller};
 use crate::{Context, Level};
@@ -35,12 +36,12 @@ pub fn simplify(func: &mut Function, context: &Context<'_>, room: &mut u32) -> R
             plan.allocas = Allocas::new(func, level == Level::Light);
         }
         if level == Level::Full {
-            plan.thread_jumps(func);
+            plan.threaded = find_threads(func, &plan.loops);
             plan_loops(func, &mut plan, context, room, Aim::Remove);
         }
         if round > 0
             && !has_new_spaces
-            && !plan.has_work()
+            && !plan.has_work(func)
             && !func.all_insts().any(|inst| can_inline(func, inst, context, *room))
         {
             break;
@@ -62,7 +63,7 @@ pub fn finish(func: &mut Function, context: &Context<'_>, room: &mut u32) -> Res
     plan.allocas = Allocas::new(func, true);
     plan_loops(func, &mut plan, context, room, Aim::Repeat);
     // With one block, the last walk has left nothing to find.
-    if plan.has_work() || func.block_count() > 1 || func.all_insts().any(|inst| func.opcode(inst) == Opcode::COPY) {
+    if plan.has_work(func) || func.block_count() > 1 || func.all_insts().any(|inst| func.opcode(inst) == Opcode::COPY) {
         carry_out(func, plan, context, room)?;
     }
     Ok(())

@@ -15,6 +15,7 @@ mod rebuild;
 mod relation;
 mod remarks;
 mod spaces;
+mod threading;
 mod tidy;
 mod trips;
 mod unroll;

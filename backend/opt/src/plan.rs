@@ -10,14 +10,9 @@ use gcn_mir::{Block, Function, Inst, Rows, Value};
 use gcn_simplify::{Dominance, Loops, Spaces};
 
 use crate::allocas::{Allocas, Effect};
-use crate::cost;
+use crate::threading::Decider;
 use crate::unroll::Action;
 
-/// The limits on a block that is copied for each constant that decides its branch: its cost, and the copies.
-const MOST_THREADED: u32 = 2;
-const MOST_THREADS: usize = 8;
-/// The most that a block may cost to be copied for both ways of a branch that it repeats.
-const MOST_REPEATING: u32 = 24;
 /// A variable that is read in a deeper nest of loops is taken to live to the end.
 const MOST_CLIMBED: usize = 64;
 
@@ -43,15 +38,6 @@ impl Lifetime {
     }
 }
 
-/// What decides a block's branch on some of the edges into it.
-#[derive(Clone, Copy)]
-pub enum Decider {
-    /// The phi at this place, which has a few constants.
-    Phi(u16),
-    /// An earlier branch on the same condition.
-    Branch,
-}
-
 pub struct Plan {
     pub loops: Loops,
     /// What each loop may write.
@@ -62,7 +48,7 @@ pub struct Plan {
     pub most_turns: SecondaryMap<Block, Option<u64>>,
     /// The blocks that are copied for each outcome that their predecessors give their branches.
     pub threaded: SecondaryMap<Block, Option<Decider>>,
-    /// The sums with a constant that are made again wherever they are used, and so need be no variables.
+    /// The results of a phi and a constant that are made again wherever they are used, and so need be no variables.
     pub is_remade: SecondaryMap<Value, bool>,
     pub variables: PrimaryMap<Variable, Lifetime>,
     pub variable_of: SecondaryMap<Value, PackedOption<Variable>>,
@@ -97,24 +83,15 @@ impl Plan {
         }
     }
 
-    /// Has the walk lead the edges that decide a branch past that branch.
-    pub fn thread_jumps(&mut self, func: &Function) {
-        for block in func.blocks().filter(|&block| func[block].lanes.preds.len() > 1 && !self.loops.is_header(block)) {
-            let decider = deciding_phi(func, block).map(Decider::Phi);
-            if let Some(decider) = decider.or_else(|| repeats_branch(func, block).then_some(Decider::Branch)) {
-                self.threaded[block] = Some(decider);
-            }
-        }
-    }
-
     /// Whether any code is copied.
     fn has_copies(&self) -> bool {
         !self.threaded.is_empty() || self.actions.values().any(|action| !matches!(action, Action::Keep))
     }
 
     /// Whether the walk has more to do than to simplify.
-    pub fn has_work(&self) -> bool {
-        self.has_copies() || self.allocas.has_promoted()
+    pub fn has_work(&self, func: &Function) -> bool {
+        let mut phis = self.loops.headers().iter().flat_map(|&header| func.phis(header));
+        self.has_copies() || self.allocas.has_promoted() || phis.any(|&phi| has_one_source(func, phi))
     }
 
     /// The variables that need a phi in a header.
@@ -223,13 +200,18 @@ impl Plan {
             for &inst in &func[block].insts {
                 for (index, mut value) in func.args(inst).enumerate() {
                     let Some(born) = func.def_inst(value).map(|def| homes[def.index()]) else { continue };
-                    // Otherwise a counter that is stepped in its header would become two.
-                    if matches!(self.actions[born], Action::Rotate)
-                        && let Some(term) = func.constant_term(value)
-                        && func.def_if(term.base, Opcode::PHI).is_some_and(|phi| homes[phi.index()] == born)
-                    {
+                    let is_own_phi =
+                        |value| func.def_if(value, Opcode::PHI).is_some_and(|phi| homes[phi.index()] == born);
+                    let base = match self.actions[born] {
+                        // Otherwise a counter that is stepped in its header would become two.
+                        Action::Rotate => func.constant_term(value).map(|term| term.base),
+                        // And a vector would get a phi for each element.
+                        _ if self.threaded[born].is_some() => whole_of(func, value),
+                        _ => None,
+                    };
+                    if let Some(base) = base.filter(|&base| is_own_phi(base)) {
                         self.is_remade[value] = true;
-                        value = term.base;
+                        value = base;
                     }
                     let user = if func.opcode(inst) == Opcode::PHI { func[block].lanes.preds[index] } else { block };
                     if let Some(variable) = self.variable_of[value].expand() {
@@ -245,42 +227,14 @@ impl Plan {
     }
 }
 
-/// The place of the phi that decides the branch of a small block, if it has a few constants.
-fn deciding_phi(func: &Function, block: Block) -> Option<u16> {
-    let (phis, end) = (func.phis(block), func.terminator(block));
-    let body = &func[block].insts[phis.len()..func[block].insts.len() - 1];
-    if phis.is_empty() || body.len() > 4 || !matches!(func.opcode(end), Opcode::G_BRANCH | Opcode::G_SWITCH) {
-        return None;
-    }
-    let mut decider: Inst = func.def_inst(func.arg(end, 0))?;
-    while body.contains(&decider) {
-        let mut variables = func.args(decider).filter(|&arg| func.constant_bits(arg).is_none());
-        decider = func.def_inst(variables.next()?).filter(|_| variables.next().is_none())?;
-    }
-    let place = phis.iter().position(|&phi| phi == decider)?;
-
-    let mut constants: Vec<Value> = func.args(decider).filter(|&arg| func.constant_bits(arg).is_some()).collect();
-    constants.sort_unstable();
-    constants.dedup();
-    let is_cheap = body.iter().all(|&inst| cost::can_speculate(func, inst))
-        && body.iter().map(|&inst| cost::of_inst(func, inst)).sum::<u32>() <= MOST_THREADED;
-    (is_cheap && (1..=MOST_THREADS).contains(&constants.len())).then(|| place.try_into().ok())?
+/// Whether a phi has no more than one source besides itself.
+pub fn has_one_source(func: &Function, phi: Inst) -> bool {
+    let mut others = func.args(phi).filter(|&source| source != func.result(phi));
+    others.next().is_none_or(|first| others.all(|source| source == first))
 }
 
-/// Whether a block joins the two ways of a branch, only to branch on the same condition.
-fn repeats_branch(func: &Function, block: Block) -> bool {
-    let condition = |block: Block| {
-        let branch = Some(func.terminator(block)).filter(|&end| func.opcode(end) == Opcode::G_BRANCH);
-        branch.map(|branch| func.arg(branch, 0))
-    };
-    let fork = |pred: Block| match func[pred].lanes.preds[..] {
-        [before] if func[pred].lanes.succs.len() == 1 => before,
-        _ => pred,
-    };
-    let (&[first, second], Some(own)) = (&func[block].lanes.preds[..], condition(block)) else { return false };
-    let body = &func[block].insts[..func[block].insts.len() - 1];
-    fork(first) == fork(second)
-        && condition(fork(first)) == Some(own)
-        && body.iter().all(|&inst| cost::can_speculate(func, inst))
-        && cost::of_block(func, block) <= MOST_REPEATING
+/// The value that another is a fixed part of.
+fn whole_of(func: &Function, part: Value) -> Option<Value> {
+    let def = func.def_if(part, Opcode::G_EXTRACT_ELEMENT).or(func.def_if(part, Opcode::G_EXTRACT_BITS))?;
+    func.constant_bits(func.arg(def, 1)).map(|_| func.arg(def, 0))
 }

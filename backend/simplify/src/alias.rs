@@ -177,8 +177,7 @@ impl Aliasing<'_> {
             match func.opcode(def) {
                 Opcode::G_ALLOCA => return Object::Alloca(pointer),
                 Opcode::G_ARGUMENT => {
-                    let index = func.constant_bits(func.arg(def, 0));
-                    return match index.and_then(|index| func.attributes.parameters.get(index as usize)) {
+                    return match func.parameter_of(pointer) {
                         Some(parameter) if parameter.no_alias => Object::Restricted(pointer),
                         Some(parameter) if parameter.passing != Passing::Value => Object::Parameter,
                         _ => Object::Unknown,
@@ -245,8 +244,7 @@ impl Aliasing<'_> {
                         (func.attributes.hidden_bytes.unwrap_or(HiddenArgument::BYTES).into(), 3)
                     }
                     Opcode::G_ARGUMENT => {
-                        let parameter =
-                            func.attributes.parameters.get(func.constant_bits(func.arg(def, 0))? as usize)?;
+                        let parameter = func.parameter_of(base?)?;
                         (parameter.passing == Passing::InMemory)
                             .then_some((parameter.bytes.into(), parameter.align_log2))?
                     }

@@ -100,6 +100,11 @@ impl<'a> Emitter<'a> {
         self.insts.push(inst);
     }
 
+    /// The first instruction of the current block.
+    pub fn first_inst(&self) -> Option<Inst> {
+        self.insts.first().copied()
+    }
+
     /// Takes the last instruction off the current block, if it has this opcode.
     pub fn pop_if(&mut self, opcode: Opcode) -> Option<Inst> {
         self.insts.pop_if(|last| self.func.opcode(*last) == opcode)

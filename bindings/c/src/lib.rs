@@ -4,13 +4,16 @@
 
 #![allow(unsafe_code)]
 
+mod linking;
 mod options;
 mod result;
 mod run;
 
-use std::ffi::{CStr, c_char, c_void};
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::sync::LazyLock;
 
 use gcn::Compiler;
+pub use linking::{GcnInput, GcnLibrary};
 pub use options::{GcnFileType, GcnOptions};
 use result::Failure;
 pub use result::{GcnKernel, GcnResult, GcnStatus};
@@ -20,6 +23,13 @@ pub use run::{GcnArgument, GcnArgumentKind, GcnLaunch};
 #[unsafe(no_mangle)]
 pub extern "C" fn gcn_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// Changes with every edit to the back end. It belongs in the key of a cache of compiled kernels.
+#[unsafe(no_mangle)]
+pub extern "C" fn gcn_fingerprint() -> *const c_char {
+    static TEXT: LazyLock<CString> = LazyLock::new(|| CString::new(gcn::FINGERPRINT).unwrap_or_default());
+    TEXT.as_ptr()
 }
 
 /// Compiles LLVM IR, as text or bitcode. The result has the file and its kernels.

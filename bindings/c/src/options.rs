@@ -35,6 +35,8 @@ pub struct GcnOptions {
     pub contract: bool,
     /// Checks the result of every pass.
     pub verify: bool,
+    /// Does the work of `opt -O3` first, as -O3 does.
+    pub optimize_ir: bool,
 }
 
 impl GcnOptions {
@@ -49,6 +51,7 @@ impl GcnOptions {
             optimize: !options.no_optimization,
             contraction: if options.contract { Contraction::Fast } else { Contraction::Flagged },
             verify: options.verify,
+            optimize_ir: options.optimize_ir,
             ..Options::default()
         })
     }

@@ -41,7 +41,31 @@ static void runs_right(const GcnResult *code) {
   expect(gcn_run(code->data, code->size, &launch), GCN_STATUS_WRONG_CALL, "did you mean `scale`?");
 }
 
+static void links(void) {
+  static const char kernel[] = "declare void @work(ptr addrspace(1), float)\n"
+                               "define amdgpu_kernel void @scale(ptr addrspace(1) %data, float %factor) {\n"
+                               "  call void @work(ptr addrspace(1) %data, float %factor)\n"
+                               "  ret void\n"
+                               "}\n";
+  char work[sizeof scale];
+  snprintf(work, sizeof work, "define void @work%s", strchr(scale, '('));
+  GcnInput inputs[] = {{"kernel.ll", kernel, strlen(kernel)}, {"work.ll", work, strlen(work)}, {"bad.ll", "no", 2}};
+  GcnOptions options = {.cpu = "gfx942", .optimize_ir = true};
+  GcnLibrary *library;
+  expect(gcn_library_new(&inputs[2], &library), GCN_STATUS_INVALID_INPUT, "bad.ll:1");
+  expect(gcn_library_new(&inputs[1], &library), GCN_STATUS_OK, "");
+  GcnResult *codes[] = {gcn_compile_all(inputs, 1, &library, 1, &options), gcn_compile_all(inputs, 2, NULL, 0, &options)};
+  for (int i = 0; i < 2; i++) {
+    runs_right(codes[i]);
+    gcn_result_free(codes[i]);
+  }
+  expect(gcn_compile_all(inputs, 1, NULL, 0, &options), GCN_STATUS_INVALID_INPUT, "`work`");
+  gcn_library_free(library);
+}
+
 int main(void) {
+  links();
+  assert(strlen(gcn_fingerprint()) == 16);
   GcnOptions options = {.cpu = "gfx942"};
   GcnResult *code = compile(scale, options);
   assert(code->status == GCN_STATUS_OK && code->kernel_count == 1);

@@ -3,18 +3,21 @@
 Every function releases the GIL while it works. `gcn_backend.triton` and `gcn_backend.tinygrad` adapt it to those.
 """
 
+from ._native import FINGERPRINT
 from ._native import VERSION as __version__
-from .compiler import Compiled, Kernel, assemble, compile, disassemble
+from .compiler import Compiled, Kernel, Library, assemble, compile, disassemble
 from .emulator import Lds, Stats, run
 from .errors import Error, InvalidInput, KernelStopped, Unsupported
 
 __all__ = [
+    "FINGERPRINT",
     "Compiled",
     "Error",
     "InvalidInput",
     "Kernel",
     "KernelStopped",
     "Lds",
+    "Library",
     "Stats",
     "Unsupported",
     "__version__",

@@ -2,10 +2,33 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from . import _native
+
+Source = str | bytes | os.PathLike[str]
+"""LLVM IR: text, bitcode, or the path of a file as a `pathlib.Path`."""
+
+
+def _read(source: Source, name: str) -> tuple[str, bytes]:
+    """What messages call a source, and its contents."""
+    if isinstance(source, os.PathLike):
+        return str(source).encode(errors="replace").decode(), Path(source).read_bytes()
+    return name, source.encode() if isinstance(source, str) else source
+
+
+class Library:
+    """IR from which a compilation takes only what it needs, such as one of ROCm's device libraries.
+
+    Each part of it is read once, when it is first needed, so keep it for the next compilation. Threads can share it.
+    """
+
+    def __init__(self, source: Source, name: str = "library") -> None:
+        self._native = _native.Library(*_read(source, name))
 
 
 @dataclass(frozen=True)
@@ -38,18 +61,21 @@ class Compiled:
 
 
 def compile(
-    source: str | bytes,
+    source: Source | list[Source] | tuple[Source, ...],
     cpu: str | None = None,
     *,
+    libraries: Sequence[Library] = (),
     features: str = "",
     file_type: Literal["hsaco", "obj", "asm"] = "hsaco",
     optimize: bool = True,
+    optimize_ir: bool = False,
     contract: bool = False,
     threads: int | None = None,
     verify: bool = False,
 ) -> Compiled:
-    """Compiles LLVM IR, as text or bitcode.
+    """Compiles LLVM IR, as text or bitcode. Several sources are linked whole.
 
+    What they lack comes from the first of `libraries` that has it. `optimize_ir` does the work of `opt -O3` first.
     Without `cpu`, the module's `target-cpu` decides. `features` is a list such as "+wavefrontsize64,-xnack". `contract`
     fuses multiplications and additions even without LLVM's flag for that. `threads` bounds how many functions are
     compiled at once, and `verify` checks the result of every pass.
@@ -59,11 +85,16 @@ def compile(
         features=features,
         file_type=file_type,
         optimize=optimize,
+        optimize_ir=optimize_ir,
         contract=contract,
         threads=threads,
         verify=verify,
     )
-    code, kernels = _native.compile(source.encode() if isinstance(source, str) else source, settings)
+    if isinstance(source, list | tuple):
+        inputs = [_read(each, f"input {number}") for number, each in enumerate(source, 1)]
+    else:
+        inputs = [_read(source, "input")]
+    code, kernels = _native.compile(inputs, [library._native for library in libraries], settings)
     return Compiled(code, [Kernel(**fields) for fields in kernels])
 
 

@@ -1,23 +1,32 @@
-"""Makes gcn the AMD back end of Triton 3.9.
+"""Makes gcn the AMD back end of Triton 3.5 to 3.9.
 
     import gcn_backend.triton
     gcn_backend.triton.enable()
 
-Triton still makes and optimizes the LLVM IR. gcn takes the place of LLVM's code generator, assembler and linker.
+`GCN_TRITON=1` does the same with no call. Triton still makes the LLVM IR. gcn takes the place of LLVM's optimizer, code
+generator, assembler and linker.
 """
 
 from __future__ import annotations
 
+import gc
+import os
+import re
+import threading
 import warnings
-import zlib
 from collections.abc import Callable
 from typing import Any
 
-from triton import knobs
+from . import FINGERPRINT, Compiled, Unsupported, compile, disassemble
+from .versions import require
 
-from . import Unsupported, __version__, compile, disassemble
+require("triton", (3, 5), (3, 9))
 
-Stage = Callable[[str, dict[str, Any]], Any]
+from triton import knobs  # noqa: E402
+from triton.backends.amd import compiler as amd  # noqa: E402
+from triton.runtime.jit import JITFunction  # noqa: E402
+
+Metadata = dict[str, Any]
 
 
 class FallbackWarning(UserWarning):
@@ -25,63 +34,126 @@ class FallbackWarning(UserWarning):
 
 
 def enable() -> None:
-    """Compiles all later kernels for AMD GPUs with gcn. A hook that is installed already still runs, after gcn's."""
-    if not isinstance(knobs.runtime.add_stages_inspection_hook, _Hook):
-        knobs.runtime.add_stages_inspection_hook = _Hook(knobs.runtime.add_stages_inspection_hook)
+    """Compiles all later kernels for AMD GPUs with gcn, and those again that were compiled before."""
+    _install(_Backend, _Llvm())
 
 
 def disable() -> None:
     """Goes back to LLVM."""
-    hook = knobs.runtime.add_stages_inspection_hook
-    if isinstance(hook, _Hook):
-        knobs.runtime.add_stages_inspection_hook = hook.other
+    _install(_Stock, _stock_llvm)
 
 
-class _Hook:
-    """Triton calls it without arguments for its share of the cache key, at every launch, and with them to compile."""
+def is_enabled() -> bool:
+    """Whether gcn compiles the next kernel."""
+    return isinstance(amd.llvm, _Llvm)
 
-    KEY = f"gcn-{__version__}"
-    HASH = f"{zlib.crc32(KEY.encode()):x}"
 
-    def __init__(self, other: Callable[..., Any] | None) -> None:
-        self.other = other
+def _install(methods: type, llvm: object) -> None:
+    if isinstance(llvm, _Llvm) == is_enabled():
+        return
+    amd.llvm = llvm
+    for name in _REPLACED:
+        setattr(amd.HIPBackend, name, vars(methods)[name])
+    # Each function keeps its kernels under a key that knows nothing of the back end.
+    for function in gc.get_objects():
+        if issubclass(type(function), JITFunction):
+            function.device_caches.clear()
 
-    def __call__(self, *arguments: Any) -> tuple[str, str] | None:
-        if not arguments:
-            key, digest = self.other() if self.other else ("", "")
-            return f"{self.KEY}{key}", f"{self.HASH}{digest}"
-        _backend, stages, options, *_ = arguments
-        # The address sanitizer needs Triton's own assembler and linker.
-        if "amdgcn" in stages and not knobs.compilation.enable_asan:
-            _Compilation(options, stages["amdgcn"], stages["hsaco"]).take_over(stages)
-        if self.other:
-            self.other(*arguments)
+
+class _Kernel(threading.local):
+    """What one stage leaves for the next. A thread takes one kernel through all its stages."""
+
+    is_lowering = False
+    # Runs LLVM's optimizer after all, and gives the module as text.
+    optimize: Callable[[], str]
+    context: object = None
+    # The text that the last stage gave, and what gcn made of it.
+    text: str | None = None
+    compiled: Compiled | None = None
+
+
+_kernel = _Kernel()
+
+
+class _Llvm:
+    """Stands for Triton's binding of LLVM, and puts off the optimizer."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(_stock_llvm, name)
+
+    def to_module(self, source: Any, context: Any) -> Any:
+        # The module lives only as long as its context.
+        _kernel.context = context if _kernel.is_lowering else None
+        return _stock_llvm.to_module(source, context)
+
+    def optimize_module(self, module: Any, *arguments: Any, **keywords: Any) -> None:
+        def optimize() -> str:
+            _stock_llvm.optimize_module(module, *arguments, **keywords)
+            # Triton takes these promises back after the optimizer, where the hardware cannot keep them.
+            return re.sub(r' "amdgpu-no-workgroup-id-[xyz]"', "", str(module))
+
+        if _kernel.is_lowering:
+            _kernel.optimize = optimize
+        else:
+            _stock_llvm.optimize_module(module, *arguments, **keywords)
+
+
+def _compile(ir: str, options: Any) -> Compiled | None:
+    """None, after a warning, if gcn does not support the kernel."""
+    try:
+        return compile(ir, options.arch, optimize_ir=True, contract=bool(options.enable_fp_fusion))
+    except Unsupported as refusal:
+        name = "".join(re.findall(r"^define .*amdgpu_kernel void @(\w+)", ir, re.M))
+        cause = str(refusal).splitlines()[0]
+        warnings.warn(f"{name} is compiled by LLVM; gcn says: {cause}", FallbackWarning, stacklevel=2)
         return None
 
 
-class _Compilation:
-    """The last two stages of one kernel. The first makes the code object too, and the second hands it over."""
+class _Backend:
+    """The methods that replace those of Triton's `HIPBackend`. Text from a file may override that of any stage."""
 
-    def __init__(self, options: Any, stock_assembly: Stage, stock_object: Stage) -> None:
-        self.options, self.stock_assembly, self.stock_object = options, stock_assembly, stock_object
-        self.objects: dict[str, bytes] = {}
+    def hash(self) -> str:
+        return f"{_Stock.hash(self)}-gcn-{FINGERPRINT}"
 
-    def take_over(self, stages: dict[str, Stage]) -> None:
-        stages["amdgcn"], stages["hsaco"] = self.assembly, self.code_object
-
-    def assembly(self, ir: str, metadata: dict[str, Any]) -> Any:
+    @staticmethod
+    def make_llir(source: Any, metadata: Metadata, options: Any) -> Any:
+        # The address sanitizer needs LLVM's passes, and Triton's own assembler and linker.
+        if knobs.compilation.enable_asan:
+            return _Stock.make_llir(source, metadata, options)
+        _kernel.is_lowering = True
         try:
-            compiled = compile(ir, self.options.arch, contract=bool(self.options.enable_fp_fusion))
-        except Unsupported as refusal:
-            text = self.stock_assembly(ir, metadata)
-            cause = str(refusal).splitlines()[0]
-            warnings.warn(f"{metadata['name']} is compiled by LLVM; gcn says: {cause}", FallbackWarning, stacklevel=2)
-            return text
-        metadata["name"] = compiled.kernels[0].name
-        text = disassemble(compiled)
-        self.objects[text] = compiled.code
-        return text
+            ir = _Stock.make_llir(source, metadata, options)
+            _kernel.compiled = _compile(ir, options)
+            _kernel.text = ir if _kernel.compiled else _kernel.optimize()
+        finally:
+            _kernel.is_lowering = False
+            vars(_kernel).pop("optimize", None)
+            _kernel.context = None
+        return _kernel.text
 
-    def code_object(self, text: str, metadata: dict[str, Any]) -> Any:
-        """Text from LLVM, or from a file that overrides ours, goes to Triton's assembler."""
-        return self.objects.get(text) or self.stock_object(text, metadata)
+    @staticmethod
+    def make_amdgcn(ir: str, metadata: Metadata, options: Any) -> Any:
+        if ir != _kernel.text:
+            _kernel.compiled = None if knobs.compilation.enable_asan else _compile(ir, options)
+        if not _kernel.compiled:
+            _kernel.text = None
+            return _Stock.make_amdgcn(ir, metadata, options)
+        metadata["name"] = _kernel.compiled.kernels[0].name
+        _kernel.text = disassemble(_kernel.compiled)
+        if knobs.amd.dump_amdgcn:
+            print(f"// -----// AMDGCN Dump //----- //\n{_kernel.text}")
+        return _kernel.text
+
+    @staticmethod
+    def make_hsaco(text: str, metadata: Metadata, options: Any) -> Any:
+        compiled = _kernel.compiled if text == _kernel.text else None
+        _kernel.text = _kernel.compiled = None
+        return compiled.code if compiled else _Stock.make_hsaco(text, metadata, options)
+
+
+_REPLACED = ("hash", "make_llir", "make_amdgcn", "make_hsaco")
+_Stock: Any = type("_Stock", (), {name: vars(amd.HIPBackend)[name] for name in _REPLACED})
+_stock_llvm = amd.llvm
+
+if os.environ.get("GCN_TRITON", "0") not in ("", "0"):
+    enable()

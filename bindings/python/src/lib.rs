@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use gcn::emulator::{self, Argument, Launch};
-use gcn::{Compiler, Contraction, Error, FileType, KernelReport, Options};
+use gcn::{Compiler, Contraction, Error, FileType, Input, KernelReport, Options};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -20,6 +20,7 @@ struct Settings {
     features: String,
     file_type: String,
     optimize: bool,
+    optimize_ir: bool,
     contract: bool,
     threads: Option<NonZeroUsize>,
     verify: bool,
@@ -27,10 +28,20 @@ struct Settings {
 
 impl Settings {
     fn into_options(self) -> PyResult<Options> {
-        let Self { cpu, features, file_type, optimize, contract, threads, verify } = self;
+        let Self { cpu, features, file_type, optimize, optimize_ir, contract, threads, verify } = self;
         let contraction = if contract { Contraction::Fast } else { Contraction::Flagged };
         let file_type = parse_file_type(&file_type)?;
-        Ok(Options { cpu, features, file_type, optimize, contraction, threads, verify, ..Options::default() })
+        Ok(Options {
+            cpu,
+            features,
+            file_type,
+            optimize,
+            optimize_ir,
+            contraction,
+            threads,
+            verify,
+            ..Options::default()
+        })
     }
 }
 
@@ -89,10 +100,30 @@ fn exception(error: &Error, input: &[u8]) -> PyErr {
     }
 }
 
+#[pyclass(frozen)]
+struct Library(gcn::Library);
+
+#[pymethods]
+impl Library {
+    #[new]
+    fn new(py: Python<'_>, name: &str, bytes: &[u8]) -> PyResult<Self> {
+        py.detach(|| gcn::Library::new(name, bytes.into())).map(Self).map_err(|error| exception(&error, bytes))
+    }
+}
+
 #[pyfunction]
-fn compile(py: Python<'_>, source: &[u8], settings: Settings) -> PyResult<(Vec<u8>, Vec<Kernel>)> {
-    let compiler = Compiler::new(settings.into_options()?);
-    let compiled = py.detach(|| compiler.compile(source)).map_err(|error| exception(&error, source))?;
+fn compile(
+    py: Python<'_>,
+    inputs: Vec<(String, Bound<'_, PyBytes>)>,
+    libraries: Vec<Bound<'_, Library>>,
+    settings: Settings,
+) -> PyResult<(Vec<u8>, Vec<Kernel>)> {
+    let mut compiler = Compiler::new(settings.into_options()?);
+    for library in libraries {
+        compiler = compiler.with_library(&library.get().0);
+    }
+    let inputs: Vec<Input<'_>> = inputs.iter().map(|(name, bytes)| Input { name, bytes: bytes.as_bytes() }).collect();
+    let compiled = py.detach(|| compiler.compile_all(&inputs)).map_err(|error| exception(&error, &[]))?;
     Ok((compiled.bytes, compiled.kernels.into_iter().map(Kernel::from).collect()))
 }
 
@@ -152,8 +183,11 @@ fn run(py: Python<'_>, code: &[u8], arguments: Vec<Option<Given<'_>>>, shape: Sh
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{assemble, compile, disassemble, run};
+    use super::{Library, assemble, compile, disassemble, run};
 
     #[pymodule_export]
     const VERSION: &str = gcn::VERSION;
+
+    #[pymodule_export]
+    const FINGERPRINT: &str = gcn::FINGERPRINT;
 }

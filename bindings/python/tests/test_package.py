@@ -74,3 +74,16 @@ def test_other_threads_run_while_a_kernel_does():
             turns += 1
             threading.Event().wait(0.0001)
     assert isinstance(running.exception(), gcn.KernelStopped) and turns > 10
+
+
+def test_inputs_and_libraries_are_linked(tmp_path):
+    twice = tmp_path / "twice.ll"
+    twice.write_text("define i32 @twice(i32 %x) {\n %y = shl i32 %x, 1\n ret i32 %y\n}")
+    kernel = """declare i32 @twice(i32)
+        define amdgpu_kernel void @k(ptr %out) {\n %y = call i32 @twice(i32 21)\n store i32 %y, ptr %out\n ret void\n}"""
+    for sources, libraries in [([kernel, twice], []), (kernel, [gcn.Library(twice)])]:
+        out = np.zeros(1, dtype=np.int32)
+        gcn.run(gcn.compile(sources, "gfx942", libraries=libraries, optimize_ir=True), [out], 1, 1)
+        assert out[0] == 42
+    with pytest.raises(gcn.InvalidInput, match=r"(?s)`twice`.*twice\.ll"):
+        gcn.compile([kernel, twice, twice], "gfx942")

@@ -1,5 +1,6 @@
 """The renderer, with the real tinygrad. What it compiles goes through tinygrad's loader, and runs on the emulator."""
 
+import os
 import pickle
 import struct
 import subprocess
@@ -14,7 +15,7 @@ from tinygrad.runtime.support.elf import elf_loader
 from tinygrad.uop.ops import Ops
 
 import gcn_backend as gcn
-from gcn_backend.tinygrad import GCNCompiler, GCNRenderer, enable
+from gcn_backend.tinygrad import GCNCompiler, GCNRenderer, disable, enable
 
 R_AMDGPU_REL64 = 5
 ENTRY_OFFSET = 16
@@ -57,7 +58,20 @@ def test_enable_puts_it_first_once():
     enable("NULL")
     enable("NULL")
     assert Device["NULL"].renderers == [GCNRenderer, *before]
-    Device["NULL"].renderers.remove(GCNRenderer)
+    assert Device["NULL:1"].renderers[0] is GCNRenderer
+    disable("NULL")
+    assert Device["NULL"].renderers == Device["NULL:1"].renderers == before
+
+
+def test_a_variable_asks_for_it_by_name():
+    program = "from tinygrad import Device; print(type(Device.default.renderer).__name__)"
+    variables = os.environ | {"DEV": "NULL:GCN:gfx1100"}
+    assert subprocess.check_output([sys.executable, "-c", program], text=True, env=variables) == "GCNRenderer\n"
+
+
+def test_the_keys_of_its_caches_have_the_fingerprint():
+    renderer = GCNRenderer(Target("AMD", "GCN", "gfx1100"))
+    assert gcn.FINGERPRINT in renderer.suffix and gcn.FINGERPRINT in renderer.compiler.cachekey
 
 
 def test_llvm_is_never_loaded():

@@ -1,5 +1,8 @@
 """The adapter, with the real Triton. What it compiles runs on the emulator."""
 
+import os
+import subprocess
+import sys
 import warnings
 
 import numpy as np
@@ -56,7 +59,7 @@ def test_contraction_follows_tritons_option():
 
 def test_the_cache_keeps_the_two_back_ends_apart():
     ours = build(axpy)
-    assert gcn.__version__ in triton.knobs.runtime.add_stages_inspection_hook()[0]
+    assert gcn.FINGERPRINT in triton.compiler.make_backend(GPUTarget("hip", "gfx942", 64)).hash()
     adapter.disable()
     stock = build(axpy)
     assert stock.hash != ours.hash and stock.asm["hsaco"] != ours.asm["hsaco"]
@@ -67,4 +70,44 @@ def test_a_refused_kernel_goes_to_llvm_with_one_warning():
         warnings.simplefilter("always")
         compiled = build(greet)
     assert [each.category for each in caught] == [adapter.FallbackWarning]
-    assert "greet" in gcn.disassemble(compiled.asm["hsaco"])
+    adapter.disable()
+    assert instructions(compiled) == instructions(build(greet))
+
+
+def instructions(compiled):
+    return [line.split()[0] for line in compiled.asm["amdgcn"].splitlines() if line.startswith(("\ts_", "\tv_"))]
+
+
+def test_llvms_optimizer_does_not_run():
+    assert "local_unnamed_addr" not in build(axpy).asm["llir"]
+    adapter.disable()
+    assert "local_unnamed_addr" in build(axpy).asm["llir"]
+
+
+def test_functions_forget_the_kernels_of_the_other_back_end():
+    axpy.device_caches[0] = "kernels"
+    adapter.enable()
+    assert 0 in axpy.device_caches
+    adapter.disable()
+    assert 0 not in axpy.device_caches
+
+
+def test_the_assembly_can_be_dumped(capsys):
+    with triton.knobs.amd.scope():
+        triton.knobs.amd.dump_amdgcn = True
+        assert build(axpy).asm["amdgcn"] in capsys.readouterr().out
+
+
+def python(program, **variables):
+    return subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=os.environ | variables)
+
+
+@pytest.mark.parametrize("first", ["triton.language", "gcn_backend.triton"])
+def test_a_variable_turns_it_on(first):
+    program = f"import {first}, sys; print(sys.modules['gcn_backend.triton'].is_enabled())"
+    assert python(program, GCN_TRITON="1").stdout == "True\n"
+
+
+def test_another_version_is_refused():
+    program = "import triton; triton.__version__ = '3.4.0'; import gcn_backend.triton"
+    assert "gcn supports triton 3.5 to 3.9, and this is 3.4.0" in python(program).stderr

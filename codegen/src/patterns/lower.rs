@@ -117,7 +117,7 @@ pub(super) fn matchers<'a>(rule: &'a Rule, number: usize, vocabulary: &Vocabular
     if choices > MOST_COMMUTATIVE {
         return fault(&rule.source, format!("a source can have at most {MOST_COMMUTATIVE} commutative operations"));
     }
-    for source in arrangements(&rule.source, vocabulary, &all[0].constants).iter().skip(1) {
+    for source in arrangements(&rule.source, rule, vocabulary, &all[0].constants).iter().skip(1) {
         all.push(lower(source)?);
     }
     Ok(all)
@@ -133,19 +133,24 @@ fn is_constant(expr: &Expr, constants: &[String]) -> bool {
 }
 
 /// Every order of commutative operands that could make a difference, the written one first.
-fn arrangements(expr: &Expr, vocabulary: &Vocabulary, constants: &[String]) -> Vec<Expr> {
+fn arrangements(expr: &Expr, rule: &Rule, vocabulary: &Vocabulary, constants: &[String]) -> Vec<Expr> {
     let ExprKind::Op { operator, args } = &expr.kind else { return vec![expr.clone()] };
     let mut lists = vec![Vec::new()];
     for arg in args {
-        let options = arrangements(arg, vocabulary, constants);
+        let options = arrangements(arg, rule, vocabulary, constants);
         lists = lists
             .iter()
             .flat_map(|list| options.iter().map(move |option| [&list[..], std::slice::from_ref(option)].concat()))
             .collect();
     }
+    // The order of two variables matters if the rule asks more of one than of the other.
+    let mentions = |arg: &Expr| {
+        let nodes = rule.conditions.iter().chain([&rule.source]).flat_map(Expr::nodes);
+        nodes.filter(|node| node.variable() == arg.variable()).count()
+    };
     if is_commutative(expr, vocabulary)
         && !is_constant(&args[1], constants)
-        && args[..2].iter().any(|arg| arg.operator().is_some())
+        && (args[..2].iter().any(|arg| arg.operator().is_some()) || mentions(&args[0]) != mentions(&args[1]))
     {
         lists.extend_from_within(..);
         let half = lists.len() / 2;

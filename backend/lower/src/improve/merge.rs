@@ -4,7 +4,7 @@
 //! where its first part did, and a merged store where its last did. Nothing that may conflict lies in between.
 
 use gcn_isa::{Flags, Opcode, Operator, Type};
-use gcn_mir::{Block, Function, Head, Inst, InstFlags, Memory, Ordering, Space, Value};
+use gcn_mir::{Block, Function, Head, Inst, InstFlags, Memory, MemoryFlags, Ordering, Space, Value};
 use smallvec::SmallVec;
 
 /// The most words of a merged access, unless it may become a scalar load.
@@ -33,7 +33,8 @@ impl Access {
     fn conflicts_with(&self, is_store: bool, memory: Memory, other: Option<&Self>) -> bool {
         let is_apart = other
             .is_some_and(|other| other.base == self.base && (other.end() <= self.offset || self.end() <= other.offset));
-        let is_unordered = !self.is_store && !is_store || self.memory.is_invariant() || memory.is_invariant();
+        let is_unwritten = |it: Memory| it.is_invariant() || it.flags.contains(MemoryFlags::NOT_CLOBBERED);
+        let is_unordered = !self.is_store && !is_store || is_unwritten(self.memory) || is_unwritten(memory);
         self.memory.space.may_overlap(memory.space) && !is_apart && !is_unordered
     }
 }
@@ -71,7 +72,8 @@ impl Merger<'_> {
             } else if !memory.is_simple()
                 || self.open.iter().any(|open| open.conflicts_with(is_store, memory, place(open)))
             {
-                self.close(|open| open.memory.space.may_overlap(memory.space));
+                let can_rise = |open: &Access| open.memory.flags.contains(MemoryFlags::NOT_CLOBBERED);
+                self.close(|open| open.memory.space.may_overlap(memory.space) && !can_rise(open));
             }
             self.open.extend(access);
         }

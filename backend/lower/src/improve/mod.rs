@@ -1,4 +1,4 @@
-//! What `llc` does to loops and to memory accesses after a front end's optimizer. All require legalized code.
+//! What `llc` does to loops and to memory accesses after a front end's optimizer. All but one require legalized code.
 
 mod counters;
 mod merge;
@@ -10,7 +10,7 @@ pub use counters::test_next_counts;
 pub use merge::merge_accesses;
 pub use sink::sink_operations;
 pub use strength::reduce_strength;
-pub use unclobbered::mark_unclobbered;
+pub use unclobbered::{mark_unclobbered, mark_unwritten};
 
 /// Hoists what legalization has brought to light, which mostly comes from expansions. Optimizers have done the rest.
 pub fn hoist_invariants(func: &mut gcn_mir::Function) {

@@ -1,32 +1,87 @@
-//! Finds the global loads of a kernel that come before anything that may write global memory.
+//! Finds the global loads of a kernel that come before anything that may write what they read.
 //!
-//! They can go through the scalar cache, which does not see vector stores. Blocks are in an order in which only the back
-//! edges of loops lead backwards, so the search ends at the first write, or at the outermost loop that has it.
+//! They can go through the scalar cache, which does not see vector stores, and they can rise above stores.
 
 use gcn_isa::{Flags, Opcode};
-use gcn_mir::{Block, Function, Inst, MemoryFlags, Space, Structure};
+use gcn_mir::{Access, Block, Function, Head, Inst, MemoryFlags, Space, Symbols, TypeClass};
+use gcn_simplify::{Aliasing, Object, Spaces};
 
-/// Marks those loads.
+/// Marks the loads through a `noalias` parameter that nothing writes through. Pointers must still be made by `G_PTRADD`.
+pub fn mark_unwritten(func: &mut Function, symbols: &Symbols) {
+    if !func.attributes.is_kernel || !func.attributes.parameters.iter().any(|parameter| parameter.no_alias) {
+        return;
+    }
+    let aliasing = Aliasing { func, symbols };
+    let (mut loads, mut written) = (Vec::new(), Vec::new());
+    for inst in func.all_insts() {
+        let head = &func[inst];
+        let object = || aliasing.location_of(inst).map_or(Object::Unknown, |location| location.object);
+        if head.opcode == Opcode::G_LOAD {
+            if let (Space::Global, Object::Restricted(pointer)) = (head.memory.space, object()) {
+                loads.push((inst, pointer));
+            }
+        } else if Spaces::written_by(head).intersects(Spaces::of(Space::Global)) && !is_synchronization(func, inst) {
+            let object = object();
+            written.extend((!matches!(object, Object::Symbol(_)) && !written.contains(&object)).then_some(object));
+        }
+    }
+    for (load, pointer) in loads {
+        let is_read_only = func.parameter_of(pointer).is_some_and(|parameter| parameter.access == Access::ReadOnly);
+        if is_read_only || !written.iter().any(|&it| it == Object::Unknown || it == Object::Restricted(pointer)) {
+            func[load].memory.flags |= MemoryFlags::NOT_CLOBBERED;
+        }
+    }
+}
+
+/// Whether an instruction that orders memory is given no pointer to write through.
+fn is_synchronization(func: &Function, inst: Inst) -> bool {
+    !matches!(func.opcode(inst), Opcode::G_CALL | Opcode::INLINE_ASM)
+        && func.args(inst).all(|arg| func.constant_bits(arg).is_some())
+}
+
+/// Marks the loads before which global memory is written only with other types, if at all.
+///
+/// Blocks are in an order in which only the back edges of loops lead backwards. So what may come before a load is what
+/// stands before it, or before the end of its outermost loop.
 pub fn mark_unclobbered(func: &mut Function) {
     if !func.attributes.is_kernel {
         return;
     }
-    let mut loads: Vec<(Block, Inst)> = Vec::new();
+    // The loads that the rest of a loop may still clobber, and the last block of that loop.
+    let (mut waiting, mut latch) = (Vec::new(), Block::ENTRY);
+    let mut written: Vec<TypeClass> = Vec::new();
+    let mut unclobbered = Vec::new();
     'search: for block in func.blocks().filter(|&block| !func.is_dead_end(block)) {
+        latch = func[block].lanes.preds.iter().copied().filter(|&pred| pred >= block).fold(latch, Block::max);
+        let is_in_loop = latch >= block && latch != Block::ENTRY;
         for &inst in &func[block].insts {
             let head = &func[inst];
-            let is_private = head.opcode == Opcode::G_STORE && !head.memory.space.may_overlap(Space::Global);
-            let is_control = matches!(head.opcode, Opcode::LIVE_IN | Opcode::GET_REGISTER)
-                || head.opcode.flags().contains(Flags::TERMINATOR);
-            if head.has_effect() && !is_private && !is_control {
-                let structure = Structure::new(func);
-                let end = structure.loops_left(block, Block::ENTRY).last();
-                loads.retain(|load| end.is_none_or(|header| load.0 < header));
-                break 'search;
+            if may_write_global(head) {
+                let class = if head.opcode == Opcode::G_STORE && head.memory.is_simple() {
+                    head.memory.type_class
+                } else {
+                    TypeClass::default()
+                };
+                if class == TypeClass::default() {
+                    break 'search;
+                }
+                written.extend((!written.contains(&class)).then_some(class));
+            } else if head.opcode == Opcode::G_LOAD && head.memory.space == Space::Global {
+                waiting.push(inst);
             }
-            loads
-                .extend((head.opcode == Opcode::G_LOAD && head.memory.space == Space::Global).then_some((block, inst)));
+            if !is_in_loop || inst == func.terminator(latch) {
+                let is_apart =
+                    |&load: &Inst| written.iter().all(|class| class.is_apart_from(func[load].memory.type_class));
+                unclobbered.extend(waiting.drain(..).filter(is_apart));
+            }
         }
     }
-    loads.into_iter().for_each(|(_, load)| func[load].memory.flags |= MemoryFlags::NOT_CLOBBERED);
+    unclobbered.into_iter().for_each(|load| func[load].memory.flags |= MemoryFlags::NOT_CLOBBERED);
+}
+
+fn may_write_global(head: &Head) -> bool {
+    let is_elsewhere = head.opcode == Opcode::G_STORE && !head.memory.space.may_overlap(Space::Global);
+    let is_control = matches!(head.opcode, Opcode::LIVE_IN | Opcode::GET_REGISTER)
+        || head.opcode.flags().contains(Flags::TERMINATOR);
+    head.has_effect() && !is_elsewhere && !is_control
 }

@@ -4,8 +4,8 @@ use gcn_isa::{Dimension, Feature, Flags, ImageShape, ImageSwitches as Switches, 
 use gcn_mir::{Error, Inst, InstFlags, Result, Value};
 
 use super::pieces::Piece;
-use gcn_simplify::tuple;
 use super::{Legalizer, Values};
+use gcn_simplify::tuple;
 
 /// The sources that differ between the two forms of the operation, and the words of its result.
 struct Packed {

@@ -62,6 +62,27 @@ impl Walk<'_> {
         let outcome = self.facts.in_block(self.out.func, self.out.block(), condition);
         outcome.map_or(condition, |holds| self.out.func.constant(Type::I1, holds.into()))
     }
+
+    /// The one of two values that a condition chooses whichever edge led here, because a phi has made that choice.
+    pub(super) fn chosen_by_phi(&self, condition: Value, choices: [Value; 2]) -> Option<Value> {
+        let (func, block) = (&*self.out.func, self.out.block());
+        let (preds, first) = (&func[block].lanes.preds, self.out.first_inst()?);
+        let phis = choices.map(|choice| func.def_if(choice, Opcode::PHI).filter(|&phi| phi >= first));
+        if preds.len() != 2 || phis == [None, None] {
+            return None;
+        }
+        let mut is_right = [true; 2];
+        for (place, &from) in preds.iter().enumerate() {
+            let slot = func[from].lanes.succs.iter().position(|&succ| succ == block)? as u32;
+            let holds = self
+                .facts
+                .on_edge(func, &Edge { from, slot, sources: 0 }, condition)
+                .filter(|_| preds[0] != preds[1])?;
+            let [then, otherwise] = [0, 1].map(|way| phis[way].map_or(choices[way], |phi| func.arg(phi, place)));
+            is_right[usize::from(holds)] &= then == otherwise;
+        }
+        is_right.iter().position(|&it| it).map(|way| choices[way])
+    }
 }
 
 /// The outcome of `asked`, if it follows from that of `known`.

@@ -1,12 +1,16 @@
 //! The order in which the walk goes through the old blocks, which goes back where a loop is unrolled or rotated.
 
 use gcn_isa::{Opcode, Type};
-use gcn_mir::{Block, Inst, InstFlags, Unroll, Value};
+use gcn_mir::{Block, Function, Inst, InstFlags, Unroll, Value};
 use gcn_simplify::Counter;
+use smallvec::SmallVec;
 
 use super::{Frame, Walk};
-use crate::plan::Variable;
+use crate::plan::{Variable, has_one_source};
 use crate::unroll::Action;
+
+/// How many operations deep the next value of a phi is worked out from its first.
+const MOST_TRIED: u32 = 3;
 
 /// An old loop that the walk is in.
 struct Open {
@@ -127,8 +131,13 @@ impl Walk<'_> {
         }
         for (place, (&old_phi, start)) in old.phis(origin).iter().zip(entering).enumerate() {
             let result = old.result(old_phi);
-            let mut sources = old[origin].lanes.preds.iter().zip(old.args(old_phi));
-            let stays = origin == old_header && sources.all(|(&pred, source)| pred < origin || source == result);
+            let at_start = self.out.func.constant_bits(start);
+            let comes_back = |bits| {
+                old.uses(old_phi).len() == 2
+                    && old[origin].lanes.preds[1] >= origin
+                    && value_if(old, old.arg(old_phi, 1), (result, bits), MOST_TRIED) == at_start
+            };
+            let stays = origin == old_header && (has_one_source(old, old_phi) || at_start.is_some_and(comes_back));
             let mut value = start;
             if !stays {
                 let phi = self.open_phi(start);
@@ -197,6 +206,19 @@ impl Walk<'_> {
             self.out.func.replace_arg(phi, 1, value);
         }
     }
+}
+
+/// The constant that a value is, if another is a given one.
+fn value_if(func: &Function, value: Value, given: (Value, u64), depth: u32) -> Option<u64> {
+    if value == given.0 {
+        return Some(given.1);
+    }
+    let Some(def) = func.def_inst(value) else { return func.constant_bits(value) };
+    if depth == 0 || !super::is_plain(func, def) || func.ty(value).is_vector() || func.uses(def).len() > 3 {
+        return None;
+    }
+    let sources = func.args(def).map(|source| value_if(func, source, given, depth - 1));
+    func.attributes.fold(func.operator(def), &sources.collect::<Option<SmallVec<[u64; 3]>>>()?)
 }
 
 /// The outcome of a block's branch in this copy of a loop that is unrolled in part.

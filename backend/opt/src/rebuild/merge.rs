@@ -6,7 +6,7 @@ use gcn_simplify::Values;
 use smallvec::SmallVec;
 
 use super::{Frame, Walk};
-use crate::plan::Decider;
+use crate::threading::Decider;
 
 /// The most phis of a block among which an equal one is looked for.
 const MOST_COMPARED: usize = 32;

@@ -119,9 +119,9 @@ impl Walk<'_> {
         if let Some(variable) = frame.plan.variable_of[old].expand() {
             return self.variables.read(variable, self.out.func);
         }
-        if let Some(term) = frame.old.constant_term(old).filter(|_| frame.plan.is_remade[old]) {
-            let args = self.args(frame, term.sum);
-            return self.out.simplify(frame.old[term.sum], frame.old.ty(old), &args);
+        if let Some(def) = frame.old.def_inst(old).filter(|_| frame.plan.is_remade[old]) {
+            let args = self.args(frame, def);
+            return self.out.simplify(frame.old[def], frame.old.ty(old), &args);
         }
         let constant = self.out.func.copy_constant(frame.old, old);
         frame.values[old.index()] = constant.into();
@@ -195,6 +195,10 @@ impl Walk<'_> {
                     let mut args = self.args(frame, inst);
                     if head.opcode == Opcode::G_SELECT {
                         args[0] = self.decided(args[0]);
+                        if let Some(chosen) = self.chosen_by_phi(args[0], [args[1], args[2]]) {
+                            self.define(frame, old.result(inst), chosen);
+                            continue;
+                        }
                     }
                     let value = self.out.simplify(head, old.ty(old.result(inst)), &args);
                     let value = self.with_launch_facts(value);

@@ -33,8 +33,8 @@ impl InstructionNote {
             b"noalias.addrspace" => Self::ExcludedSpaces,
             b"alias.scope" => Self::Within,
             b"noalias" => Self::Apart,
- b"tbaa" => Self::Type,
- b"llvm.loop" => Self::Loop,
+            b"tbaa" => Self::Type,
+            b"llvm.loop" => Self::Loop,
             b"nontemporal" => Self::Marker(MemoryFlags::NONTEMPORAL),
             b"invariant.load" => Self::Marker(MemoryFlags::INVARIANT),
             b"amdgpu.noclobber" => Self::Marker(MemoryFlags::NOT_CLOBBERED),
@@ -156,7 +156,8 @@ impl Translator {
                 let all = scopes(node);
                 let is_complete = all.len() == node.operands().len() && all.len() <= u64::BITS as usize;
                 let is_alone = |domain: u32| is_complete && all.iter().filter(|other| other.0 == domain).count() == 1;
-                effect.within = Span::push(&mut self.scope_lists, all.iter().filter(|it| is_alone(it.0)).map(|it| it.1));
+                effect.within =
+                    Span::push(&mut self.scope_lists, all.iter().filter(|it| is_alone(it.0)).map(|it| it.1));
             }
             InstructionNote::Apart => {
                 effect.memory.set(MemoryFlags::APART_FROM_COPIES, has_async_copies(node));
