@@ -92,8 +92,10 @@ foreach type = Integers in {
   defvar divides = (eq (and (xor (known_zeros $x), -1), (add $k, -1)), 0);
   def : Canonical<(sdiv type:$x, $k), (ashr $x, log2), (all is_power, (sgt $k, 0), divides)> { let Priority = -1; }
   def : Canonical<(srem type:$x, $k), (type 0), (all is_power, divides)> { let Priority = -1; }
-  def : Canonical<(sdiv (mul type:$x, $y):$product, $y), (type $x), (all (has_nsw $product))> { let Priority = 2; }
-  def : Canonical<(udiv (mul type:$x, $y):$product, $y), (type $x), (all (has_nuw $product))> { let Priority = 5; }
+  let Domain = (all (ne $y, 0)) in {
+    def : Canonical<(sdiv (mul type:$x, $y):$product, $y), (type $x), (all (has_nsw $product))> { let Priority = 2; }
+    def : Canonical<(udiv (mul type:$x, $y):$product, $y), (type $x), (all (has_nuw $product))> { let Priority = 5; }
+  }
 
   // Bits.
 

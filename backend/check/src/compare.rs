@@ -83,7 +83,6 @@ impl Sample<'_> {
             Query::KnownZeros => self.value(promise.values[0]) & promise.answer == 0,
             Query::IsDisjoint => root_sources.iter().fold(u64::MAX, |common, &id| common & self.value(id)) == 0,
             Query::IgnoresNan => !names.iter().chain([&(rule.source(), *root)]).any(is_nan),
-            Query::IgnoresZeroSign => widen(rule.source().ty(), self.value(*root)) != 0.0,
             Query::FlushesF32 => !names.iter().chain([&(rule.source(), *root)]).any(is_denormal),
             _ => true,
         })
@@ -114,6 +113,7 @@ impl Sample<'_> {
         }
         let ((ulps, absolute_error), width) = (self.graph.rule.tolerance(), ty.scalar_bits());
         let (sign, infinity) = (1 << (width - 1), ones(width - 1) & !ones(fraction_bits(ty)));
+        let is_granted = |query| self.graph.promises.borrow().iter().any(|it| it.query == query && it.answer != 0);
         let distance = |element: u32| {
             let [a, b] = [expected, found].map(|bits| bits >> (element * width) & ones(width));
             let [size_a, size_b] = [a & !sign, b & !sign];
@@ -121,6 +121,7 @@ impl Sample<'_> {
             match (size_a > infinity, size_b > infinity) {
                 (true, true) => 0,
                 (true, false) | (false, true) => u64::MAX,
+                _ if size_a | size_b == 0 && is_granted(Query::IgnoresZeroSign) => 0,
                 _ if units <= ulps.into() || (widen(ty.scalar(), a) - widen(ty.scalar(), b)).abs() < absolute_error => {
                     0
                 }

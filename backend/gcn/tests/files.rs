@@ -4,7 +4,7 @@
 //! input. Its output must then have the `; CHECK:` lines in order. `CHECK-NEXT` is on the next line, and `CHECK-NOT` is
 //! nowhere between its neighbours. In a pattern, any spaces match any, and `{{...}}` is a regular expression.
 //!
-//! A line with `%everywhere` is run at both levels on a processor of each kind, in each wave size. What
+//! A line with `%everywhere` is run at each level on a processor of each kind, in each wave size. What
 //! `passes/select/` compiles for RDNA must compile in wave64 too, unless it says `; WAVE32:` and why.
 
 use std::fs;
@@ -33,7 +33,7 @@ fn files_under(path: &Path) -> Vec<PathBuf> {
 
 fn variants(command: &str) -> Vec<String> {
     let at_level = |level| TARGETS.map(|target| command.replace("%everywhere", &format!("-O{level} --mcpu {target}")));
-    let mut variants = [0, 2].map(at_level).concat();
+    let mut variants = [0, 2, 3].map(at_level).concat();
     variants.dedup();
     variants
 }

@@ -217,12 +217,20 @@ fn compiled_programs_compute_what_they_say() {
         ("gfx1100", "+wavefrontsize64"),
     ];
     let cases =
-        (blocks(), any::<u32>(), select(targets.to_vec()), prop::option::weighted(0.7, 20..32u32), any::<bool>());
+        (blocks(), any::<u32>(), select(targets.to_vec()), prop::option::weighted(0.7, 20..32u32), 0..3, any::<bool>());
     let config = Config { failure_persistence: None, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
-    let outcome = runner.run(&cases, |(blocks, seed, (cpu, features), most_registers, optimize)| {
-        let options =
-            Options { cpu: Some(cpu.into()), features: features.into(), verify: true, optimize, ..Options::default() };
+    let outcome = runner.run(&cases, |(blocks, seed, (cpu, features), most_registers, level, stress)| {
+        let (optimize, optimize_ir) = (level > 0, level > 1);
+        let options = Options {
+            cpu: Some(cpu.into()),
+            features: features.into(),
+            verify: true,
+            optimize,
+            optimize_ir,
+            stress,
+            ..Options::default()
+        };
         let code = Compiler::new(options).compile_module(build(&blocks, most_registers))?.bytes;
         let arguments = vec![Argument::Buffer(vec![0; 4 * LANES]), Argument::Value(seed.to_le_bytes().into())];
         let mut launch = Launch::new(&[LANES as u32], &[LANES as u32], arguments);

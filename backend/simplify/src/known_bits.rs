@@ -87,7 +87,7 @@ pub fn zeros(operator: Operator, flags: InstFlags, source: impl Fn(usize) -> Kno
             amount().map_or(from_lowest(a().maybe), |by| a().maybe << by) & keeps_sign(a().maybe & sign == 0)
         }
         Opcode::G_LSHR => amount().map_or(up_to(a().most()), |by| a().maybe >> by),
-        Opcode::G_UBFE => source(2).constant().map_or(u64::MAX, |bits| ones(bits as u32 % 32)),
+        Opcode::G_UBFE if width == 32 => source(2).constant().map_or(u64::MAX, |bits| ones(bits as u32 % 32)),
         Opcode::G_CTPOP | Opcode::G_CTLZ | Opcode::G_CTTZ => up_to(width.into()),
         Opcode::G_MBCNT_LO | Opcode::G_MBCNT_HI => {
             up_to(b().most() + if opcode == Opcode::G_MBCNT_LO { 32 } else { 31 })

@@ -241,6 +241,10 @@ impl Translator {
         if entry.declaration.replace(declaration).is_some() {
             return invalid(format!("the global {} is defined twice", quoted(self.globals.name(id))));
         }
+        // A variable is no intrinsic, whatever its name is.
+        if matches!(declaration.entity, Entity::Variable(_)) {
+            entry.meaning = Meaning::Unknown;
+        }
         entry.source = self.body.builder.source;
         self.globals.declared.push(id);
         Ok(())

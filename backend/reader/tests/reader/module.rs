@@ -64,9 +64,9 @@ fn linkage_visibility_and_aliases_are_kept() {
 }
 
 #[test]
-fn a_copy_of_a_definition_is_only_a_declaration() {
+fn a_copy_of_a_definition_is_marked() {
     let module = module("define available_externally void @f() { ret void }");
-    assert!(module.functions.is_empty() && !module.symbols[symbol(&module, "f")].is_defined);
+    assert!(module.functions.len() == 1 && module.symbols[symbol(&module, "f")].is_copy);
 }
 
 #[test]

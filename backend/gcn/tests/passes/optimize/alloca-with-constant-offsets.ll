@@ -1,5 +1,5 @@
 ; Nothing of the array is left in memory.
-; RUN: gcn compile --mcpu gfx1100 --stop-after promote-allocas
+; RUN: gcn compile --mcpu gfx1100 --stop-after optimize
 ; CHECK-NOT: private
 ; CHECK: G_RETURN
 

@@ -1,5 +1,5 @@
 ; An alloca whose address is stored stays.
-; RUN: gcn compile --mcpu gfx1100 --stop-after promote-allocas
+; RUN: gcn compile --mcpu gfx1100 --stop-after optimize
 ; CHECK: G_STORE {{.*}}private
 
 define amdgpu_kernel void @k(ptr addrspace(1) %out) {

@@ -1,0 +1,27 @@
+; The test is copied before the loop, and what every turn would load and compute follows it there.
+; RUN: gcn compile --mcpu gfx1100 -O3 --stop-after optimize
+; CHECK: G_BRANCH
+; CHECK: G_LOAD
+; CHECK: G_MUL
+; CHECK: PHI
+; CHECK-NOT: {{G_LOAD|G_BRANCH}}
+; CHECK: G_STORE
+; CHECK: G_BRANCH
+
+define amdgpu_kernel void @k(ptr addrspace(1) noalias %out, ptr addrspace(1) noalias %in, i32 %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %body ]
+  %goes_on = icmp slt i32 %i, %n
+  br i1 %goes_on, label %body, label %done
+body:
+  %x = load i32, ptr addrspace(1) %in
+  %y = mul i32 %x, %n
+  %at = getelementptr inbounds i32, ptr addrspace(1) %out, i32 %i
+  store i32 %y, ptr addrspace(1) %at
+  %next = add nsw i32 %i, 1
+  br label %head
+done:
+  ret void
+}
