@@ -6,10 +6,15 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     let generated = env::var_os("DEP_GCN_ISA_GENERATED").expect("the build script of gcn-isa sets this");
-    let mut folders = vec![PathBuf::from(generated), "../isa".into()];
-    folders.extend(entries(Path::new(".."))?.into_iter().map(|part| part.join("src")));
+    let mut folders = vec![PathBuf::from(generated)];
+    // Outside a checkout the crates are packages, whose version says it all.
+    if Path::new("../isa").is_dir() {
+        folders.push("../isa".into());
+        folders.extend(entries(Path::new(".."))?.into_iter().map(|part| part.join("src")));
+    }
 
     let mut hasher = DefaultHasher::new();
+    env!("CARGO_PKG_VERSION").hash(&mut hasher);
     for folder in folders.iter().filter(|folder| folder.is_dir()) {
         println!("cargo::rerun-if-changed={}", folder.display());
         hash_contents(folder, &mut hasher)?;

@@ -45,6 +45,9 @@ typedef enum GcnArgumentKind {
   GCN_ARGUMENT_KIND_LDS,
 } GcnArgumentKind;
 
+// LLVM IR from which a compilation takes only what it needs. Threads can share it, and each part is read once.
+typedef struct GcnLibrary GcnLibrary;
+
 // What a kernel takes of the GPU, with the functions that it calls.
 typedef struct GcnKernel {
   // Its name.
@@ -99,7 +102,19 @@ typedef struct GcnOptions {
   bool contract;
   // Checks the result of every pass.
   bool verify;
+  // Does the work of `opt -O3` first, as -O3 does.
+  bool optimize_ir;
 } GcnOptions;
+
+// LLVM IR, as text or bitcode.
+typedef struct GcnInput {
+  // What messages call it, or null.
+  const char *name;
+  // Its contents.
+  const void *data;
+  // Their size.
+  size_t size;
+} GcnInput;
 
 // An explicit argument of a kernel.
 typedef struct GcnArgument {
@@ -134,6 +149,9 @@ extern "C" {
 // The library's version, such as "0.1.0".
 const char *gcn_version(void);
 
+// Changes with every edit to the back end. It belongs in the key of a cache of compiled kernels.
+const char *gcn_fingerprint(void);
+
 // Compiles LLVM IR, as text or bitcode. The result has the file and its kernels.
 //
 // # Safety
@@ -154,6 +172,31 @@ struct GcnResult *gcn_assemble(const char *text, size_t size, const struct GcnOp
 //
 // `object` must point at `size` bytes.
 struct GcnResult *gcn_disassemble(const void *object, size_t size);
+
+// Sets `*library` to a library with a copy of the input, or to null if that fails.
+//
+// # Safety
+//
+// Both pointers must be valid.
+struct GcnResult *gcn_library_new(const struct GcnInput *input, struct GcnLibrary **library);
+
+// Frees a library. Null is ignored.
+//
+// # Safety
+//
+// It must come from `gcn_library_new`, and must not be used again.
+void gcn_library_free(struct GcnLibrary *library);
+
+// Links the inputs whole, takes what they lack from the first library that has it, and compiles all that to one file.
+//
+// # Safety
+//
+// Each array must have as many valid items as its count says. `options` must be null or valid.
+struct GcnResult *gcn_compile_all(const struct GcnInput *inputs,
+                                  size_t input_count,
+                                  struct GcnLibrary *const *libraries,
+                                  size_t library_count,
+                                  const struct GcnOptions *options);
 
 // Frees a result. Null is ignored.
 //

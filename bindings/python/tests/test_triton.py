@@ -1,6 +1,7 @@
 """The adapter, with the real Triton. What it compiles runs on the emulator."""
 
 import os
+import re
 import subprocess
 import sys
 import warnings
@@ -79,9 +80,10 @@ def instructions(compiled):
 
 
 def test_llvms_optimizer_does_not_run():
-    assert "local_unnamed_addr" not in build(axpy).asm["llir"]
+    inferred = re.compile(r"^define .* local_unnamed_addr", re.M)
+    assert not inferred.search(build(axpy).asm["llir"])
     adapter.disable()
-    assert "local_unnamed_addr" in build(axpy).asm["llir"]
+    assert inferred.search(build(axpy).asm["llir"])
 
 
 def test_functions_forget_the_kernels_of_the_other_back_end():
