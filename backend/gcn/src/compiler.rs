@@ -41,8 +41,12 @@ pub struct Library(gcn_link::Library);
 
 impl Library {
     /// Reads the declarations of text or of bitcode, which messages call `name`.
-    pub fn new(name: &str, bytes: Vec<u8>) -> Result<Self, Error> {
-        gcn_link::Library::open(name, bytes).map(Self).map_err(|(bytes, error)| Error::in_file(error, name, &bytes))
+    ///
+    /// `bytes` may be a file that is mapped, since few of them are read.
+    pub fn new(name: &str, bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
+        gcn_link::Library::open(name, Box::new(bytes))
+            .map(Self)
+            .map_err(|(bytes, error)| Error::in_file(error, name, (*bytes).as_ref()))
     }
 }
 
@@ -94,7 +98,7 @@ impl Compiler {
     /// ```
     /// use gcn::{Compiler, Library, Options};
     ///
-    /// let library = Library::new("lib.ll", b"define i32 @twice(i32 %x) {\n %y = shl i32 %x, 1\n ret i32 %y\n}".into())?;
+    /// let library = Library::new("lib.ll", b"define i32 @twice(i32 %x) {\n %y = shl i32 %x, 1\n ret i32 %y\n}")?;
     /// let compiler = Compiler::new(Options { optimize_ir: true, ..Options::for_cpu("gfx942") }).with_library(&library);
     /// let source = "declare i32 @twice(i32)
     ///     define amdgpu_kernel void @k(ptr %out) {\n %y = call i32 @twice(i32 21)\n store i32 %y, ptr %out\n ret void\n}";

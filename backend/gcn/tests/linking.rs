@@ -24,7 +24,7 @@ fn stored(inputs: &[&str], libraries: &[&str]) -> Result<u32, Error> {
     for (optimize, optimize_ir) in [(false, false), (true, false), (true, true)] {
         let mut compiler = Compiler::new(Options { optimize, optimize_ir, verify: true, ..Options::for_cpu("gfx942") });
         for &text in libraries {
-            compiler = compiler.with_library(&Library::new("library.ll", text.into())?);
+            compiler = compiler.with_library(&Library::new("library.ll", text.to_owned())?);
         }
         let mut launch = Launch::new(&[1], &[1], vec![Argument::Buffer(vec![0; 4])]);
         launch.run(&compiler.compile_all(&inputs)?.bytes).unwrap();

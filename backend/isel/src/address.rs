@@ -58,19 +58,8 @@ impl Selection<'_> {
         })
     }
 
-    /// Whether a value is sure to be a multiple of four, looking at most `depth` operations back.
-    fn counts_whole_words(&self, value: Value, depth: u32) -> bool {
-        if let Some(bits) = self.func.constant_bits(value) {
-            return bits % 4 == 0;
-        }
-        let Some(def) = self.func.def_inst(value).filter(|_| depth > 0) else { return false };
-        let holds_for = |source| self.counts_whole_words(self.func.arg(def, source), depth - 1);
-        match self.func.opcode(def) {
-            Opcode::G_SHL => self.func.constant_bits(self.func.arg(def, 1)).is_some_and(|by| (2..32).contains(&by)),
-            Opcode::G_MUL | Opcode::G_AND => holds_for(0) || holds_for(1),
-            Opcode::G_ADD | Opcode::G_SUB | Opcode::G_OR => holds_for(0) && holds_for(1),
-            _ => false,
-        }
+    fn is_multiple_of_four(&self, value: Value) -> bool {
+        gcn_simplify::known_zeros(self.func, value, 3) & 3 == 3
     }
 
     /// The SGPR and the VGPR whose sum a private address is, if a scratch instruction can add them itself.
@@ -78,7 +67,7 @@ impl Selection<'_> {
         let [a, b] = self.terms(address, flags).filter(|_| self.target.has(Feature::ScratchSvs))?;
         [[a, b], [b, a]].into_iter().find(|terms| {
             terms.map(|term| self.func.bank(term)) == [Some(Bank::Sgpr), Some(Bank::Vgpr)]
-                && (!self.target.has(Feature::ScratchSwizzleBug) || self.counts_whole_words(terms[1], 3))
+                && (!self.target.has(Feature::ScratchSwizzleBug) || self.is_multiple_of_four(terms[1]))
         })
     }
 
@@ -99,7 +88,7 @@ impl Selection<'_> {
                 // The hardware drops the low bits of each term before it adds them.
                 let split = self.base_and_offset(pointer, &(0..=*processor.smem_offset.end()), bytes, any);
                 let (base, offset) = if split.1 % 4 == 0 { split } else { (pointer, 0) };
-                let parts = self.base_and_index(base).filter(|&(_, index)| self.counts_whole_words(index, 2));
+                let parts = self.base_and_index(base).filter(|&(_, index)| self.is_multiple_of_four(index));
                 let (base, index) = parts.map_or((base, Source::Off), |(base, index)| (base, plain(index)));
                 Address { vector: index, scalar: plain(base), offset }
             }

@@ -4,11 +4,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use gcn_mir::Result;
 
+/// Bytes in memory, or a file that is mapped.
+type Bytes = Box<dyn AsRef<[u8]> + Send + Sync>;
 type Reader<'a> = Mutex<gcn_reader::Library<'a>>;
 
 self_cell::self_cell!(
     struct Contents {
-        owner: Vec<u8>,
+        owner: Bytes,
         #[not_covariant]
         dependent: Reader,
     }
@@ -23,8 +25,9 @@ pub struct Library {
 
 impl Library {
     /// Reads the declarations of text or of bitcode. If that fails, the bytes come back with the error.
-    pub fn open(name: &str, bytes: Vec<u8>) -> Result<Self, (Vec<u8>, Box<gcn_mir::Error>)> {
-        let contents = Contents::try_new_or_recover(bytes, |bytes| gcn_reader::Library::open(bytes).map(Mutex::new))?;
+    pub fn open(name: &str, bytes: Bytes) -> Result<Self, (Bytes, Box<gcn_mir::Error>)> {
+        let contents =
+            Contents::try_new_or_recover(bytes, |bytes| gcn_reader::Library::open((**bytes).as_ref()).map(Mutex::new))?;
         Ok(Self { name: name.into(), contents: Arc::new(contents) })
     }
 
@@ -35,7 +38,7 @@ impl Library {
 
     /// Its contents.
     pub fn bytes(&self) -> &[u8] {
-        self.contents.borrow_owner()
+        (**self.contents.borrow_owner()).as_ref()
     }
 
     pub(crate) fn with_reader<T>(&self, work: impl FnOnce(&mut gcn_reader::Library<'_>) -> T) -> T {

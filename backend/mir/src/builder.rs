@@ -8,6 +8,35 @@ use crate::{Block, Error, Function, Head, Inst, InstFlags, Memory, Operand, Resu
 
 const NO_RESULTS: [Value; 0] = [];
 
+impl Function {
+    /// An instruction on plain values, which no block lists yet.
+    #[inline]
+    pub fn new_plain(&mut self, head: Head, results: &[Value], args: &[Value]) -> Inst {
+        self.new_inst(head, results.iter().copied(), args.iter().copied())
+    }
+
+    /// The same with one new result.
+    #[inline]
+    pub fn new_operation(&mut self, head: Head, result: Type, args: &[Value]) -> (Inst, Value) {
+        let result = self.new_value(result);
+        (self.new_plain(head, &[result], args), result)
+    }
+
+    /// The head of an operation that works in the type of its first source, or for a select in that of its second.
+    #[inline]
+    pub fn head_for(&self, opcode: Opcode, args: &[Value], source: u32) -> Head {
+        let working = args.get(usize::from(opcode == Opcode::G_SELECT));
+        Head::new(opcode, source).typed(working.map_or(Type::VOID, |&arg| self.ty(arg)))
+    }
+
+    /// Puts such an operation before the terminator of a block.
+    pub fn add_at_end(&mut self, block: Block, opcode: Opcode, result: Type, args: &[Value], source: u32) -> Value {
+        let (inst, result) = self.new_operation(self.head_for(opcode, args, source), result, args);
+        self.insert_at_end(block, inst);
+        result
+    }
+}
+
 /// Appends instructions to the blocks of a function.
 ///
 /// The operands of each operation are described in `defs/generic/`.
@@ -50,7 +79,7 @@ impl Builder {
     /// Appends any instruction. Its results come from [`Function::new_value`], and may have been used already.
     #[inline]
     pub fn push(&mut self, head: Head, results: &[Value], args: &[Value]) -> Inst {
-        let inst = self.func.new_inst(head, results.iter().copied(), args.iter().copied());
+        let inst = self.func.new_plain(head, results, args);
         let insts = &mut self.func[self.block].insts;
         if insts.capacity() == 0 {
             insts.reserve(16);
@@ -62,7 +91,7 @@ impl Builder {
     /// The type that an operation on these sources works in.
     #[inline]
     pub fn working_type(&self, opcode: Opcode, args: &[Value]) -> Type {
-        args.get(usize::from(opcode == Opcode::G_SELECT)).map_or(Type::VOID, |&arg| self.func.ty(arg))
+        self.func.head_for(opcode, args, self.source).ty
     }
 
     /// Appends an operation with one result, of type `ty`.

@@ -176,11 +176,8 @@ impl Tidier<'_> {
 
     fn select(&mut self, block: Block, args: [Value; 3]) -> Value {
         let (ty, source) = (self.func.ty(args[1]), self.func[self.func.terminator(block)].source);
-        let result = self.func.new_value(ty);
-        let inst = self.func.new_inst(Head::new(Opcode::G_SELECT, source).typed(ty), [result], args);
-        self.func.insert_at_end(block, inst);
         self.has_selects = true;
-        result
+        self.func.add_at_end(block, Opcode::G_SELECT, ty, &args, source)
     }
 
     /// Makes one branch of two that share a target, as those of `a && b` do. Gives the block that then has it.

@@ -28,8 +28,7 @@ struct Cursor<'a> {
 
 impl Cursor<'_> {
     fn push(&mut self, opcode: Opcode, ty: Type, results: &[Value], args: &[Value]) {
-        let inst =
-            self.func.new_inst(Head::new(opcode, self.source).typed(ty), results.iter().copied(), args.iter().copied());
+        let inst = self.func.new_plain(Head::new(opcode, self.source).typed(ty), results, args);
         if self.is_complete {
             self.func.insert_at_end(self.block, inst)
         } else {

@@ -67,7 +67,7 @@ fn build_loop(func: &mut Function, before: Block, inst: Inst, sources: &[usize])
 
     let push = |func: &mut Function, opcode, ty, results: &[Type], args: &[Value]| {
         let results: Vec<Value> = results.iter().map(|&ty| func.new_value(ty)).collect();
-        let new = func.new_inst(Head::new(opcode, source).typed(ty), results.iter().copied(), args.iter().copied());
+        let new = func.new_plain(Head::new(opcode, source).typed(ty), &results, args);
         func[header].insts.push(new);
         results
     };

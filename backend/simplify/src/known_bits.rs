@@ -1,7 +1,7 @@
 //! Which bits of an integer result are certainly clear.
 
 use gcn_isa::{Opcode, Operator, Type};
-use gcn_mir::InstFlags;
+use gcn_mir::{Function, InstFlags, Value};
 
 use crate::emitter::NEVER_WRAPS;
 
@@ -43,6 +43,21 @@ pub fn zeros_when_legal(operator: Operator, source: impl Fn(usize) -> Known) -> 
         Opcode::G_BUFFER_LOAD => !ones(operator.ty.bits()) & ones(32),
         Opcode::G_PACK => !(source(0).maybe & 0xffff | source(1).maybe << 16) & ones(32),
         _ if operator.ty == Type::I32 => zeros(operator, InstFlags::empty(), source),
+        _ => 0,
+    }
+}
+
+/// The clear bits of a word of legalized code, as far as the last `depth` operations tell.
+pub fn known_zeros(func: &Function, value: Value, depth: u32) -> u64 {
+    let source = |value| Known {
+        maybe: !known_zeros(func, value, depth - 1) & ones(32),
+        is_constant: func.constant_bits(value).is_some(),
+    };
+    match (func.constant_bits(value), func.def_inst(value)) {
+        (Some(bits), _) => !bits,
+        (_, Some(def)) if depth > 0 && func.defs(def).len() == 1 => {
+            zeros_when_legal(func.operator(def), |index| source(func.arg(def, index)))
+        }
         _ => 0,
     }
 }

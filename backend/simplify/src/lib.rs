@@ -24,6 +24,7 @@ pub use counter::Counter;
 pub use dominance::Dominance;
 pub use emitter::Emitter;
 pub use hoist::{Hoisting, hoist};
+pub use known_bits::known_zeros;
 pub use loops::Loops;
 pub use words::tuple;
 

@@ -40,7 +40,7 @@ pub unsafe extern "C" fn gcn_library_new(input: *const GcnInput, library: *mut *
         };
         unsafe { library.write(std::ptr::null_mut()) };
         let (name, bytes) = unsafe { input.read()? };
-        let made = Library::new(&name, bytes.into()).map_err(|error| Failure::about(&error, bytes))?;
+        let made = Library::new(&name, bytes.to_vec()).map_err(|error| Failure::about(&error, bytes))?;
         unsafe { library.write(Box::into_raw(Box::new(GcnLibrary(made)))) };
         Ok(Default::default())
     })

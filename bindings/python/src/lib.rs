@@ -107,7 +107,7 @@ struct Library(gcn::Library);
 impl Library {
     #[new]
     fn new(py: Python<'_>, name: &str, bytes: &[u8]) -> PyResult<Self> {
-        py.detach(|| gcn::Library::new(name, bytes.into())).map(Self).map_err(|error| exception(&error, bytes))
+        py.detach(|| gcn::Library::new(name, bytes.to_vec())).map(Self).map_err(|error| exception(&error, bytes))
     }
 }
 

@@ -237,8 +237,8 @@ impl Abi<'_> {
     }
 
     fn push(&mut self, head: Head, ty: Type, args: &[Value]) -> Value {
-        let result = self.func.new_value(ty);
-        self.insts.push(self.func.new_inst(head, [result], args.iter().copied()));
+        let (inst, result) = self.func.new_operation(head, ty, args);
+        self.insts.push(inst);
         result
     }
 

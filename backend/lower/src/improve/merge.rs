@@ -151,8 +151,7 @@ impl Merger<'_> {
     }
 
     fn add(&mut self, position: usize, head: Head, results: &[Value], args: &[Value]) {
-        self.replacements
-            .push((position, Some(self.func.new_inst(head, results.iter().copied(), args.iter().copied()))));
+        self.replacements.push((position, Some(self.func.new_plain(head, results, args))));
     }
 
     fn merge(&mut self, run: &[Access]) {

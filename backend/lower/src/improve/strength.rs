@@ -75,13 +75,14 @@ impl Loop<'_> {
             self.counter(counter).zip(self.home(factor).filter(|&home| home < self.header).map(|_| factor))
         })?;
         let [start, step] = counter.map(|value| self.scaled(value, factor, head.source));
-        let next = self.func.new_value(Type::I32);
+        let (sum, next) = self.func.new_operation(
+            Head::new(Opcode::G_ADD, head.source).typed(Type::I32),
+            Type::I32,
+            &[product, step],
+        );
         self.func[inst] = Head::new(Opcode::PHI, head.source);
         self.func.set_uses(inst, [start.into(), next.into()]);
-        Some((
-            inst,
-            self.func.new_inst(Head::new(Opcode::G_ADD, head.source).typed(Type::I32), [next], [product, step]),
-        ))
+        Some((inst, sum))
     }
 
     /// A product that is computed before the loop.
@@ -91,11 +92,8 @@ impl Loop<'_> {
             [Some(1), _] => factor,
             [Some(a), Some(b)] => self.func.constant(Type::I32, a.wrapping_mul(b)),
             _ => {
-                let product = self.func.new_value(Type::I32);
-                let inst =
-                    self.func.new_inst(Head::new(Opcode::G_MUL, source).typed(Type::I32), [product], [factor, value]);
-                self.func.insert_at_end(self.func[self.header].lanes.preds[0], inst);
-                product
+                let preheader = self.func[self.header].lanes.preds[0];
+                self.func.add_at_end(preheader, Opcode::G_MUL, Type::I32, &[factor, value], source)
             }
         }
     }

@@ -70,6 +70,7 @@ impl Reader<'_> {
                         definition.position = self.stream.position();
                     }
                     bodies += 1;
+                    self.stream.look_ahead();
                     self.stream.skip_block()?;
                 }
                 Entry::Block(id) => self.table(id)?,

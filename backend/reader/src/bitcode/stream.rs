@@ -126,14 +126,40 @@ impl<'a> Bits<'a> {
         Self { bytes, at: 0 }
     }
 
+    /// The next 57 bits, at least.
+    #[inline(always)]
+    fn peek(&self) -> u64 {
+        let rest = self.bytes.get(self.at / 8..).unwrap_or_default();
+        rest.first_chunk().map_or_else(|| last_word(rest), |&word| u64::from_le_bytes(word)) >> (self.at % 8)
+    }
+
     /// Takes at most 32 bits.
     #[inline(always)]
     fn fixed(&mut self, width: u8) -> u64 {
-        let rest = self.bytes.get(self.at / 8..).unwrap_or_default();
-        let word = rest.first_chunk().map_or_else(|| last_word(rest), |&word| u64::from_le_bytes(word));
-        let bits = word >> (self.at % 8) & ((1 << width) - 1);
+        let bits = self.peek() & ((1 << width) - 1);
         self.at += usize::from(width);
         bits
+    }
+
+    /// Fills a list with numbers in chunks of six bits. It reads nine chunks at a time, and does not branch on them.
+    fn fill(&mut self, numbers: &mut [u64]) {
+        let (mut index, mut number, mut shift) = (0, 0, 0u32);
+        loop {
+            let mut chunks = self.peek();
+            for taken in 0..9 {
+                let Some(place) = numbers.get_mut(index) else {
+                    self.at += 6 * taken;
+                    return;
+                };
+                *place = number | (chunks & 31).unbounded_shl(shift);
+                let goes_on = (chunks >> 5 & 1).wrapping_neg();
+                number = *place & goes_on;
+                shift = shift.wrapping_add(5) & goes_on as u32;
+                index += (!goes_on & 1) as usize;
+                chunks >>= 6;
+            }
+            self.at += 6 * 9;
+        }
     }
 
     /// Takes a number in chunks of 2 to 32 bits. Bits beyond the 64th are dropped.
@@ -239,6 +265,15 @@ impl<'a> Stream<'a> {
         Ok(())
     }
 
+    /// Starts to fetch the bytes further on. Each block's length leads to the next, so to skip thousands of small ones
+    /// would otherwise wait for memory each time.
+    #[inline]
+    pub fn look_ahead(&self) {
+        const DISTANCE: usize = 2048;
+        let ahead = self.bits.bytes.get(self.bits.at / 8 + DISTANCE..).unwrap_or_default();
+        std::hint::black_box(ahead.iter().step_by(64).take(4).fold(0, |all, byte| all | byte));
+    }
+
     fn block_header(&mut self) -> Result<(u8, usize)> {
         let width = self.bits.variable(4);
         self.bits.align();
@@ -279,7 +314,8 @@ impl<'a> Stream<'a> {
             3 => {
                 record.code = bits.variable(6);
                 let length = bits.length(6, block.end)?;
-                record.fields.extend((0..length).map(|_| bits.variable(6)));
+                record.fields.resize(length, 0);
+                bits.fill(&mut record.fields);
                 Some(Entry::Record)
             }
             id => {

@@ -41,9 +41,8 @@ pub fn lower(func: &mut Function, block: Block) {
     let mut pending = vec![(block, &cases[..])];
     while let Some((block, cases)) = pending.pop() {
         let mut branch = |opcode, constant, then: Option<Block>| {
-            let holds = func.new_value(Type::I1);
-            let compare =
-                func.new_inst(Head::new(opcode, source).typed(func.ty(selector)), [holds], [selector, constant]);
+            let args = [selector, constant];
+            let (compare, holds) = func.new_operation(func.head_for(opcode, &args, source), Type::I1, &args);
             let branch = func.new_inst::<Value, _>(Head::new(Opcode::G_BRANCH, source).typed(Type::I1), [], [holds]);
             func[block].insts.extend([compare, branch]);
             let targets = [then.unwrap_or_else(|| func.new_block()), func.new_block()];

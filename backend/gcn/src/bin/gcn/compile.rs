@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gcn::{BankMode, Compiler, Contraction, Error, FileType, Input, Library, Options, PASSES, Pass};
+use gcn::{BankMode, Compiler, Contraction, Error, FileType, Input, Options, PASSES, Pass};
 
 use crate::failure::Failure;
 use crate::files;
@@ -94,10 +94,9 @@ impl CodeFlags {
 
     /// A compiler with these options and the libraries of the flags.
     pub fn compiler(&self, options: Options) -> Result<Compiler, Failure> {
-        self.link.iter().try_fold(Compiler::new(options), |compiler, path| {
-            let library = Library::new(&files::display_name(path), files::read(path)?).map_err(failure)?;
-            Ok(compiler.with_library(&library))
-        })
+        self.link
+            .iter()
+            .try_fold(Compiler::new(options), |compiler, path| Ok(compiler.with_library(&files::open_library(path)?)))
     }
 }
 
@@ -156,6 +155,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
             args.inputs[0].with_extension(extension)
         }
     });
+    if !args.code.link.is_empty() {
+        files::prepare_for(args.inputs.iter().chain(&args.code.link));
+    }
     let read = |path: &PathBuf| Ok((files::display_name(path), files::read(path)?));
     let sources = args.inputs.iter().map(read).collect::<Result<Vec<_>, Failure>>()?;
     let inputs: Vec<Input<'_>> = sources.iter().map(|(name, bytes)| Input { name, bytes }).collect();

@@ -2,7 +2,9 @@
 
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use gcn::Library;
 
 use crate::failure::Failure;
 use crate::heap;
@@ -29,6 +31,26 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     };
     let bytes = if is_standard(path) { from_stdin() } else { from_file() };
     bytes.map_err(|error| Failure::input(format_args!("cannot read {}: {error}", display_name(path))))
+}
+
+/// Reads the declarations of a library.
+// Measured: to map ROCm's libraries, and not to read them, takes a third off the time of a small kernel.
+#[allow(unsafe_code)]
+pub fn open_library(path: &Path) -> Result<Library, Failure> {
+    let name = display_name(path);
+    // SAFETY: as for any linker, a library must not be rewritten in place while it is being linked.
+    let mapped = fs::File::open(path).and_then(|file| unsafe { memmap2::Mmap::map(&file) });
+    match mapped {
+        Ok(mapped) => Library::new(&name, mapped),
+        // It may be a pipe.
+        Err(_) => Library::new(&name, read(path)?),
+    }
+    .map_err(crate::compile::failure)
+}
+
+/// Readies the heap for some inputs and libraries.
+pub fn prepare_for<'a>(paths: impl Iterator<Item = &'a PathBuf>) {
+    heap::prepare_for(paths.filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).sum());
 }
 
 /// Reads a whole input as text.
