@@ -76,7 +76,10 @@ pub enum ResultFlags {
 }
 
 /// The context of combines and expansions.
-pub trait Rewriter: Context + RewriteQueries<<Self as Context>::Value> {
+pub trait Rewriter: Context {
+    /// What answers for the operation at hand.
+    fn queries(&self) -> impl Queries<Self::Value>;
+
     /// Builds a generic operation, which is rewritten in its turn.
     fn operation(&mut self, operator: Operator, sources: &[Self::Value], flags: ResultFlags) -> Self::Value;
 
@@ -96,7 +99,10 @@ pub enum Source<V> {
 }
 
 /// The context of selection.
-pub trait Selector: Context + SelectQueries<<Self as Context>::Value> {
+pub trait Selector: Context {
+    /// What answers for the operation at hand.
+    fn queries(&self) -> impl Queries<Self::Value>;
+
     /// Builds a machine instruction, and gives its first result if it has one.
     fn instruction(
         &mut self,

@@ -1,5 +1,6 @@
 //! TableGen in Rust, and the generator of gcn's tables and matchers.
 
+pub mod definitions;
 pub mod emit;
 pub mod model;
 pub mod patterns;

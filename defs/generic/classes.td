@@ -14,7 +14,8 @@ def T2     : TypeVariable<"Any">;
 def Int2   : TypeVariable<"Int">;
 def Float2 : TypeVariable<"Float">;
 
-def Expanded : Flag<"The pass `expand` spells it out.">;
+def Expanded   : Flag<"The pass `expand` spells it out.">;
+def NeverLegal : Flag<"Legalization leaves none: it only renames bits, or masks and shifts them.">;
 
 def outs;
 def ins;

@@ -131,3 +131,9 @@ def if_break    : Amdgcn<(outs Int2:$d), (ins i1:$a, Int2:$mask), "Adds the lane
 def reloc_constant : Amdgcn<(outs i32:$d), (ins i32:$address), "The value that the linker gives a symbol.">;
 def read_register  : GpuOperation<(outs Int2:$d), (ins), "A register by its name. The reader knows those of exec.">,
                      AnyIntrinsic<"read_register">;
+
+// What a call becomes if a pattern matches it by name. `$callee` stands for the name and the types.
+def named_operation : GpuOperation<(outs T:$d), (ins i32:$callee, variadic), "A call that a pattern replaces.",
+                                   [Divergent]>;
+def named_call      : GpuOperation<(outs variadic), (ins i32:$callee, variadic), "The same, with effects.",
+                                   [MayLoad, MayStore, SideEffects, Convergent, Divergent]>;

@@ -62,7 +62,7 @@ def uge : IntCompare<"Greater or equal, unsigned.">;
 
 def select : Pure<(outs T:$d), (ins i1:$condition, T:$then, T:$else), "One of two values.">;
 
-class IntResize<string size, string doc> : Pure<(outs Int2:$d), (ins Int:$a), doc>, Sized<size>;
+class IntResize<string size, string doc> : Pure<(outs Int2:$d), (ins Int:$a), doc, [NeverLegal]>, Sized<size>;
 
 def zext        : IntResize<"Wider", "Widens with zeros.">;
 def sext        : IntResize<"Wider", "Widens with copies of the sign.">;
@@ -72,7 +72,7 @@ def trunc_ssat  : IntResize<"Narrower", "Narrows a signed number, saturating.">;
 def trunc_susat : IntResize<"Narrower", "Narrows a signed number to an unsigned one, saturating.">;
 
 // These work on whole values, not by element. Unless stated otherwise, a pair is a vector of two.
-def bitcast   : Pure<(outs T2:$d), (ins T:$a), "The same bits as another type.">, Sized<"Same">;
+def bitcast   : Pure<(outs T2:$d), (ins T:$a), "The same bits as another type.", [NeverLegal]>, Sized<"Same">;
 def pack      : Pure<(outs T2:$d), (ins T:$low, T:$high), "Two halves as one value.">, Sized<"Double">;
-def low_half  : Pure<(outs T2:$d), (ins T:$a), "The lower half of the bits.">, Sized<"Half">;
-def high_half : Pure<(outs T2:$d), (ins T:$a), "The upper half of the bits.">, Sized<"Half">;
+def low_half  : Pure<(outs T2:$d), (ins T:$a), "The lower half of the bits.", [NeverLegal]>, Sized<"Half">;
+def high_half : Pure<(outs T2:$d), (ins T:$a), "The upper half of the bits.", [NeverLegal]>, Sized<"Half">;

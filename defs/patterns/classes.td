@@ -50,6 +50,14 @@ class Expand<dag source, dag result, dag when = (all)> : Pattern<source, result>
 class ScalarPat<dag source, dag result, dag when = (all)> : Pattern<source, result> { let When = when; }
 class VectorPat<dag source, dag result, dag when = (all)> : Pattern<source, result> { let When = when; }
 
+// Declares a function or an intrinsic, so that a source can have `(NAME X, ...)` for a call of it. That is short for
+// `(call "name", X, ...)` with these types.
+class Callee<string name, dag results, dag sources> {
+  string Name = name;
+  dag Results = results;
+  dag Sources = sources;
+}
+
 // Operators that emit no code.
 def raw;     // (raw X): the same register, read as another type.
 def pair;    // (pair LOW, HIGH): an i64 of two words. It also matches.
@@ -73,7 +81,7 @@ foreach name = ["Clamp", "Offset", "DppCtrl", "RowMask", "BankMask", "BoundCtrl"
                 "ByteSel", "Src0Sel", "IndexKey", "Bitop3", "Gds"] in
   def name : ModifierOperator;
 
-// A question that a guard asks of the pass. Each becomes a method of its context.
+// A question that a guard asks of the pass. Each becomes a method of `Queries`.
 class Query<dag results, dag sources, string doc> {
   dag Results = results;
   dag Sources = sources;

@@ -132,6 +132,11 @@ impl Reader<'_> {
             if !args.is_empty() {
                 inside.parse::<Token![,]>()?;
             }
+            if args.is_empty() && operator == "call" && inside.peek(LitStr) {
+                let callee: LitStr = inside.parse()?;
+                args.push((Tree::callee(&callee.value()), Places::leaf(callee.span())));
+                continue;
+            }
             args.push(self.argument(&inside, depth + 1)?);
         }
         Ok((operator, args))

@@ -3,11 +3,11 @@
 use gcn_isa::rules::{Node, Query, Term};
 use gcn_isa::{Opcode, Operator, Type, Unit};
 
-use crate::Tally;
 use crate::evaluate::{Column, Wave};
 use crate::graph::{Graph, Id};
 use crate::random::{fraction_bits, ones};
 use crate::reference::widen;
+use crate::sample::Tally;
 
 /// A sample on which the two sides differ.
 pub struct Mismatch {
@@ -40,7 +40,7 @@ pub fn compare(graph: &Graph, wave: &Wave, tally: &mut Tally) {
     }
 }
 
-fn moves_bits(opcode: Opcode) -> bool {
+pub fn moves_bits(opcode: Opcode) -> bool {
     matches!(opcode, Opcode::G_FNEG | Opcode::G_FABS | Opcode::G_FCOPYSIGN | Opcode::G_SELECT)
 }
 

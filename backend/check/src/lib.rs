@@ -1,40 +1,43 @@
-//! The semantic check of patterns: both sides of a rule must compute the same.
+//! Checks patterns, and the rest of the definitions, against what operations and instructions compute.
 //!
-//! For each rule and target, the source becomes a small graph, and the interpreter of `gcn_isa::rules` matches it and
-//! adds the result. Then a wave of edge and random values runs through the graph. Generic operations are evaluated by
-//! `gcn_isa::eval`. Instructions are encoded, decoded, and run by the emulator.
+//! Both sides of a rule must compute the same. [`sample`] tries that on values, and [`prove`] asks a solver.
 //!
 //! - A value of fewer than 32 bits has garbage above it, as it does in a register.
 //! - Where the source gives poison, any result is right. Poison in the result is garbage.
 //! - All NaNs are alike, unless the operation only moves bits. A minimum or maximum of a signalling one is open.
 //! - Results must be equal, unless the pattern states `Ulps`, `AbsoluteError` or a `Domain`.
-//!
-//! It is a test on samples, and not a proof. The same arguments always give the same samples.
 
+mod claims;
 mod compare;
+mod definitions;
+mod endless;
 mod evaluate;
 mod graph;
+mod load;
 mod machine;
+mod prove;
 mod random;
 mod reference;
+mod report;
+mod sample;
 
-use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
+use gcn_codegen::semantics::Semantics;
+pub use gcn_codegen::tablegen::{Error as DefinitionError, Source};
 use gcn_isa::rules::{Patterns, Rule};
 use gcn_isa::{Feature, Processor, Target};
 
-use crate::compare::Mismatch;
-use crate::evaluate::{Obstacle, Wave};
-use crate::graph::Graph;
+pub use crate::definitions::Findings;
+pub use crate::load::PatternFiles;
 use crate::machine::Machine;
-use crate::random::Random;
+use crate::prove::Proof;
+pub use crate::prove::Solver;
+use crate::report::Verdict;
+pub use crate::report::{Failures, Report};
+use crate::sample::Sampled;
 
-/// How often constants are drawn for a rule before its conditions are taken to be unsatisfiable.
-const ATTEMPTS: u32 = 20_000;
-/// How many more waves a rule gets when each wave gives only one sample, or one value of its constants.
-const UNIFORM_FACTOR: u32 = 8;
-
-/// Checks patterns on every kind of target, with the default effort.
+/// Checks patterns on every kind of target, with the default effort. [`Check::proving`] also asks a solver.
 pub fn check_patterns(patterns: &[&'static Patterns]) -> Result<Report, Failures> {
     Check::default().run(patterns)
 }
@@ -46,8 +49,10 @@ pub struct Check {
     pub targets: Vec<Target>,
     /// How many waves of values to try on each rule and target.
     pub waves: u32,
-    /// Chooses the values.
+    /// Chooses the values. The same seed always gives the same ones.
     pub seed: u64,
+    /// What is asked to prove each rule. By default nothing is.
+    pub solver: Option<Solver>,
 }
 
 impl Default for Check {
@@ -64,94 +69,74 @@ impl Default for Check {
                 targets.push(target);
             }
         }
-        Self { targets, waves: 6, seed: 0 }
+        Self { targets, waves: 6, seed: 0, solver: None }
     }
-}
-
-/// What a check that passed has covered.
-#[derive(Clone, Debug, Default)]
-pub struct Report {
-    /// The rules whose two sides agree.
-    pub checked: Vec<Rule>,
-    /// The rules whose source has no meaning here, each with the part that has none: an access to memory, or an
-    /// intrinsic that only its instruction defines.
-    pub undefined: Vec<(Rule, String)>,
-    /// The other rules that were not checked, each with the reason.
-    pub skipped: Vec<(Rule, String)>,
-    /// How many results were compared.
-    pub samples: u64,
-}
-
-/// The rules that are wrong, each with what shows it. `Debug` is the same as `Display`, so that `unwrap` reads well.
-#[derive(Clone)]
-pub struct Failures(pub Vec<(Rule, String)>);
-
-impl fmt::Display for Failures {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|(rule, cause)| write!(f, "\n{}: {rule}\n  {cause}\n", rule.place()))
-    }
-}
-
-impl fmt::Debug for Failures {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
-    }
-}
-
-impl std::error::Error for Failures {}
-
-/// What the waves of one rule have shown so far.
-#[derive(Default)]
-struct Tally {
-    samples: u64,
-    worst: Option<Mismatch>,
 }
 
 impl Check {
+    /// The default check, with `z3` as its solver.
+    pub fn proving() -> Self {
+        Self { solver: Some(Solver::default()), ..Self::default() }
+    }
+
     /// Checks each rule on each target that it suits.
+    ///
+    /// It also fails for a rule that neither a sample nor a proof has reached, and if it could check nothing at all.
     pub fn run(&self, patterns: &[&'static Patterns]) -> Result<Report, Failures> {
-        let mut machines: Vec<Machine> = self.targets.iter().copied().map(Machine::new).collect();
+        let rules: Vec<Rule> = patterns.iter().flat_map(|patterns| patterns.distinct()).collect();
+        let semantics = self.solver.as_ref().map(|_| definitions::built_in_semantics());
         let (mut report, mut failures) = (Report::default(), Vec::new());
-        for rule in patterns.iter().flat_map(|patterns| patterns.distinct()) {
-            let mut random = Random::new(self.seed, &rule.source().to_string());
-            let mut tally = Tally::default();
-            let mut suited = machines.iter_mut().filter(|it| rule.suits(it.target).is_ok()).peekable();
-            if suited.peek().is_none() {
-                report.skipped.push((rule, "it applies on none of the targets".into()));
-                continue;
-            }
-            match suited.try_for_each(|machine| self.run_rule(rule, machine, &mut random, &mut tally)) {
-                Err(Obstacle::NoMeaning(what)) => report.skipped.push((rule, format!("{what} cannot be evaluated"))),
-                Err(Obstacle::Undefined(what)) => report.undefined.push((rule, what)),
-                Err(Obstacle::Invalid(cause)) => failures.push((rule, cause)),
-                Ok(()) if let Some(worst) = tally.worst => failures.push((rule, worst.text)),
-                Ok(()) if tally.samples == 0 => {
-                    failures.push((rule, "no values were found for which it matches and has a meaning".into()));
-                }
-                Ok(()) => report.checked.push(rule),
-            }
-            report.samples += tally.samples;
+        for (&rule, verdict) in rules.iter().zip(self.judge_all(&rules, semantics)) {
+            failures.extend(report.add(rule, verdict).map(|cause| (rule, cause)));
+        }
+        failures.extend(report.unmet.drain(..).map(|rule| (rule, Report::UNMET.into())));
+        if report.checked.is_empty() && failures.is_empty() {
+            failures.extend(report.unchecked().map(|(rule, why)| (rule, format!("nothing could be checked: {why}"))));
         }
         if failures.is_empty() { Ok(report) } else { Err(Failures(failures)) }
     }
 
-    fn run_rule(
-        &self,
-        rule: Rule,
-        machine: &mut Machine,
-        random: &mut Random,
-        tally: &mut Tally,
-    ) -> Result<(), Obstacle> {
-        let mut constants = Vec::new();
-        let mut round = 0;
-        while let Some(graph) = (0..ATTEMPTS).find_map(|_| Graph::new(rule, machine.target, &mut constants, random)) {
-            let wave = Wave::run(&graph, machine, random)?;
-            compare::compare(&graph, &wave, tally);
-            round += 1;
-            if round >= self.waves * if constants.is_empty() && wave.varies() { 1 } else { UNIFORM_FACTOR } {
-                break;
+    /// The verdict on each rule. `semantics` are for the solver.
+    fn judge_all(&self, rules: &[Rule], semantics: Option<&Semantics>) -> Vec<Verdict> {
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let mut machines: Vec<Machine> = self.targets.iter().copied().map(Machine::new).collect();
+            let numbers = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+            let judge = |number: usize| Some((number, self.judge(*rules.get(number)?, &mut machines, semantics)));
+            numbers.map_while(judge).collect::<Vec<_>>()
+        };
+        let threads = std::thread::available_parallelism().map_or(1, usize::from).min(rules.len());
+        let mut verdicts = std::thread::scope(|scope| {
+            let others: Vec<_> = (1..threads).map(|_| scope.spawn(work)).collect();
+            let mut verdicts = work();
+            for other in others {
+                verdicts.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             }
+            verdicts
+        });
+        verdicts.sort_by_key(|verdict| verdict.0);
+        verdicts.into_iter().map(|verdict| verdict.1).collect()
+    }
+
+    fn judge(&self, rule: Rule, machines: &mut [Machine], semantics: Option<&Semantics>) -> Verdict {
+        let sampled = sample::sample(rule, machines, self);
+        let proof = match (&self.solver, semantics, &sampled) {
+            (_, _, Sampled::Wrong(_) | Sampled::Undefined(_)) => None,
+            (Some(solver), Some(semantics), _) => {
+                let may_never_match = !matches!(sampled, Sampled::Agrees(_));
+                Some(prove::prove(rule, &self.targets, semantics, solver, may_never_match))
+            }
+            _ => None,
+        };
+        match (sampled, proof) {
+            (Sampled::Wrong(cause), _) | (_, Some(Proof::Refuted(cause))) => Verdict::Wrong(cause),
+            (Sampled::Agrees(samples), Some(Proof::Holds)) => Verdict::Proved(samples),
+            (_, Some(Proof::Holds)) => Verdict::Proved(0),
+            (Sampled::Agrees(samples), Some(Proof::Open(why))) => Verdict::Sampled(samples, Some(why)),
+            (Sampled::Agrees(samples), None) => Verdict::Sampled(samples, None),
+            (Sampled::Undefined(what), _) => Verdict::Undefined(what),
+            (Sampled::Skipped(why), _) => Verdict::Skipped(why),
+            (Sampled::Unmet, _) => Verdict::Unmet,
         }
-        Ok(())
     }
 }

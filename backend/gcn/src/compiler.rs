@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use gcn_isa::rules::{Patterns, RuleSet};
+use gcn_isa::Target;
+use gcn_isa::rules::{Patterns, RuleSet, Term};
 use gcn_lower::Linkage;
 use gcn_mir::{Function, InstFlags, Module};
 
 use crate::emit::{self, Encoded};
 use crate::front::{Front, Program};
-use crate::pipeline::{Context, PASSES};
+use crate::pipeline::{AddedPass, Context, PASSES, Pass};
 use crate::{Contraction, Error, KernelReport, Options, Timings};
 
 /// Fewer instructions take less time than it does to start a thread for them.
@@ -21,6 +22,9 @@ pub struct Compiler {
     pub(crate) patterns: Vec<&'static Patterns>,
     /// The same patterns, by root operation.
     pub(crate) rules: Option<Arc<RuleSet>>,
+    /// The calls that they match.
+    pub(crate) calls: Vec<Term>,
+    pub(crate) passes: Vec<AddedPass>,
     pub(crate) libraries: Vec<gcn_link::Library>,
 }
 
@@ -68,8 +72,8 @@ impl Compiler {
         Self { options, ..Self::default() }
     }
 
-    /// Adds patterns from [`gcn_pattern`](crate::gcn_pattern). They are tried before the built-in ones: by priority, and
-    /// then in the order in which they were added.
+    /// Adds patterns from [`gcn_pattern`](crate::gcn_pattern) or from [files](crate::PatternFiles). They are tried before the
+    /// built-in ones: by priority, and then in the order in which they were added.
     ///
     /// ```
     /// use gcn::{Compiler, FileType, Options, gcn_pattern};
@@ -89,7 +93,38 @@ impl Compiler {
     #[must_use]
     pub fn with_patterns(mut self, patterns: &[&'static Patterns]) -> Self {
         self.patterns.extend(patterns);
+        self.calls.extend(crate::named_calls::calls_in(patterns));
         self.rules = Some(Arc::new(RuleSet::new(&[&self.patterns, &gcn_isel::PATTERNS])));
+        self
+    }
+
+    /// Adds a pass, which runs on each function after one of [`PASSES`], whether the level skips that or not.
+    ///
+    /// It must keep what the function's [phase](gcn_mir::Phase) promises. That is always verified.
+    ///
+    /// ```
+    /// use gcn::mir::InstFlags;
+    /// use gcn::{Compiler, FileType, Options, Pass};
+    ///
+    /// let options = Options { file_type: FileType::Asm, ..Options::for_cpu("gfx942") };
+    /// let compiler = Compiler::new(options).with_pass("approximate", Pass::named("optimize").unwrap(), |func, _| {
+    ///     for inst in func.all_insts().collect::<Vec<_>>() {
+    ///         func[inst].flags |= InstFlags::AFN;
+    ///     }
+    ///     Ok(())
+    /// });
+    /// let source = "define float @f(float %x, float %y) {\n %z = fdiv float %x, %y\n ret float %z\n}";
+    /// assert!(!String::from_utf8_lossy(&compiler.compile(source.as_bytes())?.bytes).contains("v_div_fixup"));
+    /// # Ok::<(), gcn::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_pass(
+        mut self,
+        name: &'static str,
+        after: &'static Pass,
+        run: impl Fn(&mut Function, Target) -> gcn_mir::Result<()> + Send + Sync + 'static,
+    ) -> Self {
+        self.passes.push(AddedPass { name, after, run: Arc::new(run) });
         self
     }
 
@@ -144,7 +179,10 @@ impl Compiler {
         let jobs = module.functions.iter_mut().zip(targets).collect();
         let size = |(func, _): &(&mut Function, _)| func.inst_count();
         let outcomes = front.workers.map(jobs, size, LEAST_SHARE, |(func, target)| {
-            compile_function(func, &Context { target, symbols: &module.symbols, linkage: &linkage, options, rules })
+            compile_function(
+                func,
+                &Context { target, symbols: &module.symbols, linkage: &linkage, options, rules, added: &self.passes },
+            )
         });
         let mut codes = Vec::with_capacity(outcomes.len());
         for outcome in outcomes {
@@ -176,18 +214,26 @@ pub(crate) fn compile_function(
         .start_before
         .map_or_else(|| PASSES.partition_point(|pass| pass.phase < func.phase), |pass| pass.position());
     let end = options.stop_after.map_or(PASSES.len(), |pass| pass.position() + 1);
-    for pass in PASSES[..end].iter().skip(first.max(1)).filter(|pass| options.optimizes() || !pass.is_optional) {
-        if pass.phase != func.phase {
-            let message = format!(
-                "`{}` needs a function in the phase {:?}, and this one is {:?}",
-                pass.name, pass.phase, func.phase
-            );
-            return Err(gcn_mir::Error::invalid(func.source, message));
+    let verify = |func: &Function, pass: &str| {
+        gcn_mir::verify(func, target).map_err(|error| error.with_help(format!("this is a fault of the pass `{pass}`")))
+    };
+    for (position, pass) in PASSES[..end].iter().enumerate().skip(first) {
+        if position > 0 && (options.optimizes() || !pass.is_optional) {
+            if pass.phase != func.phase {
+                let message = format!(
+                    "`{}` needs a function in the phase {:?}, and this one is {:?}",
+                    pass.name, pass.phase, func.phase
+                );
+                return Err(gcn_mir::Error::invalid(func.source, message));
+            }
+            timings.measure(pass.name, || (pass.run)(func, context))?;
+            if options.verify {
+                verify(func, pass.name)?;
+            }
         }
-        timings.measure(pass.name, || (pass.run)(func, context))?;
-        if options.verify {
-            gcn_mir::verify(func, target)
-                .map_err(|error| error.with_help(format!("this is a fault of the pass `{}`", pass.name)))?;
+        for added in context.added.iter().filter(|added| added.after.name == pass.name) {
+            timings.measure(added.name, || (added.run)(func, target))?;
+            verify(func, added.name)?;
         }
     }
     let encode = || timings.measure("encode", || emit::encode(func, symbols, target));

@@ -67,7 +67,10 @@ impl Compiler {
             let (func, symbols) = (&mut module.functions[index], &module.symbols);
             let run = |func: &mut Function, start_before, last| {
                 let options = &Options { start_before, stop_after: Some(last), ..self.options.clone() };
-                compile_function(func, &Context { target, symbols, linkage: &linkage, options, rules: Some(&rules) })
+                compile_function(
+                    func,
+                    &Context { target, symbols, linkage: &linkage, options, rules: Some(&rules), added: &self.passes },
+                )
             };
             run(func, None, &PASSES[select.position() - 1])?;
             let (banked, rewrites) = (func.clone(), rules.take_journal());

@@ -2,12 +2,12 @@
 //! optimizing.
 
 use gcn_isa::Target;
-use gcn_isa::rules::RuleSet;
+use gcn_isa::rules::{BUILT_IN, RuleSet};
 use gcn_link::{Exports, File};
 use gcn_mir::{Module, Phase, Stress, Workers};
 use gcn_opt::{Level, Remark, Settings};
 
-use crate::{Compiler, Error, FileType, Input, Timings, targets};
+use crate::{Compiler, Error, FileType, Input, Timings, named_calls, targets};
 
 /// A module whose functions are ready for the pipeline.
 pub(crate) struct Program {
@@ -86,7 +86,10 @@ impl<'a> Front<'a> {
         let is_fresh = options.start_before.is_none_or(|pass| pass.position() == 0)
             && module.functions.iter().all(|func| func.phase == Phase::Generic);
         if is_fresh {
+            let calls = [self.compiler.calls.clone(), named_calls::calls_in(&[&BUILT_IN])].concat();
+            named_calls::replace_calls(&mut module, &calls);
             self.link(&mut module)?;
+            named_calls::replace_calls(&mut module, &calls);
         }
         if options.stress {
             let stress = Stress::of(self.files.first().map_or(&[], |file| file.bytes));

@@ -15,6 +15,23 @@ pub(crate) struct Context<'a> {
     pub options: &'a Options,
     /// The patterns to try before the generated matchers.
     pub rules: Option<&'a RuleSet>,
+    pub added: &'a [AddedPass],
+}
+
+type Run = dyn Fn(&mut Function, Target) -> Result<()> + Send + Sync;
+
+/// A user's pass.
+#[derive(Clone)]
+pub(crate) struct AddedPass {
+    pub name: &'static str,
+    pub after: &'static Pass,
+    pub run: std::sync::Arc<Run>,
+}
+
+impl std::fmt::Debug for AddedPass {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} after {}", self.name, self.after.name)
+    }
 }
 
 /// One step from MIR to MIR.
@@ -41,7 +58,7 @@ const fn optional(name: &'static str, phase: Phase, run: fn(&mut Function, &Cont
 #[rustfmt::skip]
 #[allow(clippy::unit_arg)]
 pub static PASSES: &[Pass] = &[
-    needed("optimize", Phase::Generic, |_, _| unreachable!("the front does it")),
+    needed("optimize", Phase::Generic, |_, _| Ok(())),
     optional("mark-unwritten", Phase::Generic, |f, cx| Ok(gcn_lower::mark_unwritten(f, cx.symbols))),
     needed("expand", Phase::Generic, |f, cx| gcn_lower::expand_operations(f, cx.target, cx.options.optimizes())),
     needed("normalize-cfg", Phase::Generic, |f, _| gcn_lower::normalize_cfg(f)),

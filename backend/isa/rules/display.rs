@@ -43,7 +43,10 @@ impl fmt::Debug for Term {
 
 impl Term {
     fn write(self, f: &mut fmt::Formatter<'_>, states_type: &mut bool) -> fmt::Result {
-        let name = self.name_id().map(|name| self.table.name(name));
+        if let Some(callee) = self.callee() {
+            return write!(f, "{callee:?}");
+        }
+        let name = self.name();
         match self.node() {
             Node::Variable if std::mem::take(states_type) => return write!(f, "{}:${}", self.ty(), name.unwrap_or("")),
             Node::Variable => return write!(f, "${}", name.unwrap_or("")),
@@ -71,6 +74,7 @@ impl Term {
 
     fn operator(self) -> String {
         match self.node() {
+            Node::Operation(_) if self.args().next().and_then(Self::callee).is_some() => "call".into(),
             Node::Operation(operator) => {
                 let name = operator.opcode.name();
                 name.strip_prefix("G_").map_or_else(|| name.to_owned(), str::to_lowercase)

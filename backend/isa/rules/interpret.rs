@@ -3,7 +3,9 @@
 use smallvec::SmallVec;
 
 use super::{Kind, Node, Query, Rule, Stage, Term};
-use crate::{Context, Modifier, Opcode, Operator, ResultFlags, Rewriter, Selector, Source, SourceMods, Target, Unit};
+use crate::{
+    Context, Modifier, Opcode, Operator, Queries, ResultFlags, Rewriter, Selector, Source, SourceMods, Target, Unit,
+};
 
 /// What the interpreter needs of a pass. `Role` only keeps the implementations for rewriters and selectors apart.
 pub trait Host<Role>: Context {
@@ -34,7 +36,7 @@ impl<C: Rewriter> Host<Rewriting> for C {
     }
 
     fn ask(&self, query: Query, values: &[C::Value]) -> Option<u64> {
-        self.answer(query, values)
+        self.queries().answer(query, values)
     }
 
     fn build_operation(&mut self, operator: Operator, sources: &[C::Value], flags: ResultFlags) -> C::Value {
@@ -48,7 +50,7 @@ impl<C: Rewriter> Host<Rewriting> for C {
 
 impl<C: Selector> Host<Selecting> for C {
     fn ask(&self, query: Query, values: &[C::Value]) -> Option<u64> {
-        self.answer(query, values)
+        self.queries().answer(query, values)
     }
 
     fn build_operation(&mut self, operator: Operator, _: &[C::Value], _: ResultFlags) -> C::Value {

@@ -147,6 +147,11 @@ impl Patterns {
         rules
     }
 
+    /// Whether any of its sources has `(call "name", ...)`.
+    pub fn has_calls(&self) -> bool {
+        self.names.contains("\n@")
+    }
+
     fn name(&self, index: u16) -> &'static str {
         self.names.split('\n').nth(index.into()).unwrap_or_default()
     }
@@ -190,6 +195,11 @@ impl Rule {
     /// Whether the operations of its result get the flags of what it matches.
     pub fn keeps_flags(self) -> bool {
         self.row.keeps_flags
+    }
+
+    /// Whether its table has Rust functions.
+    pub fn has_functions(self) -> bool {
+        !self.table.functions.is_empty()
     }
 
     /// Whether both are arrangements of one pattern.
@@ -263,6 +273,21 @@ impl Term {
     #[inline]
     pub fn name_id(self) -> Option<u16> {
         Some(self.entry().2).filter(|&name| name != 0)
+    }
+
+    /// The name of a variable or of a named node.
+    pub fn name(self) -> Option<&'static str> {
+        self.name_id().map(|name| self.table.name(name))
+    }
+
+    /// For the first argument of `(call "name", ...)`, that name.
+    pub fn callee(self) -> Option<&'static str> {
+        self.name()?.strip_prefix('@')
+    }
+
+    /// It and all that is below it, parents first.
+    pub fn nodes(self) -> Vec<Self> {
+        [self].into_iter().chain(self.args().flat_map(Self::nodes)).collect()
     }
 
     /// Its arguments.

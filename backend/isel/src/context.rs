@@ -1,10 +1,13 @@
 //! What the generated matchers may look into, and how they build.
 
-use gcn_isa::{Bank, Context, Flags, Modifier, Opcode, Operator, SelectQueries, Selector, Source, Target, Type, Unit};
-use gcn_mir::{InstFlags, Operand, Value, ValueDef};
+use gcn_isa::{Bank, Context, Flags, Modifier, Opcode, Operator, Queries, Selector, Source, Target, Type, Unit};
+use gcn_mir::{Operand, Value, ValueDef};
 use smallvec::SmallVec;
 
 use crate::Selection;
+
+/// How many operations back the clear bits of a value are looked for.
+const MOST_SEARCHED: u32 = 4;
 
 impl Selection<'_> {
     /// The bank of the root's own words.
@@ -122,6 +125,12 @@ impl Context for Selection<'_> {
 }
 
 impl Selector for Selection<'_> {
+    #[inline]
+    fn queries(&self) -> impl Queries<Value> {
+        let zeros = |value| gcn_simplify::known_zeros(self.func, value, MOST_SEARCHED);
+        gcn_simplify::Root { func: self.func, flags: self.root.flags, zeros }
+    }
+
     fn instruction(&mut self, opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) -> Value {
         let inst = match *modifiers {
             [(Modifier::OpSel, bits)] => self.build_with_op_sel(opcode, sources, bits),
@@ -132,13 +141,5 @@ impl Selector for Selection<'_> {
         }
         let result = self.func.results(inst).next();
         result.unwrap_or_else(|| self.func.undef(Type::I1))
-    }
-}
-
-impl SelectQueries<Value> for Selection<'_> {
-    fn contracts_with(&self, value: Value) -> bool {
-        self.func
-            .def_inst(value)
-            .is_some_and(|def| (self.func[def].flags & self.root.flags).contains(InstFlags::CONTRACT))
     }
 }

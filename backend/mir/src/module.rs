@@ -81,6 +81,14 @@ pub struct SymbolData {
 }
 
 impl SymbolData {
+    /// Each call of an intrinsic that is not supported has a symbol of its own, whose name has this and a number added.
+    pub const UNSUPPORTED: &str = ".unsupported.";
+
+    /// Its name without that.
+    pub fn name_in_source(&self) -> &str {
+        self.name.split_once(Self::UNSUPPORTED).filter(|_| self.refusal.is_some()).map_or(&self.name, |parts| parts.0)
+    }
+
     /// The symbols that its contents point at.
     pub fn pointees(&self) -> impl Iterator<Item = Symbol> {
         let pointers = if let SymbolKind::Global(global) = &self.kind { &global.pointers[..] } else { &[] };

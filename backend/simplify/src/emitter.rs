@@ -4,7 +4,7 @@ use std::hash::{Hash, Hasher};
 
 use cranelift_entity::SecondaryMap;
 use gcn_isa::rules::{RuleSet, Stage};
-use gcn_isa::{Context, Flags, Opcode, Operator, ResultFlags, RewriteQueries, Rewriter, Target, Type};
+use gcn_isa::{Context, Flags, Opcode, Operator, Queries, ResultFlags, Rewriter, Target, Type};
 use gcn_mir::{Block, Error, Function, Head, Inst, InstFlags, Result, Value};
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
@@ -38,6 +38,8 @@ pub struct Emitter<'a> {
     pub source: u32,
     /// What is tried before the generated matchers.
     pub rules: Option<&'a RuleSet>,
+    /// Whether patterns have rewritten each other's results more often than any would that come to an end.
+    pub has_run_deep: bool,
     /// The dominators of the blocks so far.
     pub dominance: Dominance,
     stage: Stage,
@@ -62,6 +64,7 @@ impl<'a> Emitter<'a> {
             block: Block::ENTRY,
             source: func.source,
             rules: None,
+            has_run_deep: false,
             insts: Vec::with_capacity(expected_insts),
             zeros: SecondaryMap::with_capacity(expected_insts),
             available: HashTable::with_capacity(expected_insts),
@@ -279,6 +282,7 @@ impl<'a> Emitter<'a> {
 
     fn rewrite(&mut self, operator: Operator, args: &[Value], flags: InstFlags) -> Option<Value> {
         if self.depth == MOST_DEPTH {
+            self.has_run_deep = true;
             // The optimizer's patterns may follow a long chain of operations, and can stop anywhere.
             if self.stage == Stage::Canonical {
                 return None;
@@ -350,10 +354,6 @@ impl<'a> Emitter<'a> {
         self.insts.push(inst);
         inst
     }
-
-    fn flags_of(&self, value: Value) -> InstFlags {
-        self.func.def_inst(value).map_or(InstFlags::empty(), |def| self.func[def].flags)
-    }
 }
 
 impl Context for Emitter<'_> {
@@ -407,6 +407,11 @@ impl Context for Emitter<'_> {
 }
 
 impl Rewriter for Emitter<'_> {
+    #[inline]
+    fn queries(&self) -> impl Queries<Value> {
+        crate::Root { func: self.func, flags: self.root_flags, zeros: |value| self.known_zeros(value) }
+    }
+
     fn operation(&mut self, Operator { opcode, ty, result }: Operator, sources: &[Value], flags: ResultFlags) -> Value {
         let flags = match flags {
             ResultFlags::None => InstFlags::empty(),
@@ -425,61 +430,6 @@ impl Rewriter for Emitter<'_> {
     }
 
     fn share_flags(&mut self, inner: Value) {
-        self.root_flags &= self.flags_of(inner);
-    }
-}
-
-impl RewriteQueries<Value> for Emitter<'_> {
-    fn known_zeros(&self, value: Value) -> u64 {
-        Self::known_zeros(self, value) & ones(self.func.ty(value).scalar_bits())
-    }
-
-    fn has_nsw(&self, value: Value) -> bool {
-        self.flags_of(value).contains(InstFlags::NSW)
-    }
-
-    fn has_nuw(&self, value: Value) -> bool {
-        self.flags_of(value).contains(InstFlags::NUW)
-    }
-
-    fn is_nsw(&self) -> bool {
-        self.root_flags.contains(InstFlags::NSW)
-    }
-
-    fn ignores_nan(&self) -> bool {
-        self.root_flags.contains(InstFlags::NNAN)
-    }
-
-    fn ignores_zero_sign(&self) -> bool {
-        self.root_flags.contains(InstFlags::NSZ)
-    }
-
-    fn allows_reciprocal(&self) -> bool {
-        self.root_flags.contains(InstFlags::ARCP)
-    }
-
-    fn is_approximate(&self) -> bool {
-        self.root_flags.contains(InstFlags::AFN)
-    }
-
-    fn allows_1_ulp(&self) -> bool {
-        self.root_flags.contains(InstFlags::ULP1)
-    }
-
-    fn allows_3_ulp(&self) -> bool {
-        self.root_flags.contains(InstFlags::ULP2_5)
-    }
-
-    fn is_disjoint(&self) -> bool {
-        self.root_flags.contains(InstFlags::DISJOINT)
-    }
-
-    fn flushes_f32(&self) -> bool {
-        let mode = self.func.attributes.denormals_f32;
-        mode.flush_sources && mode.flush_results
-    }
-
-    fn may_flush_f32(&self) -> bool {
-        self.func.attributes.denormals_f32.may_flush()
+        self.root_flags &= crate::queries::flags_of(self.func, inner);
     }
 }

@@ -15,6 +15,7 @@ mod hoist;
 mod known_bits;
 mod loops;
 mod pointers;
+mod queries;
 mod words;
 
 pub use accesses::{Access, Accesses};
@@ -26,6 +27,7 @@ pub use emitter::Emitter;
 pub use hoist::{Hoisting, hoist};
 pub use known_bits::known_zeros;
 pub use loops::Loops;
+pub use queries::Root;
 pub use words::tuple;
 
 /// A short list of values.

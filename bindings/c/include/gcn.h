@@ -48,6 +48,9 @@ typedef enum GcnArgumentKind {
 // LLVM IR from which a compilation takes only what it needs. Threads can share it, and each part is read once.
 typedef struct GcnLibrary GcnLibrary;
 
+// The patterns of some TableGen files, for `GcnOptions`. They stay in memory until the process ends, so load them once.
+typedef struct GcnPatterns GcnPatterns;
+
 // What a kernel takes of the GPU, with the functions that it calls.
 typedef struct GcnKernel {
   // Its name.
@@ -104,9 +107,11 @@ typedef struct GcnOptions {
   bool verify;
   // Does the work of `opt -O3` first, as -O3 does.
   bool optimize_ir;
+  // Patterns to try before the built-in ones, or null.
+  const struct GcnPatterns *patterns;
 } GcnOptions;
 
-// LLVM IR, as text or bitcode.
+// A file: LLVM IR as text or bitcode, or TableGen.
 typedef struct GcnInput {
   // What messages call it, or null.
   const char *name;
@@ -197,6 +202,24 @@ struct GcnResult *gcn_compile_all(const struct GcnInput *inputs,
                                   struct GcnLibrary *const *libraries,
                                   size_t library_count,
                                   const struct GcnOptions *options);
+
+// Reads and checks TableGen files, and sets `*patterns` to their patterns, or to null if that fails.
+//
+// The result's data is a line of text for each pattern that the check could not reach.
+//
+// # Safety
+//
+// The array must have as many valid items as its count says, and `patterns` must be valid.
+struct GcnResult *gcn_patterns_load(const struct GcnInput *files,
+                                    size_t file_count,
+                                    const struct GcnPatterns **patterns);
+
+// Text that changes with the files, for the key of a cache of compiled kernels. Null gives null.
+//
+// # Safety
+//
+// `patterns` must be null or come from `gcn_patterns_load`.
+const char *gcn_patterns_fingerprint(const struct GcnPatterns *patterns);
 
 // Frees a result. Null is ignored.
 //

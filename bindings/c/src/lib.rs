@@ -6,6 +6,7 @@
 
 mod linking;
 mod options;
+mod patterns;
 mod result;
 mod run;
 
@@ -15,6 +16,7 @@ use std::sync::LazyLock;
 use gcn::Compiler;
 pub use linking::{GcnInput, GcnLibrary};
 pub use options::{GcnFileType, GcnOptions};
+pub use patterns::GcnPatterns;
 use result::Failure;
 pub use result::{GcnKernel, GcnResult, GcnStatus};
 pub use run::{GcnArgument, GcnArgumentKind, GcnLaunch};
@@ -40,8 +42,8 @@ pub extern "C" fn gcn_fingerprint() -> *const c_char {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gcn_compile(source: *const c_void, size: usize, options: *const GcnOptions) -> *mut GcnResult {
     GcnResult::of(|| {
-        let (source, options) = unsafe { (slice(source.cast(), size)?, GcnOptions::read(options)?) };
-        let compiled = Compiler::new(options).compile(source).map_err(|error| Failure::about(&error, source))?;
+        let (source, compiler) = unsafe { (slice(source.cast(), size)?, GcnOptions::compiler(options)?) };
+        let compiled = compiler.compile(source).map_err(|error| Failure::about(&error, source))?;
         Ok((compiled.bytes, compiled.kernels))
     })
 }

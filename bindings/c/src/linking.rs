@@ -2,12 +2,12 @@
 
 use std::ffi::{c_char, c_void};
 
-use gcn::{Compiler, Input, Library};
+use gcn::{Input, Library};
 
 use crate::result::Failure;
 use crate::{GcnOptions, GcnResult, slice, string};
 
-/// LLVM IR, as text or bitcode.
+/// A file: LLVM IR as text or bitcode, or TableGen.
 #[repr(C)]
 pub struct GcnInput {
     /// What messages call it, or null.
@@ -19,7 +19,7 @@ pub struct GcnInput {
 }
 
 impl GcnInput {
-    unsafe fn read(&self) -> Result<(String, &[u8]), Failure> {
+    pub(crate) unsafe fn read(&self) -> Result<(String, &[u8]), Failure> {
         unsafe { Ok((string(self.name).unwrap_or_else(|| "input".into()), slice(self.data.cast(), self.size)?)) }
     }
 }
@@ -72,7 +72,7 @@ pub unsafe extern "C" fn gcn_compile_all(
     options: *const GcnOptions,
 ) -> *mut GcnResult {
     GcnResult::of(|| {
-        let mut compiler = Compiler::new(unsafe { GcnOptions::read(options)? });
+        let mut compiler = unsafe { GcnOptions::compiler(options)? };
         for library in unsafe { slice(libraries, library_count)? } {
             let library = unsafe { library.as_ref() }.ok_or_else(|| Failure::wrong_call("a library is null"))?;
             compiler = compiler.with_library(&library.0);

@@ -3,8 +3,9 @@
 use std::ffi::c_char;
 use std::num::NonZeroUsize;
 
-use gcn::{Contraction, FileType, Options};
+use gcn::{Compiler, Contraction, FileType, Options};
 
+use crate::GcnPatterns;
 use crate::result::Failure;
 
 /// The kinds of file to write.
@@ -37,9 +38,19 @@ pub struct GcnOptions {
     pub verify: bool,
     /// Does the work of `opt -O3` first, as -O3 does.
     pub optimize_ir: bool,
+    /// Patterns to try before the built-in ones, or null.
+    pub patterns: *const GcnPatterns,
 }
 
 impl GcnOptions {
+    pub(crate) unsafe fn compiler(options: *const Self) -> Result<Compiler, Failure> {
+        let compiler = Compiler::new(unsafe { Self::read(options)? });
+        Ok(match unsafe { options.as_ref().and_then(|options| options.patterns.as_ref()) } {
+            Some(patterns) => compiler.with_patterns(&patterns.files.patterns),
+            None => compiler,
+        })
+    }
+
     pub(crate) unsafe fn read(options: *const Self) -> Result<Options, Failure> {
         let Some(options) = (unsafe { options.as_ref() }) else { return Ok(Options::default()) };
         let file_type = [FileType::Hsaco, FileType::Obj, FileType::Asm].get(options.file_type as usize).copied();

@@ -81,6 +81,11 @@ impl Failure {
         Self { status, message: format!("error: {cause}") }
     }
 
+    /// Bad input, with a message that is complete.
+    pub fn rendered(message: impl Display) -> Self {
+        Self { status: GcnStatus::InvalidInput, message: message.to_string() }
+    }
+
     pub fn wrong_call(cause: impl Display) -> Self {
         Self::new(GcnStatus::WrongCall, cause)
     }

@@ -63,7 +63,21 @@ static void links(void) {
   gcn_library_free(library);
 }
 
+static void takes_patterns(void) {
+  static const char right[] = "def : VectorPat<(xor i32:$x, 77), (V_XOR_B32 -78, (V_NOT_B32 $x))>;";
+  static const char wrong[] = "def : VectorPat<(xor i32:$x, 77), (V_NOT_B32 $x)>;";
+  GcnInput files[] = {{"right.td", right, strlen(right)}, {"wrong.td", wrong, strlen(wrong)}};
+  GcnOptions options = {.cpu = "gfx942", .file_type = GCN_FILE_TYPE_ASM};
+  expect(gcn_patterns_load(&files[1], 1, &options.patterns), GCN_STATUS_INVALID_INPUT, "wrong.td:1");
+  expect(gcn_patterns_load(&files[0], 1, &options.patterns), GCN_STATUS_OK, "");
+  assert(strlen(gcn_patterns_fingerprint(options.patterns)) == 16);
+  GcnResult *text = compile("define i32 @f(i32 %x) {\n  %y = xor i32 %x, 77\n  ret i32 %y\n}", options);
+  assert(strstr((const char *)text->data, "v_not_b32"));
+  gcn_result_free(text);
+}
+
 int main(void) {
+  takes_patterns();
   links();
   assert(strlen(gcn_fingerprint()) == 16);
   GcnOptions options = {.cpu = "gfx942"};

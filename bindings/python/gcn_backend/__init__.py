@@ -8,6 +8,7 @@ from ._native import VERSION as __version__
 from .compiler import Compiled, Kernel, Library, assemble, compile, disassemble
 from .emulator import Lds, Stats, run
 from .errors import Error, InvalidInput, KernelStopped, Unsupported
+from .patterns import Patterns
 
 __all__ = [
     "FINGERPRINT",
@@ -18,6 +19,7 @@ __all__ = [
     "KernelStopped",
     "Lds",
     "Library",
+    "Patterns",
     "Stats",
     "Unsupported",
     "__version__",

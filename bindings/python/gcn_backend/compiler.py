@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from . import _native
+from .patterns import Patterns
 
 Source = str | bytes | os.PathLike[str]
 """LLVM IR: text, bitcode, or the path of a file as a `pathlib.Path`."""
@@ -65,6 +66,7 @@ def compile(
     cpu: str | None = None,
     *,
     libraries: Sequence[Library] = (),
+    patterns: Patterns | None = None,
     features: str = "",
     file_type: Literal["hsaco", "obj", "asm"] = "hsaco",
     optimize: bool = True,
@@ -78,7 +80,7 @@ def compile(
     What they lack comes from the first of `libraries` that has it. `optimize_ir` does the work of `opt -O3` first.
     Without `cpu`, the module's `target-cpu` decides. `features` is a list such as "+wavefrontsize64,-xnack". `contract`
     fuses multiplications and additions even without LLVM's flag for that. `threads` bounds how many functions are
-    compiled at once, and `verify` checks the result of every pass.
+    compiled at once, and `verify` checks the result of every pass. `patterns` are tried before the built-in ones.
     """
     settings: dict[str, object] = dict(
         cpu=cpu,
@@ -94,7 +96,8 @@ def compile(
         inputs = [_read(each, f"input {number}") for number, each in enumerate(source, 1)]
     else:
         inputs = [_read(source, "input")]
-    code, kernels = _native.compile(inputs, [library._native for library in libraries], settings)
+    natives = [library._native for library in libraries]
+    code, kernels = _native.compile(inputs, natives, patterns._native if patterns else None, settings)
     return Compiled(code, [Kernel(**fields) for fields in kernels])
 
 

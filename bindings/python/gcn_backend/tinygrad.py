@@ -14,7 +14,7 @@ import threading
 from types import ModuleType
 from typing import Any
 
-from . import FINGERPRINT, Error, compile, disassemble
+from . import Error, compile, disassemble, patterns
 from .versions import require
 
 require("tinygrad", (0, 14), (0, 14))
@@ -33,13 +33,14 @@ class GCNCompiler(Compiler):  # type: ignore[misc]
 
     def __init__(self, arch: str) -> None:
         self.arch = arch
-        super().__init__(f"compile_gcn_{arch}_{FINGERPRINT}")
+        super().__init__(f"compile_gcn_{arch}_{patterns.cache_key()}")
 
     def compile(self, src: str) -> bytes:
         # The loader cannot relocate a call, so a helper must not outlive its inlining.
         src = re.sub(r"^define (?!amdgpu_kernel )(.*\)) \{$", r"define internal \1 alwaysinline {", src, flags=re.M)
         try:
-            return compile(src, self.arch, features="+cumode", file_type="obj", optimize_ir=True).code
+            own = patterns.of_adapters()
+            return compile(src, self.arch, patterns=own, features="+cumode", file_type="obj", optimize_ir=True).code
         except Error as error:
             raise CompileError(str(error)) from error
 
@@ -51,7 +52,7 @@ class GCNRenderer(AMDLLVMRenderer):  # type: ignore[misc]
     """Worker processes make a renderer anew from its class and its target, so it must choose its compiler itself."""
 
     # BEAM keeps what it has found under this key.
-    suffix = f"gcn-{FINGERPRINT}"
+    suffix = f"gcn-{patterns.cache_key()}"
 
     def __init__(self, target: Any) -> None:
         # The base class imports its compiler in the middle of other work, and that import looks for libLLVM.

@@ -17,7 +17,7 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-from . import FINGERPRINT, Compiled, Unsupported, compile, disassemble
+from . import Compiled, Unsupported, compile, disassemble, patterns
 from .versions import require
 
 require("triton", (3, 5), (3, 9))
@@ -101,7 +101,8 @@ class _Llvm:
 def _compile(ir: str, options: Any) -> Compiled | None:
     """None, after a warning, if gcn does not support the kernel."""
     try:
-        return compile(ir, options.arch, optimize_ir=True, contract=bool(options.enable_fp_fusion))
+        contract = bool(options.enable_fp_fusion)
+        return compile(ir, options.arch, patterns=patterns.of_adapters(), optimize_ir=True, contract=contract)
     except Unsupported as refusal:
         name = "".join(re.findall(r"^define .*amdgpu_kernel void @(\w+)", ir, re.M))
         cause = str(refusal).splitlines()[0]
@@ -113,7 +114,7 @@ class _Backend:
     """The methods that replace those of Triton's `HIPBackend`. Text from a file may override that of any stage."""
 
     def hash(self) -> str:
-        return f"{_Stock.hash(self)}-gcn-{FINGERPRINT}"
+        return f"{_Stock.hash(self)}-gcn-{patterns.cache_key()}"
 
     @staticmethod
     def make_llir(source: Any, metadata: Metadata, options: Any) -> Any:

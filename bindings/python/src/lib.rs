@@ -1,9 +1,11 @@
 //! The native half of `gcn_backend`. It takes and gives plain values; the Python half gives them their shape.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
+use gcn::check::Source;
 use gcn::emulator::{self, Argument, Launch};
-use gcn::{Compiler, Contraction, Error, FileType, Input, KernelReport, Options};
+use gcn::{Compiler, Contraction, Error, FileType, Input, KernelReport, Options, PatternFiles};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
@@ -111,14 +113,55 @@ impl Library {
     }
 }
 
+#[pyclass(frozen)]
+struct Patterns(PatternFiles);
+
+#[pymethods]
+impl Patterns {
+    #[new]
+    fn new(py: Python<'_>, files: Vec<PatternFile>) -> PyResult<Self> {
+        let sources: Vec<Source<'_>> = files.iter().map(PatternFile::source).collect();
+        let refuse = |text: String| InvalidInput::new_err(text.trim_start_matches("error: ").to_owned());
+        py.detach(|| PatternFiles::load(&sources)).map(Self).map_err(|error| refuse(error.to_string()))
+    }
+
+    fn fingerprint(&self) -> &str {
+        &self.0.fingerprint
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings()
+    }
+}
+
+/// A name and a text, or a path.
+#[derive(FromPyObject)]
+enum PatternFile {
+    Text(PathBuf, String),
+    Path(PathBuf),
+}
+
+impl PatternFile {
+    fn source(&self) -> Source<'_> {
+        match self {
+            Self::Text(name, text) => Source::Text(name, text),
+            Self::Path(path) => Source::Path(path),
+        }
+    }
+}
+
 #[pyfunction]
 fn compile(
     py: Python<'_>,
     inputs: Vec<(String, Bound<'_, PyBytes>)>,
     libraries: Vec<Bound<'_, Library>>,
+    patterns: Option<Bound<'_, Patterns>>,
     settings: Settings,
 ) -> PyResult<(Vec<u8>, Vec<Kernel>)> {
     let mut compiler = Compiler::new(settings.into_options()?);
+    if let Some(patterns) = patterns {
+        compiler = compiler.with_patterns(&patterns.get().0.patterns);
+    }
     for library in libraries {
         compiler = compiler.with_library(&library.get().0);
     }
@@ -183,7 +226,7 @@ fn run(py: Python<'_>, code: &[u8], arguments: Vec<Option<Given<'_>>>, shape: Sh
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Library, assemble, compile, disassemble, run};
+    use super::{Library, Patterns, assemble, compile, disassemble, run};
 
     #[pymodule_export]
     const VERSION: &str = gcn::VERSION;

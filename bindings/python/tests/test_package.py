@@ -87,3 +87,13 @@ def test_inputs_and_libraries_are_linked(tmp_path):
         assert out[0] == 42
     with pytest.raises(gcn.InvalidInput, match=r"(?s)`twice`.*twice\.ll"):
         gcn.compile([kernel, twice, twice], "gfx942")
+
+
+def test_patterns_are_checked_and_used(tmp_path):
+    right = tmp_path / "right.td"
+    right.write_text("def : VectorPat<(xor i32:$x, 77), (V_XOR_B32 -78, (V_NOT_B32 $x))>;")
+    source = "define i32 @f(i32 %x) {\n %y = xor i32 %x, 77\n ret i32 %y\n}"
+    assert b"v_not_b32" in gcn.compile(source, "gfx942", patterns=gcn.Patterns(right), file_type="asm").code
+    assert gcn.Patterns(right).fingerprint == gcn.Patterns(right.read_text()).fingerprint != gcn.Patterns("").fingerprint
+    with pytest.raises(gcn.InvalidInput, match="patterns:1"):
+        gcn.Patterns("def : VectorPat<(xor i32:$x, 77), (V_NOT_B32 $x)>;")

@@ -83,3 +83,18 @@ GCNRenderer(Target("AMD", "GCN", "gfx1100"))
 print([name for name in sys.modules if name.endswith(("autogen.llvm", "compiler_llvm"))])
 """
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout == "[]\n"
+
+
+def test_patterns_reach_the_code_and_the_keys(tmp_path):
+    file = tmp_path / "own.td"
+    file.write_text("def : VectorPat<(xor i32:$x, 77), (V_XOR_B32 -78, (V_NOT_B32 $x))>;")
+    program = r"""
+import gcn_backend
+from gcn_backend.tinygrad import GCNCompiler, GCNRenderer
+source = "define amdgpu_kernel void @k(ptr %p) {\n %x = load volatile i32, ptr %p\n %y = xor i32 %x, 77\n"
+compiler = GCNCompiler("gfx1100")
+compiler.disassemble(compiler.compile(source + " store i32 %y, ptr %p\n ret void\n}"))
+print(compiler.cachekey, GCNRenderer.suffix)
+"""
+    output = subprocess.check_output([sys.executable, "-c", program], text=True, env={**os.environ, "GCN_PATTERNS": file})
+    assert "v_not_b32" in output and output.count(gcn.Patterns(file).fingerprint) == 2

@@ -113,3 +113,16 @@ def test_a_variable_turns_it_on(first):
 def test_another_version_is_refused():
     program = "import triton; triton.__version__ = '3.4.0'; import gcn_backend.triton"
     assert "gcn supports triton 3.5 to 3.9, and this is 3.4.0" in python(program).stderr
+
+
+def test_patterns_reach_the_code_and_the_key(tmp_path, monkeypatch):
+    plain = build(axpy, enable_fp_fusion=False)
+    file = tmp_path / "own.td"
+    file.write_text("def : VectorPat<(fadd f32:$x, $y), (V_FMA_F32 $x, 0x3f800000, $y)>;")
+    monkeypatch.setenv("GCN_PATTERNS", str(file))
+    gcn.patterns.of_adapters.cache_clear()
+    try:
+        changed = build(axpy, enable_fp_fusion=False)
+    finally:
+        gcn.patterns.of_adapters.cache_clear()
+    assert changed.hash != plain.hash and "fma" in changed.asm["amdgcn"]

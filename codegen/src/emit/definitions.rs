@@ -19,11 +19,13 @@ pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, 
         let place = place(instruction.record, texts);
         Ok(quote!((#place, #semantics)))
     }))?;
-    Ok(array("DEFINITIONS", quote!((Place, Option<Text>)), definitions))
+    let definitions = array("DEFINITIONS", quote!((Place, Option<Text>)), definitions);
+    let files = crate::definitions::embed(model.records);
+    Ok(quote!(#definitions #files))
 }
 
 /// A dag as it is written, with `$x` where TableGen prints `?:$x`.
-fn spell(dag: Dag<'_>) -> String {
+pub fn spell(dag: Dag<'_>) -> String {
     let argument = |(value, name): (Value<'_>, Option<&str>)| {
         let text = match value.kind() {
             ValueKind::Dag(inner) => spell(inner),

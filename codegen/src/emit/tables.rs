@@ -1,7 +1,6 @@
 //! What the emitters share: literals, enums and bit sets from records, and pools that store each entry once.
 
 use std::hash::Hash;
-use std::path::Path;
 
 use heck::{ToShoutySnakeCase, ToUpperCamelCase};
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -30,10 +29,7 @@ pub fn array<T: ToTokens>(name: &str, ty: TokenStream, items: impl IntoIterator<
 
 /// The file of a record, from the root of the repository.
 pub fn defs_path(records: &Records, record: Record<'_>) -> String {
-    let root = records.files().first().and_then(|main| main.parent()).unwrap_or(Path::new(""));
-    let location = record.location();
-    let path = Path::new("defs").join(location.path().strip_prefix(root).unwrap_or(location.path()));
-    path.to_string_lossy().replace('\\', "/")
+    crate::definitions::shown_path(records, record.location().path())
 }
 
 /// What a record is called in Rust: its field `Name` if it is anonymous, and otherwise its own name without the

@@ -47,7 +47,7 @@ fn patterns<'m, 'r>(model: &'m Model<'r>, generation: usize) -> Result<Vec<Patte
             if !layout.opcode.holds(number) {
                 let (name, width) = (instruction.name, layout.opcode.width());
                 let message = format!("the number {number:#x} of `{name}` does not fit in its {width} opcode bits");
-                return Err(instruction.record.error(message));
+                return Err(instruction.record.error_at(&["Op", &number.to_string()], message));
             }
             let (bits, mask) = (layout.base | layout.opcode.spread(number), layout.mask | layout.opcode.spread(-1));
             patterns.push(Pattern { instruction: index, layout, bits, mask });
@@ -69,5 +69,5 @@ fn clash(model: &Model<'_>, generation: usize, pair: (usize, usize)) -> Option<E
     let needs = first.needs | second.needs;
     let processor = model.processors.iter().find(|it| it.generation == generation && needs & !it.features == 0)?;
     let message = format!("`{}` has the encoding of `{}` on {}", second.name, first.name, processor.record.name());
-    Some(second.record.error(message).with_note(first.record, "the other instruction"))
+    Some(second.record.error_at(&["Op"], message).with_note(first.record, "the other instruction"))
 }

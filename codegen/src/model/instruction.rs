@@ -128,6 +128,11 @@ impl<'r> Operand<'r> {
     }
 }
 
+/// What an `Operand` or a register class accepts. A bare type does not say.
+pub fn kinds_of(operand: Record<'_>) -> Option<Vec<Record<'_>>> {
+    operand.value("Accepts")?.to()
+}
+
 /// One way to encode an instruction.
 #[derive(Clone, Copy)]
 pub struct Encoding {

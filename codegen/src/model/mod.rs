@@ -8,14 +8,16 @@ mod condition;
 mod field;
 mod instruction;
 mod layout;
+mod names;
 mod part;
 #[cfg(test)]
 mod tests;
 
 pub use condition::{Condition, Subject};
 pub use field::Field;
-pub use instruction::{Encoding, Instruction, Operand, Operation};
+pub use instruction::{Encoding, Instruction, Operand, Operation, kinds_of};
 pub use layout::{Layout, ModifierSlot, Slot};
+pub use names::is_identifier;
 
 use crate::tablegen::{Error, Record, Records};
 
@@ -74,6 +76,16 @@ pub struct Processor<'r> {
     pub features: u128,
 }
 
+/// A processor with one setting of its options.
+pub struct Target<'r> {
+    /// The processor's name.
+    pub name: &'r str,
+    /// Its position in [`Model::generations`].
+    pub generation: usize,
+    /// The bits of its features.
+    pub features: u128,
+}
+
 /// Everything that the emitters work from.
 pub struct Model<'r> {
     /// All records.
@@ -109,6 +121,7 @@ pub struct Model<'r> {
 impl<'r> Model<'r> {
     /// Reads and checks the records. The error has every instruction that is wrong.
     pub fn new(records: &'r Records) -> Result<Self, Error> {
+        names::check_spellings(records)?;
         let mut model = Self {
             records,
             features: Catalog::new(records, "Feature", u128::BITS)?,
@@ -132,6 +145,7 @@ impl<'r> Model<'r> {
         (model.instructions, model.layouts) = (all(instructions)?, layouts.finish());
         instruction::pair_swapped(&mut model.instructions)?;
         clashes::check(&model)?;
+        names::check(&model)?;
         Ok(model)
     }
 
@@ -144,6 +158,23 @@ impl<'r> Model<'r> {
         }))?;
         processors.sort_by(|a, b| a.0.cmp(&b.0));
         Ok(processors.into_iter().map(|(_, processor)| processor).collect())
+    }
+
+    /// Each processor with each setting of its options.
+    pub fn targets(&self) -> Result<Vec<Target<'r>>, Error> {
+        let waves = self.features.bits(&[self.records.require("Wave32")?, self.records.require("Wave64")?]);
+        let mut targets = Vec::new();
+        for processor in &self.processors {
+            let mut settings = vec![processor.features];
+            for option in processor.record.get::<Vec<Record<'r>>>("Options")? {
+                let bit = self.features.bits(&[option]);
+                settings = settings.into_iter().flat_map(|features| [features, features ^ bit]).collect();
+            }
+            settings.retain(|features| (features & waves).is_power_of_two());
+            let (name, generation) = (processor.record.name(), processor.generation);
+            targets.extend(settings.into_iter().map(|features| Target { name, generation, features }));
+        }
+        Ok(targets)
     }
 
     /// The generations in a record's field.

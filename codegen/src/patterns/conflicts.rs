@@ -9,16 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::Kind;
 use super::lower::{Matcher, types};
-use crate::model::Model;
+use crate::model::{Model, Target};
 use crate::semantics::{Expr, ExprKind};
 use crate::tablegen::{Error, Record};
-
-/// A processor with one setting of its options.
-struct Target<'r> {
-    name: &'r str,
-    generation: usize,
-    features: u128,
-}
 
 /// A matcher, and whether it applies on each target.
 struct Candidate<'a> {
@@ -29,7 +22,7 @@ struct Candidate<'a> {
 
 /// `matchers` are sorted by precedence, and `records` has the record of each rule.
 pub(super) fn find(matchers: &[Matcher<'_>], records: &[Record<'_>], model: &Model<'_>) -> Result<Vec<Error>, Error> {
-    let targets = targets(model)?;
+    let targets = model.targets()?;
     let mut candidates = candidates(matchers, &targets, model)?;
     let mut errors = BTreeMap::new();
     let mut reject = |matcher: &Matcher<'_>, cause: &str, finish: &dyn Fn(Error) -> Error| {
@@ -85,22 +78,6 @@ pub(super) fn find(matchers: &[Matcher<'_>], records: &[Record<'_>], model: &Mod
         }
     }
     Ok(errors.into_values().collect())
-}
-
-fn targets<'r>(model: &Model<'r>) -> Result<Vec<Target<'r>>, Error> {
-    let waves = model.features.bits(&[model.records.require("Wave32")?, model.records.require("Wave64")?]);
-    let mut targets = Vec::new();
-    for processor in &model.processors {
-        let mut settings = vec![processor.features];
-        for option in processor.record.get::<Vec<Record<'r>>>("Options")? {
-            let bit = model.features.bits(&[option]);
-            settings = settings.into_iter().flat_map(|features| [features, features ^ bit]).collect();
-        }
-        settings.retain(|features| (features & waves).is_power_of_two());
-        let (name, generation) = (processor.record.name(), processor.generation);
-        targets.extend(settings.into_iter().map(|features| Target { name, generation, features }));
-    }
-    Ok(targets)
 }
 
 fn candidates<'a>(

@@ -1,27 +1,32 @@
 //! The plain selection rule of each instruction: its semantics, read backwards.
 
+use super::vocabulary::{Mark, Vocabulary};
 use super::{Kind, Rule, Settings};
 use crate::Type;
 use crate::semantics::{Described, Expr, ExprKind, Meaning, Semantics};
 use crate::tablegen::{Dag, Error, Record, Records};
 
-/// Legalization leaves none of these, so semantics that use one can never match.
-const NEVER_LEGAL: [&str; 10] =
-    ["zext", "sext", "trunc", "trunc_usat", "trunc_ssat", "trunc_susat", "bitcast", "pack", "low_half", "high_half"];
 /// Legalization widens narrow integers, but for pairs of them in these.
 const PACKED: [&str; 7] = ["add", "sub", "mul", "smin", "smax", "umin", "umax"];
 /// An instruction with one of these traits does more than its dag shows, or is not to be chosen by it.
 const EXCLUDING_TRAITS: [&str; 4] = ["WritesExec", "Convergent", "Mix", "NotSelected"];
 
 /// Each rule, with the record of its instruction.
-pub(super) fn rules<'r>(records: &'r Records, semantics: &Semantics) -> Result<Vec<(Record<'r>, Rule)>, Error> {
+pub(super) fn rules<'r>(
+    records: &'r Records,
+    semantics: &Semantics,
+    vocabulary: &Vocabulary,
+) -> Result<Vec<(Record<'r>, Rule)>, Error> {
     let mut rules = Vec::new();
     for described in semantics.instructions() {
         let record = records.require(&described.name)?;
         let Meaning::Values(values) = &described.meaning else { continue };
         let sources = &described.operands[values.results.len()..];
         let meaning = &values.results[0];
-        if values.exec.is_some() || !is_plain(record, described.is_scalar)? || !is_matchable(meaning, sources) {
+        if values.exec.is_some()
+            || !is_plain(record, described.is_scalar)?
+            || !is_matchable(meaning, sources, vocabulary)
+        {
             continue;
         }
         let unmasked = without_shift_masks(meaning);
@@ -71,13 +76,13 @@ fn is_plain(record: Record<'_>, is_scalar: bool) -> Result<bool, Error> {
 }
 
 /// Whether legal code can have this shape, and gives every source a value.
-fn is_matchable(meaning: &Expr, sources: &[(String, Type)]) -> bool {
+fn is_matchable(meaning: &Expr, sources: &[(String, Type)], vocabulary: &Vocabulary) -> bool {
     let is_legal = |node: &Expr| {
         let is_packed = node.operator().is_some_and(|operator| PACKED.contains(&operator)) && node.ty.bits() == 32;
         let works_on_narrow = |arg: &Expr| {
             !arg.ty.is_float() && matches!(arg.ty.scalar_bits, 8 | 16) && arg.ty == node.args()[0].ty && !is_packed
         };
-        node.operator().is_none_or(|operator| !NEVER_LEGAL.contains(&operator))
+        node.operator().is_none_or(|operator| operator != "pack" && !vocabulary.has(operator, Mark::NeverLegal))
             && !node.args().iter().any(works_on_narrow)
     };
     let is_source = |name: &str| sources.iter().any(|source| source.0 == name);

@@ -1,7 +1,5 @@
 //! Merges sorted matchers into decision trees, one function for each root operation.
 
-use std::collections::BTreeSet;
-
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
@@ -40,7 +38,7 @@ pub(super) fn matchers(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> Tok
     let (simplify_arms, simplify_functions) = functions(canonical, "simplify", &quote!(Rewriter));
     let (rewrite_arms, rewrite_functions) = functions(legal, "rewrite", &quote!(Rewriter));
     let (select_arms, select_functions) = functions(selections, "select", &quote!(Selector));
-    let (rewrite_queries, select_queries) = (queries(rewrites, vocabulary), queries(selections, vocabulary));
+    let queries = queries(vocabulary);
 
     let yes = quote!(return true;);
     let selectable_arms = selections.chunk_by(is_same_root).map(|group| {
@@ -51,10 +49,8 @@ pub(super) fn matchers(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> Tok
         quote!(#opcode => { #tree })
     });
     quote! {
-            /// What the conditions of combines and expansions ask.
-            pub trait RewriteQueries<V> { #rewrite_queries }
-            /// What the conditions of selection patterns ask.
-            pub trait SelectQueries<V> { #select_queries }
+            /// What the conditions of patterns ask.
+        pub trait Queries<V> { #queries }
 
             impl Operator {
                 /// Builds a simpler form of this operation on `args`, which have the source's types, if a pattern gives one.
@@ -111,10 +107,9 @@ fn functions(matchers: &[Matcher<'_>], stage: &str, context: &TokenStream) -> (T
     matchers.chunk_by(is_same_root).map(function).unzip()
 }
 
-fn queries(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> TokenStream {
-    let used: BTreeSet<&str> = matchers.iter().flat_map(|matcher| &matcher.queries).map(String::as_str).collect();
+fn queries(vocabulary: &Vocabulary) -> TokenStream {
     let (mut methods, mut arms) = (Vec::new(), Vec::new());
-    for (name, doc) in vocabulary.queries().into_iter().filter(|query| used.contains(query.0)) {
+    for (name, doc) in vocabulary.queries() {
         let signature = vocabulary.signature(name).expect("a query has a signature");
         let result = if signature.result == Slot::Fixed(Type::int(1)) { quote!(bool) } else { quote!(u64) };
         let (method, variant) = (format_ident!("{name}"), Vocabulary::variant(name));
@@ -125,7 +120,7 @@ fn queries(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> TokenStream {
     quote! {
         #(#methods)*
 
-        /// Calls the method of a query, if it is one of these.
+        /// Calls the method of a query.
         #[allow(clippy::useless_conversion)]
         fn answer(&self, query: Query, values: &[V]) -> Option<u64> where V: Copy {
             match (query, values) { #(#arms,)* _ => None }

@@ -9,7 +9,7 @@ use heck::ToUpperCamelCase;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-use super::vocabulary::{Vocabulary, Word};
+use super::vocabulary::{Mark, Vocabulary, Word};
 use super::{Kind, Rule};
 use crate::Type;
 use crate::semantics::{Expr, ExprKind, Signature};
@@ -38,9 +38,9 @@ pub(super) struct Fault {
     pub message: String,
 }
 
-type Result<T> = std::result::Result<T, Fault>;
+pub(super) type Result<T> = std::result::Result<T, Fault>;
 
-fn fault<T>(node: &Expr, message: impl Into<String>) -> Result<T> {
+pub(super) fn fault<T>(node: &Expr, message: impl Into<String>) -> Result<T> {
     Err(Fault { node: Box::new(node.clone()), message: message.into() })
 }
 
@@ -63,7 +63,6 @@ pub(super) struct Matcher<'a> {
     pub needs: Vec<Test>,
     /// Statements, and then the result.
     pub body: TokenStream,
-    pub queries: Vec<String>,
     /// The variables that match only constants.
     pub constants: Vec<String>,
 }
@@ -100,6 +99,9 @@ pub(super) fn matchers<'a>(rule: &'a Rule, number: usize, vocabulary: &Vocabular
     let Some(root) = rule.source.operator().filter(is_operation) else {
         return fault(&rule.source, "the source of a pattern must be a generic operation");
     };
+    if !rule.is_derived {
+        super::stages::check(rule, vocabulary)?;
+    }
     let lower = |source: &Expr| Lowering::new(rule, vocabulary).run(number, root, source);
     let mut all = vec![lower(&rule.source)?];
     for node in rule.source.nodes().filter(|node| is_commutative(node, vocabulary)) {
@@ -172,7 +174,6 @@ struct Lowering<'a, 'v> {
     values: BTreeMap<String, Ident>,
     /// The names whose bits have been bound.
     constants: Vec<String>,
-    queries: Vec<String>,
     /// The locals for which `second` has a meaning.
     with_second: Vec<Ident>,
     locals: usize,
@@ -189,7 +190,6 @@ impl<'a, 'v> Lowering<'a, 'v> {
             statements: TokenStream::new(),
             values: BTreeMap::new(),
             constants: Vec::new(),
-            queries: Vec::new(),
             with_second: Vec::new(),
             locals: 0,
         }
@@ -215,9 +215,9 @@ impl<'a, 'v> Lowering<'a, 'v> {
         }
         let result = self.build(&self.rule.result)?;
         self.rule.domain.iter().try_for_each(|condition| self.check_domain(condition))?;
-        let Self { rule, tests, needs, statements, queries, constants, .. } = self;
+        let Self { rule, tests, needs, statements, constants, .. } = self;
         let (source, body) = (source.clone(), quote!(#statements return Some(#result);));
-        Ok(Matcher { rule, number, source, root, types, heading, tests, needs, body, queries, constants })
+        Ok(Matcher { rule, number, source, root, types, heading, tests, needs, body, constants })
     }
 
     /// The domain is only for the semantic check, which computes it from the values of the source.
@@ -302,7 +302,7 @@ impl<'a, 'v> Lowering<'a, 'v> {
 
     /// Notes that a value is the first of an operator's results.
     fn note_results(&mut self, operator: &str, value: &Ident) {
-        self.with_second.extend(self.vocabulary.has_second_result(operator).then(|| value.clone()));
+        self.with_second.extend(self.vocabulary.has(operator, Mark::SecondResult).then(|| value.clone()));
     }
 
     fn local(&mut self) -> Ident {
@@ -340,17 +340,13 @@ impl<'a, 'v> Lowering<'a, 'v> {
                     quote!((#operator).fold(&[#(#args),*])?)
                 }
                 Some(Word::Query { .. }) => {
-                    if !self.vocabulary.answers(operator, self.rule.settings.kind.selects()) {
-                        return fault(expr, format!("`{operator}` cannot be asked by a pattern of this class"));
-                    }
                     let named = |arg: &Expr| match arg.variable() {
                         Some(_) => self.matched(arg),
                         None => fault(arg, format!("`{operator}` asks about a variable")),
                     };
                     let (method, args) =
                         (format_ident!("{operator}"), args.iter().map(named).collect::<Result<Vec<_>>>()?);
-                    self.queries.push(operator.clone());
-                    quote!(u64::from(cx.#method(#(#args),*)))
+                    quote!(u64::from(cx.queries().#method(#(#args),*)))
                 }
                 Some(Word::Function(_)) => {
                     let args = args.iter().map(|arg| self.bits(arg)).collect::<Result<Vec<_>>>()?;

@@ -5,26 +5,28 @@
 //! root operation are sorted by precedence and checked for conflicts, and neighbours share the tests that they begin
 //! with. The same rules go into a table, which `gcn_isa::rules` interprets.
 
+mod calls;
 mod conflicts;
 mod derive;
 mod emit;
 mod lower;
 mod read;
-mod table;
+mod set;
+mod stages;
+pub mod table;
 #[cfg(test)]
 mod tests;
 mod vocabulary;
 
 use proc_macro2::TokenStream;
 
-use self::lower::Matcher;
 pub use self::read::Written;
+pub use self::set::PatternSet;
 pub use self::table::Origin;
 pub use self::vocabulary::Vocabulary;
-use crate::emit::tables::defs_path;
 use crate::model::Model;
 use crate::semantics::{Expr, Semantics, TypeError};
-use crate::tablegen::{Error, Record};
+use crate::tablegen::Error;
 
 /// What a rule is for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
@@ -95,40 +97,10 @@ pub struct Generated {
 
 /// Checks the patterns of `defs/`, and generates their code.
 pub fn emit_patterns(model: &Model<'_>, semantics: &Semantics) -> Result<Generated, Error> {
-    let mut vocabulary = Vocabulary::new(model.records)?;
-    let mut errors = Vec::new();
-    let mut rules = Vec::new();
-    for record in model.records.derived_from("Pattern") {
-        match read::from_record(record, &vocabulary) {
-            Ok(rule) => rules.push((record, rule)),
-            Err(error) => errors.push(error),
-        }
-    }
-    rules.extend(derive::rules(model.records, semantics)?);
-
-    let mut matchers = Vec::new();
-    for (number, (record, rule)) in rules.iter().enumerate() {
-        match lower::matchers(rule, number, &vocabulary) {
-            Ok(lowered) => matchers.extend(lowered),
-            Err(fault) => errors.push(record.error(fault.message)),
-        }
-    }
-    matchers.sort_by_cached_key(Matcher::precedence);
-    let records: Vec<Record<'_>> = rules.iter().map(|rule| rule.0).collect();
-    errors.extend(conflicts::find(&matchers, &records, model)?);
-    Error::merge_all(errors)?;
-
-    let origin = |record: &Record<'_>| Origin {
-        name: if record.is_anonymous() { String::new() } else { record.name().to_owned() },
-        file: defs_path(model.records, *record),
-        line: record.location().line(),
-    };
-    let table = table::patterns(&matchers, &records.iter().map(origin).collect::<Vec<_>>(), &vocabulary);
-    let trees = emit::matchers(&matchers, &vocabulary);
-    vocabulary.keep_queries(|name, selects| {
-        matchers.iter().any(|it| it.kind().selects() == selects && it.queries.iter().any(|query| query == name))
-    });
-    Ok(Generated { matchers: trees, rules: table::module(&table, &vocabulary) })
+    let set = PatternSet::of_all(model.records, semantics)?;
+    let matchers = set.unambiguous_matchers(model)?;
+    let rules = table::module(&set.table(&matchers), &set.vocabulary);
+    Ok(Generated { matchers: emit::matchers(&matchers, &set.vocabulary), rules })
 }
 
 /// Checks one pattern, and gives the fields of a `gcn_isa::rules::Patterns` that has it, but for `functions`.
@@ -137,5 +109,5 @@ pub fn emit_patterns(model: &Model<'_>, semantics: &Semantics) -> Result<Generat
 pub fn compile(written: &Written, origin: Origin, vocabulary: &Vocabulary) -> Result<TokenStream, TypeError> {
     let rule = written.typed(vocabulary)?;
     let matchers = lower::matchers(&rule, 0, vocabulary).map_err(|fault| written.place(&rule, fault))?;
-    Ok(table::patterns(&matchers, &[origin], vocabulary))
+    Ok(quote::ToTokens::into_token_stream(table::Table::new(&matchers, |_| origin.clone(), vocabulary)))
 }

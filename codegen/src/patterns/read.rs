@@ -2,7 +2,7 @@
 
 use super::lower::Fault;
 use super::vocabulary::{RULE, Vocabulary};
-use super::{Kind, Rule, Settings};
+use super::{Kind, Rule, Settings, calls};
 use crate::semantics::{Expr, Tree, TreeKind, TypeError, Variables, infer};
 use crate::tablegen::{Dag, Error, Record};
 
@@ -21,7 +21,8 @@ pub struct Written {
     pub settings: Settings,
 }
 
-pub(super) fn from_record(record: Record<'_>, vocabulary: &Vocabulary) -> Result<Rule, Error> {
+/// The rule of a record of class `Pattern`, and what it was made from.
+pub(super) fn from_record(record: Record<'_>, vocabulary: &Vocabulary) -> Result<(Written, Rule), Error> {
     let Some((_, kind)) = Kind::CLASSES.into_iter().find(|(class, _)| record.is_a(class)) else {
         return Err(
             record.error("a pattern is a `Canonical`, a `Combine`, an `Expand`, a `ScalarPat` or a `VectorPat`")
@@ -43,10 +44,11 @@ pub(super) fn from_record(record: Record<'_>, vocabulary: &Vocabulary) -> Result
     };
     let (source, result) = (tree("Source")?, tree("Result")?);
     let written = Written { source, result, conditions: conditions("When")?, domain: conditions("Domain")?, settings };
-    written.typed(vocabulary).map_err(|error| {
+    let rule = written.typed(vocabulary).map_err(|error| {
         let part = ["source", "result"].get(error.path.first().copied().unwrap_or(0)).unwrap_or(&"conditions");
-        record.error(format!("in the {part} of this pattern: {error}"))
-    })
+        written.error_at(record, &error.path, format!("in the {part} of this pattern: {error}"))
+    })?;
+    Ok((written, rule))
 }
 
 impl Written {
@@ -55,15 +57,30 @@ impl Written {
         [&self.source, &self.result].into_iter().chain(&self.conditions).chain(&self.domain)
     }
 
+    /// An error of this pattern's record at the end of a path, which starts with an index into [`Self::parts`].
+    pub(super) fn error_at(&self, record: Record<'_>, path: &[usize], message: String) -> Error {
+        let (mut trees, mut nodes): (Vec<&Tree>, _) = (self.parts().collect(), Vec::new());
+        for tree in path.iter().map_while(|&index| {
+            let tree = *trees.get(index)?;
+            trees = tree.args().iter().collect();
+            Some(tree)
+        }) {
+            nodes.push(tree.to_string());
+        }
+        record.error_at(&nodes.iter().map(String::as_str).collect::<Vec<_>>(), message)
+    }
+
     pub(super) fn typed(&self, vocabulary: &Vocabulary) -> Result<Rule, TypeError> {
-        let args = self.parts().cloned().map(nest_sequences).collect();
+        let mut args: Vec<Tree> = self.parts().cloned().map(nest_sequences).collect();
+        let call = calls::operation_for(&self.result, vocabulary);
+        calls::rename(&mut args[0], call);
         let whole = TreeKind::Op { operator: RULE.to_owned(), args }.into();
         let (typed, _) = infer(&whole, &Variables::new(), None, &|name| vocabulary.signature(name).cloned())
             .map_err(|error| self.error(error.message, &error.path))?;
         let (conditions, domain) = typed.args()[2..].split_at(self.conditions.len());
         Ok(Rule {
             settings: self.settings.clone(),
-            source: typed.args()[0].clone(),
+            source: calls::numbered(typed.args()[0].clone()),
             result: typed.args()[1].clone(),
             conditions: conditions.to_vec(),
             domain: domain.to_vec(),

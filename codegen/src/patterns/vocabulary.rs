@@ -37,14 +37,58 @@ pub(super) enum Word {
     Builtin,
 }
 
+/// What else is known of an operation or an instruction.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub(super) enum Mark {
+    SecondResult,
+    /// Legalization leaves none.
+    NeverLegal,
+    /// It may not be moved or dropped.
+    Effects,
+    /// It reads no VGPR.
+    ScalarUnit,
+    /// Its first result cannot be in an SGPR.
+    VectorResult,
+}
+
+impl Mark {
+    const ALL: [Self; 5] = [Self::SecondResult, Self::NeverLegal, Self::Effects, Self::ScalarUnit, Self::VectorResult];
+
+    /// Those of an operation or an instruction.
+    fn of(record: Record<'_>) -> Result<Vec<Self>, Error> {
+        let is_instruction = record.is_a("Instruction");
+        let profile = if is_instruction { record.get("Operands")? } else { record };
+        let mut traits: Vec<Record<'_>> = record.get(if is_instruction { "Traits" } else { "Flags" })?;
+        let results: Vec<Record<'_>> = profile.get::<Dag<'_>>("Results")?.args().filter_map(|it| it.0.to()).collect();
+        let mut has_vector_result = false;
+        if is_instruction {
+            let family: Record<'_> = record.get("Kind")?;
+            traits.extend(
+                [profile, family].map(|it| it.get::<Vec<Record<'_>>>("Traits")).into_iter().flatten().flatten(),
+            );
+            let own = results.first().and_then(|first| crate::model::kinds_of(*first)).filter(|it| !it.is_empty());
+            let kinds = own.map_or_else(|| family.get::<Vec<Record<'_>>>("Result"), Ok)?;
+            has_vector_result = !results.is_empty() && kinds.iter().all(|kind| kind.name() != "SGPR");
+        }
+        let has_any = |names: &[&str]| traits.iter().any(|it| names.contains(&it.name()));
+        let holds = [
+            results.len() > 1,
+            has_any(&["NeverLegal"]),
+            has_any(&["MayLoad", "MayStore", "SideEffects", "Convergent", "WritesExec"])
+                || results.is_empty()
+                || traits.iter().any(|it| it.is_a("Accesses")),
+            has_any(&["Salu", "Smem"]),
+            has_vector_result,
+        ];
+        Ok(Self::ALL.into_iter().zip(holds).filter(|it| it.1).map(|it| it.0).collect())
+    }
+}
+
 /// The operators that patterns can use. Its text form carries it from `gcn-isa` to the macro.
 #[derive(Default)]
 pub struct Vocabulary {
     words: FxHashMap<String, (Word, Signature)>,
-    /// The operations and instructions with more than one result.
-    with_second_result: BTreeSet<String>,
-    /// The queries that a pass does not answer, each with whether that pass is selection.
-    unanswered: BTreeSet<(String, bool)>,
+    marks: FxHashMap<String, Vec<Mark>>,
 }
 
 impl Vocabulary {
@@ -69,7 +113,7 @@ impl Vocabulary {
         let mut words: FxHashMap<_, _> =
             builtins.into_iter().map(|(name, signature)| (name.to_owned(), (Word::Builtin, signature))).collect();
 
-        let mut with_second_result = BTreeSet::new();
+        let mut marks = FxHashMap::default();
         for record in records.defs() {
             let entry = if record.is_a("Operation") {
                 let is_commutative =
@@ -78,6 +122,9 @@ impl Vocabulary {
                 if record.is_a("IntShift") {
                     // Legalization makes every amount a word.
                     signature.sources[1] = word();
+                }
+                if record.name() == super::calls::WITH_EFFECTS {
+                    signature.result = Slot::Anything;
                 }
                 (Word::Operation { is_pure: record.is_a("Pure"), is_commutative }, signature)
             } else if record.is_a("Instruction") {
@@ -93,13 +140,12 @@ impl Vocabulary {
             } else {
                 continue;
             };
-            let holder = if entry.0 == Word::Instruction { record.get("Operands")? } else { record };
-            if holder.value("Results").and_then(|it| it.to::<Dag<'_>>()).is_some_and(|it| it.args().len() > 1) {
-                with_second_result.insert(record.name().to_owned());
+            if matches!(entry.0, Word::Operation { .. } | Word::Instruction) {
+                marks.insert(record.name().to_owned(), Mark::of(record)?);
             }
             words.insert(record.name().to_owned(), entry);
         }
-        Ok(Self { words, with_second_result, unanswered: BTreeSet::new() })
+        Ok(Self { words, marks })
     }
 
     /// Adds a Rust function on constants, which is the `index`th of its pattern. Gives `false` if its name is taken.
@@ -133,18 +179,8 @@ impl Vocabulary {
             .collect()
     }
 
-    /// Keeps, for rewriting and for selection, the queries that the pass answers.
-    pub(super) fn keep_queries(&mut self, is_answered: impl Fn(&str, bool) -> bool) {
-        let all = self.queries().into_iter().flat_map(|(name, _)| [(name.to_owned(), false), (name.to_owned(), true)]);
-        self.unanswered = all.filter(|(name, selects)| !is_answered(name, *selects)).collect();
-    }
-
-    pub(super) fn answers(&self, query: &str, selects: bool) -> bool {
-        !self.unanswered.contains(&(query.to_owned(), selects))
-    }
-
-    pub(super) fn has_second_result(&self, name: &str) -> bool {
-        self.with_second_result.contains(name)
+    pub(super) fn has(&self, name: &str, mark: Mark) -> bool {
+        self.marks.get(name).is_some_and(|marks| marks.contains(&mark))
     }
 
     /// The variant of `Query` for a query.
@@ -198,14 +234,8 @@ impl fmt::Display for Vocabulary {
                 }
             }
             signature.size.iter().try_for_each(|size| write!(f, ",{size:?}"))?;
-            let marks = [
-                (signature.variadic, ",variadic"),
-                (self.has_second_result(name), ",second"),
-                (!self.answers(name, false), ",not-rewriting"),
-                (!self.answers(name, true), ",not-selecting"),
-                (true, "\n"),
-            ];
-            marks.iter().filter(|mark| mark.0).try_for_each(|mark| f.write_str(mark.1))?;
+            self.marks.get(name).into_iter().flatten().try_for_each(|mark| write!(f, ",{mark:?}"))?;
+            f.write_str(if signature.variadic { ",variadic\n" } else { "\n" })?;
         }
         Ok(())
     }
@@ -225,9 +255,9 @@ impl FromStr for Vocabulary {
                 match field {
                     _ if let Some(slot) = slot(field) => signature.sources.push(slot),
                     "variadic" => signature.variadic = true,
-                    "second" => _ = vocabulary.with_second_result.insert(name.to_owned()),
-                    "not-rewriting" => _ = vocabulary.unanswered.insert((name.to_owned(), false)),
-                    "not-selecting" => _ = vocabulary.unanswered.insert((name.to_owned(), true)),
+                    _ if let Some(mark) = spelled_as(Mark::ALL, field) => {
+                        vocabulary.marks.entry(name.to_owned()).or_default().push(mark)
+                    }
                     _ => signature.size = Some(spelled_as(SIZES, field).ok_or(())?),
                 }
             }

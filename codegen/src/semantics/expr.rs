@@ -39,6 +39,37 @@ impl From<TreeKind> for Tree {
     }
 }
 
+impl Tree {
+    /// The arguments of an operator. A leaf has none.
+    pub fn args(&self) -> &[Self] {
+        if let TreeKind::Op { args, .. } = &self.kind { args } else { &[] }
+    }
+
+    /// The first argument of `(call "name", ...)`: a constant that is named for the callee.
+    pub fn callee(name: &str) -> Self {
+        Self { kind: TreeKind::Int(0), ty: Some(Type::int(32)), name: Some(format!("@{name}")) }
+    }
+}
+
+/// Without its types.
+impl fmt::Display for Tree {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(callee) = self.name.as_deref().and_then(|name| name.strip_prefix('@')) {
+            return write!(f, "{callee:?}");
+        }
+        match &self.kind {
+            TreeKind::Var(name) => write!(f, "${name}")?,
+            TreeKind::Int(number) => write!(f, "{number}")?,
+            TreeKind::Float(number) => write!(f, "\"{number:?}\"")?,
+            TreeKind::Op { operator, args } => {
+                let args: Vec<String> = args.iter().map(|arg| format!(" {arg}")).collect();
+                write!(f, "({operator}{})", args.join(","))?;
+            }
+        }
+        self.name.iter().try_for_each(|name| write!(f, ":${name}"))
+    }
+}
+
 /// An expression in which every node has a type.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
 pub struct Expr {

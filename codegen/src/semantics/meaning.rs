@@ -101,7 +101,12 @@ impl Semantics {
 
     /// What the instruction of this name does, unless it is opaque.
     pub fn get(&self, name: &str) -> Option<&Meaning> {
-        self.by_name.get(name).map(|&index| &self.instructions[index].meaning)
+        self.described(name).map(|described| &described.meaning)
+    }
+
+    /// The same with its operands.
+    pub fn described(&self, name: &str) -> Option<&Described> {
+        self.by_name.get(name).map(|&index| &self.instructions[index])
     }
 
     /// The instructions that have semantics, in the order of their definitions.

@@ -23,9 +23,15 @@ impl Tree {
     /// The tree that a dag spells. The error says what is wrong, for the caller to place.
     pub fn from_dag(dag: Dag<'_>) -> Result<Self, String> {
         let operator = dag.operator().to::<Record<'_>>().ok_or_else(|| format!("`{dag}` has no operator"))?;
-        let mut args =
-            dag.args().map(|(value, name)| Self::from_argument(value, name)).collect::<Result<Vec<_>, _>>()?;
-        let mut tree = if operator.is_a("Type") {
+        let argument = |(index, (value, name)): (usize, (Value<'_>, _))| match value.kind() {
+            ValueKind::Str(callee) if index == 0 && operator.name() == "call" => Ok(Self::callee(callee)),
+            _ => Self::from_argument(value, name),
+        };
+        let mut args = dag.args().enumerate().map(argument).collect::<Result<Vec<_>, _>>()?;
+        let mut tree = if operator.is_a("Callee") {
+            Self::call_of(operator, args)
+                .map_err(|()| format!("`{operator}` is declared with other operands than these"))?
+        } else if operator.is_a("Type") {
             let ty = Type::from_record(operator).map_err(|error| error.to_string())?;
             match args.pop() {
                 Some(inner) if args.is_empty() && inner.ty.is_none_or(|own| own == ty) => {
@@ -38,6 +44,25 @@ impl Tree {
         };
         tree.name = dag.name().map(str::to_owned).or(tree.name);
         Ok(tree)
+    }
+
+    /// `(call "name", ...)` with the types that a record of class `Callee` declares.
+    fn call_of(callee: Record<'_>, mut args: Vec<Self>) -> Result<Self, ()> {
+        let types = |field| -> Result<Vec<Type>, ()> {
+            let operands = callee.get::<Dag<'_>>(field).map_err(drop)?.args();
+            operands.map(|(value, _)| Type::from_record(value.to().ok_or(())?).map_err(drop)).collect()
+        };
+        let (results, sources) = (types("Results")?, types("Sources")?);
+        if sources.len() != args.len() || results.len() > 1 {
+            return Err(());
+        }
+        for (arg, ty) in args.iter_mut().zip(sources) {
+            if arg.ty.replace(ty).is_some_and(|stated| stated != ty) {
+                return Err(());
+            }
+        }
+        args.insert(0, Self::callee(callee.get("Name").map_err(drop)?));
+        Ok(Self { ty: results.first().copied(), ..TreeKind::Op { operator: "call".into(), args }.into() })
     }
 
     /// The tree of one argument of a dag.

@@ -15,14 +15,19 @@ use super::{Record, limits};
 pub(super) struct SourceFile {
     pub path: PathBuf,
     pub text: String,
+    pub is_on_disk: bool,
     line_starts: Vec<u32>,
 }
 
 impl SourceFile {
     pub fn new(path: PathBuf, text: String) -> Arc<Self> {
+        Self::with_origin(path, text, false)
+    }
+
+    fn with_origin(path: PathBuf, text: String, is_on_disk: bool) -> Arc<Self> {
         let line_starts =
             [0].into_iter().chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at as u32 + 1)).collect();
-        Arc::new(Self { path, text, line_starts })
+        Arc::new(Self { path, text, is_on_disk, line_starts })
     }
 
     /// Reads a file. Bytes that are not UTF-8 become U+FFFD.
@@ -37,7 +42,7 @@ impl SourceFile {
             })
             .map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
         let text = String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into_owned());
-        Ok(Self::new(path.to_owned(), text))
+        Ok(Self::with_origin(path.to_owned(), text, true))
     }
 
     /// The line, counted from 1, that holds `offset`, and the offset at which it starts.

@@ -9,17 +9,33 @@ use super::{Records, eval, syntax};
 /// Enough for `limits::EVALUATION_DEPTH` without optimisation. Only the pages that are touched take memory.
 const STACK_BYTES: usize = 256 << 20;
 
+/// A file to evaluate.
+#[derive(Clone, Copy, Debug)]
+pub enum Source<'a> {
+    /// One on disk.
+    Path(&'a Path),
+    /// The name that errors give it, and its text.
+    Text(&'a Path, &'a str),
+}
+
 /// The options of an evaluation.
 #[derive(Clone)]
 pub struct Loader {
     include_dirs: Vec<PathBuf>,
     macros: Vec<String>,
+    /// What an `include` of each name reads, whatever is on disk.
+    provided: Vec<(String, Arc<SourceFile>)>,
     on_dump: Arc<dyn Fn(&str) + Send + Sync>,
 }
 
 impl Default for Loader {
     fn default() -> Self {
-        Self { include_dirs: Vec::new(), macros: Vec::new(), on_dump: Arc::new(|note| eprintln!("{note}")) }
+        Self {
+            include_dirs: Vec::new(),
+            macros: Vec::new(),
+            provided: Vec::new(),
+            on_dump: Arc::new(|note| eprintln!("{note}")),
+        }
     }
 }
 
@@ -43,6 +59,13 @@ impl Loader {
         self
     }
 
+    /// Has `include "name"` read this text, which errors say is at `path`.
+    #[must_use]
+    pub fn provide(mut self, name: &str, path: impl AsRef<Path>, text: &str) -> Self {
+        self.provided.push((name.into(), SourceFile::new(path.as_ref().into(), text.into())));
+        self
+    }
+
     /// Passes the note of each `dump` statement to `handler`.
     #[must_use]
     pub fn on_dump(mut self, handler: impl Fn(&str) + Send + Sync + 'static) -> Self {
@@ -52,20 +75,26 @@ impl Loader {
 
     /// Evaluates the file at `path`.
     pub fn load(&self, path: impl AsRef<Path>) -> Result<Records, Error> {
-        self.evaluate(SourceFile::read(path.as_ref()).map_err(Error::new)?, true)
+        self.load_all(&[Source::Path(path.as_ref())])
     }
 
     /// Evaluates `text`. Errors call it `name`.
     pub fn load_str(&self, name: impl AsRef<Path>, text: impl Into<String>) -> Result<Records, Error> {
-        self.evaluate(SourceFile::new(name.as_ref().to_owned(), text.into()), false)
+        self.load_all(&[Source::Text(name.as_ref(), &text.into())])
     }
 
-    fn evaluate(&self, main: Arc<SourceFile>, is_on_disk: bool) -> Result<Records, Error> {
-        let (tokens, symbols) = syntax::lex(main, &self.include_dirs, &self.macros)?;
+    /// Evaluates several files, as if each were appended to the one before.
+    pub fn load_all(&self, sources: &[Source<'_>]) -> Result<Records, Error> {
+        let read = |source: &Source<'_>| match *source {
+            Source::Path(path) => SourceFile::read(path).map_err(Error::new),
+            Source::Text(path, text) => Ok(SourceFile::new(path.into(), text.into())),
+        };
+        let roots = sources.iter().map(read).collect::<Result<_, _>>()?;
+        let (tokens, symbols) = syntax::lex(roots, &self.include_dirs, &self.provided, &self.macros)?;
         // The caller's stack may be small, so the recursion gets one whose size is known.
         let store = stacker::grow(STACK_BYTES, || eval::evaluate(&tokens, symbols, &*self.on_dump))?;
         let sources = tokens.sources;
-        let files = sources.files.iter().skip(usize::from(!is_on_disk)).map(|file| file.path.clone()).collect();
+        let files = sources.files.iter().filter(|file| file.is_on_disk).map(|file| file.path.clone()).collect();
         Ok(Records { store, sources, files })
     }
 }

@@ -20,6 +20,7 @@ mod json;
 pub mod limits;
 mod loader;
 mod output;
+mod parts;
 mod records;
 mod store;
 mod syntax;
@@ -29,7 +30,7 @@ mod value;
 
 pub use error::{Error, Location};
 pub use from_value::FromValue;
-pub use loader::Loader;
+pub use loader::{Loader, Source};
 pub use output::write_if_changed;
-pub use records::{Record, Records};
+pub use records::{Reading, Record, Records};
 pub use value::{Bit, Bits, Dag, List, Value, ValueKind};

@@ -16,7 +16,26 @@ pub struct Records {
     pub(super) files: Vec<PathBuf>,
 }
 
+/// A file that an evaluation has read.
+#[derive(Clone, Copy, Debug)]
+pub struct Reading<'r> {
+    /// The name by which it was included, unless it was given to the loader.
+    pub included_as: Option<&'r str>,
+    /// Where errors say that it is.
+    pub path: &'r std::path::Path,
+    /// What it holds.
+    pub text: &'r str,
+}
+
 impl Records {
+    /// Each time that a file was read, from disk or not, in order.
+    pub fn readings(&self) -> impl Iterator<Item = Reading<'_>> {
+        self.sources.readings.iter().map(|(name, index)| {
+            let file = &self.sources.files[*index];
+            Reading { included_as: name.as_deref(), path: &file.path, text: &file.text }
+        })
+    }
+
     /// The files that were read: the main one, if it is on disk, and then those it included.
     pub fn files(&self) -> &[PathBuf] {
         &self.files
@@ -140,8 +159,18 @@ impl<'r> Record<'r> {
     }
 
     /// An error at its `def`, with the `defm`s and loops that made it.
+    ///
+    /// If the message has a part of the `def` between backticks, that part is underlined.
     pub fn error(self, message: impl fmt::Display) -> Error {
-        self.store().trail(self.id).fold(self.location().error(message), |error, step| {
+        self.error_at(&[], message)
+    }
+
+    /// The same at a part of its `def`, which is looked for within the parts before it. One that is not there, because
+    /// it was computed, is passed over.
+    pub fn error_at(self, parts: &[&str], message: impl fmt::Display) -> Error {
+        let (message, sources) = (message.to_string(), &self.records.sources);
+        let span = super::parts::find(sources, self.store()[self.id].span, parts, &message, self.name());
+        self.store().trail(self.id).fold(sources.locate(span).error(message), |error, step| {
             error.with_note_at(self.records.sources.locate(step.span), self.store().describe_step(step))
         })
     }

@@ -71,7 +71,7 @@ impl Translator {
                     let before = self.inst_count();
                     return match self.call_intrinsic(id, intrinsic, call) {
                         Err(error) if error.is_unsupported && self.inst_count() == before => {
-                            self.call_refused(id, error, call.result)
+                            self.call_refused(id, error, call)
                         }
                         outcome => outcome,
                     };
@@ -103,10 +103,15 @@ impl Translator {
     }
 
     /// Stands for a call that cannot be compiled. Libraries have such calls in branches for other processors.
-    fn call_refused(&mut self, id: GlobalId, error: Box<Error>, result: TypeId) -> Result<Typed> {
+    fn call_refused(&mut self, id: GlobalId, error: Box<Error>, call: &Call) -> Result<Typed> {
         let symbol = self.refused_symbol(id, error);
         let callee = self.body.builder.func.address(Type::I64, symbol, 0);
-        self.push_call(self.body.builder.head(Opcode::G_CALL, Type::I64), result, &[callee])
+        let mut args = vec![callee];
+        // A user's pattern may replace the call. None matches one with an argument that is no value.
+        if call.arguments.iter().try_for_each(|argument| self.append_parts(argument.0, &mut args)).is_err() {
+            args.truncate(1);
+        }
+        self.push_call(self.body.builder.head(Opcode::G_CALL, Type::I64), call.result, &args)
     }
 
     fn call_function(&mut self, pointer: Value, header: Option<&Header>, call: &Call) -> Result<Typed> {

@@ -159,7 +159,9 @@ impl Translator {
 
     /// A symbol for a call of an intrinsic that cannot be compiled.
     pub(super) fn refused_symbol(&mut self, intrinsic: GlobalId, error: Box<Error>) -> Symbol {
-        let (name, source) = (format!("unsupported.{}", self.module.symbols.len()), self.body.builder.source);
+        let own = String::from_utf8_lossy(self.globals.name(intrinsic));
+        let name = format!("{own}{}{}", SymbolData::UNSUPPORTED, self.module.symbols.len());
+        let source = self.body.builder.source;
         let refusal = Some(place(error, source));
         self.add_symbol(
             intrinsic,

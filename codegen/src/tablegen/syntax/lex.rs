@@ -14,28 +14,38 @@ use crate::tablegen::error::{Error, Location, SourceFile};
 use crate::tablegen::limits;
 use crate::tablegen::store::{Symbol, Symbols};
 
-/// The tokens of `main` and of all that it includes.
-pub fn lex(main: Arc<SourceFile>, folders: &[PathBuf], macros: &[String]) -> Result<(Tokens, Symbols), Error> {
+/// The tokens of some files and of all that they include.
+pub fn lex(
+    roots: Vec<Arc<SourceFile>>,
+    folders: &[PathBuf],
+    provided: &[(String, Arc<SourceFile>)],
+    macros: &[String],
+) -> Result<(Tokens, Symbols), Error> {
     let mut lexer = Lexer {
         folders,
+        provided,
         macros: macros.iter().cloned().collect(),
         tokens: Tokens::with_capacity(1 << 17),
         symbols: Symbols::default(),
         string: String::new(),
-        indices: FxHashMap::from_iter([(main.path.clone(), 0)]),
+        indices: FxHashMap::default(),
         open: Vec::new(),
         includes: 0,
         bytes_read: 0,
         brackets: 0,
     };
-    lexer.tokens.sources.files.push(main);
-    lexer.file(0)?;
+    for root in roots {
+        let index = lexer.add(root);
+        lexer.tokens.sources.readings.push((None, index));
+        lexer.file(index)?;
+    }
     lexer.finish_string();
     Ok((lexer.tokens, lexer.symbols))
 }
 
 struct Lexer<'a> {
     folders: &'a [PathBuf],
+    provided: &'a [(String, Arc<SourceFile>)],
     macros: FxHashSet<String>,
     tokens: Tokens,
     symbols: Symbols,
@@ -100,6 +110,13 @@ impl Lexer<'_> {
         }
         self.open.pop();
         Ok(())
+    }
+
+    fn add(&mut self, file: Arc<SourceFile>) -> usize {
+        let files = &mut self.tokens.sources.files;
+        self.indices.insert(file.path.clone(), files.len());
+        files.push(file);
+        files.len() - 1
     }
 
     fn switch_to(&mut self, file: usize) {
@@ -247,11 +264,15 @@ impl Lexer<'_> {
         if self.includes > limits::INCLUDES {
             return Err(place.error(format!("too many includes: the limit is {}", limits::INCLUDES)));
         }
+        self.tokens.sources.readings.push((Some(name), index));
         self.file(index)
     }
 
-    /// Looks where `llvm-tblgen` does, and then beside the including file.
+    /// Looks among the provided files, then where `llvm-tblgen` does, and then beside the including file.
     fn find(&mut self, name: &str, place: &Location) -> Result<usize, Error> {
+        if let Some((_, file)) = self.provided.iter().find(|provided| provided.0 == name) {
+            return Ok(self.indices.get(&file.path).copied().unwrap_or_else(|| self.add(file.clone())));
+        }
         let folders = [Path::new("")].into_iter().chain(self.folders.iter().map(PathBuf::as_path));
         for path in folders.chain(place.path().parent()).map(|folder| folder.join(name)) {
             if let Some(&index) = self.indices.get(&path) {
@@ -259,9 +280,7 @@ impl Lexer<'_> {
             }
             if path.is_file() {
                 let file = SourceFile::read(&path).map_err(|cause| place.error(cause))?;
-                self.indices.insert(path, self.tokens.sources.files.len());
-                self.tokens.sources.files.push(file);
-                return Ok(self.tokens.sources.files.len() - 1);
+                return Ok(self.add(file));
             }
         }
         Err(place.error(format!("cannot find `{name}`")).with_help("add its folder to the include path"))

@@ -78,6 +78,8 @@ impl Tokens {
 pub struct SourceMap {
     /// Every file read, the main one first.
     pub files: Vec<Arc<SourceFile>>,
+    /// Each time that a file was read: the name in its `include` if it had one, and its index.
+    pub readings: Vec<(Option<String>, usize)>,
     /// Where tokens go on in another file: the index of the first one, and of that file.
     pub(super) switches: Vec<(u32, usize)>,
     /// The bytes of each token in its file.
@@ -89,6 +91,11 @@ impl SourceMap {
         let (file, first) = self.find(span.start);
         let (last_file, last) = self.find(span.end.saturating_sub(1).max(span.start));
         Location::new(&self.files[file], first.start..if last_file == file { last.end } else { first.end })
+    }
+
+    /// How many tokens there are.
+    pub fn token_count(&self) -> u32 {
+        self.ranges.len() as u32
     }
 
     /// A token as it is written.

@@ -5,7 +5,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gcn::{BankMode, Compiler, Contraction, Error, FileType, Input, Options, PASSES, Pass};
+use gcn::check::Source;
+use gcn::{BankMode, Compiler, Contraction, Error, FileType, Input, Options, PASSES, Pass, PatternFiles};
 
 use crate::failure::Failure;
 use crate::files;
@@ -61,6 +62,10 @@ pub struct CodeFlags {
     /// Take from this LLVM IR what the inputs need. It may be repeated
     #[arg(long, value_name = "LIBRARY")]
     link: Vec<PathBuf>,
+    /// Add the patterns of this TableGen file. It may be repeated
+    #[arg(long, value_name = "FILE")]
+    patterns: Vec<PathBuf>,
+
     /// Whether to fuse a multiplication and an addition that lack the `contract` flag
     #[arg(long, value_enum, value_name = "WHEN", default_value = "on")]
     fp_contract: Contract,
@@ -92,11 +97,16 @@ impl CodeFlags {
         }
     }
 
-    /// A compiler with these options and the libraries of the flags.
+    /// A compiler with these options, and the patterns and the libraries of the flags.
     pub fn compiler(&self, options: Options) -> Result<Compiler, Failure> {
-        self.link
-            .iter()
-            .try_fold(Compiler::new(options), |compiler, path| Ok(compiler.with_library(&files::open_library(path)?)))
+        let mut compiler = Compiler::new(options);
+        if !self.patterns.is_empty() {
+            let files: Vec<Source<'_>> = self.patterns.iter().map(|path| Source::Path(path)).collect();
+            let loaded = PatternFiles::load(&files).map_err(Failure::rendered)?;
+            let _ = loaded.warnings().iter().try_for_each(|warning| writeln!(std::io::stderr(), "warning: {warning}"));
+            compiler = compiler.with_patterns(&loaded.patterns);
+        }
+        self.link.iter().try_fold(compiler, |compiler, path| Ok(compiler.with_library(&files::open_library(path)?)))
     }
 }
 

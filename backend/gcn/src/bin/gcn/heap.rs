@@ -20,14 +20,18 @@ mod glibc {
 
     const PAGE: usize = 4 << 10;
     const HUGE_PAGE: usize = 2 << 20;
-    /// How much of each thread's heap is in huge pages.
+    /// How much of each thread's heap is in huge pages. The first thread has more for a long input.
     const ROOM: usize = 7 * HUGE_PAGE;
+    const ROOM_FOR_EACH_BYTE: u64 = 12;
+    const MOST_ROOM: u64 = 512 << 20;
     /// A smaller input does not fill enough of a huge page to pay for clearing it. It gets small pages, all at once.
     const LEAST_FOR_HUGE_PAGES: u64 = 48 << 10;
     /// A thread that asks for a block of this size has work enough for a huge page.
     const SIZEABLE: usize = 16 << 10;
     /// A table of this size gets huge pages of its own.
     const LARGE: usize = 4 * HUGE_PAGE;
+    /// One of this size fits no hole of the heap, so the holes would only add to the peak.
+    const VAST: usize = 4 * LARGE;
 
     static IS_INPUT_LARGE: AtomicBool = AtomicBool::new(false);
     thread_local!(static HAS_ROOM: Cell<bool> = const { Cell::new(false) });
@@ -37,6 +41,11 @@ mod glibc {
             advise_ahead(12 * PAGE + 7 * input_bytes as usize, PAGE, libc::MADV_POPULATE_WRITE);
         } else {
             IS_INPUT_LARGE.store(true, Ordering::Relaxed);
+            let room = input_bytes.saturating_mul(ROOM_FOR_EACH_BYTE).min(MOST_ROOM) as usize;
+            if room > ROOM {
+                advise_ahead(room, HUGE_PAGE, libc::MADV_HUGEPAGE);
+                HAS_ROOM.set(true);
+            }
         }
     }
 
@@ -46,8 +55,8 @@ mod glibc {
         // kernel that does not know the advice refuses it.
         unsafe {
             // The block must be the top of the heap, which must not go back to the kernel when it is free.
-            libc::mallopt(libc::M_MMAP_THRESHOLD, (ROOM + 2 * HUGE_PAGE) as i32);
-            libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * ROOM as i32);
+            libc::mallopt(libc::M_MMAP_MAX, 0);
+            libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * MOST_ROOM as i32);
             let block = libc::malloc(bytes + alignment);
             if !block.is_null() {
                 let lead = block.align_offset(alignment);
@@ -56,7 +65,8 @@ mod glibc {
                 std::hint::black_box(libc::realloc(block, lead + 1));
             }
             // A table with a mapping of its own grows without a copy, and leaves no hole.
-            libc::mallopt(libc::M_MMAP_THRESHOLD, (HUGE_PAGE / 2) as i32);
+            libc::mallopt(libc::M_MMAP_MAX, i32::MAX);
+            libc::mallopt(libc::M_MMAP_THRESHOLD, LARGE as i32);
         }
     }
 
@@ -75,6 +85,10 @@ mod glibc {
     fn advised_if_worthwhile(bytes: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
         if IS_INPUT_LARGE.load(Ordering::Relaxed) && !HAS_ROOM.replace(true) {
             advise_ahead(ROOM, HUGE_PAGE, libc::MADV_HUGEPAGE);
+        }
+        if bytes >= VAST {
+            // SAFETY: it only gives the pages of free blocks back to the kernel.
+            unsafe { libc::malloc_trim(0) };
         }
         let block = allocate();
         if bytes >= LARGE && !block.is_null() {

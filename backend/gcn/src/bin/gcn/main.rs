@@ -1,6 +1,7 @@
 //! The `gcn` command. Each subcommand has a module with its arguments and a `run` function.
 
 mod asm;
+mod check;
 mod compile;
 mod disasm;
 mod explain;
@@ -50,6 +51,8 @@ enum Command {
     Explain(explain::Args),
     /// Run a kernel on the emulator
     Run(run::Args),
+    /// Check the definitions of instructions and patterns, with no build
+    Check(check::Args),
     /// Evaluate a TableGen file
     Tblgen(tblgen::Args),
     /// List the processors, and the features that each can turn on or off
@@ -67,6 +70,7 @@ fn main() -> ExitCode {
         Command::Disasm(args) => disasm::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Run(args) => run::run(args),
+        Command::Check(args) => check::run(args),
         Command::Tblgen(args) => tblgen::run(args),
         Command::Processors => processors::run(),
         Command::Completions { shell } => {
