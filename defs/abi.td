@@ -1,5 +1,9 @@
 // What a kernel is given when it starts.
 
+#ifndef GCN_TD
+include "timing.td"
+#endif
+
 // Something that a function may need from its caller or from the runtime. Each becomes a constant of `Inputs`.
 // The attribute `amdgpu-no-NAME` promises that it is not needed.
 class Input<string name, string doc> {

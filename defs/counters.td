@@ -1,15 +1,19 @@
 // The counters of outstanding operations: their widths, and what counts on each.
 
+#ifndef GCN_TD
+include "formats/graphics.td"
+#endif
+
 // Holds for an atomic that returns the old value.
 def Returning : Property;
 // The instruction sends a message, or otherwise finishes as one does.
 def SendsMessage : Property;
 
-// Becomes a variant of `Counter`. `widths` has its bits in each generation, in the order of `AllGenerations`.
-class Counter<string doc, string name, string gfx12Name, list<int> widths, Trait counts> {
+// Becomes a variant of `Counter`. `widths` has its bits by generation. One that is not listed lacks it.
+class Counter<string doc, string name, string gfx12Name, list<For> widths, Trait counts> {
   string Doc = doc;
-  list<string> Names = !listsplat(name, 5) # [gfx12Name];
-  list<int> Widths = widths;
+  list<TextFor> Names = !foreach(generation, UpToGfx11, TextFor<generation, name>) # [TextFor<Gfx12, gfx12Name>];
+  list<For> Widths = widths;
   Trait Counts = counts;
 }
 
@@ -19,18 +23,18 @@ def OwnImageUnit : AllOf<[Gfx12, AnyOf<[Samples, RayTracing]>]>;
 def ReachesLds   : AnyOf<[Lds, Flat]>;
 def ScalarEvent  : AnyOf<[Smem, SendsMessage]>;
 
-def VmCnt     : Counter<"Vector loads, and before gfx10 stores too.", "vmcnt", "loadcnt", [6, 6, 6, 6, 6, 6],
+def VmCnt     : Counter<"Vector loads, and before gfx10 stores too.", "vmcnt", "loadcnt", ForEach<AllGenerations, 6>.All,
                         AnyOf<[AllOf<[VectorRead, NoneOf<[OwnImageUnit]>]>, AllOf<[VectorWrite, InGfx9]>]>>;
-def VsCnt     : Counter<"Vector stores, and atomics that return nothing.", "vscnt", "storecnt", [0, 0, 0, 6, 6, 6],
-                        VectorWrite>;
-def ExpCnt    : Counter<"Exports, and loads of attributes.", "expcnt", "expcnt", [3, 3, 3, 3, 3, 3],
+def VsCnt     : Counter<"Vector stores, and atomics that return nothing.", "vscnt", "storecnt",
+                        ForEach<FromGfx10, 6>.All, VectorWrite>;
+def ExpCnt    : Counter<"Exports, and loads of attributes.", "expcnt", "expcnt", ForEach<AllGenerations, 3>.All,
                         AnyOf<[Export, AttributeLoad]>>;
-def LgkmCnt   : Counter<"LDS, scalar memory and messages, before gfx12.", "lgkmcnt", "", [4, 4, 4, 6, 6, 0],
-                        AnyOf<[ReachesLds, ScalarEvent]>>;
-def SampleCnt : Counter<"Image samples, on gfx12.", "", "samplecnt", [0, 0, 0, 0, 0, 6], Samples>;
-def BvhCnt    : Counter<"Ray tracing, on gfx12.", "", "bvhcnt", [0, 0, 0, 0, 0, 3], RayTracing>;
-def DsCnt     : Counter<"LDS, on gfx12.", "", "dscnt", [0, 0, 0, 0, 0, 6], ReachesLds>;
-def KmCnt     : Counter<"Scalar memory and messages, on gfx12.", "", "kmcnt", [0, 0, 0, 0, 0, 5], ScalarEvent>;
+def LgkmCnt   : Counter<"LDS, scalar memory and messages, before gfx12.", "lgkmcnt", "",
+                        ForEach<AllGfx9, 4>.All # ForEach<[Gfx10, Gfx11], 6>.All, AnyOf<[ReachesLds, ScalarEvent]>>;
+def SampleCnt : Counter<"Image samples, on gfx12.", "", "samplecnt", [For<Gfx12, 6>], Samples>;
+def BvhCnt    : Counter<"Ray tracing, on gfx12.", "", "bvhcnt", [For<Gfx12, 3>], RayTracing>;
+def DsCnt     : Counter<"LDS, on gfx12.", "", "dscnt", [For<Gfx12, 6>], ReachesLds>;
+def KmCnt     : Counter<"Scalar memory and messages, on gfx12.", "", "kmcnt", [For<Gfx12, 5>], ScalarEvent>;
 
 // The instruction waits for a counter, whose greatest allowed value is in this field of its immediate.
 class WaitsFor<Counter counter, At range, list<Generation> generations = AllGenerations> : Trait {

@@ -1,6 +1,10 @@
 // The kernel descriptor: the 64 bytes from which the hardware starts a kernel's waves, and the directives between
 // `.amdhsa_kernel` and `.end_amdhsa_kernel` that fill them. Each record becomes a variant of `DescriptorField`.
 
+#ifndef GCN_TD
+include "registers.td"
+#endif
+
 class DescriptorField<int width, string doc> {
   string Doc = doc;
   int Width = width;

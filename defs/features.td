@@ -1,5 +1,9 @@
 // What sets processors apart. Each record becomes a variant of `Feature`, which passes test in place of a name.
 
+#ifndef GCN_TD
+include "flags.td"
+#endif
+
 // Among an instruction's traits, a feature is something that the instruction needs.
 class Feature<string doc> : Trait {
   string Doc = doc;
@@ -17,7 +21,35 @@ class Removable<string attribute, string doc> : Feature<doc> {
 }
 
 // Processors that share opcode numbers and encodings. Each processor has exactly one generation.
-class Generation<string doc> : Feature<doc>;
+class Generation<string doc> : Feature<doc> {
+  Generation Parent = ?;
+}
+
+// A generation that counts as its parent too, in every list and condition. It has each of the parent's numbers for
+// which it has no `For` of its own.
+class Successor<string doc, Generation parent> : Generation<doc> {
+  let Parent = parent;
+}
+
+// An entry of a list that has a number, or a text, by generation. The last entry for a generation holds.
+class For<Generation generation, int value> {
+  Generation Key = generation;
+  int Value = value;
+}
+class TextFor<Generation generation, string value> {
+  Generation Key = generation;
+  string Value = value;
+}
+
+// The same number for several generations.
+class ForEach<list<Generation> generations, int value> {
+  list<For> All = !foreach(generation, generations, For<generation, value>);
+}
+
+// Something added to each number that is not negative.
+class Added<list<For> numbers, int step> {
+  list<For> All = !foreach(number, numbers, !if(!lt(number.Value, 0), number, For<number.Key, !add(number.Value, step)>));
+}
 
 def Gfx9   : Generation<"The encodings of gfx900 and gfx906.">;
 def Gfx90a : Generation<"The encodings of gfx90a.">;

@@ -1,5 +1,9 @@
 // What passes need to know about an operation or an instruction. Each becomes a constant of `Flags`.
 
+#ifndef GCN_TD
+include "types.td"
+#endif
+
 // Anything that an instruction's line may list after its semantics: a flag, a feature that it needs, another name.
 class Trait;
 

@@ -1,4 +1,7 @@
 // Everything that gcn knows about AMD GPUs. build.rs reads this file, and `llvm-tblgen -I defs` accepts it too.
+//
+// Without this macro each file includes the one before it, so that a language server can read it by itself.
+#define GCN_TD
 
 include "types.td"
 include "flags.td"
@@ -17,6 +20,7 @@ include "formats/notations.td"
 include "formats/modifiers.td"
 include "formats/form.td"
 include "formats/instruction.td"
+include "register-classes.td"
 include "formats/scalar.td"
 include "formats/properties.td"
 include "formats/vector.td"
@@ -75,6 +79,7 @@ include "generic/gpu.td"
 include "generic/intrinsics.td"
 include "generic/buffers.td"
 include "generic/images.td"
+include "relations.td"
 
 include "patterns/classes.td"
 include "patterns/identities.td"

@@ -1,5 +1,9 @@
 // The processors: their features, and the sizes that allocation, occupancy and code objects depend on.
 
+#ifndef GCN_TD
+include "features.td"
+#endif
+
 // The values that an immediate offset can have, in bytes.
 class OffsetRange<int least, int most> {
   int Least = least;
@@ -48,6 +52,9 @@ class Processor<int elfMachine, list<int> version, Generation generation, list<F
   OffsetRange FlatOffset;
   OffsetRange BufferOffset = UnsignedBits<12>;
   OffsetRange SmemOffset = SignedBits<21>;
+  OffsetRange LdsOffset = UnsignedBits<16>;
+  // A buffer resource starts with so many bits of its base address, and then has the stride.
+  int ResourceBaseBits = 48;
 
   // Prefetch runs past the last instruction: the code is padded to this alignment, and then by this many bytes.
   int CodeEndAlignment = 4;
@@ -104,9 +111,15 @@ def gfx950 : Cdna3<0x4f, [9, 5, 0], [Gfx950Insts, Bf16DotInsts, Minimum3Insts, B
 
 def Rdna : Feature<"A processor of the RDNA line, gfx10 or later, where a workgroup can span two compute units.">;
 
+def CompareIntoExec : Feature<"`v_cmpx` writes only EXEC, and is quicker than a comparison and `s_and_saveexec`.">;
+def LoadsKeepOtherHalf : Feature<"A load to half of a VGPR leaves the other half alone, which one with ECC does not.">;
+def NarrowGradientOpcodes : Feature<"Gradients of 16 bits have opcodes of their own, whatever the coordinates are.">;
+def ScalarIssuesApart : Feature<"A scalar instruction does not fill the gap between two dependent vector ones.">;
+
 class RdnaProcessor<int elfMachine, list<int> version, Generation generation, list<Feature> features>
     : Processor<elfMachine, version, generation, features # [
-        Rdna, Wave32, FmaMixInsts, DlInsts, Vop3Literal, StoreCounter]> {
+        Rdna, Wave32, FmaMixInsts, DlInsts, Vop3Literal, StoreCounter, CompareIntoExec, LoadsKeepOtherHalf,
+        NarrowGradientOpcodes, ScalarIssuesApart]> {
   let Options = [Wave32, Wave64, CuMode];
   let ConstantBusLimit = 2;
   let AddressableSgprs = 106;

@@ -1,29 +1,33 @@
-// Registers, the banks that values are assigned to, and the classes that operands are constrained to.
+// Registers, and the banks that values are assigned to.
 //
 // The scalar file holds s0 to s105 and then the named registers. A register's place in it is the same on every
 // processor; its operand code is not.
 
-// Becomes a constant of `Reg`. `codes` has its operand code in each generation, or -1 where there is none.
-class NamedRegister<string doc, int index, int dwords, list<int> codes> {
+#ifndef GCN_TD
+include "processors.td"
+#endif
+
+// Becomes a constant of `Reg`. `codes` has its operand code by generation, or -1 where there is none.
+class NamedRegister<string doc, int index, int dwords, list<For> codes> {
   string Doc = doc;
   string Text = !tolower(NAME);
   list<string> Aliases = [];
   int Index = index;
   int Dwords = dwords;
-  list<int> Codes = codes;
+  list<For> Codes = codes;
   // It can be an operand of any width.
   bit IsAnyWidth = 0;
 }
 
 class Codes<int gfx9, int gfx10, int gfx11> {
-  list<int> All = [gfx9, gfx9, gfx9, gfx10, gfx11, gfx11];
+  list<For> All = ForEach<AllGfx9, gfx9>.All # [For<Gfx10, gfx10>] # ForEach<FromGfx11, gfx11>.All;
 }
 
 multiclass RegisterPair<string doc, int index, Codes codes> {
   def ""  : NamedRegister<doc, index, 2, codes.All>;
   def _LO : NamedRegister<"The low half of `" # NAME # "`.", index, 1, codes.All>;
   def _HI : NamedRegister<"The high half of `" # NAME # "`.", !add(index, 1), 1,
-                          !foreach(code_, codes.All, !if(!lt(code_, 0), -1, !add(code_, 1)))>;
+                          Added<codes.All, 1>.All>;
 }
 
 defm VCC          : RegisterPair<"The vector condition code.", 106, Codes<106, 106, 106>>;
@@ -54,7 +58,7 @@ def SRC_VCCZ                 : SourceRegister<"Whether VCC is zero.", 138, Codes
 def SRC_EXECZ                : SourceRegister<"Whether EXEC is zero.", 139, Codes<252, 252, -1>>;
 def SRC_SCC                  : SourceRegister<"SCC as a 32-bit value.", 140, Codes<253, 253, 253>>;
 def SRC_LDS_DIRECT           : SourceRegister<"A word of LDS, addressed by M0.", 141, Codes<254, 254, -1>> {
-  let Codes = [254, -1, -1, 254, -1, -1];
+  let Codes = [For<Gfx9, 254>, For<Gfx10, 254>];
 }
 
 // Registers that are written as a prefix and a number. Scalar ones have their place in the file as operand code.
@@ -88,23 +92,3 @@ def VgprBank : Bank<"vgpr", "Vector", "One value for each lane.", [-1, 0, 1, 1]>
 def AgprBank : Bank<"agpr", "Accumulator", "One value for each lane, in the registers of the matrix unit.",
                     [-1, 1, 4, 1]>;
 def VccBank  : Bank<"vcc", "Scalar", "One bit for each lane, in scalar registers.", [-1, 1, 1, 0]>;
-
-// Becomes a constant of `RegClass`. A width of 0 is that of a wave.
-class RegisterClass<Bank bank, int width> {
-  Bank InBank = bank;
-  int Width = width;
-  // The one register of the class, if it has no others.
-  NamedRegister Only = ?;
-}
-
-foreach width = [16, 32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352, 384, 512, 1024] in {
-  def SGPR_#width : RegisterClass<SgprBank, width>;
-  def VGPR_#width : RegisterClass<VgprBank, width>;
-  def AGPR_#width : RegisterClass<AgprBank, width>;
-}
-
-def LANE_MASK : RegisterClass<VccBank, 0>;
-def ONLY_VCC  : RegisterClass<VccBank, 0>   { let Only = VCC; }
-def ONLY_EXEC : RegisterClass<VccBank, 0>   { let Only = EXEC; }
-def ONLY_M0   : RegisterClass<SgprBank, 32> { let Only = M0; }
-def ONLY_SCC  : RegisterClass<SgprBank, 32> { let Only = SCC; }

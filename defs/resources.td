@@ -1,5 +1,9 @@
 // The descriptor of a buffer, which is four SGPRs. The first 48 bits are its address, and the third dword is its size.
 
+#ifndef GCN_TD
+include "counters.td"
+#endif
+
 def BufferStride : Notation<"The second dword of a buffer's descriptor, above the address.", [], [
   Subfield<"stride", 16, 14>,
   // 1 interleaves elements of 4 bytes, and 3 of 16.

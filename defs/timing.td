@@ -1,5 +1,9 @@
 // The cycle model of `gcn run --stats`. It serves to compare two versions of a kernel, and predicts no GPU's time.
 
+#ifndef GCN_TD
+include "hazards/memory-model.td"
+#endif
+
 // Becomes a variant of `Cost`. An instruction has the first cost that has one of its flags, or names it.
 class Cost<string name, string doc, int issue, list<Flag> flags = []> {
   string Name = name;

@@ -21,7 +21,7 @@ pub enum Step {
 }
 
 struct Row {
-    generations: u8,
+    generations: crate::target::Generations,
     occasions: Occasions,
     reach: Reach,
     step: Step,

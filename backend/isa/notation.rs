@@ -34,7 +34,7 @@ pub struct Word {
     /// The least and the greatest number that may follow it, if one does.
     pub numbers: Option<(u8, u8)>,
     text: Text,
-    generations: u8,
+    generations: crate::target::Generations,
 }
 
 impl Word {
@@ -60,7 +60,7 @@ pub struct Subfield {
     /// How its value is written.
     pub notation: Notation,
     name: Text,
-    generations: u8,
+    generations: crate::target::Generations,
 }
 
 impl Subfield {

@@ -22,7 +22,7 @@ struct OpcodeRow {
     operands: Span,
     def_count: u8,
     /// One bit for each generation that has the instruction by itself, and not only as half of a pair.
-    generations: u8,
+    generations: crate::target::Generations,
     /// An index into `NEEDS`.
     needs: u8,
     /// An index into `PASSES`.
@@ -47,7 +47,7 @@ static SUMMARIES: [Summary; Opcode::COUNT] = {
         while index > 0 {
             index -= 1;
             let info = &OPERANDS[first as usize + index as usize];
-            summary.bound += (info.fixed.is_some() || info.tied.is_some()) as u8;
+            summary.bound += (info.fixed.is_some() || info.tied.is_some() || info.class.is_some()) as u8;
             summary.writes_scc |= index + 1 == def_count && matches!(info.fixed, Some(Reg::SCC));
             if info.is_mask && index >= def_count {
                 summary.mask_source = Some(index - def_count);

@@ -19,6 +19,8 @@ pub struct OperandInfo {
     pub mods: SourceMods,
     /// The register that it always is. For a lane mask that is the pair, of which wave32 uses the low half.
     pub fixed: Option<Reg>,
+    /// Its class, if that has only some of the registers of its kind and size.
+    pub class: Option<crate::RegClass>,
     /// For a source, the result that is in the same register.
     pub tied: Option<u8>,
     /// For a result, whether it is written before all sources are read.
@@ -40,6 +42,7 @@ impl OperandInfo {
             accepts,
             mods,
             fixed: None,
+            class: None,
             tied: None,
             early_clobber: false,
             is_mask: false,

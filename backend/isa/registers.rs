@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use crate::reg::{Reg, RegFile};
 use crate::table::generated;
-use crate::target::Target;
+use crate::target::{Feature, Target};
 
 generated!("registers");
 
@@ -102,8 +102,7 @@ impl Reg {
     /// The smallest class that has the register, if any does.
     pub fn class(self) -> Option<RegClass> {
         let only = RegClass::all().find(|class| class.only() == Some(self));
-        let bank = Bank::ALL.into_iter().find(|bank| bank.file() == self.file());
-        only.or_else(|| RegClass::new(bank?, 16 * u32::from(self.unit_count())))
+        only.or_else(|| (self.unit_count() <= WIDEST).then(|| RegClass::in_file(self.file(), self.unit_count())))
     }
 }
 
@@ -194,7 +193,7 @@ impl Bank {
     }
 }
 
-/// The registers of one bank and width, or one special register.
+/// Registers of one bank and width: all of them, those that `defs/` lists, or one special register.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RegClass(u8);
 
@@ -204,7 +203,34 @@ struct ClassRow {
     /// In bits. 0 is the size of a wave.
     width: u16,
     only: Option<Reg>,
+    /// Where each member starts, in the order of allocation. Empty if every aligned run is one.
+    members: &'static [u16],
+    /// In units: without the feature `realigned`, and with it.
+    alignments: [u16; 2],
+    realigned: Option<Feature>,
 }
+
+/// The units of the widest class.
+const WIDEST: u16 = 64;
+
+/// For each file and number of units, the first class that has every such register.
+static GENERAL_CLASSES: [[RegClass; WIDEST as usize + 1]; 3] = {
+    let (mut table, mut index) = ([[RegClass(u8::MAX); _]; _], CLASSES.len());
+    while index > 0 {
+        index -= 1;
+        let (row, mut units) = (&CLASSES[index], 0);
+        while row.width > 0 && row.members.is_empty() && row.only.is_none() && units <= row.width as usize / 16 {
+            table[BANKS[row.bank as usize].file as usize][units] = RegClass(index as u8);
+            units += 1;
+        }
+    }
+    let mut file = 0;
+    while file < table.len() {
+        assert!(table[file][WIDEST as usize].0 != u8::MAX, "each register file needs a class of 1024 bits");
+        file += 1;
+    }
+    table
+};
 
 impl RegClass {
     /// Every class.
@@ -214,8 +240,44 @@ impl RegClass {
 
     /// The narrowest class of a bank that holds `bits` bits. The `vcc` bank has the lane masks whatever `bits` is.
     pub fn new(bank: Bank, bits: u32) -> Option<Self> {
-        let fits = |row: &ClassRow| row.width == 0 || u32::from(row.width) >= bits;
-        Self::all().find(|class| class.bank() == bank && class.only().is_none() && fits(class.row()))
+        match bank {
+            Bank::Vcc => Some(Self::LANE_MASK),
+            _ => (bits <= 16 * u32::from(WIDEST)).then(|| Self::in_file(bank.file(), bits.div_ceil(16) as u16)),
+        }
+    }
+
+    /// The narrowest class of a file with so many units, or else the widest.
+    #[inline]
+    pub(crate) fn in_file(file: RegFile, units: u16) -> Self {
+        GENERAL_CLASSES[file as usize][usize::from(units.min(WIDEST))]
+    }
+
+    /// The multiple of units at which its members start.
+    #[inline]
+    pub fn alignment(self, target: Target) -> u16 {
+        let row = self.row();
+        row.alignments[usize::from(row.realigned.is_some_and(|feature| target.has(feature)))]
+    }
+
+    /// Its members on a target, in the order of allocation.
+    pub fn members(self, target: Target) -> impl Iterator<Item = Reg> + Clone {
+        let (row, file, units) = (self.row(), self.bank().file(), self.units(target));
+        let registers = match file {
+            _ if row.only.is_some() => 0,
+            RegFile::Scalar => target.processor().addressable_sgprs as u16,
+            RegFile::Accumulator if !target.has(Feature::Agprs) => 0,
+            _ => RegFile::UNITS / 2,
+        };
+        let alignment = self.alignment(target).max(target.alignment(file, units));
+        let every_start = 0..if row.members.is_empty() { 2 * registers } else { 0 };
+        let starts = row.members.iter().map(|index| 2 * index).chain(every_start);
+        let starts = starts.filter(move |start| start.is_multiple_of(alignment) && start + units <= 2 * registers);
+        row.only.into_iter().chain(starts.map(move |start| Reg::from_units(file.first_unit() + start, units)))
+    }
+
+    /// Whether a register is a member, or the half of one.
+    pub fn contains(self, reg: Reg, target: Target) -> bool {
+        self.members(target).any(|member| member.whole() == reg.whole())
     }
 
     #[inline]
@@ -274,17 +336,10 @@ impl RegClass {
 
     /// The most values of the class that can be in registers at once.
     pub fn pressure_limit(self, target: Target) -> u32 {
-        if self.only().is_some() {
-            return 1;
-        }
-        let file = self.bank().file();
-        let available = match file {
-            RegFile::Scalar => 2 * target.processor().addressable_sgprs,
-            RegFile::Accumulator if !target.has(crate::Feature::Agprs) => 0,
-            _ => RegFile::UNITS.into(),
-        };
-        let units = self.units(target);
-        available / u32::from(units.next_multiple_of(target.alignment(file, units)))
+        let mut members: Vec<Reg> = self.members(target).collect();
+        members.sort_by_key(|member| member.first_unit());
+        members.dedup_by(|later, kept| later.overlaps(*kept));
+        members.len() as u32
     }
 }
 

@@ -78,6 +78,10 @@ pub struct Processor {
     pub buffer_offset: RangeInclusive<i32>,
     /// The immediate offsets of scalar memory instructions. Those through a descriptor take no negative ones.
     pub smem_offset: RangeInclusive<i32>,
+    /// The immediate offsets of LDS instructions with one address.
+    pub lds_offset: RangeInclusive<i32>,
+    /// A buffer resource starts with so many bits of its base address, and then has the stride.
+    pub resource_base_bits: u32,
     /// The alignment to which the end of the code is padded.
     pub code_end_alignment: u32,
     /// How many bytes of padding follow that.
@@ -180,6 +184,9 @@ pub struct Target {
     pub(crate) processor: u8,
     generation: u8,
 }
+
+/// A set of generations, with the bit of each at [its number](Target::generation).
+pub(crate) type Generations = u32;
 
 impl Target {
     /// How many sets of encodings there are.
@@ -304,14 +311,7 @@ impl Target {
     /// The multiple of units at which a register of `units` units must start.
     #[inline]
     pub fn alignment(self, file: RegFile, units: u16) -> u16 {
-        match (file, units) {
-            (RegFile::Scalar, ..=2) => 2,
-            (RegFile::Scalar, ..=4) => 4,
-            (RegFile::Scalar, _) => 8,
-            (RegFile::Vector, 1) if self.has(Feature::True16) => 1,
-            (_, 3..) if self.has(Feature::AlignedVgprs) => 4,
-            _ => 2,
-        }
+        crate::RegClass::in_file(file, units).alignment(self)
     }
 }
 

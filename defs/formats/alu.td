@@ -3,6 +3,10 @@
 // Operands are named $d (the result), $sd (a second, scalar result), $a, $b and $c (src0 to src2) and $k (a literal).
 // Fixed and tied operands may have any name. The assembler's order is the profile's.
 
+#ifndef GCN_TD
+include "formats/packed.td"
+#endif
+
 defvar ScalarSource = [SGPR, INLINE, LITERAL];
 defvar VectorSource = [SGPR, VGPR, INLINE, LITERAL];
 

@@ -2,6 +2,10 @@
 //
 // $vaddr is off, an index, an offset, or a pair of both. One field holds the result or the data; for an atomic, both.
 
+#ifndef GCN_TD
+include "formats/flat.td"
+#endif
+
 def Typed : Flag<"It names the format of a buffer's elements itself.">;
 // A cache operation that has a scope on gfx942 and gfx950.
 def Scoped : Property;

@@ -1,5 +1,9 @@
 // The encoding of instructions on the local and the global data share.
 
+#ifndef GCN_TD
+include "formats/smem.td"
+#endif
+
 // The instruction has `offset0` and `offset1` in place of `offset`.
 def TwoOffsets : Property;
 def SwizzleOffset : Property;

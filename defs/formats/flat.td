@@ -3,6 +3,10 @@
 // A global address is a VGPR pair, or an SGPR pair and a 32-bit VGPR. A scratch address has a VGPR, an SGPR or, on
 // later processors, both or neither.
 
+#ifndef GCN_TD
+include "formats/ds.td"
+#endif
+
 // Before gfx942, a load to LDS is a plain load with the `lds` bit.
 def ToLds : Property;
 

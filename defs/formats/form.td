@@ -4,6 +4,10 @@
 // a fixed or tied operand take a place. The build applies each form to each instruction, and fails if two parts use one
 // bit or if an operand has no place.
 
+#ifndef GCN_TD
+include "formats/modifiers.td"
+#endif
+
 // Bits are counted from the start of the instruction. A field lies within one 32-bit word.
 class At<int high, int low = high> {
   int Low = low;

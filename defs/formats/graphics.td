@@ -1,5 +1,9 @@
 // The encodings of exports, of interpolation, and of the loads that fetch attributes from LDS.
 
+#ifndef GCN_TD
+include "formats/image.td"
+#endif
+
 // Each component has a bit that enables it. With `compr`, two components share a register.
 class Components<list<int> lows> : Parts<!foreach(i, !range(4),
   Place<"src" # i, AsEnabledIndex, At<!add(lows[i], 7), lows[i]>, extraBit = i>)>;

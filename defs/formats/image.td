@@ -2,6 +2,10 @@
 //
 // The sizes of the data and of the address follow from the modifiers. From gfx10 the address may be a list of VGPRs.
 
+#ifndef GCN_TD
+include "formats/buffer.td"
+#endif
+
 // What the address is made of, in this order: whole dwords (offset, bias, the value to compare with), gradients,
 // coordinates, and a level of detail or clamp.
 class AddressShape<int extras = 0, int gradientBits = 0, bit coordinates = 1, bit level = 0, bit gathers = 0,

@@ -1,12 +1,18 @@
 // What an instruction's line is made of: its operands, its number in each generation, and its traits.
 
+#ifndef GCN_TD
+include "formats/form.td"
+#endif
+
 // Stands for the number of an instruction that a generation does not have.
 defvar _ = -1;
 
-// The opcode field of an instruction in each generation. CDNA follows gfx9 unless it is given.
-class Op<int gfx9, int gfx10, int gfx11, int gfx12, int gfx90a = gfx9, int gfx94 = gfx90a> {
-  // In the order of `AllGenerations`.
-  list<int> Numbers = [gfx9, gfx90a, gfx94, gfx10, gfx11, gfx12];
+// The opcode field of an instruction in each generation. CDNA follows gfx9 unless it is given. Arguments may go by name,
+// as in `Op<gfx12 = 0x30>`. `others` is for the generations that have no argument: `Op<others = [For<Gfx13, 0x31>]>`.
+class Op<int gfx9 = _, int gfx10 = _, int gfx11 = _, int gfx12 = _, int gfx90a = gfx9, int gfx94 = gfx90a,
+         list<For> others = []> {
+  list<For> Numbers = [For<Gfx9, gfx9>, For<Gfx90a, gfx90a>, For<Gfx94, gfx94>, For<Gfx10, gfx10>, For<Gfx11, gfx11>,
+                       For<Gfx12, gfx12>] # others;
 }
 
 class OpAll<int number>   : Op<number, number, number, number>;
@@ -17,7 +23,7 @@ class OpGfx12<int number> : Op<_, _, _, number>;
 
 // Another instruction's numbers, each with something added.
 class Plus<Op op, int step> : OpAll<0> {
-  let Numbers = !foreach(number, op.Numbers, !if(!lt(number, 0), _, !add(number, step)));
+  let Numbers = Added<op.Numbers, step>.All;
 }
 
 // An operand that is more than a type. A bare type in a profile takes whatever the instruction's unit usually does.

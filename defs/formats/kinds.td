@@ -1,5 +1,9 @@
 // What an operand can be, and what can be done to it on the way.
 
+#ifndef GCN_TD
+include "generic/pure-hardware.td"
+#endif
+
 // Each becomes a constant of `Accepts`.
 class OperandKind<string doc> {
   string Doc = doc;

@@ -1,5 +1,9 @@
 // What the memory families share: the description of an access, and the cache policy of each generation.
 
+#ifndef GCN_TD
+include "formats/profiles.td"
+#endif
+
 // Each becomes a variant of `MemoryOp`. `old` is the value in memory; `data` is the first operand, and `data2` the
 // next.
 class MemoryOperation<string name, string doc, list<Flag> flags = [MayLoad, MayStore, Atomic]> {

@@ -1,5 +1,9 @@
 // The named fields that follow an instruction's operands. Each becomes a variant of `Modifier`.
 
+#ifndef GCN_TD
+include "formats/notations.td"
+#endif
+
 // An absent modifier has its default. One whose default is -1 must be given.
 class Modifier<string name, Notation notation, string doc, int initial = 0> {
   string Name = name;

@@ -1,5 +1,9 @@
 // How a number is written in assembly text. `notations.td` has the notations themselves.
 
+#ifndef GCN_TD
+include "formats/kinds.td"
+#endif
+
 // Names for consecutive values, from `first`. "" skips a value.
 class Words<list<string> texts, int first = 0, list<Generation> generations = AllGenerations, string prefix = ""> {
   list<string> Texts = !foreach(text, texts, !if(!empty(text), "", prefix # text));

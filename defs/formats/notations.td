@@ -1,5 +1,9 @@
 // The names that assembly text has for the values of modifiers and immediates.
 
+#ifndef GCN_TD
+include "formats/notation.td"
+#endif
+
 // Vector ALU.
 
 def OutputScale : Notation<"`mul:2`, `mul:4` or `div:2`.", [

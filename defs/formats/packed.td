@@ -1,5 +1,9 @@
 // The packed vector encoding, VOP3P, and the matrix encodings that are built on it.
 
+#ifndef GCN_TD
+include "formats/vector.td"
+#endif
+
 // The sources are f32 or one half of a register, and have `neg` and `abs`.
 def Mix : Property;
 // The instruction only borrows the encoding, and has no modifiers.

@@ -1,5 +1,9 @@
 // The operands of ALU instructions. `I32x3` has three i32 sources and an i32 result; `Fn<f32, [i32]>` converts.
 
+#ifndef GCN_TD
+include "formats/alu.td"
+#endif
+
 defvar SourceNames = ["a", "b", "c"];
 
 // One result $d from the sources $a, $b and $c.

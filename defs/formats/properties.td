@@ -1,5 +1,9 @@
 // Which forms and modifiers a vector ALU instruction has. Its types decide, unless it lists one of these properties.
 
+#ifndef GCN_TD
+include "formats/scalar.td"
+#endif
+
 // By default a float source has `neg` and `abs`, a float result has `omod`, and either gives the instruction `clamp`.
 def Clamps  : Property;
 def NoClamp : Property;

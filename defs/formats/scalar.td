@@ -1,5 +1,9 @@
 // The encodings of the scalar ALU and of program control. They are the same in every generation.
 
+#ifndef GCN_TD
+include "register-classes.td"
+#endif
+
 // A constant $k is a literal, or an immediate in this field.
 class ConstantIn<At range> : If<Takes<"k", LITERAL>, [Place<"k", AsLiteral>], [Place<"k", AsNumber, range>]>;
 

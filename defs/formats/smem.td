@@ -2,6 +2,10 @@
 //
 // The address is $sbase + $soffset + `offset`. Without $soffset, assembly text has the immediate in its place.
 
+#ifndef GCN_TD
+include "formats/memory.td"
+#endif
+
 // The offset of `s_prefetch*` is an operand, $offset.
 def Prefetch : Has<"offset">;
 

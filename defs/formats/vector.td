@@ -1,5 +1,9 @@
 // The encodings of the vector ALU: 32 and 64 bits, each with DPP, and SDWA and VOPD.
 
+#ifndef GCN_TD
+include "formats/properties.td"
+#endif
+
 class VectorResult<At range> : If<IsScalarResult, [Place<"d", AsCode, range>], [Place<"d", AsIndex, range>]>;
 
 class FirstSource<At range, list<OperandKind> only = []>

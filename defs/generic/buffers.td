@@ -2,6 +2,10 @@
 //
 // Each has the operands of its intrinsic. `policy` holds the cache bits.
 
+#ifndef GCN_TD
+include "generic/intrinsics.td"
+#endif
+
 def Indexed : Flag<"It finds a record of a buffer by an index, which follows the resource.">;
 
 def make_buffer_rsrc : GpuOperation<(outs Int2:$d), (ins i64:$base, i16:$stride, Int:$records, i32:$flags),

@@ -1,5 +1,9 @@
 // Operations that are not instructions of any processor. They share one `Opcode` space with the instructions.
 
+#ifndef GCN_TD
+include "descriptor.td"
+#endif
+
 // Stands in a signature for a type that each use decides. `kind` is "Any", "Int" or "Float"; vectors match by element.
 class TypeVariable<string kind> {
   string Kind = kind;

@@ -2,6 +2,10 @@
 //
 // A terminator's targets are the successors of its block, in order.
 
+#ifndef GCN_TD
+include "generic/pseudo.td"
+#endif
+
 def Whole : Flag<"It takes each vector as one value, and not element by element.">;
 
 class Shaping<dag results, dag sources, string doc, list<Flag> flags = []>

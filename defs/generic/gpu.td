@@ -1,5 +1,9 @@
 // Operations that only a GPU has. Most stand for one of LLVM's `llvm.amdgcn.*` intrinsics, with its order of operands.
 
+#ifndef GCN_TD
+include "generic/memory.td"
+#endif
+
 def PerWord : Flag<"It moves data of any type, one 32-bit word at a time.">;
 
 // `scalar` names the sources that must be the same in all lanes.

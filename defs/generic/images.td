@@ -4,6 +4,10 @@
 // `dmask`, the switches, the cache policy, the data or what the result starts as, and the parts of the address. The one
 // result is then a tuple of all the words that the instruction writes.
 
+#ifndef GCN_TD
+include "generic/buffers.td"
+#endif
+
 class ImageOperation<ImageInstruction instruction, list<Flag> flags>
     : GpuOperation<(outs variadic), (ins T:$resource, T2:$sampler, i32:$dimension, variadic),
                    "`" # !tolower(!cast<string>(instruction)) # "`, on any dimension.", [Image] # flags,

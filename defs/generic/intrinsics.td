@@ -1,5 +1,9 @@
 // What LLVM's intrinsics stand for, where an operation does not say so itself.
 
+#ifndef GCN_TD
+include "generic/gpu.td"
+#endif
+
 // Arguments beyond the operation's sources are hints, and are dropped.
 class Intrinsic<string name, Operation operation> : AnyIntrinsic<name> {
   Operation Meaning = operation;

@@ -1,5 +1,9 @@
 // Operations of LLVM's that are neither instructions nor the semantics of one. Patterns spell out those with one result.
 
+#ifndef GCN_TD
+include "generic/control.td"
+#endif
+
 // An operation that applies `step` over and over, or to memory.
 class Repeats<Operation step> {
   Operation Step = step;

@@ -2,6 +2,10 @@
 //
 // A pointer is an integer of its address space's width.
 
+#ifndef GCN_TD
+include "generic/library.td"
+#endif
+
 class OnMemory<dag results, dag sources, string doc, list<Flag> flags>
     : Operation<results, sources, doc, !listconcat([Generic], flags)>;
 

@@ -1,5 +1,9 @@
 // Pseudo-instructions, which outlive selection. Later passes turn them into machine instructions or into nothing.
 
+#ifndef GCN_TD
+include "abi.td"
+#endif
+
 class PseudoInstruction<dag results, dag sources, string doc, list<Flag> flags = []>
     : Operation<results, sources, doc, !listconcat([Pseudo], flags)>;
 

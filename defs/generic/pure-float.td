@@ -2,6 +2,10 @@
 //
 // They round to nearest and keep denormals. An instruction applies the wave's modes around them.
 
+#ifndef GCN_TD
+include "generic/pure-integer.td"
+#endif
+
 def Rounds : Flag<"Its result depends on the rounding mode.">;
 
 class FloatUnary<string doc> : Pure<(outs Float:$d), (ins Float:$a), doc>;

@@ -2,6 +2,10 @@
 //
 // Where LLVM has an `llvm.amdgcn.*` intrinsic for one, it has that name and that order of operands.
 
+#ifndef GCN_TD
+include "generic/pure-float.td"
+#endif
+
 // Approximations. In single precision they read and write denormals as zero, whatever the mode.
 
 def rcp  : FloatUnary<"Approximates the reciprocal.">;

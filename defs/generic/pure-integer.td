@@ -1,5 +1,9 @@
 // Operations on integers and on bits of any type, with LLVM's meaning. On vectors they work by element.
 
+#ifndef GCN_TD
+include "generic/classes.td"
+#endif
+
 class IntUnary<string doc> : Pure<(outs Int:$d), (ins Int:$a), doc>;
 class IntBinary<string doc, list<Flag> flags = []> : Pure<(outs Int:$d), (ins Int:$a, Int:$b), doc, flags>;
 class IntShift<string doc> : Pure<(outs Int:$d), (ins Int:$a, Int2:$amount), doc # " Poison from the width on.">;

@@ -5,6 +5,10 @@
 // after the source modifiers and before the output modifiers. It is also the instruction's plain selection pattern, so
 // write it in its simplest form, with constants last.
 
+#ifndef GCN_TD
+include "resources.td"
+#endif
+
 // `(results X, Y)` has one dag for each result. A later one may use the name of an earlier result.
 def results;
 

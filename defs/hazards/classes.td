@@ -1,5 +1,9 @@
 // The language in which hazards are written. docs/hazards.md explains it with examples.
 
+#ifndef GCN_TD
+include "instructions/graphics.td"
+#endif
+
 // By the name of the record, in which `*` stands for any text. A pattern that matches nothing is an error.
 class Named<list<string> patterns> : Property {
   list<string> Patterns = patterns;

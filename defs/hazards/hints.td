@@ -1,5 +1,9 @@
 // What `s_clause` and `s_delay_alu` are placed by. They affect only speed.
 
+#ifndef GCN_TD
+include "hazards/operands.td"
+#endif
+
 def ClauseLoads  : AllOf<[SinceGfx10, AnyOf<[Smem, Vmem]>, MayLoad, NoneOf<[MayStore]>]>;
 def ClauseStores : AllOf<[SinceGfx11, Vmem, MayStore]>;
 def JoinsClauses : Group<Except<AnyOf<[ClauseLoads, ClauseStores]>, [SideEffects]>,

@@ -1,6 +1,10 @@
 // The wait states around the matrix multiplications of CDNA, most of which depend on the passes that one takes.
 // A rule without `Erratum` is in the manuals' table "Required NOPs" of the matrix opcodes, or is applied by LLVM 22.
 
+#ifndef GCN_TD
+include "hazards/wait-states.td"
+#endif
+
 def F64Mfma      : Named<["V_MFMA_F64_*"]>;
 def SmallF64Mfma : Named<["V_MFMA_F64_4X4*"]>;
 def LargeF64Mfma : Except<F64Mfma, [SmallF64Mfma]>;

@@ -1,5 +1,9 @@
 // What makes atomic, volatile and nontemporal accesses and fences mean what LLVM's memory model says.
 
+#ifndef GCN_TD
+include "hazards/hints.td"
+#endif
+
 // When a rule applies. Each becomes a constant of `memory_model::Occasions`.
 class Occasion<string doc> {
   string Doc = doc;

@@ -1,5 +1,9 @@
 // The operands that one instruction, or one VOPD pair, must not have although they can be encoded.
 
+#ifndef GCN_TD
+include "hazards/rdna.td"
+#endif
+
 // Results that overlap sources. Register assignment keeps them apart.
 let Erratum = "LLVM 22 keeps it, but not for the half of an addend that is undefined" in
 def MadOverlap : SpecialRule<[MadOverlapBug], "the result of a 64-bit multiply-add overlaps a source">;

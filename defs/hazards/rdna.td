@@ -1,6 +1,10 @@
 // The hazards of gfx11 and gfx12; gfx10.3 has none. A rule without `Erratum` is in Mesa's README-ISA.md or in the
 // manuals, and is applied by LLVM 22.
 
+#ifndef GCN_TD
+include "hazards/matrix.td"
+#endif
+
 def ValuClock        : Clock<Valu>;
 def WorkingValuClock : Clock<Except<Valu, [Named<["V_NOP"]>]>>;
 def TransClock       : Clock<Trans>;

@@ -1,6 +1,10 @@
 // The wait states that gfx9 and CDNA need between instructions, apart from those of matrix multiplication.
 // A rule without `Erratum` is in the manuals' table "Required Software-inserted Wait States", or is applied by LLVM 22.
 
+#ifndef GCN_TD
+include "hazards/classes.td"
+#endif
+
 // Rules add up: where several apply, the longest gap counts.
 class Separate<list<Participant> first, RegisterSpan registers, list<Participant> second, int states, string doc, list<Feature> needs = []>
     : PairRule<[WaitStates] # needs, first, registers, second, [States<states>], doc>;

@@ -1,5 +1,9 @@
 // Program control: branches, waits, barriers, messages, hardware registers and relative addressing.
 
+#ifndef GCN_TD
+include "instructions/wmma.td"
+#endif
+
 def SoppFamily : ScalarAlu<SoppEncoding>;
 
 class Steering<Family family, dag results, dag sources, Op op, list<Trait> traits = [SideEffects]>

@@ -1,5 +1,9 @@
 // Vector conversions between the types of 16 bits and more, and from and to bytes.
 
+#ifndef GCN_TD
+include "instructions/vector-16bit.td"
+#endif
+
 class Convert<Type to, Type from, Op op, dag value, list<Trait> traits = []> : Vop1<Fn<to, [from]>, op, value, traits>;
 
 // Between floating-point types.

@@ -1,5 +1,9 @@
 // Instructions that move values between lanes, or depend on a lane's number.
 
+#ifndef GCN_TD
+include "instructions/dot.td"
+#endif
+
 def read_first_lane : Routine<(ins), "$a of the first active lane, or of lane 0 if there is none.">;
 def read_lane       : Routine<(ins), "$a of lane $b, active or not.">;
 def write_lane      : Routine<(ins), "Writes $a to lane $b, active or not.">;

@@ -1,5 +1,9 @@
 // Instructions on the local and the global data share.
 
+#ifndef GCN_TD
+include "instructions/scalar-memory.td"
+#endif
+
 defvar DsAddress = (ins Vgpr<i32>:$addr);
 
 class DsSources<Type type, int count> {

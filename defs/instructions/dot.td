@@ -1,5 +1,9 @@
 // Dot products of the elements of $a and $b, added to $c.
 
+#ifndef GCN_TD
+include "instructions/packed.td"
+#endif
+
 class IntDot<Type source, Op op, Operation dot>
     : Vop3p<Fn<i32, [source, source, i32]>, op, (dot $a, $b, $c, 0),
             [Dot, Commutative, DlInsts, Saturates<(dot $a, $b, $c, 1)>]>;

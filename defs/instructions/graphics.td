@@ -1,5 +1,9 @@
 // Exports and the interpolation of attributes, which only graphics shaders use. CDNA has neither.
 
+#ifndef GCN_TD
+include "instructions/image.td"
+#endif
+
 def EXP : Described<ExportFamily,
                     Profile<(outs),
                             (ins Immediate<i8, ExportTarget>:$target, i32:$src0, i32:$src1, i32:$src2, i32:$src3)>,

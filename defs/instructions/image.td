@@ -2,6 +2,10 @@
 //
 // The types are those of the largest data and of one address register; the modifiers decide the real sizes.
 
+#ifndef GCN_TD
+include "instructions/vector-memory.td"
+#endif
+
 class ImageOp<int gfx9, int gfx10, int gfx11, int gfx12 = gfx11> : Op<gfx9, gfx10, gfx11, gfx12, gfx94 = _>;
 class SamplerOp<int gfx9, int gfx10, int gfx11> : Op<gfx9, gfx10, gfx11, gfx11, gfx90a = _>;
 

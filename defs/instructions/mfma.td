@@ -2,6 +2,10 @@
 //
 // The matrices are spread over all 64 lanes, whatever EXEC is. M and N are always equal.
 
+#ifndef GCN_TD
+include "instructions/cross-lane.td"
+#endif
+
 def mfma   : Routine<(ins i32:$size, i32:$depth, i32:$blocks, Element:$d, Element:$a, Element:$b),
                      "A dense product with M = N = `size` and K = `depth`.">;
 def smfmac : Routine<(ins i32:$size, i32:$depth, Element:$d, Element:$a, Element:$b),

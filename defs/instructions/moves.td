@@ -1,5 +1,9 @@
 // Vector moves and selections.
 
+#ifndef GCN_TD
+include "instructions/scalar-float.td"
+#endif
+
 def V_MOV_B16 : Vop1<I16x1, Op<_, _, 0x1c, 0x1c>, (i16 $a)>;
 def V_MOV_B32 : Vop1<I32x1, OpAll<0x01>,          (i32 $a), [Dual<8>]>;
 def V_MOV_B64 : Vop1<I64x1, OpGfx94<0x38>,        (i64 $a)>;

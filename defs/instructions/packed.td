@@ -1,5 +1,9 @@
 // Packed arithmetic, on both halves of an operand at once, and the multiply-adds that mix precisions.
 
+#ifndef GCN_TD
+include "instructions/small-floats.td"
+#endif
+
 def V_PK_ADD_U16     : Vop3p<V2I16x2, OpAll<0x0a>, (add $a, $b), UnsignedSum>;
 def V_PK_ADD_I16     : Vop3p<V2I16x2, OpAll<0x02>, (add $a, $b), SignedSum>;
 def V_PK_SUB_U16     : Vop3p<V2I16x2, OpAll<0x0b>, (sub $a, $b), UnsignedDiff>;

@@ -1,5 +1,9 @@
 // Scalar comparisons of integers, which write SCC.
 
+#ifndef GCN_TD
+include "instructions/scalar-integer.td"
+#endif
+
 def Compare32 : ScalarCompare<i32>;
 def Compare64 : ScalarCompare<i64>;
 

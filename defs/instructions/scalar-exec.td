@@ -1,5 +1,9 @@
 // Scalar instructions that combine a mask with EXEC and write it. SCC tells whether any lane is then active.
 
+#ifndef GCN_TD
+include "instructions/scalar-compare.td"
+#endif
+
 // The result is EXEC as it was.
 class SaveExec32<Op op, dag mask, list<Trait> traits = []>
     : Sop1<FnScc<i32, [i32]>, op, (results $exec32, (ne mask, 0)), traits # [WritesExec, NewExec<mask>]>;

@@ -1,5 +1,9 @@
 // Scalar floating-point instructions, from gfx1150 on. A 16-bit result clears the upper half of its SGPR.
 
+#ifndef GCN_TD
+include "instructions/vector-compare.td"
+#endif
+
 class FloatSop1<Profile p, int number, dag value> : Sop1<p, Op<_, _, number, number>, value, [SaluFloat]>;
 class FloatSop2<Profile p, int number, dag value, list<Trait> traits = []>
     : Sop2<p, Op<_, _, number, number>, value, traits # [SaluFloat]>;

@@ -1,5 +1,9 @@
 // Scalar integer instructions: moves, arithmetic, logic and bit fields.
 
+#ifndef GCN_TD
+include "generic/semantics.td"
+#endif
+
 // An instruction that sets SCC if its result is not zero.
 class Sop1Nonzero<Type result, Type source, Op op, dag value, list<Trait> traits = []>
     : Sop1<FnScc<result, [source]>, op, (results value, (ne $d, 0)), traits>;
@@ -64,11 +68,9 @@ def S_ABSDIFF_I32 : Sop2Nonzero<i32, i32, Op<0x2a, 0x2c, 0x06, 0x06>, (iabs (sub
 
 // Logic. The 64-bit instruction has the number after that of the 32-bit one.
 
-class Next<Op op> : Op<!add(op.Numbers[0], 1), !add(op.Numbers[3], 1), !add(op.Numbers[4], 1), !add(op.Numbers[5], 1)>;
-
 multiclass ScalarLogic<Op op, dag value, list<Trait> traits = [], string old = ""> {
   def _B32 : Sop2Nonzero<i32, i32, op, value, !if(!empty(old), traits, [OldName<old # "_b32">])>;
-  def _B64 : Sop2Nonzero<i64, i64, Next<op>, value, !if(!empty(old), traits, [OldName<old # "_b64">])>;
+  def _B64 : Sop2Nonzero<i64, i64, Plus<op, 1>, value, !if(!empty(old), traits, [OldName<old # "_b64">])>;
 }
 
 defm S_AND      : ScalarLogic<Op<0x0c, 0x0e, 0x16, 0x16>, (and $a, $b), [Commutative]>;

@@ -1,5 +1,9 @@
 // Scalar memory: through an address in an SGPR pair, or through a buffer descriptor.
 
+#ifndef GCN_TD
+include "instructions/control.td"
+#endif
+
 class SmemAddress<Type base> {
   dag Sources = (ins base:$sbase, OptionalSgpr<i32>:$soffset);
 }

@@ -4,6 +4,10 @@
 // and the rest of a result's register is kept. A scale is the last source: a power of two, of which only the exponent
 // counts. Widening multiplies by it and narrowing divides by it.
 
+#ifndef GCN_TD
+include "instructions/conversions.td"
+#endif
+
 def widen  : Routine<(ins Element:$to, Element:$from, i32:$count, i1:$scaled), "Converts `count` elements of $a.">;
 def narrow : Routine<(ins Element:$to, Element:$from, i32:$count, i1:$scaled, i1:$stochastic),
                      "Converts `count` elements of $a, or of $a and $b in turn. "

@@ -1,5 +1,9 @@
 // Vector arithmetic on 16-bit integers and half-precision numbers.
 
+#ifndef GCN_TD
+include "instructions/vector-float.td"
+#endif
+
 // A 64-bit encoding whose `op_sel` chooses the halves that it reads and writes, on gfx9 too.
 class Vop3Half<Profile p, Op op, dag value, list<Trait> traits = []>
     : Vop3<p, op, value, traits # [OpSel, KeepsOtherHalf]>;

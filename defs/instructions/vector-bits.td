@@ -1,5 +1,9 @@
 // Vector logic, shifts, bit fields and operations on bytes.
 
+#ifndef GCN_TD
+include "instructions/vector-integer.td"
+#endif
+
 def V_NOT_B32  : Vop1<I32x1, Op<0x2b, 0x37, 0x37, 0x37>, (xor $a, -1)>;
 def V_AND_B32  : Vop2<I32x2, Op<0x13, 0x1b, 0x1b, 0x1b>, (and $a, $b), [Commutative, Dual<18>]>;
 def V_OR_B32   : Vop2<I32x2, Op<0x14, 0x1c, 0x1c, 0x1c>, (or $a, $b), [Commutative]>;

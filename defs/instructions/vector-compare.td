@@ -2,6 +2,10 @@
 //
 // An instruction's number is that of its type plus that of its predicate.
 
+#ifndef GCN_TD
+include "instructions/scalar-exec.td"
+#endif
+
 // `mirror` is the predicate that holds with the sources exchanged, on one of each such pair.
 class Predicate<int offset, string text, dag value, string mirror = ""> {
   int Offset = offset;
@@ -53,9 +57,12 @@ class Mirror<Predicate predicate, string prefix, string suffix> {
 }
 
 // The number of `v_cmpx_*`, from that of `v_cmp_*`.
-class WritingExec<Op op, list<int> numbers = op.Numbers>
-    : Op<!add(numbers[0], 0x10), !if(!lt(numbers[3], 0), _, !add(numbers[3], 0x10)),
-         !if(!lt(numbers[4], 0), _, !add(numbers[4], 0x80)), !if(!lt(numbers[5], 0), _, !add(numbers[5], 0x80))>;
+class StepToExec<Generation generation> {
+  int Step = !if(!empty(!filter(newer, FromGfx11, !eq(newer, generation))), 0x10, 0x80);
+}
+class WritingExec<Op op> : Op {
+  let Numbers = !listflatten(!foreach(number, op.Numbers, Added<[number], StepToExec<number.Key>.Step>.All));
+}
 
 // Before gfx11 floats had `tru` for `t`. gfx11 takes that for integers too.
 class WasTru<string text, bit isFloat> : Name<text, !if(isFloat, UpToGfx10, []<Generation>)> { let AliasIn = [Gfx11]; }

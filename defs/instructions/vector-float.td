@@ -1,5 +1,9 @@
 // Vector arithmetic in single and double precision.
 
+#ifndef GCN_TD
+include "instructions/vector-bits.td"
+#endif
+
 // Sums and products.
 
 def V_ADD_F32    : Vop2<F32x2, Op<0x01, 0x03, 0x03, 0x03>, (fadd $a, $b), [Commutative, Dual<4>]>;

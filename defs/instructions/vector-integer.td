@@ -1,5 +1,9 @@
 // Vector arithmetic on 32-bit and 64-bit integers.
 
+#ifndef GCN_TD
+include "instructions/moves.td"
+#endif
+
 // Sums and differences.
 
 defvar UnsignedSum  = [Commutative, Clamps, Saturates<(uaddsat $a, $b)>];

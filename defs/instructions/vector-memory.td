@@ -1,5 +1,9 @@
 // Flat, global, scratch and buffer instructions. The four number their operations alike, so one line defines them all.
 
+#ifndef GCN_TD
+include "instructions/data-share.td"
+#endif
+
 // The names of an instruction before gfx11, on gfx10 alone, and on gfx12, where they are not empty.
 class OtherNames<string family, string old, string gfx10, string gfx12> {
   list<Trait> Traits = !listconcat(!if(!empty(old), []<Trait>, [OldName<family # old>]),

@@ -1,5 +1,9 @@
 // The matrix multiplications of RDNA: D = A * B + C, where D and C are 16 x 16, spread over all lanes of the wave.
 
+#ifndef GCN_TD
+include "instructions/mfma.td"
+#endif
+
 def wmma_gfx11 : Routine<(ins Element:$d, Element:$a, Element:$b),
                          "A product with K = 16, where each row of 16 lanes has a copy of A and B.">;
 def wmma       : Routine<(ins i32:$depth, Element:$d, Element:$a, Element:$b),

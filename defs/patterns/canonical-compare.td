@@ -2,6 +2,10 @@
 //
 // A constant comes second, and a comparison with one is strict.
 
+#ifndef GCN_TD
+include "patterns/canonical-integer.td"
+#endif
+
 // Each comparison, the one with its sources swapped, and its opposite.
 defvar IntegerTests = [[eq, eq, ne], [ne, ne, eq], [slt, sgt, sge], [sle, sge, sgt], [sgt, slt, sle], [sge, sle, slt],
                        [ult, ugt, uge], [ule, uge, ugt], [ugt, ult, ule], [uge, ule, ult]];

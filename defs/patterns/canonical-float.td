@@ -1,5 +1,9 @@
 // The optimizer's algebra of floating-point numbers. As in LLVM, an operation need not flush a denormal or quiet a NaN.
 
+#ifndef GCN_TD
+include "patterns/canonical-compare.td"
+#endif
+
 // Each comparison, and its opposite.
 defvar FloatTests = [[foeq, fune], [fone, fueq], [folt, fuge], [fole, fugt], [fogt, fule], [foge, fult], [ford, funo]];
 

@@ -1,5 +1,9 @@
 // The optimizer's algebra of integers. Constants move to the right and outwards, and widening moves outwards.
 
+#ifndef GCN_TD
+include "patterns/identities.td"
+#endif
+
 // The amount of a shift, from a constant of another type.
 class Amount<Type type, dag value> {
   dag Value = !cond(!lt(type.Bits, 32) : (i32 (zext value)), !gt(type.Bits, 32) : (i32 (trunc value)), true : value);

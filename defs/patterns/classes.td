@@ -4,6 +4,10 @@
 // `(...):$name` names a node. Of the patterns that match, the one with the highest priority wins, then the one that
 // asks for most. The build refuses a pattern that can never win, and two that can tie.
 
+#ifndef GCN_TD
+include "relations.td"
+#endif
+
 def all;
 
 class Pattern<dag source, dag result> {

@@ -1,5 +1,9 @@
 // The algebra of words, pairs and booleans in legalized code, beside that of identities.td.
 
+#ifndef GCN_TD
+include "patterns/canonical-float.td"
+#endif
+
 foreach type = [i32, i64] in {
   def : Combine<(select 1, type:$x, $y), (type $x)>;
   def : Combine<(select 0, type:$x, $y), (type $y)>;

@@ -1,5 +1,9 @@
 // Conversions that have no instruction. Where one goes through another type, it must not round twice.
 
+#ifndef GCN_TD
+include "patterns/elementary.td"
+#endif
+
 def : Combine<(f32 (fpext bf16:$x)), (raw (shl (i32 (raw $x)), 16))>;
 def : Combine<(shl (lshr i32:$x, 16), 16), (and $x, 0xffff0000)>;
 foreach type = [f16, bf16] in def : Expand<(f64 (fpext type:$x)), (fpext (f32 (fpext $x)))>;

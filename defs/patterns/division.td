@@ -1,5 +1,9 @@
 // Integer division, which no instruction does.
 
+#ifndef GCN_TD
+include "patterns/expand-integer.td"
+#endif
+
 foreach type = [i32, i64] in {
   defvar top = !sub(type.Bits, 1);
   def : Expand<(udiv type:$x, $k), (lshr $x, (lo (cttz $k))), (all (eq (ctpop $k), 1))> { let Priority = 1; }

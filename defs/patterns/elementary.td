@@ -2,6 +2,10 @@
 //
 // A constant that must be more precise than one number is the sum of a head and a tail.
 
+#ifndef GCN_TD
+include "patterns/expand-float.td"
+#endif
+
 multiclass Exponential<Operation op, int head, int tail, string least, string most> {
   def : Expand<(op f32:$x), (fexp2 (fmul $x, head)), (all (is_approximate))> { let Priority = 1; let Ulps = 80; }
   def : Expand<(op f32:$x), (seq

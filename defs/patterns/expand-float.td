@@ -1,5 +1,9 @@
 // Floating-point operations that have no instruction, or only an approximate one.
 
+#ifndef GCN_TD
+include "patterns/division.td"
+#endif
+
 foreach type = [f16, f32, f64, v2f16] in {
   def : Combine<(fneg (fneg type:$x)), (type $x)>;
   def : Combine<(fabs (fneg type:$x)), (fabs $x)>;

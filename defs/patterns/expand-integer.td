@@ -1,5 +1,9 @@
 // Integer operations that have no instruction, in those that have.
 
+#ifndef GCN_TD
+include "patterns/combine-integer.td"
+#endif
+
 // 64 bits, word by word.
 
 foreach op = [and, or, xor] in

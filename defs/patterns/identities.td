@@ -1,6 +1,10 @@
 // What holds both in the optimizer and in legalized code. A constant operand of a commutative operation is always the
 // second. Priority 2 is for rules that leave no operation.
 
+#ifndef GCN_TD
+include "patterns/classes.td"
+#endif
+
 defvar Integers = [i8, i16, i32, i64];
 
 foreach type = Integers in {

@@ -1,5 +1,9 @@
 // Selection of the arithmetic that is not simply one instruction's semantics.
 
+#ifndef GCN_TD
+include "patterns/conversions.td"
+#endif
+
 // 64-bit sums, as a chain of carries.
 
 class Chain<Instruction first, Instruction next> {

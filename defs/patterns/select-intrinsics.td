@@ -1,5 +1,9 @@
 // Intrinsics that stand for one instruction, each with its pattern.
 
+#ifndef GCN_TD
+include "patterns/select-matrix.td"
+#endif
+
 multiclass VectorIntrinsic<Type result, dag sources, dag selected, string doc, list<Flag> flags = [],
                            list<string> scalar = []> {
   def "" : Amdgcn<(outs result:$d), sources, doc, flags, scalar>;

@@ -1,5 +1,9 @@
 // The matrix intrinsics. Each is an operation of its own, whose operands have the sizes of its instruction's.
 
+#ifndef GCN_TD
+include "patterns/select-wave.td"
+#endif
+
 class MatrixOperation<string name>
     : GpuOperation<(outs T:$d), (ins variadic), "`llvm.amdgcn." # name # "`.", [Convergent, Divergent]>,
       AnyIntrinsic<"amdgcn." # name>;

@@ -1,6 +1,10 @@
 // The intrinsics that convert to and from floating-point numbers of 8 bits and fewer. Each is one instruction, and its
 // last sources are constants that choose a part of a register.
 
+#ifndef GCN_TD
+include "patterns/select-intrinsics.td"
+#endif
+
 multiclass Conversion<Type result, dag sources, dag operands> {
   def "" : Amdgcn<(outs result:$d), sources, "`v_" # NAME # "`.">;
   def : VectorPat<!setdagop(sources, !cast<Operation>(NAME)),

@@ -1,5 +1,9 @@
 // Selection of booleans, of operations across lanes, and of the control of the wave.
 
+#ifndef GCN_TD
+include "patterns/variants.td"
+#endif
+
 // A scalar boolean is 0 or 1. A lane mask's bits are unspecified in the inactive lanes.
 
 class OnBits<Instruction instruction> {

@@ -1,5 +1,9 @@
 // Instructions that do the work of another in a special case, which shows only once registers are assigned.
 
+#ifndef GCN_TD
+include "patterns/select-alu.td"
+#endif
+
 class Variant<Instruction general, Instruction special> {
   Instruction General = general;
   Instruction Special = special;

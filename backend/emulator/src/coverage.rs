@@ -39,7 +39,10 @@ pub fn example(target: Target, info: &OperandInfo) -> Operand {
     let files =
         [(Accepts::VGPR, RegFile::Vector), (Accepts::AGPR, RegFile::Accumulator), (Accepts::SGPR, RegFile::Scalar)];
     let file = files.into_iter().find(|(kind, _)| info.accepts.contains(*kind));
-    let register = info.fixed.or(file.map(|(_, file)| Reg::new(file, 0, bits.div_ceil(32).max(1) as u16)));
+    let register = info
+        .fixed
+        .or(info.class.and_then(|class| class.members(target).next()))
+        .or(file.map(|(_, file)| Reg::new(file, 0, bits.div_ceil(32).max(1) as u16)));
     register.map_or(Operand::imm(0), Operand::reg)
 }
 

@@ -15,7 +15,7 @@ const MOST_STEPS: usize = 96;
 /// Turns each comparison and the `s_and_saveexec` after it into a move and a `v_cmpx`, if it can. The structurizer
 /// never reads the SCC that this loses.
 pub(crate) fn compare_into_exec(func: &mut Function, block: Block, target: Target) {
-    if target.has(Feature::Rdna) {
+    if target.has(Feature::CompareIntoExec) {
         let restrict = target.mask_opcodes().and_save_exec;
         for place in 1..func[block].insts.len() {
             if func.opcode(func[block].insts[place]) == restrict {

@@ -86,7 +86,8 @@ fn bypass_empty_blocks(func: &mut Function, target: Target) {
         let data = &mut func[block];
         (data.lanes, data.wave.preds) = (Edges::default(), Default::default());
         data.wave.succs.iter_mut().for_each(|succ| *succ = destinations[succ.index()]);
-        data.wave.succs.dedup();
+        let mut last = None;
+        data.wave.succs.retain(|succ| last.replace(*succ) != Some(*succ));
         drop_needless_skip(func, block);
         let [succ] = func[block].wave.succs[..] else { continue };
 

@@ -76,6 +76,7 @@ pub static PASSES: &[Pass] = &[
     needed("whole-wave", Phase::Selected, |f, cx| gcn_structurize::mark_whole_wave(f, cx.target)),
     optional("schedule", Phase::Selected, |f, cx| Ok(gcn_regalloc::schedule(f, cx.target))),
     optional("narrow-values", Phase::Selected, |f, cx| Ok(gcn_regalloc::narrow_values(f, cx.target))),
+    needed("select-accumulators", Phase::Selected, |f, cx| Ok(select_accumulators(f, cx.target))),
     needed("structurize", Phase::Selected, |f, cx| Ok(gcn_structurize::structurize(f, cx.target))),
     needed("assign-registers", Phase::Structurized, |f, cx| gcn_regalloc::assign_registers(f, cx.target, cx.options.verify)),
     needed("lower-copies", Phase::Assigned, |f, cx| gcn_finalize::lower_copies(f, cx.symbols, cx.target)),
@@ -97,5 +98,15 @@ impl Pass {
 
     pub(crate) fn position(&self) -> usize {
         PASSES.iter().take_while(|pass| pass.name != self.name).count()
+    }
+}
+
+/// The last step of bank selection, which needs to know the pressure after scheduling.
+fn select_accumulators(func: &mut Function, target: Target) {
+    if target.has(gcn_isa::Feature::Agprs)
+        && gcn_regbank::has_sums(func)
+        && let Some(agprs) = gcn_regalloc::agprs_if_crowded(func, target)
+    {
+        gcn_regbank::select_accumulators(func, agprs);
     }
 }

@@ -8,7 +8,6 @@ use gcn_mir::{InstFlags, Value};
 use crate::Selection;
 
 /// The immediate offsets of DS instructions.
-const LDS_OFFSETS: RangeInclusive<i32> = 0..=u16::MAX as i32;
 
 /// The parts of an address. What a family does not have, or this address does not need, is off.
 #[derive(Clone, Copy)]
@@ -120,10 +119,10 @@ impl Selection<'_> {
             }
             Addressing::Lds | Addressing::Buffer => {
                 let (base, offset) = match self.func.constant_bits(pointer) {
-                    Some(bits) if bits + u64::from(bytes) <= *LDS_OFFSETS.end() as u64 => {
+                    Some(bits) if bits + u64::from(bytes) <= *self.target.processor().lds_offset.end() as u64 => {
                         (self.constant(Type::I32, 0), bits as i32)
                     }
-                    _ => self.base_and_offset(pointer, &LDS_OFFSETS, bytes, any),
+                    _ => self.base_and_offset(pointer, &self.target.processor().lds_offset, bytes, any),
                 };
                 Address { vector: plain(base), scalar: Source::Off, offset }
             }

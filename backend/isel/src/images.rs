@@ -1,6 +1,6 @@
 //! Image instructions: the variant that the processor has, its modifiers, and the form of its address.
 
-use gcn_isa::{Bank, Dimension, Feature, Flags, ImageSwitches as Switches, Modifier, Opcode, Source};
+use gcn_isa::{Bank, Dimension, Feature, Flags, ImageSwitches as Switches, Modifier, Opcode, OpcodeMap, Source};
 use gcn_mir::{Inst, Operand, Value, ValueDef};
 use smallvec::SmallVec;
 
@@ -69,8 +69,8 @@ impl Selection<'_> {
     fn variant(&self, named: Opcode, switches: Switches) -> Option<Opcode> {
         let has_gradients = named.image_shape()?.gradient_bits > 0;
         let opcode = match switches.contains(Switches::G16) {
-            true if self.target.has(Feature::Rdna) => Opcode::from_name(&format!("{named}_G16"))?,
-            _ if self.target.has(Feature::Rdna) => named,
+            true if self.target.has(Feature::NarrowGradientOpcodes) => named.related(OpcodeMap::NarrowGradients)?,
+            _ if self.target.has(Feature::NarrowGradientOpcodes) => named,
             is_narrow => (!has_gradients || is_narrow == switches.contains(Switches::A16)).then_some(named)?,
         };
         self.target.supports(opcode).then_some(opcode)

@@ -1,6 +1,6 @@
 //! Loads, stores and atomics. The tables give the instruction for each family and size; this covers an access with them.
 
-use gcn_isa::{Accepts, Addressing, Bank, Context, Flags, MemoryOp, Modifier, Opcode, Source, Type, Unit};
+use gcn_isa::{Accepts, Addressing, Bank, Context, Flags, MemoryOp, Modifier, Opcode, OpcodeMap, Source, Type, Unit};
 use gcn_mir::{Inst, InstFlags, Operand, Space, Value};
 use smallvec::SmallVec;
 
@@ -151,13 +151,7 @@ impl Selection<'_> {
 
     /// The DS instruction that does the work of two of `opcode`, `bytes` on from a place, and its first offset.
     fn two_addresses(&self, opcode: Opcode, place: &Place, bytes: u32) -> Option<(Opcode, u64)> {
-        let paired = match opcode {
-            Opcode::DS_LOAD_B32 => Opcode::DS_LOAD_2ADDR_B32,
-            Opcode::DS_LOAD_B64 => Opcode::DS_LOAD_2ADDR_B64,
-            Opcode::DS_STORE_B32 => Opcode::DS_STORE_2ADDR_B32,
-            Opcode::DS_STORE_B64 => Opcode::DS_STORE_2ADDR_B64,
-            _ => return None,
-        };
+        let paired = opcode.related(OpcodeMap::TwoAddresses)?;
         let (memory, size) = (self.root.memory, opcode.access()?.ty.bits() / 8);
         let offset = place.address.offset as u32 + bytes;
         let is_aligned = offset.is_multiple_of(size) && memory.align_log2 >= 2;

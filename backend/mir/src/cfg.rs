@@ -1,9 +1,8 @@
 //! The two control-flow graphs of a function, and edits to them.
 
 use gcn_isa::Opcode;
-use smallvec::SmallVec;
 
-use crate::{Block, BlockData, Function, Head, Operand, Phase};
+use crate::{Block, BlockData, BlockList, Function, Head, Operand, Phase};
 
 /// One of the two graphs over a function's blocks. They are the same until the function is structurized.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -18,9 +17,9 @@ pub enum Graph {
 #[derive(Clone, Default, Debug, PartialEq, Eq)]
 pub struct Edges {
     /// The predecessors, in the order of each phi's sources.
-    pub preds: SmallVec<[Block; 4]>,
+    pub preds: BlockList,
     /// The successors. A conditional branch takes the first if its condition holds.
-    pub succs: SmallVec<[Block; 4]>,
+    pub succs: BlockList,
 }
 
 impl Function {
@@ -48,7 +47,7 @@ impl Function {
     }
 
     /// Gives `heir` the successors that were taken from `former`, whose last instructions it now holds.
-    pub fn give_successors(&mut self, former: Block, heir: Block, succs: SmallVec<[Block; 4]>) {
+    pub fn give_successors(&mut self, former: Block, heir: Block, succs: BlockList) {
         for &succ in succs.iter().filter(|_| heir != former) {
             self[succ].lanes.preds.iter_mut().filter(|pred| **pred == former).for_each(|pred| *pred = heir);
         }

@@ -375,6 +375,7 @@ impl Function {
             {
                 Constraint::Tied(result.into())
             }
+            Some(info) if let Some(class) = info.class => Constraint::Within(class),
             Some(_) if index == 0 && target.writes_result_early(opcode) => Constraint::EarlyClobber,
             Some(info) if info.is_mask && index < opcode.def_count() && target.writes_mask_early(opcode) => {
                 if self.reads_scalar_data(inst) { Constraint::EarlyClobber } else { Constraint::Free }

@@ -5,6 +5,7 @@
 
 mod assembly;
 mod attributes;
+mod block_list;
 mod builder;
 mod call_graph;
 mod cfg;
@@ -30,6 +31,7 @@ mod workers;
 
 pub use assembly::{Assembly, Binding};
 pub use attributes::{Access, Attributes, Denormals, KernelKind, OpenClArgument, Parameter, Passing};
+pub use block_list::BlockList;
 pub use builder::Builder;
 pub use call_graph::{CallGraph, Reach};
 pub use cfg::{Edges, Graph};

@@ -156,6 +156,8 @@ pub enum Constraint {
     Free,
     /// This register.
     Fixed(Reg),
+    /// A member of this class.
+    Within(gcn_isa::RegClass),
     /// A source that shares its register with the result of this index.
     Tied(usize),
     /// A result that is written before the sources are read, and so overlaps none but a source tied to it.

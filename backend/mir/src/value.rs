@@ -277,6 +277,11 @@ impl Function {
         self.values[value].bank = Some(bank);
     }
 
+    /// The class of a value that has a bank. An operand that it stands in may ask for [fewer](Self::constraint) registers.
+    pub fn class(&self, value: Value, target: Target) -> Option<gcn_isa::RegClass> {
+        gcn_isa::RegClass::new(self.bank(value)?, 16 * u32::from(self.footprint(value, target)?.units))
+    }
+
     /// What a value that has a bank takes of the registers.
     #[inline]
     pub fn footprint(&self, value: Value, target: Target) -> Option<Footprint> {

@@ -124,6 +124,10 @@ fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
     let values = || func.results(inst).chain(func.args(inst));
     require(phase < Phase::Assigned || values().next().is_none(), "has a value, after assignment")?;
     require(phase < Phase::Selected || values().all(|value| func.bank(value).is_some()), "has a value with no bank")?;
+    require(
+        phase < Phase::Selected || values().all(|value| func.class(value, target).is_some()),
+        "has a value that fits no register class",
+    )?;
     let (result_count, declared) = (func.defs(inst).len(), opcode.operands().len());
     require(result_count >= opcode.def_count() && func.operands(inst).len() >= declared, "has too few operands")?;
     if opcode.flags().contains(Flags::GENERIC) {
@@ -162,6 +166,10 @@ fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
         require(
             info.fixed.is_none_or(|fixed| fixed.first_unit() == reg.first_unit()),
             "lacks a register that it always uses",
+        )?;
+        require(
+            info.class.is_none_or(|class| class.contains(reg, target)),
+            "has a register outside the class of its operand",
         )?;
         if let Constraint::Tied(result) = func.table_constraint(inst, index, || reg.unit_count(), target) {
             let result = func.operands(inst)[result];

@@ -50,8 +50,7 @@ impl Refiner<'_> {
     fn load_upper_half(&mut self, inst: Inst, load: Inst, low: Operand) -> Option<()> {
         let (head, position) = (self.func[load], self.positions[load.index()]);
         let access = head.opcode.access().filter(|it| (it.op, it.half, it.ty.bits()) == (MemoryOp::Load, None, 16))?;
-        // With ECC, such a load overwrites the other half.
-        let keeps_other_half = self.target.has(Feature::Rdna);
+        let keeps_other_half = self.target.has(Feature::LoadsKeepOtherHalf);
         let must_wait = head.opcode.flags().contains(Flags::VMEM) && !self.target.has(Feature::LoadsWriteInOrder);
         let is_ready = self.positions[self.func.def_inst(low.as_value()?)?.index()] < position;
         (keeps_other_half && !must_wait && is_ready && head.memory.is_simple()).then_some(())?;

@@ -5,7 +5,7 @@
 //! Where the low half must not read an upper word, such a source is made the lower word of a pair instead.
 
 use gcn_isa::hazards::{Groups, Special};
-use gcn_isa::{Bank, Opcode, SourceMods, Type, is_inline_constant};
+use gcn_isa::{Bank, Opcode, OpcodeMap, SourceMods, Type, is_inline_constant};
 use gcn_mir::{Inst, Operand, Value};
 use smallvec::SmallVec;
 
@@ -24,16 +24,14 @@ impl Refiner<'_> {
     fn as_packed(&self, inst: Inst) -> Option<(Opcode, Sources)> {
         let negated = |source: Operand| source.with_mods(source.mods() ^ SourceMods::NEG);
         let (opcode, sources) = match (self.func.opcode(inst), self.func.uses(inst)) {
-            (Opcode::V_ADD_F32, &[a, b]) => (Opcode::V_PK_ADD_F32, &[a, b][..]),
-            (Opcode::V_SUB_F32, &[a, b]) | (Opcode::V_SUBREV_F32, &[b, a]) => {
-                (Opcode::V_PK_ADD_F32, &[a, negated(b)][..])
-            }
-            (Opcode::V_MUL_F32, &[a, b]) => (Opcode::V_PK_MUL_F32, &[a, b][..]),
-            (Opcode::V_FMA_F32 | Opcode::V_FMAAK_F32, &[a, b, c]) | (Opcode::V_FMAMK_F32, &[b, a, c]) => {
-                (Opcode::V_PK_FMA_F32, &[a, b, c][..])
-            }
-            _ => return None,
+            (Opcode::V_SUB_F32, &[a, b]) | (Opcode::V_SUBREV_F32, &[b, a]) => (Opcode::V_ADD_F32, &[a, negated(b)][..]),
+            (Opcode::V_FMAMK_F32, &[b, a, c]) => (Opcode::V_FMA_F32, &[a, b, c][..]),
+            (opcode, sources) => (opcode, sources),
         };
+        let opcode = opcode.related(OpcodeMap::OnPairs)?;
+        if sources.len() + opcode.def_count() != opcode.operands().len() {
+            return None;
+        }
         sources.iter().all(|source| SourceMods::NEG.contains(source.mods())).then(|| (opcode, sources.into()))
     }
 

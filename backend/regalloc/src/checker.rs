@@ -207,6 +207,7 @@ impl Checker<'_> {
             let is_respected = match self.before.constraint(inst, index, self.target) {
                 Constraint::Free => true,
                 Constraint::Fixed(fixed) => reg == fixed,
+                Constraint::Within(class) => class.contains(reg, self.target),
                 Constraint::Tied(result) => given[result].as_reg() == Some(reg),
                 Constraint::EarlyClobber => given[result_count..].iter().enumerate().all(|(source, other)| {
                     let is_addend = source == 2 && other.as_reg() == Some(reg);

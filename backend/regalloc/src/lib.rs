@@ -3,7 +3,6 @@
 //! The unit of work is the [atom](atoms): one word of a value. Tuples are runs of atoms, so `COLLECT`, `SPLIT` and the
 //! phis of a tuple's words cost nothing where the atoms can stay put, and each word dies on its own.
 
-mod accumulators;
 mod agenda;
 mod assign;
 mod atoms;
@@ -27,6 +26,19 @@ pub use crate::schedule::schedule;
 use crate::survey::{Purpose, survey};
 use crate::units::Units;
 
+/// The AGPRs that are left for values, if the vector values of a selected function are too many for its VGPRs.
+pub fn agprs_if_crowded(func: &mut Function, target: Target) -> Option<u16> {
+    let budget = Budget::new(func, target);
+    let agprs = Some(budget.allocatable_agprs().count()).filter(|&count| count >= Budget::LEAST_AGPRS)?;
+    // Such a function is crowded, and its liveness would take too long.
+    if parking::is_needed(func) {
+        return Some(agprs);
+    }
+    let (atoms, agenda) = survey(func, target, Purpose::Estimate);
+    let liveness = Liveness::new(func, &atoms, agenda);
+    assign::is_crowded(func, &atoms, &liveness, budget.allocatable_vgprs(0).0).then_some(agprs)
+}
+
 /// Replaces every value with a register, and every phi with copies on its edges.
 ///
 /// Requires a structurized function. Scalar and whole-wave values are assigned on the wave's graph, and the others on the
@@ -36,12 +48,6 @@ pub fn assign_registers(func: &mut Function, target: Target, is_checked: bool) -
     let budget = Budget::new(func, target);
     let [parked_sgprs, parked_vgprs] = parking::park(func, target);
     let agprs = budget.allocatable_agprs();
-    if agprs.count() >= Budget::LEAST_AGPRS && accumulators::has_sums(func) {
-        let (atoms, agenda) = survey(func, target, Purpose::Estimate);
-        if assign::is_crowded(func, &atoms, &Liveness::new(func, &atoms, agenda), budget.allocatable_vgprs(0).0) {
-            accumulators::move_sums(func, &atoms, agprs.count());
-        }
-    }
     let before = is_checked.then(|| func.clone());
     let (aim, is_kernel) = (func.resources.vgprs, func.attributes.is_kernel);
     let (mut atoms, agenda) = survey(func, target, Purpose::Assignment);

@@ -6,7 +6,10 @@
 //!
 //! Afterwards no divergent value is in the `sgpr` bank. Divergent booleans are lane masks in the `vcc` bank, and a
 //! branch is divergent exactly if its condition is one.
+//!
+//! The `agpr` bank pays only where VGPRs run out, which is known after scheduling. So [`select_accumulators`] comes then.
 
+mod accumulators;
 mod cost;
 mod mapping;
 mod reason;
@@ -17,6 +20,7 @@ mod waterfall;
 use gcn_isa::{Opcode, Target};
 use gcn_mir::{Error, Function, Phase, Result, Structure};
 
+pub use crate::accumulators::{has_sums, select_accumulators};
 use crate::mapping::Mapper;
 pub use crate::reason::explain_banks;
 use crate::repair::Repairs;

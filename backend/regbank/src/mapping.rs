@@ -1,6 +1,6 @@
 //! The mappings of an operation: which unit does it, and what that asks of its operands.
 
-use gcn_isa::{Bank, Flags, Opcode, Target, Type, Unit};
+use gcn_isa::{Bank, Flags, Opcode, OpcodeMap, Target, Type, Unit};
 use gcn_mir::{Block, Function, Inst, InstFlags, MemoryFlags, Space, Value};
 
 use crate::cost::Cost;
@@ -64,9 +64,8 @@ impl Mapper<'_> {
         unit: Unit,
     ) -> Cost {
         let is_phi = func.opcode(inst) == Opcode::PHI;
-        let is_slow =
-            unit == Unit::Vector && matches!(func.opcode(inst), Opcode::G_MUL | Opcode::G_UMULH | Opcode::G_SMULH);
-        let slowness = if is_slow { gcn_isa::Cost::Slow.issue() } else { 1 };
+        let slow = func.opcode(inst).related(OpcodeMap::SlowOnLanes).filter(|_| unit == Unit::Vector);
+        let slowness = slow.map_or(1, |instruction| instruction.cost().issue());
         let own = Cost::Finite((slowness * bank_of(unit, func.operator(inst).result).mapping_cost()).into())
             .times(frequencies[block.index()]);
         func.uses(inst).iter().enumerate().fold(own, |sum, (index, source)| {

@@ -64,7 +64,9 @@ fn separate(func: &mut Function, block: Block, inst: Inst, target: Target) {
     }
     for index in 0..func.uses(inst).len() {
         let constraint = func.constraint(inst, result_count + index, target);
-        if opcode == Opcode::COLLECT || matches!(constraint, Constraint::Tied(_) | Constraint::Fixed(_)) {
+        if opcode == Opcode::COLLECT
+            || matches!(constraint, Constraint::Tied(_) | Constraint::Fixed(_) | Constraint::Within(_))
+        {
             let copy = copy_if_apart(func, inst, index);
             func[block].insts.extend(copy);
         }

@@ -102,5 +102,9 @@ fn policy<'r>(model: &Model<'r>) -> Result<TokenStream, Error> {
         let generations = model.generations_in(record, "Generations")?;
         Ok(quote!((Modifier::#modifier, #shift, #width, #generations)))
     };
-    Ok(array("POLICY_FIELDS", quote!((Modifier, u8, u8, u8)), all(model.records.derived_from("PolicyField").map(row))?))
+    Ok(array(
+        "POLICY_FIELDS",
+        quote!((Modifier, u8, u8, crate::target::Generations)),
+        all(model.records.derived_from("PolicyField").map(row))?,
+    ))
 }

@@ -11,9 +11,12 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     let counters: Vec<_> = model.records.derived_from("Counter").collect();
     let enumeration =
         enumeration("Counter", "A counter of a wave's outstanding operations.", counters.iter().copied())?;
-    let names = all(counters.iter().map(|it| it.get::<Vec<&str>>("Names").map(|names| quote!([#(#names),*]))))?;
+    let names = all(counters.iter().map(|&it| model.by_generation::<&str>(it, "Names")))?;
+    let names =
+        names.into_iter().map(|names| names.into_iter().map(Option::unwrap_or_default)).map(|it| quote!([#(#it),*]));
     let names = array("COUNTER_NAMES", quote!([&str; Target::GENERATIONS]), names);
-    let widths = all(counters.iter().map(|it| it.get::<Vec<u8>>("Widths")))?;
+    let widths = all(counters.iter().map(|&it| model.by_generation::<u8>(it, "Widths")))?;
+    let widths: Vec<Vec<u8>> = widths.iter().map(|it| it.iter().map(|width| width.unwrap_or(0)).collect()).collect();
     let counts_on = counts_on(model, &counters, &widths)?;
     let widths = array("COUNTER_WIDTHS", quote!([u8; Target::GENERATIONS]), widths.iter().map(|it| quote!([#(#it),*])));
     let waits = waits(model)?;
@@ -32,8 +35,12 @@ fn counts_on<'r>(model: &Model<'r>, counters: &[Record<'r>], widths: &[Vec<u8>])
             let counts = |&counter: &usize| widths[counter][generation] != 0 && conditions[counter].holds(&subject);
             (0..counters.len()).filter(counts).fold(0, |bits, counter| bits | 1 << counter)
         };
-        let generations = model.generations.all().iter().enumerate();
-        indices.push(rows.index(generations.map(|(at, &it)| [bits(at, &[it]), bits(at, &[it, returning])]).collect()));
+        let row = model
+            .lineages
+            .iter()
+            .enumerate()
+            .map(|(at, lineage)| [bits(at, lineage), bits(at, &[lineage, &[returning][..]].concat())]);
+        indices.push(rows.index(row.collect()));
     }
     let rows = rows.items().iter().map(|row| {
         let pairs = row.iter().map(|pair| quote!([#(#pair),*]));

@@ -16,6 +16,7 @@ mod operations;
 mod print;
 mod processors;
 mod registers;
+mod relations;
 mod signatures;
 pub mod tables;
 mod timing;
@@ -78,6 +79,7 @@ fn tables_of(
         ("signatures", signatures::emit(model)?),
         ("accesses", accesses::emit(model)?),
         ("counters", counters::emit(model)?),
+        ("relations", relations::emit(model)?),
         ("timing", timing::emit(model)?),
         ("variants", variants::emit(model)?),
         ("constants", constants::emit(model)?),

@@ -31,7 +31,7 @@ struct Row<'a, 'r> {
     flags: u64,
     operands: Vec<Info<'r>>,
     def_count: usize,
-    generations: u8,
+    generations: crate::model::Generations,
     needs: u128,
     passes: Vec<u8>,
     swapped: Option<usize>,
@@ -135,10 +135,13 @@ fn info(info: &Info<'_>, texts: &mut Texts) -> TokenStream {
             let Operand { ty, wave64_ty, is_early_clobber, is_mask, is_half, .. } = operand;
             let (name, accepts, mods) = (texts.text(operand.name), int(operand.accepts), int(*mods));
             let (fixed, tied) = (option(operand.fixed.map(register)), option(operand.tied.map(int)));
+            let class = option(
+                operand.class.map(|class| format_ident!("{}", class.name())).map(|it| quote!(crate::RegClass::#it)),
+            );
             quote!(OperandInfo {
                 ty: #ty, accepts: Accepts::from_bits_retain(#accepts), mods: SourceMods::from_bits_retain(#mods),
                 fixed: #fixed, tied: #tied, early_clobber: #is_early_clobber, is_mask: #is_mask, is_half: #is_half,
-                wave64_ty: #wave64_ty,
+                class: #class, wave64_ty: #wave64_ty,
                 name: #name
             })
         }
@@ -153,5 +156,5 @@ fn aliases(model: &Model<'_>, texts: &mut Texts) -> TokenStream {
             rows.push(quote!((#text, #opcode, #generations)));
         }
     }
-    array("ALIASES", quote!((u16, u16, u8)), rows)
+    array("ALIASES", quote!((u16, u16, crate::target::Generations)), rows)
 }

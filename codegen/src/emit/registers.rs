@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 use super::tables::{array, enumeration, int, option, variant};
-use crate::model::{Model, all};
+use crate::model::{Model, RegisterClass, all};
 use crate::tablegen::{Error, Record};
 
 pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
@@ -35,8 +35,8 @@ fn named_registers(model: &Model<'_>) -> Result<TokenStream, Error> {
     let mut by_index = [u8::MAX; 256];
     let mut by_code = vec![[u8::MAX; 256]; model.generations.all().len()];
     for (position, record) in model.records.derived_from("NamedRegister").enumerate() {
-        let (index, codes): (u8, Vec<i64>) = (record.get("Index")?, record.get("Codes")?);
-        let codes: Vec<Option<u8>> = codes.into_iter().map(|code| code.try_into().ok()).collect();
+        let (index, codes): (u8, _) = (record.get("Index")?, model.by_generation::<i64>(record, "Codes")?);
+        let codes: Vec<Option<u8>> = codes.into_iter().map(|code| code?.try_into().ok()).collect();
         let entries = by_code.iter_mut().zip(&codes).filter_map(|(table, &code)| Some(&mut table[usize::from(code?)]));
         for entry in entries.chain([&mut by_index[usize::from(index)]]) {
             *entry = (position as u8).min(*entry);
@@ -75,12 +75,13 @@ fn banks(model: &Model<'_>) -> Result<TokenStream, Error> {
 
 fn classes(model: &Model<'_>) -> Result<TokenStream, Error> {
     let (mut constants, mut rows) = (Vec::new(), Vec::new());
-    for (index, class) in model.records.derived_from("RegisterClass").enumerate() {
+    for (index, RegisterClass { record: class, width, members, alignments }) in model.classes.iter().enumerate() {
         let (name, constant, index) = (class.name(), format_ident!("{}", class.name()), int(index));
         constants.push(quote!(pub const #constant: Self = Self(#index);));
-        let (bank, width) = (variant(class.get("InBank")?), int(class.get::<u16>("Width")?));
-        let only = option(class.get::<Option<Record>>("Only")?.map(register));
-        rows.push(quote!(ClassRow { name: #name, bank: Bank::#bank, width: #width, only: #only }));
+        let (bank, width) = (variant(class.get("InBank")?), int(*width));
+        let realigned = option(class.get::<Option<Record>>("Realigned")?.map(variant).map(|it| quote!(Feature::#it)));
+        let only = option(class.get::<Option<Record>>("Fixed")?.map(register));
+        rows.push(quote!(ClassRow { name: #name, bank: Bank::#bank, width: #width, only: #only, members: &[#(#members),*], alignments: [#(#alignments),*], realigned: #realigned }));
     }
     let rows = array("CLASSES", quote!(ClassRow), rows);
     Ok(quote!(#[allow(missing_docs)] impl RegClass { #(#constants)* } #rows))

@@ -60,6 +60,8 @@ pub struct Operand<'r> {
     pub accepts: u8,
     /// The named register that it always is.
     pub fixed: Option<Record<'r>>,
+    /// Its class, if that lists its members.
+    pub class: Option<Record<'r>>,
     /// For a source, the result that is in the same register.
     pub tied: Option<usize>,
     /// Whether it is fixed or tied so that no form needs a place for it.
@@ -97,6 +99,7 @@ impl<'r> Operand<'r> {
             wave64_ty: ty,
             accepts: usual,
             fixed: None,
+            class: None,
             tied: None,
             is_hidden: false,
             is_early_clobber: false,
@@ -114,6 +117,7 @@ impl<'r> Operand<'r> {
         Ok(Self {
             wave64_ty: Type::from_record(kind.get("Wave64Ty")?)?,
             accepts: if accepts == 0 { usual } else { accepts },
+            class: super::classes::listed_class(kind, ty.bits())?,
             fixed,
             tied: if is_tied { Some(0) } else { kind.get::<i64>("SharesResult")?.try_into().ok() },
             is_hidden: is_tied || fixed.is_some(),
@@ -265,19 +269,18 @@ impl<'r> Instruction<'r> {
     ) -> Result<Generations, Error> {
         let shape = [self.record.get("Kind")?, self.record.get("Operands")?];
         let traits: Vec<_> = self.traits.iter().copied().filter(|it| it.is_a("Flag") || it.is_a("Property")).collect();
-        let numbers: Vec<i64> = numbered.get::<Record>("Numbering")?.get("Numbers")?;
+        let numbers = model.by_generation::<i64>(numbered.get("Numbering")?, "Numbers")?;
         let limited: Vec<_> = self.traits_of("In").collect();
         let mut generations = 0;
-        for (index, (&generation, number)) in model.generations.all().iter().zip(numbers).enumerate() {
-            if number >= 0 {
+        for (index, (lineage, number)) in model.lineages.iter().zip(numbers).enumerate() {
+            if let Some(number @ 0..) = number {
                 let mut traits = traits.clone();
                 for &limited in &limited {
                     if model.generations_in(limited, "Generations")? >> index & 1 != 0 {
                         traits.extend(limited.get::<Vec<Record>>("Properties")?);
                     }
                 }
-                let subject =
-                    Subject { traits: &traits, circumstances: &[generation], operands: &self.operands, number };
+                let subject = Subject { traits: &traits, circumstances: lineage, operands: &self.operands, number };
                 self.encodings[index].extend(layouts.encodings(self.record, form, shape, &subject)?);
                 generations |= 1 << index;
             }

@@ -110,7 +110,7 @@ impl<'m, 'r> Layouts<'m, 'r> {
         Ok(Self { model, parts: Parts::default(), number_ranges, known, indices, defaults })
     }
 
-    /// The encodings that `form` gives an instruction, whose only circumstance is its generation.
+    /// The encodings that `form` gives an instruction, whose circumstances are its generation and that one's ancestors.
     pub fn encodings(
         &mut self,
         instruction: Record<'r>,

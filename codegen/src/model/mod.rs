@@ -4,8 +4,10 @@
 //! which come from applying its forms to its operands. An emitter reads simpler facts from the records themselves.
 
 mod clashes;
+mod classes;
 mod condition;
 mod field;
+mod generations;
 mod instruction;
 mod layout;
 mod names;
@@ -13,6 +15,7 @@ mod part;
 #[cfg(test)]
 mod tests;
 
+pub use classes::RegisterClass;
 pub use condition::{Condition, Subject};
 pub use field::Field;
 pub use instruction::{Encoding, Instruction, Operand, Operation, kinds_of};
@@ -22,7 +25,7 @@ pub use names::is_identifier;
 use crate::tablegen::{Error, Record, Records};
 
 /// A set of generations, with the bit of each at its position in [`Model::generations`].
-pub type Generations = u8;
+pub type Generations = u32;
 
 /// The records of one class, in the order of their definitions. A position here is a variant or a bit in generated code.
 pub struct Catalog<'r> {
@@ -94,6 +97,10 @@ pub struct Model<'r> {
     pub features: Catalog<'r>,
     /// The sets of encodings.
     pub generations: Catalog<'r>,
+    /// Each generation, followed by its ancestors.
+    pub lineages: Vec<Vec<Record<'r>>>,
+    /// The register classes.
+    pub classes: Vec<RegisterClass<'r>>,
     /// The flags of operations and instructions.
     pub flags: Catalog<'r>,
     /// What an operand can be.
@@ -133,17 +140,21 @@ impl<'r> Model<'r> {
             memory_operations: Catalog::new(records, "MemoryOperation", u8::MAX.into())?,
             forms: Catalog::new(records, "FormKind", u16::BITS)?,
             rules: Catalog::new(records, "Rule", u8::BITS)?,
+            lineages: Vec::new(),
+            classes: classes::read(records)?,
             processors: Vec::new(),
             operations: Vec::new(),
             instructions: Vec::new(),
             layouts: Vec::new(),
         };
+        model.lineages = generations::lineages(model.generations.all())?;
         model.processors = model.read_processors()?;
         model.operations = all(records.derived_from("Operation").map(|record| Operation::new(&model, record)))?;
         let mut layouts = layout::Layouts::new(&model)?;
         let instructions = records.derived_from("Instruction").map(|it| Instruction::new(&model, &mut layouts, it));
         (model.instructions, model.layouts) = (all(instructions)?, layouts.finish());
         instruction::pair_swapped(&mut model.instructions)?;
+        classes::check_operands(&model.instructions)?;
         clashes::check(&model)?;
         names::check(&model)?;
         Ok(model)
@@ -153,7 +164,8 @@ impl<'r> Model<'r> {
         let mut processors = all(self.records.derived_from("Processor").map(|record| {
             let encodings: Record = record.get("Encodings")?;
             let generation = self.generations.position(encodings).unwrap_or_default();
-            let features = self.features.bits(&record.get::<Vec<_>>("Features")?) | self.features.bits(&[encodings]);
+            let features =
+                self.features.bits(&record.get::<Vec<_>>("Features")?) | self.features.bits(&self.lineages[generation]);
             Ok((record.get::<Vec<i64>>("Version")?, Processor { record, generation, features }))
         }))?;
         processors.sort_by(|a, b| a.0.cmp(&b.0));
@@ -175,11 +187,6 @@ impl<'r> Model<'r> {
             targets.extend(settings.into_iter().map(|features| Target { name, generation, features }));
         }
         Ok(targets)
-    }
-
-    /// The generations in a record's field.
-    pub fn generations_in(&self, record: Record<'r>, field: &str) -> Result<Generations, Error> {
-        Ok(self.generations.bits(&record.get::<Vec<_>>(field)?) as Generations)
     }
 
     /// The number of the opcode of the instruction at this position.

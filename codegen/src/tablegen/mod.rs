@@ -26,6 +26,8 @@ mod store;
 mod syntax;
 #[cfg(feature = "templates")]
 mod template;
+#[cfg(feature = "templates")]
+pub use template::included_templates;
 mod value;
 
 pub use error::{Error, Location};

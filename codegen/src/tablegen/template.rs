@@ -1,11 +1,13 @@
 //! Renders tera templates over records.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use heck::{ToKebabCase, ToLowerCamelCase, ToShoutyKebabCase, ToShoutySnakeCase, ToSnakeCase};
 use heck::{ToTitleCase, ToTrainCase, ToUpperCamelCase};
 use rustc_hash::FxHashMap;
-use tera::{Context, Kwargs, Map, State, Tera};
+use tera::{Context, Kwargs, Map, State, Tera, TeraResult};
 
 use super::error::{SourceFile, suggest};
 use super::{Bit, Dag, Error, Location, Record, Records, Value, ValueKind};
@@ -26,8 +28,8 @@ const CASES: [(&str, Case); 8] = [
 impl Records {
     /// Renders the tera template `source`, which errors call `name`. Needs the feature `templates`.
     ///
-    /// The template sees `defs`, `records` by name, the function `derived_from(class=..)`, and filters that change
-    /// case, such as `snake_case`.
+    /// The template sees `defs`, `records` by name, the functions `derived_from` and `error`, and filters for case and for
+    /// bits. The templates that it includes are files beside `name`.
     pub fn render(&self, name: &str, source: &str) -> Result<String, Error> {
         let mut converter = Converter::default();
         let defs: Vec<_> = self.defs().map(|record| converter.record(record)).collect();
@@ -54,13 +56,30 @@ impl Records {
                 tera::Error::message(format!("unknown class `{class}`{}", advice.unwrap_or_default()))
             })
         });
+        add_number_filters(&mut tera);
+        // A function can only fail with a text, so what it blames waits here.
+        let blamed = Arc::new(Mutex::new(None::<(String, String)>));
+        let slot = Arc::clone(&blamed);
+        tera.register_function("error", move |arguments: Kwargs, _: &State| -> TeraResult<String> {
+            let (at, message): (&str, &str) = (arguments.must_get("at")?, arguments.must_get("message")?);
+            *slot.lock().expect("nothing panics with it") = Some((at.into(), message.into()));
+            Err(tera::Error::message(format!("{message}; and there is no def `{at}`")))
+        });
         let mut context = Context::new();
         context.insert_value("defs", defs.into());
         context.insert_value("records", by_name.into());
-        tera.add_raw_template(name, source).and_then(|()| tera.render(name, &context)).map_err(|error| {
+        let templates = with_included(name, source);
+        let added = tera.add_raw_templates(templates.iter().map(|template| (&template.key, &template.text)));
+        added.and_then(|()| tera.render(name, &context)).map_err(|error| {
+            if let Some((at, message)) = blamed.lock().expect("nothing panics with it").take()
+                && let Some(record) = self.get(&at)
+            {
+                return record.error(message);
+            }
             match error.kind() {
                 tera::ErrorKind::SyntaxError(report) | tera::ErrorKind::RenderingError(report) => {
-                    let file = SourceFile::new(name.into(), source.to_owned());
+                    let template = templates.iter().find(|it| it.key == report.filename()).unwrap_or(&templates[0]);
+                    let file = SourceFile::new(template.path.clone(), template.text.clone());
                     Location::new(&file, report.span().range.clone()).error(report.message())
                 }
                 // The other errors come with their own heading and source line.
@@ -68,6 +87,75 @@ impl Records {
             }
         })
     }
+}
+
+/// The files that a template includes or extends, and those that they do, for the rules of a build.
+pub fn included_templates(name: &str, source: &str) -> Vec<PathBuf> {
+    with_included(name, source).into_iter().skip(1).map(|template| template.path).collect()
+}
+
+struct Template {
+    /// What other templates call it.
+    key: String,
+    path: PathBuf,
+    text: String,
+}
+
+/// A template and those that it needs. One that cannot be read is left for tera to miss, which knows where it is wanted.
+fn with_included(name: &str, source: &str) -> Vec<Template> {
+    let folder = Path::new(name).parent().unwrap_or(Path::new(""));
+    let mut templates = vec![Template { key: name.into(), path: name.into(), text: source.into() }];
+    let mut next = 0;
+    while let Some(template) = templates.get(next) {
+        let keys: Vec<String> =
+            template.text.split("{%").skip(1).filter_map(included_name).map(str::to_owned).collect();
+        for key in keys {
+            let path = folder.join(&key);
+            if templates.iter().all(|known| known.key != key)
+                && let Ok(text) = std::fs::read_to_string(&path)
+            {
+                templates.push(Template { key, path, text });
+            }
+        }
+        next += 1;
+    }
+    templates
+}
+
+/// The file that a tag names, if it is `include` or `extends`.
+fn included_name(tag: &str) -> Option<&str> {
+    let tag = tag.trim_start_matches('-').trim_start();
+    let rest = tag.strip_prefix("include").or_else(|| tag.strip_prefix("extends"))?.trim_start();
+    rest.strip_prefix(['"', '\'', '`'])?.split(['"', '\'', '`']).next()
+}
+
+/// Numbers are taken as their 128 bits, so that both an `int` and the widest `bits` fit.
+fn add_number_filters(tera: &mut Tera) {
+    fn bits(value: &tera::Value) -> TeraResult<u128> {
+        let signed = || value.as_i128().map(i128::cast_unsigned);
+        value.as_u128().or_else(signed).ok_or_else(|| tera::Error::message(format!("`{value}` is not an integer")))
+    }
+
+    type Operator = fn(u128, u128) -> u128;
+    let operators: [(&str, &str, Operator); 5] = [
+        ("bit_and", "with", |a, b| a & b),
+        ("bit_or", "with", |a, b| a | b),
+        ("bit_xor", "with", |a, b| a ^ b),
+        ("shift_left", "by", |a, b| a.unbounded_shl(b.min(128) as u32)),
+        ("shift_right", "by", |a, b| a.unbounded_shr(b.min(128) as u32)),
+    ];
+    for (name, keyword, operator) in operators {
+        tera.register_filter(name, move |value: &tera::Value, arguments: Kwargs, _: &State| -> TeraResult<u128> {
+            Ok(operator(bits(value)?, bits(arguments.must_get(keyword)?)?))
+        });
+    }
+    tera.register_filter("hex", |value: &tera::Value, arguments: Kwargs, _: &State| -> TeraResult<String> {
+        let width = usize::from(arguments.get::<u8>("width")?.unwrap_or(0));
+        Ok(match value.as_i128() {
+            Some(negative @ ..0) => format!("-{:0width$x}", negative.unsigned_abs()),
+            _ => format!("{:0width$x}", bits(value)?),
+        })
+    });
 }
 
 /// Converts each value once, so that what records share stays shared.

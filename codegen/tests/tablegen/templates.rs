@@ -51,3 +51,28 @@ fn errors_point_into_the_template() {
     assert!(error.contains("did you mean `Unit`?") && error.contains("test.html:2:4"), "{error}");
     assert!(render("{% for").contains("test.html:1:"));
 }
+
+#[test]
+fn numbers_have_hexadecimal_and_bit_operations() {
+    let template = "{{ 5 | shift_left(by=8) | bit_or(with=255) | bit_xor(with=1) | hex(width=4) }}";
+    assert_eq!(render(template), "05fe");
+    assert_eq!(render("{{ (-2) | bit_and(with=255) | shift_right(by=4) }} {{ (-26) | hex }}"), "15 -1a");
+}
+
+#[test]
+fn a_template_can_blame_a_record() {
+    let error = render(r#"{{ error(at="V_ADD_F32", message="it has no encoding") }}"#);
+    assert!(error.starts_with("error: it has no encoding") && error.contains("def V_ADD_F32"), "{error}");
+}
+
+#[test]
+fn included_templates_are_files_beside_the_first() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("included-templates");
+    std::fs::create_dir_all(&folder).unwrap();
+    std::fs::write(folder.join("row.tera"), "<{{ op.NAME }}>").unwrap();
+    std::fs::write(folder.join("wrong.tera"), "\n{{ nothing }}").unwrap();
+    let render = |source| load(MACHINE).render(folder.join("main.tera").to_str().unwrap(), source);
+    let rows = render(r#"{% for op in derived_from(class="Op") %}{%- include "row.tera" %}{% endfor %}"#);
+    assert!(rows.unwrap().starts_with("<V_SUB_F32><V_ADD_F32>"));
+    assert!(render(r#"{% include "wrong.tera" %}"#).unwrap_err().to_string().contains("wrong.tera:2"));
+}

@@ -1,6 +1,7 @@
-//! Two patterns of our own for gcn, and a compiler that uses them.
+//! Patterns and a pass of our own for gcn, and a compiler that uses them.
 
-use gcn::{Compiler, Options, Patterns, gcn_pattern};
+use gcn::mir::{Function, InstFlags};
+use gcn::{Compiler, Options, Pass, Patterns, gcn_pattern};
 
 /// A renderer. Multiplying by `2^n + 1` is one shift and add, which takes a quarter of the time.
 #[gcn_pattern(VectorPat<(mul i32:$x, $factor), (V_LSHL_ADD_U32 $x, (shift_below $factor), $x)>)]
@@ -14,12 +15,29 @@ fn is_odd(factor: u32) -> bool {
     factor % 2 == 1
 }
 
-/// Both patterns.
-pub static PATTERNS: [&Patterns; 2] = [&SHIFT_BELOW, &IS_ODD];
+/// A call by name. A library's function becomes one instruction where its amount is a constant.
+#[gcn_pattern(VectorPat<(i32 (call "rotate_left", i32:$x, i32:$by)), (V_ALIGNBIT_B32 $x, $x, (to_the_right $by))>)]
+fn to_the_right(by: u32) -> u32 {
+    by.wrapping_neg() % 32
+}
 
-/// A compiler that tries them first.
+/// All three.
+pub static PATTERNS: [&Patterns; 3] = [&SHIFT_BELOW, &IS_ODD, &TO_THE_RIGHT];
+
+/// A pass. It lets every division and function of floats be approximate.
+fn approximate(func: &mut Function) {
+    for inst in func.all_insts().collect::<Vec<_>>() {
+        func[inst].flags |= InstFlags::AFN;
+    }
+}
+
+/// A compiler that tries the patterns first, and runs the pass.
 pub fn compiler(options: Options) -> Compiler {
-    Compiler::new(options).with_patterns(&PATTERNS)
+    let after = Pass::named("optimize").expect("gcn has this pass");
+    Compiler::new(options).with_patterns(&PATTERNS).with_pass("approximate", after, |func, _| {
+        approximate(func);
+        Ok(())
+    })
 }
 
 #[cfg(test)]
@@ -58,6 +76,21 @@ mod tests {
             [Compiler::new, super::compiler].map(|it| String::from_utf8(compile(it, FileType::Asm)).unwrap());
         assert!(before.contains("v_mul_lo_u32"), "{before}");
         assert!(after.contains("v_lshl_add_u32") && !after.contains("v_mul"), "{after}");
+    }
+
+    #[test]
+    fn the_call_and_the_division_are_short() {
+        let source = "
+            declare i32 @rotate_left(i32, i32)
+            define float @f(i32 %x, float %y) {
+              %turned = call i32 @rotate_left(i32 %x, i32 5)
+              %float = bitcast i32 %turned to float
+              %quotient = fdiv float %float, %y
+              ret float %quotient
+            }";
+        let options = Options { file_type: FileType::Asm, ..Options::for_cpu("gfx1100") };
+        let text = String::from_utf8(super::compiler(options).compile(source.as_bytes()).unwrap().bytes).unwrap();
+        assert!(text.contains("v_alignbit_b32 v0, v0, v0, 27") && !text.contains("v_div_fixup"), "{text}");
     }
 
     #[test]

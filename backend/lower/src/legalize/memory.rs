@@ -139,8 +139,9 @@ impl Legalizer<'_> {
             return Err(self.unsupported("a buffer resource in this address space"));
         };
         let (base, stride, records) = (self.words(base)?, self.whole(stride)?, self.words(records)?);
-        let upper = self.out.zero_extend(base[1], 16);
-        let stride = self.out.with_constant(Opcode::G_SHL, stride, 16);
+        let upper_bits = self.out.target.processor().resource_base_bits - 32;
+        let upper = self.out.zero_extend(base[1], upper_bits);
+        let stride = self.out.with_constant(Opcode::G_SHL, stride, upper_bits.into());
         let upper = self.out.op(Opcode::G_OR, Type::I32, &[upper, stride]);
         let fat = [self.out.word_constant(0), base[0], upper, records[0], self.whole(flags)?];
         self.define_words(result, &fat, 32 - offset_bits)

@@ -27,6 +27,13 @@ pub(super) fn check_in(target: Target, inst: &Inst, layout: &Layout) -> Result<(
     if inst.opcode.flags().contains(Flags::VALU) {
         Bus::new(target, inst).add(target, inst, layout)?;
     }
+    for (index, (info, operand)) in inst.opcode.operands().iter().zip(inst.operands.iter()).enumerate() {
+        if let (Some(class), OperandKind::Reg(reg)) = (info.class, operand.kind)
+            && !class.contains(reg, target)
+        {
+            return Err(Fault::operand(index, Problem::Register));
+        }
+    }
     if !layout.rules.is_empty() {
         check_rules(target, inst, layout.rules)?;
     }

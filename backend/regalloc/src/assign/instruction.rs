@@ -55,7 +55,7 @@ impl Assigner<'_> {
             let (index, span, constraint) = (port.index as usize, port.span, Constraint::Free);
             Request { port, index, span, length: span.units(), constraint, unit: None, is_lent: false }
         }));
-        let is_constrained = step.demands != Demands::Nothing && self.constrain(inst, requests, result_count);
+        let is_constrained = step.demands != Demands::Nothing && self.constrain(inst, requests, result_count)?;
         let (results, sources) = requests.split_at_mut(result_count);
         let reloads = self.pool == Pool::Vector
             && self.state.slot_count() > 0
@@ -114,18 +114,22 @@ impl Assigner<'_> {
 
     /// Gives requests their constraints, and says whether any is fixed.
     #[inline(never)]
-    fn constrain(&self, inst: Inst, requests: &mut [Request], result_count: usize) -> bool {
-        let (mut has_fixed, mut has_tie) = (false, false);
+    fn constrain(&self, inst: Inst, requests: &mut [Request], result_count: usize) -> Result<bool> {
+        let (mut has_fixed, mut has_tie, mut has_class) = (false, false, false);
         for request in &mut *requests {
             request.constraint = self.func.constraint(inst, request.index, self.target);
             has_fixed |= matches!(request.constraint, Constraint::Fixed(_));
+            has_class |= matches!(request.constraint, Constraint::Within(_));
             has_tie |= matches!(request.constraint, Constraint::Tied(_));
+        }
+        if has_class {
+            self.choose_members(inst, requests, result_count)?;
         }
         if has_tie {
             let sources = &mut requests[result_count..];
             (0..sources.len()).for_each(|at| sources[at].is_lent = self.must_be_lent(inst, &sources[at], sources));
         }
-        has_fixed
+        Ok(has_fixed || has_class)
     }
 
     #[cold]
@@ -217,7 +221,8 @@ impl Assigner<'_> {
         }
         let dies = |this: &Self, atom: Atom, _| this.last_use[atom.index()] == this.now;
         // Inline assembly may write its named registers before it has read its sources.
-        let may_stay = |this: &Self, atom, unit| opcode != Opcode::INLINE_ASM && dies(this, atom, unit);
+        let is_early = opcode == Opcode::INLINE_ASM || self.writes_class_early(opcode);
+        let may_stay = |this: &Self, atom, unit| !is_early && dies(this, atom, unit);
         for result in results.iter() {
             result.unit.inspect(|&unit| self.clear(unit..unit + result.length, may_stay));
         }

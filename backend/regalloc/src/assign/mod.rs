@@ -5,6 +5,7 @@
 //! spilling those that are needed last when no register is free. The first edge into a block decides where its atoms
 //! start, and every other edge copies them there.
 
+mod classes;
 mod edges;
 mod instruction;
 mod outlook;
@@ -22,7 +23,7 @@ use self::instruction::Request;
 use self::outlook::Outlook;
 pub use self::outlook::is_crowded;
 use self::state::{Home, State};
-pub use self::webs::Webs;
+use self::webs::Webs;
 use crate::agenda::{Port, Step};
 use crate::atoms::{Atoms, Pool};
 use crate::liveness::Liveness;

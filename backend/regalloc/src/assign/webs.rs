@@ -60,11 +60,6 @@ impl Webs {
         at
     }
 
-    /// The number of an atom's web.
-    pub fn root(&self, atom: Atom) -> u32 {
-        self.roots.get(atom.index()).copied().unwrap_or(atom.0)
-    }
-
     #[inline]
     pub fn widest(&self, atom: Atom) -> Atom {
         self.roots.get(atom.index()).map_or(atom, |&root| self.widest[root as usize])

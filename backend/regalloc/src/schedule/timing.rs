@@ -56,7 +56,7 @@ impl Timetable {
         let least = u8::from(target.has(Feature::Vopd) && target.has(Feature::Wave32));
         Times {
             is_free: is_renaming(opcode),
-            fills_gap: is_vector || !target.has(Feature::Rdna),
+            fills_gap: is_vector || !target.has(Feature::ScalarIssuesApart),
             keeps_gap: flags.contains(Flags::VALU) && !is_matrix,
             issue: cost.issue() as u8,
             gap: if flags.contains(Flags::VALU) { hazard().max(least) } else { 0 },

@@ -186,7 +186,7 @@ impl<'r> Facts<'_, 'r> {
         horizons: &mut [[u8; CLOCKS]],
     ) -> Result<(), Error> {
         let instruction: &Instruction<'r> = &self.model.instructions[index];
-        let circumstances = [&self.name_sets[index][..], &[self.model.generations.all()[generation]]].concat();
+        let circumstances = [&self.name_sets[index][..], &self.model.lineages[generation]].concat();
         let subject = Subject {
             traits: &instruction.traits,
             circumstances: &circumstances,

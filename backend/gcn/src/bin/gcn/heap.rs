@@ -87,8 +87,11 @@ mod glibc {
             advise_ahead(ROOM, HUGE_PAGE, libc::MADV_HUGEPAGE);
         }
         if bytes >= VAST {
-            // SAFETY: it only gives the pages of free blocks back to the kernel.
-            unsafe { libc::malloc_trim(0) };
+            // SAFETY: these only give the pages of free blocks back to the kernel, now and from now on.
+            unsafe {
+                libc::malloc_trim(0);
+                libc::mallopt(libc::M_MMAP_THRESHOLD, (HUGE_PAGE / 2) as i32);
+            }
         }
         let block = allocate();
         if bytes >= LARGE && !block.is_null() {

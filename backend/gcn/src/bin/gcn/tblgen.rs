@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use gcn_codegen::tablegen::Loader;
+use gcn_codegen::tablegen::{Loader, included_templates};
 
 use crate::failure::Failure;
 use crate::files;
@@ -63,10 +63,13 @@ pub fn run(args: Args) -> Result<(), Failure> {
         loader.load(&args.input)
     };
     let records = records.map_err(Failure::rendered)?;
+    let mut included = Vec::new();
     let text = match &args {
         Args { template: Some(path), .. } => {
-            let source = files::read(path)?;
-            records.render(&files::display_name(path), &String::from_utf8_lossy(&source)).map_err(Failure::rendered)?
+            let (name, source) = (files::display_name(path), files::read(path)?);
+            let source = String::from_utf8_lossy(&source);
+            included = included_templates(&name, &source);
+            records.render(&name, &source).map_err(Failure::rendered)?
         }
         Args { null_backend: true, .. } => String::new(),
         Args { dump_json: true, .. } => records.to_json(),
@@ -74,7 +77,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     };
     let output = args.output.as_deref().unwrap_or(Path::new("-"));
     if let Some(path) = &args.dependencies {
-        let inputs = records.files().iter().chain(&args.template).filter(|input| !files::is_standard(input));
+        let inputs =
+            records.files().iter().chain(&args.template).chain(&included).filter(|input| !files::is_standard(input));
         let inputs: String = inputs.map(|input| format!(" {}", for_make(input))).collect();
         files::write(path, format!("{}:{inputs}\n", for_make(output)).as_bytes())?;
     }
