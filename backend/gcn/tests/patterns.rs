@@ -231,3 +231,40 @@ fn the_command_explains_files_and_mnemonics() {
         assert!(text.contains(pattern), "{text}");
     }
 }
+
+#[test]
+fn the_definitions_pass_every_check() {
+    let findings = Check { waves: 1, ..Check::default() }.definitions(None, &[]).unwrap();
+    assert!(findings.claims > 400 && findings.beyond_build.is_empty(), "{findings:?}");
+}
+
+fn refusal_of(text: &str) -> String {
+    let file = gcn::check::Source::Text("own.td".as_ref(), text);
+    Check { waves: 1, ..Check::default() }.definitions(None, &[file]).unwrap_err().to_string()
+}
+
+#[test]
+fn mistakes_in_definitions_are_refused_at_their_line() {
+    let mistakes = [
+        ("def V_NEW : Vop3<I32x2, Op<gfx12 = 0x27f>, (sub $a, $b), [Commutative]>;", "`Commutative` does not hold"),
+        ("def gfx1109 : Rdna3<0x41, [11, 0, 9], []>;", "has the ELF number of"),
+        ("def FEW : RegisterClass<VgprBank, 32> { let Members = [256]; }", "lies beyond"),
+        ("def OddBank : Bank<\"odd\", \"a b\", \"Odd.\", [0, 0, 0, 0, 0]>;", "`File` must be"),
+        ("def : Combine<(xor i32:$x, 12345), (or $x, 12345)>;", "the pattern is wrong"),
+    ];
+    for (text, cause) in mistakes {
+        let error = refusal_of(text);
+        assert!(error.contains(cause) && error.contains("own.td:1"), "{error}");
+    }
+}
+
+#[test]
+fn a_file_gives_patterns_and_intrinsics() {
+    let file = gcn::check::Source::Text("patterns.td".as_ref(), include_str!("../../../examples/patterns.td"));
+    let loaded = gcn::PatternFiles::load(&[file]).unwrap();
+    let options = Options { file_type: FileType::Asm, verify: true, ..Options::for_cpu("gfx1100") };
+    let compiler = Compiler::new(options).with_patterns(&loaded.patterns);
+    let text = compiler.compile(include_bytes!("../../../examples/patterns.ll")).unwrap().bytes;
+    let text = String::from_utf8(text).unwrap();
+    assert!(text.contains("v_lshl_add_u32") && text.contains("v_sad_u8") && !text.contains("s_swappc"), "{text}");
+}

@@ -15,8 +15,29 @@ pub fn is_identifier(text: &str) -> bool {
         && text.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
 }
 
+/// A text field that becomes a name in Rust, and cannot.
+fn misspelled_field(record: Record<'_>) -> Option<Error> {
+    let is_one_of = |choices: &[&str], text: &str| choices.contains(&text);
+    record.fields().find_map(|(field, value)| {
+        let text: &str = value.to()?;
+        let wanted = match field {
+            "File" if !is_one_of(&["Scalar", "Vector", "Accumulator"], text) => "`Scalar`, `Vector` or `Accumulator`",
+            "Half" if !is_one_of(&["", "Low", "High"], text) => "empty, `Low` or `High`",
+            "Modifier" if record.is_a("PolicyField") && !is_identifier(text) => "a word",
+            "Name" if record.is_anonymous() && record.value("Doc").is_some() && !is_identifier(text) => "a word",
+            _ => return None,
+        };
+        let is_ours = ["Bank", "RegisterRange", "Accesses", "PolicyField"].iter().any(|class| record.is_a(class));
+        (is_ours || field == "Name")
+            .then(|| record.error_at(&[text], format!("`{field}` must be {wanted}, and not `{text}`")))
+    })
+}
+
 pub(super) fn check_spellings(records: &crate::tablegen::Records) -> Result<(), Error> {
     let fault = |record: Record<'_>| {
+        if let Some(error) = misspelled_field(record) {
+            return Some(error);
+        }
         let name = record.name();
         if !is_identifier(name) && !record.is_a("Pattern") {
             let is_emitted = record.value("Doc").is_some() || NAMING_ITEMS.iter().any(|class| record.is_a(class));

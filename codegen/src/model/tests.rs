@@ -63,3 +63,15 @@ fn an_unknown_feature() {
 fn an_unknown_partner() {
     assert_fails(r#"def V_A : Vop2<I32x2, OpAll<0>, (opaque), [Swapped<"V_B">]>;"#, "no instruction `V_B`");
 }
+
+#[test]
+fn each_file_includes_the_one_before_it_for_the_language_server() {
+    let defs = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../defs");
+    let root = std::fs::read_to_string(defs.join("gcn.td")).unwrap();
+    let files: Vec<&str> = root.lines().filter_map(|line| line.strip_prefix("include \"")?.strip_suffix('"')).collect();
+    for pair in files.windows(2) {
+        let text = std::fs::read_to_string(defs.join(pair[1])).unwrap().replace("\r\n", "\n");
+        let header = format!("#ifndef GCN_TD\ninclude \"{}\"\n#endif", pair[0]);
+        assert!(text.contains(&header), "{} should start with:\n{header}", pair[1]);
+    }
+}

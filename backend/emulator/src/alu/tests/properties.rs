@@ -48,7 +48,7 @@ fn outcome(target: Target, opcode: Opcode, is_exchanged: bool, wave: &mut Wave) 
 
 #[test]
 fn a_swapped_opcode_gives_the_same_results_from_exchanged_sources() {
-    for target in targets() {
+    for target in gcn_isa::Processor::all().iter().map(gcn_isa::Processor::target).chain(targets()) {
         let mut wave = Wave::new(target.wave_size() as usize);
         let pairs = Opcode::all().filter_map(|opcode| Some((opcode, opcode.swapped()?)));
         for (opcode, other) in pairs.filter(|&(opcode, other)| target.supports(opcode) && target.supports(other)) {
