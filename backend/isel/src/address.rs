@@ -7,8 +7,6 @@ use gcn_mir::{InstFlags, Value};
 
 use crate::Selection;
 
-/// The immediate offsets of DS instructions.
-
 /// The parts of an address. What a family does not have, or this address does not need, is off.
 #[derive(Clone, Copy)]
 pub struct Address {

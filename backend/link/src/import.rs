@@ -148,8 +148,8 @@ impl Importer<'_> {
         }
         let mut targets = FxHashMap::default();
         for own in mentioned {
-            if !targets.contains_key(&own) {
-                targets.insert(own, self.resolve(library, own)?);
+            if let std::collections::hash_map::Entry::Vacant(entry) = targets.entry(own) {
+                entry.insert(self.resolve(library, own)?);
             }
         }
 

@@ -164,6 +164,15 @@ impl Function {
         self.blocks.reserve(count);
     }
 
+    /// Gives up the spare room of a function that will be kept for long.
+    pub fn shrink_to_fit(&mut self) {
+        self.insts.shrink_to_fit();
+        self.operands.shrink_to_fit();
+        self.values.shrink_to_fit();
+        self.blocks.shrink_to_fit();
+        self.blocks.values_mut().for_each(|block| block.insts.shrink_to_fit());
+    }
+
     /// Adds an empty block at the end.
     pub fn new_block(&mut self) -> Block {
         self.blocks.push(BlockData::default())

@@ -30,7 +30,8 @@ pub struct Callee {
 }
 
 impl Callee {
-    pub fn new(func: Function, has_one_use: bool, is_recursive: bool) -> Self {
+    pub fn new(mut func: Function, has_one_use: bool, is_recursive: bool) -> Self {
+        func.shrink_to_fit();
         let mut obstacle = is_recursive.then_some("it is recursive");
         let (mut parameters, mut results) = (Vec::new(), None::<Vec<Type>>);
         for block in func.blocks() {

@@ -35,8 +35,8 @@ const LEAST_SHARE: usize = 1000;
 const BATCH: usize = 64;
 const SHARES: u32 = 12;
 /// A module may grow by so many instructions, and by so many for each of its own.
-const ROOM_IN_ANY_CASE: u32 = 1_000_000;
-const ROOM_FOR_EACH: u32 = 16;
+const ROOM_IN_ANY_CASE: u32 = 1_500_000;
+const ROOM_FOR_EACH: u32 = 8;
 /// The most that one function may grow by, besides its own size.
 const MOST_GROWTH: u32 = 100_000;
 

@@ -13,7 +13,6 @@ mod run;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::sync::LazyLock;
 
-use gcn::Compiler;
 pub use linking::{GcnInput, GcnLibrary};
 pub use options::{GcnFileType, GcnOptions};
 pub use patterns::GcnPatterns;

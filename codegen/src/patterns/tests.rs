@@ -32,14 +32,19 @@ def Commuted : Combine<(mulhi_u24 (ctpop $x), $y), (i32 $x)>;
 def CommutedToo : Combine<(mulhi_u24 (ctlz $x), $y), (i32 $x)>;
 "#;
 
-/// The text of each error.
+/// The text of each error. Conflicts are looked for only when all patterns are well typed.
 static ERRORS: LazyLock<Vec<String>> = LazyLock::new(|| {
+    let (_, well_typed) = CASES.split_once("def NoProcessor").unwrap();
+    [errors_of(CASES), errors_of(&format!("include \"gcn.td\"\ndef NoProcessor{well_typed}"))].concat()
+});
+
+fn errors_of(cases: &str) -> Vec<String> {
     let defs = concat!(env!("CARGO_MANIFEST_DIR"), "/../defs");
-    let records = Loader::new().include_dir(defs).load_str("cases.td", CASES).unwrap();
+    let records = Loader::new().include_dir(defs).load_str("cases.td", cases).unwrap();
     let model = Model::new(&records).unwrap();
     let error = emit_patterns(&model, &Semantics::new(&model).unwrap()).err().unwrap();
     format!("\n{error}").split("\nerror").skip(1).map(str::to_owned).collect()
-});
+}
 
 /// The error whose first place is the case with this name.
 fn error(case: &str) -> Option<&'static str> {

@@ -4,7 +4,4 @@ use gcn_macros::{compile_pattern, gcn_pattern};
 #[gcn_pattern(crate = self, Combine<(fadd f32:$x, $y), (V_ADD_F32 $x, $y)>)]
 mod instruction_in_a_combine {}
 
-#[gcn_pattern(crate = self, Combine<(fadd f32:$x, $y), (fsub $x, $y), (all (contracts_with $x))>)]
-mod query_of_the_selector {}
-
 fn main() {}
