@@ -131,6 +131,10 @@ foreach type = Integers in {
   def : Canonical<(ashr (shl type:$x, $m):$up, $n), (nsw (shl $x, (sub $m, $n))), (all (has_nsw $up), (ule $n, $m))> {
     let Priority = 1;
   }
+  // With no carry, a constant term can be masked or shifted by itself. Unrolled loops then share the rest.
+  foreach op = [and, lshr] in
+    def : Canonical<(op (add type:$x, $k), $n), (nuw (add (op $x, $n), (op $k, $n))),
+                    (all (eq (and (known_zeros $x), $k), $k), (is_constant $n))> { let Priority = -9; }
   def : Canonical<(lshr (or type:$x, $y), $n), (lshr $x, $n), (all (eq (lshr (xor (known_zeros $y), -1), $n), 0))>;
 
   // Choices.
