@@ -31,7 +31,7 @@ pub struct Args {
     solver: String,
 
     /// How long the solver may take for one pattern
-    #[arg(long, value_name = "SECONDS", default_value_t = 10, requires = "prove")]
+    #[arg(long, value_name = "SECONDS", default_value_t = 3, requires = "prove")]
     timeout: u32,
 
     /// List the patterns that are only sampled, or unchecked
