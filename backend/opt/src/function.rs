@@ -18,8 +18,8 @@ use crate::{Context, Level};
 
 /// Each round may bring more to light: a pointer that was in an alloca, or a bound that was an outer loop's counter.
 const MOST_ROUNDS: u32 = 8;
-/// A larger function gets no last walk merely to clean up. Its tables are far beyond the caches, so a walk is slow.
-const MOST_POLISHED: u32 = 150_000;
+/// Rotation alone is worth no later round: a loop with several exits may get a new test in its header each time.
+const ROUNDS_FOR_ROTATION: u32 = 2;
 /// What a loop may hoist.
 const MOST_HOISTED_WORDS: u32 = 32;
 const MOST_LOOPS_LEFT: u8 = 8;
@@ -40,6 +40,9 @@ pub fn simplify(func: &mut Function, context: &Context<'_>, room: &mut u32) -> R
         if level == Level::Full {
             plan.threaded = find_threads(func, &plan.loops);
             plan_loops(func, &mut plan, context, room, Aim::Remove);
+            if round >= ROUNDS_FOR_ROTATION {
+                plan.drop_lone_rotations(func);
+            }
         }
         if round > 0
             && !has_new_spaces
@@ -65,10 +68,7 @@ pub fn finish(func: &mut Function, context: &Context<'_>, room: &mut u32) -> Res
     plan.allocas = Allocas::new(func, true);
     plan_loops(func, &mut plan, context, room, Aim::Repeat);
     // With one block, the last walk has left nothing to find.
-    let may_gain = func.block_count() > 1 || func.all_insts().any(|inst| func.opcode(inst) == Opcode::COPY);
-    if plan.has_work(func)
-        || may_gain && func.listed_inst_count() <= func.stress.limit("polished size", 0, MOST_POLISHED) as usize
-    {
+    if plan.has_work(func) || func.block_count() > 1 || func.all_insts().any(|inst| func.opcode(inst) == Opcode::COPY) {
         carry_out(func, plan, context, room)?;
     }
     Ok(())

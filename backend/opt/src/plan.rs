@@ -94,6 +94,16 @@ impl Plan {
         self.has_copies() || self.allocas.has_promoted() || phis.any(|&phi| has_one_source(func, phi))
     }
 
+    /// Gives up rotating loops, if there is nothing else to do.
+    pub fn drop_lone_rotations(&mut self, func: &Function) {
+        if self.actions.values().all(|action| matches!(action, Action::Keep | Action::Rotate)) {
+            let rotations = std::mem::take(&mut self.actions);
+            if self.has_work(func) {
+                self.actions = rotations;
+            }
+        }
+    }
+
     /// The variables that need a phi in a header.
     pub fn carried(&self, header: Block) -> &[Variable] {
         self.carried.as_ref().map_or(&[], |rows| rows.row(header.index()))
