@@ -21,7 +21,7 @@ class _AfterImport(MetaPathFinder):
     def __init__(self, package: str) -> None:
         self.package, self.is_searching = package, False
 
-    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:  # type: ignore[override]
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
         if name != self.package or self.is_searching:
             return None
         self.is_searching = True

@@ -80,7 +80,11 @@ def test_inputs_and_libraries_are_linked(tmp_path):
     twice = tmp_path / "twice.ll"
     twice.write_text("define i32 @twice(i32 %x) {\n %y = shl i32 %x, 1\n ret i32 %y\n}")
     kernel = """declare i32 @twice(i32)
-        define amdgpu_kernel void @k(ptr %out) {\n %y = call i32 @twice(i32 21)\n store i32 %y, ptr %out\n ret void\n}"""
+        define amdgpu_kernel void @k(ptr %out) {
+          %y = call i32 @twice(i32 21)
+          store i32 %y, ptr %out
+          ret void
+        }"""
     for sources, libraries in [([kernel, twice], []), (kernel, [gcn.Library(twice)])]:
         out = np.zeros(1, dtype=np.int32)
         gcn.run(gcn.compile(sources, "gfx942", libraries=libraries, optimize_ir=True), [out], 1, 1)
@@ -94,6 +98,7 @@ def test_patterns_are_checked_and_used(tmp_path):
     right.write_text("def : VectorPat<(xor i32:$x, 77), (V_XOR_B32 -78, (V_NOT_B32 $x))>;")
     source = "define i32 @f(i32 %x) {\n %y = xor i32 %x, 77\n ret i32 %y\n}"
     assert b"v_not_b32" in gcn.compile(source, "gfx942", patterns=gcn.Patterns(right), file_type="asm").code
-    assert gcn.Patterns(right).fingerprint == gcn.Patterns(right.read_text()).fingerprint != gcn.Patterns("").fingerprint
+    fingerprint = gcn.Patterns(right).fingerprint
+    assert fingerprint == gcn.Patterns(right.read_text()).fingerprint != gcn.Patterns("").fingerprint
     with pytest.raises(gcn.InvalidInput, match="patterns:1"):
         gcn.Patterns("def : VectorPat<(xor i32:$x, 77), (V_NOT_B32 $x)>;")

@@ -96,5 +96,6 @@ compiler = GCNCompiler("gfx1100")
 compiler.disassemble(compiler.compile(source + " store i32 %y, ptr %p\n ret void\n}"))
 print(compiler.cachekey, GCNRenderer.suffix)
 """
-    output = subprocess.check_output([sys.executable, "-c", program], text=True, env={**os.environ, "GCN_PATTERNS": file})
+    environment = {**os.environ, "GCN_PATTERNS": file}
+    output = subprocess.check_output([sys.executable, "-c", program], text=True, env=environment)
     assert "v_not_b32" in output and output.count(gcn.Patterns(file).fingerprint) == 2

@@ -78,7 +78,8 @@ def as_class(program: str) -> str:
     functions, main = re.split(r"^int main \(void\)$", functions, flags=re.M)
     integers = re.findall(r"^static u?int\d+_t (g_\d+) = ", variables, re.M)
     start = "".join(f"{name} ^= variant * {index % 7};" for index, name in enumerate(integers))
-    main = re.sub(r"^ *(platform_main_\w+|crc32_gentab)\(.*$", "", main, flags=re.M).replace("return 0;", "return hash;")
+    main = re.sub(r"^ *(platform_main_\w+|crc32_gentab)\(.*$", "", main, flags=re.M)
+    main = main.replace("return 0;", "return hash;")
     members = re.sub(r"^static ", "", variables + functions, flags=re.M)
     method = f"uint64_t run(int variant) {{ uint64_t hash = 0; {start} {main} }}"
     return f"{HEADER}{types}namespace {{\nstruct Program {{\n{members}\n{method}\n}};\n}}\n{ENTRIES}"
