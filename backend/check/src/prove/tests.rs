@@ -1,5 +1,7 @@
 //! What the solver is told of each operation, against the constant folder.
 
+use std::time::Duration;
+
 use gcn_isa::{Opcode, Operator, Type};
 
 use super::floats::Float;
@@ -40,6 +42,7 @@ fn operators(opcode: Opcode) -> Vec<Operator> {
 #[test]
 #[ignore = "needs z3"]
 fn each_operation_means_what_the_folder_computes() {
+    let solver = Solver { timeout: Duration::from_secs(300), ..Solver::default() };
     let mut compared = 0;
     for operator in Opcode::all().flat_map(operators) {
         let (s, mut random) = (Script::default(), Random::new(0, operator.opcode.name()));
@@ -63,7 +66,7 @@ fn each_operation_means_what_the_folder_computes() {
         if s.has_unknown_functions() {
             continue;
         }
-        match Solver::default().ask(&s.text(s.any(faults.iter().copied()), &faults)) {
+        match solver.ask(&s.text(s.any(faults.iter().copied()), &faults)) {
             Answer::Unsatisfiable => compared += 1,
             Answer::Satisfiable(wrong) => {
                 panic!("{operator:?} of {:x?}", samples.iter().zip(wrong).find(|it| it.1 != 0))
