@@ -96,6 +96,8 @@ def True16        : Feature<"Each half of a VGPR is a register. The 32-bit encod
 def RealTrue16    : Option<"real-true16", "Assembly text names the halves of VGPRs, as `v0.l` and `v0.h`.">;
 def DppScalarSrc1 : Feature<"The second source of a 64-bit DPP encoding may be scalar.">;
 def TuplesInAddressLists : Feature<"A list of image address registers may have tuples in it.">;
+// LLVM's pull request 196198.
+def DualSharesSource : Feature<"The halves of a VOPD instruction may read the very same VGPR as matching sources.">;
 def DualMovesShareBank : Feature<"Two moves in one VOPD instruction may read from the same VGPR bank.">;
 def MadOverlapBug : Feature<"The result of `v_mad_u64_u32` and `v_mad_i64_i32` must not overlap a source.">;
 def RegisterSoffset : Feature<"The scalar offset of a buffer instruction cannot be a constant.">;

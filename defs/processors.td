@@ -168,7 +168,8 @@ class Rdna3<int elfMachine, list<int> version, list<Feature> features>
 
 class Rdna4<int elfMachine, int stepping>
     : Rdna3Based<elfMachine, [12, 0, stepping], Gfx12, [
-        SaluFloat, Minimum3Insts, BufferBf16Atomic, DppScalarSrc1, DualMovesShareBank, RegisterSoffset,
+        SaluFloat, Minimum3Insts, BufferBf16Atomic, DppScalarSrc1, DualMovesShareBank, DualSharesSource,
+        RegisterSoffset,
         SignedScratchBase, SplitCounters, RemoteAgentAtomics, ArchitectedWorkgroupIds, GetPcZeroExtends,
         SystemStoreWaits, NoIeeeMode, FlatApertureFromBase]> {
   let GlobalOffset = SignedBits<24>;

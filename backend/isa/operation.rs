@@ -56,6 +56,21 @@ pub enum Intrinsic {
         /// How many of the first arguments are its sources. Others are hints.
         sources: u8,
     },
+    /// An operation that rounds as the wave's mode says.
+    Constrained {
+        /// Which one.
+        opcode: Opcode,
+        /// How many of the first arguments are its sources.
+        sources: u8,
+    },
+    /// A comparison whose predicate is an argument.
+    Comparison,
+    /// `fptrunc` with a rounding of its own.
+    RoundingTruncation,
+    /// `va_start`.
+    VaStart,
+    /// `va_copy`.
+    VaCopy,
     /// An operation on an image, or on a ray.
     Image {
         /// Which one.

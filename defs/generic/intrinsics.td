@@ -12,6 +12,16 @@ class Intrinsic<string name, Operation operation> : AnyIntrinsic<name> {
 class IgnoredIntrinsic<string name>  : AnyIntrinsic<name>;
 class IdentityIntrinsic<string name> : AnyIntrinsic<name>;
 
+// One that rounds as the wave's mode says where it stands.
+class ConstrainedIntrinsic<string name, Operation operation> : Intrinsic<"experimental.constrained." # name, operation>;
+
+// One that the reader spells out.
+class ReaderKind;
+foreach kind = ["VaStart", "VaCopy", "Comparison", "RoundingTruncation"] in def kind : ReaderKind;
+class ReaderIntrinsic<string name, ReaderKind kind> : AnyIntrinsic<name> {
+  ReaderKind Kind = kind;
+}
+
 // Intrinsics that are named as their operations are, after a prefix and with dots for underscores.
 multiclass SameNames<string prefix, list<Operation> operations> {
   foreach operation = operations in
@@ -22,7 +32,7 @@ foreach name = ["assume", "dbg.assign", "dbg.declare", "dbg.label", "dbg.value",
                 "experimental.noalias.scope.decl",  "lifetime.end", "invariant.end", "pseudoprobe",
                 "prefetch", "invariant.start", "fake.use", "var.annotation", "amdgcn.iglp.opt",
                 "amdgcn.sched.group.barrier", "amdgcn.unreachable", "amdgcn.end.cf", "amdgcn.dead", "amdgcn.s.prefetch.data",
-                "amdgcn.s.buffer.prefetch.data", "experimental.convergence.entry",
+                "amdgcn.s.buffer.prefetch.data", "amdgcn.s.prefetch.inst", "va_end", "experimental.convergence.entry",
                 "experimental.convergence.anchor", "experimental.convergence.loop"] in
   def : IgnoredIntrinsic<name>;
 foreach name = ["expect", "expect.with.probability", "ssa.copy", "launder.invariant.group", "strip.invariant.group",
@@ -33,6 +43,9 @@ defm : SameNames<"", [smin, smax, umin, umax, ctpop, ctlz, cttz, bitreverse, bsw
                       fptosi_sat, fptoui_sat, powi, frexp, sincos, ucmp, scmp, stacksave, stackrestore, trap, debugtrap,
                       returnaddress, lround, lrint, minimumnum, maximumnum, modf, ushl_sat, sshl_sat, objectsize,
                       stepvector, vector_reverse, vector_extract, vector_insert, masked_load, masked_store]>;
+defm : SameNames<"", [umul_fix, smul_fix, umul_fix_sat, smul_fix_sat]>;
+def : ReaderIntrinsic<"va_start", VaStart>;
+def : ReaderIntrinsic<"va_copy", VaCopy>;
 def : Intrinsic<"llround", lround>;
 def : Intrinsic<"llrint", lrint>;
 def : Intrinsic<"is.constant", is_literal>;
@@ -64,6 +77,16 @@ def : Intrinsic<"nearbyint", frint>;
 def : Intrinsic<"roundeven", frint>;
 def : Intrinsic<"fmuladd", fma>;
 def : Intrinsic<"is.fpclass", fclass>;
+def : ReaderIntrinsic<"fptrunc.round", RoundingTruncation>;
+
+foreach operation = [fadd, fsub, fmul, fdiv, frem, fma, ldexp, fptrunc, fpext, sitofp, uitofp, fptosi, fptoui] in
+  def : ConstrainedIntrinsic<!cast<string>(operation), operation>;
+foreach name = ["minnum", "maxnum", "minimum", "maximum", "floor", "ceil", "trunc", "sqrt", "exp2", "log2", "exp", "log",
+                "log10", "sin", "cos"] in
+  def : ConstrainedIntrinsic<name, !cast<Operation>("f" # name)>;
+def : ConstrainedIntrinsic<"fmuladd", fma>;
+def : ConstrainedIntrinsic<"roundeven", frint>;
+foreach name = ["fcmp", "fcmps"] in def : ReaderIntrinsic<"experimental.constrained." # name, Comparison>;
 
 defm : SameNames<"amdgcn.", [
   rcp, rsq, sqrt, exp2, log, sin, cos, fract, frexp_mant, frexp_exp, trig_preop, div_fmas, div_fixup, fmed3,

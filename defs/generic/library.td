@@ -54,6 +54,11 @@ def maximumnum : Composite<(outs Float:$d), (ins Float:$a, Float:$b), "`fmaxnum`
 def ushl_sat   : Composite<(outs Int:$d), (ins Int:$a, Int:$b), "`shl`, or the largest number if it wraps.">;
 def sshl_sat   : Composite<(outs Int:$d), (ins Int:$a, Int:$b), "`shl`, or the nearest signed number if it wraps.">;
 
+foreach sign = ["u", "s"] in {
+  def sign#"mul_fix"     : Composite<(outs Int:$d), (ins Int:$a, Int:$b, i32:$scale), "A product of fixed-point numbers.", [Whole]>;
+  def sign#"mul_fix_sat" : Composite<(outs Int:$d), (ins Int:$a, Int:$b, i32:$scale), "The same, or the nearest if it wraps.", [Whole]>;
+}
+
 def to_half_bits   : Composite<(outs i16:$d), (ins Float:$a), "`fptrunc` to half precision, as an integer.", [Whole]>;
 def from_half_bits : Composite<(outs Float:$d), (ins i16:$a), "`fpext` of an integer that is read as half precision.",
                                [Whole]>;

@@ -163,6 +163,44 @@ defm s_setreg : WaveIntrinsic<(outs), (ins i32:$bits, i32:$a), (S_SETREG_B32 (ra
 defm s_memtime     : WaveIntrinsic<(outs i64:$d), (ins), (S_MEMTIME), "The shader's clock.">;
 defm s_memrealtime : WaveIntrinsic<(outs i64:$d), (ins), (S_MEMREALTIME), "A clock of a constant rate.">;
 
+// C numbers the roundings from the one towards zero, and the MODE register from the nearest. That has two bits for
+// `float` and two for the other types. LLVM gives the twelve mixed settings the numbers from 8; these tables, from 4.
+defvar RoundingBits = !or(1, !shl(3, 11));
+class RoundingNumber<int mode> {
+  defvar single = !and(mode, 3);
+  defvar others = !srl(mode, 2);
+  int Value = !if(!eq(single, others), !and(!add(single, 1), 3), !add(4, !mul(3, single), others, !if(!gt(others, single), -1, 0)));
+}
+defvar NumberOfMode = !foldl(0, !range(16), table, mode, !or(table, !shl(RoundingNumber<mode>.Value, !mul(4, mode))));
+defvar ModeOfNumber = !foldl(0, !range(16), table, mode, !or(table, !shl(mode, !mul(4, RoundingNumber<mode>.Value))));
+
+class TableEntry<int table, dag index> {
+  dag Value = (lo (S_LSHR_B64 (pair (S_MOV_B32 !and(table, 0xffffffff)), (S_MOV_B32 !srl(table, 32))), (S_LSHL_B32 index, 2)));
+}
+
+def get_rounding : GpuOperation<(outs i32:$d), (ins), "How floating-point results are rounded.", ControlsWave # [Uniform]>,
+                   AnyIntrinsic<"get.rounding">;
+def : ScalarPat<(get_rounding), (seq
+  (S_AND_B32 TableEntry<NumberOfMode, (S_GETREG_B32 RoundingBits)>.Value, 15):$number,
+  (S_ADD_U32 $number, 4):$mixed,
+  (S_CSELECT_B32 $number, $mixed, (S_CMP_LT_U32 $number, 4)))>;
+
+def set_rounding : GpuOperation<(outs), (ins i32:$a), "Sets how they are.", ControlsWave # [Uniform], ["a"]>,
+                   AnyIntrinsic<"set.rounding">;
+def : ScalarPat<(set_rounding $a), (S_SETREG_B32 RoundingBits, TableEntry<ModeOfNumber, (S_MIN_U32 $a, (S_SUB_U32 $a, 4))>.Value)>;
+
+// Operations on a mask, which must be the same in all lanes.
+
+foreach name = ["wqm", "quadmask"] in {
+  def "mask_" # name : GpuOperation<(outs Int:$d), (ins Int:$a), "`s_" # name # "` of a scalar.", [Uniform, Convergent], ["a"]>,
+                       AmdgcnIntrinsic<"s_" # name>;
+  foreach type = [i32, i64] in
+    def : ScalarPat<(!cast<Operation>("mask_" # name) type:$a), (!cast<Instruction>("S_" # !toupper(name) # "_B" # type.Bits) $a)>;
+}
+def mask_bitreplicate : GpuOperation<(outs i64:$d), (ins i32:$a), "`s_bitreplicate` of a scalar.", [Uniform, Convergent], ["a"]>,
+                        AmdgcnIntrinsic<"s_bitreplicate">;
+def : ScalarPat<(mask_bitreplicate $a), (S_BITREPLICATE_B64_B32 $a)>;
+
 def s_getpc : Amdgcn<(outs i64:$d), (ins), "The address of a nearby instruction.", ControlsWave # [Uniform]>;
 def : ScalarPat<(s_getpc), (S_GETPC_B64)>;
 def : ScalarPat<(s_getpc), (pair (lo (S_GETPC_B64):$pc), (S_SEXT_I32_I16 (raw (hi $pc))))> {

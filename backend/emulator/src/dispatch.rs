@@ -1,15 +1,17 @@
 //! Does a runtime's work before a launch: loads the code, and fills in the arguments and the dispatch packet.
 
+use std::sync::Arc;
+
 use gcn_isa::{Feature, Target};
 use gcn_mc::descriptor::DescriptorField as Field;
-use gcn_mc::metadata::{self, ValueKind};
+use gcn_mc::metadata::{self, KernelKind, ValueKind};
 use gcn_mc::object::{Image, LoadedKernel};
 
 use crate::error::Error;
-use crate::garbage;
 use crate::grid::Grid;
 use crate::launch::{Argument, Launch};
 use crate::memory::{Direction, Global, MAX_BUFFER_SIZE, MAX_BUFFERS, PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::{garbage, host};
 
 /// The scratch that each lane gets on top of the descriptor's if the kernel has a dynamic stack.
 const DYNAMIC_STACK: u32 = 16 << 10;
@@ -23,7 +25,7 @@ const QUEUE_APERTURES: usize = 64;
 /// Everything about a launch that stays the same while it runs.
 pub struct Dispatch {
     pub target: Target,
-    pub image: Image,
+    pub image: Arc<Image>,
     /// Where address 0 of the code object is.
     pub image_base: u64,
     pub kernel: LoadedKernel,
@@ -39,25 +41,27 @@ pub struct Dispatch {
     pub queue_address: u64,
     /// The index and address of each buffer argument.
     pub buffers: Vec<(usize, u64)>,
+    /// The address of each of [`Launch::memory`].
+    pub memory: Vec<u64>,
+    pub hostcall_address: Option<u64>,
     pub trace: Option<u64>,
     pub max_steps: Option<u64>,
     pub is_pedantic: bool,
 }
 
-impl Dispatch {
-    /// Sets up global memory, and moves the launch's buffers there. After an error the launch is as it was.
-    pub fn new(launch: &mut Launch, code_object: &[u8]) -> Result<(Self, Global), Error> {
-        let mut global = Global::default();
-        let image_base = global.next_address(0, PAGE_SIZE);
-        let image = Image::load(code_object, image_base).map_err(|error| Error::CodeObject(error.to_string()))?;
-        place_image(&image, image_base, &mut global);
-        Self::for_image(launch, image, image_base, &mut global)
-            .map(|dispatch| (dispatch, global))
-            .map_err(Error::Launch)
-    }
+/// Sets up global memory with a code object in it. Also returns where its address 0 is.
+pub fn load(code_object: &[u8]) -> Result<(Arc<Image>, u64, Global), Error> {
+    let mut global = Global::default();
+    let base = global.next_address(0, PAGE_SIZE);
+    let image = Image::load(code_object, base).map_err(|error| Error::CodeObject(error.to_string()))?;
+    place_image(&image, base, &mut global);
+    Ok((Arc::new(image), base, global))
+}
 
-    fn for_image(launch: &mut Launch, image: Image, image_base: u64, global: &mut Global) -> Result<Self, String> {
-        let kernel = choose_kernel(&image, launch.kernel.as_deref())?.clone();
+impl Dispatch {
+    /// Moves the launch's buffers to global memory. After an error the launch is as it was.
+    pub fn new(launch: &mut Launch, image: &Arc<Image>, image_base: u64, global: &mut Global) -> Result<Self, String> {
+        let kernel = choose_kernel(image, launch.kernel.as_deref())?.clone();
         let descriptor = &kernel.descriptor;
         // The kernels of one code object may differ in their wave size.
         let wave_size = if descriptor.get(Field::WavefrontSize32) != 0 { Feature::Wave32 } else { Feature::Wave64 };
@@ -65,7 +69,7 @@ impl Dispatch {
         let grid = Grid::new(launch, &kernel.interface, target.processor().max_workgroup_size)?;
         let (hidden, explicit): (Vec<_>, Vec<_>) =
             kernel.interface.arguments.iter().partition(|it| it.kind.is_hidden());
-        check_arguments(&kernel.name, &explicit, &launch.arguments)?;
+        check_arguments(&kernel.name, &explicit, launch)?;
 
         let fixed_lds = descriptor.get(Field::GroupSegmentFixedSize);
         let (lds_offsets, lds_size) =
@@ -87,6 +91,7 @@ impl Dispatch {
                 .zip(padded)
                 .for_each(|(to, byte)| *to = byte);
         };
+        let memory = place_memory(launch, &explicit, global);
         let mut buffers = Vec::new();
         for (index, (slot, argument)) in explicit.iter().zip(&mut launch.arguments).enumerate() {
             match argument {
@@ -95,6 +100,7 @@ impl Dispatch {
                     buffers.push((index, address));
                     fill(slot, &address.to_le_bytes());
                 }
+                Argument::Pointer { memory: index, offset } => fill(slot, &(memory[*index] + *offset).to_le_bytes()),
                 Argument::Value(bytes) => fill(slot, bytes),
                 // LDS address 0 is in use, so its null pointer is all ones.
                 Argument::Null if slot.kind == ValueKind::DynamicSharedPointer => fill(slot, &u32::MAX.to_le_bytes()),
@@ -103,8 +109,15 @@ impl Dispatch {
             }
         }
         let queue_address = global.allocate("the queue", queue(), Direction::Read);
+        let mut hostcall_address = None;
         for slot in hidden {
-            fill(slot, &hidden_value(slot.kind, &grid, lds_size - fixed_lds, queue_address).to_le_bytes());
+            let value = match slot.kind {
+                ValueKind::HiddenHostcallBuffer => {
+                    *hostcall_address.get_or_insert_with(|| host::allocate_buffer(global))
+                }
+                kind => hidden_value(kind, &grid, lds_size - fixed_lds, queue_address),
+            };
+            fill(slot, &value.to_le_bytes());
         }
         let kernarg_address = global.allocate("the kernel's arguments", kernargs.clone(), Direction::Read);
         let packet = packet(&grid, [scratch_size, lds_size], [kernel.descriptor_address, kernarg_address]);
@@ -112,7 +125,7 @@ impl Dispatch {
         Ok(Self {
             is_pedantic: launch.pedantic || image.is_compiled_by_gcn,
             target,
-            image,
+            image: image.clone(),
             image_base,
             kernel,
             grid,
@@ -123,6 +136,8 @@ impl Dispatch {
             packet_address,
             queue_address,
             buffers,
+            memory,
+            hostcall_address,
             trace: launch.trace,
             max_steps: launch.max_steps,
         })
@@ -143,13 +158,26 @@ fn place_image(image: &Image, base: u64, global: &mut Global) {
     global.place("the code object", base, bytes, writable.unwrap_or_default());
 }
 
+/// Moves [`Launch::memory`] to global memory, each part under the name of the first argument that points into it.
+fn place_memory(launch: &mut Launch, slots: &[&metadata::Argument], global: &mut Global) -> Vec<u64> {
+    let mut names = vec![String::new(); launch.memory.len()];
+    for (index, (slot, argument)) in slots.iter().zip(&launch.arguments).enumerate().rev() {
+        if let Argument::Pointer { memory, .. } = argument {
+            names[*memory] = format!("the memory of {}", describe(index, slot));
+        }
+    }
+    let parts = std::mem::take(&mut launch.memory).into_iter().zip(names);
+    parts.map(|(bytes, name)| global.allocate(name, bytes, Direction::Write)).collect()
+}
+
 fn choose_kernel<'a>(image: &'a Image, name: Option<&str>) -> Result<&'a LoadedKernel, String> {
     const LISTED: usize = 12;
     let names = || {
         let listed: Vec<_> = image.kernels.iter().take(LISTED).map(|kernel| kernel.name.as_str()).collect();
         listed.join(", ") + if image.kernels.len() > LISTED { " and more" } else { "" }
     };
-    match (name, image.kernels.as_slice()) {
+    let launchable: Vec<_> = image.kernels.iter().filter(|it| it.interface.kind == KernelKind::Normal).collect();
+    match (name, launchable.as_slice()) {
         (_, []) => Err("the code object's metadata lists no kernel".into()),
         (None, [only]) => Ok(only),
         (None, _) => Err(format!("name the kernel to run; the code object has {}", names())),
@@ -166,20 +194,29 @@ fn describe(index: usize, slot: &metadata::Argument) -> String {
     slot.name.as_ref().map_or_else(|| format!("argument {index}"), |name| format!("argument {index} (`{name}`)"))
 }
 
-fn check_arguments(kernel: &str, slots: &[&metadata::Argument], arguments: &[Argument]) -> Result<(), String> {
+fn check_arguments(kernel: &str, slots: &[&metadata::Argument], launch: &Launch) -> Result<(), String> {
+    let arguments = &launch.arguments;
     if slots.len() != arguments.len() {
         let noun = if slots.len() == 1 { "argument" } else { "arguments" };
         return Err(format!("`{kernel}` takes {} {noun}, not {}", slots.len(), arguments.len()));
     }
-    if arguments.iter().filter_map(Argument::as_buffer).count() > MAX_BUFFERS {
+    if arguments.iter().filter_map(Argument::as_buffer).count() + launch.memory.len() > MAX_BUFFERS {
         return Err(format!("a launch has at most {MAX_BUFFERS} buffers"));
+    }
+    if launch.memory.iter().any(|bytes| bytes.len() as u64 > MAX_BUFFER_SIZE) {
+        return Err(format!("a buffer has more than {MAX_BUFFER_SIZE} bytes"));
     }
     for (index, (slot, argument)) in slots.iter().zip(arguments).enumerate() {
         let (given, fits) = match argument {
             Argument::Buffer(bytes) if bytes.len() as u64 > MAX_BUFFER_SIZE => {
                 return Err(format!("{} has more than {MAX_BUFFER_SIZE} bytes", describe(index, slot)));
             }
-            Argument::Buffer(_) => ("a buffer".into(), slot.size == 8),
+            Argument::Pointer { memory, offset }
+                if launch.memory.get(*memory).is_none_or(|bytes| *offset > bytes.len() as u64) =>
+            {
+                return Err(format!("{} points outside the memory of the launch", describe(index, slot)));
+            }
+            Argument::Buffer(_) | Argument::Pointer { .. } => ("a buffer".into(), slot.size == 8),
             Argument::Value(bytes) => (format!("a value of {} bytes", bytes.len()), slot.size as usize == bytes.len()),
             Argument::Null => ("a null pointer".into(), slot.size == 8 || slot.kind == ValueKind::DynamicSharedPointer),
             Argument::Lds(_) => ("a pointer to LDS".into(), slot.kind == ValueKind::DynamicSharedPointer),
@@ -214,7 +251,7 @@ fn within(size: u64, limit: u32, what: &str) -> Result<u32, String> {
     fitting.ok_or_else(|| format!("the launch needs {size} bytes of {what}, but the limit is {limit}"))
 }
 
-/// Services of the host, such as `printf` and the heap, get null pointers.
+/// OpenCL's `printf` buffer and the heap get null pointers.
 fn hidden_value(kind: ValueKind, grid: &Grid, dynamic_lds: u32, queue: u64) -> u64 {
     let whole_groups = |axis: usize| (grid.global[axis] / grid.local[axis]).into();
     let remainder = |axis: usize| (grid.global[axis] % grid.local[axis]).into();

@@ -7,6 +7,7 @@ use crate::barrier::Barrier;
 use crate::dispatch::Dispatch;
 use crate::error::{Cause, Checked, Fault, Stop};
 use crate::grid::Group;
+use crate::host::Host;
 use crate::launch::{Launch, Observer, Progress};
 use crate::memory::{Global, LdsLoads, Transient};
 use crate::program::{Allocation, Program};
@@ -24,6 +25,7 @@ struct Runner<'a> {
     starter: Starter<'a>,
     program: Program<'a>,
     shared: Shared<'a>,
+    host: Option<Host>,
     /// Those of the waves that have ended.
     stats: Stats,
     progress: Progress,
@@ -45,6 +47,7 @@ pub fn run_all(dispatch: &Dispatch, global: &mut Global, observer: &mut dyn Obse
         starter: Starter::new(dispatch, allocation),
         program: Program::new(target, &dispatch.image, allocation, is_pedantic),
         shared: Shared { target, allocation, is_pedantic, global, lds, lds_loads, barrier: Barrier::new(0), steps: 0 },
+        host: dispatch.hostcall_address.map(Host::new),
         stats: Stats::default(),
         progress: Progress { groups_done: 0, groups, steps: 0 },
         last_step: 0,
@@ -122,6 +125,9 @@ impl Runner<'_> {
             }
         } else {
             context.run(&mut self.program, &mut self.shared, budget)?;
+        }
+        if let Some(host) = self.host.as_mut().filter(|_| context.state == State::Sleeping) {
+            host.serve(self.shared.global, self.observer)?;
         }
         if self.shared.steps - self.progress.steps >= TURN {
             self.report_progress();

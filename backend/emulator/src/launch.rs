@@ -1,6 +1,10 @@
 //! The library's entry point: what to run, with which arguments, and what comes of it.
 
-use crate::dispatch::Dispatch;
+use std::io::{self, Write};
+
+use gcn_mc::metadata::KernelKind;
+
+use crate::dispatch::{self, Dispatch};
 use crate::error::Error;
 use crate::group;
 use crate::timing::Stats;
@@ -10,6 +14,13 @@ use crate::timing::Stats;
 pub enum Argument {
     /// A pointer to global memory that holds these bytes. After the run they are what the kernel left there.
     Buffer(Vec<u8>),
+    /// A pointer into one of [`Launch::memory`]. Several arguments may point into the same.
+    Pointer {
+        /// Its index there.
+        memory: usize,
+        /// The distance from its start, in bytes.
+        offset: u64,
+    },
     /// A value, as little-endian bytes.
     Value(Vec<u8>),
     /// A null pointer.
@@ -40,6 +51,8 @@ pub struct Launch {
     pub dynamic_lds: u32,
     /// The explicit arguments. The hidden ones are filled in as a runtime would.
     pub arguments: Vec<Argument>,
+    /// The buffers that an [`Argument::Pointer`] points into. They change as an [`Argument::Buffer`] does.
+    pub memory: Vec<Vec<u8>>,
     /// The wave that [`Observer::trace`] follows. Waves count from 0, group by group, with X running fastest.
     pub trace: Option<u64>,
     /// The most instructions that all waves together may run. Without it, each work-group may run
@@ -63,13 +76,14 @@ impl Launch {
             offset: Vec::new(),
             dynamic_lds: 0,
             arguments,
+            memory: Vec::new(),
             trace: None,
             max_steps: None,
             pedantic: false,
         }
     }
 
-    /// Runs the kernel of a code object, linked or relocatable.
+    /// Runs the kernel of a code object, linked or relocatable, between the object's constructors and destructors.
     ///
     /// The buffers among [`Self::arguments`] change in place, also if the kernel is stopped.
     pub fn run(&mut self, code_object: &[u8]) -> Result<Stats, Error> {
@@ -80,11 +94,33 @@ impl Launch {
 
     /// Like [`Self::run`], and tells `observer` how it goes.
     pub fn run_observed(&mut self, code_object: &[u8], observer: &mut dyn Observer) -> Result<Stats, Error> {
-        let (dispatch, mut global) = Dispatch::new(self, code_object)?;
-        let outcome = group::run_all(&dispatch, &mut global, observer);
+        let (image, image_base, mut global) = dispatch::load(code_object)?;
+        let mut prepare_all = |kind| {
+            let kernels = image.kernels.iter().filter(|kernel| kernel.interface.kind == kind);
+            let prepare = |name: &String| {
+                let alone = Self::new(&[1], &[1], Vec::new());
+                let (max_steps, pedantic) = (self.max_steps, self.pedantic);
+                let mut launch = Self { kernel: Some(name.clone()), max_steps, pedantic, ..alone };
+                Dispatch::new(&mut launch, &image, image_base, &mut global)
+            };
+            kernels.map(|kernel| &kernel.name).map(prepare).collect::<Result<Vec<_>, _>>().map_err(Error::Launch)
+        };
+        let constructors = prepare_all(KernelKind::Init)?;
+        let destructors = prepare_all(KernelKind::Fini)?;
+        let dispatch = Dispatch::new(self, &image, image_base, &mut global).map_err(Error::Launch)?;
+
+        let mut run = |dispatch: &Dispatch| group::run_all(dispatch, &mut global, observer);
+        let mut run_in_order = || {
+            constructors.iter().try_for_each(|it| run(it).map(drop))?;
+            let stats = run(&dispatch)?;
+            destructors.iter().try_for_each(|it| run(it).map(drop))?;
+            Ok(stats)
+        };
+        let outcome = run_in_order();
         for &(index, address) in &dispatch.buffers {
             self.arguments[index] = Argument::Buffer(global.release(address));
         }
+        self.memory = dispatch.memory.iter().map(|&address| global.release(address)).collect();
         outcome.map_err(Error::Stopped)
     }
 }
@@ -100,6 +136,15 @@ pub struct Progress {
     pub steps: u64,
 }
 
+/// Where a kernel prints.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Stream {
+    /// Standard output, as `printf` does.
+    Output,
+    /// Standard error, as a failed `assert` does.
+    Error,
+}
+
 /// Follows a running kernel.
 pub trait Observer {
     /// Called every few thousand instructions, and after each work-group.
@@ -107,4 +152,13 @@ pub trait Observer {
 
     /// Called with a line for each instruction of the wave [`Launch::trace`]: its address, text and results.
     fn trace(&mut self, _line: &str) {}
+
+    /// Called with what one lane prints. By default it goes to the streams of the process, as on a GPU.
+    fn print(&mut self, stream: Stream, text: &str) {
+        // The kernel's results count even if nobody listens.
+        let _ = match stream {
+            Stream::Output => io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush()),
+            Stream::Error => io::stderr().write_all(text.as_bytes()),
+        };
+    }
 }

@@ -28,6 +28,7 @@ mod grid;
 mod group;
 mod hardware_registers;
 mod hazards;
+mod host;
 mod indirect;
 mod launch;
 mod listing;
@@ -42,6 +43,6 @@ mod waits;
 pub mod wave;
 
 pub use error::{Cause, Error, Stop};
-pub use launch::{Argument, Launch, Observer, Progress};
+pub use launch::{Argument, Launch, Observer, Progress, Stream};
 pub use memory::{MAX_BUFFER_SIZE, MAX_BUFFERS};
 pub use timing::Stats;

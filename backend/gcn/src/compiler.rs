@@ -178,11 +178,12 @@ impl Compiler {
         let linkage = Linkage::new(&mut module, module_target);
         let jobs = module.functions.iter_mut().zip(targets).collect();
         let size = |(func, _): &(&mut Function, _)| func.inst_count();
+        let lines = front.lines_to_write();
         let outcomes = front.workers.map(jobs, size, LEAST_SHARE, |(func, target)| {
-            compile_function(
-                func,
-                &Context { target, symbols: &module.symbols, linkage: &linkage, options, rules, added: &self.passes },
-            )
+            let (symbols, added) = (&module.symbols, &self.passes);
+            let context =
+                Context { target, symbols, linkage: &linkage, options, rules, added, has_lines: lines.is_some() };
+            compile_function(func, &context).map_err(|error| func.inlined.place(error))
         });
         let mut codes = Vec::with_capacity(outcomes.len());
         for outcome in outcomes {
@@ -193,7 +194,9 @@ impl Compiler {
 
         let (bytes, kernels) = match options.stop_after {
             Some(_) => (gcn_mir::text::print(&module, module_target).into_bytes(), Vec::new()),
-            None => timings.measure("write", || emit::write(&module, module_target, codes, options.file_type))?,
+            None => {
+                timings.measure("write", || emit::write(&module, module_target, codes, lines, options.file_type))?
+            }
         };
         Ok(Compiled { bytes, kernels, timings })
     }
@@ -236,7 +239,7 @@ pub(crate) fn compile_function(
             verify(func, added.name)?;
         }
     }
-    let encode = || timings.measure("encode", || emit::encode(func, symbols, target));
+    let encode = || timings.measure("encode", || emit::encode(func, symbols, target, context.has_lines));
     let code = options.stop_after.is_none().then(encode).transpose()?;
     if code.is_some() {
         // The next function finds this memory in the cache.

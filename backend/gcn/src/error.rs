@@ -70,7 +70,11 @@ impl Error {
         if gcn_reader::is_bitcode(source) {
             let function = function_at(source, error.offset).map(|function| format!(", in `{function}`"));
             let help = error.help.as_ref().map(|help| format!("\n  = help: {help}"));
-            return format!("error: {error}\n --> {name}{}{}", function.unwrap_or_default(), help.unwrap_or_default());
+            let origin = error.origin.as_ref().map(|origin| format!("\n  = note: {origin}"));
+            return format!(
+                "error: {error}\n --> {name}{}",
+                [function, origin, help].into_iter().flatten().collect::<String>()
+            );
         }
 
         let (before, after) = source.split_at(offset);
@@ -87,6 +91,7 @@ impl Error {
         let report = Level::ERROR
             .primary_title(&error.message)
             .element(snippet.annotation(AnnotationKind::Primary.span(head.len()..head.len() + token)))
+            .elements(error.origin.iter().map(|origin| Level::NOTE.message(origin)))
             .elements(error.help.iter().map(|help| Level::HELP.message(help)));
         Renderer::plain().render(&[report])
     }

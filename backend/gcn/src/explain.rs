@@ -9,7 +9,7 @@ use std::ops::Range;
 use gcn_isa::Target;
 use gcn_isa::rules::{Event, Rule, RuleSet, Stop};
 use gcn_lower::Linkage;
-use gcn_mir::{Block, Function, Inst, Module};
+use gcn_mir::{Block, Function, Inst, Lines, Module};
 
 use crate::compiler::compile_function;
 use crate::front::{Front, Program};
@@ -46,10 +46,16 @@ impl Compiler {
         let mut front = Front::new(self, &[Input { name: question.name, bytes: source }])?;
         front.has_remarks = true;
         let program = front.read().and_then(|module| front.prepare(module, true));
-        program.and_then(|program| self.explain_program(program, source, question)).map_err(|error| front.place(error))
+        let report = Report::new(source, front.lines.as_ref(), question);
+        program.and_then(|program| self.explain_program(program, report, question)).map_err(|error| front.place(error))
     }
 
-    fn explain_program(&self, program: Program, source: &[u8], question: Question<'_>) -> Result<String, Error> {
+    fn explain_program(
+        &self,
+        program: Program,
+        mut report: Report<'_>,
+        question: Question<'_>,
+    ) -> Result<String, Error> {
         let Program { mut module, target: module_target, targets, remarks } = program;
         let linkage = Linkage::new(&mut module, module_target);
         let rules = RuleSet::recording(&[&self.patterns, &gcn_isel::PATTERNS]);
@@ -61,7 +67,6 @@ impl Compiler {
         }
 
         let select = Pass::named("select").expect("the pipeline selects instructions");
-        let mut report = Report::new(source, question);
         for index in asked {
             let target = targets[index];
             let (func, symbols) = (&mut module.functions[index], &module.symbols);
@@ -69,7 +74,15 @@ impl Compiler {
                 let options = &Options { start_before, stop_after: Some(last), ..self.options.clone() };
                 compile_function(
                     func,
-                    &Context { target, symbols, linkage: &linkage, options, rules: Some(&rules), added: &self.passes },
+                    &Context {
+                        target,
+                        symbols,
+                        linkage: &linkage,
+                        options,
+                        rules: Some(&rules),
+                        added: &self.passes,
+                        has_lines: false,
+                    },
                 )
             };
             run(func, None, &PASSES[select.position() - 1])?;
@@ -90,13 +103,20 @@ struct Report<'a> {
     source: &'a [u8],
     /// Where each line of a text starts.
     line_starts: Option<Vec<usize>>,
+    lines: Option<&'a Lines>,
     question: Question<'a>,
 }
 
 impl<'a> Report<'a> {
-    fn new(source: &'a [u8], question: Question<'a>) -> Self {
+    fn new(source: &'a [u8], lines: Option<&'a Lines>, question: Question<'a>) -> Self {
         let starts = || (0..=source.len()).filter(|&at| at == 0 || source[at - 1] == b'\n').collect();
-        Self { text: String::new(), source, line_starts: (!gcn_reader::is_bitcode(source)).then(starts), question }
+        Self {
+            text: String::new(),
+            source,
+            line_starts: (!gcn_reader::is_bitcode(source)).then(starts),
+            lines,
+            question,
+        }
     }
 
     fn line(&mut self, indent: usize, text: impl std::fmt::Display) {
@@ -156,6 +176,9 @@ impl<'a> Report<'a> {
             }
         };
         self.line(0, format_args!("\n{place}"));
+        if let Some(location) = self.lines.and_then(|lines| lines.at(offset as u32)) {
+            self.line(2, format_args!("source   {location}"));
+        }
         rewrites.retain(|attempt| self.question.stopped_rewrites || attempt.1.is_none());
         self.attempts(2, "rewrite", &rewrites);
     }

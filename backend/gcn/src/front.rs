@@ -4,7 +4,7 @@
 use gcn_isa::Target;
 use gcn_isa::rules::{BUILT_IN, RuleSet};
 use gcn_link::{Exports, File};
-use gcn_mir::{Module, Phase, Stress, Workers};
+use gcn_mir::{Inlined, Lines, Module, Phase, Stress, Workers};
 use gcn_opt::{Level, Remark, Settings};
 
 use crate::{Compiler, Error, FileType, Input, Timings, named_calls, targets};
@@ -27,6 +27,8 @@ pub(crate) struct Front<'a> {
     pub timings: Timings,
     pub rules: Option<&'a RuleSet>,
     pub has_remarks: bool,
+    /// Those of the inputs, if they have any.
+    pub lines: Option<Lines>,
 }
 
 impl<'a> Front<'a> {
@@ -48,6 +50,7 @@ impl<'a> Front<'a> {
             timings: Timings::new(options.time_passes),
             rules: compiler.rules.as_deref(),
             has_remarks: false,
+            lines: None,
         })
     }
 
@@ -79,6 +82,7 @@ impl<'a> Front<'a> {
     /// Links a module with the libraries, and optimizes it. One that a reader has not checked is `to_verify`.
     pub fn prepare(&mut self, mut module: Module, to_verify: bool) -> Result<Program, Error> {
         let options = &self.compiler.options;
+        self.lines = std::mem::take(&mut module.lines).sorted();
         let target = targets::of_module(&module, options)?;
         if to_verify {
             self.verify(&module)?;
@@ -102,17 +106,30 @@ impl<'a> Front<'a> {
 
     fn verify(&self, module: &Module) -> Result<(), Error> {
         let targets = targets::of_functions(module, &self.compiler.options)?;
-        Ok(module.functions.iter().zip(targets).try_for_each(|(func, target)| gcn_mir::verify(func, target))?)
+        Ok(module
+            .functions
+            .iter()
+            .zip(targets)
+            .try_for_each(|(func, target)| gcn_mir::verify(func, target).map_err(|error| func.inlined.place(error)))?)
     }
 
     fn exports(&self) -> Exports {
         let options = &self.compiler.options;
-        if options.optimize_ir && options.file_type == FileType::Hsaco { Exports::ToLoader } else { Exports::ToLinker }
+        if options.exported_functions.is_some() || options.optimize_ir && options.file_type == FileType::Hsaco {
+            Exports::ToLoader
+        } else {
+            Exports::ToLinker
+        }
     }
 
     fn link(&mut self, module: &mut Module) -> Result<(), Error> {
         let (libraries, files, exports) = (&self.compiler.libraries, &self.files[self.input_count()..], self.exports());
+        let exported = self.compiler.options.exported_functions.as_ref();
         self.timings.measure("link", || {
+            gcn_link::add_constructor_kernels(module)?;
+            if let Some(names) = exported {
+                gcn_link::internalize(module, names);
+            }
             gcn_link::prune(module, exports);
             if !libraries.is_empty() {
                 gcn_link::import(module, libraries, files)?;
@@ -129,8 +146,19 @@ impl<'a> Front<'a> {
             (false, false) => Level::Least,
         };
         let first_library = self.files.get(self.input_count()).map_or(u32::MAX, |file| file.start);
-        let settings =
-            Settings { level, rules: self.rules, first_library, has_remarks: self.has_remarks, workers: &self.workers };
+        let has_room = self
+            .files
+            .last()
+            .is_some_and(|file| file.start as usize + file.bytes.len() < Inlined::FIRST_SOURCE as usize);
+        let tracks_inlining = has_room && self.lines_to_write().is_some() && !self.has_remarks;
+        let settings = Settings {
+            level,
+            rules: self.rules,
+            first_library,
+            tracks_inlining,
+            has_remarks: self.has_remarks,
+            workers: &self.workers,
+        };
         let remarks = self.timings.measure("optimize", || -> Result<_, Error> {
             let mut remarks = gcn_opt::simplify(module, &targets::of_functions(module, options)?, settings)?;
             gcn_link::drop_copies(module);
@@ -151,9 +179,17 @@ impl<'a> Front<'a> {
         Ok(remarks)
     }
 
+    pub fn lines_to_write(&self) -> Option<&Lines> {
+        let options = &self.compiler.options;
+        self.lines.as_ref().filter(|_| options.line_tables && options.stop_after.is_none())
+    }
+
     /// Says which file an error is in, unless that is the only input of a caller who has not named it.
     pub fn place(&self, error: Error) -> Error {
         let Error::Input(mut error) = error else { return error };
+        if self.files.get(self.input_count()).is_none_or(|library| error.offset < library.start) {
+            error.origin = self.lines.as_ref().and_then(|lines| lines.describe(error.offset));
+        }
         let Some(file) = self.files.iter().rfind(|file| file.start <= error.offset) else { return error.into() };
         error.offset -= file.start;
         if file.start == 0 && file.name.is_empty() {

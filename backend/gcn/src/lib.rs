@@ -17,6 +17,7 @@
 //!
 //! The default feature `cli` builds the command. A library turns it off with `default-features = false`.
 
+mod archives;
 mod compiler;
 mod emit;
 mod error;
@@ -31,6 +32,7 @@ mod report;
 mod targets;
 mod timings;
 
+pub use archives::with_needed_members;
 pub use compiler::{Compiled, Compiler, Input, Library};
 pub use error::Error;
 pub use explain::Question;
@@ -38,6 +40,7 @@ pub use gcn_check::{self as check, PatternFiles, check_patterns};
 pub use gcn_isa::rules::Patterns;
 pub use gcn_macros::gcn_pattern;
 pub use gcn_mc::emit::FileType;
+pub use gcn_reader::is_gpu_bitcode;
 pub use gcn_regbank::Mode as BankMode;
 pub use machine_code::{assemble, disassemble};
 pub use options::{Contraction, Options};

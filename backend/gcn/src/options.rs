@@ -31,6 +31,10 @@ pub struct Options {
     pub banks: Option<BankMode>,
     /// When to fuse floating-point operations.
     pub contraction: Contraction,
+    /// Says that the inputs are the whole program. Of its functions, only the kernels and these are then exported.
+    pub exported_functions: Option<Vec<String>>,
+    /// Whether to write DWARF's lines and inlined frames, where the input has them. The code is the same either way.
+    pub line_tables: bool,
     /// The most threads to compile functions on. Without a limit, one for each core.
     pub threads: Option<NonZeroUsize>,
     /// Whether to check the MIR after every pass, and the register assignment.
@@ -71,6 +75,8 @@ impl Default for Options {
             optimize_ir: false,
             banks: None,
             contraction: Contraction::default(),
+            exported_functions: None,
+            line_tables: true,
             threads: None,
             verify: false,
             stress: false,

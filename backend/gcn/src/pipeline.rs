@@ -16,6 +16,8 @@ pub(crate) struct Context<'a> {
     /// The patterns to try before the generated matchers.
     pub rules: Option<&'a RuleSet>,
     pub added: &'a [AddedPass],
+    /// Whether the code is to say where its instructions come from.
+    pub has_lines: bool,
 }
 
 type Run = dyn Fn(&mut Function, Target) -> Result<()> + Send + Sync;

@@ -2,16 +2,18 @@
 //!
 //! All files share one range of source offsets, in which each has a [place](File).
 
+mod constructors;
 mod import;
 mod library;
 mod merge;
 mod names;
 mod prune;
 
+pub use constructors::add_constructor_kernels;
 pub use import::import;
 pub use library::Library;
 pub use merge::merge;
-pub use prune::{Exports, drop_copies, prune};
+pub use prune::{Exports, drop_copies, internalize, prune};
 
 /// An input or a library.
 #[derive(Clone, Copy, Debug)]

@@ -72,6 +72,7 @@ fn append(all: &mut Module, mut module: Module, file: &File<'_>) -> Result<()> {
         all.functions.push(func);
     }
     all.aliases.append(&mut module.aliases);
+    all.lines.append(module.lines, file.start);
 
     if let (Some(earlier), Some(own)) = (all.code_object_version, module.code_object_version)
         && earlier != own

@@ -52,6 +52,24 @@ pub fn prune(module: &mut Module, exports: Exports) {
     names::redirect(module, &targets);
 }
 
+/// Makes the functions of a whole program internal, but for its kernels and those with these names.
+pub fn internalize(module: &mut Module, exported: &[String]) {
+    let exported: rustc_hash::FxHashSet<&String> = exported.iter().collect();
+    let mut is_kernel: SecondaryMap<Symbol, bool> = SecondaryMap::new();
+    for func in &module.functions {
+        is_kernel[func.symbol] = func.attributes.is_kernel;
+    }
+    for (symbol, data) in &mut module.symbols {
+        let is_own = data.kind == SymbolKind::Function && data.is_defined && !data.is_copy;
+        if is_own && !is_kernel[symbol] && !data.is_retained && !exported.contains(&data.name) {
+            data.linkage = gcn_mir::Linkage::Internal;
+            data.visibility = Visibility::Default;
+        }
+    }
+    let symbols = &module.symbols;
+    module.aliases.retain(|alias| symbols[alias.symbol].kind != SymbolKind::Function || exported.contains(&alias.name));
+}
+
 /// Leaves only declarations of the definitions that are copies of those in other objects.
 pub fn drop_copies(module: &mut Module) {
     module.functions.retain(|func| !module.symbols[func.symbol].is_copy);

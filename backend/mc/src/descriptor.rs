@@ -114,6 +114,13 @@ impl Descriptor {
     }
 }
 
+/// How many cache lines of a kernel of this size are fetched before it starts.
+pub fn prefetch_size(target: Target, code_bytes: usize) -> u32 {
+    const LINE_BYTES: usize = 128;
+    let field = [Field::InstPrefSizeGfx11, Field::InstPrefSizeGfx12].into_iter().find(|field| field.exists_on(target));
+    field.map_or(0, |field| code_bytes.div_ceil(LINE_BYTES).min(field.max_value() as usize) as u32)
+}
+
 /// How many SGPRs a wave needs beyond the numbered ones that it uses.
 pub fn extra_sgprs(target: Target, uses_vcc: bool, uses_flat_scratch: bool) -> u32 {
     // VCC, XNACK_MASK and FLAT_SCRATCH follow the last SGPR in that order, and each needs room for those before it.

@@ -1,6 +1,7 @@
 //! AMD GPU machine code: encoder, decoder, assembler, disassembler and code objects.
 
 pub mod assembler;
+pub mod debug;
 pub mod descriptor;
 pub mod disassembler;
 pub mod emit;

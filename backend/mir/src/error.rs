@@ -10,6 +10,8 @@ pub struct Error {
     pub message: String,
     /// What to do about it.
     pub help: Option<String>,
+    /// Where it is in the user's own program, as in `at k.hip:7:3`, if the input has debug information.
+    pub origin: Option<String>,
     /// Whether the input is valid, so that another compiler may take it.
     pub is_unsupported: bool,
 }
@@ -21,13 +23,19 @@ impl Error {
     /// Invalid input.
     #[cold]
     pub fn invalid(offset: u32, message: impl ToString) -> Box<Self> {
-        Box::new(Self { offset, message: message.to_string(), help: None, is_unsupported: false })
+        Box::new(Self { offset, message: message.to_string(), help: None, origin: None, is_unsupported: false })
     }
 
     /// Valid input that gcn cannot compile. `what` names it.
     #[cold]
     pub fn unsupported(offset: u32, what: impl std::fmt::Display) -> Box<Self> {
-        Box::new(Self { offset, message: format!("unsupported: {what}"), help: None, is_unsupported: true })
+        Box::new(Self {
+            offset,
+            message: format!("unsupported: {what}"),
+            help: None,
+            origin: None,
+            is_unsupported: true,
+        })
     }
 
     /// Adds advice.

@@ -78,6 +78,8 @@ pub struct Function {
     pub phase: Phase,
     /// How far the passes lower their limits for it.
     pub stress: Stress,
+    /// The calls behind the source offsets of what has been inlined, if line tables are to be written.
+    pub inlined: crate::Inlined,
     pub(crate) blocks: PrimaryMap<Block, BlockData>,
     pub(crate) insts: PrimaryMap<Inst, InstData>,
     pub(crate) operands: Vec<Operand>,
@@ -98,6 +100,7 @@ impl Function {
             resources: Resources::default(),
             phase: Phase::Generic,
             stress: Stress::default(),
+            inlined: crate::Inlined::default(),
             blocks: PrimaryMap::new(),
             insts: PrimaryMap::new(),
             operands: Vec::new(),

@@ -74,6 +74,8 @@ pub struct SymbolData {
     pub is_copy: bool,
     /// Whether it stays even if nothing refers to it: LLVM's `llvm.used`.
     pub is_retained: bool,
+    /// The section that it asks for. Empty for the usual one.
+    pub section: String,
     /// Why it cannot be compiled. That is an error only if the program turns out to need it.
     pub refusal: Option<Box<Error>>,
     /// The byte offset of its declaration in the input.
@@ -147,6 +149,8 @@ pub struct Module {
     pub opencl_version: Option<(u32, u32)>,
     /// The format strings of OpenCL's `printf`, as the runtime wants them.
     pub printf_formats: Vec<String>,
+    /// Where its code is in the user's program.
+    pub lines: crate::Lines,
 }
 
 impl Module {

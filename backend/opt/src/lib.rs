@@ -60,6 +60,8 @@ pub struct Settings<'a> {
     pub rules: Option<&'a RuleSet>,
     /// The source offset from which code comes from libraries.
     pub first_library: u32,
+    /// Whether inlined code remembers its calls.
+    pub tracks_inlining: bool,
     /// Whether to say what was not done.
     pub has_remarks: bool,
     /// The threads.
@@ -146,7 +148,7 @@ pub fn simplify(module: &mut Module, targets: &[Target], settings: Settings<'_>)
         let jobs = batch.iter().map(|&index| (functions[index].take().expect("each has one turn"), index)).collect();
         let done = room.share(settings.workers, jobs, |mut func, index, room| {
             let context = Context { settings, target: targets[index], symbols: &module.symbols, callees: &callees };
-            function::simplify(&mut func, &context, room)?;
+            function::simplify(&mut func, &context, room).map_err(|error| func.inlined.place(error))?;
             let remarks = if settings.has_remarks { remarks::remarks(&func, &context, *room) } else { Vec::new() };
             let mentions = calls.mentions[func.symbol];
             if mentions == 0 || func.attributes.is_kernel {
@@ -179,7 +181,8 @@ pub fn finish(module: &mut Module, targets: &[Target], settings: Settings<'_>) -
     while jobs.peek().is_some() {
         let done = room.share(settings.workers, jobs.by_ref().take(BATCH).collect(), |mut func, target, room| {
             let context = Context { settings, target, symbols: &module.symbols, callees: &callees };
-            function::finish(&mut func, &context, room).map(|()| func)
+            function::finish(&mut func, &context, room).map_err(|error| func.inlined.place(error))?;
+            Ok(func)
         })?;
         module.functions.extend(done);
     }

@@ -22,7 +22,7 @@ use std::num::NonZeroUsize;
 use gcn_mir::{Error, Module, Result, Workers};
 
 pub use bitcode::is_bitcode;
-pub use library::Library;
+pub use library::{Library, Names};
 
 /// An input whose declarations have been read.
 trait Source: Send {
@@ -49,9 +49,15 @@ pub fn read(input: &[u8]) -> Result<Module> {
 /// but its [refusal](gcn_mir::SymbolData::refusal).
 pub fn read_with(input: &[u8], workers: &Workers) -> Result<Module> {
     let mut source = open(input)?;
+    source.translator().keeps_lines = true;
     let outcome = source.translator().make_symbols().and_then(|()| source.read_rest(workers));
     outcome.map_err(|error| source.translator().placed(error))?;
     Ok(std::mem::take(source.translator().module()))
+}
+
+/// Whether an input is bitcode that names an AMD GPU as its target.
+pub fn is_gpu_bitcode(input: &[u8]) -> bool {
+    bitcode::triple(input).is_some_and(|triple| triple.starts_with(b"amdgcn-") || triple.starts_with(b"amdgpu"))
 }
 
 fn open(input: &[u8]) -> Result<Box<dyn Source + '_>> {

@@ -9,6 +9,24 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::Source;
 use crate::ir::GlobalId;
 
+/// What a linker wants to know of a module before it takes it.
+pub struct Names {
+    /// What it defines for others.
+    pub defined: Vec<String>,
+    /// What it declares and needs. A weak declaration needs nothing.
+    pub undefined: Vec<String>,
+}
+
+impl Names {
+    /// Reads the declarations of text or of bitcode.
+    pub fn read(input: &[u8]) -> Result<Self> {
+        let mut source = crate::open(input)?;
+        let ir = &*source.translator();
+        let name = |id| String::from_utf8_lossy(ir.global_name(id)).into_owned();
+        Ok(Self { defined: ir.exports().map(name).collect(), undefined: ir.imports().map(name).collect() })
+    }
+}
+
 /// A module whose declarations have been read. Each definition is read once, when it is first asked for.
 pub struct Library<'a> {
     source: Box<dyn Source + 'a>,

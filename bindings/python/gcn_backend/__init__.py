@@ -6,7 +6,7 @@ Every function releases the GIL while it works. `gcn_backend.triton` and `gcn_ba
 from ._native import FINGERPRINT
 from ._native import VERSION as __version__
 from .compiler import Compiled, Kernel, Library, assemble, compile, disassemble
-from .emulator import Lds, Stats, run
+from .emulator import Lds, Pointer, Stats, run
 from .errors import Error, InvalidInput, KernelStopped, Unsupported
 from .patterns import Patterns
 
@@ -20,6 +20,7 @@ __all__ = [
     "Lds",
     "Library",
     "Patterns",
+    "Pointer",
     "Stats",
     "Unsupported",
     "__version__",

@@ -13,7 +13,15 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    Argument: TypeAlias = "NDArray[np.generic] | np.generic | bytes | Lds | None"
+    Argument: TypeAlias = "NDArray[np.generic] | np.generic | bytes | Pointer | Lds | None"
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A pointer this many bytes into an array. All pointers into the same array object share its memory."""
+
+    array: NDArray[np.generic]
+    offset: int = 0
 
 
 @dataclass(frozen=True)
@@ -45,13 +53,22 @@ def run(
 
     An array is a buffer with its elements in C order, and takes the kernel's changes if that runs to its end. Each has
     its own memory, so two that overlap do not alias. A numpy scalar or `bytes` is a value, and `None` a null pointer.
+    What the kernel prints goes to the standard streams of the process.
     """
     # Compiling needs no numpy, and importing it takes longer than most kernels do.
     import numpy as np
 
-    def plain(index: int, argument: Argument) -> tuple[bytes] | bytes | int | None:
+    arrays: list[NDArray[np.generic]] = []
+    shared: dict[int, int] = {}
+
+    def plain(index: int, argument: Argument) -> tuple[int, int] | bytes | int | None:
         if isinstance(argument, np.ndarray):
-            return (argument.tobytes(),)
+            arrays.append(argument)
+            return len(arrays) - 1, 0
+        if isinstance(argument, Pointer):
+            if shared.setdefault(id(argument.array), len(arrays)) == len(arrays):
+                arrays.append(argument.array)
+            return shared[id(argument.array)], argument.offset
         if isinstance(argument, np.generic):
             return argument.tobytes()
         if isinstance(argument, Lds):
@@ -68,8 +85,9 @@ def run(
         dynamic_lds=dynamic_lds,
         max_steps=max_steps,
     )
-    buffers, instructions, cycles = _native.run(bytes(code), given, shape)
-    for array, before, after in zip(arguments, given, buffers, strict=True):
-        if isinstance(array, np.ndarray) and after is not None and (after,) != before:
+    memory = [array.tobytes() for array in arrays]
+    changed, instructions, cycles = _native.run(bytes(code), given, memory, shape)
+    for array, before, after in zip(arrays, memory, changed, strict=True):
+        if after != before:
             array[...] = np.frombuffer(after, array.dtype).reshape(array.shape)
     return Stats(instructions, cycles)

@@ -24,6 +24,7 @@ require("triton", (3, 5), (3, 9))
 
 from triton import knobs  # noqa: E402
 from triton.backends.amd import compiler as amd  # noqa: E402
+from triton.runtime import driver  # noqa: E402
 from triton.runtime.jit import JITFunction  # noqa: E402
 
 Metadata = dict[str, Any]
@@ -43,6 +44,17 @@ def disable() -> None:
     _install(_Stock, _stock_llvm)
 
 
+def emulate(cpu: str, *, max_steps: int | None = None) -> None:
+    """Makes the emulator of this processor Triton's device. Kernels then run on CPU tensors, from either back end.
+
+    A launch raises `KernelStopped` at a fault, or after `max_steps` instructions.
+    """
+    from .triton_driver import EmulatorDriver
+
+    driver.set_active(EmulatorDriver(cpu, max_steps))
+    _forget_kernels()
+
+
 def is_enabled() -> bool:
     """Whether gcn compiles the next kernel."""
     return isinstance(amd.llvm, _Llvm)
@@ -54,7 +66,11 @@ def _install(methods: type, llvm: object) -> None:
     amd.llvm = llvm
     for name in _REPLACED:
         setattr(amd.HIPBackend, name, vars(methods)[name])
-    # Each function keeps its kernels under a key that knows nothing of the back end.
+    _forget_kernels()
+
+
+def _forget_kernels() -> None:
+    # Each function keeps its kernels under a key that knows nothing of the back end or the processor.
     for function in gc.get_objects():
         if issubclass(type(function), JITFunction):
             function.device_caches.clear()

@@ -5,6 +5,9 @@ use std::path::PathBuf;
 
 use gcn::check::Source;
 use gcn::emulator::{self, Argument, Launch};
+use gcn::isa::Target;
+use gcn::mc::descriptor::DescriptorField;
+use gcn::mc::object::Image;
 use gcn::{Compiler, Contraction, Error, FileType, Input, KernelReport, Options, PatternFiles};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -181,10 +184,10 @@ fn disassemble(py: Python<'_>, code: &[u8]) -> PyResult<String> {
     py.detach(|| gcn::disassemble(code)).map_err(|error| exception(&error, code))
 }
 
-/// An argument: a buffer's bytes in a tuple, a value's bytes, or a size of LDS. `None` is a null pointer.
+/// An argument: an index and an offset into the memory, a value's bytes, or a size of LDS. `None` is a null pointer.
 #[derive(FromPyObject)]
 enum Given<'py> {
-    Buffer((Bound<'py, PyBytes>,)),
+    Pointer(usize, u64),
     Value(Bound<'py, PyBytes>),
     Lds(u32),
 }
@@ -200,33 +203,54 @@ struct Shape {
     max_steps: Option<u64>,
 }
 
-/// The bytes of each argument that is a buffer, the instructions that ran, and their cycles.
-type Outcome = (Vec<Option<Vec<u8>>>, u64, u64);
+/// The memory, the instructions that ran, and their cycles.
+type Outcome = (Vec<Vec<u8>>, u64, u64);
 
 #[pyfunction]
-fn run(py: Python<'_>, code: &[u8], arguments: Vec<Option<Given<'_>>>, shape: Shape) -> PyResult<Outcome> {
+fn run(
+    py: Python<'_>,
+    code: &[u8],
+    arguments: Vec<Option<Given<'_>>>,
+    memory: Vec<Bound<'_, PyBytes>>,
+    shape: Shape,
+) -> PyResult<Outcome> {
     let argument = |given| match given {
-        Some(Given::Buffer((bytes,))) => Argument::Buffer(bytes.as_bytes().into()),
+        Some(Given::Pointer(memory, offset)) => Argument::Pointer { memory, offset },
         Some(Given::Value(bytes)) => Argument::Value(bytes.as_bytes().into()),
         Some(Given::Lds(size)) => Argument::Lds(size),
         None => Argument::Null,
     };
     let Shape { kernel, global_size, local_size, dynamic_lds, max_steps } = shape;
     let launch = Launch::new(&global_size, &local_size, arguments.into_iter().map(argument).collect());
-    let mut launch = Launch { kernel, dynamic_lds, max_steps, ..launch };
+    let memory = memory.iter().map(|bytes| bytes.as_bytes().into()).collect();
+    let mut launch = Launch { kernel, memory, dynamic_lds, max_steps, ..launch };
     let stats = py.detach(|| launch.run(code)).map_err(|error| match error {
         emulator::Error::CodeObject(cause) => InvalidInput::new_err(cause),
         emulator::Error::Launch(cause) => PyValueError::new_err(cause),
         emulator::Error::Stopped(stop) => KernelStopped::new_err(stop.to_string()),
     })?;
-    let buffer = |argument| if let Argument::Buffer(bytes) = argument { Some(bytes) } else { None };
-    Ok((launch.arguments.into_iter().map(buffer).collect(), stats.instructions, stats.cycles))
+    Ok((launch.memory, stats.instructions, stats.cycles))
+}
+
+/// A processor's default wave size, its bytes of LDS, and the most work-items in a group.
+#[pyfunction]
+fn processor(cpu: &str) -> PyResult<(u32, u32, u32)> {
+    let target = Target::new(cpu, "").map_err(|error| PyValueError::new_err(error.to_string()))?;
+    Ok((target.wave_size(), target.processor().lds_size, target.processor().max_workgroup_size))
+}
+
+/// The VGPRs and the bytes of scratch that a kernel of a code object asks for.
+#[pyfunction]
+fn resources(code: &[u8], kernel: &str) -> PyResult<(u32, u32)> {
+    let image = Image::load(code, 0).map_err(|error| InvalidInput::new_err(error.to_string()))?;
+    let found = image.kernel(kernel).ok_or_else(|| PyValueError::new_err(format!("there is no kernel `{kernel}`")))?;
+    Ok((found.descriptor.vgpr_count(image.target), found.descriptor.get(DescriptorField::PrivateSegmentFixedSize)))
 }
 
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{Library, Patterns, assemble, compile, disassemble, run};
+    use super::{Library, Patterns, assemble, compile, disassemble, processor, resources, run};
 
     #[pymodule_export]
     const VERSION: &str = gcn::VERSION;

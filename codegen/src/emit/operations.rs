@@ -17,6 +17,10 @@ fn intrinsics(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error
             quote!(Intrinsic::Ignored)
         } else if record.is_a("IdentityIntrinsic") {
             quote!(Intrinsic::Identity)
+        } else if record.is_a("ReaderIntrinsic") {
+            let kind = record.get::<Record<'_>>("Kind")?;
+            let variant = format_ident!("{}", kind.name());
+            quote!(Intrinsic::#variant)
         } else {
             let operation: Record<'_> = if record.is_a("Operation") { record } else { record.get("Meaning")? };
             let opcode = format_ident!("{}", Operation::opcode_name(operation.name()));
@@ -24,7 +28,8 @@ fn intrinsics(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error
             let is_variadic =
                 sources.args().any(|(source, _)| source.to::<Record<'_>>().is_some_and(|it| it.name() == "variadic"));
             let count = int(if is_variadic { u8::MAX.into() } else { sources.args().len() });
-            quote!(Intrinsic::Op { opcode: Opcode::#opcode, sources: #count })
+            let variant = if record.is_a("ConstrainedIntrinsic") { quote!(Constrained) } else { quote!(Op) };
+            quote!(Intrinsic::#variant { opcode: Opcode::#opcode, sources: #count })
         };
         Ok((record.get::<String>("Name")?, meaning))
     };

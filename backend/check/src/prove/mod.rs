@@ -5,6 +5,7 @@
 
 mod floats;
 mod instructions;
+mod integers;
 mod operations;
 mod rule;
 mod script;
@@ -52,7 +53,8 @@ pub fn prove(rule: Rule, targets: &[Target], semantics: &Semantics, solver: &Sol
         }
         let Some(differs) = goal.differs else { continue };
         let shown: Vec<_> = goal.variables.iter().map(|it| it.1).chain(goal.sides).collect();
-        match solver.ask(&script.text(script.and(goal.applies, differs), &shown)) {
+        let is_wrong = script.and(goal.applies, differs);
+        match solver.ask(&script.text(is_wrong, &shown)) {
             Answer::Unsatisfiable => {}
             Answer::Satisfiable(_) if script.has_unknown_functions() => {
                 return Proof::Open("it rests on an operation that the solver is not told the meaning of".into());
@@ -60,6 +62,7 @@ pub fn prove(rule: Rule, targets: &[Target], semantics: &Semantics, solver: &Sol
             Answer::Satisfiable(values) => {
                 return Proof::Refuted(counterexample(&goal.variables, &values, lanes, &translation));
             }
+            Answer::Unknown(_) if script.other_ways(is_wrong).iter().any(|cases| solver.refutes_all(cases)) => {}
             Answer::Unknown(why) => return Proof::Open(why),
             Answer::Broken(why) => return Proof::Refuted(why),
         }

@@ -59,7 +59,7 @@ pub fn wraps(s: &Script, opcode: O, args: &[Bits], is_signed: bool) -> Option<Bi
     let &[a, b] = args else { return None };
     let exact = |operation, width| {
         let whole = s.binary(operation, s.resize(a, width, is_signed), s.resize(b, width, is_signed));
-        s.test("distinct", whole, s.resize(s.binary(operation, a, b), width, is_signed))
+        s.exceeds(whole, s.binary(operation, a, b), is_signed)
     };
     Some(match opcode {
         O::G_ADD => exact("bvadd", a.width + 1),
@@ -75,6 +75,7 @@ pub fn wraps(s: &Script, opcode: O, args: &[Bits], is_signed: bool) -> Option<Bi
 
 /// The amount of a shift of `a`, modulo its width.
 fn amount(s: &Script, a: Bits, by: Bits) -> Bits {
+    s.suggest_cases(by, 0..a.width.into());
     s.with("bvand", s.resize(by, a.width, false), u64::from(a.width) - 1)
 }
 
@@ -133,6 +134,7 @@ fn integer(s: &Script, opcode: O, width: u32, args: &[Bits]) -> Option<Bits> {
         O::G_FSHL => s.extract(s.binary("bvshl", funnel().0, funnel().1), width, width),
         O::G_FSHR => s.extract(s.binary("bvlshr", funnel().0, funnel().1), 0, width),
         O::G_CTPOP => {
+            s.suggest_cases(a, (0..a.width).map(|bit| 1 << bit));
             // Sums of a few bits are much easier for a solver.
             let narrow = bits_of(s, a).map(|bit| s.resize(bit, width.ilog2() + 1, false));
             s.resize(narrow.reduce(|sum, bit| s.binary("bvadd", sum, bit))?, width, false)

@@ -18,6 +18,36 @@ impl fmt::Display for Bits {
     }
 }
 
+impl Bits {
+    pub fn index(self) -> usize {
+        self.number as usize
+    }
+}
+
+/// What a term is made of, for the theory of integers.
+pub enum Shape {
+    Opaque,
+    Constant(u64),
+    Not(Bits),
+    Binary(String, Bits, Bits),
+    Test(String, Bits, Bits),
+    Choose(Bits, Bits, Bits),
+    /// With the first bit.
+    Extract(Bits, u32),
+    /// The high part is first.
+    Concat(Bits, Bits),
+    /// With whether the sign is extended.
+    Extend(Bits, bool),
+    /// Whether a number does not fit a width, with a sign or without.
+    Exceeds(Bits, u32, bool),
+}
+
+#[derive(Clone, Copy)]
+pub enum Theory {
+    Bits,
+    Integers,
+}
+
 #[derive(Default)]
 pub struct Script(RefCell<Contents>);
 
@@ -25,8 +55,11 @@ pub struct Script(RefCell<Contents>);
 struct Contents {
     text: String,
     terms: FxHashMap<String, Bits>,
+    shapes: Vec<(Bits, Shape)>,
     functions: Vec<String>,
     has_floats: bool,
+    /// A variable, and the few values of it that matter.
+    cases: Option<(Bits, Vec<u64>)>,
 }
 
 impl Script {
@@ -36,8 +69,54 @@ impl Script {
         *contents.terms.entry(key).or_insert_with_key(|key| {
             contents.has_floats |= key.contains("fp");
             write(&mut contents.text, new, key).expect("a string takes any text");
+            contents.shapes.push((new, Shape::Opaque));
             new
         })
+    }
+
+    fn shaped(&self, term: Bits, shape: Shape) -> Bits {
+        self.0.borrow_mut().shapes[term.index()].1 = shape;
+        term
+    }
+
+    /// Says that a question may be easier for each of these values of a term. The first such variable counts.
+    pub fn suggest_cases(&self, term: Bits, values: impl Iterator<Item = u64>) {
+        let mut contents = self.0.borrow_mut();
+        if contents.cases.is_none() && matches!(contents.shapes[term.index()].1, Shape::Opaque) {
+            contents.cases = Some((term, values.collect()));
+        }
+    }
+
+    /// The ways to ask the same question that are left if the solver cannot answer [`Self::text`]. Each is a list of
+    /// questions, which must all be unsatisfiable.
+    pub fn other_ways(&self, truth: Bits) -> Vec<Vec<String>> {
+        let contents = self.0.borrow();
+        if contents.has_floats || !contents.functions.is_empty() {
+            return Vec::new();
+        }
+        let ask = |theory, known: Option<(Bits, u64)>, more: String| match theory {
+            Theory::Integers => {
+                let definitions = super::integers::definitions(&contents.shapes, known);
+                format!("(set-logic ALL)\n{definitions}{more}(assert (= u{truth} 1))\n(check-sat)\n")
+            }
+            Theory::Bits => {
+                let case = known.map(|(term, value)| format!("(assert (= {term} (_ bv{value} {})))\n", term.width));
+                let case = case.unwrap_or(more);
+                format!("(set-logic QF_BV)\n{}{case}(assert (= {truth} #b1))\n(check-sat)\n", contents.text)
+            }
+        };
+        let Some((term, values)) = &contents.cases else {
+            return vec![vec![ask(Theory::Integers, None, String::new())]];
+        };
+        let by_cases = |theory| {
+            let is_not = |value| match theory {
+                Theory::Bits => format!("(assert (distinct {term} (_ bv{value} {})))\n", term.width),
+                Theory::Integers => format!("(assert (distinct u{term} {value}))\n"),
+            };
+            let rest = ask(theory, None, values.iter().map(is_not).collect());
+            values.iter().map(|&value| ask(theory, Some((*term, value)), String::new())).chain([rest]).collect()
+        };
+        vec![by_cases(Theory::Bits), by_cases(Theory::Integers)]
     }
 
     /// A term as SMT-LIB spells it.
@@ -100,7 +179,8 @@ impl Script {
     }
 
     pub fn constant(&self, width: u32, bits: u64) -> Bits {
-        self.term(width, format!("(_ bv{} {width})", bits & crate::random::ones(width)))
+        let bits = bits & crate::random::ones(width);
+        self.shaped(self.term(width, format!("(_ bv{bits} {width})")), Shape::Constant(bits))
     }
 
     /// A constant of the width of another term.
@@ -110,7 +190,7 @@ impl Script {
 
     /// One of SMT-LIB's operations on two vectors of one width, such as `bvadd`.
     pub fn binary(&self, operation: &str, a: Bits, b: Bits) -> Bits {
-        self.apply(a.width, operation, &[a, b])
+        self.shaped(self.apply(a.width, operation, &[a, b]), Shape::Binary(operation.into(), a, b))
     }
 
     /// The same with a constant.
@@ -125,7 +205,13 @@ impl Script {
 
     /// One of SMT-LIB's comparisons, such as `bvult` or `=`.
     pub fn test(&self, comparison: &str, a: Bits, b: Bits) -> Bits {
-        self.truth(format_args!("({comparison} {a} {b})"))
+        self.shaped(self.truth(format_args!("({comparison} {a} {b})")), Shape::Test(comparison.into(), a, b))
+    }
+
+    /// Whether a number is another than `low`, which is its low bits.
+    pub fn exceeds(&self, whole: Bits, low: Bits, is_signed: bool) -> Bits {
+        let differs = self.test("distinct", whole, self.resize(low, whole.width, is_signed));
+        self.shaped(differs, Shape::Exceeds(whole, low.width, is_signed))
     }
 
     pub fn is(&self, a: Bits, bits: u64) -> Bits {
@@ -133,7 +219,7 @@ impl Script {
     }
 
     pub fn not(&self, a: Bits) -> Bits {
-        self.apply(a.width, "bvnot", &[a])
+        self.shaped(self.apply(a.width, "bvnot", &[a]), Shape::Not(a))
     }
 
     pub fn and(&self, a: Bits, b: Bits) -> Bits {
@@ -149,15 +235,16 @@ impl Script {
     }
 
     pub fn choose(&self, condition: Bits, then: Bits, otherwise: Bits) -> Bits {
-        self.term(then.width, format!("(ite (= {condition} #b1) {then} {otherwise})"))
+        let term = self.term(then.width, format!("(ite (= {condition} #b1) {then} {otherwise})"));
+        self.shaped(term, Shape::Choose(condition, then, otherwise))
     }
 
     pub fn extract(&self, a: Bits, first: u32, width: u32) -> Bits {
         if width == a.width {
-            a
-        } else {
-            self.apply(width, &format!("(_ extract {} {first})", first + width - 1), &[a])
+            return a;
         }
+        let term = self.apply(width, &format!("(_ extract {} {first})", first + width - 1), &[a]);
+        self.shaped(term, Shape::Extract(a, first))
     }
 
     pub fn sign(&self, a: Bits) -> Bits {
@@ -166,7 +253,9 @@ impl Script {
 
     /// Parts side by side, the lowest first.
     pub fn concat(&self, parts: impl IntoIterator<Item = Bits>) -> Bits {
-        let join = |low: Bits, high: Bits| self.apply(low.width + high.width, "concat", &[high, low]);
+        let join = |low: Bits, high: Bits| {
+            self.shaped(self.apply(low.width + high.width, "concat", &[high, low]), Shape::Concat(high, low))
+        };
         parts.into_iter().reduce(join).expect("there is a part")
     }
 
@@ -174,7 +263,9 @@ impl Script {
     pub fn resize(&self, a: Bits, width: u32, is_signed: bool) -> Bits {
         let kind = if is_signed { "sign" } else { "zero" };
         match width.checked_sub(a.width) {
-            Some(more @ 1..) => self.apply(width, &format!("(_ {kind}_extend {more})"), &[a]),
+            Some(more @ 1..) => {
+                self.shaped(self.apply(width, &format!("(_ {kind}_extend {more})"), &[a]), Shape::Extend(a, is_signed))
+            }
             _ => self.extract(a, 0, width),
         }
     }

@@ -55,6 +55,11 @@ impl Solver {
         }
     }
 
+    /// Whether each of these questions is unsatisfiable.
+    pub(crate) fn refutes_all(&self, questions: &[String]) -> bool {
+        questions.iter().all(|question| matches!(self.ask(question), Answer::Unsatisfiable))
+    }
+
     /// What it prints, unless it takes too long.
     fn output(&self, script: &str) -> std::io::Result<Option<String>> {
         let (program, arguments) = self.command.split_first().ok_or(std::io::ErrorKind::NotFound)?;

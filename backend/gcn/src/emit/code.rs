@@ -11,9 +11,12 @@ use super::Encoded;
 /// How far a branch goes under stress: just past the code that loads preloaded arguments, which must not move.
 const STRESSED_REACH: u32 = 320;
 
-pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Result<Encoded> {
+pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target, has_lines: bool) -> Result<Encoded> {
     let mut builder = CodeBuilder::with_capacity(target, func.listed_inst_count());
     let (mut uses_vcc, mut named) = (false, Vec::new());
+    if has_lines {
+        builder.mark(func.source);
+    }
     if func.resources.preloaded_words > 0 {
         load_preloaded_words(&mut builder, func, target).map_err(|cause| Error::invalid(func.source, cause))?;
     }
@@ -21,6 +24,9 @@ pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target) -> Resu
         builder.bind(Label(block.as_u32()));
         let mut insts = func[block].insts.iter().copied();
         while let Some(inst) = insts.next() {
+            if has_lines {
+                builder.mark(func[inst].source);
+            }
             let partner = func[inst].flags.contains(InstFlags::DUAL).then(|| insts.next()).flatten();
             let has_vcc =
                 |inst| func.operands(inst).iter().filter_map(|it| it.as_reg()).any(|reg| reg.overlaps(Reg::VCC));

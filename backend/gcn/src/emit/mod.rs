@@ -3,6 +3,7 @@
 mod call_graph;
 mod code;
 mod kernel;
+mod lines;
 
 use gcn_isa::Target;
 use gcn_mc::emit::{self, Code, Data, FileType};
@@ -32,6 +33,7 @@ pub(crate) fn write(
     module: &Module,
     target: Target,
     codes: Vec<Encoded>,
+    lines: Option<&gcn_mir::Lines>,
     file_type: FileType,
 ) -> Result<(Vec<u8>, Vec<KernelReport>)> {
     let version = module.code_object_version.map_or(Some(CodeObjectVersion::V6), CodeObjectVersion::from_number);
@@ -41,12 +43,19 @@ pub(crate) fn write(
         version.ok_or_else(|| Error::unsupported(0, "a code object version other than 5 or 6"))?,
     );
     for symbol in module.symbols.values() {
-        out.declare(&symbol.name, binding(symbol.linkage), visibility(symbol.visibility));
+        let id = out.declare(&symbol.name, binding(symbol.linkage), visibility(symbol.visibility));
+        if !symbol.section.is_empty() {
+            out.set_section(id, &symbol.section);
+        }
     }
     let mut reports = Vec::new();
+    let mut collector = lines.map(lines::Collector::new);
     let usages = call_graph::sum_up(module, &codes);
     for ((func, encoded), usage) in module.functions.iter().zip(codes).zip(usages) {
-        out.align_code(1 << func.attributes.align_log2.min(16));
+        if let Some(collector) = &mut collector {
+            collector.add(func, encoded.code.marks());
+        }
+        out.align_code(id(func.symbol), 1 << func.attributes.align_log2.min(16));
         if func.attributes.is_kernel {
             let kernel = kernel::describe(func, module, usage, encoded.target);
             let room = encoded.target.vector_registers_for(func.attributes.waves_for_workgroup(encoded.target));
@@ -82,7 +91,13 @@ pub(crate) fn write(
     }
     module.printf_formats.iter().for_each(|format| out.add_printf_format(format));
 
-    let bytes = out.finish().and_then(|object| object.write(file_type)).map_err(|error| {
+    let finish = |mut object: gcn_mc::object::Object| {
+        if let Some(collector) = collector {
+            object.add_debug_info(&collector.info)?;
+        }
+        object.write(file_type)
+    };
+    let bytes = out.finish().and_then(finish).map_err(|error| {
         let culprit = match &error {
             LinkError::Undefined { symbol, .. } | LinkError::Unrelocatable { symbol, .. } => Some(symbol),
             _ => None,

@@ -5,6 +5,9 @@ use gcn_mir::{Head, Memory, Value};
 
 use super::{Expander, Values, one};
 
+/// Twice as many are the most that a product may have.
+const MOST_FIXED_POINT_BITS: u32 = 2048;
+
 impl Expander {
     /// `result` is the type of the first result, or void.
     pub(super) fn library(&mut self, head: Head, args: &[Value], result: Type) -> Option<Values> {
@@ -39,6 +42,9 @@ impl Expander {
                 let (is_exact, limit) =
                     (self.compare(O::G_EQ, back, a), if is_signed { self.limit_towards(a) } else { self.like(a, -1) });
                 one(self.select(is_exact, shifted, limit))
+            }
+            (O::G_UMUL_FIX | O::G_SMUL_FIX | O::G_UMUL_FIX_SAT | O::G_SMUL_FIX_SAT, &[a, b, scale]) => {
+                self.fixed_point_product(head.opcode, a, b, self.b.func.constant_bits(scale)?).and_then(one)
             }
             (O::G_DIV_SCALE_EITHER, &[numerator, denominator, scales_numerator]) => {
                 let scaled = self.select(scales_numerator, numerator, denominator);
@@ -87,6 +93,34 @@ impl Expander {
             }
             _ => None,
         }
+    }
+
+    /// The whole product in twice the width, without its last `scale` bits.
+    fn fixed_point_product(&mut self, opcode: Opcode, a: Value, b: Value, scale: u64) -> Option<Value> {
+        use Opcode as O;
+        let is_signed = matches!(opcode, O::G_SMUL_FIX | O::G_SMUL_FIX_SAT);
+        let (widen, shift) = if is_signed { (O::G_SEXT, O::G_ASHR) } else { (O::G_ZEXT, O::G_LSHR) };
+        let bits = self.ty(a).scalar_bits();
+        if scale > bits.into() || bits > MOST_FIXED_POINT_BITS {
+            return None;
+        }
+        let factors = [a, b].map(|factor| self.resize(widen, factor, 2 * bits));
+        let product = self.op(O::G_MUL, &factors);
+        let scaled = self.with(shift, product, scale as i64);
+        let result = self.resize(widen, scaled, bits);
+        if matches!(opcode, O::G_UMUL_FIX | O::G_SMUL_FIX) {
+            return Some(result);
+        }
+        let kept = self.resize(widen, result, 2 * bits);
+        let fits = self.compare(O::G_EQ, kept, scaled);
+        let limit = match is_signed {
+            true => {
+                let sign = self.op(O::G_XOR, &[a, b]);
+                self.limit_towards(sign)
+            }
+            false => self.like(a, -1),
+        };
+        Some(self.select(fits, result, limit))
     }
 
     /// The vector of some elements, or the only one.

@@ -63,10 +63,8 @@ impl State<'_> {
             }
             (expression, span) => {
                 let (section, offset) = (state.section, state.reserve(size, span.range.clone())?);
-                if !state.in_debug_section() {
-                    let fixup = Fixup { section, offset, field: Field::Data(size), expression };
-                    state.deferred.push((span, Deferred::Fixup(fixup)));
-                }
+                let fixup = Fixup { section, offset, field: Field::Data(size), expression };
+                state.deferred.push((span, Deferred::Fixup(fixup)));
                 Ok(())
             }
         })
@@ -84,7 +82,18 @@ impl State<'_> {
     /// `.uleb128` and `.sleb128`.
     pub(super) fn variable_integers(&mut self, cursor: &mut Cursor, is_signed: bool) -> Result {
         self.list(cursor, |state, cursor| {
-            let (start, number) = (cursor.offset(), state.number(cursor)?);
+            let start = cursor.offset();
+            let (expression, span) = state.spanned_expression(cursor)?;
+            let number = match state.evaluate_in(&expression, i64::MIN..=i64::MAX, span.range.clone()) {
+                // DWARF has lengths before what they measure.
+                Err(_) if state.in_debug_section() => {
+                    let offset = state.reserve(Field::PaddedNumber.size(), span.range.clone())?;
+                    let fixup = Fixup { section: state.section, offset, field: Field::PaddedNumber, expression };
+                    state.deferred.push((span, Deferred::Fixup(fixup)));
+                    return Ok(());
+                }
+                number => number?,
+            };
             let mut rest = if is_signed { i128::from(number) } else { i128::from(number as u64) };
             let last = if is_signed { -64..64 } else { 0..128 };
             while !last.contains(&rest) {

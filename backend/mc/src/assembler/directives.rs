@@ -88,9 +88,9 @@ impl State<'_> {
             ".quad" | ".8byte" => self.integers(cursor, 8)?,
             ".float" | ".single" => self.floats(cursor, |text| text.parse().map(f32::to_le_bytes).ok())?,
             ".double" => self.floats(cursor, |text| text.parse().map(f64::to_le_bytes).ok())?,
-            ".uleb128" | ".sleb128" if !self.in_debug_section() => {
-                self.variable_integers(cursor, name == ".sleb128")?
-            }
+            ".uleb128" | ".sleb128" => self.variable_integers(cursor, name == ".sleb128")?,
+            ".file" => return self.file_directive(cursor),
+            ".loc" => self.location_directive(cursor)?,
             ".ascii" => self.strings(cursor, &[])?,
             ".asciz" | ".string" => self.strings(cursor, &[0])?,
             ".zero" | ".space" | ".skip" => self.space(cursor)?,
@@ -120,8 +120,8 @@ impl State<'_> {
             ".endm" | ".endmacro" | ".exitm" | ".endr" | ".end_amdhsa_kernel" | ".end_amdgpu_metadata" => {
                 return Err(Fault::new(range, format!("there is nothing for this `{name}` to end")));
             }
-            // Debug information and hints for the linker are dropped.
-            ".file" | ".loc" | ".uleb128" | ".sleb128" | ".addrsig" | ".addrsig_sym" => return Ok(()),
+            // Hints for the linker, and how to unwind, are dropped.
+            ".addrsig" | ".addrsig_sym" => return Ok(()),
             _ if name.starts_with(".cfi_") => return Ok(()),
             _ if name.starts_with(".amdhsa_") => {
                 return Err(Fault::new(range, format!("`{name}` is outside `.amdhsa_kernel`")));

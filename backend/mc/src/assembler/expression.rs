@@ -59,6 +59,8 @@ pub(super) enum Operator {
     AlignTo,
     TotalVgprs,
     ExtraSgprs,
+    /// The descriptor's field for a kernel of this many bytes. The second value is ignored.
+    PrefetchSize,
     /// The first value. The second is only checked.
     First,
 }
@@ -129,6 +131,7 @@ impl Operator {
             Self::AlignTo => (a as u64).div_ceil(b as u64).wrapping_mul(b as u64) as i64,
             Self::TotalVgprs => descriptor::total_vgprs(count(b), count(a)).into(),
             Self::ExtraSgprs => descriptor::extra_sgprs(target, a != 0, b != 0).into(),
+            Self::PrefetchSize => descriptor::prefetch_size(target, a.max(0) as usize).into(),
             Self::First => a,
         })
     }
@@ -260,6 +263,11 @@ impl Parser<'_, '_> {
                 "extrasgprs" => Some((&[Operator::ExtraSgprs, Operator::First], false)),
                 _ => None,
             };
+            if name == "instprefsize" {
+                self.operand(depth + 1)?;
+                self.push(Term::Number(0));
+                return self.apply(Operator::PrefetchSize, start);
+            }
             if let Some((operators, repeats)) = function {
                 return self.call(operators, repeats, depth);
             }

@@ -17,6 +17,8 @@ pub(super) enum Field {
     Literal,
     /// The distance of a branch.
     Branch,
+    /// A number in LEB128, which takes five bytes however small it is.
+    PaddedNumber,
 }
 
 impl Field {
@@ -24,6 +26,7 @@ impl Field {
         match self {
             Self::Data(size) => size,
             Self::Literal => 4,
+            Self::PaddedNumber => 5,
             Self::Branch => RelocationKind::Rel16.size(),
         }
     }
@@ -46,6 +49,14 @@ impl State<'_> {
             return match field {
                 _ if minus.is_some() => refuse(NOT_AN_ADDRESS),
                 Field::Branch => refuse("a branch goes to a label, or by a number that is defined before it"),
+                Field::PaddedNumber if values_of_size(4).contains(&constant) => {
+                    let group =
+                        |index: usize| (constant >> (7 * index)) as u8 & 0x7f | if index + 1 < size { 0x80 } else { 0 };
+                    self.object[section].data[offset as usize..][..size]
+                        .copy_from_slice(&std::array::from_fn::<_, 5, _>(group));
+                    Ok(())
+                }
+                Field::PaddedNumber => refuse(&format!("{constant} does not fit 32 bits")),
                 _ if !values_of_size(size).contains(&constant) => {
                     refuse(&format!("{constant} does not fit {} bits", 8 * size))
                 }
@@ -80,6 +91,8 @@ impl State<'_> {
         let may_be_external =
             field != Field::Branch && (!self.options.self_contained || target.binding == Binding::Weak);
         match target.place {
+            // Such as a variable in the LDS, which has no address here.
+            Place::Undefined if !may_be_external && crate::debug::is_debug(&self.object[section]) => Ok(()),
             Place::Undefined if !may_be_external => refuse(&format!("`{}` is not defined", target.name)),
             Place::In(its, start)
                 if its == section && target.binding == Binding::Local && kind.is_none() && relocation.is_relative() =>

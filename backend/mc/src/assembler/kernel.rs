@@ -28,7 +28,7 @@ impl State<'_> {
     pub(super) fn check_target(&mut self, cursor: &mut Cursor) -> Result {
         let (start, stated) = (cursor.offset(), cursor.text()?);
         let actual = target_id(self.options.target);
-        if stated == actual {
+        if crate::object::processor_of_id(&stated) == crate::object::processor_of_id(&actual) {
             return Ok(());
         }
         let fault = Fault::new(cursor.since(start), format!("the file is for {stated}, but the target is {actual}"));

@@ -12,6 +12,7 @@ mod expression;
 mod fixup;
 mod instruction;
 mod kernel;
+mod lines;
 mod macros;
 mod source;
 mod symbols;
@@ -27,6 +28,7 @@ use std::rc::Rc;
 use gcn_isa::Target;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::debug::{LineTable, is_debug};
 use crate::metadata::Node;
 use crate::object::{CodeObjectVersion, Object, Place, Section, SectionId, SymbolId, SymbolKind};
 use cursor::Cursor;
@@ -77,7 +79,7 @@ impl Assembler<'_> {
     /// The processor that a file's `.amdgcn_target` names.
     pub fn stated_processor(text: &str) -> Option<&str> {
         let directive = text.lines().find_map(|line| line.trim_start().strip_prefix(".amdgcn_target"))?;
-        directive.split('"').nth(1)?.strip_prefix(crate::object::TRIPLE)?.strip_prefix("--")
+        crate::object::processor_of_id(directive.split('"').nth(1)?)
     }
 
     /// Assembles `text`. Errors call it `file`.
@@ -133,6 +135,9 @@ struct State<'a> {
     metadata: Option<Node>,
     /// The lines of `.ident`.
     comments: Vec<Vec<u8>>,
+    lines: LineTable,
+    /// What the last `is_stmt` has said.
+    is_statement: bool,
 
     sections: FxHashMap<SectionKey, SectionId>,
     section: SectionId,
@@ -167,6 +172,8 @@ impl<'a> State<'a> {
             kernel: None,
             metadata: None,
             comments: Vec::new(),
+            lines: LineTable::default(),
+            is_statement: true,
             sections: FxHashMap::default(),
             section: SectionId(0),
             previous_section: SectionId(0),
@@ -270,9 +277,13 @@ impl<'a> State<'a> {
             let rest = std::mem::take(&mut self.deferred);
             self.complete_all(rest);
         }
-        let Self { mut object, symbols, metadata, comments, mut errors, listing, .. } = self;
-        object.symbols = symbols.into_list();
-        drop_debug_sections(&mut object);
+        self.object.symbols = std::mem::replace(&mut self.symbols, Symbols::new(self.options.target)).into_list();
+        if !self.lines.files.is_empty()
+            && let Err(error) = self.lines.write(&mut self.object)
+        {
+            self.report(*Fault::new(0..0, error.to_string()));
+        }
+        let Self { mut object, metadata, comments, mut errors, listing, .. } = self;
         if let Some(document) = metadata {
             object.add_metadata_note(&document.to_msgpack());
         }
@@ -405,20 +416,4 @@ impl<'a> State<'a> {
 
 fn lower_case(name: &str) -> Cow<'_, str> {
     if name.bytes().any(|byte| byte.is_ascii_uppercase()) { name.to_ascii_lowercase().into() } else { name.into() }
-}
-
-fn is_debug(section: &Section) -> bool {
-    section.name.starts_with(".debug_")
-}
-
-/// Removes DWARF, which is incomplete without the line table that `.loc` would make.
-fn drop_debug_sections(object: &mut Object) {
-    let mut kept = 0..;
-    let ids: Vec<_> = object.sections.iter().map(|it| if is_debug(it) { None } else { kept.next() }).collect();
-    object.sections.retain(|section| !is_debug(section));
-    for symbol in &mut object.symbols {
-        if let Place::In(section, offset) = symbol.place {
-            symbol.place = ids[section.index()].map_or(Place::Undefined, |id| Place::In(SectionId(id), offset));
-        }
-    }
 }

@@ -58,11 +58,17 @@ impl Printer<'_> {
         let (target, bytes) = (self.object.target, piece.bytes());
         let labels = self.branch_labels(bytes);
         let mut relocations = piece.relocations;
+        let rows = self.lines.rows.get(&piece.id).map_or(&[][..], Vec::as_slice);
+        let [first, end] = [piece.range.start, piece.range.end].map(|at| rows.partition_point(|row| row.offset < at));
+        let mut rows = rows[first..end].to_vec().into_iter().peekable();
         for (at, mut packet, size) in walk(target, bytes) {
             if let Some(label) = labels.get(&at) {
                 writeln!(self.out, "{label}:")?;
             }
             let range = piece.range.start + at as u64..piece.range.start + (at + size) as u64;
+            while let Some(row) = rows.next_if(|row| row.offset < range.end) {
+                self.location(row)?;
+            }
             let inside =
                 relocations.split_off(..relocations.partition_point(|it| it.offset < range.end)).unwrap_or(&[]);
             let symbol = match (&mut packet, inside) {
@@ -99,6 +105,17 @@ impl Printer<'_> {
             self.out.push('\n');
         }
         labels.get(&bytes.len()).map_or(Ok(()), |label| writeln!(self.out, "{label}:"))
+    }
+
+    fn location(&mut self, row: crate::debug::LineRow) -> fmt::Result {
+        write!(self.out, "\t.loc {} {} {}", row.position.file, row.position.line, row.position.column)?;
+        if row.ends_prologue {
+            self.out += " prologue_end";
+        }
+        if std::mem::replace(&mut self.is_statement, row.is_statement) != row.is_statement {
+            write!(self.out, " is_stmt {}", u8::from(row.is_statement))?;
+        }
+        writeln!(self.out)
     }
 
     /// Makes up a label for each instruction that a branch of the same piece goes to.

@@ -18,18 +18,19 @@ use gcn_isa::Feature;
 use rustc_hash::FxHashMap;
 
 use crate::assembler::{SECTION_FLAGS, SECTION_TYPES};
+use crate::debug::{LINE_SECTION, LineTable, is_debug};
 use crate::metadata::{Metadata, Node};
 use crate::object::{
     Binding, CodeObject, DESCRIPTOR_SUFFIX, Object, Place, Relocation, RelocationKind, Section, SectionId, Symbol,
     SymbolId, SymbolKind, Visibility, target_id,
 };
 pub use hex::disassemble_hex;
-use names::Name;
+use names::{Name, Text};
 
 impl Object {
     /// The object as assembly text.
     pub fn to_assembly(&self) -> String {
-        Printer::print(self, self.metadata().ok().flatten().as_ref(), None)
+        Printer::print(self, self.metadata().ok().flatten().as_ref(), None, None)
     }
 }
 
@@ -53,7 +54,9 @@ impl CodeObject {
                 *relocation = Relocation { kind: RelocationKind::Abs64, symbol, addend, ..*relocation };
             }
         }
-        Printer::print(&object, self.metadata.as_ref(), encodings.then_some(self))
+        let address_of = |section| self.section_address(section);
+        let linked: Option<&dyn Fn(SectionId) -> u64> = self.is_linked().then_some(&address_of);
+        Printer::print(&object, self.metadata.as_ref(), encodings.then_some(self), linked)
     }
 }
 
@@ -79,6 +82,11 @@ struct Printer<'a> {
     counts: FxHashMap<String, (u32, u32)>,
     /// The numbers that are left for the labels of branches.
     label_numbers: RangeFrom<usize>,
+    lines: LineTable,
+    /// What the last `.loc` has said of `is_stmt`.
+    is_statement: bool,
+    /// Whether DWARF's other sections are printed. They must still have their relocations, and refer to one line table.
+    shows_debug_sections: bool,
 }
 
 /// The part of a section between two marks.
@@ -98,7 +106,13 @@ impl<'a> Piece<'a> {
 }
 
 impl<'a> Printer<'a> {
-    fn print(object: &'a Object, metadata: Option<&Node>, file: Option<&'a CodeObject>) -> String {
+    fn print(
+        object: &'a Object,
+        metadata: Option<&Node>,
+        file: Option<&'a CodeObject>,
+        linked: Option<&dyn Fn(SectionId) -> u64>,
+    ) -> String {
+        let lines = LineTable::read(object, linked);
         let kernels = metadata.and_then(|document| Metadata::from_document(document).ok()).unwrap_or_default().kernels;
         let defined = object.symbols().filter(|(_, symbol)| matches!(symbol.place, Place::In(..)));
         let mut printer = Self {
@@ -108,6 +122,9 @@ impl<'a> Printer<'a> {
             by_name: defined.map(|(id, symbol)| (symbol.name.as_str(), id)).collect(),
             counts: kernels.into_iter().map(|kernel| (kernel.symbol, (kernel.sgprs, kernel.vgprs))).collect(),
             label_numbers: 0..,
+            shows_debug_sections: linked.is_none() && lines.units == 1,
+            lines,
+            is_statement: true,
         };
         printer.whole(metadata).expect("a string takes any text");
         printer.out
@@ -124,6 +141,9 @@ impl<'a> Printer<'a> {
         writeln!(self.out, "\t.amdgcn_target \"{}\"", target_id(target))?;
         writeln!(self.out, "\t.amdhsa_code_object_version {}", object.version as u32)?;
 
+        for (number, file) in &self.lines.files {
+            writeln!(self.out, "\t.file {number} {} {}", Text(&file.directory), Text(&file.name))?;
+        }
         let mut marks = vec![Vec::new(); object.sections.len()];
         for (id, symbol) in object.symbols().filter(|(_, it)| it.kind != SymbolKind::Section && !it.name.is_empty()) {
             match symbol.place {
@@ -145,7 +165,9 @@ impl<'a> Printer<'a> {
             }
         }
         // Code comes first: a descriptor takes its binding from what is known of its kernel.
-        let mut sections: Vec<_> = object.sections().zip(marks).filter(|((_, section), _)| is_shown(section)).collect();
+        let is_wanted = |section: &Section| is_shown(section) || self.shows_debug_sections && is_debug(section);
+        let mut sections: Vec<_> =
+            object.sections().zip(marks).filter(|((_, section), _)| is_wanted(section)).collect();
         sections.sort_by_key(|((_, section), _)| !section.is_code());
         for ((id, section), marks) in sections {
             self.section(id, section, marks)?;
@@ -197,6 +219,14 @@ impl<'a> Printer<'a> {
 
     fn section(&mut self, id: SectionId, section: &Section, mut marks: Vec<(u64, Mark)>) -> fmt::Result {
         self.section_header(section)?;
+        // An assembler fills it from the `.loc` lines.
+        if section.name == LINE_SECTION {
+            let starts =
+                marks.iter().filter_map(|mark| if let (0, Mark::Start(symbol)) = *mark { Some(symbol) } else { None });
+            return starts
+                .into_iter()
+                .try_for_each(|symbol| writeln!(self.out, "{}:", Name(&self.object[symbol].name)));
+        }
         marks.sort_unstable();
         let mut relocations = section.relocations.clone();
         relocations.sort_by_key(|relocation| relocation.offset);

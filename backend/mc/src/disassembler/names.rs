@@ -28,6 +28,23 @@ impl fmt::Display for Name<'_> {
     }
 }
 
+/// A string, in quotes.
+pub(super) struct Text<'a>(pub &'a str);
+
+impl fmt::Display for Text<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_char('"')?;
+        for character in self.0.chars() {
+            match character {
+                '"' | '\\' => write!(f, "\\{character}")?,
+                _ if character.is_ascii_control() => write!(f, "\\{:03o}", character as u8)?,
+                _ => f.write_char(character)?,
+            }
+        }
+        f.write_char('"')
+    }
+}
+
 /// The expression that makes an assembler leave a relocation.
 pub(super) struct Reference<'a> {
     pub object: &'a Object,

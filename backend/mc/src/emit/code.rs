@@ -19,12 +19,18 @@ pub struct Label(pub u32);
 pub struct Code {
     pub(super) bytes: Vec<u8>,
     pub(super) relocations: Vec<Relocation>,
+    pub(super) marks: Vec<(u32, u32)>,
 }
 
 impl Code {
     /// The instructions. The literals that refer to symbols are zero.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+
+    /// The offset and the number of each [mark](CodeBuilder::mark).
+    pub fn marks(&self) -> &[(u32, u32)] {
+        &self.marks
     }
 }
 
@@ -71,7 +77,7 @@ impl CodeBuilder {
 
     /// Starts an empty function, with room for about this many instructions.
     pub fn with_capacity(target: Target, instructions: usize) -> Self {
-        let code = Code { bytes: Vec::with_capacity(8 * instructions + 32), relocations: Vec::new() };
+        let code = Code { bytes: Vec::with_capacity(8 * instructions + 32), ..Code::default() };
         Self { target, code, labels: Vec::new(), branches: Vec::new(), program_counter: 0 }
     }
 
@@ -157,6 +163,13 @@ impl CodeBuilder {
             self.labels.resize(index + 1, None);
         }
         self.labels[index] = Some(self.size() as u32);
+    }
+
+    /// Gives the next instructions a number of the caller's, such as that of their line.
+    pub fn mark(&mut self, number: u32) {
+        if self.code.marks.last().is_none_or(|last| last.1 != number) {
+            self.code.marks.push((self.size() as u32, number));
+        }
     }
 
     /// Appends `s_nop` up to this offset from the function's start. A far branch before it would move it again.

@@ -124,11 +124,9 @@ impl Resources {
 impl Kernel {
     /// The descriptor of this kernel, whose code has `code_bytes`.
     pub(super) fn descriptor(&self, target: Target, code_bytes: usize) -> Result<Descriptor, DescriptorError> {
-        const PREFETCH_LINE_BYTES: usize = 128;
         let Self { interface, resources, inputs, modes } = self;
         let has_scratch = inputs.private_segment || resources.scratch_bytes > 0 || resources.dynamic_stack;
-        let prefetch =
-            |field: Field| (field, code_bytes.div_ceil(PREFETCH_LINE_BYTES).min(field.max_value() as _) as u32);
+        let prefetch = |field: Field| (field, descriptor::prefetch_size(target, code_bytes));
         let where_they_exist = [
             (Field::GroupSegmentFixedSize, resources.lds_bytes),
             (Field::PrivateSegmentFixedSize, resources.scratch_bytes),

@@ -10,7 +10,9 @@ mod relax;
 #[cfg(test)]
 mod tests;
 
+use ::object::elf;
 use gcn_isa::{Opcode, Target};
+use rustc_hash::FxHashMap;
 
 use crate::descriptor::{Descriptor, DescriptorError};
 use crate::metadata::{self, Interface, KernelEntry, Usage};
@@ -68,6 +70,9 @@ pub struct Module {
     data: Vec<(SymbolId, Data)>,
     aliases: Vec<(SymbolId, SymbolId, u64)>,
     printf: Vec<String>,
+    /// The sections that symbols have asked for.
+    homes: FxHashMap<SymbolId, String>,
+    sections: FxHashMap<String, SectionId>,
     nop: [u8; 4],
 }
 
@@ -85,8 +90,9 @@ impl Module {
     pub fn new(target: Target, version: CodeObjectVersion) -> Self {
         let mut object = Object::new(target, version);
         object.add_section(Section::named(".text"));
-        let (kernels, data, aliases, printf) = Default::default();
-        Self { object, kernels, data, aliases, printf, nop: nop_word(target) }
+        let (kernels, data, aliases, printf, homes) = Default::default();
+        let sections = [(".text".to_owned(), TEXT)].into_iter().collect();
+        Self { object, kernels, data, aliases, printf, homes, sections, nop: nop_word(target) }
     }
 
     /// Adds a symbol, whose name no other may have. The ids count from 0, so a caller can use its own numbers.
@@ -96,18 +102,33 @@ impl Module {
         self.object.add_symbol(Symbol { name: name.into(), binding, visibility, ..Symbol::default() })
     }
 
+    /// Puts a symbol that is yet to be defined in a section of its own choice.
+    pub fn set_section(&mut self, symbol: SymbolId, name: &str) {
+        self.homes.insert(symbol, name.into());
+    }
+
     /// Defines a callable function. Its `alignment` is a power of two, or 0 for none.
     pub fn define_function(&mut self, symbol: SymbolId, code: Code, alignment: u64) {
         let padding = self.object.target.processor().code_end_padding as usize;
-        let text = &mut self.object[TEXT];
+        let section = self.code_section(symbol);
+        let text = &mut self.object[section];
         text.align_to(alignment.max(4), self.nop);
         text.data.reserve(code.bytes.len() + 2 * padding);
-        self.define(symbol, SymbolKind::Function, TEXT, &code.bytes, code.bytes.len() as u64, &code.relocations);
+        self.define(symbol, SymbolKind::Function, section, &code.bytes, code.bytes.len() as u64, &code.relocations);
     }
 
-    /// Has the next function or kernel start at a multiple of this many bytes.
-    pub fn align_code(&mut self, alignment: u64) {
-        self.object[TEXT].align_to(alignment, self.nop);
+    /// Has the function or kernel that is defined next start at a multiple of this many bytes.
+    pub fn align_code(&mut self, symbol: SymbolId, alignment: u64) {
+        let section = self.code_section(symbol);
+        self.object[section].align_to(alignment, self.nop);
+    }
+
+    fn code_section(&mut self, symbol: SymbolId) -> SectionId {
+        let Some(name) = self.homes.get(&symbol).cloned() else { return TEXT };
+        let section = self.aligned_section(&name, 1);
+        self.object[section].kind = elf::SHT_PROGBITS;
+        self.object[section].flags |= elf::SHF_ALLOC | elf::SHF_EXECINSTR;
+        section
     }
 
     /// Defines a kernel, and with it a descriptor and an entry in the metadata.
@@ -137,7 +158,8 @@ impl Module {
 
     /// Lays out descriptors, data and metadata.
     pub fn finish(mut self) -> Result<Object, LinkError> {
-        self.pad_code();
+        let code: Vec<SectionId> = self.object.sections().filter(|it| it.1.is_code()).map(|it| it.0).collect();
+        code.into_iter().for_each(|section| self.pad_code(section));
         let kernels = std::mem::take(&mut self.kernels);
         let descriptors: Vec<_> = kernels.iter().map(|kernel| self.define_descriptor(kernel)).collect();
 
@@ -145,13 +167,20 @@ impl Module {
         sizes.try_fold(Object::MAX_FILE_BYTES, u64::checked_sub).ok_or(LinkError::TooLarge)?;
         for (symbol, data) in std::mem::take(&mut self.data) {
             let is_zero = data.relocations.is_empty() && data.bytes.iter().all(|&byte| byte == 0);
-            let (name, bytes) = match data.is_constant {
-                true if data.relocations.is_empty() => (".rodata", &data.bytes[..]),
-                true => (".data.rel.ro", &data.bytes[..]),
-                false if is_zero => (".bss", &[][..]),
-                false => (".data", &data.bytes[..]),
+            let usual = match data.is_constant {
+                true if data.relocations.is_empty() => ".rodata",
+                true => ".data.rel.ro",
+                false if is_zero => ".bss",
+                false => ".data",
             };
-            let section = self.aligned_section(name, data.alignment.max(1));
+            let home = self.homes.remove(&symbol);
+            let section = self.aligned_section(home.as_deref().unwrap_or(usual), data.alignment.max(1));
+            self.object[section].flags |= Section::named(usual).flags;
+            if self.object[section].is_zeros() && !is_zero {
+                let (symbol, user) = (self.object[section].name.clone(), self.object[symbol].name.clone());
+                return Err(LinkError::Unrelocatable { symbol, user, reason: "the section holds only zeros" });
+            }
+            let bytes = if self.object[section].is_zeros() { &[] } else { &data.bytes[..] };
             self.define(symbol, SymbolKind::Data, section, bytes, data.size, &data.relocations);
         }
         for &(symbol, aliasee, offset) in &self.aliases {
@@ -179,9 +208,9 @@ impl Module {
     }
 
     /// Pads the code, so that prefetching after its last instruction stays inside it.
-    fn pad_code(&mut self) {
+    fn pad_code(&mut self, section: SectionId) {
         let target = self.object.target;
-        let (processor, text) = (target.processor(), &mut self.object[TEXT]);
+        let (processor, text) = (target.processor(), &mut self.object[section]);
         let word =
             if target.supports(Opcode::S_CODE_END) { code::word_of(target, Opcode::S_CODE_END) } else { self.nop };
         if !text.data.is_empty() {
@@ -205,8 +234,7 @@ impl Module {
 
     /// The section with this name, padded to `alignment`.
     fn aligned_section(&mut self, name: &str, alignment: u64) -> SectionId {
-        let known = self.object.sections().find(|(_, section)| section.name == name).map(|(id, _)| id);
-        let id = known.unwrap_or_else(|| self.object.add_section(Section::named(name)));
+        let id = *self.sections.entry(name.into()).or_insert_with(|| self.object.add_section(Section::named(name)));
         self.object[id].align_to(alignment, [0; 4]);
         id
     }

@@ -54,7 +54,8 @@ pub(super) fn lay_out(builder: &CodeBuilder, spare: Reg, reach: u32) -> Result<C
     }
     bytes.extend_from_slice(&code.bytes[copied..]);
     let relocations = code.relocations.iter().map(|it| Relocation { offset: moved(it.offset as usize) as u64, ..*it });
-    Ok(Code { bytes, relocations: relocations.collect() })
+    let marks = code.marks.iter().map(|&(offset, number)| (moved(offset as usize) as u32, number));
+    Ok(Code { bytes, relocations: relocations.collect(), marks: marks.collect() })
 }
 
 /// A conditional branch goes to the jump, and a second branch around it.

@@ -126,8 +126,12 @@ fn check_banks(target: Target, x: &Inst, y: &Inst) -> Result<(), Fault> {
         let index = inst.opcode.operands().get(index)?.tied.map_or(index, usize::from);
         inst.operands[index].as_reg().filter(|reg| reg.file() == RegFile::Vector)
     };
+    let is_shared = |a: Reg, b: Reg| a == b && target.has(Feature::DualSharesSource);
     for (position, banks) in [4, 4, 2].into_iter().enumerate() {
-        if vgpr(x, position).zip(vgpr(y, position)).is_some_and(|(a, b)| a.index() % banks == b.index() % banks) {
+        if vgpr(x, position)
+            .zip(vgpr(y, position))
+            .is_some_and(|(a, b)| a.index() % banks == b.index() % banks && !is_shared(a, b))
+        {
             return Err(Fault::operand(y.opcode.def_count() + position, Problem::Bank(banks as u8)));
         }
     }

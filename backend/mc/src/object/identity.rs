@@ -55,6 +55,13 @@ pub fn target_id(target: Target) -> String {
     format!("{TRIPLE}--{target}")
 }
 
+/// The processor with its settings in a target id. LLVM 23 spells the triple as `amdgpu9.42-amd-amdhsa-unknown`.
+pub fn processor_of_id(id: &str) -> Option<&str> {
+    let (architecture, rest) = id.split_once("-amd-amdhsa-")?;
+    let is_known = architecture == "amdgcn" || architecture.starts_with("amdgpu");
+    rest.trim_start_matches("unknown").strip_prefix('-').filter(|_| is_known)
+}
+
 pub(super) fn flags_of(target: Target) -> u32 {
     let setting = |&(feature, shift): &(Feature, u32)| match target.setting(feature) {
         None => u32::from(target.has(feature)) * (ANY << shift),

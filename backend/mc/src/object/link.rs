@@ -41,6 +41,9 @@ impl Area {
 impl Object {
     /// The object as a loadable `ET_DYN` file.
     pub fn link(&self) -> Result<Vec<u8>, LinkError> {
+        if let Some(bounded) = self.with_bounds_defined() {
+            return bounded.link();
+        }
         let has = |area| self.sections.iter().any(|section| Area::of(section) == area);
         // PT_PHDR, two PT_LOAD and PT_DYNAMIC are always there.
         let segment_count = 4 + u32::from(has(Area::Code)) + u32::from(has(Area::Notes));
@@ -56,6 +59,43 @@ impl Object {
         linker.scan_relocations()?;
         linker.write(segment_count)
     }
+
+    /// The same object with the symbols for the bounds of tables, if it lacks any: `__init_array_start`, `__stop_NAME`.
+    fn with_bounds_defined(&self) -> Option<Self> {
+        let bound = |name: &str| {
+            let (is_end, mut sections): (bool, Vec<_>) = match name {
+                "__init_array_start" | "__init_array_end" | "__fini_array_start" | "__fini_array_end" => {
+                    let kind = if name.starts_with("__init") { elf::SHT_INIT_ARRAY } else { elf::SHT_FINI_ARRAY };
+                    (name.ends_with("end"), self.sections().filter(|it| it.1.kind == kind).collect())
+                }
+                _ => {
+                    let own = name.strip_prefix("__start_").or(name.strip_prefix("__stop_"))?;
+                    (name.starts_with("__stop_"), self.sections().filter(|it| it.1.name == own).collect())
+                }
+            };
+            sections.sort_by_key(|it| order_of(it.1));
+            let &(id, section) = if is_end { sections.last() } else { sections.first() }?;
+            Some(Place::In(id, if is_end { section.size() } else { 0 }))
+        };
+        let undefined = self.symbols().filter(|(_, symbol)| symbol.place == Place::Undefined);
+        let bounds: Vec<_> = undefined.filter_map(|(id, symbol)| Some((id, bound(&symbol.name)?))).collect();
+        if bounds.is_empty() {
+            return None;
+        }
+        let mut object = self.clone();
+        for (id, place) in bounds {
+            object[id].place = place;
+        }
+        Some(object)
+    }
+}
+
+/// Sorts the sections of one area. The parts of a table of constructors come together, by their priorities.
+fn order_of(section: &Section) -> (u32, u32) {
+    if ![elf::SHT_INIT_ARRAY, elf::SHT_FINI_ARRAY].contains(&section.kind) {
+        return (0, 0);
+    }
+    (section.kind.0, section.name.rsplit('.').next().and_then(|number| number.parse().ok()).unwrap_or(u32::MAX))
 }
 
 /// The symbols that have an entry in the global offset table.
@@ -83,7 +123,9 @@ impl<'a> Linker<'a> {
     }
 
     fn sections_in(&self, area: Area) -> impl Iterator<Item = (SectionId, &'a Section)> + use<'a> {
-        self.object.sections().filter(move |(_, section)| Area::of(section) == area)
+        let mut sections: Vec<_> = self.object.sections().filter(|(_, section)| Area::of(section) == area).collect();
+        sections.sort_by_key(|it| order_of(it.1));
+        sections.into_iter()
     }
 
     /// Whether a symbol's value depends on the load address.

@@ -16,7 +16,7 @@ mod tests;
 use ::object::elf;
 use gcn_isa::Target;
 
-pub use identity::{CodeObjectVersion, TRIPLE, target_id};
+pub use identity::{CodeObjectVersion, TRIPLE, processor_of_id, target_id};
 pub use load::{Image, LoadedKernel};
 pub use read::{CodeObject, ReadError, Segment};
 pub use relocation::{Relocation, RelocationKind};
@@ -29,7 +29,7 @@ pub(crate) const TEMPORARY_PREFIX: &str = ".L";
 
 const COMMENT_SECTION: &str = ".comment";
 /// How gcn's line in that section starts.
-const PRODUCER: &str = "gcn ";
+pub(crate) const PRODUCER: &str = "gcn ";
 const NOTE_OWNER: &[u8] = b"AMDGPU";
 const NT_AMDGPU_METADATA: u32 = 32;
 

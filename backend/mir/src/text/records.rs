@@ -12,8 +12,8 @@ use crate::{
     Visibility,
 };
 
-record!(Module { code_object_version, features, opencl_version, printf_formats, aliases } except { symbols, functions });
-record!(SymbolData { linkage, visibility, is_equivalent, is_discardable, is_copy, is_retained } except {
+record!(Module { code_object_version, features, opencl_version, printf_formats, aliases } except { symbols, functions, lines });
+record!(SymbolData { linkage, visibility, is_equivalent, is_discardable, is_copy, is_retained, section } except {
     name,
     kind,
     is_defined,

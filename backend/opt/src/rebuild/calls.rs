@@ -12,8 +12,12 @@ use crate::inline::{Callee, Site};
 pub struct CallSite {
     /// Those that the callee has yet to read, from the last.
     arguments: Values,
-    /// The source offset that all its instructions get, if they do not keep their own.
-    pub source: Option<u32>,
+    /// That of the call.
+    pub source: u32,
+    /// Whether all instructions get that.
+    pub hides_callee: bool,
+    /// The new source offset for each of the callee's, where inlining is tracked.
+    pub copies: rustc_hash::FxHashMap<u32, u32>,
     /// The edges from its returns, which carry its results.
     pub returns: Incoming,
 }
@@ -59,8 +63,8 @@ impl Walk<'_> {
         let mut arguments: Values = arguments.iter().map(|&argument| self.receive(argument)).collect();
         arguments.reverse();
         // The inside of a library means nothing to its users.
-        let source = (callee.func.source >= self.context.settings.first_library).then_some(source);
-        let call = CallSite { arguments, source, returns: Incoming::new() };
+        let hides_callee = callee.func.source >= self.context.settings.first_library;
+        let call = CallSite { arguments, source, hides_callee, copies: Default::default(), returns: Incoming::new() };
         let mut frame = Frame::new(&callee.func, &callee.plan, Some(call));
         self.copy_blocks(&mut frame);
         frame.call.expect("the frame is that of a call").returns

@@ -35,6 +35,7 @@ pub fn rebuild(func: &mut Function, plan: &Plan, context: &Context<'_>, room: &m
     new.source = func.source;
     new.resources = func.resources;
     new.stress = func.stress;
+    new.inlined = std::mem::take(&mut func.inlined);
     let size = func.listed_inst_count();
     new.reserve(size);
     new.reserve_blocks(func.block_count());
@@ -52,9 +53,9 @@ pub fn rebuild(func: &mut Function, plan: &Plan, context: &Context<'_>, room: &m
     };
     walk.out.rules = context.settings.rules;
     walk.copy_blocks(&mut Frame::new(func, plan, None));
-    walk.finish()?;
+    let outcome = walk.finish();
     *func = new;
-    Ok(())
+    outcome
 }
 
 struct Walk<'a> {
@@ -121,7 +122,7 @@ impl Walk<'_> {
         }
         if let Some(def) = frame.old.def_inst(old).filter(|_| frame.plan.is_remade[old]) {
             let args = self.args(frame, def);
-            return self.out.simplify(frame.old[def], frame.old.ty(old), &args);
+            return self.out.simplify(Head { source: self.out.source, ..frame.old[def] }, frame.old.ty(old), &args);
         }
         let constant = self.out.func.copy_constant(frame.old, old);
         frame.values[old.index()] = constant.into();
@@ -143,10 +144,15 @@ impl Walk<'_> {
     }
 
     /// The head that the copy of an instruction has.
-    fn head_of(&mut self, frame: &Frame<'_>, inst: Inst) -> Head {
+    fn head_of(&mut self, frame: &mut Frame<'_>, inst: Inst) -> Head {
         let mut head = frame.old[inst];
-        if let Some(call) = &frame.call {
-            head.source = call.source.unwrap_or(head.source);
+        if let Some(call) = &mut frame.call {
+            if call.hides_callee {
+                head.source = call.source;
+            } else if self.context.settings.tracks_inlining {
+                head.source =
+                    self.out.func.inlined.copy(&frame.old.inlined, head.source, call.source, &mut call.copies);
+            }
             // Scopes hold within one call. And a pointer may now be into the frame that a tail call would leave.
             head.memory.scopes = 0;
             head.memory.flags -= MemoryFlags::TAIL;

@@ -9,7 +9,7 @@ use super::codes::block;
 use super::module::Definition;
 use super::{Entry, Fields, Reader, Record, lookup};
 use crate::error::{invalid, quoted};
-use crate::ir::{Argument, Constant, ConstantId, GlobalId, Obstacle, TypeId, Typed};
+use crate::ir::{Argument, Constant, ConstantId, GlobalId, Obstacle, Position, TypeId, Typed};
 
 const DECLARE_BLOCKS: u64 = 1;
 const SAME_DEBUG_LOCATION: u64 = 33;
@@ -35,6 +35,10 @@ pub struct State {
     current_block: usize,
     /// The first MIR instruction of each instruction.
     starts: Vec<u32>,
+    /// The source offset of the last instruction.
+    last_source: u32,
+    /// The last location that an instruction had.
+    last_position: Option<Position>,
     /// What the operand bundles so far mean for the next call.
     pub obstacle: Option<Obstacle>,
     pub operands: Vec<Typed>,
@@ -59,6 +63,7 @@ impl Reader<'_> {
         state.placeholders.clear();
         self.ir.constants.forget_since(constants);
         self.metadata.truncate(nodes);
+        self.ir.debug.forget_from(nodes);
 
         // An offset into bitcode means little to a person.
         let has_symbols = self.ir.module().symbols.len() > first_symbol;
@@ -111,7 +116,17 @@ impl Reader<'_> {
     fn function_record(&mut self, code: u64, mut fields: Fields, bits: usize) -> Result<()> {
         let state = &mut self.function;
         match code {
-            DEBUG_LOCATION | SAME_DEBUG_LOCATION | BLOCK_ADDRESS_USERS => {}
+            DEBUG_LOCATION | SAME_DEBUG_LOCATION => {
+                if code == DEBUG_LOCATION {
+                    let [line, column, scope, call] = fields.take()?.map(|field| field as u32);
+                    let position = |scope| Position { line, column, scope, inlined_at: call.checked_sub(1) };
+                    state.last_position = scope.checked_sub(1).map(position);
+                }
+                if let Some(position) = state.last_position {
+                    self.ir.locate_at(&|number| self.metadata.debug_node(number), state.last_source, position);
+                }
+            }
+            BLOCK_ADDRESS_USERS => {}
             _ if DEBUG_RECORDS.contains(&code) => {}
             DECLARE_BLOCKS => {
                 let count = fields.next()? as usize;
@@ -128,6 +143,7 @@ impl Reader<'_> {
                     let next = self.block(self.function.current_block as u64)?;
                     self.ir.enter_block(next)?;
                 }
+                self.function.last_source = self.ir.source();
                 self.function.starts.push(self.ir.inst_count() as u32);
                 let result = self.instruction(code, fields)?;
                 if result.ty != TypeId::VOID {

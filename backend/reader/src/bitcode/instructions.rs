@@ -5,7 +5,7 @@ use gcn_mir::{MemoryFlags, Result};
 
 use super::{Fields, Reader, codes, lookup, unrotate};
 use crate::error::{invalid, unsupported};
-use crate::ir::{Access, Call, Callee, Cast, Class, Convention, Obstacle, Synchronization, TypeId, Typed};
+use crate::ir::{Access, Call, Callee, Cast, Class, Convention, Synchronization, TypeId, Typed};
 
 const BINARY: u64 = 2;
 const CAST: u64 = 3;
@@ -22,6 +22,7 @@ const LOAD: u64 = 20;
 const EXTRACT_VALUE: u64 = 26;
 const INSERT_VALUE: u64 = 27;
 const COMPARE: u64 = 28;
+const VARIADIC_ARGUMENT: u64 = 23;
 const SELECT: u64 = 29;
 const CALL: u64 = 34;
 const FENCE: u64 = 36;
@@ -37,7 +38,7 @@ const READ_MODIFY_WRITE: u64 = 59;
 fn refuse(code: u64) -> Result<Typed> {
     let name = match code {
         13 => "invoke",
-        23 => "va_arg",
+
         31 => "indirectbr",
         39 => "resume",
         47 => "landingpad",
@@ -57,6 +58,12 @@ impl Reader<'_> {
                 let is_float = self.ir.types[left.ty].class == Class::Float;
                 let opcode = codes::binary(fields.next()?, is_float)?;
                 self.ir.binary(opcode, codes::flags(fields.optional(), is_float), left, right)
+            }
+            VARIADIC_ARGUMENT => {
+                let list_type = self.ty(fields)?;
+                let list = self.value(fields, list_type)?;
+                let ty = self.ty(fields)?;
+                self.ir.next_variadic_argument(list, ty)
             }
             NEGATE => {
                 let (value, _) = (self.typed_value(fields)?, fields.next()?);
@@ -227,13 +234,13 @@ impl Reader<'_> {
             }
             None => Callee::Pointer(self.value_of(callee)?),
         };
-        let is_named = signature.parameters.first() == Some(&TypeId::METADATA) && self.ir.takes_name(callee);
-        let name = fields
-            .0
-            .first()
-            .filter(|_| is_named)
-            .map(|&node| self.node(self.relative(node).into(), crate::ir::Depth::Levels(1)))
-            .transpose()?;
+        let first_metadata = signature.parameters.iter().position(|&ty| ty == TypeId::METADATA);
+        let name = match first_metadata.and_then(|index| fields.0.get(index)) {
+            Some(&node) if self.ir.takes_name(callee) => {
+                Some(self.node(self.relative(node).into(), crate::ir::Depth::Levels(1))?)
+            }
+            _ => None,
+        };
         self.function.arguments.clear();
         for (index, &ty) in signature.parameters.iter().enumerate() {
             let value =
@@ -242,6 +249,10 @@ impl Reader<'_> {
         }
         if !fields.is_empty() && !signature.is_variadic {
             return invalid("a call has too many arguments");
+        }
+        while !fields.is_empty() {
+            let value = self.typed_value(fields)?;
+            self.function.arguments.push((value, *attributes.parameter(self.function.arguments.len())));
         }
         let tail = match (kind & MUST_TAIL != 0, kind & TAIL != 0) {
             (true, _) => MemoryFlags::MUST_TAIL,
@@ -257,7 +268,8 @@ impl Reader<'_> {
             convention: Convention::from_number(kind >> 1 & 0x3ff),
             tail,
             name,
-            obstacle: signature.is_variadic.then_some(Obstacle::Variadic).or(self.function.obstacle.take()),
+            fixed_count: signature.is_variadic.then_some(signature.parameters.len()),
+            obstacle: self.function.obstacle.take(),
         })
     }
 }

@@ -1,6 +1,6 @@
-//! Metadata. Tuples, strings and constants are kept, and the rest, which is debug information, only counted.
+//! Metadata. Tuples, strings, constants and what says where code is are kept. The rest is only counted.
 
-use gcn_mir::Result;
+use gcn_mir::{Result, SourceFile};
 use rustc_hash::FxHashMap;
 
 use super::codes::block;
@@ -9,8 +9,8 @@ use super::stream::{Bits, Record};
 use super::{Reader, lookup};
 use crate::error::invalid;
 use crate::ir::{
-    Constant, ConstantId, Depth, Effect, FunctionNote, InstructionNote, ModuleNote, Node, Shape, Span,
-    check_global_note,
+    Constant, ConstantId, DebugNode, Depth, Effect, FunctionNote, InstructionNote, ModuleNote, Node, Position, Shape,
+    Span, check_global_note,
 };
 
 const VALUE: u64 = 2;
@@ -18,11 +18,21 @@ const TUPLE: u64 = 3;
 const NAME: u64 = 4;
 const DISTINCT_TUPLE: u64 = 5;
 const KIND: u64 = 6;
+const LOCATION: u64 = 7;
 const NAMED_LIST: u64 = 10;
+const FILE: u64 = 16;
+const SUBPROGRAM: u64 = 21;
+const LEXICAL_BLOCK: u64 = 22;
+const LEXICAL_BLOCK_FILE: u64 = 23;
 const STRINGS: u64 = 35;
 const GLOBAL_ATTACHMENT: u64 = 36;
 const INDEX_OFFSET: u64 = 38;
 const INDEX: u64 = 39;
+
+/// The kind of `!dbg`.
+const DEBUG_KIND: u64 = 0;
+/// How many of the first fields of a node of debug information can matter.
+const DEBUG_FIELDS: usize = 6;
 
 #[derive(Clone, Copy)]
 enum Item<'a> {
@@ -30,6 +40,8 @@ enum Item<'a> {
     Value(ConstantId),
     /// Its operands are one more than the numbers of items, or zero for none.
     Tuple(Span),
+    /// Debug information, with the code of its record.
+    Debug(u8, Span),
     Other,
 }
 
@@ -62,6 +74,37 @@ impl Tables<'_> {
         }
     }
 
+    /// The node with this number, if it says where code is.
+    pub fn debug_node(&self, number: u32) -> Option<DebugNode> {
+        let Item::Debug(code, fields) = *self.items.get(number as usize)? else { return None };
+        let node = |field: u64| (field as u32).checked_sub(1);
+        let text = |field: u64| match node(field).and_then(|number| self.items.get(number as usize)) {
+            Some(Item::String(text)) => String::from_utf8_lossy(text).into_owned(),
+            _ => String::new(),
+        };
+        Some(match (u64::from(code), &self.operands[fields.range()]) {
+            (LOCATION, &[_, line, column, scope, call, ..]) => DebugNode::Location(Position {
+                line: line as u32,
+                column: column as u32,
+                scope: scope as u32,
+                inlined_at: node(call),
+            }),
+            (FILE, &[_, name, directory, ..]) => {
+                DebugNode::File(SourceFile { directory: text(directory), name: text(name) })
+            }
+            (SUBPROGRAM, &[_, _, name, linkage_name, file, line]) => DebugNode::Subprogram {
+                name: text(name),
+                linkage_name: text(linkage_name),
+                file: node(file),
+                line: line as u32,
+            },
+            (LEXICAL_BLOCK | LEXICAL_BLOCK_FILE, &[_, scope, file, ..]) => {
+                DebugNode::Block { scope: node(scope)?, file: node(file) }
+            }
+            _ => return None,
+        })
+    }
+
     fn kind(&self, id: u64) -> &[u8] {
         self.kinds.get(&id).map_or(&[], Vec::as_slice)
     }
@@ -91,6 +134,10 @@ impl<'a> Reader<'a> {
                 VALUE => tables.items.push(Item::Value(constant_id(fields.take::<2>()?[1]))),
                 TUPLE | DISTINCT_TUPLE => {
                     tables.items.push(Item::Tuple(Span::push(&mut tables.operands, fields.0.iter().copied())));
+                }
+                LOCATION | FILE | SUBPROGRAM | LEXICAL_BLOCK | LEXICAL_BLOCK_FILE => {
+                    let first = Span::push(&mut tables.operands, fields.0.iter().copied().take(DEBUG_FIELDS));
+                    tables.items.push(Item::Debug(record.code as u8, first));
                 }
                 STRINGS => tables.add_strings(record)?,
                 NAME => note = ModuleNote::from_name(&fields.text()),
@@ -159,6 +206,13 @@ impl<'a> Reader<'a> {
             let (instruction, pairs) = record.fields().0.as_rchunks::<2>();
             for &pair @ [kind, number] in pairs {
                 let &[instruction] = instruction else {
+                    if kind == DEBUG_KIND {
+                        this.ir.locate(
+                            &|number| this.metadata.debug_node(number),
+                            this.ir.function_source(),
+                            number as u32,
+                        );
+                    }
                     if let Some(note) = FunctionNote::from_name(this.metadata.kind(kind)) {
                         let node = this.node(number, Depth::Levels(1))?;
                         this.ir.note_function(note, node)?;

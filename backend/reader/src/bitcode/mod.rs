@@ -31,6 +31,36 @@ pub fn is_bitcode(input: &[u8]) -> bool {
     input.starts_with(MAGIC) || input.starts_with(WRAPPER_MAGIC)
 }
 
+/// The target that bitcode names. Nothing else of it is read.
+pub fn triple(input: &[u8]) -> Option<Vec<u8>> {
+    let mut stream = stream(input).ok()?;
+    while stream.next_outer_block()? != codes::block::MODULE {
+        stream.skip_block().ok()?;
+    }
+    let mut block = stream.enter(codes::block::MODULE).ok()?;
+    let mut record = Record::default();
+    loop {
+        match stream.next(&mut block, &mut record).ok()? {
+            Entry::End => return None,
+            Entry::Block(_) => stream.skip_block().ok()?,
+            Entry::Record if record.code == module::TRIPLE => return Some(record.fields().text()),
+            Entry::Record => {}
+        }
+    }
+}
+
+/// The bits after the magic number, within any wrapper.
+fn stream(input: &[u8]) -> Result<Stream<'_>> {
+    let word = |index: usize| input.as_chunks().0.get(index).map_or(0, |&word| u32::from_le_bytes(word) as usize);
+    let (start, size) = if input.starts_with(WRAPPER_MAGIC) { (word(2), word(3)) } else { (0, input.len()) };
+    match input.get(start..) {
+        Some(bitcode) if bitcode.starts_with(MAGIC) && start % 4 == 0 => {
+            Ok(Stream::new(&input[..input.len().min(start + size)], start + MAGIC.len()))
+        }
+        _ => Err(gcn_mir::Error::invalid(0, "the wrapper holds no bitcode")),
+    }
+}
+
 struct Reader<'a> {
     stream: Stream<'a>,
     ir: Translator,
@@ -114,10 +144,8 @@ impl Source for Bitcode<'_> {
 impl<'a> Bitcode<'a> {
     /// Reads the declarations.
     pub fn open(input: &'a [u8]) -> Result<Self> {
-        let word = |index: usize| input.as_chunks().0.get(index).map_or(0, |&word| u32::from_le_bytes(word) as usize);
-        let (start, size) = if input.starts_with(WRAPPER_MAGIC) { (word(2), word(3)) } else { (0, input.len()) };
         let mut reader = Reader {
-            stream: Stream::new(&input[..input.len().min(start + size)], start + MAGIC.len()),
+            stream: stream(input)?,
             ir: Translator::new(4 * input.len()),
             strings: &[],
             types: Vec::new(),
@@ -129,10 +157,6 @@ impl<'a> Bitcode<'a> {
             metadata: metadata::Tables::default(),
             function: function::State::default(),
         };
-        let outcome = match input.get(start..) {
-            Some(bitcode) if bitcode.starts_with(MAGIC) && start % 4 == 0 => reader.file(),
-            _ => invalid("the wrapper holds no bitcode"),
-        };
-        Ok(Self { definitions: outcome.map_err(|error| reader.ir.placed(error))?, reader })
+        Ok(Self { definitions: reader.file().map_err(|error| reader.ir.placed(error))?, reader })
     }
 }

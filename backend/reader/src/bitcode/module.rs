@@ -9,7 +9,7 @@ use crate::error::{invalid, unsupported};
 use crate::ir::{Constant, Convention, Declaration, Entity, GlobalId, Header, HeaderId, Obstacle, Span, Variable};
 
 const VERSION: u64 = 1;
-const TRIPLE: u64 = 2;
+pub(super) const TRIPLE: u64 = 2;
 const DATA_LAYOUT: u64 = 3;
 const ASSEMBLY: u64 = 4;
 const SECTION_NAME: u64 = 5;

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::results::RESULT_POINTER;
 use super::{Access, Class, Convention, FunctionAttributes, GlobalId, Shape, Translator, TypeId, ValueAttributes};
-use crate::error::{invalid, quoted, unsupported};
+use crate::error::{invalid, unsupported};
 
 /// A value of LLVM IR: one MIR value, or the parts of an aggregate.
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +57,8 @@ pub(super) struct Body {
     pub types: Vec<Type>,
     /// Spare room for the types and offsets of one aggregate's parts.
     pub part_types: Vec<(Type, u64)>,
+    /// The address of the further arguments, in a variadic function.
+    pub variadic_arguments: Option<Value>,
     result: TypeId,
     result_extension: Option<Opcode>,
     /// Where the result goes, if it is returned in memory.
@@ -88,6 +90,7 @@ impl Body {
             operands: Vec::new(),
             types: Vec::new(),
             part_types: Vec::new(),
+            variadic_arguments: None,
             result: TypeId::VOID,
             result_extension: None,
             result_address: None,
@@ -137,9 +140,10 @@ impl Translator {
         let (symbol, header) = self.globals.definition(id)?;
         let is_kernel = header.convention.check()? == Convention::Kernel;
         let signature = &header.signature;
-        if signature.is_variadic {
-            return unsupported(format_args!("the variadic function {}", quoted(self.globals.name(id))));
+        if signature.is_variadic && is_kernel {
+            return invalid("a kernel cannot be variadic");
         }
+        self.module.lines.push(self.body.builder.source, None);
         if is_kernel && signature.result != TypeId::VOID {
             return invalid("a kernel must return `void`");
         }
@@ -157,6 +161,9 @@ impl Translator {
             attributes.parameters.insert(0, Parameter::pointer("", Space::Private));
         }
 
+        if signature.is_variadic {
+            attributes.parameters.push(Parameter::pointer("", Space::Flat));
+        }
         let mut func = Function::new(symbol, attributes);
         func.source = self.body.builder.source;
         func.reserve(insts);
@@ -180,6 +187,9 @@ impl Translator {
             let read = |this: &mut Self, ty, offset| Ok(this.body.builder.argument(ty, index, offset as u32));
             arguments.push(self.build_by_parts(passed, read)?);
         }
+        let last_index = self.parameter_count().saturating_sub(1) as u32;
+        self.body.variadic_arguments =
+            signature.is_variadic.then(|| self.body.builder.argument(Type::I64, last_index, 0));
         Ok(arguments.into_iter().zip(&signature.parameters).map(|(passed, &ty)| self.narrow(passed, ty)).collect())
     }
 

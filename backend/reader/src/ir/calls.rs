@@ -35,15 +35,16 @@ pub struct Call<'a> {
     pub convention: Convention,
     /// What `tail` or `musttail` says.
     pub tail: MemoryFlags,
-    /// The first argument, where the callee [takes a name](Translator::takes_name).
+    /// The argument that is a name, where the callee [takes one](Translator::takes_name).
     pub name: Option<Node>,
+    /// How many parameters a variadic callee declares.
+    pub fixed_count: Option<usize>,
     pub obstacle: Option<Obstacle>,
 }
 
 /// Why a call cannot be compiled, unless it is of an intrinsic that is dropped.
 #[derive(Clone, Copy, Debug)]
 pub enum Obstacle {
-    Variadic,
     Bundle,
 }
 
@@ -56,7 +57,6 @@ impl Obstacle {
 
     fn describe(self) -> &'static str {
         match self {
-            Self::Variadic => "a variadic call",
             Self::Bundle => "a call with operand bundles",
         }
     }
@@ -84,6 +84,14 @@ impl Translator {
         if let Some(obstacle) = call.obstacle {
             let callee = name.map_or_else(|| "a pointer".into(), |id| quoted(self.globals.name(id)));
             return unsupported(format_args!("{} to {callee}", obstacle.describe()));
+        }
+        // OpenCL's has no definition anywhere: LLVM turns its calls into stores.
+        let is_declared_printf =
+            |id| self.globals.name(id) == b"printf" && self.globals.header(id).is_some_and(|it| !it.has_body);
+        if name.is_some_and(is_declared_printf)
+            && call.arguments.first().is_some_and(|it| self.types.space(it.0.ty) == Some(Space::Constant))
+        {
+            return unsupported("OpenCL's `printf` before LLVM has lowered it");
         }
         match self.types[pointer.ty].shape {
             Shape::Pointer(space) if space.pointer_bits() == 64 => {}
@@ -115,10 +123,13 @@ impl Translator {
     }
 
     fn call_function(&mut self, pointer: Value, header: Option<&Header>, call: &Call) -> Result<Typed> {
+        let Some((fixed, further)) = call.arguments.split_at_checked(call.fixed_count.unwrap_or(call.arguments.len()))
+        else {
+            return crate::error::invalid("a call has too few arguments");
+        };
         // As in LLVM, a call whose types are not those of its callee passes its values by its own.
         let header = header.filter(|Header { signature, .. }| {
-            let passed = call.arguments.iter().map(|argument| &argument.0.ty);
-            signature.result == call.result && passed.eq(&signature.parameters)
+            signature.result == call.result && fixed.iter().map(|argument| &argument.0.ty).eq(&signature.parameters)
         });
         let is_defined = header.is_some_and(|header| header.has_body);
         // A definition decides how its values are passed. Otherwise the call may add to what a declaration says.
@@ -126,7 +137,7 @@ impl Translator {
         let slot = self.result_slot(call.result)?;
         let mut args = vec![pointer];
         args.extend(slot.map(Typed::value));
-        for (index, &(value, given)) in call.arguments.iter().enumerate() {
+        for (index, &(value, given)) in fixed.iter().enumerate() {
             let declared = header.map_or(&ValueAttributes::NONE, |header| header.attributes.parameter(index));
             let passed = self.widen(value, extension(declared.extension, given.extension));
             let first = args.len();
@@ -135,12 +146,21 @@ impl Translator {
                 if is_defined || declared.in_register || declared.by_value.is_some() { declared } else { &given };
             self.mark_passing(passing, &mut args[first..])?;
         }
+        let mut tail = call.tail;
+        if call.fixed_count.is_some() {
+            if tail.contains(MemoryFlags::MUST_TAIL) {
+                return unsupported("a variadic `musttail` call");
+            }
+            args.push(self.store_variadic_arguments(further)?);
+            // The callee reads this frame.
+            tail = MemoryFlags::empty();
+        }
         if let Some(slot) = slot {
             return self.call_for_result_in(slot, call, &args);
         }
         let declared = header.and_then(|header| header.attributes.result.extension);
         let passed = self.passed_type(call.result, extension(declared, call.result_extension));
-        let memory = Memory { flags: call.tail, ..Memory::default() };
+        let memory = Memory { flags: tail, ..Memory::default() };
         let result =
             self.push_call(Head { memory, ..self.body.builder.head(Opcode::G_CALL, Type::I64) }, passed, &args)?;
         Ok(self.narrow(result, call.result))
@@ -209,6 +229,13 @@ impl Translator {
             }
             (Some(Intrinsic::Identity), &[(first, _), ..]) if first.ty == call.result => return Ok(first),
             (Some(Intrinsic::Identity), _) => return self.wrong_signature(id),
+            (Some(Intrinsic::VaStart), &[(list, _)]) => return self.start_list(list),
+            (Some(Intrinsic::VaCopy), &[(to, _), (from, _)]) => return self.copy_list(to, from),
+            (Some(Intrinsic::Comparison), _) => return self.call_comparison(id, call),
+            (Some(Intrinsic::RoundingTruncation), _) => return self.call_rounding_truncation(id, call),
+            (Some(Intrinsic::Constrained { opcode, sources }), _) => {
+                return self.call_constrained(id, opcode, sources.into(), call);
+            }
             (Some(Intrinsic::Image { opcode, dimension }), _) => return self.call_image(id, opcode, dimension, call),
             (Some(Intrinsic::Op { opcode, .. }), _) if let Some(name) = &call.name => {
                 return self.call_with_name(id, opcode, name, call.result);

@@ -15,10 +15,12 @@ mod attributes;
 mod body;
 mod calls;
 mod constants;
+mod constrained;
 mod data_layout;
 mod globals;
 mod initializer;
 mod keywords;
+mod lines;
 mod memory;
 mod metadata;
 mod node;
@@ -26,6 +28,7 @@ mod results;
 mod special_calls;
 mod symbols;
 mod types;
+mod variadic;
 
 use std::ops::Range;
 
@@ -39,6 +42,7 @@ pub use calls::{Argument, Call, Callee, Obstacle};
 pub use constants::{Constant, ConstantId, Constants, Operator};
 pub use globals::{Convention, Declaration, Entity, GlobalId, Header, HeaderId, Linking, Variable};
 pub use keywords::Keyword;
+pub use lines::{DebugNode, Position};
 pub use memory::{Access, Synchronization};
 pub use metadata::{FunctionNote, ModuleNote, check_global_note};
 pub use node::{Depth, Node};
@@ -55,6 +59,10 @@ pub struct Translator {
     pub constants: Constants,
     /// What is left for expanding aggregates, constants and metadata.
     pub budget: Budget,
+    /// Whether locations go to the module's lines. Those of a library do not.
+    pub keeps_lines: bool,
+    /// The debug information seen so far.
+    pub debug: lines::Resolver,
     globals: globals::Globals,
     body: body::Body,
     /// The lists of scopes that effects have.
@@ -71,6 +79,8 @@ impl Translator {
             types: Types::new(),
             constants: Constants::default(),
             budget: Budget::new(input_bytes),
+            keeps_lines: false,
+            debug: lines::Resolver::default(),
             globals: globals::Globals::default(),
             scope_lists: Vec::new(),
             initializer_room: crate::limits::INITIALIZER_BYTES,
@@ -85,6 +95,8 @@ impl Translator {
             types: self.types.clone(),
             constants: self.constants.clone(),
             budget: self.budget,
+            keeps_lines: self.keeps_lines,
+            debug: lines::Resolver::default(),
             globals: self.globals.clone(),
             scope_lists: self.scope_lists.clone(),
             initializer_room: 0,
@@ -98,7 +110,10 @@ impl Translator {
         let fits = self.budget.covers(forks.iter().map(|fork| fork.budget))
             && forks.iter().all(|fork| fork.module.symbols.is_empty());
         if fits {
-            forks.into_iter().for_each(|mut fork| self.module.functions.append(&mut fork.module.functions));
+            for mut fork in forks {
+                self.module.functions.append(&mut fork.module.functions);
+                self.module.lines.append(fork.module.lines, 0);
+            }
         }
         fits
     }

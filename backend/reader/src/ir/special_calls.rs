@@ -8,11 +8,16 @@ use super::{Call, Callee, GlobalId, Node, Translator, TypeId, Typed};
 use crate::error::{quoted, unsupported};
 
 impl Translator {
-    /// Whether the callee's first argument is metadata that names something.
+    /// Whether the first of the callee's arguments that is metadata names something.
     pub fn takes_name(&self, callee: Callee) -> bool {
         let Callee::Global(id) = callee else { return false };
-        let Meaning::Intrinsic(Some(Intrinsic::Op { opcode, .. })) = self.globals[id].meaning else { return false };
-        matches!(opcode, Opcode::G_RELOC_CONSTANT | Opcode::G_READ_REGISTER)
+        let Meaning::Intrinsic(Some(intrinsic)) = self.globals[id].meaning else { return false };
+        matches!(
+            intrinsic,
+            Intrinsic::Op { opcode: Opcode::G_RELOC_CONSTANT | Opcode::G_READ_REGISTER, .. }
+                | Intrinsic::Comparison
+                | Intrinsic::RoundingTruncation
+        )
     }
 
     pub(super) fn call_with_name(

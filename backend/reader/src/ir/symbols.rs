@@ -28,6 +28,11 @@ impl Translator {
                 {
                     self.retain(list)?;
                 }
+                (_, Some(Entity::Variable(Variable { initializer: Some(list), .. })))
+                    if let Some(table) = table_of(self.globals.name(id)) =>
+                {
+                    self.add_table_entries(id, table, list)?;
+                }
                 _ => {}
             }
         }
@@ -49,10 +54,13 @@ impl Translator {
             return Ok(Meaning::Unknown);
         };
         let section = self.globals.text(declaration.section);
-        let mut refusal = (!section.is_empty()).then(|| format!("the section {}", quoted(section)));
+        let section = String::from_utf8_lossy(section).into_owned();
+        let mut refusal = section.contains('\0').then(|| "a section whose name has a zero byte".to_owned());
         let (kind, is_defined) = match declaration.entity {
             Entity::Alias(target) => return Ok(Meaning::Alias(target)),
-            Entity::Variable(_) if section == b"llvm.metadata" || is_list_of_used(name) => return Ok(Meaning::Nothing),
+            Entity::Variable(_) if section == "llvm.metadata" || is_list_of_used(name) || table_of(name).is_some() => {
+                return Ok(Meaning::Nothing);
+            }
             _ if declaration.linking == Linking::List => {
                 return unsupported(format_args!("the appending global {}", quoted(name)));
             }
@@ -75,6 +83,7 @@ impl Translator {
             is_discardable: matches!(declaration.linking, Linking::Weak { is_discardable: true, .. }),
             is_copy: declaration.linking == Linking::Copy,
             is_retained: false,
+            section,
             refusal: refusal.map(|what| Error::unsupported(source, what)),
             source,
         };
@@ -198,6 +207,59 @@ impl Translator {
         Ok(())
     }
 
+    /// Makes a pointer in a section of its priority for each member of `llvm.global_ctors` or `llvm.global_dtors`.
+    fn add_table_entries(&mut self, id: GlobalId, table: &str, list: ConstantId) -> Result<()> {
+        const USUAL_PRIORITY: u64 = 65535;
+        self.leave_body();
+        self.body.builder.source = self.globals[id].source;
+        let (_, Constant::List(members)) = self.constants.get(list)? else { return Ok(()) };
+        for index in members.range() {
+            let (_, Constant::List(fields)) = self.constants.get(self.constants.operands[index])? else { continue };
+            let [priority, function, ..] = self.constants.operands[fields.range()] else { continue };
+            let priority = if let Constant::Bits(bits) = self.constants.get(priority)?.1 { bits } else { 0 };
+            let function = self.constant_within(function, 0)?;
+            let is_pointer = self.types.space(function.ty).is_some();
+            let Some(ValueDef::Address(symbol, offset)) =
+                is_pointer.then(|| self.body.builder.func.def(function.value()))
+            else {
+                continue;
+            };
+            let pointers = vec![(0, symbol, offset.into())];
+            let global = Global {
+                space: Space::Global,
+                bytes: 8,
+                align_log2: 3,
+                is_constant: false,
+                contents: Some(Vec::new()),
+                pointers,
+            };
+            let data = SymbolData {
+                name: format!(".L{table}.{}", self.module.symbols.len()),
+                kind: SymbolKind::Global(global),
+                is_defined: true,
+                linkage: Linkage::Internal,
+                is_retained: true,
+                section: if priority == USUAL_PRIORITY { table.into() } else { format!("{table}.{priority}") },
+                source: self.globals[id].source,
+                ..SymbolData::default()
+            };
+            self.add_symbol(id, data);
+        }
+        Ok(())
+    }
+
+    /// The globals that are declared here, and that another module must define.
+    pub fn imports(&self) -> impl Iterator<Item = GlobalId> {
+        self.globals.declared.iter().copied().filter(|&id| {
+            self.globals[id].declaration.is_some_and(|declaration| match declaration.entity {
+                _ if declaration.linking != Linking::External => declaration.linking == Linking::Copy,
+                Entity::Variable(variable) => variable.initializer.is_none(),
+                Entity::Function(..) => self.globals.header(id).is_some_and(|header| !header.has_body),
+                Entity::Alias(_) => false,
+            })
+        })
+    }
+
     /// The globals that are defined here for other modules.
     pub fn exports(&self) -> impl Iterator<Item = GlobalId> {
         self.globals.declared.iter().copied().filter(|&id| {
@@ -243,6 +305,15 @@ impl Translator {
             (Meaning::Unknown, _) => invalid(format!("the global {} is not defined", quoted(self.globals.name(id)))),
             _ => invalid(format!("{} has no address", quoted(self.globals.name(id)))),
         }
+    }
+}
+
+/// The section for the members of a list of constructors or of destructors.
+fn table_of(name: &[u8]) -> Option<&'static str> {
+    match name {
+        b"llvm.global_ctors" => Some(".init_array"),
+        b"llvm.global_dtors" => Some(".fini_array"),
+        _ => None,
     }
 }
 

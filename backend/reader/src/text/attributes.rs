@@ -130,10 +130,14 @@ impl Parser<'_> {
         let placed = |error| error::place(error, start.position() as u32);
         match (word, attributes) {
             (b"", _) => return start.expected("an attribute"),
-            (b"personality" | b"prefix" | b"prologue" | b"gc" | b"section", _) => {
+            (b"personality" | b"prefix" | b"prologue" | b"gc", _) => {
                 return start.refuse(format_args!("{} on a function", quoted(word)));
             }
-            (b"partition", _) => return self.cursor.raw_string().map(drop),
+            (b"section", None) => {
+                self.function_section = self.ir.keep_name(&self.cursor.string()?);
+                return Ok(());
+            }
+            (b"partition" | b"section", _) => return self.cursor.raw_string().map(drop),
             (b"align", None) => return self.alignment_argument().map(drop),
             (b"comdat" | b"prefalign", _) | (_, None) => {}
             (_, Some(attributes)) => match Keyword::from_name(word).unwrap_or(Keyword::Refused) {

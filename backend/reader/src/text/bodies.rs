@@ -52,6 +52,7 @@ impl<'a> Parser<'a> {
             recent_types: [RecentType::NONE; _],
             call_heads: Default::default(),
             last_group: None,
+            function_section: Default::default(),
             spare: Spare::default(),
         }
     }

@@ -19,7 +19,7 @@ pub struct Head {
     result_extension: Option<Opcode>,
     pointer: TypeId,
     result: TypeId,
-    obstacle: Option<Obstacle>,
+    fixed_count: Option<usize>,
     global: Option<GlobalId>,
 }
 
@@ -36,13 +36,13 @@ impl Parser<'_> {
         }
         let (flags, convention) = (self.flags(), self.convention()?);
         let result_extension = self.value_attributes()?.extension;
-        let (pointer, mut result, mut obstacle) = (self.pointer_in_space()?, self.ty()?, None);
+        let (pointer, mut result, mut fixed_count) = (self.pointer_in_space()?, self.ty()?, None);
         if let Some(signature) = self.ir.types.signature(result) {
-            obstacle = signature.is_variadic.then_some(Obstacle::Variadic);
+            fixed_count = signature.is_variadic.then_some(signature.parameters.len());
             result = signature.result;
         }
         let global = (self.cursor.peek() == b'@').then(|| self.global()).transpose()?;
-        let head = Head { flags, convention, result_extension, pointer, result, obstacle, global };
+        let head = Head { flags, convention, result_extension, pointer, result, fixed_count, global };
         if global.is_some() && length == self.cursor.position() - start && length < near.len() {
             self.call_heads.insert(self.cursor.since(start), head.clone());
         }
@@ -51,7 +51,8 @@ impl Parser<'_> {
 
     /// Takes what follows `call`.
     pub(super) fn call(&mut self, tail: MemoryFlags) -> Result<Typed> {
-        let Head { flags, convention, result_extension, pointer, result, mut obstacle, global } = self.call_head()?;
+        let Head { flags, convention, result_extension, pointer, result, fixed_count, global } = self.call_head()?;
+        let mut obstacle = None;
         let mut name = None;
         let statement;
         let callee = match global {
@@ -68,7 +69,7 @@ impl Parser<'_> {
         self.list(b'(', b')', |this| {
             let (ty, attributes) = (this.ty()?, this.value_attributes()?);
             let value = match ty {
-                TypeId::METADATA if this.ir.takes_name(callee) => {
+                TypeId::METADATA if name.is_none() && this.ir.takes_name(callee) => {
                     name = Some(this.node(Depth::Levels(1))?);
                     Typed::METADATA
                 }
@@ -86,7 +87,18 @@ impl Parser<'_> {
             })?;
         }
         let arguments = &self.spare.arguments;
-        self.ir.call(&Call { callee, result, result_extension, arguments, flags, convention, tail, name, obstacle })
+        self.ir.call(&Call {
+            callee,
+            result,
+            result_extension,
+            arguments,
+            flags,
+            convention,
+            tail,
+            name,
+            fixed_count,
+            obstacle,
+        })
     }
 
     /// Passes over what follows `metadata`. A value there is not a use.

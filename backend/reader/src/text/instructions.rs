@@ -69,6 +69,12 @@ impl Parser<'_> {
                 let ty = self.ty()?;
                 self.ir.cast(cast, flags, value, ty)
             }
+            Mnemonic::VariadicArgument => {
+                let list = self.typed_value()?;
+                self.cursor.expect(b',')?;
+                let ty = self.ty()?;
+                self.ir.next_variadic_argument(list, ty)
+            }
             Mnemonic::Negate => {
                 let (flags, value) = (self.flags(), self.typed_value()?);
                 self.ir.negate(flags, value)

@@ -11,6 +11,7 @@ pub enum Mnemonic {
     Binary(Opcode),
     Cast(Cast),
     Negate,
+    VariadicArgument,
     IntCompare,
     FloatCompare,
     Select,
@@ -76,6 +77,7 @@ pub fn mnemonic(word: &[u8]) -> Option<Mnemonic> {
         b"ptrtoint" | b"ptrtoaddr" => Mnemonic::Cast(Cast::PointerToInt),
         b"inttoptr" => Mnemonic::Cast(Cast::IntToPointer),
         b"fneg" => Mnemonic::Negate,
+        b"va_arg" => Mnemonic::VariadicArgument,
         b"icmp" => Mnemonic::IntCompare,
         b"fcmp" => Mnemonic::FloatCompare,
         b"select" => Mnemonic::Select,
@@ -102,7 +104,7 @@ pub fn mnemonic(word: &[u8]) -> Option<Mnemonic> {
         b"ret" => Mnemonic::Return,
         b"unreachable" => Mnemonic::Unreachable,
         b"indirectbr" | b"invoke" | b"callbr" | b"resume" | b"landingpad" | b"catchswitch" | b"catchret"
-        | b"catchpad" | b"cleanupret" | b"cleanuppad" | b"va_arg" => Mnemonic::Unsupported,
+        | b"catchpad" | b"cleanupret" | b"cleanuppad" => Mnemonic::Unsupported,
         _ => return None,
     })
 }

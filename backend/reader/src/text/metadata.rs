@@ -115,8 +115,11 @@ impl<'a> Parser<'a> {
     #[inline]
     pub(super) fn instruction_attachments(&mut self, first: usize) -> Result<()> {
         while self.cursor.eat(b',') {
-            let is_location = self.cursor.eat_word("!dbg");
-            match if is_location { None } else { InstructionNote::from_name(self.attachment_kind()?) } {
+            if self.cursor.eat_word("!dbg") {
+                self.debug_attachment(self.ir.source())?;
+                continue;
+            }
+            match InstructionNote::from_name(self.attachment_kind()?) {
                 None => self.skip_node()?,
                 Some(note) => {
                     let effect = self.effect(note)?;
@@ -141,6 +144,10 @@ impl<'a> Parser<'a> {
     /// Takes the attachments of a function, and applies them if it is the current one.
     pub(super) fn function_attachments(&mut self, is_current: bool) -> Result<()> {
         while self.cursor.peek() == b'!' {
+            if is_current && self.cursor.eat_word("!dbg") {
+                self.debug_attachment(self.ir.function_source())?;
+                continue;
+            }
             match FunctionNote::from_name(self.attachment_kind()?).filter(|_| is_current) {
                 None => self.skip_node()?,
                 Some(note) => {

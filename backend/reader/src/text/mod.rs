@@ -12,6 +12,7 @@ mod floats;
 mod function;
 mod instructions;
 mod keywords;
+mod lines;
 mod memory;
 mod metadata;
 mod module;
@@ -26,6 +27,7 @@ use rustc_hash::FxHashMap;
 use crate::Source;
 use crate::ir::{Argument, ConstantId, Effect, FunctionAttributes, GlobalId, InstructionNote, Translator, Typed};
 use cursor::Cursor;
+pub(crate) use keywords::float_predicate;
 use names::{Locals, Numbered};
 use types::RecentType;
 
@@ -50,6 +52,8 @@ struct Parser<'a> {
     /// The last group that was all of a function's attributes, with its meaning.
     last_group: Option<(u32, FunctionAttributes)>,
     locals: Locals<'a>,
+    /// The section that the last function has asked for.
+    function_section: crate::ir::Span,
     spare: Spare,
 }
 
@@ -87,6 +91,7 @@ impl<'a> Text<'a> {
             recent_types: [RecentType::NONE; _],
             call_heads: Default::default(),
             last_group: None,
+            function_section: Default::default(),
             spare: Spare::default(),
         };
         let contents = parser.declarations().map_err(|error| parser.ir.placed(error))?;

@@ -240,10 +240,10 @@ impl<'a> Parser<'a> {
         let pointer = self.pointer_in_space()?;
         let header = Header { signature: Arc::new(signature), attributes: Arc::new(attributes), convention, has_body };
         let entity = Entity::Function(self.ir.keep_header(header), body as u32);
-        self.ir.declare(id, prefix.declaration(entity, pointer, Span::default()))?;
-
         let attributes = self.cursor.position();
         self.function_attributes(if has_body { Place::Enclosed } else { Place::Open }, None)?;
+        let section = std::mem::take(&mut self.function_section);
+        self.ir.declare(id, prefix.declaration(entity, pointer, section))?;
         if !has_body {
             return Ok(None);
         }

@@ -26,6 +26,11 @@ impl<T: Copy + Default> Numbered<T> {
         if (number as usize) < self.dense.len() { &mut self.dense[number as usize] } else { self.new_entry(number) }
     }
 
+    /// The same, to be read.
+    pub fn get(&self, number: u32) -> Option<T> {
+        self.dense.get(number as usize).or_else(|| self.sparse.get(&number)).copied()
+    }
+
     fn new_entry(&mut self, number: u32) -> &mut T {
         const AHEAD: usize = 128;
         let index = number as usize;

@@ -69,9 +69,7 @@ fn what_is_not_supported_is_named() {
         ("^call void @llvm.amdgcn.no.such.thing()", "`llvm.amdgcn.no.such.thing`"),
         ("^call i32 @llvm.fabs.i32(i32 %a)", "`llvm.fabs.i32` with these types"),
         ("^call float @llvm.fma.f32(float %x)", "`llvm.fma.f32` with these types"),
-        ("^call void (...) %p()", "a variadic call"),
         ("^call void %p() [ \"deopt\"() ]", "operand bundles"),
-        ("^va_arg ptr %p, i32", "`va_arg`"),
         ("load ^fp128, ptr %p", "`fp128`"),
         ("load ^ptr addrspace(99), ptr %p", "address space 99"),
         ("^fence syncscope(\"planet\") acquire", "`planet`"),
@@ -86,7 +84,7 @@ fn what_is_not_supported_is_named() {
         ("define void @f() ^\"amdgpu-gds-size\"=\"4\" { ret void }", "`amdgpu-gds-size`"),
         ("^@g = thread_local global i8 0", "`thread_local`"),
         ("^@g = global i8 0, section \"mine\"", "`mine`"),
-        ("^@llvm.global_ctors = appending global [0 x i8] undef", "`llvm.global_ctors`"),
+        ("^@list = appending global [0 x i8] undef", "`list`"),
         ("^module asm \"s_nop 0\"", "`module asm`"),
         ("!llvm.module.flags = ^!{!0}\n!0 = !{i32 1, !\"amdhsa_code_object_version\", i32 400}", "version 4"),
     ] {

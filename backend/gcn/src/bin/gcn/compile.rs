@@ -44,6 +44,10 @@ pub struct Args {
     /// Run only this pass on MIR text, and write MIR text
     #[arg(long, value_name = "PASS", value_parser = pass(), conflicts_with_all = ["stop_after", "start_before"])]
     run_pass: Option<&'static Pass>,
+    /// Leave out the line tables, even if the input has debug information
+    #[arg(long)]
+    strip_debug: bool,
+
     /// Print the time of each step to standard error
     #[arg(long)]
     time_passes: bool,
@@ -99,15 +103,20 @@ impl CodeFlags {
 
     /// A compiler with these options, and the patterns and the libraries of the flags.
     pub fn compiler(&self, options: Options) -> Result<Compiler, Failure> {
-        let mut compiler = Compiler::new(options);
-        if !self.patterns.is_empty() {
-            let files: Vec<Source<'_>> = self.patterns.iter().map(|path| Source::Path(path)).collect();
-            let loaded = PatternFiles::load(&files).map_err(Failure::rendered)?;
-            let _ = loaded.warnings().iter().try_for_each(|warning| writeln!(std::io::stderr(), "warning: {warning}"));
-            compiler = compiler.with_patterns(&loaded.patterns);
-        }
+        let compiler = with_pattern_files(Compiler::new(options), &self.patterns)?;
         self.link.iter().try_fold(compiler, |compiler, path| Ok(compiler.with_library(&files::open_library(path)?)))
     }
+}
+
+/// Loads files of patterns, and prints their warnings.
+pub fn with_pattern_files(compiler: Compiler, paths: &[PathBuf]) -> Result<Compiler, Failure> {
+    if paths.is_empty() {
+        return Ok(compiler);
+    }
+    let files: Vec<Source<'_>> = paths.iter().map(|path| Source::Path(path)).collect();
+    let loaded = PatternFiles::load(&files).map_err(Failure::rendered)?;
+    let _ = loaded.warnings().iter().try_for_each(|warning| writeln!(std::io::stderr(), "warning: {warning}"));
+    Ok(compiler.with_patterns(&loaded.patterns))
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -154,6 +163,7 @@ pub fn run(args: Args) -> Result<(), Failure> {
         file_type,
         threads: args.threads,
         time_passes: args.time_passes,
+        line_tables: !args.strip_debug,
         start_before: args.run_pass.or(args.start_before),
         stop_after: args.run_pass.or(args.stop_after),
         ..args.code.options(&args.target)

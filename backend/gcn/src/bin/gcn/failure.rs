@@ -34,6 +34,11 @@ impl Failure {
         Self { status: 3, ..Self::input(cause) }
     }
 
+    /// Another program has failed with this status, and has said why.
+    pub fn passed_on(status: i32) -> Self {
+        Self { status: u8::try_from(status).unwrap_or(1), text: String::new() }
+    }
+
     /// Whoever read the output has had enough. That is no fault.
     pub fn unread() -> Self {
         Self { status: 0, text: String::new() }
@@ -41,8 +46,8 @@ impl Failure {
 
     /// Prints the message, in colour at a terminal, and returns the exit status.
     pub fn report(self) -> ExitCode {
-        if self.status == 0 {
-            return ExitCode::SUCCESS;
+        if self.text.is_empty() {
+            return ExitCode::from(self.status);
         }
         let is_coloured = AutoStream::choice(&std::io::stderr()) != ColorChoice::Never;
         let text = self.text.trim_end();

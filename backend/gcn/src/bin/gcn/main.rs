@@ -12,7 +12,9 @@ mod processors;
 mod run;
 mod target;
 mod tblgen;
+mod toolchain;
 
+use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -51,6 +53,10 @@ enum Command {
     Explain(explain::Args),
     /// Run a kernel on the emulator
     Run(run::Args),
+    /// Run a clang command, with gcn in the place of LLVM for AMD GPUs
+    Cc(toolchain::cc::Args),
+    /// Link bitcode for an AMD GPU, with the arguments of ld.lld
+    Ld(toolchain::ld::Args),
     /// Check the definitions of instructions and patterns, with no build
     Check(check::Args),
     /// Evaluate a TableGen file
@@ -62,9 +68,22 @@ enum Command {
     Completions { shell: Shell },
 }
 
+fn command() -> Command {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let own_name = words.first().and_then(|path| Path::new(path).file_name()?.to_str()).unwrap_or_default();
+    if toolchain::ld::NAMES.contains(&own_name.trim_end_matches(".exe")) {
+        return Command::Ld(toolchain::ld::Args { arguments: words[1..].to_vec() });
+    }
+    // Another program's arguments are passed on as they are.
+    let is_launcher = words.get(1).is_some_and(|word| word == "cc" || word == "ld");
+    let respell = if is_launcher { std::convert::identity } else { target::with_two_dashes };
+    Cli::parse_from(words.into_iter().map(respell)).command
+}
+
 fn main() -> ExitCode {
-    let cli = Cli::parse_from(std::env::args_os().map(target::with_two_dashes));
-    let outcome = match cli.command {
+    let outcome = match command() {
+        Command::Cc(args) => toolchain::cc::run_command(args),
+        Command::Ld(args) => toolchain::ld::run_command(args),
         Command::Compile(args) => compile::run(args),
         Command::Asm(args) => asm::run(args),
         Command::Disasm(args) => disasm::run(args),

@@ -123,7 +123,9 @@ fn operand(
         TermKind::Off => OperandKind::Off,
         TermKind::List => OperandKind::List,
         TermKind::Reg(reg) => {
-            let wants_half = slot.is_half && reg.file() == RegFile::Vector && target.has(Feature::RealTrue16);
+            // LLVM 23 names the halves wherever there are any.
+            let has_halves = target.has(Feature::RealTrue16) || statement.names_halves && target.has(Feature::True16);
+            let wants_half = slot.is_half && reg.file() == RegFile::Vector && has_halves;
             match (reg.unit_count() == 1, wants_half) {
                 (true, false) => return Err(Problem::Half(false)),
                 (false, true) if statement.names_halves => return Err(Problem::Half(true)),

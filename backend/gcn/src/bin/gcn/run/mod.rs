@@ -94,15 +94,21 @@ pub fn run(call: Args) -> Result<(), Failure> {
         offset: call.offset,
         dynamic_lds: call.dynamic_lds,
         arguments,
+        memory: Vec::new(),
         trace: call.trace,
         max_steps: call.max_steps,
         pedantic: call.pedantic,
     };
-    let stats = launch.run_observed(&code, &mut Terminal::new(call.trace.is_some())).map_err(|error| match error {
-        Error::CodeObject(_) => Failure::input(format_args!("{}: {error}", files::display_name(&call.input))),
-        Error::Launch(_) => Failure::input(error),
-        Error::Stopped(_) => Failure::stopped(error),
-    })?;
+    let saves_to_output =
+        call.save.iter().map(|(_, path)| path).chain(&call.stats).any(|path| files::is_standard(path));
+    let stats =
+        launch.run_observed(&code, &mut Terminal::new(call.trace.is_some(), saves_to_output)).map_err(|error| {
+            match error {
+                Error::CodeObject(_) => Failure::input(format_args!("{}: {error}", files::display_name(&call.input))),
+                Error::Launch(_) => Failure::input(error),
+                Error::Stopped(_) => Failure::stopped(error),
+            }
+        })?;
 
     let buffer = |index: usize| launch.arguments[index].as_buffer().unwrap_or_default();
     for (index, path) in &call.save {
@@ -111,7 +117,7 @@ pub fn run(call: Args) -> Result<(), Failure> {
     if let Some(path) = &call.stats {
         files::write(path, to_json(&stats).as_bytes())?;
     }
-    if call.save.iter().map(|(_, path)| path).chain(&call.stats).any(|path| files::is_standard(path)) {
+    if saves_to_output {
         return Ok(());
     }
     let changes = origins.iter().enumerate().filter_map(|(index, origin)| {

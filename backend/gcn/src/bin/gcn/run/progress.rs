@@ -1,9 +1,9 @@
-//! What the command shows on standard error while a kernel runs: a progress bar, or the trace of a wave.
+//! What the command shows while a kernel runs: what that prints, and a progress bar or the trace of a wave.
 
 use std::io::{self, BufWriter, IsTerminal, Stderr, Write};
 use std::time::{Duration, Instant};
 
-use gcn_emulator::{Observer, Progress};
+use gcn_emulator::{Observer, Progress, Stream};
 
 /// A run that ends sooner shows no bar.
 const PATIENCE: Duration = Duration::from_millis(500);
@@ -17,13 +17,15 @@ pub struct Terminal {
     /// When to draw next, if there is to be a bar.
     due: Option<Instant>,
     drawn: bool,
+    /// Whether standard output is for a result, and not for the kernel's text.
+    is_output_taken: bool,
 }
 
 impl Terminal {
     /// Draws a bar only at a terminal, and never through a trace.
-    pub fn new(traces: bool) -> Self {
+    pub fn new(traces: bool, is_output_taken: bool) -> Self {
         let due = (io::stderr().is_terminal() && !traces).then(|| Instant::now() + PATIENCE);
-        Self { output: BufWriter::new(io::stderr()), due, drawn: false }
+        Self { output: BufWriter::new(io::stderr()), due, drawn: false, is_output_taken }
     }
 }
 
@@ -33,6 +35,17 @@ impl Observer for Terminal {
             let _ = write!(self.output, "{CLEAR_LINE}{}", bar(progress)).and_then(|()| self.output.flush());
             (self.due, self.drawn) = (Some(Instant::now() + REDRAW), true);
         }
+    }
+
+    fn print(&mut self, stream: Stream, text: &str) {
+        if std::mem::take(&mut self.drawn) {
+            let _ = self.output.write_all(CLEAR_LINE.as_bytes());
+        }
+        let _ = self.output.flush();
+        let _ = match stream {
+            Stream::Output if !self.is_output_taken => io::stdout().write_all(text.as_bytes()),
+            _ => io::stderr().write_all(text.as_bytes()),
+        };
     }
 
     fn trace(&mut self, line: &str) {

@@ -1,0 +1,1 @@
+"""`python -m gcn_backend.selfcheck` compiles Triton kernels with LLVM and with gcn, runs both and compares."""
