@@ -54,6 +54,14 @@ impl Target {
         if self.has(Feature::CuMode) { simds / 2 } else { simds }
     }
 
+    /// How many waves a SIMD holds if each workgroup of so many work-items takes this much LDS.
+    pub fn waves_with_lds(self, bytes: u32, workgroup_size: u32) -> u32 {
+        let processor = self.processor();
+        let bytes = bytes.checked_next_multiple_of(processor.lds_granule).unwrap_or(u32::MAX);
+        let groups = processor.lds_per_unit / bytes.max(1);
+        (groups.saturating_mul(workgroup_size.div_ceil(self.wave_size())) / processor.simds_per_unit).max(1)
+    }
+
     /// The most VGPRs and AGPRs together that let this many waves share a SIMD.
     pub fn vector_registers_for(self, waves: u32) -> u32 {
         self.vgpr_file() / waves / self.vgpr_granule() * self.vgpr_granule()

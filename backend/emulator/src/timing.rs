@@ -137,6 +137,11 @@ impl Clock {
         self.now[0]
     }
 
+    /// The cycles that it has waited so far.
+    pub fn stalled(&self) -> u64 {
+        self.stalled
+    }
+
     #[inline]
     pub fn times(&self) -> Times {
         self.now

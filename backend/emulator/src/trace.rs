@@ -15,6 +15,7 @@ const TEXT_WIDTH: usize = 64;
 /// Runs one instruction, and returns its line.
 pub fn step(dispatch: &Dispatch, context: &mut Context, program: &mut Program, shared: &mut Shared) -> Checked<String> {
     let (pc, exec) = (context.pc, context.wave.exec());
+    let stalled_before = context.clock.stalled();
     context.run(program, shared, 1)?;
     let wave = &context.wave;
     let mut results: Vec<_> = program.step(pc)?.uses.iter().rev().filter(|it| it.is_result).map(|it| it.reg).collect();
@@ -22,7 +23,10 @@ pub fn step(dispatch: &Dispatch, context: &mut Context, program: &mut Program, s
         results.push(if wave.lanes() == 32 { Reg::EXEC_LO } else { Reg::EXEC });
     }
     results.retain(|&reg| reg != Reg::NULL);
-    let values: Vec<_> = results.into_iter().map(|reg| show(wave, reg.whole(), exec)).collect();
+    let mut values: Vec<_> = results.into_iter().map(|reg| show(wave, reg.whole(), exec)).collect();
+    if let cycles @ 1.. = context.clock.stalled() - stalled_before {
+        values.push(format!("stalls {cycles} cycles"));
+    }
     let text = listing::line(dispatch, pc);
     Ok(if values.is_empty() { text } else { format!("{text:TEXT_WIDTH$} ; {}", values.join(", ")) })
 }

@@ -95,6 +95,9 @@ impl<'a> Front<'a> {
             self.link(&mut module)?;
             named_calls::replace_calls(&mut module, &calls);
         }
+        for func in module.functions.iter_mut().filter(|func| func.attributes.is_kernel && options.dynamic_lds > 0) {
+            func.attributes.dynamic_lds_bytes = options.dynamic_lds;
+        }
         if options.stress {
             let stress = Stress::of(self.files.first().map_or(&[], |file| file.bytes));
             module.functions.iter_mut().for_each(|func| func.stress = stress);

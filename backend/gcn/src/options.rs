@@ -35,6 +35,8 @@ pub struct Options {
     pub exported_functions: Option<Vec<String>>,
     /// Whether to write DWARF's lines and inlined frames, where the input has them. The code is the same either way.
     pub line_tables: bool,
+    /// The bytes of LDS that launches will add, which limit occupancy. The code is right with any amount.
+    pub dynamic_lds: u32,
     /// The most threads to compile functions on. Without a limit, one for each core.
     pub threads: Option<NonZeroUsize>,
     /// Whether to check the MIR after every pass, and the register assignment.
@@ -77,6 +79,7 @@ impl Default for Options {
             contraction: Contraction::default(),
             exported_functions: None,
             line_tables: true,
+            dynamic_lds: 0,
             threads: None,
             verify: false,
             stress: false,

@@ -17,7 +17,7 @@ pub struct KernelReport {
     pub resources: Resources,
     /// The size of its own instructions.
     pub code_bytes: usize,
-    /// How many waves share a SIMD when workgroups have the largest size that it allows, and no dynamic LDS.
+    /// How many waves share a SIMD when workgroups have the largest size that it allows, and the expected dynamic LDS.
     pub occupancy: u32,
     /// What keeps that from being higher.
     pub limit: Limit,
@@ -37,16 +37,14 @@ pub enum Limit {
 }
 
 impl KernelReport {
-    pub(crate) fn new(name: &str, target: Target, kernel: &Kernel, code_bytes: usize) -> Self {
+    pub(crate) fn new(name: &str, target: Target, kernel: &Kernel, dynamic_lds: u32, code_bytes: usize) -> Self {
         let (resources, processor) = (kernel.resources, target.processor());
-        let lds = resources.lds_bytes.checked_next_multiple_of(processor.lds_granule).unwrap_or(u32::MAX);
-        let waves_per_group = kernel.interface.max_workgroup_size.div_ceil(target.wave_size());
-        let with_lds = (processor.lds_per_unit / lds.max(1)).saturating_mul(waves_per_group) / processor.simds_per_unit;
+        let lds_bytes = resources.lds_bytes.saturating_add(dynamic_lds);
         let bounds = [
             (processor.max_waves_per_simd, Limit::Hardware),
             (target.waves_with_vgprs(resources.total_vgprs()), Limit::Vgprs),
             (target.waves_with_sgprs(resources.total_sgprs(target)), Limit::Sgprs),
-            (with_lds.max(1), Limit::Lds),
+            (target.waves_with_lds(lds_bytes, kernel.interface.max_workgroup_size), Limit::Lds),
         ];
         let (occupancy, limit) = bounds.into_iter().min_by_key(|bound| bound.0).unwrap_or(bounds[0]);
         Self { name: name.into(), target, resources, code_bytes, occupancy, limit }

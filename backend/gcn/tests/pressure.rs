@@ -99,8 +99,8 @@ fn sums_go_to_agprs_when_the_vgprs_are_too_few() {
          done:
            {stores}"
     );
-    let [with, without] =
-        ["", "\"amdgpu-agpr-alloc\"=\"0\""].map(|attribute| compile("gfx942", attribute, 1152, &body));
+    let [with, without] = ["\"amdgpu-agpr-alloc\"=\"0\"", "\"amdgpu-agpr-alloc\"=\"0,0\""]
+        .map(|attribute| compile("gfx942", attribute, 1152, &body));
     let text = gcn::disassemble(&with.bytes).unwrap();
     assert!(
         text.contains("v_mfma_f32_32x32x1_2b_f32 a[") && with.kernels[0].resources.scratch_bytes == 0,

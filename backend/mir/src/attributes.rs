@@ -165,6 +165,10 @@ pub struct Attributes {
     pub upper_address_bits: u32,
     /// The most AGPRs that it may use.
     pub max_agprs: Option<u32>,
+    /// Whether the functions that it calls do without AGPRs.
+    pub callees_need_no_agprs: bool,
+    /// The LDS that launches are expected to add. The code is right with any amount.
+    pub dynamic_lds_bytes: u32,
     /// Its statements of inline assembly.
     pub assembly: Vec<crate::Assembly>,
     /// What [`Memory::scopes`](crate::Memory::scopes) refers to.
@@ -222,7 +226,7 @@ impl Attributes {
     /// else half of each. A kernel with large workgroups has room for only one kind, and expects its own.
     pub fn foreign_registers(&self, target: Target) -> [u32; 2] {
         let most = target.vgprs_for(Self::default().waves_for_workgroup(target)).max(Self::LEAST_FOREIGN_VGPRS);
-        if !target.has(gcn_isa::Feature::Agprs) || self.max_agprs == Some(0) {
+        if !target.has(gcn_isa::Feature::Agprs) || self.callees_need_no_agprs || self.max_agprs == Some(0) {
             let room = target.vgprs_for(self.waves_for_workgroup(target));
             return [Self::LEAST_FOREIGN_VGPRS.min(room), 0];
         }
@@ -244,6 +248,13 @@ impl Attributes {
     pub fn least_waves_per_simd(&self, target: Target) -> u32 {
         let asked = self.waves_per_simd.map_or(1, |(least, _)| least);
         self.waves_for_workgroup(target).max(asked.min(target.processor().max_waves_per_simd))
+    }
+
+    /// The most waves on one SIMD that are of any use, for a kernel with so much LDS of its own.
+    pub fn most_waves_per_simd(&self, target: Target, lds_bytes: u32) -> u32 {
+        let lds_bytes = lds_bytes.saturating_add(self.dynamic_lds_bytes);
+        let with_lds = target.waves_with_lds(lds_bytes, self.max_workgroup_size(target));
+        with_lds.min(target.processor().max_waves_per_simd).max(self.least_waves_per_simd(target))
     }
 
     /// The waves that one SIMD must hold for a whole workgroup to be resident.

@@ -53,8 +53,8 @@ impl Budget {
         for reg in func.named_by_assembly().filter(|reg| reg.file() == RegFile::Vector) {
             named.insert(units_of(reg));
         }
-        // A call may overwrite the lower AGPRs, and a callee would have to save the others.
-        let agprs = if is_alone { attributes.agpr_budget(target) as u16 } else { 0 };
+        // A callable function would have to save the AGPRs that a call preserves, and count on its callers' room.
+        let agprs = if attributes.is_kernel { attributes.agpr_budget(target) as u16 } else { 0 };
         let [sgprs, vgprs] = limits.map(|limit| limit as u16);
         Self { sgprs, vgprs, agprs, resources, is_kernel: attributes.is_kernel, named, stress: func.stress, target }
     }

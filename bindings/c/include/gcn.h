@@ -109,6 +109,8 @@ typedef struct GcnOptions {
   bool optimize_ir;
   // Patterns to try before the built-in ones, or null.
   const struct GcnPatterns *patterns;
+  // The bytes of LDS that launches will add, which limit occupancy. The code is right with any amount.
+  uint32_t dynamic_lds;
 } GcnOptions;
 
 // A file: LLVM IR as text or bitcode, or TableGen.

@@ -40,6 +40,8 @@ pub struct GcnOptions {
     pub optimize_ir: bool,
     /// Patterns to try before the built-in ones, or null.
     pub patterns: *const GcnPatterns,
+    /// The bytes of LDS that launches will add, which limit occupancy. The code is right with any amount.
+    pub dynamic_lds: u32,
 }
 
 impl GcnOptions {
@@ -62,6 +64,7 @@ impl GcnOptions {
             optimize: !options.no_optimization,
             contraction: if options.contract { Contraction::Fast } else { Contraction::Flagged },
             verify: options.verify,
+            dynamic_lds: options.dynamic_lds,
             optimize_ir: options.optimize_ir,
             ..Options::default()
         })

@@ -72,6 +72,7 @@ def compile(
     optimize: bool = True,
     optimize_ir: bool = False,
     contract: bool = False,
+    dynamic_lds: int = 0,
     threads: int | None = None,
     verify: bool = False,
 ) -> Compiled:
@@ -81,6 +82,7 @@ def compile(
     Without `cpu`, the module's `target-cpu` decides. `features` is a list such as "+wavefrontsize64,-xnack". `contract`
     fuses multiplications and additions even without LLVM's flag for that. `threads` bounds how many functions are
     compiled at once, and `verify` checks the result of every pass. `patterns` are tried before the built-in ones.
+    `dynamic_lds` is the LDS that launches will add. It limits occupancy, and the code is right with any amount.
     """
     settings: dict[str, object] = dict(
         cpu=cpu,
@@ -89,6 +91,7 @@ def compile(
         optimize=optimize,
         optimize_ir=optimize_ir,
         contract=contract,
+        dynamic_lds=dynamic_lds,
         threads=threads,
         verify=verify,
     )

@@ -114,11 +114,17 @@ class _Llvm:
             _stock_llvm.optimize_module(module, *arguments, **keywords)
 
 
-def _compile(ir: str, options: Any) -> Compiled | None:
+def _compile(ir: str, metadata: Metadata, options: Any) -> Compiled | None:
     """None, after a warning, if gcn does not support the kernel."""
     try:
-        contract = bool(options.enable_fp_fusion)
-        return compile(ir, options.arch, patterns=patterns.of_adapters(), optimize_ir=True, contract=contract)
+        return compile(
+            ir,
+            options.arch,
+            patterns=patterns.of_adapters(),
+            optimize_ir=True,
+            contract=bool(options.enable_fp_fusion),
+            dynamic_lds=metadata.get("shared") or 0,
+        )
     except Unsupported as refusal:
         name = "".join(re.findall(r"^define .*amdgpu_kernel void @(\w+)", ir, re.M))
         cause = str(refusal).splitlines()[0]
@@ -140,7 +146,7 @@ class _Backend:
         _kernel.is_lowering = True
         try:
             ir = _Stock.make_llir(source, metadata, options)
-            _kernel.compiled = _compile(ir, options)
+            _kernel.compiled = _compile(ir, metadata, options)
             _kernel.text = ir if _kernel.compiled else _kernel.optimize()
         finally:
             _kernel.is_lowering = False
@@ -151,7 +157,7 @@ class _Backend:
     @staticmethod
     def make_amdgcn(ir: str, metadata: Metadata, options: Any) -> Any:
         if ir != _kernel.text:
-            _kernel.compiled = None if knobs.compilation.enable_asan else _compile(ir, options)
+            _kernel.compiled = None if knobs.compilation.enable_asan else _compile(ir, metadata, options)
         if not _kernel.compiled:
             _kernel.text = None
             return _Stock.make_amdgcn(ir, metadata, options)

@@ -27,13 +27,14 @@ struct Settings {
     optimize: bool,
     optimize_ir: bool,
     contract: bool,
+    dynamic_lds: u32,
     threads: Option<NonZeroUsize>,
     verify: bool,
 }
 
 impl Settings {
     fn into_options(self) -> PyResult<Options> {
-        let Self { cpu, features, file_type, optimize, optimize_ir, contract, threads, verify } = self;
+        let Self { cpu, features, file_type, optimize, optimize_ir, contract, dynamic_lds, threads, verify } = self;
         let contraction = if contract { Contraction::Fast } else { Contraction::Flagged };
         let file_type = parse_file_type(&file_type)?;
         Ok(Options {
@@ -43,6 +44,7 @@ impl Settings {
             optimize,
             optimize_ir,
             contraction,
+            dynamic_lds,
             threads,
             verify,
             ..Options::default()

@@ -235,7 +235,8 @@ impl Script {
     }
 
     pub fn choose(&self, condition: Bits, then: Bits, otherwise: Bits) -> Bits {
-        let term = self.term(then.width, format!("(ite (= {condition} #b1) {then} {otherwise})"));
+        // z3 4.8 takes minutes to read a long chain of choices that are macros.
+        let term = self.such_that(then.width, format!("(= ? (ite (= {condition} #b1) {then} {otherwise}))"));
         self.shaped(term, Shape::Choose(condition, then, otherwise))
     }
 

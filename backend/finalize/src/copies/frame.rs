@@ -1,7 +1,7 @@
 //! Where spill slots and temporaries are: in the registers that assignment left unused, and beyond the allocas.
 
 use gcn_isa::hazards::members;
-use gcn_isa::{Opcode, Reg, RegFile, Target};
+use gcn_isa::{Convention, Opcode, Reg, RegFile, Target};
 use gcn_mir::{Function, InstFlags, Resources};
 
 use crate::machine::registers;
@@ -106,11 +106,16 @@ impl Frame {
             resources.sgprs = resources.sgprs.max(reg.index() + reg.dwords());
         }
 
-        // A call may overwrite the lower AGPRs, and a callee would have to save the others.
-        let spare = if is_kernel && !resources.has_calls { func.attributes.agpr_budget(target) } else { 0 };
-        let (first_agpr, first_scratch_slot) = (resources.agprs, resources.scratch_bytes);
-        let agpr_slots = resources.vgpr_spills.min(spare.saturating_sub(first_agpr.into()));
-        resources.agprs += agpr_slots as u16;
+        // A callable function would have to save the AGPRs that a call preserves, and count on its callers' room.
+        let spare = if is_kernel { func.attributes.agpr_budget(target) } else { 0 };
+        let is_safe =
+            |&index: &u16| !resources.has_calls || Convention::is_preserved(Reg::new(RegFile::Accumulator, index, 1));
+        let first_agpr = (resources.agprs..spare as u16).find(is_safe).unwrap_or(spare as u16);
+        let first_scratch_slot = resources.scratch_bytes;
+        let agpr_slots = resources.vgpr_spills.min(spare - u32::from(first_agpr));
+        if agpr_slots > 0 {
+            resources.agprs = first_agpr + agpr_slots as u16;
+        }
         resources.scratch_bytes += 4 * (resources.vgpr_spills - agpr_slots);
         Self {
             target,

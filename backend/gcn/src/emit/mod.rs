@@ -71,6 +71,7 @@ pub(crate) fn write(
                 &module.symbols[func.symbol].name,
                 encoded.target,
                 &kernel,
+                func.attributes.dynamic_lds_bytes,
                 encoded.code.bytes().len(),
             ));
             out.define_kernel(id(func.symbol), encoded.code, kernel)

@@ -63,6 +63,8 @@ record!(Attributes {
     reserved_lds_bytes,
     upper_address_bits,
     max_agprs,
+    callees_need_no_agprs,
+    dynamic_lds_bytes,
     assembly,
     alias_scopes,
 } except { is_kernel });

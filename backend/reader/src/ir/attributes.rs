@@ -201,12 +201,13 @@ impl FunctionAttributes {
             "device-fini" => attributes.kind = KernelKind::Fini,
             "amdgpu-lds-size" => attributes.reserved_lds_bytes = numbers::<2>(key, value)?.0,
             "amdgpu-32bit-address-high-bits" => attributes.upper_address_bits = number()?,
-            // The first number is a wish to have that many, and limits nothing unless it is zero.
+            // The first number is how many the function and its callees need. It may use more.
             "amdgpu-agpr-alloc" => {
                 let (least, [_, most]) = numbers(key, value)?;
-                attributes.max_agprs = most.or((least == 0).then_some(0));
+                attributes.max_agprs = most;
+                attributes.callees_need_no_agprs = least == 0;
             }
-            "amdgpu-no-agpr" => attributes.max_agprs = Some(0),
+            "amdgpu-no-agpr" => attributes.callees_need_no_agprs = true,
             "amdgpu-gds-size" | "amdgpu-dynamic-vgpr-block-size" if number()? == 0 => {}
             _ if let Some(input) = Inputs::from_attribute(key) => attributes.unused_inputs |= input,
             _ if is_string_hint(key) => {}

@@ -73,6 +73,9 @@ pub struct CodeFlags {
     /// Whether to fuse a multiplication and an addition that lack the `contract` flag
     #[arg(long, value_enum, value_name = "WHEN", default_value = "on")]
     fp_contract: Contract,
+    /// The LDS that a launch adds to what the kernel declares. It limits occupancy; the code is right with any amount
+    #[arg(long, value_name = "BYTES", default_value_t = 0)]
+    pub dynamic_lds: u32,
     /// How to select register banks [default: fast at -O0, otherwise greedy]
     #[arg(long, value_enum, value_name = "MODE")]
     regbankselect: Option<Banks>,
@@ -95,6 +98,7 @@ impl CodeFlags {
             banks: self.regbankselect.map(|mode| if mode == Banks::Fast { BankMode::Fast } else { BankMode::Greedy }),
             verify: self.verify,
             stress: self.stress,
+            dynamic_lds: self.dynamic_lds,
             cpu: target.mcpu.clone(),
             features: target.mattr.clone(),
             ..Options::default()

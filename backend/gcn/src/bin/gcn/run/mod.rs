@@ -50,9 +50,7 @@ pub struct Args {
     /// The id of the first work-item, as in OpenCL
     #[arg(long, value_name = "X[,Y,Z]", value_delimiter = ',')]
     offset: Vec<u64>,
-    /// LDS beyond what the kernel declares
-    #[arg(long, value_name = "BYTES", default_value_t = 0)]
-    dynamic_lds: u32,
+
     /// Write the buffer of an argument, counted from 0, to a file
     #[arg(long, value_name = "INDEX=FILE", value_parser = parse_save)]
     save: Vec<(usize, PathBuf)>,
@@ -92,7 +90,7 @@ pub fn run(call: Args) -> Result<(), Failure> {
         global: call.global,
         local: call.local,
         offset: call.offset,
-        dynamic_lds: call.dynamic_lds,
+        dynamic_lds: call.code.dynamic_lds,
         arguments,
         memory: Vec::new(),
         trace: call.trace,
