@@ -71,9 +71,10 @@ def load_to_lds : GpuOperation<(outs), (ins Int:$pointer, i32:$lds, i32:$bytes, 
 foreach name = ["load.to.lds", "load.async.to.lds", "global.load.lds", "global.load.async.lds"] in
   def : Intrinsic<"amdgcn." # name, load_to_lds>;
 
-// Waiting for all loads covers those before any mark.
-def : IgnoredIntrinsic<"amdgcn.asyncmark">;
-def wait_asyncmark : Amdgcn<(outs), (ins), "Waits for the loads to the LDS.", ControlsWave>;
+def asyncmark : Amdgcn<(outs), (ins), "Marks the loads to the LDS so far.", ControlsWave>;
+def wait_for_marks : GpuOperation<(outs), (ins i16:$pending), "Waits for the loads before all but the last marks.", ControlsWave>,
+                     AmdgcnIntrinsic<"wait_asyncmark">;
+def wait_asyncmark : GpuOperation<(outs), (ins), "Waits for all loads to the LDS, marked or not.", ControlsWave>;
 
 foreach name = ["ds_read_tr4_b64", "ds_read_tr6_b96", "ds_read_tr8_b64", "ds_read_tr16_b64", "global_load_tr_b64",
                 "global_load_tr_b128"] in

@@ -29,7 +29,7 @@ multiclass SameNames<string prefix, list<Operation> operations> {
 }
 
 foreach name = ["assume", "dbg.assign", "dbg.declare", "dbg.label", "dbg.value", "donothing", "sideeffect",
-                "experimental.noalias.scope.decl",  "lifetime.end", "invariant.end", "pseudoprobe",
+                "experimental.noalias.scope.decl", "invariant.end", "pseudoprobe",
                 "prefetch", "invariant.start", "fake.use", "var.annotation", "amdgcn.iglp.opt",
                 "amdgcn.sched.group.barrier", "amdgcn.unreachable", "amdgcn.end.cf", "amdgcn.dead", "amdgcn.s.prefetch.data",
                 "amdgcn.s.buffer.prefetch.data", "amdgcn.s.prefetch.inst", "va_end", "experimental.convergence.entry",
@@ -60,7 +60,7 @@ foreach name = ["add", "mul", "and", "or", "xor", "smin", "smax", "umin", "umax"
   def : Intrinsic<"vector.reduce." # name, !cast<Operation>("reduce_" # name)>;
 def : Intrinsic<"vector.reduce.fmin", reduce_fminnum>;
 def : Intrinsic<"vector.reduce.fmax", reduce_fmaxnum>;
-defm : SameNames<"", [memcpy, memmove, memset, lifetime_start]>;
+defm : SameNames<"", [memcpy, memmove, memset, lifetime_start, lifetime_end]>;
 def : Intrinsic<"memcpy.inline", memcpy>;
 def : Intrinsic<"memset.inline", memset>;
 def : Intrinsic<"abs", iabs>;

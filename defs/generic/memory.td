@@ -20,6 +20,7 @@ def alloca : OnMemory<(outs Int:$d), (ins Int2:$bytes),
                              "Private memory that lasts until the function returns.", [SideEffects]>;
 
 def lifetime_start : OnMemory<(outs), (ins Int:$pointer), "Forgets what an alloca holds.", [Expanded, SideEffects]>;
+def lifetime_end   : OnMemory<(outs), (ins Int:$pointer), "Says that an alloca is unused until it starts again.", [Expanded, SideEffects]>;
 
 // Runs of bytes. The spaces are constants, and the alignment holds for both pointers.
 class OnBytes<dag data, string doc, list<Flag> flags>

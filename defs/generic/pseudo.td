@@ -18,6 +18,9 @@ def PARALLEL_COPY : PseudoInstruction<(outs variadic), (ins variadic),
                                       "Reads every source, then writes each to the result of its index.">;
 def FENCE         : PseudoInstruction<(outs), (ins), "The waits and cache operations that its ordering needs.",
                                       [MayLoad, MayStore, SideEffects]>;
+def MARK_COPIES   : PseudoInstruction<(outs), (ins), "Marks the loads to the LDS so far.", [MayLoad, MayStore, SideEffects]>;
+def AWAIT_MARKS   : PseudoInstruction<(outs), (ins i32:$pending), "Waits for the loads before all but the last marks.",
+                                      [MayLoad, MayStore, SideEffects]>;
 def DRAIN         : PseudoInstruction<(outs), (ins i32:$counters),
                                       "Waits for some counters to be zero, unless they are already.", [SideEffects]>;
 

@@ -28,6 +28,11 @@ impl Selection<'_> {
             O::G_LOAD_TO_LDS | O::G_BUFFER_LOAD_LDS | O::G_STRUCT_BUFFER_LOAD_LDS => self.load_to_lds(args)?,
             O::G_WRITELANE => self.write_lane(args),
             O::G_WAIT_ASYNCMARK => self.push(O::DRAIN, &[], &[Operand::imm(1 << Counter::Vm as u8)]),
+            O::G_ASYNCMARK => self.push(O::MARK_COPIES, &[], &[]),
+            O::G_WAIT_FOR_MARKS => {
+                let pending = self.func.constant_bits(args[0])? as u16;
+                self.push(O::AWAIT_MARKS, &[], &[Operand::imm(pending.into())])
+            }
             O::G_DS_READ_TR4_B64 => self.access_by(O::DS_READ_B64_TR_B4, args)?,
             O::G_DS_READ_TR6_B96 => self.access_by(O::DS_READ_B96_TR_B6, args)?,
             O::G_DS_READ_TR8_B64 => self.access_by(O::DS_READ_B64_TR_B8, args)?,

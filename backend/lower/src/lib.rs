@@ -13,7 +13,7 @@ pub use abi::{KernargLayout, Linkage, lower_abi};
 pub use cfg::normalize_cfg;
 pub use expand::expand_operations;
 pub use improve::{
-    hoist_invariants, mark_unclobbered, mark_unwritten, merge_accesses, reduce_strength, sink_operations,
+    hoist_invariants, mark_unclobbered, mark_unwritten, merge_accesses, reduce_strength, share_slots, sink_operations,
     test_next_counts,
 };
 pub use legalize::legalize;

@@ -125,6 +125,8 @@ bitflags::bitflags! {
         const ASYNC_COPY = 1 << 13;
         /// It touches nothing that an access in that scope does.
         const APART_FROM_COPIES = 1 << 14;
+        /// A load to the LDS that the program waits for itself, by marks.
+        const AWAITED_BY_MARKS = 1 << 15;
     }
 }
 

@@ -163,6 +163,7 @@ impl Allocas {
                 self.pointers[func.result(inst)] = Some(Pointer { offset: sum.map(|sum| sum as i32), ..pointer });
                 return Ok(());
             }
+            (Opcode::G_LIFETIME_END, _) => return Ok(()),
             (Opcode::G_LIFETIME_START, _) => {
                 // A marker that is not of the start of the alloca means nothing here.
                 let touch = Touch { alloca: pointer.alloca, block, effect: Effect::Write, bytes: None, ty: None };

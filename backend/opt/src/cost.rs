@@ -11,7 +11,13 @@ pub fn of_inst(func: &Function, inst: Inst) -> u32 {
     let words = head.ty.lanes().max(1) * head.ty.scalar_bits().div_ceil(32).max(1);
     match head.opcode {
         O::PHI | O::COPY | O::JUMP | O::G_RETURN | O::G_UNREACHABLE | O::G_ARGUMENT | O::G_ALLOCA => 0,
-        O::G_LIFETIME_START | O::G_FREEZE | O::G_BITCAST | O::G_EXTRACT_BITS | O::G_CONCAT | O::G_SHUFFLE => 0,
+        O::G_LIFETIME_START
+        | O::G_LIFETIME_END
+        | O::G_FREEZE
+        | O::G_BITCAST
+        | O::G_EXTRACT_BITS
+        | O::G_CONCAT
+        | O::G_SHUFFLE => 0,
         O::G_TRUNC | O::G_ZEXT | O::G_FNEG | O::G_FABS | O::G_ADDRSPACECAST => 0,
         O::G_PTRADD | O::G_EXTRACT_ELEMENT if is_constant(1) => 0,
         O::G_INSERT_ELEMENT if is_constant(2) => 0,

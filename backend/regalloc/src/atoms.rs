@@ -263,9 +263,21 @@ impl Atoms {
 
     /// Makes `tuple` the name of a group that all its words have joined.
     pub fn close_group(&mut self, group: u32, tuple: Value, words: &[Atom]) {
+        self.spans[tuple.index()] = self.list_group(group, words);
+    }
+
+    /// Makes one group of words that are each a group of their own.
+    pub fn unite(&mut self, words: &[Atom]) {
+        let group = self.open_group();
+        self.join_group(group, words, 0..words.len());
+        self.list_group(group, words);
+    }
+
+    fn list_group(&mut self, group: u32, words: &[Atom]) -> Span {
         self.list.extend_from_slice(words);
         let members = self.span_at((self.list.len() - words.len()) as u32, words.len() as u16);
-        (self.groups[group as usize], self.spans[tuple.index()]) = (Group::of(members), members);
+        self.groups[group as usize] = Group::of(members);
+        members
     }
 
     /// The place of `words` in the group of the first, if they are in it in order and would be aligned `shift` units on.

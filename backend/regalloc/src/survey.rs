@@ -26,6 +26,7 @@ pub fn survey(func: &mut Function, target: Target, purpose: Purpose) -> (Atoms, 
         atoms: Atoms::with_capacity(func.value_count(), 2 * count, target),
         agenda: Agenda::with_capacity(func.block_count(), count, if has_steps { count } else { 0 }),
         flows: Vec::new(),
+        loaded_words: Vec::new(),
         block: Block::ENTRY,
         first_local: Atom(0),
         position: 0,
@@ -42,7 +43,12 @@ pub fn survey(func: &mut Function, target: Target, purpose: Purpose) -> (Atoms, 
             match opcode {
                 Opcode::SPLIT => walk.atoms.split(func, inst),
                 Opcode::COLLECT => walk.collect(func, inst, kept, &mut copies),
-                Opcode::PHI => walk.phi(func, inst),
+                Opcode::PHI => {
+                    walk.phi(func, inst);
+                    if func.opcode(insts[place + 1]) != Opcode::PHI {
+                        walk.unite_loaded_words();
+                    }
+                }
                 Opcode::JUMP => {}
                 _ => walk.describe(func, inst),
             }
@@ -63,6 +69,8 @@ struct Walk {
     agenda: Agenda,
     /// Each source that should share its register with a result, and that result. For a phi, also where it is read.
     flows: Vec<(Value, Value, Option<Block>)>,
+    /// The phis of this block that take a word of a loaded tuple, with its `SPLIT`, the word's place and the length.
+    loaded_words: Vec<(Inst, usize, usize, Atom)>,
     block: Block,
     /// The first atom that the block defines.
     first_local: Atom,
@@ -80,6 +88,25 @@ impl Walk {
         for (source, &pred) in func.uses(inst).iter().zip(&func.edges(span.pool.graph(), self.block).preds) {
             self.flows.extend(source.as_value().map(|source| (source, result, Some(pred))));
         }
+        let loaded_word = |word: Value| {
+            let split = func.def_if(word, Opcode::SPLIT)?;
+            func.def_inst(func.arg(split, 0)).filter(|&load| func.opcode(load).flags().contains(Flags::VMEM))?;
+            Some((split, func.results(split).position(|it| it == word)?, func.defs(split).len(), span.first))
+        };
+        if span.pool == Pool::Vector && span.units() == 2 {
+            self.loaded_words.extend(func.args(inst).rev().find_map(loaded_word));
+        }
+    }
+
+    /// Keeps the words of a load together in their phis. A copy on the edge would have to wait for the load.
+    fn unite_loaded_words(&mut self) {
+        self.loaded_words.sort_unstable();
+        for words in self.loaded_words.chunk_by(|a, b| a.0 == b.0) {
+            if words.iter().map(|word| word.1).eq(0..words[0].2) {
+                self.atoms.unite(&words.iter().map(|word| word.3).collect::<SmallVec<[Atom; 4]>>());
+            }
+        }
+        self.loaded_words.clear();
     }
 
     /// Lists the copies that go before the instruction, which is at `place` in its block.

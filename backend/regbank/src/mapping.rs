@@ -7,6 +7,9 @@ use crate::cost::Cost;
 use crate::repair::Repairs;
 use crate::uniformity::Uniformity;
 
+/// Through how many operations on tuples a phi looks for the bank of its next value.
+const TUPLE_DEPTH: u32 = 4;
+
 /// Where an operation needs a source.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Need {
@@ -46,11 +49,21 @@ impl Mapper<'_> {
     /// The bank of a source. What a latch gives a phi has none yet, so its operation stands in for it.
     fn expected_bank(&self, func: &Function, source: Value) -> Option<Bank> {
         func.bank(source).or_else(|| {
-            let def = func.def_inst(source)?;
-            let is_scalar = self.has_scalar_form(func, def)
-                && func.args(def).all(|arg| func.bank(arg).is_none_or(|bank| bank == Bank::Sgpr));
-            Some(bank_of(if is_scalar { Unit::Scalar } else { Unit::Vector }, func.ty(source)))
+            let unit =
+                if self.stays_scalar(func, func.def_inst(source)?, TUPLE_DEPTH) { Unit::Scalar } else { Unit::Vector };
+            Some(bank_of(unit, func.ty(source)))
         })
+    }
+
+    /// Whether an operation further down looks set for the scalar unit. A tuple is in the bank of what is put into it.
+    fn stays_scalar(&self, func: &Function, inst: Inst, depth: u32) -> bool {
+        let looks_inside = depth > 0 && matches!(func.opcode(inst), Opcode::SPLIT | Opcode::G_INSERT_WORD);
+        let is_scalar = |source: Value| match (func.bank(source), func.def_inst(source)) {
+            (Some(bank), _) => bank == Bank::Sgpr,
+            (None, Some(def)) if looks_inside => self.stays_scalar(func, def, depth - 1),
+            (None, _) => true,
+        };
+        self.has_scalar_form(func, inst) && func.args(inst).all(is_scalar)
     }
 
     #[inline(never)]

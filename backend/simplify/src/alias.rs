@@ -58,7 +58,7 @@ impl Spaces {
             _ if has_location(head) => Self::of(head.memory.space),
             Opcode::G_FENCE => Self::SHARED,
             _ if flags.intersects(Flags::BUFFER | Flags::IMAGE) => Self::GLOBAL,
-            Opcode::G_CALL | Opcode::INLINE_ASM => Self::ALL,
+            Opcode::G_CALL | Opcode::CALL | Opcode::INLINE_ASM => Self::ALL,
             _ if flags.contains(Flags::EXPANDED) => Self::ALL,
             _ => Self::SHARED,
         }

@@ -30,6 +30,16 @@ const SCALAR_MEMORY: Reg = Reg::new(gcn_isa::RegFile::Scalar, 255, 1);
 /// The LDS that is written by the loads that are in the scope of asynchronous copies.
 const COPIED_LDS: Reg = Reg::new(gcn_isa::RegFile::Scalar, 253, 1);
 
+/// The LDS that any load writes, whoever waits for it.
+const MARKABLE_LDS: Reg = Reg::new(gcn_isa::RegFile::Scalar, 252, 1);
+/// How many marks are told apart. A wait that lets more be pending waits for the oldest of these.
+const MARKS: u16 = 12;
+
+/// The place of the loads before a mark. The latest is number 0.
+fn mark(number: u16) -> Reg {
+    Reg::new(gcn_isa::RegFile::Scalar, MARKABLE_LDS.index() - 1 - number, 1)
+}
+
 /// Gives a function the weakest waits that are sufficient.
 pub fn insert_waits(func: &mut Function, target: Target) {
     move_shift_amounts(func, target);
@@ -99,6 +109,16 @@ impl Walk<'_> {
     /// Merges an instruction into the next wait, if it is nothing but a wait for counters.
     fn absorb(&mut self, inst: Inst) -> bool {
         let (opcode, value) = (self.func.opcode(inst), immediate(self.func, inst));
+        if opcode == Opcode::MARK_COPIES {
+            (1..MARKS).rev().for_each(|number| self.board.copy(mark(number), mark(number - 1)));
+            self.board.copy(mark(0), MARKABLE_LDS);
+            return true;
+        }
+        if opcode == Opcode::AWAIT_MARKS {
+            let first = value.min(u32::from(MARKS) - 1) as u16;
+            (first..MARKS).for_each(|number| self.board.require(mark(number), &mut self.wait));
+            return true;
+        }
         if opcode == Opcode::DRAIN {
             let drain = Drain::from_immediate(value);
             self.board.drain(drain.counters(), &mut self.wait);
@@ -182,16 +202,19 @@ impl Walk<'_> {
         }
         let is_gds = flags.contains(Flags::LDS) && func.modifier(inst, Modifier::Gds).is_some_and(|bit| bit != 0);
         let kind = if is_gds { Kinds::GDS } else { Kinds::of(flags) };
-        let memory = if flags.contains(Flags::SMEM) {
-            (head.memory.space == Space::Global && !head.memory.is_invariant()).then_some(SCALAR_MEMORY)
-        } else {
-            let place = if head.memory.flags.contains(MemoryFlags::ASYNC_COPY) { COPIED_LDS } else { LOADED_LDS };
-            target.role(head.opcode).groups.contains(Groups::LOADS_TO_LDS).then_some(place)
+        let memory: &[Reg] = match head.memory {
+            memory if flags.contains(Flags::SMEM) && memory.space == Space::Global && !memory.is_invariant() => {
+                &[SCALAR_MEMORY]
+            }
+            _ if !target.role(head.opcode).groups.contains(Groups::LOADS_TO_LDS) => &[],
+            memory if memory.flags.contains(MemoryFlags::AWAITED_BY_MARKS) => &[MARKABLE_LDS],
+            memory if memory.flags.contains(MemoryFlags::ASYNC_COPY) => &[MARKABLE_LDS, COPIED_LDS],
+            _ => &[MARKABLE_LDS, LOADED_LDS],
         };
         for counter in counters.iter() {
             // This counter is for sources that are read late.
             let held = if counter == Counter::Exp { func.uses(inst) } else { func.defs(inst) };
-            board.issue(counter, kind, registers(held).chain(memory));
+            board.issue(counter, kind, registers(held).chain(memory.iter().copied()));
         }
     }
 }

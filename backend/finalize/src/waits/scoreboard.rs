@@ -213,6 +213,15 @@ impl Scoreboard {
         registers.for_each(|reg| dwords(reg).for_each(|dword| self.mark(dword, counter, self.issued[counter])));
     }
 
+    /// Makes one dword pending exactly as another is.
+    pub fn copy(&mut self, to: Reg, from: Reg) {
+        let (to, from) = (dwords(to).start, dwords(from).start);
+        self.counters[to] = 0;
+        for counter in members(self.counters[from].into()) {
+            self.mark(to, counter, self.writers[usize::from(self.rows[from] - 1)][counter]);
+        }
+    }
+
     /// Records an operation that keeps a counter above zero, but that other waits must not count on.
     pub fn occupy(&mut self, counter: Counter) {
         self.kinds[counter as usize] |= Kinds::VECTOR;

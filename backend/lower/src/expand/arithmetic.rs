@@ -250,7 +250,19 @@ impl Expander {
     fn long_division(&mut self, x: Value, y: Value) -> [Value; 2] {
         use Opcode as O;
         let bits = self.ty(x).bits();
-        let initial = [x, self.like(x, 0), self.b.func.constant(Type::I32, bits.into())];
+        // The quotient has one bit more than the lengths differ by. The bits before those are a remainder already.
+        let [zeros_of_x, zeros_of_y] = [x, y].map(|value| {
+            let zeros = self.by_halves(O::G_CTLZ, value);
+            self.resize(O::G_ZEXT, zeros, 32)
+        });
+        let difference = self.op(O::G_SUB, &[zeros_of_y, zeros_of_x]);
+        let difference = self.with(O::G_SMAX, difference, 0);
+        let difference = self.with(O::G_SMIN, difference, i64::from(bits) - 1);
+        let last_bit = self.b.func.constant(Type::I32, (bits - 1).into());
+        let unused = self.op(O::G_SUB, &[last_bit, difference]);
+        let [down, up] = [difference, unused].map(|amount| self.resize(O::G_ZEXT, amount, bits));
+        let above = self.op(O::G_LSHR, &[x, down]);
+        let initial = [self.op(O::G_SHL, &[x, up]), self.with(O::G_LSHR, above, 1), self.with(O::G_ADD, difference, 1)];
         let step = |this: &mut Self, state: &[Value]| {
             let [quotient, rest, count] = [state[0], state[1], state[2]];
             let parts = [this.with(O::G_SHL, rest, 1), this.with(O::G_LSHR, quotient, i64::from(bits) - 1)];

@@ -85,7 +85,7 @@ impl Expander {
         let types: SmallVec<[Type; 2]> = results.iter().map(|&result| self.ty(result)).collect();
         let first = types.first().copied().unwrap_or_default();
         let expanded = match head.opcode {
-            Opcode::G_LIFETIME_START => Some(Values::new()),
+            Opcode::G_LIFETIME_START | Opcode::G_LIFETIME_END => Some(Values::new()),
             Opcode::G_MEMCPY | Opcode::G_MEMMOVE | Opcode::G_MEMSET => {
                 self.transfer(head, args).map(|()| Values::new())
             }

@@ -1,14 +1,16 @@
-//! What `llc` does to loops and to memory accesses after a front end's optimizer. All but one require legalized code.
+//! What `llc` does to loops and to memory accesses after a front end's optimizer. Most require legalized code.
 
 mod counters;
 mod merge;
 mod sink;
+mod slots;
 mod strength;
 mod unclobbered;
 
 pub use counters::test_next_counts;
 pub use merge::merge_accesses;
 pub use sink::sink_operations;
+pub use slots::share_slots;
 pub use strength::reduce_strength;
 pub use unclobbered::{mark_unclobbered, mark_unwritten};
 

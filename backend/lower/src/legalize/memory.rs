@@ -58,6 +58,19 @@ impl Legalizer<'_> {
         self.out.zero_extend(shifted, bits)
     }
 
+    /// A load that an earlier one may stand in for.
+    fn load_once(&mut self, head: Head, holder: Type, address: Value) -> Result<Value> {
+        let is_simple = head.memory.is_simple();
+        if let Some(known) = self.known_loads.find(&head, address, &self.out.dominance).filter(|_| is_simple) {
+            return Ok(known);
+        }
+        let value = self.access(head, Some(holder), &[address])?.expect("a result was asked for");
+        if is_simple {
+            self.known_loads.insert(&head, address, value, self.out.block());
+        }
+        Ok(value)
+    }
+
     pub(super) fn load(&mut self, inst: Inst) -> Result<()> {
         let result = self.old.result(inst);
         self.check_size(self.old.ty(result))?;
@@ -68,7 +81,7 @@ impl Legalizer<'_> {
             let value = if head.memory.space == Space::Constant && head.memory.is_simple() {
                 self.load_constant(head, address)
             } else {
-                self.access(head, Some(holder), &[address])?.expect("a result was asked for")
+                self.load_once(head, holder, address)?
             };
             match parts.last_mut() {
                 Some((_, low)) if offset % 4 != 0 => {

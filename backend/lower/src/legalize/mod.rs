@@ -12,6 +12,7 @@ mod assembly;
 mod concat;
 mod demand;
 mod images;
+mod known_loads;
 mod memory;
 mod offsets;
 mod packing;
@@ -42,6 +43,7 @@ pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>) ->
         homes: old.blocks_of_insts(),
         needs_high: demand::needs_high_words(&old),
         phis: Phis::new(func),
+        known_loads: Default::default(),
         out: Emitter::new(func, target, Stage::Legal, old.inst_count()),
         old: &old,
     };
@@ -50,10 +52,16 @@ pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>) ->
         if block != Block::ENTRY {
             legalizer.out.enter_block(block, structure.parent(block));
         }
+        if let [_, latch] = legalizer.out.func[block].lanes.preds[..]
+            && latch >= block
+        {
+            legalizer.known_loads.enter_loop(&old, block, latch);
+        }
         legalizer.enter_phis(block)?;
         for &inst in &old[block].insts[old.phis(block).len()..] {
             legalizer.out.source = old[inst].source;
             legalizer.instruction(inst)?;
+            legalizer.known_loads.pass(&old[inst]);
         }
     }
     legalizer.out.finish()?;
@@ -74,6 +82,7 @@ struct Legalizer<'a> {
     /// Whether more than the low word of each old value is read.
     needs_high: Vec<bool>,
     phis: Phis,
+    known_loads: known_loads::KnownLoads,
 }
 
 impl Legalizer<'_> {

@@ -55,6 +55,7 @@ impl Walk<'_> {
                     self.variables.write(variable(cell), nothing);
                 }
             }
+            Opcode::G_LIFETIME_END if pointer(0).is_some() => {}
             Opcode::G_MEMSET if pointer(0).is_some() => self.transfer(frame, inst, head, pointer(0), None),
             Opcode::G_MEMCPY | Opcode::G_MEMMOVE if pointer(0).or(pointer(1)).is_some() => {
                 self.transfer(frame, inst, head, pointer(0), pointer(1));

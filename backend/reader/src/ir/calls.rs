@@ -242,9 +242,10 @@ impl Translator {
             }
             (Some(Intrinsic::Op { opcode: Opcode::G_READ_REGISTER, .. }), _) => return self.wrong_signature(id),
             // Before LLVM 22, a size comes first.
-            (Some(Intrinsic::Op { opcode: opcode @ Opcode::G_LIFETIME_START, .. }), &[.., (pointer, _)])
-                if matches!(self.types[pointer.ty].shape, Shape::Pointer(_)) =>
-            {
+            (
+                Some(Intrinsic::Op { opcode: opcode @ (Opcode::G_LIFETIME_START | Opcode::G_LIFETIME_END), .. }),
+                &[.., (pointer, _)],
+            ) if matches!(self.types[pointer.ty].shape, Shape::Pointer(_)) => {
                 let head = self.body.builder.head(opcode, self.types[pointer.ty].mir);
                 return self.push_call(head, TypeId::VOID, &[pointer.value()]);
             }
@@ -270,6 +271,8 @@ impl Translator {
                 let mut arguments = call.arguments.iter().skip((opcode == Opcode::G_MASKED_STORE).into());
                 let space = arguments.find_map(|(value, _)| self.types.space(value.ty));
                 head.memory.space = space.unwrap_or(Space::Global);
+                let is_async = self.globals.name(id).split(|&byte| byte == b'.').any(|word| word == b"async");
+                head.memory.flags.set(MemoryFlags::AWAITED_BY_MARKS, is_async);
             }
             if opcode == Opcode::G_ADDRSPACECAST {
                 let types = call.arguments.iter().map(|argument| argument.0.ty).chain([call.result]);

@@ -1,11 +1,18 @@
 //! Orders a block to need few registers.
 //!
-//! Two orders compete with the source's. In the *lazy* one, a node that frees no more than it takes is put off until
+//! Three orders compete with the source's. In the *lazy* one, a node that frees no more than it takes is put off until
 //! something needs it. The *level* one also advances all chains of arithmetic in step, which finishes with what they
-//! share: the rows and columns of a matrix product, say.
+//! share: the rows and columns of a matrix product, say. The *late* one starts each node as late as the longest chain
+//! after it allows, so the terms of a long sum are made one by one.
 
 use super::block::{Body, Demand};
 use super::tracker::{Plan, Tracker};
+
+enum Order {
+    Lazy,
+    Level,
+    Late,
+}
 
 /// Makes `best` the best plan. The search ends at one that needs at most `ample`.
 pub fn find_best(body: &Body<'_>, tracker: &mut Tracker, ample: Demand, best: &mut Plan) {
@@ -15,8 +22,16 @@ pub fn find_best(body: &Body<'_>, tracker: &mut Tracker, ample: Demand, best: &m
     }
     let cost = |plan: &Plan| Some(plan.peak()).map(|peak| (peak.vector.max(ample.vector), peak.scalar));
     let (profile, mut other) = (best.profile.clone(), Plan::default());
-    for make_order in [lazy_order, level_order] {
-        tracker.follow(body, make_order(body, &profile), &mut other);
+    for kind in [Order::Lazy, Order::Level, Order::Late] {
+        let order = match kind {
+            Order::Lazy => lazy_order(body, 0..body.nodes.len() as u32, &profile),
+            Order::Level => level_order(body, &profile),
+            Order::Late => {
+                tracker.follow(body, by_height(body), &mut other);
+                lazy_order(body, other.order.iter().copied(), &other.profile)
+            }
+        };
+        tracker.follow(body, order, &mut other);
         if cost(&other) < cost(best) {
             std::mem::swap(best, &mut other);
         }
@@ -26,16 +41,31 @@ pub fn find_best(body: &Body<'_>, tracker: &mut Tracker, ample: Demand, best: &m
     }
 }
 
-fn lazy_order(body: &Body<'_>, profile: &[Demand]) -> Vec<u32> {
-    let is_due = |node: u32| {
-        let (before, after) = (profile[node as usize], profile[node as usize + 1]);
-        if after.vector == before.vector && body.nodes[node as usize].results.vector == 0 {
+/// Improves on an order, which has this profile.
+fn lazy_order(body: &Body<'_>, order: impl Iterator<Item = u32> + Clone, profile: &[Demand]) -> Vec<u32> {
+    let mut is_due = vec![false; body.nodes.len()];
+    for (node, [before, after]) in order.clone().zip(profile.array_windows()) {
+        is_due[node as usize] = if after.vector == before.vector && body.nodes[node as usize].results.vector == 0 {
             after.scalar < before.scalar
         } else {
             after.vector < before.vector
-        }
-    };
-    on_demand(body, 0..body.nodes.len() as u32, is_due)
+        };
+    }
+    on_demand(body, order, |node| is_due[node as usize])
+}
+
+/// Between fixed points, the nodes with the longest chains after them come first.
+fn by_height(body: &Body<'_>) -> Vec<u32> {
+    let mut nodes: Vec<u32> = (0..body.nodes.len() as u32).collect();
+    let mut heights = vec![0u32; nodes.len()];
+    for &node in nodes.iter().rev() {
+        let height = heights[node as usize] + 1;
+        body.sources(node).iter().for_each(|&source| heights[source as usize] = heights[source as usize].max(height));
+    }
+    for stretch in nodes.split_mut(|&node| body.nodes[node as usize].orders != 0) {
+        stretch.sort_by_key(|&node| std::cmp::Reverse(heights[node as usize]));
+    }
+    nodes
 }
 
 fn level_order(body: &Body<'_>, profile: &[Demand]) -> Vec<u32> {
