@@ -26,6 +26,7 @@ pub fn pair_instructions(func: &mut Function, target: Target) {
         accesses: vec![Access::default(); DWORDS],
         from_dpp: vec![None; if target.has(Feature::DualAfterDppBug) { DWORDS } else { 0 }],
         now: 0,
+        last_load: 0,
         singles: VecDeque::with_capacity(WINDOW as usize),
     };
     let mut slots = Vec::new();
@@ -49,6 +50,8 @@ pub fn pair_instructions(func: &mut Function, target: Target) {
 struct Access {
     written: u32,
     read: u32,
+    /// Whether a load has written it, and nothing has waited for that yet.
+    is_awaited: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -64,6 +67,8 @@ struct Pairing {
     from_dpp: Vec<Option<DppWrite>>,
     /// The time of the last slot. It counts on through all blocks.
     now: u32,
+    /// That of the last load.
+    last_load: u32,
     /// The instructions that later ones can still pair with, each with its time, the earliest first.
     singles: VecDeque<(u32, Candidate)>,
 }
@@ -103,7 +108,10 @@ impl Pairing {
         if let Some(candidate) = candidate {
             self.singles.push_back((self.now, candidate));
         }
-        if !self.singles.is_empty() {
+        if flags.contains(Flags::MAY_LOAD) {
+            self.last_load = self.now;
+        }
+        if !self.singles.is_empty() || self.last_load == self.now {
             self.record(func, inst, self.now);
         }
     }
@@ -111,9 +119,15 @@ impl Pairing {
     fn record(&mut self, func: &Function, inst: Inst, time: u32) {
         let (results, sources) = func.operands(inst).split_at(func.defs(inst).len());
         for reg in registers(sources) {
-            for_each_dword(&mut self.accesses, reg, |access| access.read = access.read.max(time));
+            for_each_dword(&mut self.accesses, reg, |access| {
+                access.read = access.read.max(time);
+                access.is_awaited = false;
+            });
         }
-        registers(results).for_each(|reg| for_each_dword(&mut self.accesses, reg, |access| access.written = time));
+        let is_awaited = func.opcode(inst).flags().contains(Flags::MAY_LOAD);
+        for reg in registers(results) {
+            for_each_dword(&mut self.accesses, reg, |access| *access = Access { written: time, is_awaited, ..*access });
+        }
     }
 
     /// Whether a source is a result of DPP, or was one so recently that a pair would need wait states.
@@ -136,7 +150,9 @@ impl Pairing {
     /// The latest single that fits, and how.
     fn find_partner(&self, func: &Function, candidate: &Candidate) -> Option<(usize, Fit)> {
         let access = |reg| self.accesses[dwords(reg).start];
-        let written = registers(func.operands(candidate.inst)).map(|reg| access(reg).written + 1).max()?;
+        // A wait must not hold up the loads that follow.
+        let ready = |access: Access| if access.is_awaited { self.last_load } else { access.written };
+        let written = registers(func.operands(candidate.inst)).map(|reg| ready(access(reg)) + 1).max()?;
         // Both halves read before either writes, so the partner itself may read the result's register.
         let earliest = written.max(access(candidate.result).read);
         let reachable = self.singles.iter().enumerate().rev().take_while(|(_, (time, _))| *time >= earliest);

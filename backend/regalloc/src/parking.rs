@@ -14,6 +14,8 @@ const NEAR: u32 = 48;
 /// The blocks that all values together may live through: so many for each instruction, and so many besides.
 const BLOCKS_FOR_EACH: usize = 16;
 const BLOCKS_IN_ANY_CASE: usize = 1 << 19;
+/// The most values with far uses that are not parked.
+const MOST_KEPT: usize = 1024;
 
 struct FarUse {
     value: Value,
@@ -59,7 +61,24 @@ fn excess(func: &Function) -> Option<Vec<FarUse>> {
     }
     uses.sort_unstable_by_key(|it| (it.span.0, it.value, it.span.1));
     let total: usize = by_value(&uses).map(|(last, _)| last.span.1 - last.span.0).sum();
-    (is_forced || total > BLOCKS_IN_ANY_CASE + BLOCKS_FOR_EACH * func.all_insts().count()).then_some(uses)
+    let allowed = BLOCKS_IN_ANY_CASE + BLOCKS_FOR_EACH * func.all_insts().count();
+    if !is_forced && total <= allowed {
+        return None;
+    }
+
+    // As many values as registers could hold stay, from the shortest lives.
+    let mut lives: Vec<(usize, Value)> =
+        by_value(&uses).map(|(last, _)| (last.span.1 - last.span.0, last.value)).collect();
+    lives.sort_unstable();
+    lives.truncate(if is_forced { func.stress.limit("kept values", 0, 8) as usize } else { MOST_KEPT });
+    let mut left = Some(BLOCKS_IN_ANY_CASE);
+    lives.retain(|&(length, _)| {
+        left = left.and_then(|left| left.checked_sub(length));
+        left.is_some()
+    });
+    let kept: rustc_hash::FxHashSet<Value> = lives.into_iter().map(|(_, value)| value).collect();
+    uses.retain(|it| !kept.contains(&it.value));
+    Some(uses)
 }
 
 /// The last use of each value, and all of them.

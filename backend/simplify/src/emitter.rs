@@ -253,6 +253,17 @@ impl<'a> Emitter<'a> {
         self.assume_zeros(self.func.result(inst), zeros)
     }
 
+    /// A product of words of which only the lowest 24 bits matter, so that the quicker multiplier will do.
+    pub fn short_product(&mut self, a: Value, b: Value) -> Value {
+        let first_new = self.func.inst_count();
+        let product = self.op(Opcode::G_MUL, Type::I32, &[a, b]);
+        // A later use of the whole product takes the flag away again.
+        if let Some(inst) = self.func.def_if(product, Opcode::G_MUL).filter(|inst| inst.index() >= first_new) {
+            self.func[inst].flags |= InstFlags::EXACT;
+        }
+        product
+    }
+
     /// The result of an operation that works element by element, if a pattern for one element gives it.
     pub(crate) fn rewrite_vectors(&mut self, head: Head, result: Type, args: &[Value]) -> Option<Value> {
         let operator = Operator { opcode: head.opcode, ty: head.ty.scalar(), result: result.scalar() };

@@ -293,6 +293,7 @@ impl Legalizer<'_> {
             this.out.op(opcode, ty, &[value, constant])
         };
         Some(match opcode {
+            Opcode::G_MUL if bits <= 24 => self.out.short_product(args[0], args[1]),
             Opcode::G_CTLZ => {
                 let zeros = self.out.op(opcode, ty, args);
                 apply(self, Opcode::G_SUB, zeros, spare.into())

@@ -5,7 +5,7 @@ use gcn_mir::{Block, Function, Head, Inst, Result, Value};
 use gcn_simplify::Counter;
 use smallvec::SmallVec;
 
-use super::pieces::Piece;
+use super::pieces::{Piece, is_packed};
 use super::{Legalizer, Values};
 
 pub struct Phis {
@@ -30,11 +30,6 @@ impl Phis {
 
 fn is_boolean(ty: Type) -> bool {
     ty.scalar() == Type::I1
-}
-
-/// Whether a vector's narrow elements share words.
-fn is_packed(ty: Type) -> bool {
-    ty.is_vector() && matches!(ty.scalar_bits(), 8 | 16)
 }
 
 /// The bits that a loop's phi never has, given those that it lacks at the start.

@@ -294,3 +294,8 @@ impl Legalizer<'_> {
         Ok(())
     }
 }
+
+/// Whether a vector's narrow elements share words.
+pub fn is_packed(ty: Type) -> bool {
+    ty.is_vector() && matches!(ty.scalar_bits(), 8 | 16)
+}

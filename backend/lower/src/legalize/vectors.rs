@@ -4,8 +4,8 @@ use gcn_isa::{Opcode, Type};
 use gcn_mir::{Error, Inst, InstFlags, Result, Value, ValueDef};
 use smallvec::SmallVec;
 
-use super::Legalizer;
-use super::pieces::{Piece, pieces_per_element};
+use super::pieces::{Piece, is_packed, pieces_per_element};
+use super::{Legalizer, Values};
 
 /// Whether a vector is a tuple of words that a relative move reaches faster than a choice among them all.
 fn is_indexed(ty: Type) -> bool {
@@ -61,7 +61,7 @@ impl Legalizer<'_> {
     pub(super) fn select(&mut self, inst: Inst) -> Result<()> {
         let [condition, then, otherwise] = [0, 1, 2].map(|index| self.old.arg(inst, index));
         let (result, ty) = (self.old.result(inst), self.old.ty(then));
-        if ty.is_vector() && matches!(ty.scalar_bits(), 8 | 16) && !self.old.ty(condition).is_vector() {
+        if is_packed(ty) && !self.old.ty(condition).is_vector() {
             let (condition, then, otherwise) = (self.element(condition, 0)?, self.words(then)?, self.words(otherwise)?);
             let choose = |(&then, &otherwise)| self.out.op(Opcode::G_SELECT, Type::I32, &[condition, then, otherwise]);
             let words: Vec<Value> = then.iter().zip(&otherwise).map(choose).collect();
@@ -94,6 +94,41 @@ impl Legalizer<'_> {
         self.out.convert(Opcode::G_EQ, Type::I32, Type::I1, &[index, lane])
     }
 
+    /// Which word of a packed vector has an element, and at which bit it starts there.
+    fn place_of_element(&mut self, ty: Type, index: Value) -> [Value; 2] {
+        let bits = ty.scalar_bits();
+        let word = self.out.with_constant(Opcode::G_LSHR, index, (32 / bits).ilog2().into());
+        let bit = self.out.with_constant(Opcode::G_SHL, index, bits.ilog2().into());
+        [word, self.out.with_constant(Opcode::G_AND, bit, 31)]
+    }
+
+    fn extract_packed(&mut self, vector: Value, index: Value) -> Result<Value> {
+        let [wanted, bit] = self.place_of_element(self.old.ty(vector), index);
+        let words = self.words(vector)?;
+        let mut chosen = words[0];
+        for (position, &word) in words.iter().enumerate().skip(1) {
+            let is_wanted = self.is_index(wanted, position);
+            chosen = self.out.op(Opcode::G_SELECT, Type::I32, &[is_wanted, word, chosen]);
+        }
+        Ok(self.out.op(Opcode::G_LSHR, Type::I32, &[chosen, bit]))
+    }
+
+    fn insert_packed(&mut self, vector: Value, element: Value, index: Value) -> Result<Values> {
+        let ty = self.old.ty(vector);
+        let [wanted, bit] = self.place_of_element(ty, index);
+        let [ones, zero] = [(1 << ty.scalar_bits()) - 1, 0].map(|bits| self.out.word_constant(bits));
+        let [field, new] = [ones, element].map(|value| self.out.op(Opcode::G_SHL, Type::I32, &[value, bit]));
+        let mut words = self.words(vector)?;
+        for (position, word) in words.iter_mut().enumerate() {
+            let is_wanted = self.is_index(wanted, position);
+            let mask = self.out.op(Opcode::G_SELECT, Type::I32, &[is_wanted, field, zero]);
+            let difference = self.out.op(Opcode::G_XOR, Type::I32, &[new, *word]);
+            let change = self.out.op(Opcode::G_AND, Type::I32, &[difference, mask]);
+            *word = self.out.op(Opcode::G_XOR, Type::I32, &[change, *word]);
+        }
+        Ok(words)
+    }
+
     pub(super) fn extract_element(&mut self, inst: Inst) -> Result<()> {
         let (result, vector) = (self.old.result(inst), self.old.arg(inst, 0));
         let (ty, span, index) = (self.old.ty(vector), self.span(vector)?, self.index(self.old.arg(inst, 1))?);
@@ -101,6 +136,10 @@ impl Legalizer<'_> {
         if let Some(lane) = self.out.func.constant_bits(index) {
             self.bind(result, span.start + size * lane.min(u64::from(ty.lanes()) - 1) as usize);
             return Ok(());
+        }
+        if is_packed(ty) {
+            let element = self.extract_packed(vector, index)?;
+            return self.define_whole(result, element);
         }
         if is_indexed(ty) {
             let tuple = self.join(span);
@@ -125,6 +164,11 @@ impl Legalizer<'_> {
             let args = [self.join(vector), self.join(element), index];
             let tuple = self.out.op(Opcode::G_INSERT_WORD, self.out.func.ty(args[0]), &args);
             return self.define_whole(self.old.result(inst), tuple);
+        }
+        if is_packed(ty) && self.out.func.constant_bits(index).is_none() {
+            let element = self.cut(self.pieces[element.start]);
+            let words = self.insert_packed(self.old.arg(inst, 0), element, index)?;
+            return self.define_words(self.old.result(inst), &words, 0);
         }
         let (size, start) = (element.len(), self.pieces.len());
         self.pieces.extend_from_within(vector.clone());

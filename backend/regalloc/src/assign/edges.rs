@@ -74,6 +74,7 @@ impl Assigner<'_> {
         if is_first {
             self.record_entry(succ);
             self.spill_before_loop(succ);
+            self.shelter(succ);
         }
         for (&atom, &wanted) in live.iter().zip(&self.entry_homes[span]) {
             let current = self.state.homes[atom.index()];
@@ -167,7 +168,8 @@ impl Assigner<'_> {
             let (free, near) = (self.allocatable & !self.state.occupied, incoming[first_word].current.unit());
             let is_in_tuple = self.plan_web(incoming[first_word].atom, free, near, &mut wished);
             let offer = Offer { free: &free, wanted: &wished, near, follows_web: is_in_tuple || near.is_none() };
-            match self.preferred_place(span, offer) {
+            let preserved = if self.calls.are_crossed_by(span) { self.preserved_place(span, free, near) } else { None };
+            match preserved.or_else(|| self.preferred_place(span, offer)) {
                 Some(unit) => self.define(span, unit),
                 None => displaced.push(span),
             }

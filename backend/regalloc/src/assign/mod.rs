@@ -5,6 +5,7 @@
 //! spilling those that are needed last when no register is free. The first edge into a block decides where its atoms
 //! start, and every other edge copies them there.
 
+mod calls;
 mod classes;
 mod edges;
 mod instruction;
@@ -58,6 +59,7 @@ pub struct Assigner<'a> {
     ports: &'a [Port],
     state: State,
     outlook: Outlook,
+    calls: calls::Calls,
     /// The units that any atom may take.
     allocatable: Units,
     /// Whether they are so few that the sources of an instruction may leave no gap even for a short result.
@@ -106,6 +108,7 @@ impl<'a> Assigner<'a> {
             ports: &[],
             state: State::new(count),
             outlook: Outlook::default(),
+            calls: Default::default(),
             allocatable: Units::default(),
             is_tight: false,
             within_aim: Units::default(),
@@ -143,6 +146,7 @@ impl<'a> Assigner<'a> {
         self.outlook = Outlook::new(self.func, self.atoms, self.liveness, pool, 2 * allocatable.count());
         self.state.start(pool, first_slot);
         (self.promised, self.awaited, self.at_fork) = Default::default();
+        self.find_calls();
         self.settled_for = Block::ENTRY;
         self.latches.clear();
         self.crossed.fill(0);

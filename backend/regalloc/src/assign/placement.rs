@@ -112,6 +112,12 @@ impl Assigner<'_> {
         is_early: bool,
     ) -> Option<u16> {
         let (span, flags) = (result.span, step.opcode.flags());
+        if self.calls.are_crossed_by(span)
+            && let Some(unit) = self.preserved_place(span, self.free_for_result(is_early), None)
+        {
+            self.define(span, unit);
+            return Some(unit);
+        }
         if self.pool == Pool::Scalar && flags.contains(Flags::VALU) && self.suits_vcc(step, result) {
             self.define(span, Reg::VCC.first_unit());
             return Some(Reg::VCC.first_unit());

@@ -30,13 +30,14 @@ pub struct Hider {
 }
 
 impl Hider {
-    pub fn new(target: Target, limit: Demand) -> Self {
+    pub fn new(target: Target) -> Self {
         let (done, made, leads_to_load) = Default::default();
-        Self { timetable: Timetable::new(target), limit, done, made, leads_to_load }
+        Self { timetable: Timetable::new(target), limit: Demand::default(), done, made, leads_to_load }
     }
 
-    /// Improves a plan.
-    pub fn hide(&mut self, body: &mut Body<'_>, tracker: &mut Tracker, plan: &mut Plan) {
+    /// Improves a plan, within a limit.
+    pub fn hide(&mut self, body: &mut Body<'_>, tracker: &mut Tracker, plan: &mut Plan, limit: Demand) {
+        self.limit = limit;
         let (mut has_load, mut has_gap) = (false, false);
         for node in &mut *body.nodes {
             node.times = self.timetable.of(node.opcode);

@@ -27,6 +27,8 @@ use crate::units::Units;
 const SLACK: u32 = 4;
 /// It also loses about one in this many.
 const FRAGMENTATION: u32 = 32;
+/// The words that a block which spills may load ahead.
+const LOADS_BEYOND_THE_BUDGET: i32 = 6;
 
 /// Schedules a function. Its count of VGPRs becomes the most that keep the occupancy which the schedule aims at.
 pub fn schedule(func: &mut Function, target: Target) {
@@ -81,13 +83,16 @@ pub fn schedule(func: &mut Function, target: Target) {
     let aim = aim_for(waves);
     let limit = Demand { scalar: usable(target.sgprs_for(waves).min(budget.sgprs.into())), vector: limit_for(waves) };
     func.resources.vgprs = aim as u16;
-    let mut hider = latency::Hider::new(target, limit);
+    let mut hider = latency::Hider::new(target);
     let (mut orders, mut profiles) = (&plans.order[..], &plans.profile[..]);
     for (block, outline) in outlines {
         let mut body = bodies.body(&outline);
         plan.order.extend(orders.split_off(..body.nodes.len()).expect("each body has a plan"));
         plan.profile.extend(profiles.split_off(..=body.nodes.len()).expect("each body has a plan"));
-        hider.hide(&mut body, &mut tracker, &mut plan);
+        // A block that spills anyway would otherwise wait for its loads one by one.
+        let peak = plan.peak().vector;
+        let vector = if peak > usable(budget.vgprs.into()) { peak + LOADS_BEYOND_THE_BUDGET } else { limit.vector };
+        hider.hide(&mut body, &mut tracker, &mut plan, Demand { vector, ..limit });
         let insts = &mut func[block].insts[outline.first..];
         insts.iter_mut().zip(plan.order.drain(..)).for_each(|(inst, node)| *inst = body.nodes[node as usize].inst);
         plan.profile.clear();

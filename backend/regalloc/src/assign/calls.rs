@@ -1,0 +1,121 @@
+//! Keeps the atoms that live across a call in preserved registers, so that they need not move at each call and back.
+
+use gcn_isa::{Convention, Opcode};
+use gcn_mir::Block;
+use smallvec::SmallVec;
+
+use super::Assigner;
+use super::placement::Offer;
+use super::state::Home;
+use crate::agenda::Step;
+use crate::atoms::{Pool, Span};
+use crate::units::Units;
+
+/// What the calls of a function mean for one pool.
+#[derive(Default)]
+pub struct Calls {
+    /// By atom. Empty if no atom does.
+    crosses: Vec<bool>,
+    preserved: Units,
+    /// The blocks that have one with something live after it, rising.
+    blocks: Vec<Block>,
+}
+
+impl Calls {
+    #[inline]
+    pub fn are_crossed_by(&self, span: Span) -> bool {
+        self.crosses.get(span.first.index()) == Some(&true)
+    }
+}
+
+impl Assigner<'_> {
+    pub(super) fn find_calls(&mut self) {
+        self.calls = Calls::default();
+        if !self.func.resources.has_calls || self.pool == Pool::WholeWave {
+            return;
+        }
+        let mut crosses = vec![false; self.atoms.data.len()];
+        let mut blocks = Vec::new();
+        let is_call = |step: &&Step| step.opcode == Opcode::CALL;
+        for block in self.func.blocks() {
+            let steps = self.liveness.agenda.steps(block, self.pool);
+            if !steps.iter().any(|step| is_call(&step)) {
+                continue;
+            }
+            if !self.func.edges(self.pool.graph(), block).succs.is_empty() {
+                blocks.push(block);
+            }
+            let (atoms, phis) = (&*self.atoms, self.liveness.agenda.phis(block, self.pool));
+            let at_start = self.liveness.at_start(block, self.pool).iter().copied();
+            let at_start = at_start.chain(phis.iter().flat_map(|phi| atoms.list[phi.span.range()].iter().copied()));
+            let at_start: Vec<_> = at_start.collect();
+            at_start.iter().for_each(|atom| self.last_use[atom.index()] = 0);
+            self.find_last_uses(block, steps);
+
+            let mut next_call = super::LIVE_OUT;
+            for step in steps.iter().rev() {
+                for result in step.results(self.ports) {
+                    self.atoms
+                        .for_each(result.span, |atom| crosses[atom.index()] |= self.last_use[atom.index()] > next_call);
+                }
+                if is_call(&step) {
+                    next_call = step.position;
+                }
+            }
+            at_start.iter().for_each(|atom| crosses[atom.index()] |= self.last_use[atom.index()] > next_call);
+        }
+        let preserved = self.allocatable & Units::of_registers(self.pool.file(), Convention::is_preserved);
+        self.calls = Calls { crosses, preserved, blocks };
+    }
+
+    /// A preserved place among `free` for new atoms that cross a call, unless their group has a place already.
+    #[cold]
+    pub(super) fn preserved_place(&mut self, span: Span, free: Units, near: Option<u16>) -> Option<u16> {
+        if self.planned(span.first).is_some() {
+            return None;
+        }
+        let free = free & self.calls.preserved;
+        let offer = Offer { free: &free, wanted: &Units::default(), near, follows_web: true };
+        self.preferred_place(span, offer).or_else(|| self.first_fit(free, span.units()))
+    }
+
+    /// Has the atoms that cross a call start a block in preserved registers. If there are too few, the others stay in
+    /// their slots throughout a loop that calls.
+    pub(super) fn shelter(&mut self, block: Block) {
+        if self.calls.crosses.is_empty() {
+            return;
+        }
+        let latch = self.func.edges(self.pool.graph(), block).preds.last().copied().filter(|&pred| pred >= block);
+        let next_call = self.calls.blocks.get(self.calls.blocks.partition_point(|&other| other < block));
+        let is_calling_loop = latch.zip(next_call).is_some_and(|(latch, &call)| call <= latch);
+        let (live, places) = (self.liveness.at_start(block, self.pool), self.liveness.places(block, self.pool));
+        let mut free = self.calls.preserved;
+        for (&atom, home) in live.iter().zip(&self.entry_homes[places.clone()]) {
+            home.unit().inspect(|&unit| free.remove(unit..unit + self.size(atom)));
+        }
+
+        // The words of a tuple stay together.
+        let mut bases: SmallVec<[(u32, Option<u16>); 16]> = SmallVec::new();
+        for (&atom, place) in live.iter().zip(places) {
+            let home = self.entry_homes[place];
+            let is_exposed = home.unit().is_some_and(|unit| !self.calls.preserved.has_any(unit..unit + 1));
+            if !is_exposed || !self.calls.crosses[atom.index()] {
+                continue;
+            }
+            let data = self.atoms.data[atom.index()];
+            let units = self.atoms.groups[data.group as usize].units;
+            let base = bases.iter().find(|it| it.0 == data.group).map(|it| it.1).unwrap_or_else(|| {
+                let base = free.first_run(units, self.alignment(units)).filter(|_| !home.is_constant());
+                base.inspect(|&base| free.remove(base..base + units));
+                bases.push((data.group, base));
+                base
+            });
+            if let Some(unit) = base.map(|base| base + data.offset) {
+                self.entry_homes[place] = Home::new(Some(unit), home.backing());
+                self.state.touch(unit..unit + self.size(atom));
+            } else if is_calling_loop {
+                self.entry_homes[place] = self.state.spilled(home.backing());
+            }
+        }
+    }
+}
