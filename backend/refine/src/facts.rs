@@ -54,6 +54,7 @@ pub fn find(func: &Function) -> Vec<Facts> {
             (facts.phi, facts.needs_upper_half) = (facts.phi.or(Some(func.result(phi))), true);
         }
     }
+    let mut phis = Vec::new();
     for inst in func.all_insts().rev() {
         match func.opcode(inst) {
             Opcode::COLLECT => {
@@ -71,12 +72,20 @@ pub fn find(func: &Function) -> Vec<Facts> {
             }
             _ => {}
         }
+        phis.extend((func.opcode(inst) == Opcode::PHI).then_some(inst));
         for (index, source) in func.uses(inst).iter().enumerate() {
             let Some(value) = source.as_value() else { continue };
             facts[value.index()].uses += 1;
             if !facts[value.index()].needs_upper_half {
                 facts[value.index()].needs_upper_half = !reads_lower_half(func, &facts, inst, index);
             }
+        }
+    }
+    // Assignment keeps the words of a load together in their phis.
+    for phi in phis {
+        let is_loaded = |seat: &Seat| func.def_inst(seat.tuple).is_some_and(|def| func.opcode(def).flags().contains(Flags::VMEM));
+        if let Some(seat) = func.args(phi).find_map(|word| facts[word.index()].seat.filter(is_loaded)) {
+            facts[func.result(phi).index()].seat = Some(seat);
         }
     }
     facts

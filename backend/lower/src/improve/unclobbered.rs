@@ -51,12 +51,13 @@ pub fn mark_unclobbered(func: &mut Function) {
     let (mut waiting, mut latch) = (Vec::new(), Block::ENTRY);
     let mut written: Vec<TypeClass> = Vec::new();
     let mut unclobbered = Vec::new();
+    let passes_barriers = !writes_before_a_barrier(func);
     'search: for block in func.blocks().filter(|&block| !func.is_dead_end(block)) {
         latch = func[block].lanes.preds.iter().copied().filter(|&pred| pred >= block).fold(latch, Block::max);
         let is_in_loop = latch >= block && latch != Block::ENTRY;
         for &inst in &func[block].insts {
             let head = &func[inst];
-            if may_write_global(head) {
+            if may_write_global(head) && !(passes_barriers && is_barrier(head)) {
                 let class = if head.opcode == Opcode::G_STORE && head.memory.is_simple() {
                     head.memory.type_class
                 } else {
@@ -77,6 +78,37 @@ pub fn mark_unclobbered(func: &mut Function) {
         }
     }
     unclobbered.into_iter().for_each(|load| func[load].memory.flags |= MemoryFlags::NOT_CLOBBERED);
+}
+
+fn is_barrier(head: &Head) -> bool {
+    use Opcode as O;
+    matches!(
+        head.opcode,
+        O::G_FENCE
+            | O::G_S_BARRIER
+            | O::G_S_BARRIER_SIGNAL
+            | O::G_S_BARRIER_WAIT
+            | O::G_WAVE_BARRIER
+            | O::G_SCHED_BARRIER
+    )
+}
+
+/// Whether a barrier may hand over what another wave has written to global memory.
+fn writes_before_a_barrier(func: &Function) -> bool {
+    let (mut has_written, mut latch, mut loop_has_barrier) = (false, Block::ENTRY, false);
+    for block in func.blocks().filter(|&block| !func.is_dead_end(block)) {
+        loop_has_barrier &= block <= latch;
+        latch = func[block].lanes.preds.iter().copied().filter(|&pred| pred >= block).fold(latch, Block::max);
+        let is_in_loop = latch >= block && latch != Block::ENTRY;
+        for head in func[block].insts.iter().map(|&inst| &func[inst]).filter(|head| may_write_global(head)) {
+            has_written |= !is_barrier(head);
+            loop_has_barrier |= is_barrier(head) && is_in_loop;
+            if has_written && (is_barrier(head) || loop_has_barrier) {
+                return true;
+            }
+        }
+    }
+    false
 }
 
 fn may_write_global(head: &Head) -> bool {

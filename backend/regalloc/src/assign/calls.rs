@@ -36,10 +36,10 @@ impl Assigner<'_> {
         }
         let mut crosses = vec![false; self.atoms.data.len()];
         let mut blocks = Vec::new();
-        let is_call = |step: &&Step| step.opcode == Opcode::CALL;
+        let is_call = |step: &Step| step.opcode == Opcode::CALL;
         for block in self.func.blocks() {
             let steps = self.liveness.agenda.steps(block, self.pool);
-            if !steps.iter().any(|step| is_call(&step)) {
+            if !steps.iter().any(is_call) {
                 continue;
             }
             if !self.func.edges(self.pool.graph(), block).succs.is_empty() {
@@ -54,11 +54,13 @@ impl Assigner<'_> {
 
             let mut next_call = super::LIVE_OUT;
             for step in steps.iter().rev() {
-                for result in step.results(self.ports) {
+                // A constant is made again after the call.
+                let is_constant = step.opcode == Opcode::COPY && self.func.uses(step.inst)[0].as_imm().is_some();
+                for result in step.results(self.ports).iter().filter(|_| !is_constant) {
                     self.atoms
                         .for_each(result.span, |atom| crosses[atom.index()] |= self.last_use[atom.index()] > next_call);
                 }
-                if is_call(&step) {
+                if is_call(step) {
                     next_call = step.position;
                 }
             }
