@@ -121,7 +121,7 @@ mod tests {
     #[test]
     fn only_types_may_follow_a_name() {
         assert_eq!(Intrinsic::find("llvm.ctlz.v2i32"), Some(Intrinsic::Op { opcode: Opcode::G_CTLZ, sources: 1 }));
-        assert_eq!(Intrinsic::find("llvm.lifetime.end.p5"), Some(Intrinsic::Ignored));
+        assert_eq!(Intrinsic::find("llvm.invariant.end.p5"), Some(Intrinsic::Ignored));
         assert_eq!(Intrinsic::find("llvm.amdgcn.rcp.legacy"), None);
     }
 }

@@ -56,7 +56,7 @@ fn the_code_is_the_same_without_them() {
 #[test]
 fn assembly_has_them_both_ways() {
     let text = String::from_utf8(compile(Options { file_type: FileType::Asm, ..options() })).unwrap();
-    let before_product = text.split("v_mul_lo_u32").next().unwrap();
+    let before_product = text.split("_mul_").next().unwrap();
     let location = before_product.lines().rfind(|line| line.trim().starts_with(".loc")).unwrap();
     assert_eq!(location.split_whitespace().collect::<Vec<_>>()[2..4], ["4", "12"]);
     let assembled = gcn::assemble(&text, &options()).unwrap();

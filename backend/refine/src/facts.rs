@@ -83,7 +83,8 @@ pub fn find(func: &Function) -> Vec<Facts> {
     }
     // Assignment keeps the words of a load together in their phis.
     for phi in phis {
-        let is_loaded = |seat: &Seat| func.def_inst(seat.tuple).is_some_and(|def| func.opcode(def).flags().contains(Flags::VMEM));
+        let is_loaded =
+            |seat: &Seat| func.def_inst(seat.tuple).is_some_and(|def| func.opcode(def).flags().contains(Flags::VMEM));
         if let Some(seat) = func.args(phi).find_map(|word| facts[word.index()].seat.filter(is_loaded)) {
             facts[func.result(phi).index()].seat = Some(seat);
         }

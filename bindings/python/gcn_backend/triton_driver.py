@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # Few, so that kernels which start a program for each compute unit stay quick.
 _COMPUTE_UNITS = 4
 _CYCLES_PER_MILLISECOND = 2e6
-_FLOATS = {"fp16": np.float16, "fp32": np.float32, "f32": np.float32, "fp64": np.float64}
+_FLOATS = {"fp16": "float16", "fp32": "float32", "f32": "float32", "fp64": "float64"}
 
 
 class EmulatorDriver(DriverBase):  # type: ignore[misc]
@@ -181,7 +181,7 @@ def _arguments(flat: list[tuple[str, Any]]) -> list[Argument]:
             spans[-1][1] = max(spans[-1][1], end)
         elif start < end:
             spans.append([start, end])
-    memory = {start: np.ctypeslib.as_array((ctypes.c_uint8 * (end - start)).from_address(start)) for start, end in spans}
+    memory = {start: _view(start, end) for start, end in spans}
 
     def pointer(value: Any) -> Pointer | None:
         address = value.data_ptr() if hasattr(value, "data_ptr") else value
@@ -193,6 +193,10 @@ def _arguments(flat: list[tuple[str, Any]]) -> list[Argument]:
         raise ValueError(f"the address {address:#x} is in none of the launch's tensors, which are all the memory")
 
     return [pointer(value) if ty.startswith("*") else _scalar(ty, value) for ty, value in flat]
+
+
+def _view(start: int, end: int) -> Any:
+    return np.ctypeslib.as_array((ctypes.c_uint8 * (end - start)).from_address(start))
 
 
 def _storage(tensor: Any) -> tuple[int, int]:
@@ -208,7 +212,7 @@ def _storage(tensor: Any) -> tuple[int, int]:
 def _scalar(ty: str, value: Any) -> bytes:
     with np.errstate(over="ignore"):
         if ty in _FLOATS:
-            return bytes(_FLOATS[ty](value).tobytes())
+            return np.array(value, _FLOATS[ty]).tobytes()
         if ty == "bf16":
             # Triton's own launcher truncates too.
             return struct.pack("<f", np.float32(value))[2:]

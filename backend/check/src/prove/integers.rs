@@ -82,14 +82,18 @@ fn has_words(term: Bits, shape: &Shape) -> bool {
     term.width == 64 && matches!(shape, Shape::Opaque)
 }
 
-fn congruent_form(term: Bits, shape: &Shape, shapes: &[(Bits, Shape)], fixed: Option<Bits>, sizes: &[Size]) -> (String, Size) {
+fn congruent_form(
+    term: Bits,
+    shape: &Shape,
+    shapes: &[(Bits, Shape)],
+    fixed: Option<Bits>,
+    sizes: &[Size],
+) -> (String, Size) {
     let is_in_words = |a: &Bits| Some(*a) != fixed && has_words(*a, &shapes[a.index()].1);
     let size = |it: &Bits| sizes[it.index()];
     let own = Size::unsigned(term.width);
     match shape {
-        _ if has_words(term, shape) => {
-            (format!("(+ (* high{term} {}) low{term})", power(32)), own)
-        }
+        _ if has_words(term, shape) => (format!("(+ (* high{term} {}) low{term})", power(32)), own),
         Shape::Extract(a, 0) if is_in_words(a) && term.width == 32 => (format!("low{a}"), own),
         Shape::Extract(a, 32) if is_in_words(a) && term.width == 32 => (format!("high{a}"), own),
         Shape::Exceeds(a, width, false) => (format!("(ite (< u{a} {}) 0 1)", power(*width)), own),

@@ -147,11 +147,11 @@ impl<'a> Sinker<'a> {
         }
         let home = homes.find(|&outer| is_in_same_loop(outer))?;
         let extra_bits = self.extra_bits(inst);
-        if extra_bits == 0 && !is_phi_source { Some(home) } else { self.to_share_a_wait(inst, block, home, extra_bits) }
+        if extra_bits == 0 && !is_phi_source { Some(home) } else { self.share_a_wait(inst, block, home, extra_bits) }
     }
 
     /// Gives the home if later loads can start before an operation that moves there, and there is room.
-    fn to_share_a_wait(&mut self, inst: Inst, block: Block, home: Block, extra_bits: u32) -> Option<Block> {
+    fn share_a_wait(&mut self, inst: Inst, block: Block, home: Block, extra_bits: u32) -> Option<Block> {
         let passed = block.index() + 1..home.index() + 1;
         let is_worthwhile = self.awaits_load[self.func.result(inst).index()]
             && self.loads_before[passed.start] != self.loads_before[passed.end]

@@ -122,10 +122,10 @@ fn symbols_get_their_attributes() {
 }
 
 #[test]
-fn debug_information_is_dropped() {
-    let object = object(".file 1 \"a.c\"\n.loc 1 2 3\n.section .debug_info\nx: .long .Lnowhere\n.data\ny: .byte 1");
-    assert_eq!(object.sections.len(), 2);
-    assert!(matches!(symbol(&object, "y").place, Place::In(id, 0) if object[id].name == ".data"));
+fn locations_make_a_line_table_and_other_debug_sections_stay() {
+    let object = object(".file 1 \"a.c\"\n.loc 1 2 3\ns_endpgm\n.section .debug_info\n.long 7");
+    assert!(section(&object, ".debug_line").size() > 0);
+    assert_eq!(section(&object, ".debug_info").size(), 4);
 }
 
 #[test]

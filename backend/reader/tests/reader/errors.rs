@@ -83,7 +83,6 @@ fn what_is_not_supported_is_named() {
         ("define void @f() ^naked { ret void }", "`naked`"),
         ("define void @f() ^\"amdgpu-gds-size\"=\"4\" { ret void }", "`amdgpu-gds-size`"),
         ("^@g = thread_local global i8 0", "`thread_local`"),
-        ("^@g = global i8 0, section \"mine\"", "`mine`"),
         ("^@list = appending global [0 x i8] undef", "`list`"),
         ("^module asm \"s_nop 0\"", "`module asm`"),
         ("!llvm.module.flags = ^!{!0}\n!0 = !{i32 1, !\"amdhsa_code_object_version\", i32 400}", "version 4"),

@@ -66,7 +66,9 @@ impl Assigner<'_> {
             }
             at_start.iter().for_each(|atom| crosses[atom.index()] |= self.last_use[atom.index()] > next_call);
         }
-        let preserved = self.allocatable & Units::of_registers(self.pool.file(), Convention::is_preserved);
+        // The call itself writes the return address.
+        let survives = |reg| Convention::is_preserved(reg) && !Convention::RETURN_ADDRESS.overlaps(reg);
+        let preserved = self.allocatable & Units::of_registers(self.pool.file(), survives);
         self.calls = Calls { crosses, preserved, blocks };
     }
 

@@ -117,7 +117,8 @@ def matmul(out: tl.tensor, x: tl.tensor, y: tl.tensor, columns: tl.tensor, TILE:
     for column in range(0, columns, TILE):
         total = tl.zeros((TILE, TILE), tl.int32 if x.dtype.element_ty.is_int() else tl.float32)
         for inner in range(0, columns, TILE):
-            total += tl.dot(tl.load(x + _tile(row, inner, columns, TILE)), tl.load(y + _tile(inner, column, columns, TILE)))
+            left = tl.load(x + _tile(row, inner, columns, TILE))
+            total += tl.dot(left, tl.load(y + _tile(inner, column, columns, TILE)))
         tl.store(out + _tile(row, column, columns, TILE), total)
 
 

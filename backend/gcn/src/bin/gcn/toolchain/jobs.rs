@@ -42,7 +42,7 @@ impl Job {
 
     /// Whether it is the compiler proper, for an AMD GPU.
     pub fn compiles_for_gpu(&self) -> bool {
-        self.has("-cc1") && self.value("-triple").is_some_and(|triple| is_gpu_triple(triple))
+        self.has("-cc1") && self.value("-triple").is_some_and(is_gpu_triple)
     }
 
     /// Whether it may link code for an AMD GPU.
