@@ -60,7 +60,8 @@ impl Printer<'_> {
         let mut relocations = piece.relocations;
         let rows = self.lines.rows.get(&piece.id).map_or(&[][..], Vec::as_slice);
         let [first, end] = [piece.range.start, piece.range.end].map(|at| rows.partition_point(|row| row.offset < at));
-        let mut rows = rows[first..end].iter().copied().peekable();
+        let own_rows = rows[first..end].to_vec();
+        let mut rows = own_rows.into_iter().peekable();
         for (at, mut packet, size) in walk(target, bytes) {
             if let Some(label) = labels.get(&at) {
                 writeln!(self.out, "{label}:")?;
