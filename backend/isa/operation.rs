@@ -110,8 +110,11 @@ fn is_type(text: &str) -> bool {
     // tinygrad spells scalars as the IR does.
     let is_word = matches!(scalar, "half" | "bfloat" | "float" | "double" | "ptr");
     let width = ["i", "f", "bf", "p"].iter().find_map(|kind| scalar.strip_prefix(kind));
-    // The types of a struct's fields follow `sl_`.
-    is_word || text.starts_with("sl_") || width.is_some_and(|width| width.starts_with(|c: char| c.is_ascii_digit()))
+    // The types of a struct's fields follow `sl_`, and its name `s_`.
+    is_word
+        || text.starts_with("sl_")
+        || text.starts_with("s_")
+        || width.is_some_and(|width| width.starts_with(|c: char| c.is_ascii_digit()))
 }
 
 #[cfg(test)]

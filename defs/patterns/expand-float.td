@@ -148,3 +148,7 @@ def : Expand<(fma bf16:$x, $y, $z), (seq
 // `fpext` would make a signalling NaN quiet.
 def : Expand<(fclass bf16:$x, $classes), (fclass (f32 (raw (shl (i32 (raw $x)), 16))), $classes)>;
 def : Expand<(ldexp bf16:$x, $n), (fptrunc (ldexp (f64 (fpext $x)), $n))>;
+
+def rsq_clamp : Amdgcn<(outs Float:$d), (ins Float:$a), "`rsq`, with the largest number in the place of infinity.">;
+def : Expand<(rsq_clamp f32:$x), (fmaxnum (fminnum (rsq $x), 0x7f7fffff), 0xff7fffff)>;
+def : Expand<(rsq_clamp f64:$x), (fmaxnum (fminnum (rsq $x), 0x7fefffffffffffff), 0xffefffffffffffff)>;

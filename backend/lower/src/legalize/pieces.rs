@@ -43,7 +43,11 @@ pub fn piece_count(ty: Type) -> usize {
 /// The type of the new value that holds all of an old one.
 #[inline]
 pub fn container(ty: Type) -> Type {
-    if ty == Type::I1 || ty.is_float() && ty.bits() <= 64 { ty } else { tuple(ty.bits().div_ceil(32) as usize) }
+    if ty == Type::I1 || ty.is_float() && matches!(ty.bits(), 16 | 32 | 64) {
+        ty
+    } else {
+        tuple(ty.bits().div_ceil(32) as usize)
+    }
 }
 
 impl Legalizer<'_> {

@@ -83,13 +83,12 @@ pub fn refuse_attribute<T>(name: &[u8]) -> Result<T> {
     unsupported(format_args!("the attribute {}", quoted(name)))
 }
 
-/// Checks an alignment in bytes.
+/// Checks an alignment in bytes. Past 1 GiB it is too much to ask of memory, and tells nothing more about a pointer.
 #[inline]
 pub fn alignment_log2(bytes: u64) -> Result<u8> {
     match bytes {
         _ if !bytes.is_power_of_two() => invalid("an alignment must be a power of two"),
-        0x8000_0000.. => unsupported("an alignment of 2 GiB or more"),
-        _ => Ok(bytes.ilog2() as u8),
+        _ => Ok(bytes.ilog2().min(30) as u8),
     }
 }
 
