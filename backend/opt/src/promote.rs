@@ -66,6 +66,9 @@ fn find(aliasing: Aliasing<'_>, loops: &Loops) -> Vec<Promotion> {
         let has_plain_exits = loops.blocks(header).all(|block| !func[block].lanes.succs.is_empty())
             && loops.ends(func, header).is_some()
             && (1..=MOST_EXITS).contains(&exits(func, loops, header).len());
+        // After a lifetime has ended, the memory may be another alloca's.
+        let ends_lifetime = |&inst: &Inst| func.opcode(inst) == Opcode::G_LIFETIME_END;
+        let has_lifetimes = loops.blocks(header).any(|block| func[block].insts.iter().any(ends_lifetime));
         let (first, mut words) = (promotions.len(), 0);
         let blocks = loops.blocks(header).filter(|&block| has_plain_exits && is_unavoidable[block]);
         for store in blocks.flat_map(|block| func[block].insts.iter().copied().filter(is_store)) {
@@ -73,7 +76,8 @@ fn find(aliasing: Aliasing<'_>, loops: &Loops) -> Vec<Promotion> {
             let is_invariant =
                 location.base.and_then(|base| func.def_inst(base)).is_none_or(|def| homes[def.index()] < header);
             let is_taken = || promotions[first..].iter().any(|it: &Promotion| it.accesses.contains(&store));
-            if !is_invariant || words + location.bytes.div_ceil(4) > MOST_WORDS || is_taken() {
+            let may_have_ended = has_lifetimes && location.memory.space.may_overlap(Space::Private);
+            if !is_invariant || may_have_ended || words + location.bytes.div_ceil(4) > MOST_WORDS || is_taken() {
                 continue;
             }
             let mut accesses = vec![store];

@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import types
 import warnings
 
 import numpy as np
@@ -126,3 +127,31 @@ def test_patterns_reach_the_code_and_the_key(tmp_path, monkeypatch):
     finally:
         gcn.patterns.of_adapters.cache_clear()
     assert changed.hash != plain.hash and "fma" in changed.asm["amdgcn"]
+
+
+class Tensor:
+    """As much of a PyTorch tensor as a launch looks at."""
+
+    dtype = tl.float32
+
+    def __init__(self, array):
+        self.array = array
+        self.device = types.SimpleNamespace(type="cpu")
+
+    def data_ptr(self):
+        return self.array.ctypes.data
+
+    def untyped_storage(self):
+        return self
+
+    def nbytes(self):
+        return self.array.nbytes
+
+
+def test_the_emulator_can_be_the_device():
+    adapter.emulate("gfx1100")
+    x, y = np.arange(700, dtype=np.float32), np.ones(700, dtype=np.float32)
+    axpy[(3,)](Tensor(x), Tensor(y), 700, BLOCK=256)
+    assert np.array_equal(y, 2.5 * x + 1)
+    with pytest.raises(gcn.KernelStopped, match="which has 2800 bytes"):
+        axpy[(3,)](Tensor(x), Tensor(y), 750, BLOCK=256)

@@ -48,14 +48,16 @@ pub fn definitions(shapes: &[(Bits, Shape)], known: Option<(Bits, u64)>) -> Stri
     let mut sizes = Vec::new();
     for (term, shape) in shapes {
         let (whole, half) = (power(term.width), power(term.width - 1));
-        let constant = known.filter(|it| it.0 == *term).map(|it| Shape::Constant(it.1));
-        let shape = constant.as_ref().unwrap_or(shape);
-        let (form, size) = congruent_form(*term, shape, shapes, known.map(|it| it.0), &sizes);
+        let (mut form, mut size) = congruent_form(*term, shape, shapes, known.map(|it| it.0), &sizes);
         if form.contains(&format!("any{term}")) {
             declare(&mut text, &format!("any{term}"), term.width);
         }
         if has_words(*term, shape) {
             ["low", "high"].iter().for_each(|word| declare(&mut text, &format!("{word}{term}"), 32));
+        }
+        if let Some((_, value)) = known.filter(|it| it.0 == *term) {
+            let _ = writeln!(text, "(assert (= (mod {form} {whole}) {value}))");
+            (form, size) = (value.to_string(), Size::unsigned(64 - value.leading_zeros()));
         }
         let unsigned = match size {
             Size { bits, is_signed: false } if bits <= term.width => format!("r{term}"),
@@ -102,6 +104,10 @@ fn congruent_form(
         }
         Shape::Opaque => (format!("any{term}"), own),
         Shape::Constant(bits) => (bits.to_string(), Size::unsigned(64 - bits.leading_zeros())),
+        Shape::LeadingZeros(a) => {
+            let shorter = |rest, bits| format!("(ite (< u{a} {}) {} {rest})", power(bits), a.width - bits);
+            ((0..a.width).rfold("0".into(), shorter), own)
+        }
         Shape::Not(a) => (format!("(- {} 1 u{a})", power(a.width)), own),
         Shape::Choose(test, a, b) => (format!("(ite (= u{test} 1) r{a} r{b})"), size(a).join(size(b), u32::max)),
         Shape::Extract(a, 0) => (format!("r{a}"), size(a)),

@@ -4,7 +4,7 @@ use gcn_codegen::semantics::Operators;
 use gcn_isa::{Opcode as O, Operator};
 
 use super::floats;
-use super::script::{Bits, Script};
+use super::script::{Bits, Script, Shape};
 
 /// A result, and whether it is poison.
 #[derive(Clone, Copy)]
@@ -139,7 +139,7 @@ fn integer(s: &Script, opcode: O, width: u32, args: &[Bits]) -> Option<Bits> {
             let narrow = bits_of(s, a).map(|bit| s.resize(bit, width.ilog2() + 1, false));
             s.resize(narrow.reduce(|sum, bit| s.binary("bvadd", sum, bit))?, width, false)
         }
-        O::G_CTLZ => first_set(s, bits_of(s, a).rev(), width),
+        O::G_CTLZ => s.shaped(first_set(s, bits_of(s, a).rev(), width), Shape::LeadingZeros(a)),
         O::G_CTTZ => first_set(s, bits_of(s, a), width),
         O::G_BITREVERSE => s.concat(bits_of(s, a).rev()),
         O::G_BSWAP if width >= 8 => s.concat((0..width / 8).rev().map(|byte| s.extract(a, 8 * byte, 8))),

@@ -38,6 +38,8 @@ pub enum Shape {
     Concat(Bits, Bits),
     /// With whether the sign is extended.
     Extend(Bits, bool),
+    /// How many of a number's highest bits are clear.
+    LeadingZeros(Bits),
     /// Whether a number does not fit a width, with a sign or without.
     Exceeds(Bits, u32, bool),
 }
@@ -58,7 +60,7 @@ struct Contents {
     shapes: Vec<(Bits, Shape)>,
     functions: Vec<String>,
     has_floats: bool,
-    /// A variable, and the few values of it that matter.
+    /// A term, and the few values of it that matter.
     cases: Option<(Bits, Vec<u64>)>,
 }
 
@@ -74,17 +76,29 @@ impl Script {
         })
     }
 
-    fn shaped(&self, term: Bits, shape: Shape) -> Bits {
+    pub fn shaped(&self, term: Bits, shape: Shape) -> Bits {
         self.0.borrow_mut().shapes[term.index()].1 = shape;
         term
     }
 
-    /// Says that a question may be easier for each of these values of a term. The first such variable counts.
+    /// Says that a question may be easier for each of these values of a term. The first such variable counts, or else the
+    /// first such term.
     pub fn suggest_cases(&self, term: Bits, values: impl Iterator<Item = u64>) {
         let mut contents = self.0.borrow_mut();
-        if contents.cases.is_none() && matches!(contents.shapes[term.index()].1, Shape::Opaque) {
+        let rank = |term: Bits| match contents.shapes[term.index()].1 {
+            Shape::Constant(_) => 0,
+            Shape::Opaque => 2,
+            _ => 1,
+        };
+        if rank(term) > contents.cases.as_ref().map_or(0, |cases| rank(cases.0)) {
             contents.cases = Some((term, values.collect()));
         }
+    }
+
+    /// The question in the theory of integers, with a term that is known and further assertions.
+    pub fn in_integers(&self, truth: Bits, known: Option<(Bits, u64)>, more: &str) -> String {
+        let definitions = super::integers::definitions(&self.0.borrow().shapes, known);
+        format!("(set-logic ALL)\n{definitions}{more}(assert (= u{truth} 1))\n(check-sat)\n")
     }
 
     /// The ways to ask the same question that are left if the solver cannot answer [`Self::text`]. Each is a list of
@@ -95,19 +109,15 @@ impl Script {
             return Vec::new();
         }
         let ask = |theory, known: Option<(Bits, u64)>, more: String| match theory {
-            Theory::Integers => {
-                let definitions = super::integers::definitions(&contents.shapes, known);
-                format!("(set-logic ALL)\n{definitions}{more}(assert (= u{truth} 1))\n(check-sat)\n")
-            }
+            Theory::Integers => self.in_integers(truth, known, &more),
             Theory::Bits => {
                 let case = known.map(|(term, value)| format!("(assert (= {term} (_ bv{value} {})))\n", term.width));
                 let case = case.unwrap_or(more);
                 format!("(set-logic QF_BV)\n{}{case}(assert (= {truth} #b1))\n(check-sat)\n", contents.text)
             }
         };
-        let Some((term, values)) = &contents.cases else {
-            return vec![vec![ask(Theory::Integers, None, String::new())]];
-        };
+        let whole = vec![ask(Theory::Integers, None, String::new())];
+        let Some((term, values)) = &contents.cases else { return vec![whole] };
         let by_cases = |theory| {
             let is_not = |value| match theory {
                 Theory::Bits => format!("(assert (distinct {term} (_ bv{value} {})))\n", term.width),
@@ -116,7 +126,7 @@ impl Script {
             let rest = ask(theory, None, values.iter().map(is_not).collect());
             values.iter().map(|&value| ask(theory, Some((*term, value)), String::new())).chain([rest]).collect()
         };
-        vec![by_cases(Theory::Bits), by_cases(Theory::Integers)]
+        vec![by_cases(Theory::Integers), by_cases(Theory::Bits), whole]
     }
 
     /// A term as SMT-LIB spells it.

@@ -76,3 +76,31 @@ fn each_operation_means_what_the_folder_computes() {
     }
     assert!(compared > 400, "only {compared} were compared");
 }
+
+/// That theory may allow more values than an operation has, but never fewer.
+#[test]
+#[ignore = "needs z3"]
+fn the_theory_of_integers_allows_what_the_folder_computes() {
+    let solver = Solver { timeout: Duration::from_secs(300), ..Solver::default() };
+    let is_integer = |it: &Operator| !it.ty.is_float() && !it.result.is_float() && it.ty.bits() <= 32;
+    let mut compared = 0;
+    for operator in Opcode::all().flat_map(operators).filter(is_integer) {
+        let (s, mut random) = (Script::default(), Random::new(1, operator.opcode.name()));
+        let own = |fixed: Type| if fixed == Type::VOID { operator.ty } else { fixed };
+        let mut faults = Vec::new();
+        for _ in 0..3 {
+            let (mut values, mut args) = (Vec::new(), Vec::new());
+            for source in &operator.opcode.operands()[1..] {
+                let value = random.value(own(source.ty), &values);
+                values.push(value);
+                args.push(s.constant(own(source.ty).bits(), value));
+            }
+            let found = outcome(&s, &built_in_semantics().operators, operator, &args).unwrap();
+            faults.extend(operator.fold(&values).map(|bits| s.not(s.is(found.bits, bits))));
+        }
+        let answer = solver.ask(&s.in_integers(s.not(s.any(faults)), None, ""));
+        assert!(matches!(answer, Answer::Satisfiable(_)), "{operator:?}");
+        compared += 1;
+    }
+    assert!(compared > 100, "only {compared} were compared");
+}
