@@ -15,7 +15,7 @@ import tempfile
 from pathlib import Path
 
 
-def run_pytest(tests: Path, cpu: str, back_end: str, chosen: dict[str, object]) -> dict[str, str]:
+def run_pytest(tests: Path, cpu: str, back_end: str, words: str, chosen: dict[str, object]) -> dict[str, str]:
     """The outcome of each test."""
     with tempfile.TemporaryDirectory() as folder:
         request = Path(folder, "request.json")
@@ -24,7 +24,7 @@ def run_pytest(tests: Path, cpu: str, back_end: str, chosen: dict[str, object]) 
         variables = {"PYTHONPATH": search_path, "TRITON_CACHE_DIR": folder, "EMULATION_REQUEST": str(request)}
         flags = ["-p", "emulation", "-p", "no:cacheprovider", "-n", "auto", "--max-worker-restart", "100", "-q"]
         with (tests / f"{cpu}-{back_end}.log").open("w") as log:
-            command = [sys.executable, "-m", "pytest", "--rootdir", ".", "--tb", "short", *flags]
+            command = [sys.executable, "-m", "pytest", "--rootdir", ".", "--tb", "short", "-k", words, *flags]
             subprocess.run(command, cwd=tests, env=os.environ | variables, stdout=log, stderr=log)
         outcomes: dict[str, str] = json.loads(request.with_name("outcomes.json").read_text())
         return outcomes
@@ -35,14 +35,16 @@ def main() -> int:
     parser.add_argument("tests", type=Path, help="python/test/unit/language of Triton's source; logs are written there")
     parser.add_argument("--cpu", default="gfx942,gfx950,gfx1100,gfx1201", help="the processors, with commas")
     parser.add_argument("--every", type=int, default=1, help="take every n-th test, and other ones on each processor")
+    parser.add_argument("-k", default="", metavar="WORDS", help="only the tests that match, as for pytest")
     arguments = parser.parse_args()
 
     passed = 0
     wrong = []
     for index, cpu in enumerate(arguments.cpu.split(",")):
-        ours = run_pytest(arguments.tests, cpu, "gcn", {"every": arguments.every, "first": index % arguments.every})
+        sample: dict[str, object] = {"every": arguments.every, "first": index % arguments.every}
+        ours = run_pytest(arguments.tests, cpu, "gcn", arguments.k, sample)
         failed = [test for test, outcome in ours.items() if outcome == "failed"]
-        theirs = run_pytest(arguments.tests, cpu, "llvm", {"only": failed}) if failed else {}
+        theirs = run_pytest(arguments.tests, cpu, "llvm", "", {"only": failed}) if failed else {}
         wrong += [f"{cpu} {test}" for test in failed if theirs.get(test) == "passed"]
         counts = collections.Counter(ours.values())
         passed += counts["passed"]
