@@ -41,8 +41,7 @@ pub fn schedule(func: &mut Function, target: Target) {
     let budget = Budget::new(func, target);
     let usable = |registers: u32| registers.saturating_sub(Resources::TEMPORARY_VGPRS + SLACK) as i32;
     // Below this, no order has better occupancy than another.
-    let most_waves = func.attributes.most_waves_per_simd(target, func.resources.lds_bytes);
-    let ample = usable(target.vgprs_for(most_waves).min(budget.vgprs.into()));
+    let ample = usable(target.vgprs_for(target.processor().max_waves_per_simd).min(budget.vgprs.into()));
 
     let mut last_readers = counters::LastReaders::new(&atoms);
     let structure = Structure::new(func);
@@ -78,6 +77,7 @@ pub fn schedule(func: &mut Function, target: Target) {
         (count.saturating_sub(SLACK + count / FRAGMENTATION) as i32).min(usable(budget.vgprs.into()))
     };
     let highest = loads.iter().map(|load| load.peak).max().unwrap_or(0);
+    let most_waves = func.attributes.most_waves_per_simd(target, func.resources.lds_bytes);
     let waves =
         occupancy::best(&loads, target.waves_with_vgprs(highest as u32 + SLACK).clamp(1, most_waves), limit_for);
     let aim = aim_for(waves);

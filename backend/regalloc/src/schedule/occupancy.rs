@@ -1,8 +1,7 @@
 //! Chooses how many waves should share a SIMD.
 //!
 //! Fewer waves have more registers each, and so can have more loads in flight. A block waits once for each batch of
-//! loads that fits beside its other values. Each further wave hides less than the one before, since they share the
-//! ALU and the caches. So the choice is the one with the least time over the root of the number of waves.
+//! loads that fits beside its other values. The choice is the one with the least time for each wave.
 
 use gcn_isa::Cost;
 
@@ -56,7 +55,7 @@ pub fn best(loads: &[Load], most: u32, limit_for: impl Fn(u32) -> i32) -> u32 {
         let limit = limit_for(waves);
         // So close to the end, assignment may well lose the last wave anyway.
         let risk = if loads.iter().any(|load| load.peak > limit) { 0.5 } else { 0.0 };
-        loads.iter().map(|load| load.time(limit)).sum::<f32>() / (waves as f32 - risk).sqrt()
+        loads.iter().map(|load| load.time(limit)).sum::<f32>() / (waves as f32 - risk)
     };
     let choices = (most.div_ceil(2)..=most).rev().map(|waves| (cost(waves), waves));
     choices.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(most, |(_, waves)| waves)
