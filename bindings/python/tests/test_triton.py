@@ -148,7 +148,9 @@ class Tensor:
         return self.array.nbytes
 
 
-def test_the_emulator_can_be_the_device():
+def test_the_emulator_can_be_the_device(monkeypatch):
+    # For buffer operations, Triton 3.6 asks PyTorch about each tensor.
+    monkeypatch.setenv("AMDGCN_USE_BUFFER_OPS", "0")
     adapter.emulate("gfx1100")
     x, y = np.arange(700, dtype=np.float32), np.ones(700, dtype=np.float32)
     axpy[(3,)](Tensor(x), Tensor(y), 700, BLOCK=256)
