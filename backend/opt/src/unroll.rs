@@ -8,9 +8,10 @@ use gcn_simplify::{Aliasing, Loops, Object};
 use crate::cost;
 use crate::trips::{self, Test, Trips};
 
-/// The most that a loop may cost once it is unrolled fully: any loop, one that indexes the LDS, one that indexes what
-/// could then be in registers, and one that asks for it.
+/// The most that a loop may cost once it is unrolled fully: any loop, one that waits for global memory in each turn,
+/// one that indexes the LDS, one that indexes what could then be in registers, and one that asks for it.
 const MOST_UNROLLED: u32 = 300;
+const MOST_WITH_LOADS: u32 = 450;
 const MOST_WITH_LDS: u32 = 1000;
 const MOST_WITH_PRIVATE: u32 = 2700;
 const MOST_WHEN_ASKED: u32 = 32_000;
@@ -133,6 +134,7 @@ impl Unroller<'_> {
         };
         let earned = |&inst: &gcn_mir::Inst| match func.opcode(inst) {
             Opcode::G_LOAD | Opcode::G_STORE if func[inst].memory.space == Space::Local => MOST_WITH_LDS,
+            Opcode::G_LOAD if func[inst].memory.space == Space::Global => MOST_WITH_LOADS,
             Opcode::G_PTRADD | Opcode::PHI
                 if func.def_inst(func.arg(inst, func.uses(inst).len() - 1)).is_some()
                     && let Object::Alloca(alloca) = self.aliasing.object(func.result(inst))
