@@ -8,6 +8,7 @@ use gcn_mir::{Block, Function, Head, Inst, Operand, Value};
 use gcn_simplify::cfg::{edges, sort_predecessors};
 
 use crate::cost;
+use crate::threading::deciding_phi;
 
 /// The most that a block may cost to run for all lanes, and that all that one branch takes in may with its selects.
 const MOST_SPECULATED: u32 = 8;
@@ -185,6 +186,10 @@ impl Tidier<'_> {
         let func = &*self.func;
         let branch = Some(func.terminator(block)).filter(|&branch| func.opcode(branch) == Opcode::G_BRANCH)?;
         let (head, cost) = self.as_arm(block)?;
+        // Threading removes such a branch altogether. clang makes one of each `break` that leaves a scope.
+        if !self.is_header(head) && deciding_phi(func, head).is_some() {
+            return None;
+        }
         let enters_if = func[head].lanes.succs[0] == block;
         let outside = func[head].lanes.succs[usize::from(enters_if)];
         // The way to the shared target may be through an empty block.
