@@ -71,7 +71,7 @@ pub static PASSES: &[Pass] = &[
     optional("reduce-strength", Phase::Legalized, |f, _| Ok(gcn_lower::reduce_strength(f))),
     optional("test-next-count", Phase::Legalized, |f, _| Ok(gcn_lower::test_next_counts(f))),
     optional("mark-unclobbered", Phase::Legalized, |f, _| Ok(gcn_lower::mark_unclobbered(f))),
-    optional("merge-accesses", Phase::Legalized, |f, _| Ok(gcn_lower::merge_accesses(f))),
+    optional("merge-accesses", Phase::Legalized, |f, cx| Ok(gcn_lower::merge_accesses(f, cx.target))),
     optional("sink", Phase::Legalized, |f, _| Ok(gcn_lower::sink_operations(f))),
     needed("select-banks", Phase::Legalized, |f, cx| gcn_regbank::select_banks(f, cx.target, cx.options.bank_mode())),
     needed("select", Phase::Banked, |f, cx| gcn_isel::select_instructions(f, cx.target, cx.rules)),

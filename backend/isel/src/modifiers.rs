@@ -9,6 +9,29 @@ use crate::Selection;
 const PAIR: Type = Type::F16.with_lanes(2);
 
 impl Selection<'_> {
+    /// A sum or a product as a fused multiply-add, if that spares the widening of a source.
+    pub(crate) fn as_mixed(&mut self, opcode: Opcode, sources: &[Source<Value>]) -> Option<[Source<Value>; 3]> {
+        let (Opcode::V_ADD_F32 | Opcode::V_SUB_F32 | Opcode::V_MUL_F32, &[a, b]) = (opcode, sources) else {
+            return None;
+        };
+        let is_spared = |source: Source<Value>| match source {
+            Source::Value(value, _) => {
+                self.defined_by(value, Opcode::G_FPEXT, Type::F16).is_some() && self.obstacle_to_folding(value).is_none()
+            }
+            _ => false,
+        };
+        if !is_spared(a) && !is_spared(b) {
+            return None;
+        }
+        let mut constant = |number: f32, mods| Source::Value(self.func.constant(Type::I32, number.to_bits().into()), mods);
+        let mut sources = match opcode {
+            Opcode::V_ADD_F32 => [a, constant(1.0, SourceMods::empty()), b],
+            Opcode::V_SUB_F32 => [b, constant(-1.0, SourceMods::empty()), a],
+            _ => [a, b, constant(0.0, SourceMods::NEG)],
+        };
+        self.mix(Opcode::V_FMA_MIX_F32, &mut sources).map(|_| sources)
+    }
+
     /// Folds what it can into the sources of a vector instruction, whose signs are folded already. Gives the opcode.
     #[inline]
     pub(crate) fn fold_modifiers(&mut self, opcode: Opcode, sources: &mut [Source<Value>]) -> Opcode {

@@ -111,6 +111,9 @@ impl Selection<'_> {
                     _ => source,
                 };
             }
+            if let Some(mixed) = self.as_mixed(opcode, folded) {
+                return self.build(Opcode::V_FMA_MIX_F32, &mixed, modifiers);
+            }
             opcode = self.fold_modifiers(opcode, folded);
             // The short encodings need a VGPR as their second source.
             if let Some(swapped) = opcode.swapped()

@@ -6,6 +6,7 @@
 //! One backward walk finds the [facts] of each value. One forward walk then rewrites each instruction. What loses its
 //! last use is removed.
 
+mod bytes;
 mod conditions;
 mod constants;
 mod dpp;
@@ -146,7 +147,7 @@ impl Refiner<'_> {
             Opcode::V_MOV_B32 => self.drop_old_lanes(inst),
             Opcode::V_AND_B32 | Opcode::V_LSHRREV_B32 | Opcode::V_ASHRREV_I32 => self.refine_extraction(inst),
             Opcode::V_BFE_U32 | Opcode::V_BFE_I32 => self.refine_extraction(inst),
-            Opcode::V_PERM_B32 => self.write_upper_half(inst),
+            Opcode::V_PERM_B32 => self.write_upper_half(inst).or_else(|| self.permute_directly(inst)),
             Opcode::V_CVT_F16_F32 => self.narrow_by_mixing(inst),
             Opcode::V_FMA_F32 => self.take_literal(inst),
             Opcode::V_MUL_LO_U32 | Opcode::V_MUL_HI_U32 => self.join_products(inst),

@@ -48,8 +48,27 @@ impl Refiner<'_> {
         self.part(self.near(source)?)
     }
 
+    /// Takes a field from the word that its source was shifted out of.
+    fn skip_shift(&mut self, inst: Inst) -> Option<()> {
+        let part = self.part(inst)?;
+        let (word, by) = self.shifted_bytes(part.word)?;
+        let offset = Some(part.offset + 8 * by).filter(|offset| offset + part.bits <= 32 && offset % part.bits == 0)?;
+        let opcode = if part.is_signed { Opcode::V_BFE_I32 } else { Opcode::V_BFE_U32 };
+        self.rewrite(inst, opcode, &[word, Operand::imm(offset), Operand::imm(part.bits)]);
+        Some(())
+    }
+
+    /// The VGPR that a source is shifted down from by whole bytes, and by how many.
+    pub(crate) fn shifted_bytes(&self, source: Operand) -> Option<(Operand, u32)> {
+        let shift = self.near(source).filter(|&def| self.func.opcode(def) == Opcode::V_LSHRREV_B32)?;
+        let [by, word] = *self.func.uses(shift) else { return None };
+        let by = facts::constant(self.func, by).filter(|by| matches!(by, 8 | 16 | 24) && self.is_vgpr(word))?;
+        Some((word, by as u32 / 8))
+    }
+
     /// Drops an extraction that changes no bit that is read, or that a load does by itself. Offers any other.
     pub(crate) fn refine_extraction(&mut self, inst: Inst) -> Option<()> {
+        self.skip_shift(inst);
         let (part, result) = (self.part(inst)?, self.func.result(inst));
         let word = part.word.as_value()?;
         let load = self.func.def_inst(word).and_then(|def| Some((def, self.func.opcode(def).access()?)));

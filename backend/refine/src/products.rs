@@ -1,6 +1,6 @@
 //! Multiplications that do more in one instruction.
 
-use gcn_isa::{Bank, Feature, Opcode, Type, is_inline_constant};
+use gcn_isa::{Bank, Feature, Opcode, SourceMods, Type, is_inline_constant};
 use gcn_mir::{Inst, Operand, Value};
 
 use crate::constants::Constant;
@@ -42,16 +42,19 @@ impl Refiner<'_> {
         self.target.supports(opcode).then(|| self.rewrite(inst, opcode, &sources))
     }
 
-    /// A fused multiply-add narrows its own result.
+    /// A fused multiply-add narrows its own result. So does a sum or a product, as one of those.
     pub(crate) fn narrow_by_mixing(&mut self, inst: Inst) -> Option<()> {
         let [source] = *self.func.uses(inst) else { return None };
         let def = self.only_for_this(source).filter(|&def| source.mods().is_empty() && self.is_plain(def))?;
-        let mut sources: Operands = self.func.uses(def).into();
-        let is_fused = matches!(
-            self.func.opcode(def),
-            Opcode::V_FMA_F32 | Opcode::V_FMA_MIX_F32 | Opcode::V_FMAAK_F32 | Opcode::V_FMAMK_F32
-        );
-        (is_fused && self.target.supports(Opcode::V_FMA_MIXLO_F16)).then(|| {
+        let mut sources: Operands = match (self.func.opcode(def), self.func.uses(def)) {
+            (Opcode::V_FMA_F32 | Opcode::V_FMA_MIX_F32 | Opcode::V_FMAAK_F32 | Opcode::V_FMAMK_F32, all) => all.into(),
+            // A literal would cost as much as is saved.
+            (_, all) if all.iter().any(|&source| self.literal(source).is_some()) => return None,
+            (Opcode::V_ADD_F32, &[a, b]) => [a, Operand::imm(1f32.to_bits()), b][..].into(),
+            (Opcode::V_MUL_F32, &[a, b]) => [a, b, Operand::imm(0).with_mods(SourceMods::NEG)][..].into(),
+            _ => return None,
+        };
+        self.target.supports(Opcode::V_FMA_MIXLO_F16).then(|| {
             // Its own literal would have only 16 bits.
             for source in sources.iter_mut() {
                 if let Some(bits) = source.as_imm().filter(|_| self.literal(*source).is_some()) {

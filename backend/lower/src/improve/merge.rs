@@ -3,7 +3,7 @@
 //! Accesses merge within a block, if they have the same base and differ in a constant offset. A merged load stands
 //! where its first part did, and a merged store where its last did. Nothing that may conflict lies in between.
 
-use gcn_isa::{Flags, Opcode, Operator, Type};
+use gcn_isa::{Flags, Opcode, Operator, Target, Type};
 use gcn_mir::{Block, Function, Head, Inst, InstFlags, Memory, MemoryFlags, Ordering, Space, Value};
 use smallvec::SmallVec;
 
@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 const MOST_WORDS: u32 = 4;
 const MOST_SCALAR_WORDS: u32 = 16;
 /// The most accesses that wait for a neighbour at one time.
-const WINDOW: usize = 64;
+const WINDOW: u32 = 256;
 
 #[derive(Clone, Copy)]
 struct Access {
@@ -40,17 +40,28 @@ impl Access {
 }
 
 /// Merges the accesses of each block.
-pub fn merge_accesses(func: &mut Function) {
-    let mut merger = Merger { zero: func.constant(Type::I32, 0), open: Vec::new(), replacements: Vec::new(), func };
+pub fn merge_accesses(func: &mut Function, target: Target) {
+    let mut merger = Merger {
+        zero: func.constant(Type::I32, 0),
+        window: func.stress.limit("merging window", 2, WINDOW) as usize,
+        open: Vec::new(),
+        has_open_store: false,
+        replacements: Vec::new(),
+        func,
+        target,
+    };
     merger.func.blocks().for_each(|block| merger.merge_block(block));
 }
 
 struct Merger<'a> {
     func: &'a mut Function,
+    target: Target,
+    window: usize,
     /// The base of every constant address.
     zero: Value,
     /// Accesses that may still be joined by a later one.
     open: Vec<Access>,
+    has_open_store: bool,
     /// For a position in the block, what stands there now. A position may be listed several times, or as empty.
     replacements: Vec<(usize, Option<Inst>)>,
 }
@@ -67,14 +78,15 @@ impl Merger<'_> {
             let is_barrier = memory.ordering != Ordering::NotAtomic || opcode.flags().contains(Flags::SIDE_EFFECTS);
             // A later load would rise above this store, whatever its own offset is.
             let place = |open: &Access| access.as_ref().filter(|_| open.is_store);
-            if is_barrier || self.open.len() == WINDOW {
+            if is_barrier || self.open.len() == self.window {
                 self.close(|_| true);
             } else if !memory.is_simple()
-                || self.open.iter().any(|open| open.conflicts_with(is_store, memory, place(open)))
+                || (is_store || self.has_open_store) && self.open.iter().any(|open| open.conflicts_with(is_store, memory, place(open)))
             {
                 let can_rise = |open: &Access| open.memory.flags.contains(MemoryFlags::NOT_CLOBBERED);
                 self.close(|open| open.memory.space.may_overlap(memory.space) && !can_rise(open));
             }
+            self.has_open_store = is_store || self.has_open_store && !self.open.is_empty();
             self.open.extend(access);
         }
         self.close(|_| true);
@@ -102,6 +114,9 @@ impl Merger<'_> {
         let is_plain = matches!(opcode, Opcode::G_LOAD | Opcode::G_STORE) && memory.is_simple();
         let pointer = (is_plain && memory.space != Space::Flat).then(|| func.arg(inst, 0))?;
         let term = func.constant_term(pointer).and_then(|term| Some((term.base, i32::try_from(term.constant).ok()?)));
+        // A sum that no instruction can absorb is the base of its neighbours.
+        let reach = &self.target.processor().global_offset;
+        let term = term.filter(|(_, offset)| memory.space != Space::Global || reach.contains(offset));
         let absolute = func.constant_bits(pointer).and_then(|bits| Some((self.zero, i32::try_from(bits).ok()?)));
         let (base, offset) = term.or(absolute.filter(|_| func.ty(pointer) == Type::I32)).unwrap_or((pointer, 0));
         if base == self.zero {

@@ -20,6 +20,26 @@ struct Terms {
     constant: i64,
 }
 
+/// What an extension asks of the terms below it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Need {
+    Nothing,
+    /// Each operation has these flags, and each constant is positive.
+    NoWrap(InstFlags),
+    /// Whatever wraps, the constant only fills low bits that the rest lacks.
+    NoCarry,
+}
+
+impl Need {
+    fn flags(self) -> InstFlags {
+        if let Self::NoWrap(flags) = self { flags } else { InstFlags::empty() }
+    }
+
+    fn allows(self, constant: i64) -> bool {
+        constant > 0 || constant < 0 && self.flags().is_empty()
+    }
+}
+
 impl Legalizer<'_> {
     /// Legalizes a `G_PTRADD` if it has a constant term that is not yet outermost, and says whether it did.
     pub(super) fn pointer_sum(&mut self, inst: Inst) -> Result<bool> {
@@ -28,27 +48,41 @@ impl Legalizer<'_> {
         if ty != self.old.ty(index) || self.old.constant_bits(index).is_some() {
             return Ok(false);
         }
-        let Some(Terms { rest, constant }) = self.terms_of(inst, InstFlags::empty(), MOST_DEPTH)? else {
+        let Some(Terms { rest, constant }) = self.terms_of(inst, Need::Nothing, MOST_DEPTH)? else {
             return Ok(false);
         };
         let sum = self.out.offset(rest, constant);
         self.define_whole(result, sum).map(|()| true)
     }
 
-    /// The terms of an old value, if one is constant. Every operation on the way to it must have the flags `needed`.
-    fn terms(&mut self, old: Value, needed: InstFlags, depth: u32) -> Result<Option<Terms>> {
+    /// The terms of an old value, if one is constant.
+    fn terms(&mut self, old: Value, needed: Need, depth: u32) -> Result<Option<Terms>> {
         let (new, ty) = (self.element(old, 0)?, self.old.ty(old));
         let signed = |bits: u64| if ty == Type::I32 { (bits as i32).into() } else { bits as i64 };
         if let Some(constant) = self.out.func.constant_bits(new).map(signed) {
-            let is_usable = constant > 0 || constant < 0 && needed.is_empty();
-            return Ok(is_usable.then(|| Terms { rest: self.out.func.constant(ty, 0), constant }));
+            return Ok(needed.allows(constant).then(|| Terms { rest: self.out.func.constant(ty, 0), constant }));
         }
         // In another block, what is made again might run more often than what it replaces.
         let def = self.old.def_inst(old).filter(|def| depth > 0 && self.homes[def.index()] == self.out.block());
-        match def.filter(|&def| self.old.opcode(def) != Opcode::G_PTRADD) {
-            Some(def) if let Some(terms) = self.terms_of(def, needed, depth - 1)? => Ok(Some(terms)),
-            _ => Ok(self.outer_terms(new, needed).filter(|terms| terms.constant > 0 || needed.is_empty())),
+        let terms = match def.filter(|&def| self.old.opcode(def) != Opcode::G_PTRADD) {
+            Some(def) if let Some(terms) = self.terms_of(def, needed, depth - 1)? => Some(terms),
+            _ => self.outer_terms(new, needed.flags()).filter(|terms| needed.allows(terms.constant)),
+        };
+        Ok(match terms {
+            Some(terms) if needed == Need::NoCarry => self.without_carry(terms, new),
+            _ => terms,
+        })
+    }
+
+    /// Gives the rest that part of the constant which could cause a carry. No terms are left if that makes it `whole`.
+    fn without_carry(&mut self, Terms { rest, constant }: Terms, whole: Value) -> Option<Terms> {
+        let room = 1i64 << self.out.zeros(rest).trailing_ones().min(31);
+        if room == 1 {
+            return None;
         }
+        let low = constant & (room - 1);
+        let rest = self.out.offset(rest, constant.wrapping_sub(low));
+        (rest != whole).then_some(Terms { rest, constant: low })
     }
 
     /// The terms of a new value that is a sum with a constant.
@@ -58,7 +92,7 @@ impl Legalizer<'_> {
     }
 
     /// With `NUW` needed, every constant is positive, so no remainder wraps either. With `NSW` too, it keeps its sign.
-    fn terms_of(&mut self, inst: Inst, needed: InstFlags, depth: u32) -> Result<Option<Terms>> {
+    fn terms_of(&mut self, inst: Inst, needed: Need, depth: u32) -> Result<Option<Terms>> {
         let old = self.old;
         let (opcode, ty) = (old.opcode(inst), old.ty(old.result(inst)));
         let is_plain = |ty| ty == Type::I32 || ty == Type::I64;
@@ -80,7 +114,7 @@ impl Legalizer<'_> {
             Opcode::G_OR | Opcode::G_XOR => return Ok(None),
             _ => old[inst].flags | self.out.proven_flags(opcode, ty, &[new_a, new_b]),
         };
-        if !flags.contains(needed) {
+        if !flags.contains(needed.flags()) {
             return Ok(None);
         }
         if matches!(opcode, Opcode::G_SHL | Opcode::G_MUL) {
@@ -103,19 +137,17 @@ impl Legalizer<'_> {
         Ok(Some(Terms { rest, constant: a.constant.wrapping_add(b.constant) }))
     }
 
-    fn extended_terms(&mut self, inst: Inst, needed: InstFlags, depth: u32) -> Result<Option<Terms>> {
+    fn extended_terms(&mut self, inst: Inst, needed: Need, depth: u32) -> Result<Option<Terms>> {
         let (word, is_signed) = (self.old.arg(inst, 0), self.old.opcode(inst) == Opcode::G_SEXT);
-        debug_assert!(needed.is_empty(), "only what is below an extension has needs, and that is a word");
-        let mut terms = self.terms(word, if is_signed { NEVER_WRAPS } else { InstFlags::NUW }, depth)?;
+        debug_assert!(needed == Need::Nothing, "only what is below an extension has needs, and that is a word");
+        let flags = if is_signed { NEVER_WRAPS } else { InstFlags::NUW };
+        let mut terms = self.terms(word, Need::NoWrap(flags), depth)?;
         if terms.is_none() && is_signed {
             let new = self.element(word, 0)?;
             terms = self.outer_terms(new, InstFlags::NSW);
         }
         if terms.is_none() {
-            // Whatever wraps, a constant that only fills the remainder's low bits causes no carry.
-            let unchecked = self.terms(word, InstFlags::empty(), depth)?;
-            let room = |terms: &Terms| 1i64 << self.out.zeros(terms.rest).trailing_ones().min(31);
-            terms = unchecked.filter(|terms| (1..room(terms)).contains(&terms.constant));
+            terms = self.terms(word, Need::NoCarry, depth)?;
         }
         Ok(terms.map(|Terms { rest, constant }| {
             let high = self.fill(rest, if is_signed { Extension::Sign } else { Extension::Zeros });
