@@ -20,6 +20,14 @@ const KEPT_FOR_LOADS: i32 = 64;
 /// The time of a node that has not been issued.
 const NEVER: u32 = u32::MAX;
 
+/// What hiding has left of a block's waits for loads.
+#[derive(Clone, Copy, Default)]
+pub struct Waits {
+    pub cycles: u32,
+    /// Whether a load from vector memory would have started earlier with more VGPRs.
+    pub lacks_registers: bool,
+}
+
 /// Hides the waits of one block after another.
 pub struct Hider {
     timetable: Timetable,
@@ -36,7 +44,7 @@ impl Hider {
     }
 
     /// Improves a plan, within a limit.
-    pub fn hide(&mut self, body: &mut Body<'_>, tracker: &mut Tracker, plan: &mut Plan, limit: Demand) {
+    pub fn hide(&mut self, body: &mut Body<'_>, tracker: &mut Tracker, plan: &mut Plan, limit: Demand) -> Waits {
         self.limit = limit;
         let (mut has_load, mut has_gap) = (false, false);
         for node in &mut *body.nodes {
@@ -45,9 +53,7 @@ impl Hider {
             has_gap |= (node.times.gap | node.times.busy > 0) | node.is_dpp;
         }
         let body = &*body;
-        if has_load {
-            self.hide_loads(body, tracker, plan);
-        }
+        let waits = if has_load { self.hide_loads(body, tracker, plan) } else { Waits::default() };
         if has_gap {
             self.walk(body, tracker, plan, |issue, position| {
                 let node = &body.nodes[issue.plan.order[position] as usize];
@@ -62,6 +68,7 @@ impl Hider {
                 }
             });
         }
+        waits
     }
 
     /// Issues the nodes of a plan, and before each those that `fill` does. The result replaces the plan.
@@ -72,7 +79,7 @@ impl Hider {
         tracker: &mut Tracker,
         plan: &mut Plan,
         mut fill: impl FnMut(&mut Issue<'_>, usize),
-    ) {
+    ) -> Waits {
         tracker.start(body, &mut self.made);
         self.done.clear();
         self.done.push(Done::default());
@@ -84,6 +91,7 @@ impl Hider {
             dpp_gap: self.timetable.dpp_gap,
             clock: 0,
             count: 0,
+            waits: Waits::default(),
             matrix_unit_free: 0,
             words_to_load: body.outline.words_from_afar,
             nodes: body.nodes,
@@ -101,10 +109,12 @@ impl Hider {
                 issue.issue(node);
             }
         }
+        let waits = issue.waits;
         std::mem::swap(plan, &mut self.made);
+        waits
     }
 
-    fn hide_loads(&mut self, body: &Body<'_>, tracker: &mut Tracker, plan: &mut Plan) {
+    fn hide_loads(&mut self, body: &Body<'_>, tracker: &mut Tracker, plan: &mut Plan) -> Waits {
         let mut leads_to_load = std::mem::take(&mut self.leads_to_load);
         leads_to_load.clear();
         leads_to_load.extend(body.nodes.iter().map(|node| node.is_load));
@@ -115,7 +125,7 @@ impl Hider {
         }
         // Looking ahead again is of no use until this time, when something more has arrived.
         let (mut searched_until, limit) = (0, self.limit);
-        self.walk(body, tracker, plan, |issue, position| {
+        let waits = self.walk(body, tracker, plan, |issue, position| {
             let ready = issue.inputs(&body.nodes[issue.plan.order[position] as usize]).time;
             let is_first = issue.clock == 0;
             if is_first {
@@ -128,16 +138,19 @@ impl Hider {
             }
             if ready > issue.clock || is_first && !leads_to_load[issue.plan.order[position] as usize] {
                 let window = if issue.words_to_load > 0 { FAR_WINDOW } else { LOAD_WINDOW };
-                issue.pull(position, window, |_, node| leads_to_load[node as usize], |_| false);
+                let has_room = issue.pull(position, window, |_, node| leads_to_load[node as usize], |_| false);
+                issue.waits.lacks_registers |= !has_room && issue.words_to_load > 0;
                 if ready > searched_until {
                     searched_until = ready;
                     issue.limit.vector -= issue.words_to_load.min(KEPT_FOR_LOADS);
                     issue.pull(position, LOAD_WINDOW, |_, _| true, |issue| issue.clock >= ready);
                     issue.limit = limit;
                 }
+                issue.waits.cycles += ready.saturating_sub(issue.clock);
             }
         });
         self.leads_to_load = leads_to_load;
+        waits
     }
 }
 
@@ -174,6 +187,7 @@ struct Issue<'a> {
     done: &'a mut [Done],
     clock: u32,
     count: u32,
+    waits: Waits,
     matrix_unit_free: u32,
     /// What is still to come from vector memory.
     words_to_load: i32,
@@ -265,6 +279,7 @@ impl Issue<'_> {
     }
 
     /// Until it `is_enough`, issues those of the nodes after `position` that are wanted and ready, while registers last.
+    /// Says whether they did last.
     #[inline]
     fn pull(
         &mut self,
@@ -272,7 +287,7 @@ impl Issue<'_> {
         window: usize,
         is_wanted: impl Fn(&Self, u32) -> bool,
         is_enough: impl Fn(&Self) -> bool,
-    ) {
+    ) -> bool {
         let (order, demands) = (&self.plan.order[..], &self.plan.profile[..]);
         let mut passed = self.nodes[order[position] as usize].scc;
         let mut is_scc_live = passed.contains(Scc::READS);
@@ -301,7 +316,7 @@ impl Issue<'_> {
                 continue;
             }
             if is_enough(self) {
-                return;
+                return true;
             }
             if !self.is_roomy {
                 for earlier in std::mem::replace(&mut measured, place)..place {
@@ -313,11 +328,12 @@ impl Issue<'_> {
                 let early = self.tracker.demand.combined(demands[position], |now, planned| (now - planned).max(0));
                 let highest = peak.combined(demands[place] - risen, i32::max) + early;
                 if !highest.combined(node.results, |sum, more| if more > 0 { sum + more } else { 0 }).fits(self.limit) {
-                    return;
+                    return false;
                 }
             }
             self.issue(number);
             reader.inspect(|&reader| self.issue(reader));
         }
+        true
     }
 }

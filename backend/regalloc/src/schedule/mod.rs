@@ -80,21 +80,29 @@ pub fn schedule(func: &mut Function, target: Target) {
     let most_waves = func.attributes.most_waves_per_simd(target, func.resources.lds_bytes);
     let waves =
         occupancy::best(&loads, target.waves_with_vgprs(highest as u32 + SLACK).clamp(1, most_waves), limit_for);
-    let aim = aim_for(waves);
-    let limit = Demand { scalar: usable(target.sgprs_for(waves).min(budget.sgprs.into())), vector: limit_for(waves) };
-    func.resources.vgprs = aim as u16;
     let mut hider = latency::Hider::new(target);
-    let (mut orders, mut profiles) = (&plans.order[..], &plans.profile[..]);
-    for (block, outline) in outlines {
-        let mut body = bodies.body(&outline);
-        plan.order.extend(orders.split_off(..body.nodes.len()).expect("each body has a plan"));
-        plan.profile.extend(profiles.split_off(..=body.nodes.len()).expect("each body has a plan"));
-        // A block that spills anyway would otherwise wait for its loads one by one.
-        let peak = plan.peak().vector;
-        let vector = if peak > usable(budget.vgprs.into()) { peak + LOADS_BEYOND_THE_BUDGET } else { limit.vector };
-        hider.hide(&mut body, &mut tracker, &mut plan, Demand { vector, ..limit });
-        let insts = &mut func[block].insts[outline.first..];
-        insts.iter_mut().zip(plan.order.drain(..)).for_each(|(inst, node)| *inst = body.nodes[node as usize].inst);
-        plan.profile.clear();
+    let schedule = occupancy::settle(waves, |waves| {
+        let scalar = usable(target.sgprs_for(waves).min(budget.sgprs.into()));
+        let limit = limit_for(waves);
+        let mut schedule = occupancy::Schedule::new(waves, plans.order.len());
+        let (mut orders, mut profiles) = (&plans.order[..], &plans.profile[..]);
+        for (block, outline) in &outlines {
+            let mut body = bodies.body(outline);
+            orders.split_off(..body.nodes.len()).expect("each body has a plan").clone_into(&mut plan.order);
+            profiles.split_off(..=body.nodes.len()).expect("each body has a plan").clone_into(&mut plan.profile);
+            // A block that spills anyway would otherwise wait for its loads one by one.
+            let load = &loads[block.index()];
+            let vector = if load.peak > usable(budget.vgprs.into()) { load.peak + LOADS_BEYOND_THE_BUDGET } else { limit };
+            let waits = hider.hide(&mut body, &mut tracker, &mut plan, Demand { scalar, vector });
+            schedule.add(load, &plan.order, waits);
+        }
+        schedule
+    });
+    func.resources.vgprs = aim_for(schedule.waves) as u16;
+    let mut orders = schedule.orders.into_iter();
+    for (block, outline) in &outlines {
+        let body = bodies.body(outline);
+        let insts = &mut func[*block].insts[outline.first..][..body.nodes.len()];
+        insts.iter_mut().zip(&mut orders).for_each(|(inst, node)| *inst = body.nodes[node as usize].inst);
     }
 }

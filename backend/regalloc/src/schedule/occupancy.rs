@@ -2,10 +2,13 @@
 //!
 //! Fewer waves have more registers each, and so can have more loads in flight. A block waits once for each batch of
 //! loads that fits beside its other values. The choice is the one with the least time for each wave.
+//!
+//! That is an estimate. If a loop then turns out to lack registers for its loads, schedules for fewer waves are tried.
 
 use gcn_isa::Cost;
 
 use super::block::Body;
+use super::latency::Waits;
 use super::tracker::{Plan, Tracker};
 use crate::atoms::is_renaming;
 
@@ -47,6 +50,46 @@ impl Load {
         let waits = batches * Cost::VectorMemory.latency();
         self.runs as f32 * (self.cycles + waits) as f32
     }
+}
+
+/// The orders of all blocks of a function, for some number of waves.
+#[derive(Default)]
+pub struct Schedule {
+    pub waves: u32,
+    pub orders: Vec<u32>,
+    waiting: f32,
+    lacks_registers: bool,
+}
+
+impl Schedule {
+    pub fn new(waves: u32, nodes: usize) -> Self {
+        Self { waves, orders: Vec::with_capacity(nodes), ..Self::default() }
+    }
+
+    /// Adds the next block.
+    pub fn add(&mut self, load: &Load, order: &[u32], waits: Waits) {
+        self.orders.extend(order);
+        self.waiting += load.runs as f32 * waits.cycles as f32;
+        self.lacks_registers |= waits.lacks_registers && load.runs > 1 && waits.cycles > load.cycles / 2;
+    }
+
+    /// Waves share the time that they wait, and not the time that they issue.
+    fn cost(&self) -> f32 {
+        self.waiting / self.waves as f32
+    }
+}
+
+/// Schedules for some waves, and then for a quarter fewer while that pays.
+pub fn settle(waves: u32, mut schedule_for: impl FnMut(u32) -> Schedule) -> Schedule {
+    let mut best = schedule_for(waves);
+    while best.lacks_registers && best.waves > 1 {
+        let other = schedule_for(best.waves * 3 / 4);
+        if other.cost() >= best.cost() {
+            break;
+        }
+        best = other;
+    }
+    best
 }
 
 /// `limit_for` gives the VGPRs that a number of waves leaves to schedule with.
