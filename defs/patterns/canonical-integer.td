@@ -159,6 +159,12 @@ foreach type = Integers in {
   }
 }
 
+// Rotations.
+foreach op = [add, or, xor] in
+  def : Canonical<(op (shl i32:$x, $m), (lshr $x, $n)), (fshr $x, $x, $n), (all (eq (add $m, $n), 32), (ult (sub $n, 1), 31))> {
+    let Priority = 2;
+  }
+
 // An operation on a choice of constants is such a choice itself.
 foreach type = [i32, i64] in {
   defvar constants = (all (is_constant $a), (is_constant $b), (is_constant $k));

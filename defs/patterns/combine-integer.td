@@ -39,6 +39,7 @@ def : Combine<(sbfe i32:$x, 0, $width), (and $x, (sub (shl 1, $width), 1)),
 def : Combine<(sbfe (lshr i32:$x, $offset), 0, $width), (sbfe $x, $offset, $width),
               (all (ule (add $offset, $width), 32), (ult (or $offset, $width), 32))> { let Priority = -1; }
 def : Combine<(shl (and i32:$x, $k), $n), (shl $x, $n), (all (eq (shl (xor $k, -1), $n), 0))>;
+def : Combine<(and (ashr i32:$x, 31), 1), (lshr $x, 31)> { let Priority = 1; }
 def : Combine<(fshr i32:$x, $y, 0), (i32 $y)>;
 def : Combine<(fshl i32:$x, $x, $n), (fshr $x, $x, (sub 0, $n))>;
 // Where halves are registers, the amount of a funnel is one, and LLVM's assembler takes no wider literal for it.
@@ -54,6 +55,12 @@ defvar WithinWord = (all (ult (sub $k, 1), 31));
 def : Combine<(shl (pair $x, 0), $k), (pair (shl $x, $k), (lshr $x, (sub 32, $k))), WithinWord>;
 def : Combine<(shl (pair $x, (ashr $x, 31)), $k), (pair (shl $x, $k), (ashr $x, (sub 32, $k))), WithinWord>;
 def : Combine<(lshr (pair $x, 0), $k), (pair (lshr $x, $k), 0), WithinWord>;
+
+// A funnel by a constant takes each word from two neighbours.
+def : Combine<(fshl i64:$x, $y, $k), (pair (fshl (lo $x), (hi $y), (lo $k)), (fshl (hi $x), (lo $x), (lo $k))), WithinWord>;
+def : Combine<(fshl i64:$x, $y, $k), (pair (fshr (hi $y), (lo $y), (sub 64, (lo $k))), (fshr (lo $x), (hi $y), (sub 64, (lo $k)))),
+              (all (ult (sub $k, 33), 31))> { let Priority = 1; }
+def : Combine<(fshl i64:$x, $y, 32), (pair (hi $y), (lo $x))> { let Priority = 2; }
 
 // Comparisons of 64-bit values that are really 32-bit ones.
 

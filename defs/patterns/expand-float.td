@@ -71,8 +71,15 @@ def : Expand<(fdiv f16:$x, $y), (seq
   (fmul $numerator, (rcp $denominator):$reciprocal):$q,
   (div_fixup (fptrunc (fma (fma (fneg $denominator), $q, $numerator), $reciprocal, $q)), $y, $x))>;
 
-// Those steps need denormals. Without them, double precision has enough bits that rounding twice does no harm.
-def : Expand<(fdiv f32:$x, $y), (fptrunc (fdiv (f64 (fpext $x)), (fpext $y))), (all (may_flush_f32))>;
+// Those steps need denormals. Without them, double precision has enough bits that rounding twice does no harm, and
+// enough range that nothing needs scaling. Quotients by one divisor then share its reciprocal.
+def : Expand<(fdiv f32:$x, $y), (seq
+  (f64 (fpext $y)):$denominator,
+  (f64 (fpext $x)):$numerator,
+  Refined<Refined<(rcp $denominator)>.Value>.Value:$reciprocal,
+  (fmul $numerator, $reciprocal):$q,
+  (fptrunc (div_fixup (fma (fma (fneg $denominator), $q, $numerator), $reciprocal, $q), $denominator, $numerator))),
+  (all (may_flush_f32))>;
 def : Expand<(fsqrt f32:$x), (fptrunc (fsqrt (f64 (fpext $x)))), (all (may_flush_f32))>;
 
 // Square roots. The hardware's is within one unit in the last place, so the answer is it or one of its neighbours.

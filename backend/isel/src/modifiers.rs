@@ -16,14 +16,16 @@ impl Selection<'_> {
         };
         let is_spared = |source: Source<Value>| match source {
             Source::Value(value, _) => {
-                self.defined_by(value, Opcode::G_FPEXT, Type::F16).is_some() && self.obstacle_to_folding(value).is_none()
+                self.defined_by(value, Opcode::G_FPEXT, Type::F16).is_some()
+                    && self.obstacle_to_folding(value).is_none()
             }
             _ => false,
         };
         if !is_spared(a) && !is_spared(b) {
             return None;
         }
-        let mut constant = |number: f32, mods| Source::Value(self.func.constant(Type::I32, number.to_bits().into()), mods);
+        let mut constant =
+            |number: f32, mods| Source::Value(self.func.constant(Type::I32, number.to_bits().into()), mods);
         let mut sources = match opcode {
             Opcode::V_ADD_F32 => [a, constant(1.0, SourceMods::empty()), b],
             Opcode::V_SUB_F32 => [b, constant(-1.0, SourceMods::empty()), a],

@@ -5,6 +5,9 @@ use gcn_mir::{Head, InstFlags, Space, Value};
 
 use crate::Emitter;
 
+/// How many choices deep a divisor is searched.
+const MOST_CHOICES: u32 = 4;
+
 /// Whether patterns and known bits apply to a type.
 fn is_scalar(ty: Type) -> bool {
     !ty.is_vector() && ty.bits() <= 64
@@ -87,12 +90,29 @@ impl Emitter<'_> {
             {
                 return Some(outcome);
             }
+            (Opcode::G_UDIV, &[a, b])
+                if self.func.def_inst(b).is_some()
+                    && let Some(amount) = self.exponent(b, MOST_CHOICES) =>
+            {
+                return Some(self.build(Opcode::G_LSHR, result, &[a, amount]));
+            }
             (Opcode::G_SUB, &[a, b]) if let Some(distance) = self.distance(a, b) => {
                 return Some(self.func.constant(result, distance as u64));
             }
             _ => {}
         }
         Some(self.op_with(opcode, ty, result, args, flags))
+    }
+
+    /// The logarithm of a power of two, or of a choice among such.
+    fn exponent(&mut self, value: Value, depth: u32) -> Option<Value> {
+        if let Some(bits) = self.func.constant_bits(value) {
+            return bits.is_power_of_two().then(|| self.word_constant(bits.ilog2()));
+        }
+        let choice = self.func.def_if(value, Opcode::G_SELECT).filter(|_| depth > 0)?;
+        let then = self.exponent(self.func.arg(choice, 1), depth - 1)?;
+        let otherwise = self.exponent(self.func.arg(choice, 2), depth - 1)?;
+        Some(self.build(Opcode::G_SELECT, Type::I32, &[self.func.arg(choice, 0), then, otherwise]))
     }
 
     fn by_element(&mut self, head: Head, result: Type, args: &[Value]) -> Option<Value> {

@@ -81,7 +81,8 @@ impl Merger<'_> {
             if is_barrier || self.open.len() == self.window {
                 self.close(|_| true);
             } else if !memory.is_simple()
-                || (is_store || self.has_open_store) && self.open.iter().any(|open| open.conflicts_with(is_store, memory, place(open)))
+                || (is_store || self.has_open_store)
+                    && self.open.iter().any(|open| open.conflicts_with(is_store, memory, place(open)))
             {
                 let can_rise = |open: &Access| open.memory.flags.contains(MemoryFlags::NOT_CLOBBERED);
                 self.close(|open| open.memory.space.may_overlap(memory.space) && !can_rise(open));

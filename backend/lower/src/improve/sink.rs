@@ -16,9 +16,9 @@ use gcn_mir::{Block, Function, Head, Inst, Space, Structure, Value};
 const MOST_STEPS: usize = 16;
 /// The most blocks that an operation passes to share a wait, and the most bits that may then be live between them.
 const MOST_PASSED: usize = 128;
-const AMPLE_BITS: u32 = 32 * 112;
+const AMPLE_BITS: i32 = 32 * 112;
 /// A loop is short of registers if more bits are live at its start.
-const CROWDED_BITS: u32 = 32 * 128;
+const CROWDED_BITS: i32 = 32 * 128;
 /// The most operations from a loaded word to a part of it.
 const UNPACKING_STEPS: u32 = 3;
 
@@ -74,8 +74,8 @@ struct Sinker<'a> {
     /// For each block, how many loads of vector memory come before it.
     loads_before: Vec<u32>,
     /// Roughly the bits that are live at the start of each block, and what sinking has added to them.
-    live_bits: OnceCell<Vec<u32>>,
-    added_bits: Vec<u32>,
+    live_bits: OnceCell<Vec<i32>>,
+    added_bits: Vec<i32>,
 }
 
 impl<'a> Sinker<'a> {
@@ -147,27 +147,30 @@ impl<'a> Sinker<'a> {
         }
         let home = homes.find(|&outer| is_in_same_loop(outer))?;
         let extra_bits = self.extra_bits(inst);
-        if extra_bits == 0 && !is_phi_source { Some(home) } else { self.share_a_wait(inst, block, home, extra_bits) }
+        let is_free = extra_bits <= 0 && !is_phi_source;
+        (self.share_a_wait(inst, block, home, extra_bits) || is_free).then_some(home)
     }
 
-    /// Gives the home if later loads can start before an operation that moves there, and there is room.
-    fn share_a_wait(&mut self, inst: Inst, block: Block, home: Block, extra_bits: u32) -> Option<Block> {
+    /// Whether later loads can start before an operation that moves, and there is room. If so, it takes or frees that.
+    fn share_a_wait(&mut self, inst: Inst, block: Block, home: Block, extra_bits: i32) -> bool {
         let passed = block.index() + 1..home.index() + 1;
         let is_worthwhile = self.awaits_load[self.func.result(inst).index()]
             && self.loads_before[passed.start] != self.loads_before[passed.end]
             && passed.len() <= MOST_PASSED;
-        let has_room = |index: usize| self.live_bits()[index] + self.added_bits[index] + extra_bits <= AMPLE_BITS;
-        (is_worthwhile && passed.clone().all(has_room)).then_some(())?;
+        let has_room = |index: usize| self.live_bits()[index] <= AMPLE_BITS - self.added_bits[index] - extra_bits;
+        if !is_worthwhile || extra_bits > 0 && !passed.clone().all(has_room) {
+            return false;
+        }
         self.added_bits[passed].iter_mut().for_each(|bits| *bits += extra_bits);
-        Some(home)
+        true
     }
 
     /// How much more an operation's sources take than its results. Readers share a source.
-    fn extra_bits(&self, inst: Inst) -> u32 {
+    fn extra_bits(&self, inst: Inst) -> i32 {
         let func = self.func;
         let share = |source: Value| weight(func, source) / self.use_counts[source.index()].max(1);
         let read: u32 = func.args(inst).filter(|&source| func.def_inst(source).is_some()).map(share).sum();
-        read.saturating_sub(func.results(inst).map(|result| weight(func, result)).sum())
+        read as i32 - func.results(inst).map(|result| weight(func, result)).sum::<u32>() as i32
     }
 
     /// Whether an operation takes one of several parts of a loaded word.
@@ -188,7 +191,7 @@ impl<'a> Sinker<'a> {
     }
 
     /// A value counts from its block to that of its last use, whatever the ways between.
-    fn live_bits(&self) -> &[u32] {
+    fn live_bits(&self) -> &[i32] {
         self.live_bits.get_or_init(|| {
             let func = self.func;
             let mut changes = vec![0; func.block_count() + 1];
@@ -212,7 +215,7 @@ impl<'a> Sinker<'a> {
             let mut live = 0;
             let add = |change: i64| {
                 live += change;
-                live.min(i32::MAX.into()) as u32
+                live.min(i32::MAX.into()) as i32
             };
             changes.into_iter().map(add).collect()
         })

@@ -112,7 +112,12 @@ fn writes_before_a_barrier(func: &Function) -> bool {
 }
 
 fn may_write_global(head: &Head) -> bool {
-    let is_elsewhere = head.opcode == Opcode::G_STORE && !head.memory.space.may_overlap(Space::Global);
+    use Opcode as O;
+    let is_elsewhere = match head.opcode {
+        O::G_STORE => !head.memory.space.may_overlap(Space::Global),
+        O::G_LOAD_TO_LDS | O::G_BUFFER_LOAD_LDS | O::G_STRUCT_BUFFER_LOAD_LDS => head.memory.is_simple(),
+        opcode => matches!(opcode, O::G_ASYNCMARK | O::G_WAIT_ASYNCMARK | O::G_WAIT_FOR_MARKS | O::G_S_SETPRIO),
+    };
     let is_control = matches!(head.opcode, Opcode::LIVE_IN | Opcode::GET_REGISTER)
         || head.opcode.flags().contains(Flags::TERMINATOR);
     head.has_effect() && !is_elsewhere && !is_control

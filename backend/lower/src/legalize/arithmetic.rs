@@ -123,6 +123,12 @@ impl Legalizer<'_> {
         for lane in lanes {
             results.push(self.scalar(Head { ty: head.ty.scalar(), ..head }, ty.scalar(), inst, lane)?);
         }
+        // One instruction narrows two numbers, if nothing else reads either.
+        let narrows = (head.opcode, head.ty.scalar(), ty.scalar()) == (Opcode::G_FPTRUNC, Type::F32, Type::BF16);
+        if narrows && results.len().is_multiple_of(2) && self.out.target.supports(Opcode::V_CVT_PK_BF16_F32) {
+            let words: Values = results.chunks(2).map(|two| self.pack_halves(two[0], two[1])).collect();
+            return self.define_words(result, &words, 0);
+        }
         let start = self.pieces.len();
         results.iter().for_each(|&value| self.push_scalar(value, ty));
         self.bind(result, start);
