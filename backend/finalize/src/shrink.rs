@@ -84,6 +84,9 @@ fn join_spills(func: &mut Function, first: Inst, second: Inst, target: Target) -
 
 /// The aligned pair whose words these are.
 fn pair(low: Operand, high: Operand) -> Option<Operand> {
+    if [low, high] == [Reg::VCC_LO, Reg::VCC_HI].map(Operand::from) {
+        return Some(Reg::VCC.into());
+    }
     let reg = low.as_reg().filter(|reg| reg.is_numbered() && reg.index() % 2 == 0)?;
     let word = |offset| Operand::from(Reg::new(reg.file(), reg.index() + offset, 1));
     ([low, high] == [word(0), word(1)]).then(|| Reg::new(reg.file(), reg.index(), 2).into())

@@ -70,7 +70,8 @@ impl Refiner<'_> {
                 let selector = if self.target.has(Feature::Vop3Literal) {
                     Operand::imm(selector)
                 } else {
-                    self.shared(Constant { bank: Bank::Sgpr, words: 1, bits: selector.into() }, None, self.now, inst).into()
+                    self.shared(Constant { bank: Bank::Sgpr, words: 1, bits: selector.into() }, None, self.now, inst)
+                        .into()
                 };
                 self.rewrite(inst, Opcode::V_PERM_B32, &[high, low, selector]);
             }

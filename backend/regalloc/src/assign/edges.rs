@@ -164,10 +164,12 @@ impl Assigner<'_> {
         let mut displaced = Vec::new();
         let mut wished = Units::default();
         let mut first_word = 0;
+        let is_header = self.func.edges(self.pool.graph(), block).preds.last() >= Some(&block);
         for &Phi { span, .. } in phis {
             let (free, near) = (self.allocatable & !self.state.occupied, incoming[first_word].current.unit());
             let is_in_tuple = self.plan_web(incoming[first_word].atom, free, near, &mut wished);
-            let offer = Offer { free: &free, wanted: &wished, near, follows_web: is_in_tuple || near.is_none() };
+            let wanted = if near.is_none() && !is_header { wished | self.at_fork } else { wished };
+            let offer = Offer { free: &free, wanted: &wanted, near, follows_web: is_in_tuple || near.is_none() };
             let preserved = if self.calls.are_crossed_by(span) { self.preserved_place(span, free, near) } else { None };
             match preserved.or_else(|| self.preferred_place(span, offer)) {
                 Some(unit) => self.define(span, unit),

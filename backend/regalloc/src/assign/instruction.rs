@@ -260,19 +260,27 @@ impl Assigner<'_> {
         Some(())
     }
 
-    /// A run in which some of the atoms already stand, and the places of the others are free.
+    /// The run in which most of the atoms already stand, while the places of the others are free.
     fn completable_run(&self, span: Span) -> Option<u16> {
-        let (atoms, length) = (&self.atoms.list[span.range()], span.units());
+        let atoms = &self.atoms.list[span.range()];
+        let starts =
+            (0..).zip(atoms).filter_map(|(word, atom)| self.state.homes[atom.index()].unit()?.checked_sub(2 * word));
+        let runs = starts.filter_map(|start| Some((self.moves_to_complete(span, start)?, start)));
+        runs.min().map(|(_, start)| start)
+    }
+
+    fn moves_to_complete(&self, span: Span, start: u16) -> Option<usize> {
         let mut free = self.allocatable & !(self.state.occupied | self.state.locked);
-        let (word, unit) =
-            (0..).zip(atoms).find_map(|(word, atom)| Some((word, self.state.homes[atom.index()].unit()?)))?;
-        let start = unit.checked_sub(2 * word).filter(|&start| self.fits(&self.allocatable, start, length))?;
-        for (unit, &atom) in (start..).step_by(2).zip(atoms) {
+        let mut moves = 0;
+        for (unit, &atom) in (start..).step_by(2).zip(&self.atoms.list[span.range()]) {
             if self.state.homes[atom.index()].unit() == Some(unit) {
                 free.insert(unit..unit + self.size(atom));
+            } else {
+                moves += 1;
             }
         }
-        free.has_all(start..start + length).then_some(start)
+        (self.fits(&self.allocatable, start, span.units()) && free.has_all(start..start + span.units()))
+            .then_some(moves)
     }
 
     /// Gets atoms into the run at `start`, and locks it. If they are lent, their homes stay where they are.

@@ -20,10 +20,12 @@ const KEPT_FOR_LOADS: i32 = 64;
 /// The time of a node that has not been issued.
 const NEVER: u32 = u32::MAX;
 
-/// What hiding has left of a block's waits for loads.
+/// How long a block takes once its loads are hidden.
 #[derive(Clone, Copy, Default)]
-pub struct Waits {
+pub struct Outcome {
     pub cycles: u32,
+    /// Those of them in which it waits for loads.
+    pub waiting: u32,
     /// Whether a load from vector memory would have started earlier with more VGPRs.
     pub lacks_registers: bool,
 }
@@ -44,7 +46,7 @@ impl Hider {
     }
 
     /// Improves a plan, within a limit.
-    pub fn hide(&mut self, body: &mut Body<'_>, tracker: &mut Tracker, plan: &mut Plan, limit: Demand) -> Waits {
+    pub fn hide(&mut self, body: &mut Body<'_>, tracker: &mut Tracker, plan: &mut Plan, limit: Demand) -> Outcome {
         self.limit = limit;
         let (mut has_load, mut has_gap) = (false, false);
         for node in &mut *body.nodes {
@@ -53,7 +55,7 @@ impl Hider {
             has_gap |= (node.times.gap | node.times.busy > 0) | node.is_dpp;
         }
         let body = &*body;
-        let waits = if has_load { self.hide_loads(body, tracker, plan) } else { Waits::default() };
+        let outcome = if has_load { self.hide_loads(body, tracker, plan) } else { Outcome::default() };
         if has_gap {
             self.walk(body, tracker, plan, |issue, position| {
                 let node = &body.nodes[issue.plan.order[position] as usize];
@@ -68,7 +70,7 @@ impl Hider {
                 }
             });
         }
-        waits
+        outcome
     }
 
     /// Issues the nodes of a plan, and before each those that `fill` does. The result replaces the plan.
@@ -79,7 +81,7 @@ impl Hider {
         tracker: &mut Tracker,
         plan: &mut Plan,
         mut fill: impl FnMut(&mut Issue<'_>, usize),
-    ) -> Waits {
+    ) -> Outcome {
         tracker.start(body, &mut self.made);
         self.done.clear();
         self.done.push(Done::default());
@@ -91,7 +93,7 @@ impl Hider {
             dpp_gap: self.timetable.dpp_gap,
             clock: 0,
             count: 0,
-            waits: Waits::default(),
+            outcome: Outcome::default(),
             matrix_unit_free: 0,
             words_to_load: body.outline.words_from_afar,
             nodes: body.nodes,
@@ -109,12 +111,12 @@ impl Hider {
                 issue.issue(node);
             }
         }
-        let waits = issue.waits;
+        let outcome = Outcome { cycles: issue.clock, ..issue.outcome };
         std::mem::swap(plan, &mut self.made);
-        waits
+        outcome
     }
 
-    fn hide_loads(&mut self, body: &Body<'_>, tracker: &mut Tracker, plan: &mut Plan) -> Waits {
+    fn hide_loads(&mut self, body: &Body<'_>, tracker: &mut Tracker, plan: &mut Plan) -> Outcome {
         let mut leads_to_load = std::mem::take(&mut self.leads_to_load);
         leads_to_load.clear();
         leads_to_load.extend(body.nodes.iter().map(|node| node.is_load));
@@ -125,7 +127,7 @@ impl Hider {
         }
         // Looking ahead again is of no use until this time, when something more has arrived.
         let (mut searched_until, limit) = (0, self.limit);
-        let waits = self.walk(body, tracker, plan, |issue, position| {
+        let outcome = self.walk(body, tracker, plan, |issue, position| {
             let ready = issue.inputs(&body.nodes[issue.plan.order[position] as usize]).time;
             let is_first = issue.clock == 0;
             if is_first {
@@ -139,18 +141,18 @@ impl Hider {
             if ready > issue.clock || is_first && !leads_to_load[issue.plan.order[position] as usize] {
                 let window = if issue.words_to_load > 0 { FAR_WINDOW } else { LOAD_WINDOW };
                 let has_room = issue.pull(position, window, |_, node| leads_to_load[node as usize], |_| false);
-                issue.waits.lacks_registers |= !has_room && issue.words_to_load > 0;
+                issue.outcome.lacks_registers |= !has_room && issue.words_to_load > 0;
                 if ready > searched_until {
                     searched_until = ready;
                     issue.limit.vector -= issue.words_to_load.min(KEPT_FOR_LOADS);
                     issue.pull(position, LOAD_WINDOW, |_, _| true, |issue| issue.clock >= ready);
                     issue.limit = limit;
                 }
-                issue.waits.cycles += ready.saturating_sub(issue.clock);
+                issue.outcome.waiting += ready.saturating_sub(issue.clock);
             }
         });
         self.leads_to_load = leads_to_load;
-        waits
+        outcome
     }
 }
 
@@ -187,7 +189,7 @@ struct Issue<'a> {
     done: &'a mut [Done],
     clock: u32,
     count: u32,
-    waits: Waits,
+    outcome: Outcome,
     matrix_unit_free: u32,
     /// What is still to come from vector memory.
     words_to_load: i32,

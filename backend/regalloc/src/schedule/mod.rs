@@ -92,9 +92,10 @@ pub fn schedule(func: &mut Function, target: Target) {
             profiles.split_off(..=body.nodes.len()).expect("each body has a plan").clone_into(&mut plan.profile);
             // A block that spills anyway would otherwise wait for its loads one by one.
             let load = &loads[block.index()];
-            let vector = if load.peak > usable(budget.vgprs.into()) { load.peak + LOADS_BEYOND_THE_BUDGET } else { limit };
-            let waits = hider.hide(&mut body, &mut tracker, &mut plan, Demand { scalar, vector });
-            schedule.add(load, &plan.order, waits);
+            let vector =
+                if load.peak > usable(budget.vgprs.into()) { load.peak + LOADS_BEYOND_THE_BUDGET } else { limit };
+            let outcome = hider.hide(&mut body, &mut tracker, &mut plan, Demand { scalar, vector });
+            schedule.add(load, &plan.order, outcome);
         }
         schedule
     });

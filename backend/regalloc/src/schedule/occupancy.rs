@@ -8,7 +8,7 @@
 use gcn_isa::Cost;
 
 use super::block::Body;
-use super::latency::Waits;
+use super::latency::Outcome;
 use super::tracker::{Plan, Tracker};
 use crate::atoms::is_renaming;
 
@@ -57,7 +57,7 @@ impl Load {
 pub struct Schedule {
     pub waves: u32,
     pub orders: Vec<u32>,
-    waiting: f32,
+    time: f32,
     lacks_registers: bool,
 }
 
@@ -67,27 +67,29 @@ impl Schedule {
     }
 
     /// Adds the next block.
-    pub fn add(&mut self, load: &Load, order: &[u32], waits: Waits) {
+    pub fn add(&mut self, load: &Load, order: &[u32], outcome: Outcome) {
         self.orders.extend(order);
-        self.waiting += load.runs as f32 * waits.cycles as f32;
-        self.lacks_registers |= waits.lacks_registers && load.runs > 1 && waits.cycles > load.cycles / 2;
+        self.time += load.runs as f32 * outcome.cycles.max(load.cycles) as f32;
+        self.lacks_registers |= outcome.lacks_registers && load.runs > 1 && outcome.waiting > outcome.cycles / 3;
     }
 
-    /// Waves share the time that they wait, and not the time that they issue.
     fn cost(&self) -> f32 {
-        self.waiting / self.waves as f32
+        self.time / self.waves as f32
     }
 }
 
-/// Schedules for some waves, and then for a quarter fewer while that pays.
+/// Schedules for some waves, and while registers are lacking for a quarter fewer, down to half. Gives the best.
 pub fn settle(waves: u32, mut schedule_for: impl FnMut(u32) -> Schedule) -> Schedule {
     let mut best = schedule_for(waves);
-    while best.lacks_registers && best.waves > 1 {
-        let other = schedule_for(best.waves * 3 / 4);
-        if other.cost() >= best.cost() {
-            break;
+    let mut lacks_registers = best.lacks_registers;
+    let mut fewer = waves * 3 / 4;
+    while lacks_registers && fewer >= (waves / 2).max(1) {
+        let other = schedule_for(fewer);
+        lacks_registers = other.lacks_registers;
+        if other.cost() < best.cost() {
+            best = other;
         }
-        best = other;
+        fewer = fewer * 3 / 4;
     }
     best
 }
