@@ -64,7 +64,10 @@ impl Selection<'_> {
         let bank = self.func.bank(tuple).expect("results have banks");
         let mut sources: SmallVec<[Operand; 8]> = SmallVec::new();
         for &word in words {
-            sources.push(if self.func.bank(word) == Some(bank) { word } else { self.private_copy(word, bank) }.into());
+            // A resource is put together here, and not where it is first read, which may be in a loop.
+            let is_fixed = bank == Bank::Sgpr && words.len() > 2 && self.func.def_if(word, Opcode::LIVE_IN).is_some();
+            let can_join = self.func.bank(word) == Some(bank) && !is_fixed;
+            sources.push(if can_join { word } else { self.private_copy(word, bank) }.into());
         }
         self.push(Opcode::COLLECT, &[tuple.into()], &sources);
     }

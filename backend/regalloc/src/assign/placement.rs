@@ -194,8 +194,8 @@ impl Assigner<'_> {
         // The words of a tuple that go round a loop replace their phis one by one.
         let takes_over = |base: u16| {
             let is_clear = |(unit, &member): (u16, &Atom)| {
-                let phi = self.atoms.data[member.index()].successor;
-                offer.free.has_all(unit..unit + 2) || phi < member && self.state.owner(unit) == Some(phi)
+                offer.free.has_all(unit..unit + 2)
+                    || self.state.owner(unit).is_some_and(|owner| self.webs.widest(owner) == self.webs.widest(member))
             };
             self.fits(&self.allocatable, base, units)
                 && free.has_all(base + data.offset..base + data.offset + length)
@@ -204,12 +204,11 @@ impl Assigner<'_> {
         let wished = || {
             members.iter().filter(|_| offer.follows_web).find_map(|&member| base_for(member, self.webs.wish(member)))
         };
-        let mut base = (hinted.filter(|&base| self.fits(&free, base, units) || units > length && takes_over(base)))
-            .or_else(|| wished().filter(|&base| self.fits(&free, base, units)))
-            .or_else(|| {
-                base_for(first, offer.near)
-                    .filter(|&base| self.fits(&free, base, units) && !offer.wanted.has_any(base..base + units))
-            });
+        let is_open = |&base: &u16| self.fits(&free, base, units) || units > length && takes_over(base);
+        let mut base = (hinted.filter(is_open)).or_else(|| wished().filter(is_open)).or_else(|| {
+            base_for(first, offer.near)
+                .filter(|&base| self.fits(&free, base, units) && !offer.wanted.has_any(base..base + units))
+        });
         if units > length {
             base = base.or_else(|| {
                 let spare = free & !*offer.wanted;
