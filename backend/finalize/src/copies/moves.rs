@@ -117,12 +117,26 @@ impl Lowering<'_> {
                 moves[writer].readers += 1;
             }
         }
+        // Makes a move if it is ready, and gives the one that it may have made ready.
+        let mut make = |moves: &mut Moves, index: usize| {
+            if moves[index].readers > 0 || moves[index].is_done {
+                return None;
+            }
+            self.fill(moves[index].to, moves[index].from);
+            moves[index].is_done = true;
+            writer_of(moves, moves[index].from).inspect(|&writer| moves[writer].readers -= 1)
+        };
+        // Spills and reloads take turns, each in the order of their places, so that neighbours can be joined.
+        let spills = moves.partition_point(|each| each.to.word.as_reg().is_some())..moves.len();
+        if !spills.is_empty() {
+            for index in spills.clone().chain(0..moves.len()).chain(0..spills.start) {
+                make(&mut moves, index);
+            }
+        }
         for first in 0..moves.len() {
             let mut next = Some(first);
-            while let Some(index) = next.filter(|&index| moves[index].readers == 0 && !moves[index].is_done) {
-                self.fill(moves[index].to, moves[index].from);
-                moves[index].is_done = true;
-                next = writer_of(&moves, moves[index].from).inspect(|&writer| moves[writer].readers -= 1);
+            while let Some(index) = next {
+                next = make(&mut moves, index);
             }
         }
         for first in 0..moves.len() {
