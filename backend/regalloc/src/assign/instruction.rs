@@ -261,7 +261,7 @@ impl Assigner<'_> {
     }
 
     /// The run in which most of the atoms already stand, while the places of the others are free.
-    fn completable_run(&self, span: Span) -> Option<u16> {
+    pub(super) fn completable_run(&self, span: Span) -> Option<u16> {
         let atoms = &self.atoms.list[span.range()];
         let starts =
             (0..).zip(atoms).filter_map(|(word, atom)| self.state.homes[atom.index()].unit()?.checked_sub(2 * word));

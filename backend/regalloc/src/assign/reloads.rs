@@ -25,11 +25,11 @@ impl Assigner<'_> {
         let end = self.now + WINDOW;
         for step in ahead.iter().take_while(|step| step.position <= end && step.opcode != Opcode::CALL) {
             for &Port { span, .. } in step.sources(self.ports) {
-                let is_absent = |atom: &Atom| {
-                    let home = self.state.homes[atom.index()];
-                    home.unit().is_none() && home.backing() != Backing::Nothing
+                let can_move = |atom: &Atom| match self.state.homes[atom.index()].unit() {
+                    Some(unit) => !self.state.locked.has_any(unit..unit + 1),
+                    None => self.state.homes[atom.index()].backing() != Backing::Nothing,
                 };
-                if !self.is_spilled(span) || !self.atoms.list[span.range()].iter().all(is_absent) {
+                if !self.is_spilled(span) || !self.atoms.list[span.range()].iter().all(can_move) {
                     continue;
                 }
                 let (length, usable) = (span.units(), self.allocatable & !self.state.locked);
@@ -38,7 +38,8 @@ impl Assigner<'_> {
                     owners.all(|atom| self.outlook.distance_from(atom, self.now) > 2 * WINDOW)
                 };
                 let unit = self
-                    .first_fit(usable & !self.state.occupied, length)
+                    .completable_run(span)
+                    .or_else(|| self.first_fit(usable & !self.state.occupied, length))
                     .or_else(|| self.cheapest_run(usable, length).filter(is_idle));
                 let Some((unit, left)) = unit.zip(words_left.checked_sub(length.div_ceil(2))) else { return };
                 self.bring(span, unit, false);
