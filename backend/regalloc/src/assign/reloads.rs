@@ -9,7 +9,9 @@ use crate::atoms::{Atom, Span};
 
 /// How many instructions ahead it looks, and the most words that it fetches for them.
 const WINDOW: u32 = 96;
-const MOST_WORDS: u16 = 24;
+const MOST_WORDS: u16 = 40;
+/// What makes way for a reload is needed twice as far ahead, and this much further.
+const MARGIN: u32 = 32;
 
 impl Assigner<'_> {
     /// Whether any atom of a run is in a slot alone.
@@ -21,7 +23,7 @@ impl Assigner<'_> {
     /// Adds to the pending copy. The current instruction has all its registers.
     #[cold]
     pub(super) fn reload_ahead(&mut self, ahead: &[Step]) {
-        let mut words_left = MOST_WORDS.min(self.allocatable.count() / 8);
+        let mut words_left = MOST_WORDS.min(self.allocatable.count() / 6);
         let end = self.now + WINDOW;
         for step in ahead.iter().take_while(|step| step.position <= end && step.opcode != Opcode::CALL) {
             for &Port { span, .. } in step.sources(self.ports) {
@@ -35,7 +37,9 @@ impl Assigner<'_> {
                 let (length, usable) = (span.units(), self.allocatable & !self.state.locked);
                 let is_idle = |&start: &u16| {
                     let mut owners = (start..start + length).filter_map(|unit| self.state.owner(unit));
-                    owners.all(|atom| self.outlook.distance_from(atom, self.now) > 2 * WINDOW)
+                    owners.all(|atom| {
+                        self.outlook.distance_from(atom, self.now) > 2 * (step.position - self.now) + MARGIN
+                    })
                 };
                 let unit = self
                     .completable_run(span)
