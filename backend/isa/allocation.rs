@@ -84,7 +84,7 @@ impl Target {
     #[inline]
     pub fn writes_result_early(self, opcode: Opcode) -> bool {
         let flags = opcode.flags();
-        opcode.operands()[0].early_clobber
+        opcode.has_early_clobber()
             || flags.intersects(Flags::MFMA | Flags::WMMA)
             // A load that is replayed reads its address again.
             || flags.contains(Flags::SMEM) && Special::ScalarLoadOverlap.exists_on(self)
@@ -94,9 +94,7 @@ impl Target {
     /// Whether an instruction has a lane mask among its results that must not overlap its scalar data.
     #[inline]
     pub fn writes_mask_early(self, opcode: Opcode) -> bool {
-        Special::MaskOverlap.exists_on(self)
-            && opcode.flags().contains(Flags::VALU)
-            && opcode.operands()[..opcode.def_count()].iter().any(|info| info.is_mask)
+        opcode.writes_mask() && opcode.flags().contains(Flags::VALU) && Special::MaskOverlap.exists_on(self)
     }
 }
 

@@ -64,6 +64,12 @@ pub fn inline_code(ty: Type, bits: u64) -> Option<u8> {
     }
 }
 
+/// The code of a number that is an inline constant in every type.
+#[inline]
+pub(crate) fn small_number_code(bits: u64) -> Option<u8> {
+    (bits <= MOST_INTEGER as u64).then(|| ZERO_CODE + bits as u8)
+}
+
 /// The bits that an operand code gives an operand of this type, if it is that of an inline constant.
 #[inline]
 pub fn inline_value(ty: Type, code: u8) -> Option<u64> {

@@ -130,60 +130,93 @@ impl Slot {
     }
 }
 
-/// What a [`Slot`] makes of a numbered SGPR or VGPR without modifiers, where that is just its number in one field.
+/// What a [`Slot`] makes of the usual operands, which have no modifiers. For any other its full rules decide.
 #[derive(Clone, Copy, Debug)]
 pub struct Shortcut {
-    low: u8,
-    width: u8,
-    /// The units of an SGPR in wave32 and in wave64, and of a VGPR. Zero where there is no shortcut.
-    units: [u8; 3],
-    /// Whether VGPRs count from [`FIRST_VGPR_CODE`].
-    is_code: bool,
-    /// How many VGPRs it can name.
+    word: u8,
+    shift: u8,
+    /// The ones of its field. A slot with no bits has none.
+    mask: u16,
+    /// The units of an SGPR and of a VGPR. Zero where it takes none.
+    units: [u8; 2],
+    /// What a VGPR's code counts from, and how many VGPRs it can name.
+    first_vgpr_code: u16,
     vgprs: u16,
+    takes: Takes,
+}
+
+/// What else a [`Shortcut`] takes.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+enum Takes {
+    Nothing,
+    Anything,
+    Vcc,
+    SmallNumbers,
 }
 
 impl Shortcut {
-    const fn of(slot: &Slot) -> Self {
-        let ([(low, width), (_, more), _], [narrow, wide]) = (slot.field.pieces, slot.dwords);
+    const fn of(slot: &Slot, is_wave64: bool) -> Self {
+        let [(low, width), (_, more), _] = slot.field.pieces;
         let is_code = matches!(slot.codec, Codec::Code);
-        let is_plain = more == 0 && matches!(slot.sizing, Sizing::Type) && slot.extra_bit.is_none();
+        let is_plain = more == 0 && width <= 16 && matches!(slot.sizing, Sizing::Type) && slot.extra_bit.is_none();
         let has_sgprs = is_plain && is_code && slot.accepts.contains(Accepts::SGPR) && width >= 7;
         let has_vgprs = is_plain
             && (is_code || matches!(slot.codec, Codec::Index))
             && slot.accepts.contains(Accepts::VGPR)
-            && width >= 8 + is_code as u8
-            && narrow == wide;
-        let units = [2 * narrow * has_sgprs as u8, 2 * wide * has_sgprs as u8, 2 * narrow * has_vgprs as u8];
-        Self { low, width, units, is_code, vgprs: if slot.half_in_field { 128 } else { 256 } }
+            && width >= 8 + is_code as u8;
+        let units = 2 * slot.dwords[is_wave64 as usize];
+        Self {
+            word: low / 32,
+            shift: low % 32,
+            mask: ones(width) as u16,
+            units: [units * has_sgprs as u8, units * has_vgprs as u8],
+            first_vgpr_code: FIRST_VGPR_CODE as u16 * is_code as u16,
+            vgprs: if slot.half_in_field { 128 } else { 256 },
+            takes: match slot.codec {
+                Codec::Implicit => Takes::Anything,
+                Codec::ShownVcc | Codec::HiddenVcc => Takes::Vcc,
+                Codec::Code if is_plain && width >= 8 && slot.accepts.contains(Accepts::INLINE) => Takes::SmallNumbers,
+                _ => Takes::Nothing,
+            },
+        }
     }
 
-    /// Puts a register in an instruction's words, or says that the slot's full rules must decide.
-    #[inline(always)]
-    pub fn write(self, target: Target, reg: Reg, words: &mut [u32]) -> bool {
-        let (is_vector, count) = (reg.first_unit() >= RegFile::Vector.first_unit(), reg.unit_count());
-        let (units, first, registers, code) = if is_vector {
-            (
-                self.units[2],
-                reg.first_unit() - RegFile::Vector.first_unit(),
-                self.vgprs,
-                FIRST_VGPR_CODE * u32::from(self.is_code),
-            )
+    /// Puts a register in an instruction's words, or says that the full rules must decide.
+    #[inline]
+    pub fn write_register(&self, target: Target, reg: Reg, words: &mut [u32]) -> bool {
+        let is_vector = reg.first_unit() >= RegFile::Vector.first_unit();
+        let count = reg.unit_count();
+        if count != self.units[usize::from(is_vector)].into() {
+            let vcc = if target.wave_size() == 64 { Reg::VCC } else { Reg::VCC_LO };
+            return self.takes == Takes::Anything || self.takes == Takes::Vcc && reg == vcc;
+        }
+        let (first, registers, first_code) = if is_vector {
+            (reg.first_unit() - RegFile::Vector.first_unit(), self.vgprs, self.first_vgpr_code)
         } else {
-            (
-                self.units[usize::from(target.wave_size() == 64)],
-                reg.first_unit(),
-                target.processor().addressable_sgprs as u16,
-                0,
-            )
+            (reg.first_unit(), target.processor().addressable_sgprs as u16, 0)
         };
         let step = if count > 2 { target.alignment(reg.file(), count) } else { 2 };
-        let fits =
-            (count == units.into()) & (count != 0) & (first + count <= 2 * registers) & (first & (step - 1) == 0);
+        let fits = count != 0 && first + count <= 2 * registers && first & (step - 1) == 0;
         if fits {
-            Field::new(self.low, self.width).write(words, u32::from(first / 2) | code);
+            self.write(first / 2 + first_code, words);
         }
         fits
+    }
+
+    /// The same for a constant.
+    #[inline]
+    pub fn write_constant(&self, bits: u64, words: &mut [u32]) -> bool {
+        let Some(code) = crate::constant::small_number_code(bits).filter(|_| self.takes == Takes::SmallNumbers) else {
+            return false;
+        };
+        self.write(code.into(), words);
+        true
+    }
+
+    #[inline]
+    fn write(&self, code: u16, words: &mut [u32]) {
+        let word = &mut words[usize::from(self.word)];
+        *word = *word & !(u32::from(self.mask) << self.shift) | u32::from(code) << self.shift;
     }
 }
 
@@ -263,16 +296,18 @@ impl Layout {
 
     /// The shortcut of each.
     #[inline]
-    pub fn shortcuts(&self) -> &'static [Shortcut] {
-        static SHORTCUTS: [Shortcut; SLOT_LISTS.len()] = {
-            let (mut shortcuts, mut index) = ([Shortcut::of(&SLOTS[0]); _], 0);
+    pub fn shortcuts(&self, target: Target) -> &'static [Shortcut] {
+        const fn all(is_wave64: bool) -> [Shortcut; SLOT_LISTS.len()] {
+            let mut shortcuts = [Shortcut::of(&SLOTS[0], is_wave64); _];
+            let mut index = 0;
             while index < SLOT_LISTS.len() {
-                shortcuts[index] = Shortcut::of(&SLOTS[SLOT_LISTS[index] as usize]);
+                shortcuts[index] = Shortcut::of(&SLOTS[SLOT_LISTS[index] as usize], is_wave64);
                 index += 1;
             }
             shortcuts
-        };
-        self.slots.of(&SHORTCUTS)
+        }
+        static SHORTCUTS: [[Shortcut; SLOT_LISTS.len()]; 2] = [all(false), all(true)];
+        self.slots.of(&SHORTCUTS[usize::from(target.wave_size() == 64)])
     }
 
     /// The place of the operand at this position.

@@ -36,11 +36,16 @@ struct Summary {
     /// How many are fixed or tied.
     bound: u8,
     writes_scc: bool,
+    writes_mask: bool,
+    /// Whether its first result is always written before its sources are read.
+    writes_early: bool,
     mask_source: Option<u8>,
 }
 
 static SUMMARIES: [Summary; Opcode::COUNT] = {
-    let (mut summaries, mut opcode) = ([Summary { bound: 0, writes_scc: false, mask_source: None }; _], 0);
+    let mut summaries =
+        [Summary { bound: 0, writes_scc: false, writes_mask: false, writes_early: false, mask_source: None }; _];
+    let mut opcode = 0;
     while opcode < Opcode::COUNT {
         let OpcodeRow { operands: Span(first, mut index), def_count, .. } = OPCODES[opcode];
         let summary: &mut Summary = &mut summaries[opcode];
@@ -49,6 +54,8 @@ static SUMMARIES: [Summary; Opcode::COUNT] = {
             let info = &OPERANDS[first as usize + index as usize];
             summary.bound += (info.fixed.is_some() || info.tied.is_some() || info.class.is_some()) as u8;
             summary.writes_scc |= index + 1 == def_count && matches!(info.fixed, Some(Reg::SCC));
+            summary.writes_mask |= info.is_mask && index < def_count;
+            summary.writes_early |= index == 0 && info.early_clobber;
             if info.is_mask && index >= def_count {
                 summary.mask_source = Some(index - def_count);
             }
@@ -117,6 +124,24 @@ impl Opcode {
     #[inline]
     pub fn operands(self) -> &'static [OperandInfo] {
         self.row().operands.of(&OPERANDS)
+    }
+
+    /// How many [operands](Self::operands) it has.
+    #[inline]
+    pub fn operand_count(self) -> usize {
+        self.row().operands.1.into()
+    }
+
+    /// Whether a lane mask is among its results.
+    #[inline]
+    pub(crate) fn writes_mask(self) -> bool {
+        SUMMARIES[self.index()].writes_mask
+    }
+
+    /// Whether its first result is marked as an early clobber.
+    #[inline]
+    pub(crate) fn has_early_clobber(self) -> bool {
+        SUMMARIES[self.index()].writes_early
     }
 
     /// Whether any of its operands is fixed or tied.

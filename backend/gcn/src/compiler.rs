@@ -180,9 +180,16 @@ impl Compiler {
         let size = |(func, _): &(&mut Function, _)| func.inst_count();
         let lines = front.lines_to_write();
         let outcomes = front.workers.map(jobs, size, LEAST_SHARE, |(func, target)| {
-            let (symbols, added) = (&module.symbols, &self.passes);
-            let context =
-                Context { target, symbols, linkage: &linkage, options, rules, added, has_lines: lines.is_some() };
+            let context = Context {
+                target,
+                symbols: &module.symbols,
+                linkage: &linkage,
+                options,
+                rules,
+                added: &self.passes,
+                has_lines: lines.is_some(),
+                analysis: Default::default(),
+            };
             compile_function(func, &context).map_err(|error| func.inlined.place(error))
         });
         let mut codes = Vec::with_capacity(outcomes.len());
@@ -235,6 +242,7 @@ pub(crate) fn compile_function(
             }
         }
         for added in context.added.iter().filter(|added| added.after.name == pass.name) {
+            context.analysis.set(None);
             timings.measure(added.name, || (added.run)(func, target))?;
             verify(func, added.name)?;
         }

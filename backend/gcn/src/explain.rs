@@ -82,6 +82,7 @@ impl Compiler {
                         rules: Some(&rules),
                         added: &self.passes,
                         has_lines: false,
+                        analysis: Default::default(),
                     },
                 )
             };

@@ -1,5 +1,7 @@
 //! The passes, in order. `docs/architecture.md` has a paragraph on each.
 
+use std::cell::Cell;
+
 use gcn_isa::Target;
 use gcn_isa::rules::RuleSet;
 use gcn_lower::Linkage;
@@ -18,6 +20,8 @@ pub(crate) struct Context<'a> {
     pub added: &'a [AddedPass],
     /// Whether the code is to say where its instructions come from.
     pub has_lines: bool,
+    /// What the scheduler has left for assignment. Whatever changes the function in between must take it away.
+    pub analysis: Cell<Option<gcn_regalloc::Analysis>>,
 }
 
 type Run = dyn Fn(&mut Function, Target) -> Result<()> + Send + Sync;
@@ -77,11 +81,11 @@ pub static PASSES: &[Pass] = &[
     needed("select", Phase::Banked, |f, cx| gcn_isel::select_instructions(f, cx.target, cx.rules)),
     optional("refine", Phase::Selected, |f, cx| Ok(gcn_refine::refine(f, cx.target))),
     needed("whole-wave", Phase::Selected, |f, cx| gcn_structurize::mark_whole_wave(f, cx.target)),
-    optional("schedule", Phase::Selected, |f, cx| Ok(gcn_regalloc::schedule(f, cx.target))),
     optional("narrow-values", Phase::Selected, |f, cx| Ok(gcn_regalloc::narrow_values(f, cx.target))),
-    needed("select-accumulators", Phase::Selected, |f, cx| Ok(select_accumulators(f, cx.target))),
     needed("structurize", Phase::Selected, |f, cx| Ok(gcn_structurize::structurize(f, cx.target))),
-    needed("assign-registers", Phase::Structurized, |f, cx| gcn_regalloc::assign_registers(f, cx.target, cx.options.verify)),
+    optional("schedule", Phase::Structurized, |f, cx| Ok(cx.analysis.set(gcn_regalloc::schedule(f, cx.target)))),
+    needed("select-accumulators", Phase::Structurized, |f, cx| Ok(select_accumulators(f, cx))),
+    needed("assign-registers", Phase::Structurized, |f, cx| gcn_regalloc::assign_registers(f, cx.target, cx.analysis.take(), cx.options.verify)),
     needed("lower-copies", Phase::Assigned, |f, cx| gcn_finalize::lower_copies(f, cx.symbols, cx.target)),
     needed("lay-out-blocks", Phase::Assigned, |f, cx| Ok(gcn_finalize::lay_out_blocks(f, cx.target))),
     needed("assemble-inline", Phase::Finalized, |f, cx| crate::inline_assembly::assemble_inline(f, cx.target)),
@@ -105,11 +109,13 @@ impl Pass {
 }
 
 /// The last step of bank selection, which needs to know the pressure after scheduling.
-fn select_accumulators(func: &mut Function, target: Target) {
-    if target.has(gcn_isa::Feature::Agprs)
-        && gcn_regbank::has_sums(func)
-        && let Some(agprs) = gcn_regalloc::agprs_if_crowded(func, target)
-    {
-        gcn_regbank::select_accumulators(func, agprs);
+fn select_accumulators(func: &mut Function, cx: &Context<'_>) {
+    if !cx.target.has(gcn_isa::Feature::Agprs) || !gcn_regbank::has_sums(func) {
+        return;
+    }
+    let mut analysis = cx.analysis.take();
+    match gcn_regalloc::agprs_if_crowded(func, cx.target, &mut analysis) {
+        Some(agprs) => gcn_regbank::select_accumulators(func, agprs),
+        None => cx.analysis.set(analysis),
     }
 }

@@ -138,6 +138,13 @@ impl Function {
         insts.append(new);
     }
 
+    /// Keeps in their blocks only the instructions that are wanted.
+    pub fn retain_insts(&mut self, is_wanted: impl Fn(&Head) -> bool) {
+        for block in self.blocks.values_mut() {
+            block.insts.retain(|&inst| is_wanted(&self.insts[inst].head));
+        }
+    }
+
     /// Moves all instructions and values out, for a pass that writes the function anew. The graph stays.
     pub fn take_code(&mut self) -> Self {
         let mut old = Self::new(self.symbol, Attributes::default());
@@ -347,13 +354,13 @@ impl Function {
     /// A quick test that is false only if the opcode leaves every operand of an instruction [free](Self::constraint).
     #[inline]
     pub fn may_be_constrained(&self, inst: Inst, target: Target) -> bool {
-        let (opcode, infos) = (self.opcode(inst), self.opcode(inst).operands());
+        let opcode = self.opcode(inst);
         if !opcode.is_instruction() {
             return opcode != Opcode::COPY;
         }
         opcode.binds_operands()
-            || matches!(self.operands(inst).get(infos.len()), Some(Operand::Value { .. }))
-            || !infos.is_empty() && target.writes_result_early(opcode)
+            || matches!(self.operands(inst).get(opcode.operand_count()), Some(Operand::Value { .. }))
+            || target.writes_result_early(opcode)
             || target.writes_mask_early(opcode) && self.reads_scalar_data(inst)
     }
 
@@ -441,6 +448,20 @@ impl Function {
         let mut counts = vec![0; self.value_count()];
         self.all_insts().for_each(|inst| self.args(inst).for_each(|value| counts[value.index()] += 1));
         counts
+    }
+
+    /// The listed instructions that pass a test, in order.
+    #[inline]
+    pub fn find_insts(&self, mut is_wanted: impl FnMut(Inst) -> bool) -> Vec<Inst> {
+        let mut found = Vec::new();
+        for block in self.blocks.values() {
+            for &inst in &block.insts {
+                if is_wanted(inst) {
+                    found.push(inst);
+                }
+            }
+        }
+        found
     }
 
     /// Every instruction that a block lists, in order.

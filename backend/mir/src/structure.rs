@@ -29,14 +29,14 @@ struct Node {
 }
 
 impl Structure {
-    /// Analyses the lanes' graph of a function that is normalized, and not yet structurized.
+    /// Analyses the lanes' graph of a normalized function. A block that only the wave enters hangs from the one before it.
     pub fn new(func: &Function) -> Self {
         let count = func.block_count() as u32;
         let mut nodes = vec![Node { parent: Block::ENTRY, region_end: count, header: Block::ENTRY }; count as usize];
         let mut loops: Vec<(Block, Block)> = Vec::new();
         for block in func.blocks().skip(1) {
             let preds = &func[block].lanes.preds;
-            let mut last_candidate = preds.iter().copied().min().unwrap_or(Block::ENTRY);
+            let mut last_candidate = preds.iter().copied().min().unwrap_or(Block::at(block.index() - 1));
             while let Some((header, _)) = loops.pop_if(|&mut (_, latch)| latch < block) {
                 last_candidate = last_candidate.min(Block::at(header.index() - 1));
             }

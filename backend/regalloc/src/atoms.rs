@@ -4,10 +4,10 @@
 //! can: it merges whole groups into a larger one, or names a run within one. Any other word gets a copy of its own, so
 //! that no atom is wanted in two places.
 
-use std::ops::Range;
+use std::ops::{Index, Range};
 
 use gcn_isa::{Opcode, RegFile, Target};
-use gcn_mir::{Block, Footprint, Function, Graph, Head, Inst, Operand, Value};
+use gcn_mir::{Block, Footprint, Function, Graph, Head, Inst, Operand, Table, Value};
 
 /// Values that are assigned together, to registers that no others use.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
@@ -141,13 +141,22 @@ pub struct Atoms {
     /// Each source of a phi with its result, block by block; and the same for tied operands and accumulators.
     pub phi_flows: Vec<(Atom, Atom)>,
     pub tied_flows: Vec<(Atom, Atom)>,
-    spans: Vec<Span>,
+    spans: Table<Value, Span>,
     target: Target,
 }
 
+impl Index<Atom> for Atoms {
+    type Output = AtomData;
+
+    #[inline]
+    fn index(&self, atom: Atom) -> &AtomData {
+        &self.data[atom.index()]
+    }
+}
+
 impl Atoms {
-    /// None yet for so many values, with room for about so many.
-    pub fn with_capacity(values: usize, atoms: usize, target: Target) -> Self {
+    /// None yet, with room for about so many.
+    pub fn with_capacity(func: &Function, atoms: usize, target: Target) -> Self {
         Self {
             data: Vec::with_capacity(atoms),
             groups: Vec::with_capacity(atoms),
@@ -155,7 +164,7 @@ impl Atoms {
             has_pool: Default::default(),
             phi_flows: Vec::new(),
             tied_flows: Vec::new(),
-            spans: vec![Span::default(); values],
+            spans: func.value_table(Span::default()),
             target,
         }
     }
@@ -167,7 +176,7 @@ impl Atoms {
 
     #[inline]
     pub fn span(&self, value: Value) -> Span {
-        self.spans[value.index()]
+        self.spans[value]
     }
 
     #[inline]
@@ -202,7 +211,7 @@ impl Atoms {
         self.has_pool[pool as usize] = true;
         let (start, first, group) = (self.list.len() as u32, Atom(self.data.len() as u32), self.groups.len() as u32);
         let members = Span { start, first, length: units.div_ceil(2), pool, size: units.min(2) as u8 };
-        self.spans[value.index()] = members;
+        self.spans[value] = members;
         self.data.push(AtomData { pool, units: members.size, offset: 0, group, block, successor: first });
         self.list.push(first);
         self.groups.push(Group::of(members));
@@ -222,6 +231,24 @@ impl Atoms {
         }
     }
 
+    /// Notes that an atom flows into another. Of several such, one that leads back to a loop's header counts most.
+    pub fn add_successor(&mut self, (from, to): (Atom, Atom)) {
+        let data = &mut self.data[from.index()];
+        if data.successor >= from {
+            data.successor = to;
+        }
+    }
+
+    /// Notes that a source should share its registers with a result.
+    pub fn tie(&mut self, source: Operand, result: Operand) {
+        let (Some(source), Some(result)) = (source.as_value(), result.as_value()) else { return };
+        for (from, to) in self.span(source).range().zip(self.span(result).range()) {
+            let flow = (self.list[from], self.list[to]);
+            self.add_successor(flow);
+            self.tied_flows.push(flow);
+        }
+    }
+
     /// Plans an argument or a result that is made in this block for the register that it must go to.
     pub fn plan_fixed(&mut self, block: Block, source: Operand) {
         if let Operand::Value { value, fixed, .. } = source
@@ -238,13 +265,13 @@ impl Atoms {
     pub fn split(&mut self, func: &Function, inst: Inst) {
         let tuple = self.span(func.arg(inst, 0));
         for (start, word) in (tuple.start..).zip(func.results(inst)) {
-            self.spans[word.index()] = self.span_at(start, 1);
+            self.spans[word] = self.span_at(start, 1);
         }
     }
 
     /// Makes `tuple` a name for some words, if they are a run within a group already.
     pub fn name_run(&mut self, tuple: Value, words: &[Atom]) -> bool {
-        self.run_within_group(words, 0).map(|run| self.spans[tuple.index()] = run).is_some()
+        self.run_within_group(words, 0).map(|run| self.spans[tuple] = run).is_some()
     }
 
     /// Starts a group, and gives its number.
@@ -263,7 +290,7 @@ impl Atoms {
 
     /// Makes `tuple` the name of a group that all its words have joined.
     pub fn close_group(&mut self, group: u32, tuple: Value, words: &[Atom]) {
-        self.spans[tuple.index()] = self.list_group(group, words);
+        self.spans[tuple] = self.list_group(group, words);
     }
 
     /// Makes one group of words that are each a group of their own.

@@ -13,7 +13,8 @@ const STRESSED_REACH: u32 = 320;
 
 pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target, has_lines: bool) -> Result<Encoded> {
     let mut builder = CodeBuilder::with_capacity(target, func.listed_inst_count());
-    let (mut uses_vcc, mut named) = (false, Vec::new());
+    let mut uses_vcc = false;
+    let mut named = Vec::new();
     if has_lines {
         builder.mark(func.source);
     }
@@ -31,9 +32,6 @@ pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target, has_lin
             let has_vcc =
                 |inst| func.operands(inst).iter().filter_map(|it| it.as_reg()).any(|reg| reg.overlaps(Reg::VCC));
             uses_vcc = uses_vcc || has_vcc(inst) || partner.is_some_and(has_vcc);
-            if partner.is_none() && builder.push_plain(func.opcode(inst), func.operands(inst), plain_kind) {
-                continue;
-            }
             if let [_, Operand::Symbol(symbol), ..] = *func.uses(inst) {
                 named.push(symbol);
             }
@@ -50,16 +48,6 @@ pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target, has_lin
     Ok(Encoded { code, target, uses_vcc, sgprs, symbols: named })
 }
 
-#[inline(always)]
-fn plain_kind(operand: Operand) -> Option<mc::OperandKind> {
-    match operand {
-        Operand::Reg { reg, mods } if mods.is_empty() => Some(mc::OperandKind::Reg(reg)),
-        Operand::Imm { mods, .. } if mods.is_empty() => operand.as_imm().map(mc::OperandKind::Imm),
-        _ => None,
-    }
-}
-
-#[inline(never)]
 fn push(
     builder: &mut CodeBuilder,
     func: &Function,
@@ -68,13 +56,15 @@ fn push(
     inst: Inst,
     partner: Option<Inst>,
 ) -> Result<(), mc::EncodeError> {
-    let (opcode, uses) = (func.opcode(inst), func.uses(inst));
+    let opcode = func.opcode(inst);
+    let mut machine = mc::Inst::new(opcode);
+    fill(&mut machine, func, inst);
     if let Some(partner) = partner {
-        let mut halves = [mc::Inst::new(opcode), mc::Inst::new(func.opcode(partner))];
-        halves.iter_mut().zip([inst, partner]).for_each(|(half, inst)| fill(half, func, inst));
-        return builder.push_dual(&halves[0], &halves[1]);
+        let mut second = mc::Inst::new(func.opcode(partner));
+        fill(&mut second, func, partner);
+        return builder.push_dual(&machine, &second);
     }
-    match *uses {
+    match *func.uses(inst) {
         [Operand::Block(block), ..] => builder.branch(opcode, Label(block.as_u32())),
         [_, Operand::Symbol(symbol), ..] => {
             let kind = match (symbols[symbol].is_preemptible(), opcode == Opcode::S_ADDC_U32) {
@@ -84,19 +74,15 @@ fn push(
                 (true, true) => RelocationKind::GotPcRel32Hi,
             };
             // With a symbol, the offset is the addend.
-            let mut machine = convert(func, inst);
             let addend = machine.modifiers.get(Modifier::Offset);
             machine.modifiers.set(Modifier::Offset, 0);
             builder.push_with_symbol(&machine, kind, super::id(symbol), addend.into())
         }
-        [Operand::Symbol(symbol)] => {
-            builder.push_with_symbol(&convert(func, inst), RelocationKind::Abs32Lo, super::id(symbol), 0)
-        }
-        _ if opcode.flags().contains(Flags::IMAGE) => builder.push(&convert_image(func, inst, target)),
+        [Operand::Symbol(symbol)] => builder.push_with_symbol(&machine, RelocationKind::Abs32Lo, super::id(symbol), 0),
         _ => {
-            // It is large, and so is made in its place.
-            let mut machine = mc::Inst::new(opcode);
-            fill(&mut machine, func, inst);
+            if opcode.flags().contains(Flags::IMAGE) {
+                gather_address(&mut machine, func, inst, target);
+            }
             builder.push(&machine)
         }
     }
@@ -126,18 +112,19 @@ fn load_preloaded_words(builder: &mut CodeBuilder, func: &Function, target: Targ
     Ok(())
 }
 
-/// Gathers the address, which is one tuple where its registers and the encoding allow that.
+/// Gathers the address of an image, which is one tuple where its registers and the encoding allow that.
 #[cold]
-fn convert_image(func: &Function, inst: Inst, target: Target) -> mc::Inst {
-    let (mut machine, opcode) = (convert(func, inst), func.opcode(inst));
-    let Some(place) = opcode.operand_index("vaddr") else { return machine };
+fn gather_address(machine: &mut mc::Inst, func: &Function, inst: Inst, target: Target) {
+    let opcode = machine.opcode;
+    let Some(place) = opcode.operand_index("vaddr") else { return };
     let others = func.operands(inst).iter().skip(opcode.operands().len() + 1).filter_map(|operand| operand.as_reg());
     let mut parts: Vec<Reg> = machine.operands[place].as_reg().into_iter().chain(others).collect();
     // Assembly counts the word of status in the result only with `tfe`.
-    if machine.modifiers.has(Modifier::Lwe) && !machine.modifiers.has(Modifier::Tfe) {
-        machine.operands[0]
-            .as_reg()
-            .inspect(|reg| machine.operands[0] = reg.part(0, reg.unit_count().max(4) - 2).into());
+    if machine.modifiers.has(Modifier::Lwe)
+        && !machine.modifiers.has(Modifier::Tfe)
+        && let Some(reg) = machine.operands[0].as_reg()
+    {
+        machine.operands[0] = reg.part(0, reg.unit_count().max(4) - 2).into();
     }
     // The origin and the direction of a ray may be the end of the result.
     let own_units = 2 * (opcode.operands()[0].ty.bits() / 32) as u16;
@@ -145,31 +132,25 @@ fn convert_image(func: &Function, inst: Inst, target: Target) -> mc::Inst {
         machine.operands[0] = result.part(0, own_units).into();
         parts.splice(2..2, [0, 6].map(|offset| result.part(own_units + offset, 6)));
     }
-    let [first, .., last] = parts[..] else { return machine };
+    let [first, .., last] = parts[..] else { return };
     if parts.array_windows().all(|[a, b]| a.index() + a.dwords() == b.index()) {
         machine.operands[place] =
             Reg::new(first.file(), first.index(), last.index() + last.dwords() - first.index()).into();
-        if mc::check(target, &machine).is_ok() {
-            return machine;
+        if mc::check(target, machine).is_ok() {
+            return;
         }
     }
     machine.operands[place] = mc::Operand::new(mc::OperandKind::List);
-    parts.into_iter().for_each(|part| _ = machine.addresses.push(part));
-    machine
+    for part in parts {
+        machine.addresses.push(part);
+    }
 }
 
-#[inline(never)]
-fn convert(func: &Function, inst: Inst) -> mc::Inst {
-    let mut machine = mc::Inst::new(func.opcode(inst));
-    fill(&mut machine, func, inst);
-    machine
-}
-
-#[inline(never)]
+/// An instruction of `gcn-mc` is large, and so is made in its place.
 fn fill(machine: &mut mc::Inst, func: &Function, inst: Inst) {
     for (index, &operand) in func.operands(inst).iter().enumerate() {
         let kind = match operand {
-            Operand::Reg { reg, .. } if reg.dwords() > 2 && is_indexed_move(machine.opcode) => {
+            Operand::Reg { reg, .. } if reg.unit_count() > 4 && is_indexed_move(machine.opcode) => {
                 mc::OperandKind::Reg(reg.part(0, 2))
             }
             Operand::Reg { reg, .. } => mc::OperandKind::Reg(reg),

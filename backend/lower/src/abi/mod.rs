@@ -73,10 +73,13 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
         func.remove_dead_code_if(|head| head.opcode == Opcode::G_ARGUMENT || !head.has_effect());
     }
     let mut wanted = Inputs::empty();
-    let (mut arguments, mut activations) = (Vec::new(), Vec::new());
+    let mut arguments = Vec::with_capacity(func.attributes.parameters.len());
+    let mut activations = Vec::new();
+    let mut sizes = Vec::new();
     let tail_call = calls::tail_call(func, target);
-    let (mut resources, mut sizes) = (func.resources, Vec::new());
-    for (block, inst) in func.blocks().flat_map(|block| func[block].insts.iter().map(move |&inst| (block, inst))) {
+    let mut resources = func.resources;
+    let concerned = find_concerned(func);
+    for &(block, inst) in &concerned {
         match func.opcode(inst) {
             Opcode::G_ARGUMENT => arguments.push(inst),
             Opcode::G_GROUPSTATICSIZE => sizes.push(inst),
@@ -133,11 +136,32 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
     } else {
         abi.receive_arguments(&arguments)?;
     }
-    for block in abi.func.blocks() {
-        abi.lower_block(block)?;
+    abi.lower_block(Block::ENTRY)?;
+    for insts in concerned.chunk_by(|a, b| a.0 == b.0).filter(|insts| insts[0].0 != Block::ENTRY) {
+        abi.lower_block(insts[0].0)?;
     }
     abi.finish();
     Ok(())
+}
+
+/// The instructions that have to do with the interface, with their blocks.
+fn find_concerned(func: &Function) -> Vec<(Block, Inst)> {
+    use Opcode as O;
+    let mut concerned = Vec::with_capacity(func.attributes.parameters.len() + 16);
+    for block in func.blocks() {
+        for &inst in &func[block].insts {
+            let is_concerned = match func.opcode(inst) {
+                O::G_ARGUMENT | O::G_CALL | O::G_RETURN | O::G_UNREACHABLE | O::G_RETURNADDRESS => true,
+                O::G_ALLOCA | O::G_STACKSAVE | O::G_STACKRESTORE | O::G_ADDRSPACECAST => true,
+                O::G_GROUPSTATICSIZE | O::G_INIT_WHOLE_WAVE | O::G_WAVE_ID => true,
+                opcode => Inputs::read_by(opcode).is_some(),
+            };
+            if is_concerned {
+                concerned.push((block, inst));
+            }
+        }
+    }
+    concerned
 }
 
 struct Abi<'a> {

@@ -22,26 +22,28 @@ fn one(value: Value) -> Option<Values> {
 
 /// Expands a function's operations. If it `combines`, one lane does the atomic updates that all lanes make of one address.
 pub fn expand_operations(func: &mut Function, target: Target, combines: bool) -> Result<()> {
-    expand_those(func, target, combines, &|func, inst| needs_expansion(func, inst, target, combines))
+    let mut chosen = func.find_insts(|inst| needs_expansion(func, inst, target, combines));
+    while !chosen.is_empty() {
+        let first_new = func.inst_count();
+        expand_those(func, target, combines, &chosen)?;
+        // The steps of an operation on wide integers may need expansion in their turn.
+        chosen.clear();
+        if (first_new..func.inst_count()).any(|inst| arithmetic::is_too_wide(func, Inst::at(inst))) {
+            chosen = func.find_insts(|inst| arithmetic::is_too_wide(func, inst));
+        }
+    }
+    Ok(())
 }
 
-fn expand_those(
-    func: &mut Function,
-    target: Target,
-    combines: bool,
-    is_chosen: &dyn Fn(&Function, Inst) -> bool,
-) -> Result<()> {
-    if !func.all_insts().any(|inst| is_chosen(func, inst)) {
-        return Ok(());
-    }
+/// `chosen` is in the order of the function.
+fn expand_those(func: &mut Function, target: Target, combines: bool, mut chosen: &[Inst]) -> Result<()> {
     let placeholder = Function::new(func.symbol, Default::default());
     let mut expander = Expander { b: Builder::resume(std::mem::replace(func, placeholder)), target, combines };
     for block in expander.b.func.blocks() {
-        expander.expand_block(block, is_chosen)?;
+        expander.expand_block(block, &mut chosen)?;
     }
     *func = expander.b.finish()?;
-    // The steps of an operation on wide integers may need expansion in their turn.
-    expand_those(func, target, combines, &arithmetic::is_too_wide)
+    Ok(())
 }
 
 fn needs_expansion(func: &Function, inst: Inst, target: Target, combines: bool) -> bool {
@@ -59,12 +61,16 @@ struct Expander {
 }
 
 impl Expander {
-    fn expand_block(&mut self, block: Block, is_chosen: &dyn Fn(&Function, Inst) -> bool) -> Result<()> {
+    fn expand_block(&mut self, block: Block, chosen: &mut &[Inst]) -> Result<()> {
         let func = &mut self.b.func;
+        if !chosen.first().is_some_and(|next| func[block].insts.contains(next)) {
+            return Ok(());
+        }
         let (insts, succs) = (std::mem::take(&mut func[block].insts), std::mem::take(&mut func[block].lanes.succs));
         self.b.block = block;
         for inst in insts {
-            if is_chosen(&self.b.func, inst) {
+            if let Some(rest) = chosen.strip_prefix(&[inst]) {
+                *chosen = rest;
                 self.b.source = self.b.func[inst].source;
                 let (args, results): (Values, Values) =
                     (self.b.func.args(inst).collect(), self.b.func.results(inst).collect());

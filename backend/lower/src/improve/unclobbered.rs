@@ -51,13 +51,13 @@ pub fn mark_unclobbered(func: &mut Function) {
     let (mut waiting, mut latch) = (Vec::new(), Block::ENTRY);
     let mut written: Vec<TypeClass> = Vec::new();
     let mut unclobbered = Vec::new();
-    let passes_barriers = !writes_before_a_barrier(func);
+    let passes_barriers = std::cell::LazyCell::new(|| !writes_before_a_barrier(func));
     'search: for block in func.blocks().filter(|&block| !func.is_dead_end(block)) {
         latch = func[block].lanes.preds.iter().copied().filter(|&pred| pred >= block).fold(latch, Block::max);
         let is_in_loop = latch >= block && latch != Block::ENTRY;
         for &inst in &func[block].insts {
             let head = &func[inst];
-            if may_write_global(head) && !(passes_barriers && is_barrier(head)) {
+            if may_write_global(head) && !(is_barrier(head) && *passes_barriers) {
                 let class = if head.opcode == Opcode::G_STORE && head.memory.is_simple() {
                     head.memory.type_class
                 } else {
@@ -70,7 +70,7 @@ pub fn mark_unclobbered(func: &mut Function) {
             } else if head.opcode == Opcode::G_LOAD && head.memory.space == Space::Global {
                 waiting.push(inst);
             }
-            if !is_in_loop || inst == func.terminator(latch) {
+            if !waiting.is_empty() && (!is_in_loop || inst == func.terminator(latch)) {
                 let is_apart =
                     |&load: &Inst| written.iter().all(|class| class.is_apart_from(func[load].memory.type_class));
                 unclobbered.extend(waiting.drain(..).filter(is_apart));
@@ -113,6 +113,9 @@ fn writes_before_a_barrier(func: &Function) -> bool {
 
 fn may_write_global(head: &Head) -> bool {
     use Opcode as O;
+    if !head.has_effect() {
+        return false;
+    }
     let is_elsewhere = match head.opcode {
         O::G_STORE => !head.memory.space.may_overlap(Space::Global),
         O::G_LOAD_TO_LDS | O::G_BUFFER_LOAD_LDS | O::G_STRUCT_BUFFER_LOAD_LDS => head.memory.is_simple(),
@@ -120,5 +123,5 @@ fn may_write_global(head: &Head) -> bool {
     };
     let is_control = matches!(head.opcode, Opcode::LIVE_IN | Opcode::GET_REGISTER)
         || head.opcode.flags().contains(Flags::TERMINATOR);
-    head.has_effect() && !is_elsewhere && !is_control
+    !is_elsewhere && !is_control
 }

@@ -6,7 +6,6 @@
 use gcn_isa::{Opcode, Reg, Target};
 
 use super::relax;
-use crate::inst::encode_plain;
 use crate::object::{Relocation, RelocationKind, SymbolId};
 use crate::{EncodeError, Inst, Operand, OperandKind, encode, encode_dual};
 
@@ -95,30 +94,6 @@ impl CodeBuilder {
             self.program_counter = self.size();
         }
         Ok(())
-    }
-
-    /// Appends an instruction without modifiers, or says that it must go through [`Self::push`]. This is quicker.
-    ///
-    /// `kind_of` gives `None` for an operand that has modifiers.
-    #[inline]
-    pub fn push_plain<O: Copy>(
-        &mut self,
-        opcode: Opcode,
-        operands: &[O],
-        kind_of: impl Fn(O) -> Option<OperandKind>,
-    ) -> bool {
-        let Some(code) =
-            encode_plain(self.target, opcode, operands, &kind_of).filter(|_| opcode != Opcode::S_GETPC_B64)
-        else {
-            return false;
-        };
-        if cfg!(debug_assertions) {
-            let (mut full, kinds) = (Vec::new(), operands.iter().filter_map(|&operand| kind_of(operand)));
-            let outcome = encode(self.target, &Inst::with_operands(opcode, kinds.map(Operand::new)), &mut full);
-            assert!(outcome.is_ok() && code.bytes().eq(full), "{opcode} has two encodings");
-        }
-        code.append_to(&mut self.code.bytes);
-        true
     }
 
     /// Appends the two halves of a VOPD instruction.

@@ -2,9 +2,9 @@
 //!
 //! The encoder tries the opcode's encodings in order, and takes the first whose slots hold all operands and modifiers.
 
-use gcn_isa::encoding::{Codec, Encoding, FIRST_VGPR_CODE, Field, Form, LITERAL_CODE, Layout, Sizing, Slot};
+use gcn_isa::encoding::{Codec, Encoding, FIRST_VGPR_CODE, Field, Form, LITERAL_CODE, Layout, Shortcut, Sizing, Slot};
 use gcn_isa::{
-    Accepts, Feature, Half, Modifier, Notation, Opcode, Reg, RegFile, SourceMods, Target, inline_code, literal_word,
+    Accepts, Feature, Half, Modifier, Notation, Reg, RegFile, SourceMods, Target, inline_code, literal_word,
 };
 
 use super::error::{Culprit, EncodeError, Fault, Problem};
@@ -58,39 +58,6 @@ pub fn encode(target: Target, inst: &Inst, out: &mut Vec<u8>) -> Result<(), Enco
 /// Appends the bytes of a VOPD instruction. It does not look at the rules of [`check_dual`](super::check_dual).
 pub fn encode_dual(target: Target, x: &Inst, y: &Inst, out: &mut Vec<u8>) -> Result<(), EncodeError> {
     choose_dual(target, x, y).map(|(_, code)| code.append_to(out))
-}
-
-/// What [`encode`] would append for an instruction without modifiers, or `None` if only that can tell.
-///
-/// It needs no [`Inst`]. `kind_of` gives `None` for an operand that has modifiers.
-#[inline(always)]
-pub fn encode_plain<O: Copy>(
-    target: Target,
-    opcode: Opcode,
-    operands: &[O],
-    kind_of: impl Fn(O) -> Option<OperandKind>,
-) -> Option<Code> {
-    'encodings: for encoding @ Encoding { layout, .. } in target.encodings(opcode).filter(|it| !is_dual(it.layout.form))
-    {
-        let (mut writer, shortcuts) = (Writer::new(target), layout.shortcuts());
-        (layout.required | layout.defaulted == 0 && shortcuts.len() == operands.len()).then_some(())?;
-        writer.start(encoding);
-        for (index, (shortcut, &operand)) in shortcuts.iter().zip(operands).enumerate() {
-            match kind_of(operand)? {
-                OperandKind::Reg(reg) if shortcut.write(target, reg, &mut writer.words) => {}
-                kind => {
-                    let slot = layout.slot(index);
-                    if slot.codec == Codec::SameRegister {
-                        (kind_of(operands[usize::from(slot.same_as)])? == kind).then_some(())?;
-                    } else if !writer.plain_operand(slot, kind)? {
-                        continue 'encodings;
-                    }
-                }
-            }
-        }
-        return writer.is_pinned(layout).then(|| writer.finish(layout));
-    }
-    None
 }
 
 pub(super) fn is_dual(form: Form) -> bool {
@@ -185,44 +152,31 @@ impl Writer {
         (0..4).fold(0, |changed, at| changed | (self.words[at] ^ layout.base[at]) & layout.mask[at]) == 0
     }
 
-    /// Puts in an operand and says whether it fits, if that does not depend on the rest of the instruction.
-    #[inline(never)]
-    fn plain_operand(&mut self, slot: &Slot, kind: OperandKind) -> Option<bool> {
-        Some(match (slot.codec, kind) {
-            (Codec::Implicit, _) => true,
-            (Codec::ShownVcc | Codec::HiddenVcc, OperandKind::Reg(reg)) => reg == registers::vcc(self.target),
-            (Codec::Code | Codec::Index | Codec::Number | Codec::Literal, OperandKind::Imm(bits)) => {
-                self.constant(slot, bits, false).is_ok()
-            }
-            (Codec::Code | Codec::Index, OperandKind::Reg(reg))
-                if reg.file() == RegFile::Scalar && reg == reg.whole() =>
-            {
-                if !slot.accepts.intersects(Accepts::SGPR | Accepts::INLINE) {
-                    return Some(false);
-                }
-                (slot.accepts.contains(Accepts::SGPR) && slot.sizing == Sizing::Type).then_some(())?;
-                let code = self.scalar(slot, reg, registers::fixed_dwords(self.target, slot)).ok()?;
-                self.put(slot, code).is_ok()
-            }
-            _ => return None,
-        })
-    }
-
+    #[inline]
     pub fn write(&mut self, inst: &Inst, encoding @ Encoding { layout, .. }: Encoding) -> Result<(), Fault> {
         check_modifier_set(inst.modifiers.present, layout)?;
         self.start(encoding);
         // The sizes of some registers depend on the modifiers, but a fault in an operand tells more.
         let modifiers =
             if inst.modifiers.present | layout.defaulted != 0 { self.modifiers(inst, layout) } else { Ok(()) };
-        for (index, (shortcut, operand)) in layout.shortcuts().iter().zip(&*inst.operands).enumerate() {
-            let plain = operand.as_reg().filter(|_| operand.mods.is_empty());
-            if !plain.is_some_and(|reg| shortcut.write(self.target, reg, &mut self.words)) {
+        for (index, (shortcut, operand)) in layout.shortcuts(self.target).iter().zip(&*inst.operands).enumerate() {
+            if !self.take_shortcut(shortcut, operand) {
                 self.operand(inst, layout, layout.slot(index), *operand)
                     .map_err(|problem| Fault::operand(index, problem))?;
             }
         }
         modifiers?;
         if self.is_pinned(layout) { Ok(()) } else { Err(self.unpinned(layout)) }
+    }
+
+    #[inline]
+    fn take_shortcut(&mut self, shortcut: &Shortcut, operand: &Operand) -> bool {
+        match operand.kind {
+            _ if !operand.mods.is_empty() => false,
+            OperandKind::Reg(reg) => shortcut.write_register(self.target, reg, &mut self.words),
+            OperandKind::Imm(bits) => shortcut.write_constant(bits, &mut self.words),
+            _ => false,
+        }
     }
 
     /// Blames the modifier or operand that has changed bits which identify the layout.
@@ -503,7 +457,7 @@ pub(super) fn is_known(target: Target, notation: Notation, value: i32) -> bool {
 mod tests {
     use std::collections::HashSet;
 
-    use gcn_isa::Processor;
+    use gcn_isa::{Opcode, Processor};
 
     use super::*;
 
@@ -512,10 +466,11 @@ mod tests {
         let files = [RegFile::Scalar, RegFile::Vector, RegFile::Accumulator];
         let starts = files
             .map(|file| [0, 1, 2, 4, 200, 202, 204, 210, 212, 254, 256, 504, 510].map(|unit| file.first_unit() + unit));
-        let registers: Vec<Reg> = starts
+        let operands: Vec<Operand> = starts
             .as_flattened()
             .iter()
-            .flat_map(|&first| [1, 2, 4, 6, 8, 16].map(|count| Reg::from_units(first, count)))
+            .flat_map(|&first| [1, 2, 4, 6, 8, 16].map(|count| Reg::from_units(first, count).into()))
+            .chain([0, 1, 64, 65].map(Operand::imm))
             .collect();
         let (mut seen, mut taken) = (HashSet::new(), 0);
         let narrow = Processor::all().iter().map(Processor::target);
@@ -524,17 +479,15 @@ mod tests {
                 Opcode::all().flat_map(|it| target.encodings(it).map(move |way| (it, way)))
             {
                 let traits = (target.generation(), target.wave_size());
-                let slots = layout.slots().zip(layout.shortcuts());
+                let slots = layout.slots().zip(layout.shortcuts(target));
                 for (slot, shortcut) in slots.filter(|(slot, _)| seen.insert((traits, std::ptr::from_ref(*slot)))) {
-                    for &reg in &registers {
-                        let (mut short, mut full) = (Writer::new(target), Writer::new(target));
-                        if shortcut.write(target, reg, &mut short.words) {
-                            assert_eq!(
-                                full.operand(&Inst::new(opcode), layout, slot, reg.into()),
-                                Ok(()),
-                                "{opcode} {reg}"
-                            );
-                            assert_eq!(short.words, full.words, "{opcode} {reg} on {target}");
+                    for &operand in &operands {
+                        let mut short = Writer::new(target);
+                        let mut full = Writer::new(target);
+                        if short.take_shortcut(shortcut, &operand) {
+                            let outcome = full.operand(&Inst::new(opcode), layout, slot, operand);
+                            assert_eq!(outcome, Ok(()), "{opcode} {operand:?}");
+                            assert_eq!(short.words, full.words, "{opcode} {operand:?} on {target}");
                             taken += 1;
                         }
                     }

@@ -20,7 +20,6 @@ use gcn_isa::{Modifier, Opcode, Reg, SourceMods};
 
 pub use check::{check, check_dual};
 pub use decode::decode;
-pub(crate) use encode::encode_plain;
 pub use encode::{Code, encode, encode_dual};
 pub use error::{Culprit, EncodeError, Problem};
 pub use parse::{Constants, Expressions, ParseError, Parsed, Value, lookup_mnemonic, parse};

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::Assigner;
 use super::placement::Offer;
 use super::state::Home;
-use crate::agenda::Step;
 use crate::atoms::{Pool, Span};
+use crate::steps::Step;
 use crate::units::Units;
 
 /// What the calls of a function mean for one pool.
@@ -38,14 +38,14 @@ impl Assigner<'_> {
         let mut blocks = Vec::new();
         let is_call = |step: &Step| step.opcode == Opcode::CALL;
         for block in self.func.blocks() {
-            let steps = self.liveness.agenda.steps(block, self.pool);
+            let steps = self.steps.of(block, self.pool);
             if !steps.iter().any(is_call) {
                 continue;
             }
             if !self.func.edges(self.pool.graph(), block).succs.is_empty() {
                 blocks.push(block);
             }
-            let (atoms, phis) = (&*self.atoms, self.liveness.agenda.phis(block, self.pool));
+            let (atoms, phis) = (&*self.atoms, self.liveness.phis(block, self.pool));
             let at_start = self.liveness.at_start(block, self.pool).iter().copied();
             let at_start = at_start.chain(phis.iter().flat_map(|phi| atoms.list[phi.span.range()].iter().copied()));
             let at_start: Vec<_> = at_start.collect();

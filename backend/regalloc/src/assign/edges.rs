@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::Assigner;
 use super::placement::Offer;
 use super::state::{Backing, Home};
-use crate::agenda::Phi;
 use crate::atoms::{Atom, Pool};
+use crate::liveness::Phi;
 use crate::units::Units;
 
 /// One atom of a phi, and what the current edge gives it.
@@ -46,7 +46,7 @@ impl Assigner<'_> {
     pub(super) fn cross_edge(&mut self, block: Block, succ: Block) {
         self.crossed[succ.index()] += 1;
         let graph = self.pool.graph();
-        if self.func.edges(graph, succ).preds.len() > 1 || !self.liveness.agenda.phis(succ, self.pool).is_empty() {
+        if self.func.edges(graph, succ).preds.len() > 1 || !self.liveness.phis(succ, self.pool).is_empty() {
             return self.join(block, succ);
         }
         self.record_entry(succ);
@@ -66,7 +66,7 @@ impl Assigner<'_> {
     fn join(&mut self, block: Block, succ: Block) {
         let live = self.liveness.at_start(succ, self.pool);
         let span = self.liveness.places(succ, self.pool);
-        let phis = self.liveness.agenda.phis(succ, self.pool);
+        let phis = self.liveness.phis(succ, self.pool);
         let incoming = self.incoming(block, phis);
 
         let is_first = self.crossed[succ.index()] == 1;
@@ -125,7 +125,7 @@ impl Assigner<'_> {
         let (func, graph) = (&*self.func, self.pool.graph());
         let only_pred = |block: Block| {
             // Only the copies of other pools may be passed. A reload of a parked value is one of this pool.
-            let is_empty = self.liveness.agenda.steps(block, self.pool).is_empty()
+            let is_empty = self.steps.of(block, self.pool).is_empty()
                 && func[block]
                     .insts
                     .iter()

@@ -7,8 +7,8 @@ use gcn_isa::{Convention, Flags, Opcode, Reg, RegFile};
 use gcn_mir::{Constraint, Error, Inst, Result};
 
 use super::Assigner;
-use crate::agenda::{Demands, Port, Step};
 use crate::atoms::{Atom, Pool, Span};
+use crate::steps::{Demands, Port, Step};
 use crate::units::Units;
 
 /// An operand in the file that is being assigned.
@@ -62,7 +62,7 @@ impl Assigner<'_> {
             && sources.iter().any(|source| self.is_spilled(source.span));
 
         self.state.locked = Default::default();
-        if step.demands == Demands::SpoilsScc && self.pool == Pool::Scalar {
+        if step.demands == Demands::ClobbersScc && self.pool == Pool::Scalar {
             self.clear(Reg::SCC.first_unit()..Reg::SCC.first_unit() + Reg::SCC.unit_count(), |_, _, _| false);
         }
         if is_constrained || is_call {

@@ -25,9 +25,10 @@ use self::outlook::Outlook;
 pub use self::outlook::is_crowded;
 use self::state::{Home, State};
 use self::webs::Webs;
-use crate::agenda::{Port, Step};
+use crate::Analysis;
 use crate::atoms::{Atoms, Pool};
 use crate::liveness::Liveness;
+use crate::steps::{Port, Step, Steps};
 use crate::units::Units;
 
 /// The position of the last use of an atom that outlives its block.
@@ -55,6 +56,7 @@ pub struct Assigner<'a> {
     atoms: &'a mut Atoms,
     webs: Webs,
     liveness: &'a Liveness,
+    steps: &'a Steps,
     pool: Pool,
     ports: &'a [Port],
     state: State,
@@ -100,7 +102,7 @@ pub struct Assigner<'a> {
 
 impl<'a> Assigner<'a> {
     /// The pools share the tables that are by atom, since each atom is in one.
-    pub fn new(func: &'a mut Function, target: Target, atoms: &'a mut Atoms, liveness: &'a Liveness) -> Self {
+    pub fn new(func: &'a mut Function, target: Target, Analysis { atoms, liveness, steps }: &'a mut Analysis) -> Self {
         let count = atoms.data.len();
         Self {
             webs: Webs::new(atoms),
@@ -132,6 +134,7 @@ impl<'a> Assigner<'a> {
             target,
             atoms,
             liveness,
+            steps,
         }
     }
 
@@ -142,8 +145,8 @@ impl<'a> Assigner<'a> {
         }
         (self.pool, self.allocatable, self.within_aim) = (pool, allocatable, within_aim);
         self.is_tight = allocatable.count() < repack::AMPLE_REGISTERS;
-        self.ports = self.liveness.agenda.ports(pool);
-        self.outlook = Outlook::new(self.func, self.atoms, self.liveness, pool, 2 * allocatable.count());
+        self.ports = self.steps.ports(pool);
+        self.outlook = Outlook::new(self.func, self.atoms, self.liveness, self.steps, pool, 2 * allocatable.count());
         self.state.start(pool, first_slot);
         (self.promised, self.awaited, self.at_fork) = Default::default();
         self.find_calls();
@@ -164,9 +167,10 @@ impl<'a> Assigner<'a> {
 
     /// `requests` is spare room.
     fn assign_block(&mut self, block: Block, requests: &mut Vec<Request>) -> Result<()> {
-        let (agenda, graph) = (&self.liveness.agenda, self.pool.graph());
-        let (phis, steps) = (agenda.phis(block, self.pool), agenda.steps(block, self.pool));
-        std::ops::Range { start: self.now, end: self.block_end } = agenda.positions(block);
+        let graph = self.pool.graph();
+        let phis = self.liveness.phis(block, self.pool);
+        let steps = self.steps.of(block, self.pool);
+        std::ops::Range { start: self.now, end: self.block_end } = self.steps.positions(block);
         self.outlook.enter(block, self.now);
         self.resting = Units::default();
         while self.latches.pop_if(|latch| *latch < block).is_some() {}

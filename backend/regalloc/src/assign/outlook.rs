@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use gcn_mir::{Block, Function, Rows};
 
-use crate::agenda::{Port, Step};
+use crate::Analysis;
 use crate::atoms::{Atom, Atoms, Pool, Span};
 use crate::liveness::Liveness;
+use crate::steps::{Port, Step, Steps};
 use crate::units::Units;
 
 /// Room that a loop is given beyond its pressure, in units, for alignment and for temporary copies.
@@ -27,35 +28,34 @@ pub struct Outlook {
 }
 
 impl Outlook {
-    pub fn new(func: &Function, atoms: &Atoms, liveness: &Liveness, pool: Pool, limit: u16) -> Self {
-        let (mut outlook, agenda) = (Self::default(), &liveness.agenda);
+    pub fn new(func: &Function, atoms: &Atoms, liveness: &Liveness, steps: &Steps, pool: Pool, limit: u16) -> Self {
+        let mut outlook = Self::default();
         let mut counts: Vec<usize> = func.blocks().map(|block| liveness.at_start(block, pool).len()).collect();
         atoms.data.iter().for_each(|atom| counts[atom.block.index()] += usize::from(atom.pool == pool));
         if counts.into_iter().all(|count| 2 * count as u32 + SLACK <= limit.into()) {
             return outlook;
         }
-        let pressures = pressures(func, atoms, liveness, pool);
+        let pressures = pressures(func, atoms, liveness, steps, pool);
         if pressures.iter().all(|&pressure| pressure + SLACK <= limit.into()) {
             return outlook;
         }
         let span_of_loop = |header: Block| {
             let latch = *func.edges(pool.graph(), header).preds.iter().find(|&&pred| pred >= header)?;
             let pressure = pressures[header.index()..=latch.index()].iter().max()?;
-            let positions = agenda.positions(header).start..agenda.positions(latch).end + 1;
+            let positions = steps.positions(header).start..steps.positions(latch).end + 1;
             Some((header, positions, (pressure + SLACK).saturating_sub(limit.into())))
         };
         outlook.loops = func.blocks().filter_map(span_of_loop).collect();
-        outlook.uses = Some(Self::use_positions(func, atoms, liveness, pool));
+        outlook.uses = Some(Self::use_positions(func, atoms, liveness, steps, pool));
         outlook
     }
 
-    fn use_positions(func: &Function, atoms: &Atoms, liveness: &Liveness, pool: Pool) -> Rows<u32> {
-        let agenda = &liveness.agenda;
+    fn use_positions(func: &Function, atoms: &Atoms, liveness: &Liveness, steps: &Steps, pool: Pool) -> Rows<u32> {
         let in_block = |block| {
             let sources =
-                |step: &Step| step.sources(agenda.ports(pool)).iter().map(|port| port.span).zip(repeat(step.position));
-            let for_phis = liveness.phi_sources(func, atoms, block, pool).zip(repeat(agenda.positions(block).end));
-            agenda.steps(block, pool).iter().flat_map(sources).chain(for_phis)
+                |step: &Step| step.sources(steps.ports(pool)).iter().map(|port| port.span).zip(repeat(step.position));
+            let for_phis = liveness.phi_sources(func, atoms, block, pool).zip(repeat(steps.positions(block).end));
+            steps.of(block, pool).iter().flat_map(sources).chain(for_phis)
         };
         let by_atom =
             |(span, position): (Span, u32)| atoms.list[span.range()].iter().map(move |atom| (atom.0, position));
@@ -110,14 +110,14 @@ impl Outlook {
 }
 
 /// Whether more vector values are live at some point than these units hold.
-pub fn is_crowded(func: &Function, atoms: &Atoms, liveness: &Liveness, units: Units) -> bool {
-    pressures(func, atoms, liveness, Pool::Vector)
+pub fn is_crowded(func: &Function, Analysis { atoms, liveness, steps }: &Analysis, units: Units) -> bool {
+    pressures(func, atoms, liveness, steps, Pool::Vector)
         .into_iter()
         .any(|pressure| pressure + SLACK > 2 * u32::from(units.count()))
 }
 
 /// The most units that are live at once in each block.
-fn pressures(func: &Function, atoms: &Atoms, liveness: &Liveness, pool: Pool) -> Vec<u32> {
+fn pressures(func: &Function, atoms: &Atoms, liveness: &Liveness, steps: &Steps, pool: Pool) -> Vec<u32> {
     let mut live_in_block = vec![0; atoms.data.len()];
     let pressure_of = |block: Block| {
         let mark = block.as_u32() + 1;
@@ -129,8 +129,8 @@ fn pressures(func: &Function, atoms: &Atoms, liveness: &Liveness, pool: Pool) ->
         let mut pressure = 0;
         let size = |atom: Atom| u32::from(atoms.data[atom.index()].units);
         liveness.at_end(func, atoms, block, pool, |atom| pressure += set_live(atom, true) * size(atom));
-        let (mut highest, ports) = (pressure, liveness.agenda.ports(pool));
-        for step in liveness.agenda.steps(block, pool).iter().rev() {
+        let (mut highest, ports) = (pressure, steps.ports(pool));
+        for step in steps.of(block, pool).iter().rev() {
             for &Port { span, .. } in step.results(ports) {
                 atoms.for_each(span, |atom| pressure -= set_live(atom, false) * u32::from(span.size()));
             }

@@ -6,8 +6,8 @@ use gcn_isa::{Bank, Flags, Reg, RegFile};
 
 use super::state::{Backing, Home};
 use super::{Assigner, LIVE_OUT};
-use crate::agenda::{Port, Step};
 use crate::atoms::{Atom, Pool, Span};
+use crate::steps::{Port, Step};
 use crate::units::Units;
 
 /// For how many instructions a mask may keep others out of VCC.

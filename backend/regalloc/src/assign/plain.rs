@@ -4,7 +4,7 @@ use gcn_isa::Reg;
 use gcn_mir::{Operand, Result};
 
 use super::Assigner;
-use crate::agenda::{Demands, Port, Step};
+use crate::steps::{Demands, Port, Step};
 
 const MOST_SOURCES: usize = 4;
 
@@ -18,7 +18,7 @@ impl Assigner<'_> {
             (Demands::Scc, [results @ .., scc]) if results.len() < 2 && self.state.owner(scc_unit).is_none() => {
                 (results.first(), Some(scc))
             }
-            (Demands::SpoilsScc, results @ ([] | [_])) if self.state.owner(scc_unit).is_none() => {
+            (Demands::ClobbersScc, results @ ([] | [_])) if self.state.owner(scc_unit).is_none() => {
                 (results.first(), None)
             }
             _ => return Ok(false),

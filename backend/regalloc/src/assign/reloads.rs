@@ -4,8 +4,8 @@ use gcn_isa::Opcode;
 
 use super::Assigner;
 use super::state::Backing;
-use crate::agenda::{Port, Step};
 use crate::atoms::{Atom, Span};
+use crate::steps::{Port, Step};
 
 /// How many instructions ahead it looks, and the most words that it fetches for them.
 const WINDOW: u32 = 96;

@@ -6,7 +6,7 @@ use gcn_mir::Constraint;
 
 use super::Assigner;
 use super::instruction::Request;
-use crate::agenda::Step;
+use crate::steps::Step;
 use crate::units::Units;
 
 /// Among this many registers, any sources leave a gap for a result of up to `SHORT_UNITS`.

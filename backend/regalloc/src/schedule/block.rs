@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gcn_isa::{Flags, Modifier, Opcode, Reg};
-use gcn_mir::{Block, Function, Head, Inst, MemoryFlags, Space, Value};
+use gcn_mir::{Block, Function, Head, Inst, MemoryFlags, Operand, Space, Value};
 
 use super::timing::Times;
 use crate::atoms::{Atom, Atoms, Pool, is_renaming};
@@ -130,7 +130,7 @@ impl Touch {
     }
 }
 
-/// What is known of the instructions between a block's phis and its terminator, and where in [`Bodies`] the rest is.
+/// What is known of the instructions between a block's phis and its ending, and where in [`Bodies`] the rest is.
 #[derive(Clone)]
 pub struct Outline {
     /// The place in the block of the first.
@@ -238,7 +238,9 @@ impl<'a> Bodies<'a> {
 
     /// Adds the body of a block, if that has two instructions to order.
     pub fn describe(&mut self, func: &Function, block: Block) -> Option<Outline> {
-        let (&terminator, insts) = func[block].insts.split_last()?;
+        let (&terminator, insts) = func[block].insts.split_last().filter(|(_, insts)| insts.len() > 1)?;
+        let mask_work = insts.iter().rev().take_while(|&&inst| is_mask_work(func, inst)).count();
+        let (insts, ending) = func[block].insts.split_at(insts.len() - mask_work);
         let first =
             insts.iter().take_while(|&&inst| matches!(func.opcode(inst), Opcode::PHI | Opcode::LIVE_IN)).count();
         let insts = Some(&insts[first..]).filter(|insts| insts.len() > 1)?;
@@ -271,8 +273,10 @@ impl<'a> Bodies<'a> {
         for pool in Pool::ALL.into_iter().filter(|&pool| atoms.has_pool[pool as usize]) {
             liveness.at_end(func, atoms, block, pool, |atom| outlive(atom, pool));
         }
-        for value in func.args(terminator) {
-            atoms.for_each(atoms.span(value), |atom| outlive(atom, atoms.span(value).pool));
+        for &inst in ending {
+            for span in func.args(inst).map(|value| atoms.span(value)) {
+                atoms.for_each(span, |atom| outlive(atom, span.pool));
+            }
         }
         self.numbered = passing + 1;
         self.drop_unread_results(&outline);
@@ -350,8 +354,9 @@ impl<'a> Bodies<'a> {
         outline.results = outline.results + results;
 
         let (mut observes, mut orders, mut after) = (EVERYTHING, 0, last_ordering[SPACES.len()]);
-        if flags.contains(Flags::MAY_LOAD) || head.has_effect() || is_barrier(opcode) {
-            (observes, orders) = memory_order(head);
+        let is_barrier = is_barrier(opcode) || defs.first().is_some_and(|&result| is_exec(result));
+        if flags.contains(Flags::MAY_LOAD) || head.has_effect() || is_barrier {
+            (observes, orders) = memory_order(head, is_barrier);
             let blocking = if head.memory.flags.contains(MemoryFlags::NOT_CLOBBERED) { EVERYTHING } else { observes };
             let node = (self.nodes.len() - outline.nodes.start) as u32;
             for (bit, last) in last_ordering.iter_mut().enumerate() {
@@ -398,6 +403,18 @@ impl<'a> Bodies<'a> {
     }
 }
 
+/// Whether an instruction is of the kind that the structurizer puts before a terminator.
+fn is_mask_work(func: &Function, inst: Inst) -> bool {
+    let opcode = func.opcode(inst);
+    opcode.flags().contains(Flags::SALU)
+        && (opcode.binds_only_scc() || !opcode.binds_operands())
+        && func.operands(inst).iter().any(|&operand| is_exec(operand) || operand == Reg::SCC.into())
+}
+
+fn is_exec(operand: Operand) -> bool {
+    operand.as_reg().is_some_and(|reg| reg.overlaps(Reg::EXEC))
+}
+
 /// Whether nothing moves past an instruction.
 #[inline]
 fn is_barrier(opcode: Opcode) -> bool {
@@ -408,7 +425,7 @@ fn is_barrier(opcode: Opcode) -> bool {
 }
 
 /// What an instruction observes, and what it orders.
-fn memory_order(head: &Head) -> (u8, u8) {
+fn memory_order(head: &Head, is_barrier: bool) -> (u8, u8) {
     let flags = head.opcode.flags();
     let overlapping = || {
         (0..)
@@ -418,8 +435,8 @@ fn memory_order(head: &Head) -> (u8, u8) {
             .sum::<u8>()
     };
     let all_memory = EVERYTHING - 1;
-    match head.opcode {
-        opcode if is_barrier(opcode) => (EVERYTHING, EVERYTHING | all_memory),
+    match head {
+        _ if is_barrier => (EVERYTHING, EVERYTHING | all_memory),
         _ if head.has_effect() && (flags.contains(Flags::SIDE_EFFECTS) || !head.memory.is_simple()) => {
             (EVERYTHING, all_memory)
         }

@@ -1,6 +1,6 @@
 //! Reorders the instructions of each block, first to need few registers and then to wait little.
 //!
-//! Requires selected SSA that is not yet structurized, so that exec is the same throughout a block.
+//! Requires structurized SSA. The work on masks that ends a block stays there.
 //!
 //! [`pressure`] tries a few orders, and keeps the one that needs fewest registers. Those set the
 //! [`occupancy`]. [`latency`] spends the registers that this occupancy leaves free on starting loads early.
@@ -18,9 +18,11 @@ use gcn_mir::{Function, Resources, Structure};
 
 use self::block::{Bodies, Demand};
 use self::tracker::{Plan, Tracker};
+use crate::Analysis;
+use crate::atoms::Atoms;
 use crate::budget::Budget;
+use crate::coalesce::coalesce;
 use crate::liveness::Liveness;
-use crate::survey::{Purpose, survey};
 use crate::units::Units;
 
 /// Registers that assignment loses to alignment and to the gaps between tuples.
@@ -31,19 +33,24 @@ const FRAGMENTATION: u32 = 32;
 const LOADS_BEYOND_THE_BUDGET: i32 = 6;
 
 /// Schedules a function. Its count of VGPRs becomes the most that keep the occupancy which the schedule aims at.
-pub fn schedule(func: &mut Function, target: Target) {
+pub fn schedule(func: &mut Function, target: Target) -> Option<Analysis> {
     if crate::parking::is_needed(func) {
-        return;
+        return None;
     }
-    let (atoms, agenda) = survey(func, target, Purpose::Scheduling);
-    let liveness = Liveness::new(func, &atoms, agenda);
-    let (mut bodies, mut tracker) = (Bodies::new(func, &atoms, &liveness), Tracker::default());
+    let (atoms, liveness) = coalesce(func, target);
+    reorder(func, &atoms, &liveness, target);
+    Some(Analysis::in_final_order(func, atoms, liveness, target))
+}
+
+fn reorder(func: &mut Function, atoms: &Atoms, liveness: &Liveness, target: Target) {
+    let mut bodies = Bodies::new(func, atoms, liveness);
+    let mut tracker = Tracker::default();
     let budget = Budget::new(func, target);
     let usable = |registers: u32| registers.saturating_sub(Resources::TEMPORARY_VGPRS + SLACK) as i32;
     // Below this, no order has better occupancy than another.
     let ample = usable(target.vgprs_for(target.processor().max_waves_per_simd).min(budget.vgprs.into()));
 
-    let mut last_readers = counters::LastReaders::new(&atoms);
+    let mut last_readers = counters::LastReaders::new(atoms);
     let structure = Structure::new(func);
     // The plan at hand, and those of all bodies one after another.
     let (mut plan, mut plans) = (Plan::default(), Plan::default());
@@ -55,7 +62,7 @@ pub fn schedule(func: &mut Function, target: Target) {
             let mut body = bodies.body(&outline);
             let ample = Demand { scalar: usable(budget.sgprs.into()), vector: ample };
             pressure::find_best(&body, &mut tracker, ample, &mut plan);
-            if let Some(better) = last_readers.delay_steps(&mut body, &atoms, &plan.order, is_in_loop) {
+            if let Some(better) = last_readers.delay_steps(&mut body, atoms, &plan.order, is_in_loop) {
                 tracker.follow(&body, better, &mut plan);
             }
             load.add(&body, &mut tracker, &plan);
