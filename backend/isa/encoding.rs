@@ -345,7 +345,9 @@ impl Opcode {
         const COUNT: usize = Opcode::COUNT * Target::GENERATIONS;
         // The layouts are large, and would each be a miss of the cache.
         static FORMS: [u16; COUNT] = {
-            let (mut forms, mut index, mut row) = ([0; COUNT], 0, 0);
+            let mut forms = [0; COUNT];
+            let mut index = 0;
+            let mut row = 0;
             while index < COUNT {
                 while row < ENCODING_STARTS[index + 1] as usize {
                     forms[index] |= 1 << LAYOUTS[ENCODINGS[row] as usize >> 16].form as u8;

@@ -481,7 +481,8 @@ mod tests {
 
     #[test]
     fn a_wait_for_the_alus_reads_back() {
-        let (target, writes) = (Target::new("gfx1201", "").unwrap(), AluWrites::VA_VCC | AluWrites::SA_SDST);
+        let target = Target::new("gfx1201", "").unwrap();
+        let writes = AluWrites::VA_VCC | AluWrites::SA_SDST;
         assert_eq!(writes.immediate(target), 0xff9c);
         assert_eq!(AluWrites::awaited_by(target, 0xff9c), writes);
     }

@@ -36,7 +36,8 @@ pub struct OperandInfo {
 impl OperandInfo {
     /// An operand of an operation that is no instruction.
     pub(crate) const fn generic(name: Text, ty: Type) -> Self {
-        let (accepts, mods) = (Accepts::empty(), SourceMods::empty());
+        let accepts = Accepts::empty();
+        let mods = SourceMods::empty();
         Self {
             ty,
             accepts,

@@ -215,10 +215,12 @@ const WIDEST: u16 = 64;
 
 /// For each file and number of units, the first class that has every such register.
 static GENERAL_CLASSES: [[RegClass; WIDEST as usize + 1]; 3] = {
-    let (mut table, mut index) = ([[RegClass(u8::MAX); _]; _], CLASSES.len());
+    let mut table = [[RegClass(u8::MAX); _]; _];
+    let mut index = CLASSES.len();
     while index > 0 {
         index -= 1;
-        let (row, mut units) = (&CLASSES[index], 0);
+        let row = &CLASSES[index];
+        let mut units = 0;
         while row.width > 0 && row.members.is_empty() && row.only.is_none() && units <= row.width as usize / 16 {
             table[BANKS[row.bank as usize].file as usize][units] = RegClass(index as u8);
             units += 1;
@@ -261,7 +263,9 @@ impl RegClass {
 
     /// Its members on a target, in the order of allocation.
     pub fn members(self, target: Target) -> impl Iterator<Item = Reg> + Clone {
-        let (row, file, units) = (self.row(), self.bank().file(), self.units(target));
+        let row = self.row();
+        let file = self.bank().file();
+        let units = self.units(target);
         let registers = match file {
             _ if row.only.is_some() => 0,
             RegFile::Scalar => target.processor().addressable_sgprs as u16,

@@ -21,7 +21,8 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
             && found.0 <= most
             && best.is_none_or(|best| found < best)
         {
-            (most, best) = (found.0, Some(found));
+            most = found.0;
+            best = Some(found);
         }
     }
     best.map(|best| best.1)

@@ -51,13 +51,15 @@ impl<const N: usize> NameIndex<N> {
     const fn start(mut name: &[u8]) -> usize {
         let mut hash = 0x811c_9dc5_u32;
         while let [byte, rest @ ..] = name {
-            (hash, name) = ((hash ^ *byte as u32).wrapping_mul(0x0100_0193), rest);
+            hash = (hash ^ *byte as u32).wrapping_mul(0x0100_0193);
+            name = rest;
         }
         (hash >> 8) as usize % N
     }
 
     pub(crate) const fn insert(&mut self, Text(name): Text, row: usize) {
-        let (start, end) = (TEXT_STARTS[name as usize] as usize, TEXT_STARTS[name as usize + 1] as usize);
+        let start = TEXT_STARTS[name as usize] as usize;
+        let end = TEXT_STARTS[name as usize + 1] as usize;
         let mut place = Self::start(TEXTS.as_bytes().split_at(end).0.split_at(start).1);
         while self.0[place] != 0 {
             place = (place + 1) % N;

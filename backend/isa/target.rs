@@ -19,7 +19,8 @@ impl Features {
     }
 
     fn set(&mut self, feature: Feature, on: bool) {
-        let (word, bit) = (&mut self.0[feature as usize / 64], 1 << (feature as usize % 64));
+        let word = &mut self.0[feature as usize / 64];
+        let bit = 1 << (feature as usize % 64);
         *word = if on { *word | bit } else { *word & !bit };
     }
 
@@ -347,7 +348,8 @@ mod tests {
 
     #[test]
     fn wave64_halves_the_register_file() {
-        let (narrow, wide) = (Target::new("gfx1100", "").unwrap(), Target::new("gfx1100", "+wavefrontsize64").unwrap());
+        let narrow = Target::new("gfx1100", "").unwrap();
+        let wide = Target::new("gfx1100", "+wavefrontsize64").unwrap();
         assert_eq!((narrow.wave_size(), narrow.vgpr_file(), narrow.vgpr_granule()), (32, 1536, 24));
         assert_eq!((wide.wave_size(), wide.vgpr_file(), wide.vgpr_granule()), (64, 768, 12));
         assert_eq!((narrow.waves_with_vgprs(96), narrow.waves_with_vgprs(97)), (16, 12));

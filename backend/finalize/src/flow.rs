@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use gcn_mir::{Block, Function, Graph, Inst};
+use gcn_mir::{Block, Function, Graph, Inst, Table};
 
 /// What is known at a point. The default says that nothing is in flight.
 pub(crate) trait State: Clone + Default + PartialEq {
@@ -20,12 +20,12 @@ pub(crate) trait State: Clone + Default + PartialEq {
 pub(crate) struct Changes<I> {
     /// A position in a block, and what goes before the instruction there. `None` removes it.
     all: Vec<(u32, Option<I>)>,
-    of_block: Vec<Range<usize>>,
+    of_block: Table<Block, Range<usize>>,
 }
 
 impl<I> Default for Changes<I> {
     fn default() -> Self {
-        Self { all: Vec::new(), of_block: Vec::new() }
+        Self { all: Vec::new(), of_block: Table::default() }
     }
 }
 
@@ -44,7 +44,9 @@ impl<I: Copy> Changes<I> {
     /// Makes the changes. `make` appends the instructions for one insertion, which get the given source offset.
     pub fn apply(self, func: &mut Function, mut make: impl FnMut(&mut Function, I, u32, &mut Vec<Inst>)) {
         let mut old = Vec::new();
-        for (block, range) in func.blocks().zip(self.of_block).filter(|(_, range)| !range.is_empty()) {
+        for (block, range) in
+            func.blocks().zip(self.of_block.values().iter().cloned()).filter(|(_, range)| !range.is_empty())
+        {
             let mut new = std::mem::take(&mut func[block].insts);
             old.clear();
             old.append(&mut new);
@@ -73,23 +75,24 @@ pub(crate) fn solve<S: State, I>(
     known: impl IntoIterator<Item = (Block, S)>,
     mut visit: impl FnMut(Block, &mut S, &mut Changes<I>),
 ) -> Changes<I> {
-    let mut changes = Changes { all: Vec::new(), of_block: vec![0..0; func.block_count()] };
-    let mut states = vec![S::default(); func.block_count()];
+    let mut changes = Changes { all: Vec::new(), of_block: func.block_table(0..0) };
+    let mut states = func.block_table(S::default());
     for (block, state) in known {
-        states[block.index()].join(&state);
+        states[block].join(&state);
     }
     let mut state = S::default();
     // Blocks that need another visit go first, so that a loop is stable before the code after it is seen.
-    let (mut again, mut is_queued) = (BinaryHeap::new(), vec![true; func.block_count()]);
+    let mut again = BinaryHeap::new();
+    let mut is_queued = func.block_table(true);
     let mut unseen = func.blocks();
     while let Some(block) = again.pop().map(|Reverse(block)| block).or_else(|| unseen.next()) {
-        is_queued[block.index()] = false;
-        state.clone_from(&states[block.index()]);
+        is_queued[block] = false;
+        state.clone_from(&states[block]);
         let start = changes.all.len();
         visit(block, &mut state, &mut changes);
-        changes.of_block[block.index()] = start..changes.all.len();
+        changes.of_block[block] = start..changes.all.len();
         for &succ in &func.edges(Graph::Wave, block).succs {
-            let entry = &mut states[succ.index()];
+            let entry = &mut states[succ];
             let is_news = if succ > block && func.edges(Graph::Wave, succ).preds.len() == 1 {
                 let differs = *entry != state;
                 if differs {
@@ -99,7 +102,7 @@ pub(crate) fn solve<S: State, I>(
             } else {
                 entry.join(&state)
             };
-            if is_news && !std::mem::replace(&mut is_queued[succ.index()], true) {
+            if is_news && !std::mem::replace(&mut is_queued[succ], true) {
                 again.push(Reverse(succ));
             }
         }

@@ -40,7 +40,8 @@ fn sets_exec(func: &Function, inst: Inst, target: Target) -> bool {
 /// Drops each write of exec that only scalar arithmetic separates from the next.
 fn drop_unseen_exec(func: &mut Function, block: Block, target: Target) {
     let mut insts = std::mem::take(&mut func[block].insts);
-    let (mut is_overwritten, mut kept) = (false, insts.len());
+    let mut is_overwritten = false;
+    let mut kept = insts.len();
     for index in (0..insts.len()).rev() {
         let inst = insts[index];
         if !func.opcode(inst).flags().contains(Flags::SALU) {
@@ -84,8 +85,11 @@ fn bypass_empty_blocks(func: &mut Function, target: Target) {
     for block in func.blocks().rev() {
         let is_header = func[block].wave.preds.iter().any(|&pred| pred >= block);
         let data = &mut func[block];
-        (data.lanes, data.wave.preds) = (Edges::default(), Default::default());
-        data.wave.succs.iter_mut().for_each(|succ| *succ = destinations[succ.index()]);
+        data.lanes = Edges::default();
+        data.wave.preds = Default::default();
+        for succ in data.wave.succs.iter_mut() {
+            *succ = destinations[succ.index()];
+        }
         let mut last = None;
         data.wave.succs.retain(|succ| last.replace(*succ) != Some(*succ));
         drop_needless_skip(func, block);
@@ -110,18 +114,20 @@ fn bypass_empty_blocks(func: &mut Function, target: Target) {
 
 /// Joins each block to the one before it where nothing else leads to it. Returns the blocks that are left.
 fn merge_blocks(func: &mut Function, target: Target) -> Vec<Block> {
-    let mut pred_counts = vec![0; func.block_count()];
+    let mut pred_counts = func.block_table(0);
     let mut pending = vec![Block::ENTRY];
     while let Some(block) = pending.pop() {
         for &succ in &func[block].wave.succs {
-            pred_counts[succ.index()] += 1;
-            pending.extend((pred_counts[succ.index()] == 1).then_some(succ));
+            pred_counts[succ] += 1;
+            if pred_counts[succ] == 1 {
+                pending.push(succ);
+            }
         }
     }
     let mut order = vec![Block::ENTRY];
-    for block in func.blocks().filter(|block| pred_counts[block.index()] > 0) {
+    for block in func.blocks().filter(|block| pred_counts[*block] > 0) {
         let previous = order[order.len() - 1];
-        if pred_counts[block.index()] > 1 || func[previous].wave.succs[..] != [block] {
+        if pred_counts[block] > 1 || func[previous].wave.succs[..] != [block] {
             order.push(block);
             continue;
         }
@@ -141,7 +147,8 @@ fn merge_blocks(func: &mut Function, target: Target) -> Vec<Block> {
 
 /// The one instruction that saves exec and then restricts it, if these two do that.
 fn save_and_restrict(func: &mut Function, save: Inst, restrict: Inst, target: Target) -> Option<Inst> {
-    let (opcodes, exec) = (target.mask_opcodes(), Operand::from(target.exec()));
+    let opcodes = target.mask_opcodes();
+    let exec = Operand::from(target.exec());
     let (&[saved, from], &[to, scc, lanes, condition]) = (func.operands(save), func.operands(restrict)) else {
         return None;
     };
@@ -153,7 +160,8 @@ fn save_and_restrict(func: &mut Function, save: Inst, restrict: Inst, target: Ta
 
 fn write_branches(func: &mut Function, block: Block) {
     let terminator = func.terminator(block);
-    let (Head { opcode, source, .. }, next) = (func[terminator], Block::at(block.index() + 1));
+    let Head { opcode, source, .. } = func[terminator];
+    let next = Block::at(block.index() + 1);
     let (if_set, if_clear, condition) = match opcode {
         Opcode::BRANCH_SCC => (Opcode::S_CBRANCH_SCC1, Opcode::S_CBRANCH_SCC0, Some(Reg::SCC.into())),
         Opcode::BRANCH_EXEC | Opcode::JUMP => (Opcode::S_CBRANCH_EXECNZ, Opcode::S_CBRANCH_EXECZ, None),

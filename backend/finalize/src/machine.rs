@@ -15,7 +15,9 @@ impl Packet<'_> {
     /// Visits the registers among some operands of each instruction.
     #[inline(always)]
     pub fn for_each_register<'f>(self, operands: impl Fn(Inst) -> &'f [Operand], mut visit: impl FnMut(Reg)) {
-        self.insts.iter().for_each(|&inst| registers(operands(inst)).for_each(&mut visit));
+        for &inst in self.insts.iter() {
+            registers(operands(inst)).for_each(&mut visit);
+        }
     }
 }
 

@@ -62,7 +62,8 @@ impl<'a> Lowering<'a> {
 
     fn lower(mut self) {
         let Head { opcode, memory, .. } = self.func[self.inst];
-        let (flags, reach) = (opcode.flags(), self.reach());
+        let flags = opcode.flags();
+        let reach = self.reach();
         let is_fence = opcode == Opcode::FENCE;
         let (loads, stores) = (flags.contains(Flags::MAY_LOAD), flags.contains(Flags::MAY_STORE));
         let is_both = memory.ordering >= Ordering::AcquireRelease;

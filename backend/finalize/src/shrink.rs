@@ -10,7 +10,9 @@ use gcn_mir::{Function, Inst, Operand};
 pub fn shrink_instructions(func: &mut Function, target: Target) {
     for block in func.blocks() {
         let mut insts = std::mem::take(&mut func[block].insts);
-        insts.iter().for_each(|&inst| accumulate_in_place(func, inst, target));
+        for &inst in insts.iter() {
+            accumulate_in_place(func, inst, target);
+        }
         insts.dedup_by(|&mut second, &mut first| {
             join_moves(func, first, second, target).or_else(|| join_spills(func, first, second, target)).is_some()
         });
@@ -18,7 +20,9 @@ pub fn shrink_instructions(func: &mut Function, target: Target) {
     }
     // The text of inline assembly may use registers in ways that its instructions do not show.
     if func.attributes.assembly.is_empty() {
-        func.blocks().for_each(|block| crate::compares::compare_into_exec(func, block, target));
+        for block in func.blocks() {
+            crate::compares::compare_into_exec(func, block, target);
+        }
     }
 }
 
@@ -65,7 +69,8 @@ fn join_spills(func: &mut Function, first: Inst, second: Inst, target: Target) -
         _ => return None,
     };
     let (ours, theirs) = (func.operands(first), func.operands(second));
-    let (reg, next) = (ours.get(data)?.as_reg()?, theirs[data].as_reg()?);
+    let reg = ours.get(data)?.as_reg()?;
+    let next = theirs[data].as_reg()?;
     let sized =
         |words: u16| target.memory_opcode(Addressing::Scratch, op, Type::I32.with_lanes(words.into()), data == 0);
     let offset = |inst| func.modifier(inst, Modifier::Offset).unwrap_or(0);

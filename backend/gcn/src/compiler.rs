@@ -167,12 +167,15 @@ impl Compiler {
     pub fn compile_module(&self, module: Module) -> Result<Compiled, Error> {
         // Its source offsets are its maker's own, so those of the libraries must come after any.
         let mut front = Front::new(self, &[])?;
-        front.files.iter_mut().for_each(|library| library.start = library.start.saturating_add(1 << 31));
+        for library in front.files.iter_mut() {
+            library.start = library.start.saturating_add(1 << 31);
+        }
         self.run(&mut front, module, true).map_err(|error| front.place(error))
     }
 
     fn run(&self, front: &mut Front<'_>, module: Module, to_verify: bool) -> Result<Compiled, Error> {
-        let (options, rules) = (&self.options, front.rules);
+        let options = &self.options;
+        let rules = front.rules;
         let Program { mut module, target: module_target, targets, .. } = front.prepare(module, to_verify)?;
         let mut timings = std::mem::take(&mut front.timings);
         let linkage = Linkage::new(&mut module, module_target);

@@ -81,10 +81,8 @@ impl Error {
         let line_start = before.iter().rposition(|&byte| byte == b'\n').map_or(0, |newline| newline + 1);
         let line_number = 1 + before.iter().filter(|&&byte| byte == b'\n').count();
         let rest = after.split(|byte| matches!(byte, b'\r' | b'\n')).next().unwrap_or_default();
-        let (head, tail) = (
-            String::from_utf8_lossy(&before[line_start..]),
-            String::from_utf8_lossy(&rest[..rest.len().min(CONTEXT_BYTES)]),
-        );
+        let head = String::from_utf8_lossy(&before[line_start..]);
+        let tail = String::from_utf8_lossy(&rest[..rest.len().min(CONTEXT_BYTES)]);
         let token = tail.find(|c: char| c.is_whitespace() || c == ',' || c == '(').unwrap_or(tail.len());
         let line = format!("{head}{tail}");
         let snippet = Snippet::source(&line).path(name).line_start(line_number);

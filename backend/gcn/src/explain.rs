@@ -69,7 +69,8 @@ impl Compiler {
         let select = Pass::named("select").expect("the pipeline selects instructions");
         for index in asked {
             let target = targets[index];
-            let (func, symbols) = (&mut module.functions[index], &module.symbols);
+            let func = &mut module.functions[index];
+            let symbols = &module.symbols;
             let run = |func: &mut Function, start_before, last| {
                 let options = &Options { start_before, stop_after: Some(last), ..self.options.clone() };
                 compile_function(
@@ -87,7 +88,8 @@ impl Compiler {
                 )
             };
             run(func, None, &PASSES[select.position() - 1])?;
-            let (banked, rewrites) = (func.clone(), rules.take_journal());
+            let banked = func.clone();
+            let rewrites = rules.take_journal();
             run(func, Some(select), select)?;
             report.function(&module, [&banked, &module.functions[index]], target, [rewrites, rules.take_journal()]);
             for remark in remarks.iter().filter(|remark| remark.function == module.symbols[banked.symbol].name) {
@@ -125,7 +127,8 @@ impl<'a> Report<'a> {
     }
 
     fn function(&mut self, module: &Module, [banked, func]: [&Function; 2], target: Target, journals: [Vec<Event>; 2]) {
-        let (mut rewrites, selections) = (by_source(&journals[0]), by_operation(&journals[1], func));
+        let mut rewrites = by_source(&journals[0]);
+        let selections = by_operation(&journals[1], func);
         let banks = gcn_regbank::explain_banks(banked, target);
         let mut print = gcn_mir::text::instruction_printer(module, func, target);
         let placed = |func: &Function| -> Vec<(Block, Inst)> {
@@ -142,7 +145,7 @@ impl<'a> Report<'a> {
                 self.input(source, rewrites.remove(&source).unwrap_or_default());
             }
             self.line(2, print(block, inst));
-            if let Some((bank, reason)) = &banks[inst.index()] {
+            if let Some((bank, reason)) = &banks[inst] {
                 self.line(4, format_args!("bank     {}: {reason}", format!("{bank:?}").to_lowercase()));
             }
             let Some(Selected { built, attempts }) = selections.get(&inst.index()) else {
@@ -165,7 +168,8 @@ impl<'a> Report<'a> {
 
     /// Shows a place in the input, and the rewrites of what it became.
     fn input(&mut self, offset: u32, mut rewrites: Attempts) {
-        let (name, offset) = (self.question.name, offset as usize);
+        let name = self.question.name;
+        let offset = offset as usize;
         let place = match &self.line_starts {
             _ if offset > self.source.len() => "in a library".into(),
             None => format!("{name}, byte {offset}"),
@@ -191,7 +195,9 @@ impl<'a> Report<'a> {
             let &(rule, stop) = nearest.expect("a chunk is not empty");
             let label = if stop.is_some() { "stopped" } else { label };
             self.line(indent, format_args!("{label}  {rule}  [{}]", rule.place()));
-            stop.inspect(|stop| self.line(indent + 9, format_args!("because {stop}")));
+            if let Some(stop) = &stop {
+                self.line(indent + 9, format_args!("because {stop}"));
+            }
         }
     }
 }
@@ -207,7 +213,9 @@ fn by_source(journal: &[Event]) -> BTreeMap<u32, Attempts> {
 }
 
 fn by_operation(journal: &[Event], func: &Function) -> BTreeMap<usize, Selected> {
-    let (mut selections, mut attempts, mut end) = (BTreeMap::new(), Attempts::new(), func.inst_count());
+    let mut selections = BTreeMap::new();
+    let mut attempts = Attempts::new();
+    let mut end = func.inst_count();
     for &event in journal.iter().rev() {
         match event {
             Event::Tried { rule, stop, .. } => attempts.push((rule, stop)),

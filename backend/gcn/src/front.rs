@@ -100,7 +100,9 @@ impl<'a> Front<'a> {
         }
         if options.stress {
             let stress = Stress::of(self.files.first().map_or(&[], |file| file.bytes));
-            module.functions.iter_mut().for_each(|func| func.stress = stress);
+            for func in module.functions.iter_mut() {
+                func.stress = stress;
+            }
         }
         let remarks = if is_fresh { self.optimize(&mut module)? } else { Vec::new() };
         module.check_supported()?;
@@ -126,7 +128,9 @@ impl<'a> Front<'a> {
     }
 
     fn link(&mut self, module: &mut Module) -> Result<(), Error> {
-        let (libraries, files, exports) = (&self.compiler.libraries, &self.files[self.input_count()..], self.exports());
+        let libraries = &self.compiler.libraries;
+        let files = &self.files[self.input_count()..];
+        let exports = self.exports();
         let exported = self.compiler.options.exported_functions.as_ref();
         self.timings.measure("link", || {
             gcn_link::add_constructor_kernels(module)?;
@@ -142,7 +146,8 @@ impl<'a> Front<'a> {
     }
 
     fn optimize(&mut self, module: &mut Module) -> Result<Vec<Remark>, Error> {
-        let (options, exports) = (&self.compiler.options, self.exports());
+        let options = &self.compiler.options;
+        let exports = self.exports();
         let level = match (options.optimize, options.optimize_ir) {
             (_, true) => Level::Full,
             (true, false) => Level::Light,

@@ -31,7 +31,9 @@ pub(crate) fn assemble_inline(func: &mut Function, target: Target) -> Result<()>
     let order = inliner.order;
     func.reorder_blocks(&order);
     for block in func.blocks() {
-        func[block].wave.succs.clone().into_iter().for_each(|succ| func[succ].wave.preds.push(block));
+        for succ in func[block].wave.succs.clone() {
+            func[succ].wave.preds.push(block);
+        }
     }
     func.attributes.assembly.clear();
     Ok(())
@@ -52,15 +54,20 @@ impl Inliner<'_> {
         let malformed = || Error::invalid(self.source, "this INLINE_ASM does not fit its statement");
         let bytes = self.assemble(&self.text(inst).ok_or_else(malformed)?)?;
         let (result_count, count) = (self.func.defs(inst).len(), self.func.operands(inst).len());
-        (result_count..count).for_each(|index| self.move_agprs(inst, index, Opcode::V_ACCVGPR_WRITE_B32));
+        for index in (result_count..count) {
+            self.move_agprs(inst, index, Opcode::V_ACCVGPR_WRITE_B32);
+        }
         self.decode(&bytes)?;
-        (0..result_count).for_each(|index| self.move_agprs(inst, index, Opcode::V_ACCVGPR_READ_B32));
+        for index in (0..result_count) {
+            self.move_agprs(inst, index, Opcode::V_ACCVGPR_READ_B32);
+        }
         Ok(())
     }
 
     /// The register that the text has for an operand.
     fn register(&self, inst: Inst, index: usize) -> Option<Reg> {
-        let (reg, binding) = (self.func.operands(inst).get(index)?.as_reg()?, self.func.binding(inst, index));
+        let reg = self.func.operands(inst).get(index)?.as_reg()?;
+        let binding = self.func.binding(inst, index);
         Some(match binding.agpr {
             Some(first) => Reg::new(RegFile::Accumulator, first % (RegFile::UNITS / 2), reg.dwords()),
             None if binding.is_half && !binding.is_scalar && self.target.has(Feature::RealTrue16) => reg.part(0, 1),
@@ -69,7 +76,8 @@ impl Inliner<'_> {
     }
 
     fn text(&self, inst: Inst) -> Option<String> {
-        let (mut rest, mut text) = (self.func.statement(inst)?.text.as_str(), String::new());
+        let mut rest = self.func.statement(inst)?.text.as_str();
+        let mut text = String::new();
         while let Some((before, after)) = rest.split_once('$') {
             text.push_str(before);
             if let Some(after) = after.strip_prefix('$') {
@@ -115,7 +123,9 @@ impl Inliner<'_> {
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Result<()> {
-        let (mut packets, mut labels, mut end) = (Vec::new(), BTreeMap::new(), 0);
+        let mut packets = Vec::new();
+        let mut labels = BTreeMap::new();
+        let mut end = 0;
         while end < bytes.len() {
             let Some((packet, size)) = mc::decode(self.target, &bytes[end..]) else {
                 return Err(Error::unsupported(self.source, "inline assembly with data that is not an instruction"));
@@ -130,7 +140,9 @@ impl Inliner<'_> {
         if labels.keys().any(|&start| start != 0 && packets.binary_search_by_key(&start, |it| it.1).is_err()) {
             return Err(Error::unsupported(self.source, "a branch out of inline assembly"));
         }
-        labels.get(&0).inspect(|&&block| self.fall_into(block));
+        if let Some(&block) = labels.get(&0) {
+            self.fall_into(block);
+        }
         for (packet, end, destination) in packets {
             let destination = destination.map(|start| labels[&start]);
             let mut flags = if let mc::Packet::Dual(..) = packet { InstFlags::DUAL } else { InstFlags::empty() };
@@ -147,14 +159,18 @@ impl Inliner<'_> {
                 );
             }
             self.func[self.block].wave.succs.extend(destination);
-            labels.get(&end).inspect(|&&block| self.fall_into(block));
+            if let Some(&block) = labels.get(&end) {
+                self.fall_into(block);
+            }
         }
         Ok(())
     }
 
     fn fall_into(&mut self, block: Block) {
         let succs = &mut self.func[self.block].wave.succs;
-        succs.extend((!succs.contains(&block)).then_some(block));
+        if !succs.contains(&block) {
+            succs.push(block);
+        }
         self.order.push(block);
         self.block = block;
     }

@@ -38,7 +38,8 @@ pub enum Limit {
 
 impl KernelReport {
     pub(crate) fn new(name: &str, target: Target, kernel: &Kernel, dynamic_lds: u32, code_bytes: usize) -> Self {
-        let (resources, processor) = (kernel.resources, target.processor());
+        let resources = kernel.resources;
+        let processor = target.processor();
         let lds_bytes = resources.lds_bytes.saturating_add(dynamic_lds);
         let bounds = [
             (processor.max_waves_per_simd, Limit::Hardware),

@@ -18,7 +18,9 @@ impl Timings {
     pub(crate) fn measure<T>(&mut self, step: &'static str, work: impl FnOnce() -> T) -> T {
         let start = self.is_enabled.then(Instant::now);
         let result = work();
-        start.inspect(|start| self.add(step, start.elapsed()));
+        if let Some(start) = &start {
+            self.add(step, start.elapsed());
+        }
         result
     }
 
@@ -30,7 +32,9 @@ impl Timings {
     }
 
     pub(crate) fn merge(&mut self, other: &Self) {
-        other.steps.iter().for_each(|&(step, time)| self.add(step, time));
+        for &(step, time) in other.steps.iter() {
+            self.add(step, time);
+        }
     }
 
     /// Each step with its time. There are none unless [`Options::time_passes`](crate::Options) is set.

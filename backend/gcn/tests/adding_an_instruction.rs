@@ -25,7 +25,8 @@ fn copy(from: &Path, to: &Path) {
 
 /// Builds `gcn` from a copy of the workspace that has the new line. Its build folder is kept for the next run.
 fn build_with_new_instruction(folder: &Path) -> PathBuf {
-    let (original, workspace) = (Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."), folder.join("workspace"));
+    let original = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    let workspace = folder.join("workspace");
     if workspace.exists() {
         fs::remove_dir_all(&workspace).unwrap();
     }

@@ -98,7 +98,8 @@ fn a_full_disk_is_an_error_and_a_closed_pipe_ends_the_command_quietly() {
 fn input_past_a_limit_is_refused_in_little_time_and_memory() {
     let nested =
         |open: &str, inner: &str, close: &str| format!("{}{inner}{}", open.repeat(100_000), close.repeat(100_000));
-    let (compile, assemble) = ("compile FILE --mcpu gfx942 --threads 1", "asm FILE --mcpu gfx942 -o out");
+    let compile = "compile FILE --mcpu gfx942 --threads 1";
+    let assemble = "asm FILE --mcpu gfx942 -o out";
     let cases = [
         (compile, format!("@g = global {} zeroinitializer", nested("[1 x ", "i8", "]"))),
         (compile, format!("@g = global i64 {}", nested("add (i64 1, i64 ", "1", ")"))),

@@ -70,7 +70,8 @@ fn valid_operations_compile_or_are_refused_in_the_users_words() {
     let compilers = [("gfx900", false), ("gfx1201", true)].map(|(cpu, optimize_ir)| {
         Compiler::new(Options { optimize: optimize_ir, optimize_ir, verify: true, ..Options::for_cpu(cpu) })
     });
-    let (mut compiled, mut faults) = (0, Vec::new());
+    let mut compiled = 0;
+    let mut faults = Vec::new();
     for (types, is_float) in [(&INTEGERS[..], false), (&FLOATS[..], true)] {
         for (result, statement) in statements(is_float) {
             for (ty, compiler) in types.iter().flat_map(|ty| compilers.iter().map(move |compiler| (ty, compiler))) {

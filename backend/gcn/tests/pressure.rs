@@ -61,8 +61,8 @@ fn halves_are_moved_and_spilled_beside_words() {
     let between = "call void asm sideeffect \"\", \"\"()\n %t0 = fadd half %h0, %h1";
     let body = format!("{made}{between}\n{used} store half %t60, ptr addrspace(1) %at");
     let expected = run(&compile("gfx1030", "", 16, &body), 16);
-    let (roomy, tight) =
-        (compile("gfx1100", "", 16, &body), compile("gfx1100", "\"amdgpu-num-vgpr\"=\"20\"", 16, &body));
+    let roomy = compile("gfx1100", "", 16, &body);
+    let tight = compile("gfx1100", "\"amdgpu-num-vgpr\"=\"20\"", 16, &body);
     assert!(
         roomy.kernels[0].resources.vgprs < 60 && tight.kernels[0].resources.spilled_vgprs > 0,
         "{}{}",

@@ -47,10 +47,8 @@ trait Machine {
 
     fn start(&mut self, seed: Self::Value, lane: Self::Value) -> Vec<Self::Value> {
         let mut word = |index: usize| {
-            let (factor, base) = (
-                self.constant(0x9e37_79b9 * (2 * index as u64 + 1) % (1 << 32)),
-                if index < UNIFORM_WORDS { seed } else { lane },
-            );
+            let factor = self.constant(0x9e37_79b9 * (2 * index as u64 + 1) % (1 << 32));
+            let base = if index < UNIFORM_WORDS { seed } else { lane };
             self.apply(Opcode::G_MUL, Type::I32, &[base, factor])
         };
         let mut variables: Vec<_> = (0..WORDS).map(&mut word).collect();
@@ -81,7 +79,8 @@ trait Machine {
     }
 
     fn digest(&mut self, variables: &[Self::Value]) -> Self::Value {
-        let (factor, mut sum) = (self.constant(31), variables[FUEL]);
+        let factor = self.constant(31);
+        let mut sum = variables[FUEL];
         for &word in &variables[..WORDS] {
             let scaled = self.apply(Opcode::G_MUL, Type::I32, &[sum, factor]);
             sum = self.apply(Opcode::G_ADD, Type::I32, &[scaled, word]);
@@ -154,8 +153,9 @@ fn build(blocks: &[Block], most_registers: Option<u32>) -> Module {
         ..Default::default()
     };
     let mut b = Builder::new(Function::new(symbol, attributes));
-    let (out, seed, lane) =
-        (b.argument(Type::I64, 0, 0), b.argument(Type::I32, 1, 0), b.op(Opcode::G_WORKITEM_ID_X, Type::I32, &[]));
+    let out = b.argument(Type::I64, 0, 0);
+    let seed = b.argument(Type::I32, 1, 0);
+    let lane = b.op(Opcode::G_WORKITEM_ID_X, Type::I32, &[]);
     let start = b.start(seed, lane);
     let labels: Vec<_> = (0..=blocks.len()).map(|_| b.func.new_block()).collect();
     let mut arrivals = vec![Vec::new(); labels.len()];
@@ -176,7 +176,8 @@ fn build(blocks: &[Block], most_registers: Option<u32>) -> Module {
             None => b.jump(ways[0]),
         }
         for (choice, way) in ways.into_iter().enumerate() {
-            let (mut variables, (to, takes_fuel)) = (variables.clone(), target(blocks, at, choice));
+            let mut variables = variables.clone();
+            let (to, takes_fuel) = target(blocks, at, choice);
             b.block = way;
             if takes_fuel {
                 let goes_on = b.refuel(&mut variables);
@@ -190,13 +191,15 @@ fn build(blocks: &[Block], most_registers: Option<u32>) -> Module {
     }
     for (at, edges) in arrivals.iter().enumerate() {
         b.block = labels[at];
-        (0..VARIABLES)
-            .for_each(|index| b.phi(phis[at][index], edges.iter().map(|(from, values)| (*from, values[index]))));
+        for index in (0..VARIABLES) {
+            b.phi(phis[at][index], edges.iter().map(|(from, values)| (*from, values[index])));
+        }
         b.jump(bodies[at]);
     }
 
     b.block = bodies[blocks.len()];
-    let (digest, four) = (b.digest(&phis[blocks.len()]), b.constant(4));
+    let digest = b.digest(&phis[blocks.len()]);
+    let four = b.constant(4);
     let offset = b.op(Opcode::G_MUL, Type::I32, &[lane, four]);
     let offset = b.op(Opcode::G_ZEXT, Type::I64, &[offset]);
     let address = b.op(Opcode::G_PTRADD, Type::I64, &[out, offset]);

@@ -191,7 +191,8 @@ fn division_scales<F: Float>(denominator: F, numerator: F) -> (i32, i32) {
 
 /// `a * b + c`, scaled back in the direction that the size of the estimate `c` shows, and rounded once.
 fn unscaled_quotient<F: Float>(a: F, b: F, c: F) -> F {
-    let (sum, step) = (fma(a, b, c), division_step::<F>());
+    let sum = fma(a, b, c);
+    let step = division_step::<F>();
     if c.stored_exponent() > F::BIAS {
         return ldexp(sum, step as u32);
     }

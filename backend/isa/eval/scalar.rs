@@ -232,7 +232,8 @@ impl<const FRACTION_BITS: u32> Float for Short<FRACTION_BITS> {
     #[inline]
     fn fused(self, factor: Self, addend: Self) -> Self {
         // The product is exact. Rounding the sum to odd first keeps the second rounding from seeing a false tie.
-        let (product, addend) = (self.wide() * factor.wide(), addend.wide());
+        let product = self.wide() * factor.wide();
+        let addend = addend.wide();
         let sum = product + addend;
         let from_addend = sum - product;
         let error = (product - (sum - from_addend)) + (addend - from_addend);

@@ -14,7 +14,8 @@ fn random(count: usize) -> impl Iterator<Item = u64> {
 
 fn check_short<F: Float>() {
     for bits in (0..F::INFINITY).flat_map(|bits| [bits, bits | F::SIGN]) {
-        let (value, next) = (F::of(bits).wide(), F::of(bits + 1).wide());
+        let value = F::of(bits).wide();
+        let next = F::of(bits + 1).wide();
         assert_eq!(F::nearest(value).bits(), bits);
         if next.is_finite() {
             let tie = (value + next) / 2.0;
@@ -59,7 +60,8 @@ fn check_division<F: Float>() {
     let edges = [0, 1, 3, F::QUIET, 2 * F::QUIET, one, one + 1, F::INFINITY - 1, F::INFINITY, F::INFINITY | 1];
     let values: Vec<F> = random(600).map(|bits| bits >> (64 - F::BITS)).chain(edges).map(F::of).collect();
     for (&numerator, &denominator) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
-        let (found, exact) = (divide(numerator, denominator), eval::fdiv(numerator, denominator));
+        let found = divide(numerator, denominator);
+        let exact = eval::fdiv(numerator, denominator);
         let agrees = found.bits() == exact.bits() || (found.is_nan() && exact.is_nan());
         assert!(agrees, "{:e} / {:e} gives {:e}", numerator.wide(), denominator.wide(), found.wide());
     }
@@ -82,7 +84,8 @@ fn integers_convert_with_one_rounding() {
 
 #[test]
 fn extremes_follow_the_nan_and_zero_rules() {
-    let (quiet, signalling) = (f32::NAN, f32::from_bits(0x7f80_0001));
+    let quiet = f32::NAN;
+    let signalling = f32::from_bits(0x7f80_0001);
     assert_eq!([eval::fminnum(quiet, 1.0), eval::fmaxnum(1.0, quiet)], [1.0, 1.0]);
     assert_eq!(eval::fminnum(1.0, signalling).to_bits(), 0x7fc0_0001);
     assert!(eval::fminimum(1.0, quiet).is_nan() && eval::fmaximum(quiet, 1.0).is_nan());

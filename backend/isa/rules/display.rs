@@ -92,7 +92,9 @@ impl Term {
 fn snake_case(name: &str) -> String {
     let mut words = String::new();
     for letter in name.chars() {
-        words.extend((letter.is_uppercase() && !words.is_empty()).then_some('_'));
+        if letter.is_uppercase() && !words.is_empty() {
+            words.push('_');
+        }
         words.push(letter.to_ascii_lowercase());
     }
     words

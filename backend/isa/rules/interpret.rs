@@ -153,7 +153,9 @@ impl<V: Copy + Eq> Match<V> {
     /// Builds the rule's result.
     pub fn build<S, C: Host<S, Value = V>>(mut self, cx: &mut C) -> V {
         if self.rule.kind() == Kind::Canonical && self.rule.keeps_flags() {
-            self.inner.iter().for_each(|&inner| cx.share_flags_of(inner));
+            for &inner in self.inner.iter() {
+                cx.share_flags_of(inner);
+            }
         }
         self.build_term(cx, self.rule.result())
     }

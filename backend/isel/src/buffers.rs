@@ -10,7 +10,8 @@ use crate::memory::Place;
 
 impl Selection<'_> {
     pub(crate) fn select_buffer(&mut self, inst: Inst, args: &[Value]) -> Option<()> {
-        let (op, flags) = (self.root.opcode.memory_op()?, self.root.opcode.flags());
+        let op = self.root.opcode.memory_op()?;
+        let flags = self.root.opcode.flags();
         let (place, data) = match *args {
             [resource, offset, policy] if self.unit == Unit::Scalar => {
                 return self.scalar_load(inst, resource, offset, policy);
@@ -68,7 +69,8 @@ impl Selection<'_> {
     }
 
     fn formatted(&mut self, inst: Inst, op: MemoryOp, place: &Place, data: &[Value]) -> Option<()> {
-        let (ty, is_typed) = (self.root.ty, self.root.opcode.flags().contains(Flags::TYPED));
+        let ty = self.root.ty;
+        let is_typed = self.root.opcode.flags().contains(Flags::TYPED);
         let opcode = self.target.memory_opcodes(Addressing::Buffer, op, ty.bits()).find(|opcode| {
             opcode.flags().contains(Flags::TYPED) == is_typed
                 && opcode.access().is_some_and(|access| access.ty.lanes() == ty.lanes())

@@ -18,9 +18,9 @@ impl Selection<'_> {
     /// Folding an operation must make it unneeded, and must not move it to another block or to the other unit.
     #[inline]
     pub(crate) fn obstacle_to_folding(&self, value: Value) -> Option<&'static str> {
-        if self.func.def_inst(value).and_then(|def| self.blocks.get(def.index())) != Some(&self.block) {
+        if self.func.def_inst(value).and_then(|def| self.blocks.get(def)) != Some(&self.block) {
             Some("is in another block")
-        } else if self.use_counts[value.index()] != 1 {
+        } else if self.use_counts[value] != 1 {
             Some("has other uses")
         } else if (self.func.bank(value) == Some(Bank::Sgpr)) != (self.unit == Unit::Scalar) {
             Some("is computed by the other unit")

@@ -21,7 +21,8 @@ impl Selection<'_> {
         };
         let [dimension, dmask, switches, policy] =
             [dimension, dmask, switches, policy].map(|it| self.func.constant_bits(it));
-        let (dimension, switches) = (dimension?, Switches::from_bits(switches? as u32)?);
+        let dimension = dimension?;
+        let switches = Switches::from_bits(switches? as u32)?;
         let opcode = self.variant(named, switches)?;
         let has_field = |modifier| {
             self.target.encodings(opcode).any(|encoding| encoding.layout.modifiers().any(|it| it.modifier == modifier))

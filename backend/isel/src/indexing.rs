@@ -10,7 +10,8 @@ use crate::address::plain;
 impl Selection<'_> {
     /// Reads the word at an index, or replaces it with `new`.
     pub(crate) fn select_indexed(&mut self, inst: Inst, tuple: Value, index: Value, new: Option<Value>) {
-        let (result, bank) = (self.func.result(inst), self.word_bank());
+        let result = self.func.result(inst);
+        let bank = self.word_bank();
         if self.func.bank(index) == Some(Bank::Vgpr) {
             return self.compare_with_each(inst, tuple, index, new);
         }

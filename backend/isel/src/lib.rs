@@ -21,7 +21,7 @@ mod special;
 
 use gcn_isa::rules::{Event, RuleSet};
 use gcn_isa::{Bank, Opcode, Operator, Target, Type, Unit};
-use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Structure, Value};
+use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Structure, Table, Value};
 
 use crate::operands::RecentCopies;
 pub use crate::patterns::PATTERNS;
@@ -46,7 +46,8 @@ pub fn select_instructions(func: &mut Function, target: Target, rules: Option<&R
         target,
         rules,
     };
-    let (mut args, mut reversed) = (Vec::new(), Vec::new());
+    let mut args = Vec::new();
+    let mut reversed = Vec::new();
     for block in selector.func.blocks().rev() {
         selector.select_block(block, &mut args, &mut reversed)?;
     }
@@ -60,9 +61,9 @@ struct Selection<'a> {
     rules: Option<&'a RuleSet>,
     structure: Structure,
     /// The block of each generic instruction.
-    blocks: Vec<Block>,
+    blocks: Table<Inst, Block>,
     /// How many selected or still unselected instructions read each value that there was at the start.
-    use_counts: Vec<u32>,
+    use_counts: Table<Value, u32>,
     block: Block,
     /// The operation that is being selected.
     root: Head,
@@ -85,19 +86,23 @@ impl Selection<'_> {
         for place in (0..self.func[block].insts.len()).rev() {
             let inst = self.func[block].insts[place];
             args.clear();
-            self.func.args(inst).for_each(|value| args.push(value));
+            for value in self.func.args(inst) {
+                args.push(value);
+            }
             if self.func.results(inst).any(|result| self.is_used(result)) || self.func[inst].has_effect() {
                 self.select(inst, args)?;
             }
             while let Some(new) = self.pending.pop() {
                 for value in self.func.args(new) {
-                    if let Some(count) = self.use_counts.get_mut(value.index()) {
+                    if let Some(count) = self.use_counts.get_mut(value) {
                         *count += 1;
                     }
                 }
                 reversed.push(new);
             }
-            args.iter().for_each(|value| self.use_counts[value.index()] -= 1);
+            for &value in args.iter() {
+                self.use_counts[value] -= 1;
+            }
             self.copies.advance();
         }
         reversed.reverse();
@@ -107,7 +112,7 @@ impl Selection<'_> {
     }
 
     fn is_used(&self, value: Value) -> bool {
-        self.use_counts[value.index()] > 0
+        self.use_counts[value] > 0
     }
 
     fn select(&mut self, inst: Inst, args: &[Value]) -> Result<()> {
@@ -139,7 +144,8 @@ impl Selection<'_> {
     /// Makes the results of `root` those of the instruction that was built for `value`, or else a copy of it.
     fn hand_over(&mut self, value: Value, root: Inst) {
         let Some(result) = self.func.results(root).next() else { return };
-        let (func, count) = (&*self.func, self.func.defs(root).len());
+        let func = &*self.func;
+        let count = self.func.defs(root).len();
         let is_alike = (func.bank(value), func.ty(value)) == (func.bank(result), func.ty(result))
             || func.footprint(value, self.target) == func.footprint(result, self.target);
         // Nothing can read the result of the last instruction yet, unless that is a shared copy.
@@ -171,6 +177,6 @@ impl Selection<'_> {
     #[inline]
     fn visible_def(&self, value: Value) -> Option<Inst> {
         let def = self.func.def_inst(value)?;
-        self.blocks.get(def.index()).filter(|&&home| self.structure.encloses(home, self.block)).map(|_| def)
+        self.blocks.get(def).filter(|&&home| self.structure.encloses(home, self.block)).map(|_| def)
     }
 }

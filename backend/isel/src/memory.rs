@@ -37,7 +37,8 @@ impl Selection<'_> {
     pub(crate) fn atomic(&mut self, inst: Inst, mut op: MemoryOp, place: &Place, data: &[Value]) -> Option<()> {
         let mut data: SmallVec<[Value; 4]> = data.into();
         let result = self.func.result(inst);
-        let (target, is_used) = (self.target, self.is_used(result));
+        let target = self.target;
+        let is_used = self.is_used(result);
         // Swaps move bits, whatever they mean.
         let ty = if matches!(op, MemoryOp::Swap | MemoryOp::CompareSwap) {
             Type::int(self.root.ty.bits())
@@ -102,7 +103,8 @@ impl Selection<'_> {
         scalar: Source<Value>,
         flags: InstFlags,
     ) -> Place {
-        let (range, bytes) = (&self.target.processor().buffer_offset, self.root.ty.bits() / 8);
+        let range = &self.target.processor().buffer_offset;
+        let bytes = self.root.ty.bits() / 8;
         let mut modifiers = SmallVec::new();
         let (vector, offset) = match self.func.constant_bits(offset) {
             Some(bits) if bits + u64::from(bytes) <= *range.end() as u64 => (None, bits as i32),
@@ -152,7 +154,8 @@ impl Selection<'_> {
     /// The DS instruction that does the work of two of `opcode`, `bytes` on from a place, and its first offset.
     fn two_addresses(&self, opcode: Opcode, place: &Place, bytes: u32) -> Option<(Opcode, u64)> {
         let paired = opcode.related(OpcodeMap::TwoAddresses)?;
-        let (memory, size) = (self.root.memory, opcode.access()?.ty.bits() / 8);
+        let memory = self.root.memory;
+        let size = opcode.access()?.ty.bits() / 8;
         let offset = place.address.offset as u32 + bytes;
         let is_aligned = offset.is_multiple_of(size) && memory.align_log2 >= 2;
         (memory.space == Space::Local && is_aligned && offset / size < u8::MAX.into())

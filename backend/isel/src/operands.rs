@@ -98,11 +98,13 @@ impl Selection<'_> {
         sources: &[Source<Value>],
         modifiers: &[(Modifier, u64)],
     ) -> Inst {
-        let (flags, result_count) = (opcode.flags(), opcode.def_count());
+        let flags = opcode.flags();
+        let result_count = opcode.def_count();
         let mut folded = [Source::Off; Opcode::MAX_OPERANDS];
         let mut sources = sources;
         if flags.contains(Flags::VALU) {
-            let (infos, folded) = (&opcode.operands()[result_count..], &mut folded[..sources.len()]);
+            let infos = &opcode.operands()[result_count..];
+            let folded = &mut folded[..sources.len()];
             for (index, (folded, &source)) in folded.iter_mut().zip(sources).enumerate() {
                 *folded = match source {
                     Source::Value(value, mods) if self.is_sign(value) && index < infos.len() => {

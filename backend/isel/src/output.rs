@@ -14,8 +14,11 @@ impl Selection<'_> {
     /// Selects a clamp or a scaling of single precision together with the arithmetic that it applies to.
     #[inline]
     pub(crate) fn modify_output(&mut self, args: &[Value]) -> Option<Value> {
-        (self.root.ty == Type::F32 && self.unit == Unit::Vector).then_some(())?;
-        let (attributes, number) = (&self.func.attributes, |value| Some(f32::from_bits(self.bits(value)? as u32)));
+        if self.root.ty != Type::F32 || self.unit != Unit::Vector {
+            return None;
+        }
+        let attributes = &self.func.attributes;
+        let number = |value| Some(f32::from_bits(self.bits(value)? as u32));
         let is = |value, wanted: f32| number(value).is_some_and(|number| number.to_bits() == wanted.to_bits());
         let (inner, modifier) = match (self.root.opcode, args) {
             // The maximum with zero makes zero of a NaN, as the clamp does in its usual mode.

@@ -58,7 +58,9 @@ impl Selection<'_> {
             _ => return None,
         };
         let value = self.func.results(built).next();
-        value.inspect(|&value| self.hand_over(value, inst));
+        if let Some(value) = value {
+            self.hand_over(value, inst);
+        }
         Some(())
     }
 
@@ -115,7 +117,8 @@ impl Selection<'_> {
 
     /// Gives an instruction a source that its encoding does not have.
     fn add_source(&mut self, inst: Inst, source: Operand) {
-        let (opcode, mut uses) = (self.func.opcode(inst), self.func.uses(inst).to_vec());
+        let opcode = self.func.opcode(inst);
+        let mut uses = self.func.uses(inst).to_vec();
         uses.insert(opcode.operands().len() - opcode.def_count(), source);
         self.func.set_uses(inst, uses);
     }
@@ -133,8 +136,8 @@ impl Selection<'_> {
     fn load_to_lds(&mut self, args: &[Value]) -> Option<Inst> {
         let &[from, lds, bytes, ref offsets @ .., both, policy] = args else { return None };
         let [bytes, both, policy] = [bytes, both, policy].map(|value| self.func.constant_bits(value));
-        let (processor, ty) =
-            (self.target.processor(), Type::int(8 * bytes.filter(|bytes| (1..=16).contains(bytes))? as u32));
+        let processor = self.target.processor();
+        let ty = Type::int(8 * bytes.filter(|bytes| (1..=16).contains(bytes))? as u32);
         let mut modifiers: SmallVec<[(Modifier, u64); 4]> = self.target.cache_policy(policy?).collect();
         modifiers.push((Modifier::Offset, both?));
         let (addressing, range, mut sources): (_, _, SmallVec<[Source<Value>; 5]>) = match *offsets {
@@ -185,7 +188,8 @@ impl Selection<'_> {
         }
         sources.push(plain(c));
         for (scale, byte) in [(a_scale, a_byte), (b_scale, b_byte)].into_iter().filter(|_| is_scaled) {
-            let (byte, mut mods) = (self.func.constant_bits(byte)?, SourceMods::empty());
+            let byte = self.func.constant_bits(byte)?;
+            let mut mods = SourceMods::empty();
             mods.set(SourceMods::HIGH, byte & 1 != 0);
             mods.set(SourceMods::HALF, byte & 2 != 0);
             let is_in_vgpr = self.func.bank(scale) == Some(Bank::Vgpr);
@@ -199,7 +203,8 @@ impl Selection<'_> {
 
     /// Where the constant bus has room for one SGPR, the lane is in M0, which does not count.
     fn write_lane(&mut self, args: &[Value]) -> Inst {
-        let (lane, zero) = (self.private_copy(args[1], Bank::Sgpr), self.constant(Type::I32, 0));
+        let lane = self.private_copy(args[1], Bank::Sgpr);
+        let zero = self.constant(Type::I32, 0);
         let inst = self.build(Opcode::V_WRITELANE_B32, &[args[0], zero, args[2]].map(plain), &[]);
         self.func.uses_mut(inst)[1] = Operand::fixed(lane, Reg::M0);
         inst

@@ -220,7 +220,8 @@ impl Directives {
         }
 
         let blocks = |count: u32, granule| count.max(1).div_ceil(granule) - 1;
-        let (vgprs, granule) = (value(Field::NextFreeVgpr), descriptor.vgpr_granule(target));
+        let vgprs = value(Field::NextFreeVgpr);
+        let granule = descriptor.vgpr_granule(target);
         at_most(Field::NextFreeVgpr, (Field::VgprBlocks.max_value() + 1) * granule)?;
         descriptor.put(Field::VgprBlocks, blocks(vgprs, granule));
         let shareable = (Field::VgprBlocks.max_value() - blocks(vgprs, granule)) / 2;

@@ -111,7 +111,9 @@ impl Eq for BlockList {}
 impl Extend<Block> for BlockList {
     #[inline]
     fn extend<I: IntoIterator<Item = Block>>(&mut self, blocks: I) {
-        blocks.into_iter().for_each(|block| self.push(block));
+        for block in blocks {
+            self.push(block);
+        }
     }
 }
 

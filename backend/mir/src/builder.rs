@@ -149,7 +149,9 @@ impl Builder {
 
     fn terminate(&mut self, opcode: Opcode, args: &[Value], succs: impl IntoIterator<Item = Block>) {
         self.push(self.head(opcode, self.working_type(opcode, args)), &NO_RESULTS, args);
-        succs.into_iter().for_each(|succ| self.func.add_edge(self.block, succ));
+        for succ in succs {
+            self.func.add_edge(self.block, succ);
+        }
     }
 
     /// Ends the block with a jump.

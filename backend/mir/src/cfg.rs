@@ -49,7 +49,9 @@ impl Function {
     /// Gives `heir` the successors that were taken from `former`, whose last instructions it now holds.
     pub fn give_successors(&mut self, former: Block, heir: Block, succs: BlockList) {
         for &succ in succs.iter().filter(|_| heir != former) {
-            self[succ].lanes.preds.iter_mut().filter(|pred| **pred == former).for_each(|pred| *pred = heir);
+            for pred in self[succ].lanes.preds.iter_mut().filter(|pred| **pred == former) {
+                *pred = heir;
+            }
         }
         self[heir].lanes.succs = succs;
     }
@@ -65,15 +67,15 @@ impl Function {
     ///
     /// A block's first successor comes before its second where the graph allows.
     pub fn reverse_postorder(&self, graph: Graph) -> Vec<Block> {
-        let mut seen = vec![false; self.block_count()];
+        let mut seen = self.block_table(false);
         let mut order = Vec::with_capacity(self.block_count());
         let visit = |block| (block, self.edges(graph, block).succs.iter());
         let mut stack = Vec::with_capacity(self.block_count());
         stack.push(visit(Block::ENTRY));
-        seen[Block::ENTRY.index()] = true;
+        seen[Block::ENTRY] = true;
         while let Some((block, succs)) = stack.last_mut() {
             match succs.next_back() {
-                Some(&next) if !std::mem::replace(&mut seen[next.index()], true) => stack.push(visit(next)),
+                Some(&next) if !std::mem::replace(&mut seen[next], true) => stack.push(visit(next)),
                 Some(_) => {}
                 None => {
                     order.push(*block);
@@ -87,19 +89,21 @@ impl Function {
 
     /// Keeps the listed blocks, and renumbers them in that order. No edge may join one of them to a dropped block.
     pub fn reorder_blocks(&mut self, order: &[Block]) {
-        let mut renamed = vec![Block::ENTRY; self.block_count()];
-        order.iter().enumerate().for_each(|(place, block)| renamed[block.index()] = Block::at(place));
+        let mut renamed = self.block_table(Block::ENTRY);
+        for (place, block) in order.iter().enumerate() {
+            renamed[*block] = Block::at(place);
+        }
         let mut old = std::mem::take(&mut self.blocks);
         self.blocks = order.iter().map(|&block| std::mem::take(&mut old[block])).collect();
         for block in self.blocks.values_mut() {
             for Edges { preds, succs } in [&mut block.lanes, &mut block.wave] {
-                preds.iter_mut().chain(succs).for_each(|other| *other = renamed[other.index()]);
+                preds.iter_mut().chain(succs).for_each(|other| *other = renamed[*other]);
             }
         }
         if self.phase == Phase::Finalized {
             for operand in &mut self.operands {
                 if let Operand::Block(target) = operand {
-                    *target = renamed.get(target.index()).copied().unwrap_or(Block::ENTRY);
+                    *target = renamed.get(*target).copied().unwrap_or(Block::ENTRY);
                 }
             }
         }

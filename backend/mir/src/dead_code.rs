@@ -12,20 +12,23 @@ impl Function {
 
     /// Keeps the instructions that may not go, and all that they depend on. Requires blocks in reverse post-order.
     pub fn remove_dead_code_if(&mut self, may_go: impl Fn(&Head) -> bool) {
-        let (mut is_read, mut is_dead) = (vec![false; self.value_count()], vec![false; self.inst_count()]);
-        let (mut pending, mut dead_count) = (Vec::new(), 0usize);
+        let (mut is_read, mut is_dead) = (self.value_table(false), self.inst_table(false));
+        let mut pending = Vec::new();
+        let mut dead_count = 0usize;
         self.all_insts().rev().for_each(|inst| {
-            if !self.results(inst).any(|result| is_read[result.index()]) && may_go(&self[inst]) {
-                is_dead[inst.index()] = true;
+            if !self.results(inst).any(|result| is_read[result]) && may_go(&self[inst]) {
+                is_dead[inst] = true;
                 dead_count += 1;
             } else if self.opcode(inst) != Opcode::PHI {
-                self.args(inst).for_each(|value| is_read[value.index()] = true);
+                for value in self.args(inst) {
+                    is_read[value] = true;
+                }
             } else {
                 // Only a phi comes before what it reads, which may have seemed dead.
                 pending.extend(self.args(inst));
                 while let Some(value) = pending.pop() {
-                    is_read[value.index()] = true;
-                    if let Some(def) = self.def_inst(value).filter(|def| std::mem::take(&mut is_dead[def.index()])) {
+                    is_read[value] = true;
+                    if let Some(def) = self.def_inst(value).filter(|def| std::mem::take(&mut is_dead[*def])) {
                         dead_count -= 1;
                         pending.extend(self.args(def));
                     }
@@ -33,7 +36,9 @@ impl Function {
             }
         });
         if dead_count > 0 {
-            self.blocks.values_mut().for_each(|block| block.insts.retain(|inst| !is_dead[inst.index()]));
+            for block in self.blocks.values_mut() {
+                block.insts.retain(|inst| !is_dead[*inst]);
+            }
         }
     }
 }

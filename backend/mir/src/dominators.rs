@@ -1,6 +1,6 @@
 //! The dominator tree of any graph, by the iterative method of Cooper, Harvey and Kennedy.
 
-use crate::{Block, Function, Graph};
+use crate::{Block, Function, Graph, Table};
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -8,7 +8,7 @@ const UNREACHED: u32 = u32::MAX;
 pub struct Dominators {
     order: Vec<Block>,
     /// Each block's place in `order`. The vectors below are indexed by that place.
-    places: Vec<u32>,
+    places: Table<Block, u32>,
     parents: Vec<u32>,
     /// Each subtree's range of numbers in a preorder walk.
     spans: Vec<(u32, u32)>,
@@ -18,22 +18,25 @@ impl Dominators {
     /// Computes the tree.
     pub fn new(func: &Function, graph: Graph) -> Self {
         let order = func.reverse_postorder(graph);
-        let mut places = vec![UNREACHED; func.block_count()];
-        order.iter().enumerate().for_each(|(place, block)| places[block.index()] = place as u32);
+        let mut places = func.block_table(UNREACHED);
+        for (place, block) in order.iter().enumerate() {
+            places[*block] = place as u32;
+        }
 
         let mut parents = vec![UNREACHED; order.len()];
         parents[0] = 0;
         let mut preds = Vec::new();
         // Only an edge that leads backwards calls for another round.
-        let (mut changed, mut has_cycle) = (true, false);
+        let mut changed = true;
+        let mut has_cycle = false;
         while std::mem::take(&mut changed) {
             for (place, &block) in order.iter().enumerate().skip(1) {
                 if let [only] = func.edges(graph, block).preds[..] {
-                    parents[place] = places[only.index()];
+                    parents[place] = places[only];
                     continue;
                 }
                 preds.clear();
-                preds.extend(func.edges(graph, block).preds.iter().map(|pred| places[pred.index()]));
+                preds.extend(func.edges(graph, block).preds.iter().map(|pred| places[*pred]));
                 has_cycle |= preds.iter().any(|&pred| pred >= place as u32);
                 preds.retain(|&pred| pred != UNREACHED && parents[pred as usize] != UNREACHED);
                 // Taking the latest first climbs a long chain of predecessors once, not once for each.
@@ -56,7 +59,7 @@ impl Dominators {
     /// A block's place in [`Self::order`], if the entry reaches it.
     #[inline]
     pub fn place(&self, block: Block) -> Option<usize> {
-        let place = self.places[block.index()];
+        let place = self.places[block];
         (place != UNREACHED).then_some(place as usize)
     }
 
@@ -93,7 +96,8 @@ fn preorder_spans(parents: &[u32]) -> Vec<(u32, u32)> {
     }
     let mut next_child = vec![1; parents.len()];
     for node in 1..parents.len() {
-        let (start, size) = (next_child[parents[node] as usize], spans[node].1);
+        let start = next_child[parents[node] as usize];
+        let size = spans[node].1;
         next_child[parents[node] as usize] += size;
         next_child[node] = start + 1;
         spans[node] = (start, start + size);

@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 
 use crate::inst::InstData;
 use crate::value::ValueData;
-use crate::{Attributes, Block, Constraint, Edges, Head, Inst, Operand, Resources, Stress, Symbol, Value};
+use crate::{Attributes, Block, Constraint, Edges, Head, Inst, Operand, Resources, Stress, Symbol, Table, Value};
 
 /// How far through the pipeline a function is. Each phase keeps the promises of those before it, unless it says not.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
@@ -161,7 +161,9 @@ impl Function {
     /// Moves all source offsets on, for an input that is not the first.
     pub fn shift_sources(&mut self, bytes: u32) {
         self.source += bytes;
-        self.insts.values_mut().for_each(|inst| inst.head.source += bytes);
+        for inst in self.insts.values_mut() {
+            inst.head.source += bytes;
+        }
     }
 
     /// Frees the blocks, instructions and values of a function that has been encoded.
@@ -180,7 +182,9 @@ impl Function {
         self.operands.shrink_to_fit();
         self.values.shrink_to_fit();
         self.blocks.shrink_to_fit();
-        self.blocks.values_mut().for_each(|block| block.insts.shrink_to_fit());
+        for block in self.blocks.values_mut() {
+            block.insts.shrink_to_fit();
+        }
     }
 
     /// Adds an empty block at the end.
@@ -434,19 +438,21 @@ impl Function {
         }
     }
 
-    /// The block of each instruction, by [`Inst::index`]. One that no block lists seems to be in the entry.
-    pub fn blocks_of_insts(&self) -> Vec<Block> {
-        let mut blocks = vec![Block::ENTRY; self.inst_count()];
+    /// The block of each instruction. One that no block lists seems to be in the entry.
+    pub fn blocks_of_insts(&self) -> Table<Inst, Block> {
+        let mut blocks = self.inst_table(Block::ENTRY);
         for (block, data) in &self.blocks {
-            data.insts.iter().for_each(|inst| blocks[inst.index()] = block);
+            for &inst in data.insts.iter() {
+                blocks[inst] = block;
+            }
         }
         blocks
     }
 
-    /// How many listed instructions read each value, by [`Value::index`].
-    pub fn use_counts(&self) -> Vec<u32> {
-        let mut counts = vec![0; self.value_count()];
-        self.all_insts().for_each(|inst| self.args(inst).for_each(|value| counts[value.index()] += 1));
+    /// How many listed instructions read each value.
+    pub fn use_counts(&self) -> Table<Value, u32> {
+        let mut counts = self.value_table(0);
+        self.all_insts().for_each(|inst| self.args(inst).for_each(|value| counts[value] += 1));
         counts
     }
 

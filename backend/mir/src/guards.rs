@@ -86,7 +86,8 @@ impl Guards {
             if high % 2 == 1 {
                 farthest = farthest.max(self.farthest_jump[high - 1]);
             }
-            (low, high) = (low.div_ceil(2), high / 2);
+            low = low.div_ceil(2);
+            high = high / 2;
         }
         Block::from_u32(farthest)
     }

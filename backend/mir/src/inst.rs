@@ -14,7 +14,7 @@ bitflags::bitflags! {
         const NUW = 1 << 0;
         /// No signed wrap. On `G_PTRADD` this is `nusw`, which `inbounds` implies.
         const NSW = 1 << 1;
-        /// A division or a shift that drops no set bit, or a product whose factors fit in 24 bits.
+        /// A division or a shift that drops no set bit.
         const EXACT = 1 << 2;
         /// An `or` whose sources share no bit.
         const DISJOINT = 1 << 3;
@@ -43,6 +43,11 @@ bitflags::bitflags! {
         /// It runs with all lanes active.
         const WHOLE_WAVE = 1 << 15;
     }
+}
+
+impl InstFlags {
+    /// A `G_MUL` whose factors fit in 24 bits. No product is exact, so the two share a bit and a spelling in MIR text.
+    pub const SHORT_FACTORS: Self = Self::EXACT;
 }
 
 /// What an instruction does, and where it came from.

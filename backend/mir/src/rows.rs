@@ -12,18 +12,20 @@ impl<T: Copy> Rows<T> {
     /// Sorts pairs of a row and an item into `count` rows. Each row keeps its items in their order.
     pub fn new(count: usize, pairs: impl Iterator<Item = (u32, T)> + Clone) -> Self {
         let mut starts = vec![0; count + 2];
-        pairs.clone().for_each(|(row, _)| starts[row as usize + 2] += 1);
+        for (row, _) in pairs.clone() {
+            starts[row as usize + 2] += 1;
+        }
         let mut sum = 0;
         for start in &mut starts {
             sum += *start;
             *start = sum;
         }
         let mut items = pairs.clone().next().map_or(Vec::new(), |(_, filler)| vec![filler; sum as usize]);
-        pairs.for_each(|(row, item)| {
+        for (row, item) in pairs {
             let next = &mut starts[row as usize + 1];
             items[*next as usize] = item;
             *next += 1;
-        });
+        }
         Self { starts, items }
     }
 

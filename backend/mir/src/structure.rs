@@ -43,7 +43,8 @@ impl Structure {
             let mut parent = Block::at(block.index() - 1);
             while parent > last_candidate {
                 let closed = &mut nodes[parent.index()];
-                (closed.region_end, parent) = (block.as_u32(), closed.parent);
+                closed.region_end = block.as_u32();
+                parent = closed.parent;
             }
             if let Some(&latch) = preds.iter().find(|&&pred| pred >= block) {
                 loops.push((block, latch));

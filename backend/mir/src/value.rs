@@ -65,7 +65,8 @@ impl ValueData {
 
     #[inline(always)]
     pub fn define_by(&mut self, inst: Inst) {
-        (self.origin, self.detail) = (Origin::Inst, inst.index() as u64);
+        self.origin = Origin::Inst;
+        self.detail = inst.index() as u64;
     }
 
     #[inline(always)]
@@ -121,7 +122,8 @@ impl Function {
 
     #[inline(never)]
     fn intern(&mut self, ty: Type, def: ValueDef) -> Value {
-        let (new, values) = (ValueData::new(def, ty, None), &mut self.values);
+        let new = ValueData::new(def, ty, None);
+        let values = &mut self.values;
         let hash = |data: &ValueData| FxBuildHasher.hash_one(data.key());
         let entry = self.interned.entry(hash(&new), |&old| values[old].key() == new.key(), |&old| hash(&values[old]));
         *entry.or_insert_with(|| values.push(new)).get()

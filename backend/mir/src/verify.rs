@@ -73,7 +73,8 @@ struct Place {
 }
 
 fn check_place(func: &Function, inst: Inst, place: Place) -> Check {
-    let (opcode, phase) = (func.opcode(inst), func.phase);
+    let opcode = func.opcode(inst);
+    let phase = func.phase;
     let flags = opcode.flags();
     require(phase < Phase::Selected || !flags.contains(Flags::GENERIC), "is generic, after selection")?;
     require(
@@ -114,7 +115,8 @@ fn check_place(func: &Function, inst: Inst, place: Place) -> Check {
 }
 
 fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
-    let (opcode, phase) = (func.opcode(inst), func.phase);
+    let opcode = func.opcode(inst);
+    let phase = func.phase;
     for result in func.results(inst) {
         require(func.def(result) == ValueDef::Inst(inst), "defines a value that has another definition")?;
         require(phase < Phase::Banked || func.bank(result).is_some(), "has a result with no bank")?;
@@ -128,7 +130,8 @@ fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
         phase < Phase::Selected || values().all(|value| func.class(value, target).is_some()),
         "has a value that fits no register class",
     )?;
-    let (result_count, declared) = (func.defs(inst).len(), opcode.operands().len());
+    let result_count = func.defs(inst).len();
+    let declared = opcode.operands().len();
     require(result_count >= opcode.def_count() && func.operands(inst).len() >= declared, "has too few operands")?;
     if opcode.flags().contains(Flags::GENERIC) {
         return require(values().count() == func.operands(inst).len(), "has an operand that is not a value");
@@ -208,7 +211,9 @@ pub fn check_dominance(func: &Function, on_lanes: &Dominators) -> Result<()> {
                     }
                 }
             }
-            func.results(inst).for_each(|result| homes[result.index()] = block.into());
+            for result in func.results(inst) {
+                homes[result.index()] = block.into();
+            }
         }
     }
     later.into_iter().try_for_each(|(inst, value, user)| match homes[value.index()].expand() {

@@ -167,7 +167,9 @@ impl Allocas {
             (Opcode::G_LIFETIME_START, _) => {
                 // A marker that is not of the start of the alloca means nothing here.
                 let touch = Touch { alloca: pointer.alloca, block, effect: Effect::Write, bytes: None, ty: None };
-                self.touches.extend((pointer.offset == Some(0)).then_some(touch));
+                if pointer.offset == Some(0) {
+                    self.touches.push(touch);
+                }
                 return Ok(());
             }
             (Opcode::G_LOAD | Opcode::G_STORE, 0) => {
@@ -263,7 +265,8 @@ fn cut_at_accesses(ranges: &[(u32, i32, i32, Option<Type>)], points: &mut Vec<i3
     points.dedup();
 
     // A word that is ever used whole stays whole, so that it is not packed anew for each such use.
-    let (mut passed, mut typed_end) = (0, i32::MIN);
+    let mut passed = 0;
+    let mut typed_end = i32::MIN;
     points.retain(|&point| {
         while let Some(&(_, _, end, ty)) = ranges.get(passed).filter(|range| range.1 < point) {
             typed_end = typed_end.max(ty.map_or(i32::MIN, |_| end));
@@ -272,7 +275,8 @@ fn cut_at_accesses(ranges: &[(u32, i32, i32, Option<Type>)], points: &mut Vec<i3
         point % 4 == 0 || typed_end <= point
     });
 
-    let (mut passed, mut covered_end) = (0, i32::MIN);
+    let mut passed = 0;
+    let mut covered_end = i32::MIN;
     for &[start, end] in points.array_windows() {
         let mut own_type = None;
         while let Some(&(_, from, to, ty)) = ranges.get(passed).filter(|range| range.1 < end) {

@@ -45,7 +45,9 @@ impl Calls {
                 this.levels[level].push(node.index());
             }
         }
-        this.levels.iter_mut().for_each(|level| level.sort_unstable());
+        for level in this.levels.iter_mut() {
+            level.sort_unstable();
+        }
         this
     }
 }

@@ -33,7 +33,8 @@ impl Callee {
     pub fn new(mut func: Function, has_one_use: bool, is_recursive: bool) -> Self {
         func.shrink_to_fit();
         let mut obstacle = is_recursive.then_some("it is recursive");
-        let (mut parameters, mut results) = (Vec::new(), None::<Vec<Type>>);
+        let mut parameters = Vec::new();
+        let mut results = None::<Vec<Type>>;
         for block in func.blocks() {
             for &inst in &func[block].insts {
                 match func.opcode(inst) {
@@ -90,7 +91,8 @@ impl<'a> Context<'a> {
             });
         }
         let callee = self.callees[symbol].as_deref().ok_or("it is recursive")?;
-        let (caller, attributes) = (site.aliasing.func, &callee.func.attributes);
+        let caller = site.aliasing.func;
+        let attributes = &callee.func.attributes;
         if attributes.never_inline {
             return Err("it is `noinline` or `optnone`");
         }
@@ -125,7 +127,8 @@ fn check_fit(callee: &Callee, site: &Site<'_>) -> Result<(), &'static str> {
     if !has_types {
         return Err("the call has other types than it has");
     }
-    let (own, other) = (&func.attributes, &callee.func.attributes);
+    let own = &func.attributes;
+    let other = &callee.func.attributes;
     let has_modes = (own.no_ieee_mode, own.no_dx10_clamp, own.upper_address_bits)
         == (other.no_ieee_mode, other.no_dx10_clamp, other.upper_address_bits)
         && other.denormals_f32.suits(own.denormals_f32)

@@ -143,7 +143,9 @@ pub fn simplify(module: &mut Module, targets: &[Target], settings: Settings<'_>)
     let mut functions: Vec<Option<Function>> = std::mem::take(&mut module.functions).into_iter().map(Some).collect();
     let mut callees = Callees::new();
     let mut remarks = Vec::new();
-    calls.levels.iter_mut().for_each(|level| level.retain(|&index| is_chosen[index]));
+    for level in calls.levels.iter_mut() {
+        level.retain(|&index| is_chosen[index]);
+    }
     for batch in calls.levels.iter().flat_map(|level| level.chunks(BATCH)) {
         let jobs = batch.iter().map(|&index| (functions[index].take().expect("each has one turn"), index)).collect();
         let done = room.share(settings.workers, jobs, |mut func, index, room| {

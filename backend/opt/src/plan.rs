@@ -141,7 +141,9 @@ impl Plan {
                 if std::mem::replace(&mut last_carried[header], variable.into()) == variable.into() {
                     break;
                 }
-                carried.extend((header <= lifetime.until).then_some((header.as_u32(), variable)));
+                if header <= lifetime.until {
+                    carried.push((header.as_u32(), variable));
+                }
             }
         }
         self.carried = Some(Rows::new(func.block_count(), carried.iter().copied()));
@@ -168,7 +170,8 @@ impl Plan {
                 dominance.enter(entered, earlier.reduce(|a, b| dominance.common(a, b)).unwrap_or(Block::ENTRY));
             }
             for index in self.allocas.cells_of(touch.alloca, touch.bytes.clone()) {
-                let (cell, variable) = (self.allocas.cells[index], Variable(index as u32));
+                let cell = self.allocas.cells[index];
+                let variable = Variable(index as u32);
                 let covers =
                     touch.bytes.as_ref().is_none_or(|bytes| bytes.start <= cell.start && cell.end() <= bytes.end);
                 let is_replaced = touch.effect == Effect::Write && covers;
@@ -209,9 +212,8 @@ impl Plan {
         for block in func.blocks() {
             for &inst in &func[block].insts {
                 for (index, mut value) in func.args(inst).enumerate() {
-                    let Some(born) = func.def_inst(value).map(|def| homes[def.index()]) else { continue };
-                    let is_own_phi =
-                        |value| func.def_if(value, Opcode::PHI).is_some_and(|phi| homes[phi.index()] == born);
+                    let Some(born) = func.def_inst(value).map(|def| homes[def]) else { continue };
+                    let is_own_phi = |value| func.def_if(value, Opcode::PHI).is_some_and(|phi| homes[phi] == born);
                     let base = match self.actions[born] {
                         // Otherwise a counter that is stepped in its header would become two.
                         Action::Rotate => func.constant_term(value).map(|term| term.base),

@@ -69,12 +69,12 @@ fn find(aliasing: Aliasing<'_>, loops: &Loops) -> Vec<Promotion> {
         // After a lifetime has ended, the memory may be another alloca's.
         let ends_lifetime = |&inst: &Inst| func.opcode(inst) == Opcode::G_LIFETIME_END;
         let has_lifetimes = loops.blocks(header).any(|block| func[block].insts.iter().any(ends_lifetime));
-        let (first, mut words) = (promotions.len(), 0);
+        let first = promotions.len();
+        let mut words = 0;
         let blocks = loops.blocks(header).filter(|&block| has_plain_exits && is_unavoidable[block]);
         for store in blocks.flat_map(|block| func[block].insts.iter().copied().filter(is_store)) {
             let location = aliasing.location(&func[store], func.arg(store, 0));
-            let is_invariant =
-                location.base.and_then(|base| func.def_inst(base)).is_none_or(|def| homes[def.index()] < header);
+            let is_invariant = location.base.and_then(|base| func.def_inst(base)).is_none_or(|def| homes[def] < header);
             let is_taken = || promotions[first..].iter().any(|it: &Promotion| it.accesses.contains(&store));
             let may_have_ended = has_lifetimes && location.memory.space.may_overlap(Space::Private);
             if !is_invariant || may_have_ended || words + location.bytes.div_ceil(4) > MOST_WORDS || is_taken() {
@@ -82,7 +82,9 @@ fn find(aliasing: Aliasing<'_>, loops: &Loops) -> Vec<Promotion> {
             }
             let mut accesses = vec![store];
             let is_all = all.all_that_alias(aliasing, (header, loops.last(header)), &location, |access| {
-                accesses.extend((!accesses.contains(&access.inst)).then_some(access.inst));
+                if !accesses.contains(&access.inst) {
+                    accesses.push(access.inst);
+                }
                 let head = &func[access.inst];
                 matches!(head.opcode, Opcode::G_LOAD | Opcode::G_STORE)
                     && head.memory.is_simple()
@@ -106,7 +108,8 @@ fn apply(func: &mut Function, promotion: &Promotion, landings: &[Block]) {
     let private = Memory::plain(Space::Private, memory.align_log2);
     let head = |opcode, ty, memory| Head { memory, ..Head::new(opcode, source).typed(ty) };
 
-    let (slot, bytes) = (func.new_value(Type::I32), func.constant(Type::I32, (ty.bits() / 8).into()));
+    let slot = func.new_value(Type::I32);
+    let bytes = func.constant(Type::I32, (ty.bits() / 8).into());
     let alloca = func.new_inst(head(Opcode::G_ALLOCA, Type::I32, private), [slot], [bytes]);
     func[Block::ENTRY].insts.insert(0, alloca);
 

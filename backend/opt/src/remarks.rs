@@ -36,7 +36,8 @@ pub fn remarks(func: &Function, context: &Context<'_>, mut room: u32) -> Vec<Rem
             add(func[alloca.inst].source, format!("the alloca is not promoted: {reason}"));
         }
     }
-    let (aliasing, loops) = (Aliasing { func, symbols: context.symbols }, &Loops::new(func));
+    let aliasing = Aliasing { func, symbols: context.symbols };
+    let loops = &Loops::new(func);
     if context.settings.level == crate::Level::Full {
         Unroller { aliasing, loops, room: &mut room, aim: Aim::Repeat }.decide(|header, Decision { reason, .. }| {
             let last = crate::trips::tests(func, loops, header).last().map_or(header, |test| test.block);

@@ -185,8 +185,8 @@ impl Inference<'_> {
                     self.func.constant(Type::I32, bits)
                 }
                 (Opcode::G_PTRADD, 1) => {
-                    let (offset, cut) =
-                        (self.func.new_value(Type::I32), Head::new(Opcode::G_TRUNC, head.source).typed(Type::I64));
+                    let offset = self.func.new_value(Type::I32);
+                    let cut = Head::new(Opcode::G_TRUNC, head.source).typed(Type::I64);
                     add(self.func.new_inst(cut, [offset], [*arg]));
                     offset
                 }
@@ -208,7 +208,8 @@ impl Inference<'_> {
     }
 
     fn specialize(&mut self, inst: Inst, at: usize) {
-        let (opcode, pointer) = (self.func.opcode(inst), self.func.arg(inst, at));
+        let opcode = self.func.opcode(inst);
+        let pointer = self.func.arg(inst, at);
         let space = match self.space(pointer) {
             None | Some(Space::Flat) => return,
             Some(Space::Constant) if opcode != Opcode::G_LOAD && at == 0 || !self.func[inst].memory.is_simple() => {

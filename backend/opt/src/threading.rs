@@ -86,10 +86,11 @@ struct Readers(SecondaryMap<Value, Option<(Block, Block)>>);
 
 impl Readers {
     fn new(func: &Function) -> Self {
-        let (mut this, homes) = (Self(SecondaryMap::new()), func.blocks_of_insts());
+        let mut this = Self(SecondaryMap::new());
+        let homes = func.blocks_of_insts();
         for block in func.blocks() {
             for value in func[block].insts.iter().flat_map(|&inst| func.args(inst)) {
-                if func.def_inst(value).is_some_and(|def| homes[def.index()] != block) {
+                if func.def_inst(value).is_some_and(|def| homes[def] != block) {
                     this.add(value, (block, block));
                 }
             }
@@ -112,7 +113,9 @@ impl Readers {
                 cost += cost::of_inst(func, inst);
             }
             for span in spans {
-                func.args(inst).for_each(|source| self.add(source, span));
+                for source in func.args(inst) {
+                    self.add(source, span);
+                }
             }
         }
         cost

@@ -176,7 +176,8 @@ impl Tidier<'_> {
     }
 
     fn select(&mut self, block: Block, args: [Value; 3]) -> Value {
-        let (ty, source) = (self.func.ty(args[1]), self.func[self.func.terminator(block)].source);
+        let ty = self.func.ty(args[1]);
+        let source = self.func[self.func.terminator(block)].source;
         self.has_selects = true;
         self.func.add_at_end(block, Opcode::G_SELECT, ty, &args, source)
     }
@@ -204,7 +205,9 @@ impl Tidier<'_> {
                 .unwrap_or(block)
         };
         let slot = func[block].lanes.succs.iter().position(|&succ| past(succ) == past(outside))?;
-        let (inside, other, shared) = (func[block].lanes.succs[slot], func[block].lanes.succs[1 - slot], past(outside));
+        let inside = func[block].lanes.succs[slot];
+        let other = func[block].lanes.succs[1 - slot];
+        let shared = past(outside);
         let preds = &func[shared].lanes.preds;
         let is_next = self
             .kept
@@ -219,7 +222,8 @@ impl Tidier<'_> {
         let place = |from: Block, through: Block| {
             preds.iter().position(|&pred| pred == if through == shared { from } else { through })
         };
-        let (from_head, from_block) = (place(head, outside)?, place(block, inside)?);
+        let from_head = place(head, outside)?;
+        let from_block = place(block, inside)?;
         if cost + self.cost_of_selects(shared, from_head, from_block) > MOST_SPECULATED {
             return None;
         }

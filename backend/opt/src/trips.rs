@@ -1,7 +1,7 @@
 //! How often a loop goes round.
 
 use gcn_isa::{Opcode, Operator};
-use gcn_mir::{Block, Function, Inst, Value};
+use gcn_mir::{Block, Function, Inst, Table, Value};
 use gcn_simplify::{Counter, Loops};
 use smallvec::SmallVec;
 
@@ -58,7 +58,7 @@ pub fn tests(func: &Function, loops: &Loops, header: Block) -> SmallVec<[Test; 2
 }
 
 /// The soonest end that one of some tests gives a loop with a preheader and a latch.
-pub fn count(func: &Function, homes: &[Block], header: Block, tests: &[Test]) -> Option<Trips> {
+pub fn count(func: &Function, homes: &Table<Inst, Block>, header: Block, tests: &[Test]) -> Option<Trips> {
     let of_test = |&test: &Test| match by_formula(func, homes, header, test) {
         Some(count) => Some(Trips { test, count, is_sure: true }),
         None => by_trial(func, homes, header, test).map(|count| Trips { test, count, is_sure: false }),
@@ -77,21 +77,22 @@ pub struct CounterTest {
 }
 
 impl CounterTest {
-    pub fn of(func: &Function, homes: &[Block], header: Block, test: Test) -> Option<Self> {
+    pub fn of(func: &Function, homes: &Table<Inst, Block>, header: Block, test: Test) -> Option<Self> {
         let compare = func.def_inst(func.arg(func.terminator(test.block), 0))?;
         let relation = crate::relation::Relation::of(func.opcode(compare))?;
         let relation = if test.stays_if { relation } else { relation.opposite() };
         [(0, relation), (1, relation.swapped())].into_iter().find_map(|(index, relation)| {
             let tested = func.arg(compare, index);
             let (base, lead) = func.constant_term(tested).map_or((tested, 0), |term| (term.base, term.constant));
-            let phi = func.def_if(base, Opcode::PHI).filter(|phi| homes[phi.index()] == header)?;
-            let (counter, bound) = (Counter::of(func, phi)?, func.arg(compare, 1 - index));
+            let phi = func.def_if(base, Opcode::PHI).filter(|phi| homes[*phi] == header)?;
+            let counter = Counter::of(func, phi)?;
+            let bound = func.arg(compare, 1 - index);
             Some(Self { counter, lead, opcode: relation.opcode(), bound })
         })
     }
 }
 
-fn by_formula(func: &Function, homes: &[Block], header: Block, test: Test) -> Option<u64> {
+fn by_formula(func: &Function, homes: &Table<Inst, Block>, header: Block, test: Test) -> Option<u64> {
     use Opcode as O;
     let CounterTest { counter, lead, opcode, bound, .. } = CounterTest::of(func, homes, header, test)?;
     let bits = func.ty(bound).bits();
@@ -99,7 +100,8 @@ fn by_formula(func: &Function, homes: &[Block], header: Block, test: Test) -> Op
     let least: i128 = if is_signed { -1 << (bits - 1) } else { 0 };
     let wrapped = |number: i128| (number - least).rem_euclid(1 << bits) + least;
     let first = wrapped(i128::from(func.signed_constant(counter.start)?) + i128::from(lead));
-    let (bound, step) = (wrapped(func.signed_constant(bound)?.into()), i128::from(counter.step));
+    let bound = wrapped(func.signed_constant(bound)?.into());
+    let step = i128::from(counter.step);
 
     let distance = match opcode {
         O::G_NE if step != 0 && (bound - first) % step == 0 && (bound - first) / step >= 0 => (bound - first).abs(),
@@ -122,7 +124,7 @@ struct Sum {
 }
 
 /// Runs the instructions that a test depends on, which handles any step such as a shift.
-fn by_trial(func: &Function, homes: &[Block], header: Block, test: Test) -> Option<u64> {
+fn by_trial(func: &Function, homes: &Table<Inst, Block>, header: Block, test: Test) -> Option<u64> {
     let condition = func.arg(func.terminator(test.block), 0);
     let mut slice =
         Slice { func, homes, header, phis: SmallVec::new(), insts: SmallVec::new(), values: SmallVec::new() };
@@ -152,7 +154,7 @@ fn by_trial(func: &Function, homes: &[Block], header: Block, test: Test) -> Opti
 /// The part of a loop that decides a test.
 struct Slice<'a> {
     func: &'a Function,
-    homes: &'a [Block],
+    homes: &'a Table<Inst, Block>,
     header: Block,
     phis: SmallVec<[Inst; 2]>,
     /// Each after those that it reads.
@@ -164,7 +166,7 @@ struct Slice<'a> {
 impl Slice<'_> {
     fn add(&mut self, value: Value, depth: usize) -> Option<()> {
         let func = self.func;
-        let Some(def) = func.def_inst(value).filter(|def| self.homes[def.index()] >= self.header) else {
+        let Some(def) = func.def_inst(value).filter(|def| self.homes[*def] >= self.header) else {
             return Some(());
         };
         if self.phis.contains(&def) || self.insts.contains(&def) {
@@ -175,7 +177,7 @@ impl Slice<'_> {
             return None;
         }
         match func.opcode(def) {
-            Opcode::PHI if self.homes[def.index()] == self.header => self.phis.push(def),
+            Opcode::PHI if self.homes[def] == self.header => self.phis.push(def),
             opcode if opcode != Opcode::PHI && cost::can_speculate(func, def) && func.defs(def).len() == 1 => {
                 func.args(def).try_for_each(|arg| self.add(arg, depth - 1))?;
                 self.insts.push(def);

@@ -77,7 +77,8 @@ pub struct Unroller<'a> {
 impl Unroller<'_> {
     /// Hands over the decision on each loop, from the innermost.
     pub fn decide(&mut self, mut report: impl FnMut(Block, Decision)) {
-        let (func, loops) = (self.aliasing.func, self.loops);
+        let func = self.aliasing.func;
+        let loops = self.loops;
         if loops.headers().is_empty() {
             return;
         }
@@ -187,7 +188,8 @@ impl Unroller<'_> {
     }
 
     fn can_rotate(&self, header: Block, tests: &[Test]) -> bool {
-        let (func, body) = (self.aliasing.func, Block::at(header.index() + 1));
+        let func = self.aliasing.func;
+        let body = Block::at(header.index() + 1);
         let can_copy = |&inst: &gcn_mir::Inst| !func.opcode(inst).flags().contains(Flags::CONVERGENT);
         tests.first().is_some_and(|test| test.block == header)
             && !tests.iter().any(|test| is_last(func, self.loops, header, test.block))

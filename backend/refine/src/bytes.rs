@@ -59,7 +59,9 @@ impl Refiner<'_> {
         for (choice, byte) in choices.iter_mut().zip(bytes) {
             if let Byte::Of(word, index) = byte {
                 let place = words.iter().position(|&known| known == word).unwrap_or(words.len());
-                words.extend((place == words.len()).then_some(word));
+                if place == words.len() {
+                    words.push(word);
+                }
                 *choice = 4 * place as u8 + index;
             }
         }

@@ -17,7 +17,8 @@ impl Refiner<'_> {
             self.compare_again(inst);
         }
         if self.func.defs(inst).len().checked_sub(1).is_some_and(|last| self.is_in_scc(inst, last)) {
-            (self.last_scc_write, self.last_repeated) = (self.now, None);
+            self.last_scc_write = self.now;
+            self.last_repeated = None;
         }
     }
 
@@ -45,14 +46,13 @@ impl Refiner<'_> {
             && !self.func[def].has_effect()
             && self.func.uses(def).iter().all(|source| source.as_reg().is_none());
         if let Some((_, again)) = self.last_repeated.filter(|&(repeated, again)| {
-            repeated == def
-                && self.func.def_inst(again).is_some_and(|it| self.positions[it.index()] >= self.last_scc_write)
+            repeated == def && self.func.def_inst(again).is_some_and(|it| self.positions[it] >= self.last_scc_write)
         }) {
             self.facts[again.index()].uses += 1;
             self.func.replace_arg(user, index, again);
             self.release(source);
         } else if is_comparison
-            && self.positions[def.index()] < self.last_scc_write
+            && self.positions[def] < self.last_scc_write
             && self.structure.encloses(self.home(def), self.block)
         {
             let sources: Operands = self.func.uses(def).into();
@@ -61,7 +61,8 @@ impl Refiner<'_> {
             self.insert(self.now, self.func[def], &[again], &sources);
             self.facts[again.index()].uses = 1;
             self.func.replace_arg(user, index, again);
-            (self.last_scc_write, self.last_repeated) = (self.now, Some((def, again)));
+            self.last_scc_write = self.now;
+            self.last_repeated = Some((def, again));
             self.release(source);
         }
         Some(())

@@ -78,7 +78,8 @@ impl Refiner<'_> {
 
     /// A register that has a constant at `position`, in the current block. `own` is one already.
     pub(crate) fn shared(&mut self, constant: Constant, own: Option<Value>, position: u32, user: Inst) -> Value {
-        let (kind, innermost) = (usize::from(constant.bank == Bank::Vgpr), self.structure.loop_of(self.block));
+        let kind = usize::from(constant.bank == Bank::Vgpr);
+        let innermost = self.structure.loop_of(self.block);
         let is_usable = |offer: &Offer| {
             let is_recent = self.now - offer.last_used <= VGPR_LIFETIME || innermost.is_some_and(|it| offer.home < it);
             offer.constant == constant
@@ -87,7 +88,7 @@ impl Refiner<'_> {
                 && self
                     .func
                     .def_inst(offer.value)
-                    .is_some_and(|def| self.stands(def) && self.positions[def.index()] <= position)
+                    .is_some_and(|def| self.stands(def) && self.positions[def] <= position)
         };
         if let Some(index) = self.constants.offers[kind].iter().position(is_usable) {
             let offer = &mut self.constants.offers[kind][index];

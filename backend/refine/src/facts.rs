@@ -5,7 +5,7 @@ use gcn_mir::{Function, Inst, Operand, Value};
 
 /// A place in a tuple. A word that is wanted in two costs a copy.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Seat {
+pub struct TupleSlot {
     pub tuple: Value,
     pub index: u8,
 }
@@ -16,7 +16,7 @@ pub struct Facts {
     /// The value that its users read in its place.
     pub alias: Option<Value>,
     /// The tuple that it is a word of, or else the first that it goes into.
-    pub seat: Option<Seat>,
+    pub slot: Option<TupleSlot>,
     /// A phi that it flows into.
     pub phi: Option<Value>,
     /// Whether it goes into a tuple, or a word of it does.
@@ -34,7 +34,7 @@ impl Facts {
     pub fn with_users_of(self, other: Self) -> Self {
         Self {
             uses: self.uses + other.uses,
-            seat: self.seat.or(other.seat),
+            slot: self.slot.or(other.slot),
             phi: self.phi.or(other.phi),
             is_collected: self.is_collected | other.is_collected,
             needs_upper_half: self.needs_upper_half | other.needs_upper_half,
@@ -51,7 +51,8 @@ pub fn find(func: &Function) -> Vec<Facts> {
     for &phi in func.blocks().flat_map(|block| func.phis(block)) {
         for source in func.args(phi) {
             let facts = &mut facts[source.index()];
-            (facts.phi, facts.needs_upper_half) = (facts.phi.or(Some(func.result(phi))), true);
+            facts.phi = facts.phi.or(Some(func.result(phi)));
+            facts.needs_upper_half = true;
         }
     }
     let mut phis = Vec::new();
@@ -60,19 +61,22 @@ pub fn find(func: &Function) -> Vec<Facts> {
             Opcode::COLLECT => {
                 for (index, word) in (0..).zip(func.args(inst)) {
                     let facts = &mut facts[word.index()];
-                    (facts.seat, facts.is_collected) = (Some(Seat { tuple: func.result(inst), index }), true);
+                    facts.slot = Some(TupleSlot { tuple: func.result(inst), index });
+                    facts.is_collected = true;
                 }
             }
             Opcode::SPLIT => {
                 let tuple = func.arg(inst, 0);
                 for (index, word) in (0..).zip(func.results(inst)) {
-                    facts[word.index()].seat = Some(Seat { tuple, index });
+                    facts[word.index()].slot = Some(TupleSlot { tuple, index });
                     facts[tuple.index()].is_collected |= facts[word.index()].is_collected;
                 }
             }
             _ => {}
         }
-        phis.extend((func.opcode(inst) == Opcode::PHI).then_some(inst));
+        if func.opcode(inst) == Opcode::PHI {
+            phis.push(inst);
+        }
         for (index, source) in func.uses(inst).iter().enumerate() {
             let Some(value) = source.as_value() else { continue };
             facts[value.index()].uses += 1;
@@ -83,10 +87,11 @@ pub fn find(func: &Function) -> Vec<Facts> {
     }
     // Assignment keeps the words of a load together in their phis.
     for phi in phis {
-        let is_loaded =
-            |seat: &Seat| func.def_inst(seat.tuple).is_some_and(|def| func.opcode(def).flags().contains(Flags::VMEM));
-        if let Some(seat) = func.args(phi).find_map(|word| facts[word.index()].seat.filter(is_loaded)) {
-            facts[func.result(phi).index()].seat = Some(seat);
+        let is_loaded = |slot: &TupleSlot| {
+            func.def_inst(slot.tuple).is_some_and(|def| func.opcode(def).flags().contains(Flags::VMEM))
+        };
+        if let Some(slot) = func.args(phi).find_map(|word| facts[word.index()].slot.filter(is_loaded)) {
+            facts[func.result(phi).index()].slot = Some(slot);
         }
     }
     facts

@@ -35,7 +35,9 @@ impl Refiner<'_> {
         } else if self.target.has(Feature::RealTrue16) {
             opcode = self.on_halves(def);
             let result = self.func.defs(def)[0];
-            (self.is_plain(def) && opcode.can_write_upper_half() && result.mods().is_empty()).then_some(())?;
+            if !self.is_plain(def) || !opcode.can_write_upper_half() || !result.mods().is_empty() {
+                return None;
+            }
             sources.push(low);
             let result = &mut self.func.operands_mut(inst)[0];
             *result = result.with_mods(SourceMods::HIGH);
@@ -48,12 +50,15 @@ impl Refiner<'_> {
 
     /// The load stays where it is, so the lower half must be there by then.
     fn load_upper_half(&mut self, inst: Inst, load: Inst, low: Operand) -> Option<()> {
-        let (head, position) = (self.func[load], self.positions[load.index()]);
+        let head = self.func[load];
+        let position = self.positions[load];
         let access = head.opcode.access().filter(|it| (it.op, it.half, it.ty.bits()) == (MemoryOp::Load, None, 16))?;
         let keeps_other_half = self.target.has(Feature::LoadsKeepOtherHalf);
         let must_wait = head.opcode.flags().contains(Flags::VMEM) && !self.target.has(Feature::LoadsWriteInOrder);
-        let is_ready = self.positions[self.func.def_inst(low.as_value()?)?.index()] < position;
-        (keeps_other_half && !must_wait && is_ready && head.memory.is_simple()).then_some(())?;
+        let is_ready = self.positions[self.func.def_inst(low.as_value()?)?] < position;
+        if !keeps_other_half || must_wait || !is_ready || !head.memory.is_simple() {
+            return None;
+        }
         let opcode = self.target.sibling(head.opcode, Access { half: Some(Half::High), ..access })?;
         let mut sources: Operands = self.func.uses(load).into();
         sources.insert(opcode.operands().len() - 2, low);

@@ -35,7 +35,8 @@ impl Refiner<'_> {
         let is_plain =
             matches!(opcode, Opcode::DS_LOAD_B32 | Opcode::DS_LOAD_B64 | Opcode::DS_STORE_B32 | Opcode::DS_STORE_B64);
         let access = opcode.access().filter(|_| is_plain && memory.space == Space::Local && memory.is_simple())?;
-        let (offset, bytes) = (self.func.modifier(inst, Modifier::Offset).unwrap_or(0) as u32, access.ty.bits() / 8);
+        let offset = self.func.modifier(inst, Modifier::Offset).unwrap_or(0) as u32;
+        let bytes = access.ty.bits() / 8;
         let is_store = access.op == MemoryOp::Store;
         (memory.align_log2 >= 2 && offset % bytes == 0).then(|| Access {
             inst,
@@ -72,7 +73,7 @@ impl Refiner<'_> {
         let is_partner = |open: &Access| {
             (open.is_store, open.base, open.bytes) == (access.is_store, access.base, access.bytes)
                 && self.stands(open.inst)
-                && self.now - self.positions[open.inst.index()] <= MOST_DISTANCE
+                && self.now - self.positions[open.inst] <= MOST_DISTANCE
         };
         let partners = self.open_lds.iter().enumerate().filter(|(_, open)| is_partner(open));
         if let Some((index, stride)) =
@@ -89,7 +90,8 @@ impl Refiner<'_> {
 
     fn join_accesses(&mut self, both: [Access; 2], stride: u8) {
         let [first, second] = both;
-        let (mut head, words) = (self.func[first.inst], first.bytes / 4);
+        let mut head = self.func[first.inst];
+        let words = first.bytes / 4;
         head.memory.flags &= self.func[second.inst].memory.flags;
         let paired = head
             .opcode
@@ -108,12 +110,13 @@ impl Refiner<'_> {
         if first.is_store {
             self.insert(self.now, Head { opcode, ..head }, &[], &sources);
         } else {
-            let (position, whole) = (self.positions[first.inst.index()], self.new_value(Bank::Vgpr, 2 * words));
+            let position = self.positions[first.inst];
+            let whole = self.new_value(Bank::Vgpr, 2 * words);
             let results = both.map(|it| self.func.result(it.inst));
             self.insert(position, Head { opcode, ..head }, &[whole], &sources);
             if words == 1 {
                 self.insert_plain(position, first.inst, Opcode::SPLIT, &results, &[whole.into()]);
-                self.seat_pair(whole, results);
+                self.slot_pair(whole, results);
             } else {
                 let parts: SmallVec<[Value; 4]> = (0..2 * words).map(|_| self.new_value(Bank::Vgpr, 1)).collect();
                 self.insert_plain(position, first.inst, Opcode::SPLIT, &parts, &[whole.into()]);

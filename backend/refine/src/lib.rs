@@ -18,7 +18,7 @@ mod parts;
 mod products;
 
 use gcn_isa::{Bank, Flags, Opcode, Target, Type};
-use gcn_mir::{Block, Function, Head, Inst, Operand, Structure, Value};
+use gcn_mir::{Block, Function, Head, Inst, Operand, Structure, Table, Value};
 use smallvec::SmallVec;
 
 use crate::constants::Constants;
@@ -35,7 +35,7 @@ pub fn refine(func: &mut Function, target: Target) {
     let mut refiner = Refiner {
         structure: Structure::new(func),
         facts: facts::find(func),
-        positions: vec![AHEAD; func.inst_count()],
+        positions: func.inst_table(AHEAD),
         starts: Vec::with_capacity(func.block_count()),
         constants: Constants::default(),
         can_pack: target.supports(Opcode::V_PK_FMA_F32),
@@ -63,7 +63,7 @@ struct Refiner<'a> {
     structure: Structure,
     facts: Vec<Facts>,
     /// Where each instruction stands. A new one shares the position of the old one that it goes before.
-    positions: Vec<u32>,
+    positions: Table<Inst, u32>,
     /// The position of the first instruction of each block so far.
     starts: Vec<u32>,
     constants: Constants,
@@ -92,21 +92,24 @@ impl Refiner<'_> {
         for index in 0..self.func[block].insts.len() {
             let inst = self.func[block].insts[index];
             self.now += 1;
-            self.positions[inst.index()] = self.now;
+            self.positions[inst] = self.now;
             self.visit(inst);
         }
     }
 
     fn start_afresh(&mut self) {
-        (self.first_near, self.last_scc_write) = (self.now + 1, self.now + 1);
+        self.first_near = self.now + 1;
+        self.last_scc_write = self.now + 1;
         self.open_products.clear();
         self.open_floats.clear();
         self.open_lds.clear();
     }
 
     fn visit(&mut self, inst: Inst) {
-        let (opcode, flags) = (self.func.opcode(inst), self.func.opcode(inst).flags());
-        let (mut reads_constant, mut can_fold) = (false, false);
+        let opcode = self.func.opcode(inst);
+        let flags = self.func.opcode(inst).flags();
+        let mut reads_constant = false;
+        let mut can_fold = false;
         for operand in self.func.uses_mut(inst) {
             if let Operand::Value { value, .. } = operand {
                 *value = self.facts[value.index()].alias.unwrap_or(*value);
@@ -161,9 +164,10 @@ impl Refiner<'_> {
 
     /// Puts the new instructions in their places, and takes the removed ones out.
     fn finish(mut self) {
-        self.additions.retain(|inst| self.positions[inst.index()] != REMOVED);
-        self.additions.sort_by_key(|inst| self.positions[inst.index()]);
-        let (mut additions, mut spare) = (self.additions.iter().copied().peekable(), Vec::new());
+        self.additions.retain(|inst| self.positions[*inst] != REMOVED);
+        self.additions.sort_by_key(|inst| self.positions[*inst]);
+        let mut additions = self.additions.iter().copied().peekable();
+        let mut spare = Vec::new();
         for (block, start) in self.func.blocks().zip(self.starts) {
             // A latch's values got their aliases after its header had been seen.
             for place in 0..self.func.phis(block).len() {
@@ -176,10 +180,10 @@ impl Refiner<'_> {
             self.func.take_insts(block, &mut spare);
             let insts = &mut self.func[block].insts;
             for (position, inst) in (start..).zip(spare.drain(..)) {
-                while let Some(new) = additions.next_if(|new| self.positions[new.index()] == position) {
+                while let Some(new) = additions.next_if(|new| self.positions[*new] == position) {
                     insts.push(new);
                 }
-                if self.positions[inst.index()] != REMOVED {
+                if self.positions[inst] != REMOVED {
                     insts.push(inst);
                 }
             }
@@ -188,18 +192,18 @@ impl Refiner<'_> {
 
     #[inline]
     fn stands(&self, inst: Inst) -> bool {
-        self.positions[inst.index()] != REMOVED
+        self.positions[inst] != REMOVED
     }
 
     /// The block of an instruction that has been reached.
     fn home(&self, inst: Inst) -> Block {
-        Block::at(self.starts.partition_point(|&start| start <= self.positions[inst.index()]) - 1)
+        Block::at(self.starts.partition_point(|&start| start <= self.positions[inst]) - 1)
     }
 
     /// The definition of a source, if it ran in this block with the same lanes.
     #[inline]
     fn near(&self, source: Operand) -> Option<Inst> {
-        self.func.def_inst(source.as_value()?).filter(|def| self.positions[def.index()] >= self.first_near)
+        self.func.def_inst(source.as_value()?).filter(|def| self.positions[*def] >= self.first_near)
     }
 
     /// The same, if this is its only use.
@@ -239,7 +243,9 @@ impl Refiner<'_> {
     }
 
     fn count_uses(&mut self, sources: &[Operand]) {
-        sources.iter().filter_map(|source| source.as_value()).for_each(|value| self.facts[value.index()].uses += 1);
+        for value in sources.iter().filter_map(|source| source.as_value()) {
+            self.facts[value.index()].uses += 1;
+        }
     }
 
     /// Gives an instruction another opcode and other sources.
@@ -248,7 +254,9 @@ impl Refiner<'_> {
         self.count_uses(sources);
         self.func[inst].opcode = opcode;
         self.func.set_uses(inst, sources.iter().copied());
-        old.into_iter().for_each(|source| self.release(source));
+        for source in old {
+            self.release(source);
+        }
     }
 
     /// Has the users of an instruction's first result read another value.
@@ -261,7 +269,7 @@ impl Refiner<'_> {
     }
 
     fn remove(&mut self, inst: Inst) {
-        self.positions[inst.index()] = REMOVED;
+        self.positions[inst] = REMOVED;
         for index in 0..self.func.uses(inst).len() {
             self.release(self.func.uses(inst)[index]);
         }

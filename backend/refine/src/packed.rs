@@ -10,7 +10,7 @@ use gcn_mir::{Inst, Operand, Value};
 use smallvec::SmallVec;
 
 use crate::constants::Constant;
-use crate::facts::Seat;
+use crate::facts::TupleSlot;
 use crate::{Operands, Refiner};
 
 /// The most instructions that wait for a partner, and how far apart two may be.
@@ -63,22 +63,22 @@ impl Refiner<'_> {
     }
 
     fn is_upper_word(&self, source: Operand) -> bool {
-        source.as_value().and_then(|word| self.facts[word.index()].seat).is_some_and(|seat| seat.index % 2 == 1)
+        source.as_value().and_then(|word| self.facts[word.index()].slot).is_some_and(|slot| slot.index % 2 == 1)
     }
 
     /// A position that is after the sources of both, and before the users of both.
     fn meeting_place(&self, earlier: Inst, later: Inst) -> Option<u32> {
-        let position = Some(self.positions[earlier.index()]).filter(|position| self.now - position <= MOST_DISTANCE)?;
+        let position = Some(self.positions[earlier]).filter(|position| self.now - position <= MOST_DISTANCE)?;
         if !self.facts[self.func.result(earlier).index()].is_read {
             return Some(self.now);
         }
         let mut definitions = self.func.args(later).filter_map(|source| self.func.def_inst(source));
-        definitions.all(|def| self.positions[def.index()] < position).then_some(position)
+        definitions.all(|def| self.positions[def] < position).then_some(position)
     }
 
     /// Whether two words can be an aligned pair without a copy, and if so whether the second is the lower one.
     fn order_in_pair(&self, first: Value, second: Value) -> Option<bool> {
-        match [first, second].map(|word| self.facts[word.index()].seat) {
+        match [first, second].map(|word| self.facts[word.index()].slot) {
             [None, None] => {
                 [first, second].iter().all(|&word| self.func.bank(word) == Some(Bank::Vgpr)).then_some(false)
             }
@@ -91,7 +91,7 @@ impl Refiner<'_> {
         let results = both.map(|inst| self.func.result(inst));
         let phis_agree = match results.map(|result| self.facts[result.index()].phi) {
             [Some(a), Some(b)] => self.order_in_pair(a, b) == Some(false),
-            [Some(phi), None] | [None, Some(phi)] => self.facts[phi.index()].seat.is_none(),
+            [Some(phi), None] | [None, Some(phi)] => self.facts[phi.index()].slot.is_none(),
             [None, None] => true,
         };
         let bare = |source: &Operand| source.with_mods(SourceMods::empty());
@@ -116,9 +116,9 @@ impl Refiner<'_> {
         source.as_imm().is_some_and(|bits| is_inline_constant(self.target, Type::F32, bits))
     }
 
-    pub(crate) fn seat_pair(&mut self, tuple: Value, words: [Value; 2]) {
+    pub(crate) fn slot_pair(&mut self, tuple: Value, words: [Value; 2]) {
         for (index, word) in (0..).zip(words) {
-            self.facts[word.index()].seat = Some(Seat { tuple, index });
+            self.facts[word.index()].slot = Some(TupleSlot { tuple, index });
         }
     }
 
@@ -146,11 +146,14 @@ impl Refiner<'_> {
             };
             sources.push(source.with_mods(mods | SourceMods::LOW_FOR_HIGH));
         }
-        let (pair, results) = (self.new_value(Bank::Vgpr, 2), both.map(|inst| self.func.result(inst)));
+        let pair = self.new_value(Bank::Vgpr, 2);
+        let results = both.map(|inst| self.func.result(inst));
         self.insert_plain(position, both[0], opcode, &[pair], &sources);
         self.insert_plain(position, both[0], Opcode::SPLIT, &results, &[pair.into()]);
-        self.seat_pair(pair, results);
-        both.into_iter().for_each(|inst| self.remove(inst));
+        self.slot_pair(pair, results);
+        for inst in both {
+            self.remove(inst);
+        }
     }
 
     /// A pair that starts with a word and is otherwise undefined, which may be among the sources so far.
@@ -179,8 +182,8 @@ impl Refiner<'_> {
         }
         let pair = self.new_value(self.func.bank(words[0]).unwrap_or(Bank::Vgpr), 2);
         self.insert_plain(position, user, Opcode::COLLECT, &[pair], &words.map(Operand::from));
-        if self.facts[words[0].index()].seat.is_none() {
-            self.seat_pair(pair, words);
+        if self.facts[words[0].index()].slot.is_none() {
+            self.slot_pair(pair, words);
         }
         pair.into()
     }

@@ -24,7 +24,8 @@ impl Part {
 impl Refiner<'_> {
     /// The aligned byte or half of a VGPR that an instruction extracts.
     fn part(&self, inst: Inst) -> Option<Part> {
-        let (opcode, number) = (self.func.opcode(inst), |source| Some(facts::constant(self.func, source)? as u32));
+        let opcode = self.func.opcode(inst);
+        let number = |source| Some(facts::constant(self.func, source)? as u32);
         let (word, offset, bits) = match (opcode, self.func.uses(inst)) {
             (Opcode::V_AND_B32, &[mask, word]) => {
                 (word, 0, number(mask)?.checked_add(1).filter(|it| it.is_power_of_two())?.ilog2())
@@ -69,7 +70,8 @@ impl Refiner<'_> {
     /// Drops an extraction that changes no bit that is read, or that a load does by itself. Offers any other.
     pub(crate) fn refine_extraction(&mut self, inst: Inst) -> Option<()> {
         self.skip_shift(inst);
-        let (part, result) = (self.part(inst)?, self.func.result(inst));
+        let part = self.part(inst)?;
+        let result = self.func.result(inst);
         let word = part.word.as_value()?;
         let load = self.func.def_inst(word).and_then(|def| Some((def, self.func.opcode(def).access()?)));
         let load = load.filter(|(_, it)| (it.op, it.half, it.ty.bits()) == (MemoryOp::Load, None, part.bits));
@@ -137,7 +139,8 @@ impl Refiner<'_> {
 
     /// Whether an instruction has an SDWA form that takes its sources, which LLVM allows no constant among, and that needs no mask to be in VCC.
     fn takes_sdwa(&self, inst: Inst) -> bool {
-        let (opcode, target) = (self.func.opcode(inst), self.target);
+        let opcode = self.func.opcode(inst);
+        let target = self.target;
         let is_compare = opcode.flags().contains(Flags::COMPARE);
         let is_general = |encoding: gcn_isa::encoding::Encoding| {
             encoding.layout.form == Form::Sdwa
@@ -165,7 +168,8 @@ impl Refiner<'_> {
         let opcode = self.func.opcode(inst);
         let mut sources: Operands = self.func.uses(inst).into();
         for (index, selector) in [Modifier::Src0Sel, Modifier::Src1Sel].into_iter().enumerate().take(sources.len()) {
-            let (source, info) = (sources[index], &opcode.operands()[1 + index]);
+            let source = sources[index];
+            let info = &opcode.operands()[1 + index];
             let Some(part) = self.part_in(source) else { continue };
             let needs_sign = part.is_signed && part.bits < info.ty.bits();
             if needs_sign && (!info.mods.contains(SourceMods::SEXT) || info.mods.contains(SourceMods::NEG)) {

@@ -70,10 +70,11 @@ impl Refiner<'_> {
     /// Defines two words as `a * b + addend`.
     fn wide_product(&mut self, position: u32, factors: Inst, addend: Operand, words: [Value; 2]) {
         let [a, b] = [0, 1].map(|index| self.func.uses(factors)[index]);
-        let (pair, carry) = (self.new_value(Bank::Vgpr, 2), self.new_value(Bank::Vcc, 1));
+        let pair = self.new_value(Bank::Vgpr, 2);
+        let carry = self.new_value(Bank::Vcc, 1);
         self.insert_plain(position, factors, Opcode::V_MAD_U64_U32, &[pair, carry], &[a, b, addend]);
         self.insert_plain(position, factors, Opcode::SPLIT, &words, &[pair.into()]);
-        self.seat_pair(pair, words);
+        self.slot_pair(pair, words);
     }
 
     /// One instruction gives both words of a product.
@@ -96,13 +97,10 @@ impl Refiner<'_> {
         };
         let other = self.open_products.remove(index);
         let halves = if self.func.opcode(inst) == Opcode::V_MUL_LO_U32 { [inst, other] } else { [other, inst] };
-        self.wide_product(
-            self.positions[other.index()],
-            other,
-            Operand::imm(0),
-            halves.map(|half| self.func.result(half)),
-        );
-        halves.into_iter().for_each(|half| self.remove(half));
+        self.wide_product(self.positions[other], other, Operand::imm(0), halves.map(|half| self.func.result(half)));
+        for half in halves {
+            self.remove(half);
+        }
         Some(())
     }
 
@@ -114,11 +112,13 @@ impl Refiner<'_> {
             .into_iter()
             .find_map(|(one, other)| Some((self.only_for_this(one).filter(is_product)?, other)))?;
         let is_loose =
-            |value: Value| self.facts[value.index()].seat.is_none() && self.facts[value.index()].phi.is_none();
-        let (result, word) = (self.func.result(inst), addend.as_value()?);
+            |value: Value| self.facts[value.index()].slot.is_none() && self.facts[value.index()].phi.is_none();
+        let result = self.func.result(inst);
+        let word = addend.as_value()?;
         (self.is_vgpr(addend) && self.is_read_once(addend) && is_loose(result) && is_loose(word)).then(|| {
-            let (above, wide, unused) =
-                (self.undefined(inst), self.new_value(Bank::Vgpr, 2), self.new_value(Bank::Vgpr, 1));
+            let above = self.undefined(inst);
+            let wide = self.new_value(Bank::Vgpr, 2);
+            let unused = self.new_value(Bank::Vgpr, 1);
             self.insert_plain(self.now, inst, Opcode::COLLECT, &[wide], &[addend, above]);
             self.wide_product(self.now, product, wide.into(), [result, unused]);
             self.remove(inst);

@@ -6,6 +6,7 @@
 
 use std::ops::{Index, Range};
 
+use cranelift_entity::EntityRef;
 use gcn_isa::{Opcode, RegFile, Target};
 use gcn_mir::{Block, Footprint, Function, Graph, Head, Inst, Operand, Table, Value};
 
@@ -43,6 +44,18 @@ impl Pool {
 /// One word of a value, or all of a narrower one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
 pub struct Atom(pub u32);
+
+impl EntityRef for Atom {
+    #[inline]
+    fn new(index: usize) -> Self {
+        Self(index as u32)
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 impl Atom {
     #[inline]
@@ -209,7 +222,9 @@ impl Atoms {
             RegFile::Vector => Pool::Vector,
         };
         self.has_pool[pool as usize] = true;
-        let (start, first, group) = (self.list.len() as u32, Atom(self.data.len() as u32), self.groups.len() as u32);
+        let start = self.list.len() as u32;
+        let first = Atom(self.data.len() as u32);
+        let group = self.groups.len() as u32;
         let members = Span { start, first, length: units.div_ceil(2), pool, size: units.min(2) as u8 };
         self.spans[value] = members;
         self.data.push(AtomData { pool, units: members.size, offset: 0, group, block, successor: first });
@@ -284,7 +299,8 @@ impl Atoms {
     pub fn join_group(&mut self, group: u32, words: &[Atom], places: Range<usize>) {
         for place in places {
             let data = &mut self.data[words[place].index()];
-            (data.group, data.offset) = (group, 2 * place as u16);
+            data.group = group;
+            data.offset = 2 * place as u16;
         }
     }
 

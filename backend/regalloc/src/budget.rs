@@ -33,7 +33,8 @@ impl Budget {
     pub const LEAST_AGPRS: u16 = 96;
 
     pub fn new(func: &Function, target: Target) -> Self {
-        let (attributes, resources) = (&func.attributes, func.resources);
+        let attributes = &func.attributes;
+        let resources = func.resources;
         let waves = attributes.least_waves_per_simd(target);
         let is_alone = attributes.is_kernel && !resources.has_calls;
 

@@ -5,7 +5,7 @@
 //! shares nothing with the allocator but the MIR.
 
 use gcn_isa::{Bank, Convention, Opcode, Reg, Target};
-use gcn_mir::{Block, Constraint, Error, Function, Inst, Operand, Result, Value};
+use gcn_mir::{Block, Constraint, Error, Function, Inst, Operand, Result, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -94,19 +94,19 @@ struct Checker<'a> {
 
 impl Checker<'_> {
     fn run(&self) -> Result<()> {
-        let mut entries: Vec<Option<State>> = vec![None; self.after.block_count()];
-        entries[0] = Some(State::default());
+        let mut entries: Table<Block, Option<State>> = self.after.block_table(None);
+        entries[Block::ENTRY] = Some(State::default());
         let mut is_settled = false;
         let last_blocks = self.last_blocks();
         while !std::mem::replace(&mut is_settled, true) {
             for block in self.after.blocks() {
                 // What fails on the paths seen so far fails on all, since a meet only takes names away.
-                let Some(mut state) = entries[block.index()].clone() else { continue };
+                let Some(mut state) = entries[block].clone() else { continue };
                 self.after[block].insts.iter().try_for_each(|&inst| self.step(inst, &mut state))?;
                 for &succ in &self.after.edges(self.pool.graph(), block).succs {
                     let mut arriving = self.with_phis(block, succ, state.clone());
-                    arriving.retain(|name| !matches!(name, Name::Word(value, _) if last_blocks[value.index()] < succ));
-                    let entry = &mut entries[succ.index()];
+                    arriving.retain(|name| !matches!(name, Name::Word(value, _) if last_blocks[value] < succ));
+                    let entry = &mut entries[succ];
                     let count =
                         |state: &State| state.undefined.len() + state.places.values().map(Names::len).sum::<usize>();
                     let met = entry.as_ref().map_or_else(|| arriving.clone(), |known| known.meet(&arriving));
@@ -119,10 +119,10 @@ impl Checker<'_> {
     }
 
     /// For each value, a block after which nothing reads it. Forgetting it there keeps the states small.
-    fn last_blocks(&self) -> Vec<Block> {
+    fn last_blocks(&self) -> Table<Value, Block> {
         let func = self.before;
         let homes = func.blocks_of_insts();
-        let mut last_blocks = vec![Block::ENTRY; func.value_count()];
+        let mut last_blocks = func.value_table(Block::ENTRY);
         // The header and the latch of each loop around the block, from the outermost.
         let mut loops: Vec<(Block, Block)> = Vec::new();
         for block in func.blocks() {
@@ -132,11 +132,11 @@ impl Checker<'_> {
             for value in func[block].insts.iter().flat_map(|&inst| func.args(inst)) {
                 for word in 0..self.words(value) {
                     let Name::Word(value, _) = self.name(value, word) else { continue };
-                    let home = func.def_inst(value).map_or(Block::ENTRY, |def| homes[def.index()]);
+                    let home = func.def_inst(value).map_or(Block::ENTRY, |def| homes[def]);
                     // What a loop reads from outside lives throughout it. So does what its phis read on the way back.
                     let outermost = loops.get(loops.partition_point(|&(header, _)| header < home.min(block)));
                     let end = outermost.map_or(block, |&(_, latch)| latch);
-                    last_blocks[value.index()] = last_blocks[value.index()].max(end);
+                    last_blocks[value] = last_blocks[value].max(end);
                 }
             }
         }
@@ -197,9 +197,9 @@ impl Checker<'_> {
                 state.places.retain(|place, _| !matches!(*place, Place::Unit(unit) if !Convention::is_preserved(Reg::from_units(unit & !1, 2))));
             }
             if index < result_count && wanted == Reg::SCC.into() {
-                self.places(operand)
-                    .into_iter()
-                    .for_each(|place| self.write(state, place, operand, Default::default()));
+                for place in self.places(operand) {
+                    self.write(state, place, operand, Default::default());
+                }
             }
             let (Some(value), Some(reg)) = (wanted.as_value(), operand.as_reg()) else { continue };
             let footprint = self.before.footprint(value, self.target);
@@ -246,7 +246,9 @@ impl Checker<'_> {
                 moved.push((place, to, names));
             }
         }
-        moved.into_iter().for_each(|(place, operand, names)| self.write(state, place, operand, names));
+        for (place, operand, names) in moved {
+            self.write(state, place, operand, names);
+        }
     }
 
     fn is_half(&self, name: Name) -> bool {
@@ -269,11 +271,13 @@ impl Checker<'_> {
     fn with_phis(&self, from: Block, to: Block, mut state: State) -> State {
         let edge = self.before.edges(self.pool.graph(), to).preds.iter().position(|&pred| pred == from).unwrap_or(0);
         let mut phis_of: FxHashMap<Name, Names> = FxHashMap::default();
-        let (mut phis, mut undefined) = (FxHashSet::default(), Vec::new());
+        let mut phis = FxHashSet::default();
+        let mut undefined = Vec::new();
         for &phi in self.before.phis(to) {
             let result = self.before.result(phi);
             for word in 0..self.words(result) {
-                let (source, name) = (self.before.uses(phi)[edge], Name::Word(result, word));
+                let source = self.before.uses(phi)[edge];
+                let name = Name::Word(result, word);
                 let constant =
                     source.as_imm().map(|bits| Name::Constant(bits.unbounded_shr(32 * u32::from(word)) as u32));
                 match source.as_value().map(|value| self.name(value, word)).or(constant) {

@@ -24,7 +24,7 @@ pub fn narrow_values(func: &mut Function, target: Target) {
     if candidates.is_empty() {
         return;
     }
-    let mut needs_word = vec![false; func.value_count()];
+    let mut needs_word = func.value_table(false);
     for inst in func.all_insts() {
         let infos =
             func.opcode(inst).operands().get(func.defs(inst).len()..).filter(|_| can_choose(inst)).unwrap_or(&[]);
@@ -32,8 +32,12 @@ pub fn narrow_values(func: &mut Function, target: Target) {
             let takes_half = infos.get(index).is_some_and(|info| {
                 info.ty.bits() == 16 && info.tied.is_none() && (info.mods - source.mods()).contains(SourceMods::HIGH)
             });
-            source.as_value().inspect(|value| needs_word[value.index()] |= !takes_half);
+            if let Some(value) = source.as_value() {
+                needs_word[value] |= !takes_half;
+            }
         }
     }
-    candidates.into_iter().filter(|value| !needs_word[value.index()]).for_each(|value| func.set_type(value, Type::I16));
+    for value in candidates.into_iter().filter(|value| !needs_word[*value]) {
+        func.set_type(value, Type::I16);
+    }
 }

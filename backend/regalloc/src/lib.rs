@@ -90,8 +90,10 @@ pub fn assign_registers(func: &mut Function, target: Target, known: Option<Analy
     let accumulator = assign(Pool::Accumulator, agprs, vector.slots, 0)?;
 
     let resources = &mut func.resources;
-    (resources.sgprs, resources.sgpr_spills) = (scalar.touched.registers(), scalar.slots);
-    (resources.vgprs, resources.vgpr_spills) = ((vector.touched | whole_wave.touched).registers(), accumulator.slots);
+    resources.sgprs = scalar.touched.registers();
+    resources.sgpr_spills = scalar.slots;
+    resources.vgprs = (vector.touched | whole_wave.touched).registers();
+    resources.vgpr_spills = accumulator.slots;
     resources.agprs = resources.agprs.max(accumulator.touched.registers());
     resources.most_lane_vgprs = most_lane_vgprs;
     func.phase = Phase::Assigned;

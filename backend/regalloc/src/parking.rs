@@ -49,7 +49,8 @@ fn excess(func: &Function) -> Option<Vec<FarUse>> {
                 else {
                     continue;
                 };
-                let (home, is_phi) = (homes[def.index()], func.opcode(user) == Opcode::PHI);
+                let home = homes[def];
+                let is_phi = func.opcode(user) == Opcode::PHI;
                 let block = if is_phi { func.edges(func.graph_of(value), block).preds[index] } else { block };
                 let entered = loops.get(loops.partition_point(|open| open.0 <= home)).filter(|open| open.0 <= block);
                 let span = (home.index(), entered.map_or(block, |open| open.1).index());
@@ -108,7 +109,8 @@ pub fn park(func: &mut Function, target: Target) -> [u32; 2] {
         else {
             continue;
         };
-        let (kind, words) = (usize::from(footprint.file != RegFile::Scalar), u32::from(footprint.units.div_ceil(2)));
+        let kind = usize::from(footprint.file != RegFile::Scalar);
+        let words = u32::from(footprint.units.div_ceil(2));
         let taken = runs.entry((kind, words)).or_default();
         let free = taken.peek().is_some_and(|run| run.0.0 < first).then(|| taken.pop()).flatten();
         let start = free.map_or(counts[kind], |run| run.0.1);

@@ -12,8 +12,9 @@ pub struct Units([u64; WORDS]);
 /// Visits the words that a run of at most 64 units touches, each with the run's bits in it.
 #[inline(always)]
 fn for_each_piece(run: Range<u16>, mut visit: impl FnMut(usize, u64)) {
-    let (word, shift, length) =
-        (usize::from(run.start / 64), u32::from(run.start % 64), u32::from(run.end - run.start));
+    let word = usize::from(run.start / 64);
+    let shift = u32::from(run.start % 64);
+    let length = u32::from(run.end - run.start);
     let ones = u64::MAX.unbounded_shr(64 - length);
     visit(word % WORDS, ones << shift);
     if shift + length > 64 {
@@ -31,9 +32,9 @@ impl Units {
     /// The units of those 32-bit registers of a file that are wanted.
     pub fn of_registers(file: RegFile, is_wanted: impl Fn(Reg) -> bool) -> Self {
         let mut units = Self::default();
-        (0..RegFile::UNITS / 2)
-            .filter(|&index| is_wanted(Reg::new(file, index, 1)))
-            .for_each(|index| units.insert(2 * index..2 * index + 2));
+        for index in (0..RegFile::UNITS / 2).filter(|&index| is_wanted(Reg::new(file, index, 1))) {
+            units.insert(2 * index..2 * index + 2);
+        }
         units
     }
 

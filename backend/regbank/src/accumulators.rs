@@ -4,7 +4,7 @@
 //! reads or makes one gets a copy.
 
 use gcn_isa::{Bank, Flags, Opcode};
-use gcn_mir::{Block, Function, Head, Inst, InstFlags, Structure, Value};
+use gcn_mir::{Block, Function, Head, Inst, InstFlags, Structure, Table, Value};
 use rustc_hash::FxHashMap;
 
 use crate::cost::{Cost, frequencies};
@@ -58,13 +58,16 @@ fn chains(func: &Function) -> (Vec<Chain>, FxHashMap<Inst, usize>) {
     while let Some(user) = pending.pop() {
         let defs = carried(func, user).filter_map(|(_, value)| func.def_inst(value));
         for def in defs.filter(|&def| passes_words_on(func, def) || is_matrix(func, def)) {
-            pending.extend((!neighbours.contains_key(&def)).then_some(def));
+            if !neighbours.contains_key(&def) {
+                pending.push(def);
+            }
             neighbours.entry(def).or_default().push(user);
             neighbours.entry(user).or_default().push(def);
         }
     }
 
-    let (mut chains, mut numbers) = (Vec::new(), FxHashMap::default());
+    let mut chains = Vec::new();
+    let mut numbers = FxHashMap::default();
     for &product in &products {
         if !numbers.contains_key(&product) {
             pending.push(product);
@@ -93,8 +96,8 @@ fn add_costs(func: &Function, chains: &mut [Chain], numbers: &FxHashMap<Inst, us
                 let to = own.filter(|_| passes_words_on(func, inst) || addend(func, inst) == Some(index));
                 let place =
                     if func.opcode(inst) == Opcode::PHI { func[block].lanes.preds.get(index).copied() } else { None };
-                let times = frequencies[place.unwrap_or(block).index()]
-                    .saturating_mul(func.ty(value).bits().div_ceil(32).into());
+                let times =
+                    frequencies[place.unwrap_or(block)].saturating_mul(func.ty(value).bits().div_ceil(32).into());
                 let copies = [(from, Bank::Agpr.copy_cost(Bank::Vgpr)), (to, Bank::Vgpr.copy_cost(Bank::Agpr))];
                 for (chain, cost) in copies.into_iter().filter(|_| from != to) {
                     if let Some(chain) = chain.map(|number| &mut chains[number]) {
@@ -107,7 +110,7 @@ fn add_costs(func: &Function, chains: &mut [Chain], numbers: &FxHashMap<Inst, us
 }
 
 /// Marks the multiplications whose sums move: whole chains, from the cheapest for its size, as long as there are AGPRs.
-fn choose(func: &Function, agprs: u16) -> Vec<bool> {
+fn choose(func: &Function, agprs: u16) -> Table<Inst, bool> {
     let (mut chains, numbers) = chains(func);
     add_costs(func, &mut chains, &numbers);
     chains.retain(|chain| chain.cost != Cost::Impossible);
@@ -115,11 +118,14 @@ fn choose(func: &Function, agprs: u16) -> Vec<bool> {
         Cost::Finite(cost) => cost / u64::from(chain.words),
         _ => u64::MAX,
     });
-    let (mut is_chosen, mut left) = (vec![false; func.inst_count()], u32::from(agprs.saturating_sub(SPARE_AGPRS)));
+    let mut is_chosen = func.inst_table(false);
+    let mut left = u32::from(agprs.saturating_sub(SPARE_AGPRS));
     for chain in chains {
         if let Some(rest) = left.checked_sub(chain.words) {
             left = rest;
-            chain.products.iter().for_each(|product| is_chosen[product.index()] = true);
+            for &product in chain.products.iter() {
+                is_chosen[product] = true;
+            }
         }
     }
     is_chosen
@@ -128,7 +134,7 @@ fn choose(func: &Function, agprs: u16) -> Vec<bool> {
 /// Puts sums in the AGPR bank, as far as so many AGPRs hold them. The function's instructions must be selected.
 pub fn select_accumulators(func: &mut Function, agprs: u16) {
     let is_chosen = choose(func, agprs);
-    let addend = |func: &Function, inst: Inst| addend(func, inst).filter(|_| is_chosen[inst.index()]);
+    let addend = |func: &Function, inst: Inst| addend(func, inst).filter(|_| is_chosen[inst]);
     let insts: Vec<Inst> = func.all_insts().collect();
     let mut pending: Vec<Value> =
         insts.iter().filter_map(|&inst| func.uses(inst)[addend(func, inst)?].as_value()).collect();
@@ -146,7 +152,7 @@ pub fn select_accumulators(func: &mut Function, agprs: u16) {
         let is_sum = |value| func.bank(value) == Some(Bank::Agpr);
         let follows = match func.opcode(inst) {
             Opcode::SPLIT | Opcode::PHI => func.args(inst).any(is_sum),
-            _ => is_chosen[inst.index()],
+            _ => is_chosen[inst],
         };
         for result in func.results(inst).filter(|_| follows).collect::<Vec<_>>() {
             func.set_bank(result, Bank::Agpr);
@@ -163,13 +169,17 @@ pub fn select_accumulators(func: &mut Function, agprs: u16) {
             func[block].insts.push(inst);
         }
     }
-    func.blocks().for_each(|block| repair_phis(func, block));
+    for block in func.blocks() {
+        repair_phis(func, block);
+    }
 }
 
 fn repair_phis(func: &mut Function, block: Block) {
     for phi in func.phis(block).to_vec() {
         for index in 0..func.uses(phi).len() {
-            repair(func, phi, index).inspect(|&copy| func.insert_at_end(func[block].lanes.preds[index], copy));
+            if let Some(copy) = repair(func, phi, index) {
+                func.insert_at_end(func[block].lanes.preds[index], copy);
+            }
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use gcn_mir::{Block, Function, Structure};
+use gcn_mir::{Block, Function, Structure, Table};
 
 /// How often the entry runs. It leaves room to halve.
 const ENTRY_FREQUENCY: u64 = 1 << 16;
@@ -52,15 +52,16 @@ impl Add for Cost {
 }
 
 /// An estimate of how often each block runs. Branches go either way equally often, but for those that leave a loop.
-pub fn frequencies(func: &Function, structure: &Structure) -> Vec<u64> {
-    let mut frequencies = vec![0u64; func.block_count()];
-    frequencies[Block::ENTRY.index()] = ENTRY_FREQUENCY;
+pub fn frequencies(func: &Function, structure: &Structure) -> Table<Block, u64> {
+    let mut frequencies = func.block_table(0u64);
+    frequencies[Block::ENTRY] = ENTRY_FREQUENCY;
     for block in func.blocks() {
         if structure.loop_of(block) == Some(block) {
-            frequencies[block.index()] = frequencies[block.index()].saturating_mul(ITERATIONS);
+            frequencies[block] = frequencies[block].saturating_mul(ITERATIONS);
         }
-        let (own, succs) = (frequencies[block.index()].max(1), &func[block].lanes.succs);
-        frequencies[block.index()] = own;
+        let own = frequencies[block].max(1);
+        let succs = &func[block].lanes.succs;
+        frequencies[block] = own;
         let is_exit =
             |succ: Block| func[succ].lanes.succs.iter().any(|&next| structure.loops_left(succ, next).next().is_some());
         let has_exit = succs.iter().any(|&succ| is_exit(succ));
@@ -71,7 +72,7 @@ pub fn frequencies(func: &Function, structure: &Structure) -> Vec<u64> {
                 _ if is_exit(succ) => own / ITERATIONS,
                 _ => own - own / ITERATIONS,
             };
-            frequencies[succ.index()] = frequencies[succ.index()].saturating_add(share);
+            frequencies[succ] = frequencies[succ].saturating_add(share);
         }
     }
     frequencies

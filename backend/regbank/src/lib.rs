@@ -57,7 +57,7 @@ pub fn select_banks(func: &mut Function, target: Target, mode: Mode) -> Result<(
         for &inst in &insts {
             let unit = mapper.unit(func, &repairs, block, inst);
             if func.opcode(inst) != Opcode::PHI
-                && (uniformity.has_ragged_loop || mapping::may_have_needs(func, inst, unit))
+                && (uniformity.has_any_divergent_exit || mapping::may_have_needs(func, inst, unit))
             {
                 for index in 0..func.uses(inst).len() {
                     repairs.repair(func, block, inst, index, |func| mapping::need(func, inst, index, unit));

@@ -1,7 +1,7 @@
 //! The mappings of an operation: which unit does it, and what that asks of its operands.
 
 use gcn_isa::{Bank, Flags, Opcode, OpcodeMap, Target, Type, Unit};
-use gcn_mir::{Block, Function, Inst, InstFlags, MemoryFlags, Space, Value};
+use gcn_mir::{Block, Function, Inst, InstFlags, MemoryFlags, Space, Table, Value};
 
 use crate::cost::Cost;
 use crate::repair::Repairs;
@@ -22,7 +22,7 @@ pub struct Mapper<'a> {
     pub uniformity: &'a Uniformity<'a>,
     pub target: Target,
     /// How often each block runs. Fast mode does without.
-    pub frequencies: Option<Vec<u64>>,
+    pub frequencies: Option<Table<Block, u64>>,
 }
 
 impl Mapper<'_> {
@@ -71,7 +71,7 @@ impl Mapper<'_> {
         &self,
         func: &Function,
         repairs: &Repairs<'_>,
-        frequencies: &[u64],
+        frequencies: &Table<Block, u64>,
         block: Block,
         inst: Inst,
         unit: Unit,
@@ -80,7 +80,7 @@ impl Mapper<'_> {
         let slow = func.opcode(inst).related(OpcodeMap::SlowOnLanes).filter(|_| unit == Unit::Vector);
         let slowness = slow.map_or(1, |instruction| instruction.cost().issue());
         let own = Cost::Finite((slowness * bank_of(unit, func.operator(inst).result).mapping_cost()).into())
-            .times(frequencies[block.index()]);
+            .times(frequencies[block]);
         func.uses(inst).iter().enumerate().fold(own, |sum, (index, source)| {
             let place = if is_phi { func[block].lanes.preds[index] } else { block };
             let (Some(value), Need::In(wanted)) = (source.as_value(), need(func, inst, index, unit)) else {
@@ -94,7 +94,7 @@ impl Mapper<'_> {
             };
             let repair = repairs.cost(func, value, bank, wanted, place);
             let is_edge = is_phi && func[place].insts.len() == 1;
-            sum + if is_edge { repair.on_edge() } else { repair }.times(frequencies[place.index()])
+            sum + if is_edge { repair.on_edge() } else { repair }.times(frequencies[place])
         })
     }
 
@@ -174,7 +174,8 @@ pub fn need(func: &Function, inst: Inst, index: usize, unit: Unit) -> Need {
 
 pub fn set_result_banks(func: &mut Function, inst: Inst, unit: Unit) {
     // Only the vector unit is quicker on short factors.
-    if unit == Unit::Vector && func.opcode(inst) == Opcode::G_MUL && func[inst].flags.contains(InstFlags::EXACT) {
+    if unit == Unit::Vector && func.opcode(inst) == Opcode::G_MUL && func[inst].flags.contains(InstFlags::SHORT_FACTORS)
+    {
         func[inst].opcode = Opcode::G_MUL_U24;
     }
     for index in 0..func.defs(inst).len() {

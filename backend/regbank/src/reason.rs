@@ -1,19 +1,19 @@
 //! Says why each result of banked code has its bank, for `gcn explain`. No compilation runs this.
 
 use gcn_isa::{Bank, Flags, Opcode, Target, Unit};
-use gcn_mir::{Block, Function, Inst, Structure};
+use gcn_mir::{Block, Function, Inst, Structure, Table};
 
 use crate::uniformity::Uniformity;
 
 /// For each instruction, by its index, the bank of its first result and the reason for it.
-pub fn explain_banks(func: &Function, target: Target) -> Vec<Option<(Bank, String)>> {
+pub fn explain_banks(func: &Function, target: Target) -> Table<Inst, Option<(Bank, String)>> {
     let structure = Structure::new(func);
     let uniformity = Uniformity::new(func, &structure);
-    let mut reasons = vec![None; func.inst_count()];
+    let mut reasons = func.inst_table(None);
     for block in func.blocks() {
         for &inst in &func[block].insts {
             let bank = func.results(inst).next().and_then(|result| func.bank(result));
-            reasons[inst.index()] = bank.map(|bank| (bank, reason(func, &uniformity, target, (block, inst), bank)));
+            reasons[inst] = bank.map(|bank| (bank, reason(func, &uniformity, target, (block, inst), bank)));
         }
     }
     reasons

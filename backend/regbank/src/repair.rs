@@ -110,7 +110,8 @@ impl<'a> Repairs<'a> {
         escape: Option<Block>,
         need: Need,
     ) {
-        let (source, is_complete) = (func[inst].source, func.opcode(inst) == Opcode::PHI);
+        let source = func[inst].source;
+        let is_complete = func.opcode(inst) == Opcode::PHI;
         let mut repaired = func.arg(inst, index);
         if let Some(home) = escape {
             repaired = self.converted(Cursor { func, block: home, source, is_complete: true }, repaired, Bank::Vgpr);

@@ -8,50 +8,55 @@
 //! - out of a loop that lanes leave at different times, to every use after it of a value made in it.
 
 use gcn_isa::{Bank, Flags, Opcode};
-use gcn_mir::{Block, Function, Guards, Inst, Rows, Space, Structure, Value};
+use gcn_mir::{Block, Function, Guards, Inst, Rows, Space, Structure, Table, Value};
 
 pub struct Uniformity<'a> {
     structure: &'a Structure,
     /// The instructions whose results, or whose choice of successor, may differ between lanes.
-    divergent: Vec<bool>,
-    blocks: Vec<Block>,
+    divergent: Table<Inst, bool>,
+    blocks: Table<Inst, Block>,
     /// For each loop header, whether its lanes leave at different times.
-    is_ragged: Vec<bool>,
-    pub has_ragged_loop: bool,
+    has_divergent_exit: Table<Block, bool>,
+    pub has_any_divergent_exit: bool,
 }
 
 impl<'a> Uniformity<'a> {
     pub fn new(func: &Function, structure: &'a Structure) -> Self {
         let mut this = Self {
             structure,
-            divergent: vec![false; func.inst_count()],
+            divergent: func.inst_table(false),
             blocks: func.blocks_of_insts(),
-            is_ragged: vec![false; func.block_count()],
-            has_ragged_loop: false,
+            has_divergent_exit: func.block_table(false),
+            has_any_divergent_exit: false,
         };
         // One walk finds nearly all. Only the instructions that it leaves open must be found from their sources.
-        let (mut uses, mut tainted) = (Vec::with_capacity(func.inst_count()), Vec::new());
-        let mut varies = vec![false; func.value_count()];
+        let mut uses = Vec::with_capacity(func.inst_count());
+        let mut tainted = Vec::new();
+        let mut varies = func.value_table(false);
         func.all_insts().for_each(|inst| {
             let opcode = func.opcode(inst);
             if matches!(opcode, Opcode::LIVE_IN | Opcode::INLINE_ASM) {
-                func.results(inst).for_each(|value| varies[value.index()] = func.bank(value) == Some(Bank::Vgpr));
+                for value in func.results(inst) {
+                    varies[value] = func.bank(value) == Some(Bank::Vgpr);
+                }
             }
             if opcode.flags().contains(Flags::UNIFORM) {
                 return;
             }
-            if !func.args(inst).any(|value| varies[value.index()]) && !is_source_of_divergence(func, inst) {
+            if !func.args(inst).any(|value| varies[value]) && !is_source_of_divergence(func, inst) {
                 for value in func.args(inst).filter(|&value| func.def_inst(value).is_some()) {
                     uses.push((value.as_u32(), inst));
                 }
             } else if opcode == Opcode::G_BRANCH {
                 tainted.push(inst);
             } else {
-                this.divergent[inst.index()] = true;
-                func.results(inst).for_each(|value| varies[value.index()] = true);
+                this.divergent[inst] = true;
+                for value in func.results(inst) {
+                    varies[value] = true;
+                }
             }
         });
-        tainted.extend(uses.iter().filter(|&&(value, _)| varies[value as usize]).map(|&(_, user)| user));
+        tainted.extend(uses.iter().filter(|&&(value, _)| varies[Value::from_u32(value)]).map(|&(_, user)| user));
         if tainted.is_empty() {
             return this;
         }
@@ -59,15 +64,17 @@ impl<'a> Uniformity<'a> {
 
         let mut guards = Guards::new(func);
         while let Some(inst) = tainted.pop() {
-            if std::mem::replace(&mut this.divergent[inst.index()], true) {
+            if std::mem::replace(&mut this.divergent[inst], true) {
                 continue;
             }
-            func.results(inst).for_each(|result| tainted.extend(users.row(result.index())));
+            for result in func.results(inst) {
+                tainted.extend(users.row(result.index()));
+            }
             if func.opcode(inst) == Opcode::G_BRANCH {
-                guards.diverge(func, structure, this.blocks[inst.index()], |guarded| {
+                guards.diverge(func, structure, this.blocks[inst], |guarded| {
                     tainted.extend(func.phis(guarded));
                     if let Some(header) = structure.loop_before(guarded) {
-                        this.make_ragged(func, header, &users, &mut tainted);
+                        this.mark_divergent_exit(func, header, &users, &mut tainted);
                     }
                 });
             }
@@ -75,19 +82,19 @@ impl<'a> Uniformity<'a> {
         this
     }
 
-    fn make_ragged(&mut self, func: &Function, header: Block, users: &Rows<Inst>, tainted: &mut Vec<Inst>) {
-        if std::mem::replace(&mut self.is_ragged[header.index()], true) {
+    fn mark_divergent_exit(&mut self, func: &Function, header: Block, users: &Rows<Inst>, tainted: &mut Vec<Inst>) {
+        if std::mem::replace(&mut self.has_divergent_exit[header], true) {
             return;
         }
-        self.has_ragged_loop = true;
+        self.has_any_divergent_exit = true;
         let insts = self.structure.region(header).flat_map(|block| &func[Block::at(block)].insts);
         let uses = insts.flat_map(|&inst| func.results(inst)).flat_map(|value| users.row(value.index()));
-        tainted.extend(uses.filter(|user| !self.structure.encloses(header, self.blocks[user.index()])));
+        tainted.extend(uses.filter(|&&user| !self.structure.encloses(header, self.blocks[user])));
     }
 
     #[inline]
     pub fn is_divergent(&self, inst: Inst) -> bool {
-        self.divergent[inst.index()]
+        self.divergent[inst]
     }
 
     /// Whether a value may differ between the lanes that use it in `block`.
@@ -102,9 +109,9 @@ impl<'a> Uniformity<'a> {
     /// The block that defines a value, if it is in a loop that the lanes in `block` have left at different times.
     #[inline]
     pub fn escapes(&self, func: &Function, value: Value, block: Block) -> Option<Block> {
-        let def = func.def_inst(value).filter(|_| self.has_ragged_loop)?;
-        let home = self.blocks[def.index()];
-        self.structure.loops_left(home, block).any(|header| self.is_ragged[header.index()]).then_some(home)
+        let def = func.def_inst(value).filter(|_| self.has_any_divergent_exit)?;
+        let home = self.blocks[def];
+        self.structure.loops_left(home, block).any(|header| self.has_divergent_exit[header]).then_some(home)
     }
 }
 

@@ -23,7 +23,9 @@ pub fn find(func: &Function, uniformity: &Uniformity) -> Vec<(Inst, Vec<usize>)>
                         && uniformity.is_divergent_in(func, func.arg(inst, index), block)
                 };
                 let sources: Vec<usize> = (0..func.uses(inst).len()).filter(offends).collect();
-                found.extend((!sources.is_empty()).then_some((inst, sources)));
+                if !sources.is_empty() {
+                    found.push((inst, sources));
+                }
             }
         }
     }
@@ -35,7 +37,8 @@ pub fn wrap(func: &mut Function, found: &[(Inst, Vec<usize>)]) {
     let mut found = found.iter().peekable();
     let mut order = Vec::new();
     for first in func.blocks() {
-        let (insts, succs) = (std::mem::take(&mut func[first].insts), std::mem::take(&mut func[first].lanes.succs));
+        let insts = std::mem::take(&mut func[first].insts);
+        let succs = std::mem::take(&mut func[first].lanes.succs);
         let mut block = first;
         order.push(block);
         for inst in insts {
@@ -73,7 +76,8 @@ fn build_loop(func: &mut Function, before: Block, inst: Inst, sources: &[usize])
     };
     let mut matches = Vec::new();
     for &index in sources {
-        let (value, ty) = (func.arg(inst, index), func.ty(func.arg(inst, index)));
+        let value = func.arg(inst, index);
+        let ty = func.ty(func.arg(inst, index));
         let count = ty.bits().div_ceil(32) as usize;
         let mut words = if count > 1 {
             push(func, Opcode::SPLIT, Type::VOID, &vec![Type::I32; count], &[value])

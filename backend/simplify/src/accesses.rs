@@ -25,7 +25,8 @@ pub struct Accesses([Vec<Access>; Spaces::COUNT]);
 impl Accesses {
     /// Lists each instruction in a loop under the spaces that `spaces` gives for it.
     pub fn new(aliasing: Aliasing<'_>, loops: &Loops, spaces: impl Fn(&Head) -> Spaces) -> Self {
-        let (mut this, func) = (Self::default(), aliasing.func);
+        let mut this = Self::default();
+        let func = aliasing.func;
         for block in func.blocks().filter(|&block| loops.of(block).is_some()) {
             for &inst in &func[block].insts {
                 let is_ordered = func[inst].memory.ordering > gcn_mir::Ordering::Monotonic;

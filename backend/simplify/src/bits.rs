@@ -76,7 +76,8 @@ fn constant_bits(func: &Function, value: Value, first: u32, bits: u32) -> Option
     let ty = func.ty(value);
     let is_list = matches!(func.def(value), ValueDef::Elements(_));
     let step = if is_list && !ty.is_vector() { 64 } else { ty.scalar_bits() };
-    let (mut all, mut done) = (0, 0);
+    let mut all = 0;
+    let mut done = 0;
     while done < bits {
         let (index, within) = ((first + done) / step, (first + done) % step);
         let count = (step - within).min(bits - done);
@@ -165,7 +166,8 @@ impl Emitter<'_> {
         let mut start = 0;
         for &part in parts {
             let ty = self.func.ty(part);
-            let (from, to) = (first.max(start), (first + bits).min(start + ty.bits()));
+            let from = first.max(start);
+            let to = (first + bits).min(start + ty.bits());
             if from < to {
                 let piece = if to - from == ty.bits() { ty } else { bytes_type((to - from) / 8) };
                 cut.push(self.extract_bits(part, from - start, piece));
@@ -247,9 +249,11 @@ impl Emitter<'_> {
 
 /// At most 64 bits of a list of constants.
 fn bits_of_parts(func: &Function, parts: &[Value], first: u32, bits: u32) -> Option<u64> {
-    let (mut all, mut start) = (0, 0);
+    let mut all = 0;
+    let mut start = 0;
     for &part in parts {
-        let (from, to) = (first.max(start), (first + bits).min(start + func.ty(part).bits()));
+        let from = first.max(start);
+        let to = (first + bits).min(start + func.ty(part).bits());
         if from < to {
             all |= constant_bits(func, part, from - start, to - from)? << (from - first);
         }

@@ -140,7 +140,8 @@ impl<'a> Emitter<'a> {
     /// Notes that an integer lacks some bits wherever it is used. Gives it, or zero if that is all that it can be.
     #[inline]
     pub fn assume_zeros(&mut self, value: Value, zeros: impl Into<u64>) -> Value {
-        let (zeros, ty) = (zeros.into(), self.func.ty(value));
+        let zeros = zeros.into();
+        let ty = self.func.ty(value);
         if zeros == 0 || ty == Type::I1 || ty.is_vector() || ty.bits() > 64 {
             return value;
         }
@@ -206,7 +207,7 @@ impl<'a> Emitter<'a> {
     pub fn proven_flags(&self, opcode: Opcode, ty: Type, args: &[Value]) -> InstFlags {
         let source = |index: usize| self.known(args[index]);
         match self.stage {
-            Stage::Canonical => known_bits::flags(opcode, ty, source) - InstFlags::EXACT,
+            Stage::Canonical => known_bits::flags(opcode, ty, source) - InstFlags::SHORT_FACTORS,
             _ if ty == Type::I32 => known_bits::flags(opcode, ty, source),
             _ => InstFlags::empty(),
         }
@@ -237,7 +238,7 @@ impl<'a> Emitter<'a> {
             args
         };
 
-        let mut flags = if opcode == Opcode::G_MUL { flags - InstFlags::EXACT } else { flags };
+        let mut flags = if opcode == Opcode::G_MUL { flags - InstFlags::SHORT_FACTORS } else { flags };
         flags |= self.proven_flags(opcode, ty, args);
         let zeros = self.derive_zeros(operator, flags, args);
         if zeros == ones(result.bits().max(1)) && result != Type::I1 {
@@ -259,7 +260,7 @@ impl<'a> Emitter<'a> {
         let product = self.op(Opcode::G_MUL, Type::I32, &[a, b]);
         // A later use of the whole product takes the flag away again.
         if let Some(inst) = self.func.def_if(product, Opcode::G_MUL).filter(|inst| inst.index() >= first_new) {
-            self.func[inst].flags |= InstFlags::EXACT;
+            self.func[inst].flags |= InstFlags::SHORT_FACTORS;
         }
         product
     }
@@ -329,7 +330,9 @@ impl<'a> Emitter<'a> {
         (head.opcode, head.ty).hash(&mut hasher);
         let (either, rest) = args.split_at(if head.opcode.flags().contains(Flags::COMMUTATIVE) { 2 } else { 0 });
         either.iter().map(|arg| arg.index()).sum::<usize>().hash(&mut hasher);
-        rest.iter().for_each(|arg| arg.hash(&mut hasher));
+        for arg in rest.iter() {
+            arg.hash(&mut hasher);
+        }
         let hash = hasher.finish() as u32;
         // The table reads its tags from the top bits.
         let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);

@@ -4,7 +4,7 @@
 
 use cranelift_entity::SecondaryMap;
 use gcn_isa::{Flags, Opcode};
-use gcn_mir::{Block, Function, Inst, Symbols, Value};
+use gcn_mir::{Block, Function, Inst, Symbols, Table, Value};
 
 use crate::{Accesses, Aliasing, Loops, Spaces};
 
@@ -60,8 +60,8 @@ struct Hoister<'a> {
     loops: &'a Loops,
     limits: Hoisting<'a>,
     loads: Option<Loads<'a>>,
-    homes: Vec<Block>,
-    uses_left: Vec<u32>,
+    homes: Table<Inst, Block>,
+    uses_left: Table<Value, u32>,
     loops_left: SecondaryMap<Inst, u8>,
 }
 
@@ -90,25 +90,24 @@ impl Hoister<'_> {
                 has_moved = true;
                 for &inst in &moving {
                     for arg in self.func.args(inst).filter(|_| self.loops_left[inst] == 0) {
-                        self.uses_left[arg.index()] -= 1;
+                        self.uses_left[arg] -= 1;
                     }
-                    self.homes[inst.index()] = preheader;
+                    self.homes[inst] = preheader;
                     self.loops_left[inst] = self.loops_left[inst].saturating_add(1);
                     self.func.insert_at_end(preheader, inst);
                 }
             }
         }
         for block in own_blocks.filter(|_| has_moved) {
-            self.func[block].insts.retain(|inst| self.homes[inst.index()] == block);
+            self.func[block].insts.retain(|inst| self.homes[*inst] == block);
         }
     }
 
     /// Lists an instruction after the free ones in the loop that it reads, if all else that they read is outside.
     fn gather(&self, inst: Inst, header: Block, depth: u32, moving: &mut Vec<Inst>) -> bool {
         for def in self.func.args(inst).filter_map(|arg| self.func.def_inst(arg)) {
-            let is_there = self.homes[def.index()] < header || moving.contains(&def);
-            let may_come =
-                || depth > 0 && is_free(self.func, def) && self.loops.of(self.homes[def.index()]) == Some(header);
+            let is_there = self.homes[def] < header || moving.contains(&def);
+            let may_come = || depth > 0 && is_free(self.func, def) && self.loops.of(self.homes[def]) == Some(header);
             if !(is_there || may_come() && self.gather(def, header, depth - 1, moving)) {
                 return false;
             }
@@ -120,7 +119,7 @@ impl Hoister<'_> {
     /// A source that has no other use gives up its register.
     fn words_after(&self, kept: u32, moving: &[Inst]) -> u32 {
         let words = |value: Value| self.func.ty(value).bits().div_ceil(32);
-        let is_freed = |&arg: &Value| self.uses_left[arg.index()] == 1 && self.func.def_inst(arg).is_some();
+        let is_freed = |&arg: &Value| self.uses_left[arg] == 1 && self.func.def_inst(arg).is_some();
         let freed: u32 = moving.iter().flat_map(|&inst| self.func.args(inst)).filter(is_freed).map(words).sum();
         (kept + moving.iter().flat_map(|&inst| self.func.results(inst)).map(words).sum::<u32>()).saturating_sub(freed)
     }

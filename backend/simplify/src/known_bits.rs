@@ -130,7 +130,7 @@ pub fn flags(opcode: Opcode, ty: Type, source: impl Fn(usize) -> Known) -> InstF
         Opcode::G_ADD => a.most() + b.most(),
         Opcode::G_SHL if b.is_constant && b.maybe < ty.bits().into() => a.most() << b.maybe,
         Opcode::G_MUL => {
-            flags.set(InstFlags::EXACT, (a.maybe | b.maybe) >> 24 == 0);
+            flags.set(InstFlags::SHORT_FACTORS, (a.maybe | b.maybe) >> 24 == 0);
             a.most() * b.most()
         }
         _ => return flags,

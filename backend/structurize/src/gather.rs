@@ -4,7 +4,7 @@
 //! makes a phi wherever paths disagree. A loop's header has one for each mask that the loop adds to and leaves unread.
 
 use gcn_isa::Opcode;
-use gcn_mir::{Block, Function, Head, Inst, Operand, Value};
+use gcn_mir::{Block, Function, Head, Inst, Operand, Table, Value};
 
 use crate::masks::MaskOps;
 
@@ -55,12 +55,14 @@ impl Gathering {
         if self.readers.is_empty() {
             return;
         }
-        let mut places = vec![0; func.block_count()];
-        order.iter().enumerate().for_each(|(place, block)| places[block.index()] = place);
-        let place = |block: Block| places[block.index()];
+        let mut places = func.block_table(0);
+        for (place, block) in order.iter().enumerate() {
+            places[*block] = place;
+        }
+        let place = |block: Block| places[block];
         self.additions.sort_by_key(|&(block, id, _)| (place(block), id));
 
-        let mut states = vec![State::new(); func.block_count()];
+        let mut states = func.block_table(State::new());
         let mut carried: Vec<(Inst, Id, Block)> = Vec::new();
         let mut additions = &self.additions[..];
         let mut unread = 0;
@@ -70,9 +72,9 @@ impl Gathering {
             let earlier = if latch.is_some() { 1 } else { preds.len() };
             let mut state = if earlier > 1 { merge(func, block, &states, unread, ops) } else { State::new() };
             // A state is kept only until its block's last successor has seen it.
-            for pred in &func[block].wave.preds[..earlier] {
-                let is_last = func[*pred].wave.succs.iter().all(|&succ| place(succ) <= place(block));
-                let theirs = &mut states[pred.index()];
+            for &pred in &func[block].wave.preds[..earlier] {
+                let is_last = func[pred].wave.succs.iter().all(|&succ| place(succ) <= place(block));
+                let theirs = &mut states[pred];
                 match (earlier, is_last) {
                     (1, true) => state = std::mem::take(theirs),
                     (1, false) => state.clone_from(theirs),
@@ -98,8 +100,8 @@ impl Gathering {
                     Reader::Inst(inst) => func.uses_mut(inst)[0] = operand(&state, unread),
                     Reader::Value(result) => {
                         let head = Head::new(Opcode::COPY, func[func.terminator(block)].source);
-                        let (copy, after_phis) =
-                            (func.new_inst(head, [result], [operand(&state, unread)]), func.phis(block).len());
+                        let copy = func.new_inst(head, [result], [operand(&state, unread)]);
+                        let after_phis = func.phis(block).len();
                         func[block].insts.insert(after_phis, copy);
                     }
                 }
@@ -112,21 +114,21 @@ impl Gathering {
                 set(&mut state, id, union);
                 additions = rest;
             }
-            states[block.index()] = state;
+            states[block] = state;
         }
         for (phi, id, latch) in carried {
-            func.uses_mut(phi)[1] = operand(&states[latch.index()], id);
+            func.uses_mut(phi)[1] = operand(&states[latch], id);
         }
     }
 }
 
 /// The state at the start of a block whose edges all come from earlier ones. Masks before `unread` are done with.
-fn merge(func: &mut Function, block: Block, states: &[State], unread: Id, ops: MaskOps) -> State {
+fn merge(func: &mut Function, block: Block, states: &Table<Block, State>, unread: Id, ops: MaskOps) -> State {
     let preds = func[block].wave.preds.clone();
-    let mut state = states[preds[0].index()].clone();
-    for pred in &preds[1..] {
-        let theirs = &states[pred.index()];
-        if !theirs.iter().map(|entry| entry.0).eq(states[preds[0].index()].iter().map(|entry| entry.0)) {
+    let mut state = states[preds[0]].clone();
+    for &pred in &preds[1..] {
+        let theirs = &states[pred];
+        if !theirs.iter().map(|entry| entry.0).eq(states[preds[0]].iter().map(|entry| entry.0)) {
             state.extend(theirs);
         }
     }
@@ -134,7 +136,7 @@ fn merge(func: &mut Function, block: Block, states: &[State], unread: Id, ops: M
     state.sort_by_key(|&(id, _)| id);
     state.dedup_by_key(|&mut (id, _)| id);
     // How far each predecessor's state has been read.
-    let mut rests: Vec<&[(Id, Value)]> = preds.iter().map(|pred| &states[pred.index()][..]).collect();
+    let mut rests: Vec<&[(Id, Value)]> = preds.iter().map(|pred| &states[*pred][..]).collect();
     let mut sources = Vec::new();
     for (id, value) in &mut state {
         sources.clear();
@@ -151,7 +153,8 @@ fn merge(func: &mut Function, block: Block, states: &[State], unread: Id, ops: M
 }
 
 fn add_phi(func: &mut Function, block: Block, sources: &[Operand], ops: MaskOps) -> Inst {
-    let (head, result) = (Head::new(Opcode::PHI, func[func.terminator(block)].source), ops.new_mask(func));
+    let head = Head::new(Opcode::PHI, func[func.terminator(block)].source);
+    let result = ops.new_mask(func);
     let phi = func.new_inst(head, [result], sources.iter().copied());
     func[block].insts.insert(0, phi);
     phi

@@ -60,7 +60,9 @@ pub fn structurize(func: &mut Function, target: Target) {
         };
         structurizer.run();
     } else {
-        func.blocks().for_each(|block| func[block].wave = func[block].lanes.clone());
+        for block in func.blocks() {
+            func[block].wave = func[block].lanes.clone();
+        }
     }
     func.phase = Phase::Structurized;
 }

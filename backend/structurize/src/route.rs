@@ -13,7 +13,8 @@ pub struct Routes {
 impl Routes {
     pub fn new(func: &Function, structure: &Structure, guards: &Guards) -> Self {
         let count = func.block_count();
-        let (mut after, mut after_skip) = (vec![None; count], vec![None; count]);
+        let mut after = vec![None; count];
+        let mut after_skip = vec![None; count];
         // The guarded blocks ahead, the nearest on top, each with the first block during which lanes wait for it.
         let mut ahead: Vec<(Block, Block)> = Vec::new();
         for block in func.blocks().rev() {

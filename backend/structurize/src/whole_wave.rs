@@ -16,8 +16,9 @@ pub fn mark_whole_wave(func: &mut Function, target: Target) -> Result<()> {
     if pending.is_empty() {
         return Ok(());
     }
-    let (structure, blocks) = (Structure::new(func), func.blocks_of_insts());
-    let mut is_seen = vec![false; func.inst_count()];
+    let structure = Structure::new(func);
+    let blocks = func.blocks_of_insts();
+    let mut is_seen = func.inst_table(false);
     while let Some(user) = pending.pop() {
         let skipped = usize::from(func.opcode(user) == Opcode::SET_INACTIVE);
         for index in skipped..func.uses(user).len() {
@@ -26,8 +27,8 @@ pub fn mark_whole_wave(func: &mut Function, target: Target) -> Result<()> {
             let is_boundary = func[def].has_effect()
                 || flags.contains(Flags::MAY_LOAD)
                 || matches!(func.opcode(def), Opcode::PHI | Opcode::STRICT_WWM | Opcode::SET_INACTIVE)
-                || !structure.encloses(blocks[def.index()], blocks[user.index()]);
-            if !is_boundary && !std::mem::replace(&mut is_seen[def.index()], true) {
+                || !structure.encloses(blocks[def], blocks[user]);
+            if !is_boundary && !std::mem::replace(&mut is_seen[def], true) {
                 let depends_on_exec = func.results(def).any(|result| func.bank(result) == Some(Bank::Vgpr))
                     || flags.contains(Flags::VALU) && func.opcode(def) != Opcode::V_READLANE_B32
                     || func.uses(def).contains(&target.exec().into());
@@ -57,7 +58,8 @@ pub fn mark_whole_wave(func: &mut Function, target: Target) -> Result<()> {
 
 /// Appends the copies that an instruction needs before it.
 fn separate(func: &mut Function, block: Block, inst: Inst, target: Target) {
-    let (opcode, result_count) = (func.opcode(inst), func.defs(inst).len());
+    let opcode = func.opcode(inst);
+    let result_count = func.defs(inst).len();
     if opcode == Opcode::SPLIT {
         let is_whole_wave = func.is_whole_wave(func.arg(inst, 0));
         return func[inst].flags.set(InstFlags::WHOLE_WAVE, is_whole_wave);
@@ -94,7 +96,7 @@ fn check_loops(func: &Function, structure: &Structure) -> Result<()> {
         for &inst in &func[block].insts {
             let mut defs =
                 func.args(inst).filter(|&value| func.is_whole_wave(value)).filter_map(|value| func.def_inst(value));
-            if defs.any(|def| !structure.encloses(blocks[def.index()], block)) {
+            if defs.any(|def| !structure.encloses(blocks[def], block)) {
                 return Err(Error::unsupported(
                     func[inst].source,
                     "a whole-wave value is used after the loop that computes it",

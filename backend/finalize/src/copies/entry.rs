@@ -11,14 +11,16 @@ use super::moves::word;
 
 impl Lowering<'_> {
     pub(super) fn add_entry_and_exit(&mut self) -> Result<()> {
-        (self.source, self.flags) = (self.func.source, InstFlags::empty());
+        self.source = self.func.source;
+        self.flags = InstFlags::empty();
         if self.func.attributes.is_kernel {
             self.start_kernel()?
         } else {
             self.save_and_restore()
         }
         self.func[Block::ENTRY].insts.splice(..0, self.out.drain(..));
-        let (bytes, most) = (self.frame.resources.scratch_bytes, self.target.max_scratch_bytes());
+        let bytes = self.frame.resources.scratch_bytes;
+        let most = self.target.max_scratch_bytes();
         if bytes > most {
             return Err(Error::invalid(
                 self.func.source,
@@ -46,8 +48,8 @@ impl Lowering<'_> {
                 .filter(|_| inputs.contains(Inputs::SCRATCH_RESOURCE));
             let offset = offset
                 .ok_or_else(|| Error::invalid(self.source, "scratch memory needs the input `scratch_resource` here"))?;
-            (self.frame.resources.inputs, self.frame.resources.sgprs) =
-                (inputs, resources.sgprs.max(offset.index() + 1));
+            self.frame.resources.inputs = inputs;
+            self.frame.resources.sgprs = resources.sgprs.max(offset.index() + 1);
             self.add_to_pair(resource, resource, offset);
             if let Some(base) = inputs.register_of(Inputs::FLAT_SCRATCH_INIT, self.target) {
                 self.set_flat_scratch(base, offset);
@@ -61,7 +63,9 @@ impl Lowering<'_> {
     }
 
     fn add_to_pair(&mut self, sum: Reg, base: Reg, offset: Reg) {
-        let (sum, base, scc) = (Operand::from(sum), Operand::from(base), Operand::from(Reg::SCC));
+        let sum = Operand::from(sum);
+        let base = Operand::from(base);
+        let scc = Operand::from(Reg::SCC);
         self.push(Opcode::S_ADD_U32, &[word(sum, 0), scc, word(base, 0), offset.into()]);
         self.push(Opcode::S_ADDC_U32, &[word(sum, 1), scc, word(base, 1), Operand::imm(0), scc]);
     }

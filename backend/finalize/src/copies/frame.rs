@@ -40,12 +40,15 @@ pub struct RegisterSet([[u64; 4]; 3]);
 impl RegisterSet {
     #[inline]
     pub fn insert(&mut self, reg: Reg) {
-        let (dword, words) = (usize::from(reg.first_unit() / 2), self.0.as_flattened_mut());
+        let dword = usize::from(reg.first_unit() / 2);
+        let words = self.0.as_flattened_mut();
         if reg.dwords() == 1 {
             return words[dword / 64] |= 1 << (dword % 64);
         }
         let end = (dword + usize::from(reg.dwords())).min(64 * words.len());
-        (dword..end).for_each(|dword| words[dword / 64] |= 1 << (dword % 64));
+        for dword in (dword..end) {
+            words[dword / 64] |= 1 << (dword % 64);
+        }
     }
 
     pub fn contains(&self, reg: Reg) -> bool {
@@ -90,17 +93,22 @@ pub struct Frame {
 
 impl Frame {
     pub fn new(func: &Function, target: Target) -> Self {
-        let (mut resources, is_kernel) = (func.resources, func.attributes.is_kernel);
+        let mut resources = func.resources;
+        let is_kernel = func.attributes.is_kernel;
         let [mut claimed, mut written, mut written_whole] = [RegisterSet::default(); 3];
         // Nothing needs restoring after a dead end.
         for block in func.blocks().filter(|&block| !is_kernel && !func.is_dead_end(block)) {
             for &inst in func[block].insts.iter().filter(|&&inst| func.opcode(inst) != Opcode::LIVE_IN) {
                 let set =
                     if func[inst].flags.contains(InstFlags::WHOLE_WAVE) { &mut written_whole } else { &mut written };
-                registers(func.defs(inst)).for_each(|reg| set.insert(reg));
+                for reg in registers(func.defs(inst)) {
+                    set.insert(reg);
+                }
             }
         }
-        written_whole.of(RegFile::Scalar).for_each(|reg| written.insert(reg));
+        for reg in written_whole.of(RegFile::Scalar) {
+            written.insert(reg);
+        }
         for reg in resources.reserved_sgprs(is_kernel, target) {
             claimed.insert(reg);
             resources.sgprs = resources.sgprs.max(reg.index() + reg.dwords());
@@ -143,8 +151,12 @@ impl Frame {
     pub fn see_code(&mut self, func: &Function) {
         if !std::mem::replace(&mut self.has_seen_code, true) {
             for inst in func.all_insts() {
-                registers(func.operands(inst)).for_each(|reg| self.named.insert(reg));
-                registers(func.uses(inst)).for_each(|reg| self.read.insert(reg));
+                for reg in registers(func.operands(inst)) {
+                    self.named.insert(reg);
+                }
+                for reg in registers(func.uses(inst)) {
+                    self.read.insert(reg);
+                }
             }
         }
     }
@@ -193,7 +205,8 @@ impl Frame {
     }
 
     fn scalar_home(&mut self, slot: u32) -> SlotHome {
-        let (row, lane) = ((slot / self.target.wave_size()) as usize, slot % self.target.wave_size());
+        let row = (slot / self.target.wave_size()) as usize;
+        let lane = slot % self.target.wave_size();
         while self.lane_vgprs.len() + self.pages.len() <= row {
             let may_take_vgpr = self.resources.most_lane_vgprs.is_none_or(|most| self.lane_vgprs.len() < most.into());
             let is_fit = |&reg: &Reg| !self.named.has_any(reg) && self.resources.suits_lanes(self.is_kernel, reg);

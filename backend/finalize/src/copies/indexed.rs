@@ -14,7 +14,8 @@ const RELATIVE_RESULT: u32 = 8;
 impl Lowering<'_> {
     /// `to` is the tuple if it `writes`, and otherwise `from` is.
     pub(super) fn indexed_move(&mut self, to: Reg, from: Operand, writes: bool) {
-        let (m0, is_scalar) = (Operand::from(Reg::M0), to.file() == RegFile::Scalar);
+        let m0 = Operand::from(Reg::M0);
+        let is_scalar = to.file() == RegFile::Scalar;
         let opcode = match (is_scalar, writes) {
             (true, false) => Opcode::S_MOVRELS_B32,
             (true, true) => Opcode::S_MOVRELD_B32,

@@ -50,7 +50,9 @@ pub fn lower_copies(func: &mut Function, symbols: &Symbols, target: Target) -> R
     lowering.add_entry_and_exit()?;
     if lowering.has_whole_wave {
         lowering.full_frame();
-        lowering.func.blocks().for_each(|block| lowering.widen_exec(block));
+        for block in lowering.func.blocks() {
+            lowering.widen_exec(block);
+        }
     }
     lowering.frame.choose_long_jump_pair(lowering.func);
     lowering.func.resources = lowering.frame.resources;
@@ -91,7 +93,8 @@ impl Lowering<'_> {
     fn lower(&mut self, inst: Inst, symbols: &Symbols) -> Result<()> {
         self.far_offset = None;
         let Head { opcode, source, flags, .. } = self.func[inst];
-        (self.source, self.flags) = (source, flags & InstFlags::WHOLE_WAVE);
+        self.source = source;
+        self.flags = flags & InstFlags::WHOLE_WAVE;
         self.has_whole_wave |= !self.flags.is_empty();
         match (opcode, self.func.operands(inst)) {
             _ if opcode.flags().contains(gcn_isa::Flags::VALU) => {
@@ -135,7 +138,8 @@ impl Lowering<'_> {
 
     /// Adds the distance of a symbol to the program counter. One that another object may replace is found in the GOT.
     fn symbol_address(&mut self, result: Reg, symbol: Symbol, is_in_got: bool, offset: i32) {
-        let (whole, scc) = (Operand::from(result), Operand::from(Reg::SCC));
+        let whole = Operand::from(result);
+        let scc = Operand::from(Reg::SCC);
         let mut address = whole;
         if is_in_got && Special::ScalarLoadOverlap.exists_on(self.target) {
             let first = self.full_frame().temporary(RegFile::Scalar, Temporary::Transit);

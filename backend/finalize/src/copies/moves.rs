@@ -87,7 +87,8 @@ impl Lowering<'_> {
                 self.transfer(to, from)
             };
         }
-        let (mut moves, mut has_halves) = (Moves::new(), false);
+        let mut moves = Moves::new();
+        let mut has_halves = false;
         for (&to, &from) in self.func.defs(inst).iter().zip(self.func.uses(inst)).filter(|pair| *pair.1 != Operand::Off)
         {
             // A half that is spilled takes the lower half of its slot.
@@ -163,7 +164,9 @@ impl Lowering<'_> {
         }
         let saved = Place { word: self.temporary(file_of(first.word), Temporary::Cycle), ..first };
         self.fill(saved, first);
-        cycle.array_windows().for_each(|&[to, from]| self.fill(to, from));
+        for &[to, from] in cycle.array_windows() {
+            self.fill(to, from);
+        }
         self.fill(last, saved);
     }
 

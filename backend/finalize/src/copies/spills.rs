@@ -75,7 +75,8 @@ impl Lowering<'_> {
             return Some(far);
         }
         let step = Operand::imm((offset as u32).wrapping_shl(self.target.convention().stack_shift()));
-        let (scc, zero) = (Operand::from(Reg::SCC), Operand::imm(0));
+        let scc = Operand::from(Reg::SCC);
+        let zero = Operand::imm(0);
         if let Some(base) = self.frame_base {
             // SCC may be live. The sum is even, so it can carry SCC in its lowest bit past the addition.
             self.push(Opcode::S_ADDC_U32, &[far, scc, base.into(), step, scc]);

@@ -9,8 +9,9 @@ use super::frame::Temporary;
 impl Lowering<'_> {
     pub(super) fn widen_exec(&mut self, block: Block) {
         let insts = std::mem::take(&mut self.func[block].insts);
-        let (opcodes, exec, scc) =
-            (self.target.mask_opcodes(), Operand::from(self.target.exec()), Operand::from(Reg::SCC));
+        let opcodes = self.target.mask_opcodes();
+        let exec = Operand::from(self.target.exec());
+        let scc = Operand::from(Reg::SCC);
         let all_lanes =
             Operand::wide_imm(u64::MAX >> (64 - self.target.wave_size())).expect("all ones is an immediate");
         // Whether SCC is needed before each instruction. What later blocks need is not known.

@@ -117,11 +117,13 @@ impl Walk<'_> {
     /// What the last instructions of each loop leave open for its first block, if that is long. Hazards are short, so
     /// this is nearly always all, and saves the block a second visit.
     fn open_at_back_edges(&mut self) -> Vec<(Block, Open)> {
-        let (func, mut known) = (self.func, Vec::new());
+        let func = self.func;
+        let mut known = Vec::new();
         for block in func.blocks() {
             let is_long_header = |&&succ: &&Block| succ <= block && func[succ].insts.len() > 2 * TAIL;
             for &header in func.edges(Graph::Wave, block).succs.iter().filter(is_long_header) {
-                let (insts, mut open) = (&func[block].insts, Open::default());
+                let insts = &func[block].insts;
+                let mut open = Open::default();
                 self.visit(&insts[insts.len().saturating_sub(TAIL)..], &mut open, &mut Changes::default());
                 known.push((header, open));
             }
@@ -130,7 +132,8 @@ impl Walk<'_> {
     }
 
     fn visit(&mut self, insts: &[Inst], open: &mut Open, changes: &mut Changes<Repair>) {
-        let (func, target) = (self.func, self.target);
+        let func = self.func;
+        let target = self.target;
         if let Some(run) = &mut self.run {
             run.resume(open.run);
         }
@@ -165,7 +168,9 @@ impl Walk<'_> {
                 needs.wait_states = needs.wait_states.max(1);
             }
             if !needs.is_nothing() {
-                needs.repairs().for_each(|repair| self.insert(repair, packet.position, open, changes));
+                for repair in needs.repairs() {
+                    self.insert(repair, packet.position, open, changes);
+                }
             }
 
             let mut ticks = role.ticks;

@@ -16,7 +16,7 @@ use crate::machine::{Packet, registers};
 
 /// An instruction whose hazards may not be over.
 #[derive(Clone, Copy, PartialEq)]
-struct Opener {
+struct Producer {
     inst: Inst,
     /// The rules in which it is the first instruction, less those that are `dormant`.
     rules: RuleSet,
@@ -29,7 +29,7 @@ struct Opener {
     footprint: u64,
 }
 
-/// Openers that last longer than this many wait states get a footprint.
+/// Producers that last longer than this many wait states get a footprint.
 const SHORT_HORIZON: u8 = 4;
 
 /// A bit for each eight VGPRs or AGPRs that some registers touch. Most pairs of instructions share none.
@@ -42,9 +42,9 @@ fn footprint(registers: impl Iterator<Item = Reg>) -> u64 {
     })
 }
 
-/// The openers at a point.
+/// The producers at a point.
 #[derive(Clone, PartialEq, Default)]
-pub(super) struct OpenPairs(SmallVec<[Opener; 4]>);
+pub(super) struct OpenPairs(SmallVec<[Producer; 4]>);
 
 impl OpenPairs {
     /// Takes in those of another path, and says whether that was news.
@@ -52,8 +52,9 @@ impl OpenPairs {
         let mut is_news = false;
         for theirs in &other.0 {
             if let Some(ours) = self.0.iter_mut().find(|ours| ours.inst == theirs.inst) {
-                let (rules, dormant) = (ours.rules | theirs.rules, ours.dormant | theirs.dormant);
-                let joined = Opener { rules, dormant, elapsed: ours.elapsed.least(theirs.elapsed), ..*ours };
+                let rules = ours.rules | theirs.rules;
+                let dormant = ours.dormant | theirs.dormant;
+                let joined = Producer { rules, dormant, elapsed: ours.elapsed.least(theirs.elapsed), ..*ours };
                 is_news |= std::mem::replace(ours, joined) != joined;
             } else {
                 self.0.push(*theirs);
@@ -66,13 +67,14 @@ impl OpenPairs {
     /// Lets time pass.
     #[inline]
     pub fn tick(&mut self, ticks: Clocks) {
-        let (openers, mut kept) = (self.0.as_mut_slice(), 0);
-        for index in 0..openers.len() {
-            let opener = &mut openers[index];
-            opener.elapsed = opener.elapsed.plus(ticks);
-            if !opener.elapsed.exceeds(opener.horizon) {
+        let producers = self.0.as_mut_slice();
+        let mut kept = 0;
+        for index in 0..producers.len() {
+            let producer = &mut producers[index];
+            producer.elapsed = producer.elapsed.plus(ticks);
+            if !producer.elapsed.exceeds(producer.horizon) {
                 if kept != index {
-                    openers[kept] = openers[index];
+                    producers[kept] = producers[index];
                 }
                 kept += 1;
             }
@@ -165,11 +167,12 @@ impl<'a> PairRules<'a> {
             self.reads_result = met.contains(Conditions::IS_DPP);
             let mut touched = None;
             let second = self.parts[half][Part::Second as usize];
-            for opener in open.0.iter().filter(|opener| opener.rules & second != 0) {
+            for producer in open.0.iter().filter(|producer| producer.rules & second != 0) {
                 let touched = *touched.get_or_insert_with(|| footprint(registers(self.func.operands(inst))));
-                let apart = if touched & opener.footprint == 0 { self.on_vectors } else { 0 };
-                members(opener.rules & second & !apart)
-                    .for_each(|number| self.check(open, opener, inst, number, &mut needs));
+                let apart = if touched & producer.footprint == 0 { self.on_vectors } else { 0 };
+                for number in members(producer.rules & second & !apart) {
+                    self.check(open, producer, inst, number, &mut needs);
+                }
             }
         }
         needs
@@ -178,12 +181,12 @@ impl<'a> PairRules<'a> {
     /// Adds what a call or a return needs before it, so that no hazard is open for the code behind it.
     #[inline(never)]
     pub fn close_all(&self, open: &OpenPairs, needs: &mut Needs) {
-        for opener in &open.0 {
-            let elapsed = opener.elapsed.plus(Clocks::LEAVING);
-            for number in members(opener.rules | opener.dormant) {
+        for producer in &open.0 {
+            let elapsed = producer.elapsed.plus(Clocks::LEAVING);
+            for number in members(producer.rules | producer.dormant) {
                 let rule = self.rules.rule(number);
-                let limits = rule.limits(|| self.variant(opener.inst).passes(self.target));
-                if !elapsed.exceeds(limits) && self.touches(opener.inst, number, Part::First, rule.through) {
+                let limits = rule.limits(|| self.variant(producer.inst).passes(self.target));
+                if !elapsed.exceeds(limits) && self.touches(producer.inst, number, Part::First, rule.through) {
                     needs.add(rule.fix, limits, elapsed, None);
                 }
             }
@@ -197,43 +200,47 @@ impl<'a> PairRules<'a> {
         for (&inst, &[first, _, across]) in packet.insts.iter().zip(&self.parts) {
             for number in members(across) {
                 if self.touches(inst, number, Part::Across, self.rules.rule(number).across_through) {
-                    open.0.iter_mut().for_each(|opener| opener.rules |= opener.dormant & 1 << number);
+                    for producer in open.0.iter_mut() {
+                        producer.rules |= producer.dormant & 1 << number;
+                    }
                 }
             }
             if first != 0 {
-                let (rules, dormant) = (first & !self.across, first & self.across);
+                let rules = first & !self.across;
+                let dormant = first & self.across;
                 let horizon = self.rules.horizon(self.target.role(self.func.opcode(inst)), first);
                 let opening =
                     members(first & self.on_vectors).flat_map(|number| self.registers(inst, number, Part::First));
                 let is_long = (SHORT_HORIZON + 1..Clocks::NEVER).contains(&horizon.0[0]);
                 let footprint = if is_long { footprint(opening) } else { u64::MAX };
-                open.0.push(Opener { inst, rules, dormant, elapsed: Clocks::default(), horizon, footprint });
+                open.0.push(Producer { inst, rules, dormant, elapsed: Clocks::default(), horizon, footprint });
             }
         }
     }
 
     /// Records a wait for `va_vdst`.
     pub fn end_vector_writes(&self, open: &mut OpenPairs) {
-        open.0.retain(|opener| {
-            opener.rules &= !self.ended_by_wait;
-            opener.dormant &= !self.ended_by_wait;
-            opener.rules | opener.dormant != 0
+        open.0.retain(|producer| {
+            producer.rules &= !self.ended_by_wait;
+            producer.dormant &= !self.ended_by_wait;
+            producer.rules | producer.dormant != 0
         });
     }
 
-    /// Adds to `needs` what one rule asks for between an opener and an instruction.
+    /// Adds to `needs` what one rule asks for between a producer and an instruction.
     #[inline(never)]
-    fn check(&self, open: &OpenPairs, opener: &Opener, inst: Inst, number: usize, needs: &mut Needs) {
-        let (func, rule) = (self.func, self.rules.rule(number));
-        let limits = rule.limits(|| self.variant(opener.inst).passes(self.target));
-        if opener.elapsed.exceeds(limits)
-            || !rule.relates_opcodes(|| self.variant(opener.inst) == self.variant(inst))
-            || !self.are_related(opener.inst, inst, number)
-            || rule.other_write.is_some_and(|write| !self.has_other_write(open, opener, inst, number, write))
+    fn check(&self, open: &OpenPairs, producer: &Producer, inst: Inst, number: usize, needs: &mut Needs) {
+        let func = self.func;
+        let rule = self.rules.rule(number);
+        let limits = rule.limits(|| self.variant(producer.inst).passes(self.target));
+        if producer.elapsed.exceeds(limits)
+            || !rule.relates_opcodes(|| self.variant(producer.inst) == self.variant(inst))
+            || !self.are_related(producer.inst, inst, number)
+            || rule.other_write.is_some_and(|write| !self.has_other_write(open, producer, inst, number, write))
         {
             return;
         }
-        needs.add(rule.fix, limits, opener.elapsed, register_at(func.uses(inst), 0));
+        needs.add(rule.fix, limits, producer.elapsed, register_at(func.uses(inst), 0));
     }
 
     fn variant(&self, inst: Inst) -> Variant {
@@ -242,7 +249,8 @@ impl<'a> PairRules<'a> {
 
     #[inline]
     fn registers(&self, inst: Inst, number: usize, part: Part) -> impl Iterator<Item = Reg> {
-        let (role, operands) = (self.target.role(self.func.opcode(inst)), self.func.operands(inst));
+        let role = self.target.role(self.func.opcode(inst));
+        let operands = self.func.operands(inst);
         self.rules.operands(role, number, part).registers(|index| register_at(operands, index))
     }
 
@@ -270,12 +278,12 @@ impl<'a> PairRules<'a> {
         }
     }
 
-    /// Whether another opener may be the further write that a rule takes. Joins blur the order of the two, so any
+    /// Whether another producer may be the further write that a rule takes. Joins blur the order of the two, so any
     /// that is recent enough counts.
     fn has_other_write(
         &self,
         open: &OpenPairs,
-        first: &Opener,
+        first: &Producer,
         second: Inst,
         number: usize,
         write: OtherWrite,

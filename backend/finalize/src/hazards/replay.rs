@@ -42,7 +42,8 @@ pub(super) struct Run {
 impl Run {
     /// Starts a block that may be entered in a run of some unit.
     pub fn resume(&mut self, unit: Option<Unit>) {
-        (self.unit, self.is_closed) = (unit, true);
+        self.unit = unit;
+        self.is_closed = true;
     }
 
     pub fn unit(&self) -> Option<Unit> {

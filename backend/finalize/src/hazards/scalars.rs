@@ -95,7 +95,8 @@ impl ScalarWrites {
     #[inline]
     pub fn issue(&mut self, func: &Function, packet: Packet<'_>, groups: Groups) {
         if groups.contains(Groups::AWAITS_SCALAR_WRITES) {
-            (self.by_salu, self.by_valu) = (0, 0);
+            self.by_salu = 0;
+            self.by_valu = 0;
         }
         for &inst in packet.insts {
             let opcode = func.opcode(inst);

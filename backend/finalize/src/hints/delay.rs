@@ -87,7 +87,8 @@ impl Delays {
     /// Adds the hint that a packet needs, and records its results.
     #[inline]
     pub fn issue(&mut self, func: &Function, packet: Packet<'_>, groups: Groups, hints: &mut Vec<Hint>) {
-        let (inst, valu) = (packet.insts[0], Pipe::Valu as usize);
+        let inst = packet.insts[0];
+        let valu = Pipe::Valu as usize;
         let opcode = func.opcode(inst);
         let flags = opcode.flags();
         self.cycle += 1;
@@ -149,10 +150,12 @@ impl Delays {
     fn wait(&mut self, awaited: [u32; 3], position: usize, hints: &mut Vec<Hint>) {
         let mut codes = [Pipe::Trans, Pipe::Valu, Pipe::Salu].into_iter().filter_map(|pipe| {
             let index = pipe as usize;
-            let (Codes { nearest, reach }, skipped) = (self.codes[index], self.issued[index] - awaited[index]);
+            let Codes { nearest, reach } = self.codes[index];
+            let skipped = self.issued[index] - awaited[index];
             (awaited[index] > self.finished[index] && skipped < reach).then_some(nearest + skipped)
         });
-        let (first, second) = (codes.next(), codes.next());
+        let first = codes.next();
+        let second = codes.next();
         self.finished = awaited;
         let Some(first) = first else { return };
         let [first_field, skip_field, second_field] = self.fields;

@@ -28,7 +28,8 @@ pub fn insert_hints(func: &mut Function, target: Target) {
     }
     release::release_vgprs(func, target);
     let mut delays = target.has(Feature::DelayAlu).then(|| Delays::new(target));
-    let (mut hints, mut placed) = (Vec::new(), Vec::new());
+    let mut hints = Vec::new();
+    let mut placed = Vec::new();
     for block in func.blocks() {
         let insts = &func[block].insts;
         let mut clause_end = 0;

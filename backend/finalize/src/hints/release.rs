@@ -34,6 +34,8 @@ pub(super) fn release_vgprs(func: &mut Function, target: Target) {
         // The hardware needs an instruction between the last store and the message.
         let nop = with_immediate(func, Opcode::S_NOP, 0, source);
         let send = func.new_inst(Head::new(Opcode::S_SENDMSG, source), None::<Operand>, fixed);
-        [nop, send].into_iter().for_each(|inst| func.insert_at_end(block, inst));
+        for inst in [nop, send] {
+            func.insert_at_end(block, inst);
+        }
     }
 }

@@ -33,7 +33,9 @@ impl Wait {
         while let Some(opcode) = self.widest_instruction(target) {
             let value = target.pack_wait(opcode, |counter| self.0[counter as usize].into());
             out.push(with_immediate(func, opcode, value, source));
-            target.wait_fields(opcode).iter().for_each(|&(counter, _)| self.0[counter as usize] = Self::ANY);
+            for &(counter, _) in target.wait_fields(opcode).iter() {
+                self.0[counter as usize] = Self::ANY;
+            }
         }
     }
 

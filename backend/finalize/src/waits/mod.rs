@@ -71,11 +71,14 @@ struct Walk<'a> {
 
 impl Walk<'_> {
     fn visit(&mut self, block: Block, state: &mut InFlight, changes: &mut Changes<Wait>) {
-        let (func, target) = (self.func, self.target);
+        let func = self.func;
+        let target = self.target;
         self.board.load(state);
         if block == Block::ENTRY && !func.attributes.is_kernel {
             let present = all_but_stores().filter(|&counter| target.counter_limit(counter) != 0);
-            present.for_each(|counter| self.wait.at_most(counter, 0));
+            for counter in present {
+                self.wait.at_most(counter, 0);
+            }
         }
         for packet in packets(func, &func[block].insts) {
             let inst = packet.insts[0];
@@ -108,22 +111,29 @@ impl Walk<'_> {
 
     /// Merges an instruction into the next wait, if it is nothing but a wait for counters.
     fn absorb(&mut self, inst: Inst) -> bool {
-        let (opcode, value) = (self.func.opcode(inst), immediate(self.func, inst));
+        let opcode = self.func.opcode(inst);
+        let value = immediate(self.func, inst);
         if opcode == Opcode::MARK_COPIES {
-            (1..MARKS).rev().for_each(|number| self.board.copy(mark(number), mark(number - 1)));
+            for number in (1..MARKS).rev() {
+                self.board.copy(mark(number), mark(number - 1));
+            }
             self.board.copy(mark(0), MARKABLE_LDS);
             return true;
         }
         if opcode == Opcode::AWAIT_MARKS {
             let first = value.min(u32::from(MARKS) - 1) as u16;
-            (first..MARKS).for_each(|number| self.board.require(mark(number), &mut self.wait));
+            for number in (first..MARKS) {
+                self.board.require(mark(number), &mut self.wait);
+            }
             return true;
         }
         if opcode == Opcode::DRAIN {
             let drain = Drain::from_immediate(value);
             self.board.drain(drain.counters(), &mut self.wait);
             if drain & Drain::LOADS_TO_LDS != Drain::default() {
-                [LOADED_LDS, COPIED_LDS].into_iter().for_each(|place| self.board.require(place, &mut self.wait));
+                for place in [LOADED_LDS, COPIED_LDS] {
+                    self.board.require(place, &mut self.wait);
+                }
             }
             return true;
         }
@@ -145,7 +155,9 @@ impl Walk<'_> {
         let Self { func, target, ref mut board, ref mut wait } = *self;
         let opcode = func.opcode(inst);
         if !flags.intersects(Flags::VMEM | Flags::LDS) {
-            registers(func.operands(inst)).for_each(|reg| board.require(reg, wait));
+            for reg in registers(func.operands(inst)) {
+                board.require(reg, wait);
+            }
             match opcode {
                 Opcode::S_SETPC_B64 => board.drain(all_but_stores(), wait),
                 Opcode::S_BARRIER if target.has(Feature::WaitBeforeBarrier) => board.drain(Counter::ALL, wait),

@@ -75,7 +75,8 @@ impl State for InFlight {
     fn join(&mut self, other: &Self) -> bool {
         let kinds = std::array::from_fn(|counter| self.kinds[counter] | other.kinds[counter]);
         let mut is_news = std::mem::replace(&mut self.kinds, kinds) != kinds;
-        let (known, mut at) = (self.pending.len(), 0);
+        let known = self.pending.len();
+        let mut at = 0;
         for theirs in &other.pending {
             at += self.pending[at..known].iter().take_while(|ours| ours.key() < theirs.key()).count();
             match self.pending[at..known].first_mut().filter(|ours| ours.key() == theirs.key()) {
@@ -127,7 +128,8 @@ impl Scoreboard {
 
     /// Starts a block. The board must be new or just saved.
     pub fn load(&mut self, state: &InFlight) {
-        (self.issued, self.finished) = ([Self::START; Counter::COUNT], [0; Counter::COUNT]);
+        self.issued = [Self::START; Counter::COUNT];
+        self.finished = [0; Counter::COUNT];
         self.kinds = state.kinds;
         for &Pending { dword, counter, age } in &state.pending {
             self.mark(dword.into(), counter.into(), Self::START - u32::from(age));
@@ -210,7 +212,11 @@ impl Scoreboard {
         let counter = counter as usize;
         self.issued[counter] += 1;
         self.kinds[counter] |= kind;
-        registers.for_each(|reg| dwords(reg).for_each(|dword| self.mark(dword, counter, self.issued[counter])));
+        for reg in registers {
+            for dword in dwords(reg) {
+                self.mark(dword, counter, self.issued[counter]);
+            }
+        }
     }
 
     /// Makes one dword pending exactly as another is.
@@ -239,7 +245,9 @@ impl Scoreboard {
     #[inline(never)]
     pub fn require_apart_from(&mut self, reg: Reg, exempt: Counters, wait: &mut Wait) {
         let exempt = exempt.iter().fold(0, |bits, counter| bits | 1 << counter as u8);
-        dwords(reg).for_each(|dword| self.require_dword(dword, exempt, wait));
+        for dword in dwords(reg) {
+            self.require_dword(dword, exempt, wait);
+        }
     }
 
     fn require_dword(&mut self, dword: usize, exempt: u8, wait: &mut Wait) {
@@ -254,7 +262,9 @@ impl Scoreboard {
     /// Tightens a wait so that nothing stays outstanding on some counters.
     pub fn drain(&self, counters: impl IntoIterator<Item = Counter>, wait: &mut Wait) {
         let busy = counters.into_iter().filter(|&counter| self.is_busy(counter));
-        busy.for_each(|counter| wait.at_most(counter, 0));
+        for counter in busy {
+            wait.at_most(counter, 0);
+        }
     }
 
     /// Records a wait.

@@ -43,8 +43,11 @@ impl Usage {
 /// of any callable function of the module, with no bound on the stack.
 pub(super) fn sum_up(module: &Module, codes: &[Encoded]) -> Vec<Usage> {
     let own = |index: usize| {
-        let (resources, code) = (module.functions[index].resources, &codes[index]);
-        let (vgprs, agprs, stack) = (resources.vgprs, resources.agprs, resources.scratch_bytes);
+        let resources = module.functions[index].resources;
+        let code = &codes[index];
+        let vgprs = resources.vgprs;
+        let agprs = resources.agprs;
+        let stack = resources.scratch_bytes;
         Usage {
             sgprs: code.sgprs,
             vgprs,
@@ -62,7 +65,9 @@ pub(super) fn sum_up(module: &Module, codes: &[Encoded]) -> Vec<Usage> {
         return totals;
     }
     let mut definitions = vec![None; module.symbols.len()];
-    module.functions.iter().enumerate().for_each(|(index, func)| definitions[func.symbol.index()] = Some(index));
+    for (index, func) in module.functions.iter().enumerate() {
+        definitions[func.symbol.index()] = Some(index);
+    }
     let callees = |index: usize| {
         let symbols = codes[index].symbols.iter().filter(move |_| calls(index));
         symbols
@@ -73,7 +78,8 @@ pub(super) fn sum_up(module: &Module, codes: &[Encoded]) -> Vec<Usage> {
     let foreign = (0..codes.len()).any(|index| callees(index).any(|callee| callee.is_none())).then_some(FOREIGN);
     let anything = callable.chain(foreign).fold(Usage { is_unbounded: true, ..Usage::default() }, Usage::either);
 
-    let (mut is_seen, mut is_done) = (vec![false; codes.len()], vec![false; codes.len()]);
+    let mut is_seen = vec![false; codes.len()];
+    let mut is_done = vec![false; codes.len()];
     for root in 0..codes.len() {
         let mut chain = Vec::from_iter((!std::mem::replace(&mut is_seen[root], true)).then(|| (root, callees(root))));
         while let Some((index, unvisited)) = chain.last_mut() {

@@ -41,7 +41,8 @@ pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target, has_lin
         }
     }
     let reach = if func.stress.forces("long jumps") { STRESSED_REACH } else { CodeBuilder::BRANCH_REACH };
-    let (pair, short_size) = (func.resources.long_jump_pair(), builder.size());
+    let pair = func.resources.long_jump_pair();
+    let short_size = builder.size();
     let code = builder.finish_with_reach(pair, reach).map_err(|error| Error::unsupported(func.source, error))?;
     let used_pair = pair.filter(|_| code.bytes().len() > short_size);
     let sgprs = func.resources.sgprs.max(used_pair.map_or(0, |pair| pair.index() + pair.dwords()));
@@ -91,7 +92,8 @@ fn push(
 /// Firmware that cannot preload arguments enters a kernel at its start. Newer firmware skips this code.
 fn load_preloaded_words(builder: &mut CodeBuilder, func: &Function, target: Target) -> Result<(), mc::EncodeError> {
     let resources = &func.resources;
-    let (first, base) = (resources.inputs.user_sgpr_count(target), resources.register_of(Inputs::KERNARG_PTR, target));
+    let first = resources.inputs.user_sgpr_count(target);
+    let base = resources.register_of(Inputs::KERNARG_PTR, target);
     let loads = [(8, Opcode::S_LOAD_B256), (4, Opcode::S_LOAD_B128), (2, Opcode::S_LOAD_B64), (1, Opcode::S_LOAD_B32)];
     let mut done = 0;
     while let Some(&(words, opcode)) = loads.iter().find(|(words, _)| {
@@ -148,22 +150,26 @@ fn gather_address(machine: &mut mc::Inst, func: &Function, inst: Inst, target: T
 
 /// An instruction of `gcn-mc` is large, and so is made in its place.
 fn fill(machine: &mut mc::Inst, func: &Function, inst: Inst) {
-    for (index, &operand) in func.operands(inst).iter().enumerate() {
-        let kind = match operand {
-            Operand::Reg { reg, .. } if reg.unit_count() > 4 && is_indexed_move(machine.opcode) => {
-                mc::OperandKind::Reg(reg.part(0, 2))
+    let operands = func.operands(inst);
+    for (slot, &operand) in machine.operands.iter_mut().zip(operands) {
+        match operand {
+            Operand::Reg { reg, mods } => *slot = mc::Operand::reg(reg).with(mods),
+            Operand::Imm { mods, .. } => *slot = mc::Operand::imm(operand.as_imm().unwrap_or_default()).with(mods),
+            Operand::Symbol(_) => *slot = mc::Operand::new(mc::OperandKind::Symbol(0)),
+            Operand::Modifier(modifier, value) => machine.modifiers.set(modifier, value),
+            Operand::Off | Operand::Block(_) | Operand::Value { .. } | Operand::Slot(..) => {}
+        }
+    }
+    for &operand in operands.iter().skip(machine.operands.len()) {
+        if let Operand::Modifier(modifier, value) = operand {
+            machine.modifiers.set(modifier, value);
+        }
+    }
+    if is_indexed_move(machine.opcode) {
+        for slot in machine.operands.iter_mut() {
+            if let Some(tuple) = slot.as_reg().filter(|reg| reg.dwords() > 2) {
+                slot.kind = mc::OperandKind::Reg(tuple.part(0, 2));
             }
-            Operand::Reg { reg, .. } => mc::OperandKind::Reg(reg),
-            Operand::Imm { .. } => mc::OperandKind::Imm(operand.as_imm().unwrap_or_default()),
-            Operand::Symbol(_) => mc::OperandKind::Symbol(0),
-            Operand::Modifier(modifier, value) => {
-                machine.modifiers.set(modifier, value);
-                continue;
-            }
-            Operand::Off | Operand::Block(_) | Operand::Value { .. } | Operand::Slot(..) => mc::OperandKind::Off,
-        };
-        if let Some(slot) = machine.operands.get_mut(index) {
-            *slot = mc::Operand { kind, mods: operand.mods() };
         }
     }
 }

@@ -9,7 +9,8 @@ use gcn_mir::{Function, Module, Parameter, Passing, Space};
 use super::call_graph::Usage;
 
 pub(super) fn describe(func: &Function, module: &Module, total: Usage, target: Target) -> Kernel {
-    let (attributes, used) = (&func.attributes, &func.resources);
+    let attributes = &func.attributes;
+    let used = &func.resources;
     let [foreign_vgprs, foreign_agprs] = if total.has_foreign { attributes.foreign_registers(target) } else { [0, 0] };
     Kernel {
         interface: interface(func, module, target),

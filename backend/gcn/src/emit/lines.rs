@@ -108,7 +108,8 @@ impl<'a> Collector<'a> {
     fn routine(&mut self, routine: &'a Routine) -> usize {
         let position = Position { file: self.file(&routine.file), line: routine.line, column: 0 };
         *self.routines.entry(routine).or_insert_with(|| {
-            let (name, linkage_name) = (routine.name.clone(), routine.linkage_name.clone());
+            let name = routine.name.clone();
+            let linkage_name = routine.linkage_name.clone();
             self.info.routines.push(debug::Routine { name, linkage_name, position });
             self.info.routines.len() - 1
         })

@@ -90,7 +90,9 @@ pub(crate) fn write(
         let name = out.declare(&alias.name, binding(alias.linkage), visibility(alias.visibility));
         out.define_alias(name, id(alias.symbol), alias.offset as u64);
     }
-    module.printf_formats.iter().for_each(|format| out.add_printf_format(format));
+    for format in module.printf_formats.iter() {
+        out.add_printf_format(format);
+    }
 
     let finish = |mut object: gcn_mc::object::Object| {
         if let Some(collector) = collector {

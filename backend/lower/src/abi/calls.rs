@@ -64,7 +64,8 @@ impl Abi<'_> {
             self.result_address = Some(self.receive_word(locations.word(false)));
         }
         for &inst in used {
-            let (index, ty) = (self.parameter_of(inst)?.0, self.func.ty(self.func.result(inst)));
+            let index = self.parameter_of(inst)?.0;
+            let ty = self.func.ty(self.func.result(inst));
             let parameter = &self.func.attributes.parameters[index];
             let value = if parameter.passing == Passing::InMemory {
                 let offset = locations.memory(parameter.bytes.into(), parameter.align_log2);
@@ -168,9 +169,11 @@ impl Abi<'_> {
             let Some(bytes) = self.func.constant_bits(self.func.arg(def, 1)).filter(|&bytes| bytes <= most) else {
                 return Err(Error::unsupported(self.source, "a `byval` argument that is too large for the stack"));
             };
-            let (offset, top) = (locations.memory(bytes, align_log2), self.stack_top());
+            let offset = locations.memory(bytes, align_log2);
+            let top = self.stack_top();
             for done in (0..bytes).step_by(COPY_STEP as usize) {
-                let (from, to) = (self.offset_from(self.func.arg(def, 0), done), self.offset_from(top, offset + done));
+                let from = self.offset_from(self.func.arg(def, 0), done);
+                let to = self.offset_from(top, offset + done);
                 let data = self.load_private(
                     Type::I8.with_lanes((bytes - done).min(COPY_STEP) as u32),
                     from,

@@ -72,7 +72,8 @@ impl Abi<'_> {
         let address = match fixed_size(self.func, inst, block) {
             Some(bytes) => self.take_from_frame(bytes, align_log2)?,
             None => {
-                let (top, bytes) = (self.stack_top(), self.most_in_wave(self.func.arg(inst, 0)));
+                let top = self.stack_top();
+                let bytes = self.most_in_wave(self.func.arg(inst, 0));
                 let address = self.align_up(top, 1 << align_log2);
                 let end = self.op(Opcode::G_ADD, Type::I32, &[address, bytes]);
                 let end = self.align_up(end, Convention::STACK_ALIGNMENT.into());
@@ -95,11 +96,13 @@ impl Abi<'_> {
         if self.func.constant_bits(size).is_some() {
             return size;
         }
-        let (mask_type, mut most) = (Type::int(self.target.wave_size()), self.func.constant(Type::I32, 0));
+        let mask_type = Type::int(self.target.wave_size());
+        let mut most = self.func.constant(Type::I32, 0);
         for bit in (0..=self.target.max_scratch_bytes().ilog2()).rev() {
             let more = self.with_constant(Opcode::G_OR, most, 1 << bit);
             let reaches = self.op(Opcode::G_UGE, Type::I1, &[size, more]);
-            let (lanes, none) = (self.op(Opcode::G_BALLOT, mask_type, &[reaches]), self.func.constant(mask_type, 0));
+            let lanes = self.op(Opcode::G_BALLOT, mask_type, &[reaches]);
+            let none = self.func.constant(mask_type, 0);
             let is_reached = self.op(Opcode::G_NE, Type::I1, &[lanes, none]);
             most = self.op(Opcode::G_SELECT, Type::I32, &[is_reached, more, most]);
         }
@@ -108,7 +111,8 @@ impl Abi<'_> {
 
     /// Without dynamic allocas the stack pointer never moves, so there is nothing to do.
     pub(super) fn save_or_restore_stack(&mut self, inst: Inst) {
-        let (result, is_dynamic) = (self.func.results(inst).next(), self.func.resources.has_dynamic_stack);
+        let result = self.func.results(inst).next();
+        let is_dynamic = self.func.resources.has_dynamic_stack;
         if let Some(result) = result {
             let top = if is_dynamic { self.stack_top() } else { self.func.constant(self.func.ty(result), 0) };
             self.copy(result, top);

@@ -30,7 +30,8 @@ impl Abi<'_> {
 
     /// Computes one input from its register.
     pub(super) fn input(&mut self, input: Inputs) -> Value {
-        let (is_kernel, enabled) = (self.func.attributes.is_kernel, self.func.resources.inputs);
+        let is_kernel = self.func.attributes.is_kernel;
+        let enabled = self.func.resources.inputs;
         if is_kernel && input == Inputs::IMPLICITARG_PTR {
             let base = self.input(Inputs::KERNARG_PTR);
             return self.with_constant(

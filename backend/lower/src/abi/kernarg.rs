@@ -25,7 +25,8 @@ pub struct KernargLayout {
 impl KernargLayout {
     /// Lays out a kernel's arguments.
     pub fn new(attributes: &Attributes) -> Self {
-        let (mut end, mut alignment) = (0u32, 4);
+        let mut end = 0u32;
+        let mut alignment = 4;
         let place = |end: &mut u32, parameter: &Parameter| {
             let offset = end.checked_next_multiple_of(1 << parameter.align_log2.min(31)).unwrap_or(u32::MAX);
             *end = offset.saturating_add(parameter.bytes).min(i32::MAX as u32);
@@ -41,7 +42,8 @@ impl KernargLayout {
         let has_hidden = !attributes.unused_inputs.contains(Inputs::IMPLICITARG_PTR) || hidden_end > hidden_offset;
         let hidden_bytes = if has_hidden { attributes.hidden_bytes.unwrap_or(HiddenArgument::BYTES) } else { 0 };
         if hidden_bytes > 0 {
-            (end, alignment) = (hidden_offset.saturating_add(hidden_bytes), alignment.max(HiddenArgument::ALIGNMENT));
+            end = hidden_offset.saturating_add(hidden_bytes);
+            alignment = alignment.max(HiddenArgument::ALIGNMENT);
         }
         Self { offsets, hidden_offset, hidden_bytes, bytes: end.saturating_add(3) & !3, alignment }
     }
@@ -55,7 +57,8 @@ impl Abi<'_> {
         self.func.resources.preloaded_words = preloaded as u16;
         let mut places = Vec::with_capacity(arguments.len());
         for &inst in arguments {
-            let ((index, part), ty) = (self.parameter_of(inst)?, self.func.ty(self.func.result(inst)));
+            let (index, part) = self.parameter_of(inst)?;
+            let ty = self.func.ty(self.func.result(inst));
             let offset = layout.offsets[index].saturating_add(part);
             if self.func.attributes.parameters[index].passing == Passing::InMemory {
                 let address = self.kernarg_address(offset);
@@ -113,7 +116,8 @@ impl Abi<'_> {
             return 0;
         }
         let taken = u32::from(self.func.resources.inputs.user_sgpr_count(self.target));
-        let (room, parameters) = (self.target.processor().max_user_sgprs - taken, &self.func.attributes.parameters);
+        let room = self.target.processor().max_user_sgprs - taken;
+        let parameters = &self.func.attributes.parameters;
         let count = parameters.iter().take_while(|parameter| parameter.in_register).count();
         let read = arguments.iter().filter_map(|&inst| self.parameter_of(inst).ok()).filter(|read| read.0 < count);
         let ends = read.map(|(index, _)| layout.offsets[index].saturating_add(parameters[index].bytes).div_ceil(4));

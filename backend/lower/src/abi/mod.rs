@@ -129,7 +129,9 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
     // All lanes must be there before anything is computed for them.
     if !activations.is_empty() {
         let was_active = abi.push(abi.head(Opcode::G_INIT_WHOLE_WAVE, Type::VOID), Type::I1, &[]);
-        activations.into_iter().for_each(|inst| abi.func.replace_with_copy(inst, was_active));
+        for inst in activations {
+            abi.func.replace_with_copy(inst, was_active);
+        }
     }
     if abi.func.attributes.is_kernel {
         abi.load_kernel_arguments(&arguments)?;

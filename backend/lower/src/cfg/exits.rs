@@ -4,7 +4,7 @@
 //! loop gets an exit that is never taken.
 
 use gcn_isa::{Opcode, Type};
-use gcn_mir::{Block, Function, Head, Value};
+use gcn_mir::{Block, Function, Head, Table, Value};
 
 use super::dead_ends::is_dead_end;
 use gcn_simplify::cfg::edges;
@@ -44,10 +44,10 @@ pub fn merge(func: &mut Function, order: &[Block]) {
 }
 
 fn open_endless_loops(func: &mut Function, order: &[Block], exits: &mut Vec<Block>) {
-    let mut can_exit = vec![false; func.block_count()];
+    let mut can_exit = func.block_table(false);
     mark_ancestors(func, exits.clone(), &mut can_exit);
     for &block in order.iter().rev() {
-        if can_exit[block.index()] || is_dead_end(func, block) {
+        if can_exit[block] || is_dead_end(func, block) {
             continue;
         }
         mark_ancestors(func, vec![block], &mut can_exit);
@@ -55,22 +55,26 @@ fn open_endless_loops(func: &mut Function, order: &[Block], exits: &mut Vec<Bloc
         let target = func[block].lanes.succs[succ_index];
         let pred_index = func[target].lanes.preds.iter().position(|&pred| pred == block).expect("edges have two ends");
         let fork = edges::split(func, block, succ_index, pred_index);
-        let (branch, always) = (func.terminator(fork), func.constant(Type::I1, 1));
+        let branch = func.terminator(fork);
+        let always = func.constant(Type::I1, 1);
         let source = func[branch].source;
         func[branch] = Head::new(Opcode::G_BRANCH, source).typed(Type::I1);
         func.set_uses(branch, [always.into()]);
 
-        let (exit, end) = (func.new_block(), func.new_bare_inst(Head::new(Opcode::G_UNREACHABLE, source)));
+        let exit = func.new_block();
+        let end = func.new_bare_inst(Head::new(Opcode::G_UNREACHABLE, source));
         func[exit].insts.push(end);
         func.add_edge(fork, exit);
         exits.push(exit);
-        can_exit.resize(func.block_count(), true);
+        // The fork and the exit.
+        can_exit.push(true);
+        can_exit.push(true);
     }
 }
 
-fn mark_ancestors(func: &Function, mut pending: Vec<Block>, marks: &mut [bool]) {
+fn mark_ancestors(func: &Function, mut pending: Vec<Block>, marks: &mut Table<Block, bool>) {
     while let Some(block) = pending.pop() {
-        if !std::mem::replace(&mut marks[block.index()], true) {
+        if !std::mem::replace(&mut marks[block], true) {
             pending.extend(&func[block].lanes.preds);
         }
     }

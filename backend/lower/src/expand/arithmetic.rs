@@ -40,7 +40,9 @@ impl Expander {
     /// `types` are those of the results.
     pub(super) fn arithmetic(&mut self, head: Head, args: &[Value], types: &[Type]) -> Option<Values> {
         use Opcode as O;
-        let (opcode, &a, &b) = (head.opcode, args.first()?, args.last()?);
+        let opcode = head.opcode;
+        let &a = args.first()?;
+        let &b = args.last()?;
         match opcode {
             O::G_UADDO | O::G_SADDO | O::G_USUBO | O::G_SSUBO | O::G_UMULO | O::G_SMULO => {
                 Some(self.with_overflow(opcode, a, b).into_iter().collect())
@@ -71,7 +73,8 @@ impl Expander {
             }
             _ if head.ty.is_vector() => {
                 let columns: Vec<Vec<Value>> = args.iter().map(|&arg| self.elements(arg)).collect();
-                let (head, ty) = (Head { ty: head.ty.scalar(), ..head }, *types.first()?);
+                let head = Head { ty: head.ty.scalar(), ..head };
+                let ty = *types.first()?;
                 let element = |lane: usize| {
                     let args: Values = columns.iter().map(|column| column[lane.min(column.len() - 1)]).collect();
                     Some(self.arithmetic(head, &args, &[ty.scalar()])?[0])
@@ -114,10 +117,8 @@ impl Expander {
                 self.op(O::G_XOR, &[should_fall, falls])
             }
             _ => {
-                let (widen, bits) = (
-                    if opcode == O::G_UMULO { O::G_ZEXT } else { O::G_SEXT },
-                    (2 * self.ty(a).scalar_bits()).min(Type::LIMIT),
-                );
+                let widen = if opcode == O::G_UMULO { O::G_ZEXT } else { O::G_SEXT };
+                let bits = (2 * self.ty(a).scalar_bits()).min(Type::LIMIT);
                 let [a, b, wrapped] = [a, b, result].map(|value| self.resize(widen, value, bits));
                 let exact = self.op(O::G_MUL, &[a, b]);
                 self.compare(O::G_NE, exact, wrapped)
@@ -147,10 +148,12 @@ impl Expander {
             let exponents = [rest, divisor].map(|value| this.b.op(O::G_FREXP_EXP, Type::I32, &[value]));
             let distance = this.op(O::G_SUB, &exponents);
             let level = this.op(O::G_LDEXP, &[divisor, distance]);
-            let (is_too_large, closer) = (this.compare(O::G_FOGT, level, rest), this.with(O::G_SUB, distance, 1));
+            let is_too_large = this.compare(O::G_FOGT, level, rest);
+            let closer = this.with(O::G_SUB, distance, 1);
             let half = this.op(O::G_LDEXP, &[divisor, closer]);
             let multiple = this.select(is_too_large, half, level);
-            let (fits, less) = (this.compare(O::G_FOGE, rest, divisor), this.op(O::G_FSUB, &[rest, multiple]));
+            let fits = this.compare(O::G_FOGE, rest, divisor);
+            let less = this.op(O::G_FSUB, &[rest, multiple]);
             ([this.select(fits, less, rest)].into_iter().collect(), fits)
         };
         let rest = self.repeat(&[start], step)[0];
@@ -160,11 +163,13 @@ impl Expander {
     /// Squares and multiplies.
     fn power(&mut self, base: Value, exponent: Value) -> Value {
         use Opcode as O;
-        let (unit, count) = (self.b.func.constant(Type::I32, 1), self.op(O::G_IABS, &[exponent]));
+        let unit = self.b.func.constant(Type::I32, 1);
+        let count = self.op(O::G_IABS, &[exponent]);
         let unit = self.b.op(O::G_UITOFP, self.ty(base), &[unit]);
         let step = |this: &mut Self, state: &[Value]| {
             let [product, square, count] = [state[0], state[1], state[2]];
-            let (is_odd, more) = (this.resize(O::G_ZEXT, count, 1), this.op(O::G_FMUL, &[product, square]));
+            let is_odd = this.resize(O::G_ZEXT, count, 1);
+            let more = this.op(O::G_FMUL, &[product, square]);
             let next = [
                 this.select(is_odd, more, product),
                 this.op(O::G_FMUL, &[square, square]),
@@ -173,13 +178,15 @@ impl Expander {
             (next.into_iter().collect(), this.compare_with(O::G_NE, next[2], 0))
         };
         let product = self.repeat(&[unit, base, count], step)[0];
-        let (is_negative, inverse) = (self.compare_with(O::G_SLT, exponent, 0), self.op(O::G_FDIV, &[unit, product]));
+        let is_negative = self.compare_with(O::G_SLT, exponent, 0);
+        let inverse = self.op(O::G_FDIV, &[unit, product]);
         self.select(is_negative, inverse, product)
     }
 
     fn wide(&mut self, opcode: Opcode, args: &[Value]) -> Option<Value> {
         use Opcode as O;
-        let (a, b) = (args[0], args[args.len().min(2) - 1]);
+        let a = args[0];
+        let b = args[args.len().min(2) - 1];
         let bits = self.ty(a).bits();
         let mut choose = |comparison| {
             let holds = self.compare(comparison, a, b);
@@ -193,7 +200,9 @@ impl Expander {
             O::G_IABS => self.with_sign_of(a, a),
             O::G_UDIV | O::G_UREM => self.long_division(a, b)[usize::from(opcode == O::G_UREM)],
             O::G_SDIV | O::G_SREM => {
-                let (x, y, signs) = (self.with_sign_of(a, a), self.with_sign_of(b, b), self.op(O::G_XOR, &[a, b]));
+                let x = self.with_sign_of(a, a);
+                let y = self.with_sign_of(b, b);
+                let signs = self.op(O::G_XOR, &[a, b]);
                 let [quotient, rest] = self.long_division(x, y);
                 if opcode == O::G_SDIV { self.with_sign_of(quotient, signs) } else { self.with_sign_of(rest, a) }
             }
@@ -234,7 +243,8 @@ impl Expander {
 
     /// The signed number furthest from zero that has the sign of a value.
     pub(super) fn limit_towards(&mut self, value: Value) -> Value {
-        let (ones, top) = (self.like(value, -1), i64::from(self.ty(value).scalar_bits()) - 1);
+        let ones = self.like(value, -1);
+        let top = i64::from(self.ty(value).scalar_bits()) - 1;
         let parts = [self.with(Opcode::G_LSHR, ones, 1), self.with(Opcode::G_ASHR, value, top)];
         self.op(Opcode::G_XOR, &parts)
     }
@@ -268,7 +278,8 @@ impl Expander {
             let parts = [this.with(O::G_SHL, rest, 1), this.with(O::G_LSHR, quotient, i64::from(bits) - 1)];
             let doubled = this.op(O::G_OR, &parts);
             let reasons = [this.compare(O::G_UGE, doubled, y), this.compare_with(O::G_SLT, rest, 0)];
-            let (fits, less) = (this.op(O::G_OR, &reasons), this.op(O::G_SUB, &[doubled, y]));
+            let fits = this.op(O::G_OR, &reasons);
+            let less = this.op(O::G_SUB, &[doubled, y]);
             let parts = [this.with(O::G_SHL, quotient, 1), this.resize(O::G_ZEXT, fits, bits)];
             let next = [this.op(O::G_OR, &parts), this.select(fits, less, doubled), this.with(O::G_SUB, count, 1)];
             (next.into_iter().collect(), this.compare_with(O::G_NE, next[2], 0))
@@ -284,7 +295,8 @@ impl Expander {
         if bits <= 64 {
             return if opcode == O::G_BSWAP && bits == 8 { value } else { self.op(opcode, &[value]) };
         }
-        let (low_bits, high_bits) = (bits.next_power_of_two() / 2, bits - bits.next_power_of_two() / 2);
+        let low_bits = bits.next_power_of_two() / 2;
+        let high_bits = bits - bits.next_power_of_two() / 2;
         let upper = self.with(O::G_LSHR, value, low_bits.into());
         let [low, high] = [(value, low_bits), (upper, high_bits)].map(|(part, width)| {
             let part = self.resize(O::G_ZEXT, part, width);

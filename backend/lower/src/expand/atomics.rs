@@ -68,7 +68,8 @@ impl Expander {
     }
 
     pub(super) fn is_in_aperture(&mut self, base: Opcode, pointer: Value) -> Value {
-        let (base, upper) = (self.b.op(base, Type::I32, &[]), self.with(Opcode::G_LSHR, pointer, 32));
+        let base = self.b.op(base, Type::I32, &[]);
+        let upper = self.with(Opcode::G_LSHR, pointer, 32);
         let upper = self.resize(Opcode::G_ZEXT, upper, 32);
         self.compare(Opcode::G_EQ, upper, base)
     }
@@ -93,7 +94,8 @@ impl Expander {
         if has_instruction(&self.b.func, &head, self.target) {
             return self.push_atomic(head, args);
         }
-        let (bits, word) = (head.ty.bits(), Type::int(head.ty.bits().max(32)));
+        let bits = head.ty.bits();
+        let word = Type::int(head.ty.bits().max(32));
         let (pointer, shift) = if bits < 32 {
             let byte = self.resize(Opcode::G_ZEXT, args[0], 32);
             let byte = self.with(Opcode::G_AND, byte, 3);
@@ -142,8 +144,9 @@ impl Expander {
                 self.with(Opcode::G_XOR, both, -1)
             }
             Opcode::G_ATOMIC_UINC_WRAP => {
-                let (wraps, zero, next) =
-                    (self.compare(Opcode::G_UGE, old, data), self.like(old, 0), self.with(Opcode::G_ADD, old, 1));
+                let wraps = self.compare(Opcode::G_UGE, old, data);
+                let zero = self.like(old, 0);
+                let next = self.with(Opcode::G_ADD, old, 1);
                 self.select(wraps, zero, next)
             }
             Opcode::G_ATOMIC_UDEC_WRAP => {
@@ -151,7 +154,8 @@ impl Expander {
                 self.op(Opcode::G_UMIN, &[previous, data])
             }
             Opcode::G_ATOMIC_USUB_COND => {
-                let (fits, rest) = (self.compare(Opcode::G_UGE, old, data), self.op(Opcode::G_SUB, &[old, data]));
+                let fits = self.compare(Opcode::G_UGE, old, data);
+                let rest = self.op(Opcode::G_SUB, &[old, data]);
                 self.select(fits, rest, old)
             }
             _ => self.op(opcode.repeated_op().expect("the other atomics name an operation"), &[old, data]),

@@ -28,7 +28,8 @@ fn is_uniform(func: &Function, value: Value, depth: u32) -> bool {
 
 /// The operation that gathers the lanes' data, and the number that it leaves any other unchanged with.
 fn gathering(atomic: &Head) -> Option<(O, u64)> {
-    let (step, sign) = (atomic.opcode.repeated_op()?, 1 << (atomic.ty.bits() - 1));
+    let step = atomic.opcode.repeated_op()?;
+    let sign = 1 << (atomic.ty.bits() - 1);
     Some(match step {
         O::G_SUB => (O::G_ADD, 0),
         O::G_ADD | O::G_OR | O::G_XOR | O::G_UMAX => (step, 0),
@@ -56,7 +57,8 @@ pub fn is_worthwhile(func: &Function, inst: Inst, target: Target) -> bool {
 
 impl Expander {
     pub(super) fn combined_atomic(&mut self, head: Head, pointer: Value, data: Value) -> Option<Value> {
-        let (step, (gather, neutral)) = (head.opcode.repeated_op()?, gathering(&head)?);
+        let step = head.opcode.repeated_op()?;
+        let (gather, neutral) = gathering(&head)?;
         let active = self.active_lanes();
         let below = self.lanes_below(active);
         let is_first = self.compare_with(O::G_EQ, below, 0);
@@ -89,7 +91,8 @@ impl Expander {
     /// What the data of all active lanes come to, and those of the lanes below each.
     fn scan(&mut self, gather: O, data: Value, neutral: u64) -> Option<(Value, Value)> {
         let row_shift = Notation::DppControl.words(self.target).find(|word| word.text() == "row_shr")?;
-        let (neutral, all) = (self.b.func.constant(self.ty(data), neutral), self.b.func.constant(Type::I32, 0xf));
+        let neutral = self.b.func.constant(self.ty(data), neutral);
+        let all = self.b.func.constant(Type::I32, 0xf);
         let keeps_old = self.b.func.constant(Type::I1, 0);
         let shifted = |this: &mut Self, word: Value, lanes: u32| {
             let control = this.b.func.constant(Type::I32, row_shift.value as u64 + u64::from(lanes));
@@ -102,7 +105,9 @@ impl Expander {
         }
         let within_row = shifted(self, sums, 1);
         let within_row = self.op(O::G_STRICT_WWM, &[within_row]);
-        let (lane, mut total, mut earlier_rows) = (self.lane_number(), neutral, neutral);
+        let lane = self.lane_number();
+        let mut total = neutral;
+        let mut earlier_rows = neutral;
         for first in (0..self.target.wave_size()).step_by(ROW as usize) {
             let is_reached = self.compare_with(O::G_UGE, lane, first.into());
             earlier_rows = self.select(is_reached, total, earlier_rows);

@@ -74,7 +74,8 @@ impl Expander {
 
     /// How many bits of a mask are below each lane's own.
     pub(super) fn lanes_below(&mut self, mask: Value) -> Value {
-        let (low, zero) = (self.resize(Opcode::G_ZEXT, mask, 32), self.b.func.constant(Type::I32, 0));
+        let low = self.resize(Opcode::G_ZEXT, mask, 32);
+        let zero = self.b.func.constant(Type::I32, 0);
         let count = self.op(Opcode::G_MBCNT_LO, &[low, zero]);
         if self.target.has(Feature::Wave32) {
             return count;
@@ -113,8 +114,8 @@ impl Expander {
             // Nothing but a scalar register leads from one half of the wave to the other.
             let lane = self.with(O::G_AND, lane, 63);
             return (0..64).fold(zero, |found, other| {
-                let (is_wanted, read) =
-                    (self.compare_with(O::G_EQ, lane, other), self.with(O::G_READLANE, word, other));
+                let is_wanted = self.compare_with(O::G_EQ, lane, other);
+                let read = self.with(O::G_READLANE, word, other);
                 self.select(is_wanted, read, found)
             });
         }
@@ -122,7 +123,8 @@ impl Expander {
         let [all_addresses, all_words] = [address, word].map(|value| self.op(O::G_SET_INACTIVE, &[value, zero]));
         let swapped = self.op(O::G_PERMLANE64, &[all_words]);
         let far = self.op(O::G_DS_BPERMUTE, &[all_addresses, swapped]);
-        let (far, near) = (self.op(O::G_STRICT_WWM, &[far]), self.op(O::G_DS_BPERMUTE, &[address, word]));
+        let far = self.op(O::G_STRICT_WWM, &[far]);
+        let near = self.op(O::G_DS_BPERMUTE, &[address, word]);
         let ones = self.like(word, -1);
         let own = self.op(O::G_MBCNT_LO, &[ones, zero]);
         let differences = self.op(O::G_XOR, &[own, lane]);
@@ -134,7 +136,8 @@ impl Expander {
     /// Takes the active lanes in turn, in a loop that all of them go round. A difference starts from zero.
     fn reduce_wave(&mut self, step: Opcode, value: Value) -> Value {
         use Opcode as O;
-        let (active, zero) = (self.active_lanes(), self.like(value, 0));
+        let active = self.active_lanes();
+        let zero = self.like(value, 0);
         let round = |this: &mut Self, state: &[Value]| {
             let [total, lanes] = [state[0], state[1]];
             let lane = this.op(O::G_CTTZ, &[lanes]);

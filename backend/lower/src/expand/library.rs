@@ -30,8 +30,10 @@ impl Expander {
                 one(self.b.op(O::G_FPEXT, result, &[half]))
             }
             (O::G_MODF, &[a]) => {
-                let (whole, zero) = (self.op(O::G_FTRUNC, &[a]), self.like(a, 0));
-                let (is_whole, rest) = (self.compare(O::G_FOEQ, a, whole), self.op(O::G_FSUB, &[a, whole]));
+                let whole = self.op(O::G_FTRUNC, &[a]);
+                let zero = self.like(a, 0);
+                let is_whole = self.compare(O::G_FOEQ, a, whole);
+                let rest = self.op(O::G_FSUB, &[a, whole]);
                 let rest = self.select(is_whole, zero, rest);
                 Some([self.op(O::G_FCOPYSIGN, &[rest, a]), whole].into_iter().collect())
             }
@@ -39,8 +41,8 @@ impl Expander {
                 let is_signed = head.opcode == O::G_SSHL_SAT;
                 let shifted = self.op(O::G_SHL, &[a, amount]);
                 let back = self.op(if is_signed { O::G_ASHR } else { O::G_LSHR }, &[shifted, amount]);
-                let (is_exact, limit) =
-                    (self.compare(O::G_EQ, back, a), if is_signed { self.limit_towards(a) } else { self.like(a, -1) });
+                let is_exact = self.compare(O::G_EQ, back, a);
+                let limit = if is_signed { self.limit_towards(a) } else { self.like(a, -1) };
                 one(self.select(is_exact, shifted, limit))
             }
             (O::G_UMUL_FIX | O::G_SMUL_FIX | O::G_UMUL_FIX_SAT | O::G_SMUL_FIX_SAT, &[a, b, scale]) => {
@@ -69,7 +71,8 @@ impl Expander {
                 one(self.vector_of(result, elements.into_iter().rev()))
             }
             (O::G_VECTOR_EXTRACT, &[vector, first]) => {
-                let (elements, first) = (self.elements(vector), self.b.func.constant_bits(first)? as usize);
+                let elements = self.elements(vector);
+                let first = self.b.func.constant_bits(first)? as usize;
                 let part = elements.get(first..)?.get(..result.lanes() as usize)?;
                 (head.ty.scalar() == result.scalar())
                     .then(|| self.vector_of(result, part.iter().copied()))

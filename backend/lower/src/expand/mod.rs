@@ -66,7 +66,8 @@ impl Expander {
         if !chosen.first().is_some_and(|next| func[block].insts.contains(next)) {
             return Ok(());
         }
-        let (insts, succs) = (std::mem::take(&mut func[block].insts), std::mem::take(&mut func[block].lanes.succs));
+        let insts = std::mem::take(&mut func[block].insts);
+        let succs = std::mem::take(&mut func[block].lanes.succs);
         self.b.block = block;
         for inst in insts {
             if let Some(rest) = chosen.strip_prefix(&[inst]) {
@@ -168,7 +169,8 @@ impl Expander {
 
     /// A loop that runs at least once. `body` gives the next state, and whether to go round again with it.
     fn repeat(&mut self, initial: &[Value], body: impl FnOnce(&mut Self, &[Value]) -> (Values, Value)) -> Values {
-        let (before, [header, first, after]) = (self.b.block, [(); 3].map(|()| self.b.func.new_block()));
+        let before = self.b.block;
+        let [header, first, after] = [(); 3].map(|()| self.b.func.new_block());
         self.b.jump(header);
         let state: Values = initial.iter().map(|&value| self.b.func.new_value(self.b.func.ty(value))).collect();
         self.b.block = first;

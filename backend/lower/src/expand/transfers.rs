@@ -34,7 +34,8 @@ impl Expander {
         match from_memory.filter(|from| head.opcode == Opcode::G_MEMMOVE && from.space.may_overlap(transfer.to.1.space))
         {
             Some(from_memory) => {
-                let (to, from) = (self.flat(to, transfer.to.1.space), self.flat(from, from_memory.space));
+                let to = self.flat(to, transfer.to.1.space);
+                let from = self.flat(from, from_memory.space);
                 let is_downwards = self.compare(Opcode::G_ULT, from, to);
                 self.fork(is_downwards, |this, is_downwards| this.move_all(transfer, length, is_downwards));
             }
@@ -50,7 +51,8 @@ impl Expander {
 
     /// Whole chunks in one loop, and the rest byte by byte in another.
     fn move_all(&mut self, transfer: Transfer, length: Value, is_downwards: bool) -> Values {
-        let (start, chunks) = (self.like(length, 0), self.with(Opcode::G_AND, length, -(CHUNK as i64)));
+        let start = self.like(length, 0);
+        let chunks = self.with(Opcode::G_AND, length, -(CHUNK as i64));
         let mut loops = [(start, chunks, CHUNK), (chunks, length, 1)];
         if is_downwards {
             loops.reverse();
@@ -87,11 +89,10 @@ impl Expander {
             }
             (byte, None) if bytes == 1 => byte,
             (byte, None) => {
-                let (pair, zero) = (self.b.func.undef(Type::I8.with_lanes(2)), self.b.func.constant(Type::I32, 0));
-                let (pair, zeros) = (
-                    self.op(Opcode::G_INSERT_ELEMENT, &[pair, byte, zero]),
-                    self.b.func.constant(Type::I32.with_lanes(ty.lanes()), 0),
-                );
+                let pair = self.b.func.undef(Type::I8.with_lanes(2));
+                let zero = self.b.func.constant(Type::I32, 0);
+                let pair = self.op(Opcode::G_INSERT_ELEMENT, &[pair, byte, zero]);
+                let zeros = self.b.func.constant(Type::I32.with_lanes(ty.lanes()), 0);
                 self.b.op(Opcode::G_SHUFFLE, ty, &[pair, pair, zeros])
             }
         };

@@ -28,7 +28,8 @@ fn test_next_count(func: &mut Function, header: Block, latch: Block) -> Option<(
     let bound = func.constant_bits(func.arg(test, 1))? as u32;
     let phi = func.def_inst(func.arg(test, 0)).filter(|phi| func.phis(header).contains(phi))?;
     let Counter { start, sum, step, .. } = Counter::of(func, phi)?;
-    let (next, step) = (func.result(sum), step as u32);
+    let next = func.result(sum);
+    let step = step as u32;
 
     // The loop goes on only below the bound, so the counter stays below the bound plus a step, or at its start.
     let is_small = |number: u32| number < 1 << 29;
@@ -42,7 +43,8 @@ fn test_next_count(func: &mut Function, header: Block, latch: Block) -> Option<(
         _ => false,
     };
     if is_safe && func[block].insts.contains(&sum) {
-        let (outcome, bound) = (func.new_value(Type::I1), func.constant(Type::I32, bound.wrapping_add(step).into()));
+        let outcome = func.new_value(Type::I1);
+        let bound = func.constant(Type::I32, bound.wrapping_add(step).into());
         let new = func.new_inst(func[test], [outcome], [next, bound]);
         func.insert_at_end(block, new);
         func.replace_arg(branch, 0, outcome);

@@ -50,7 +50,9 @@ pub fn merge_accesses(func: &mut Function, target: Target) {
         func,
         target,
     };
-    merger.func.blocks().for_each(|block| merger.merge_block(block));
+    for block in merger.func.blocks() {
+        merger.merge_block(block);
+    }
 }
 
 struct Merger<'a> {
@@ -74,7 +76,8 @@ impl Merger<'_> {
             if !opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE) {
                 continue;
             }
-            let (access, is_store) = (self.describe(inst, position), opcode.flags().contains(Flags::MAY_STORE));
+            let access = self.describe(inst, position);
+            let is_store = opcode.flags().contains(Flags::MAY_STORE);
             let is_barrier = memory.ordering != Ordering::NotAtomic || opcode.flags().contains(Flags::SIDE_EFFECTS);
             // A later load would rise above this store, whatever its own offset is.
             let place = |open: &Access| access.as_ref().filter(|_| open.is_store);
@@ -105,7 +108,9 @@ impl Merger<'_> {
                 self.func[block].insts.extend(new);
                 is_replaced = true;
             }
-            self.func[block].insts.extend((!is_replaced).then_some(inst));
+            if !is_replaced {
+                self.func[block].insts.push(inst);
+            }
         }
     }
 
@@ -156,10 +161,12 @@ impl Merger<'_> {
             let continues = |[a, b]: &&[Access; 2]| {
                 kind(a) == kind(b) && a.end() == b.offset && b.end() - first.offset <= 4 * i64::from(most)
             };
-            let (count, per_word) =
-                (1 + rest.array_windows().take_while(continues).count(), 4 / first.bytes.min(4) as usize);
+            let count = 1 + rest.array_windows().take_while(continues).count();
+            let per_word = 4 / first.bytes.min(4) as usize;
             let run = rest.split_off(..(count - count % per_word).max(1)).expect("the run is within the list");
-            runs.extend((run.len() > 1).then_some(run));
+            if run.len() > 1 {
+                runs.push(run);
+            }
         }
         for run in runs {
             self.merge(run);
@@ -171,7 +178,8 @@ impl Merger<'_> {
     }
 
     fn merge(&mut self, run: &[Access]) {
-        let (first, total) = (run[0], run.iter().map(|access| access.bytes).sum::<u32>() / 4);
+        let first = run[0];
+        let total = run.iter().map(|access| access.bytes).sum::<u32>() / 4;
         let positions = run.iter().map(|access| access.position);
         let at =
             if first.is_store { positions.clone().max() } else { positions.clone().min() }.unwrap_or(first.position);
@@ -207,13 +215,17 @@ impl Merger<'_> {
             }
         }
         if first.is_store {
-            tuples.into_iter().for_each(|(tuple, range)| self.add(at, plain(Opcode::SPLIT), &words[range], &[tuple]));
+            for (tuple, range) in tuples {
+                self.add(at, plain(Opcode::SPLIT), &words[range], &[tuple]);
+            }
             self.add(at, plain(Opcode::COLLECT), &[whole], &words);
             self.add(at, head, &[], &[address, whole]);
         } else {
             self.add(at, head, &[whole], &[address]);
             self.add(at, plain(Opcode::SPLIT), &words, &[whole]);
-            tuples.into_iter().for_each(|(tuple, range)| self.add(at, plain(Opcode::COLLECT), &[tuple], &words[range]));
+            for (tuple, range) in tuples {
+                self.add(at, plain(Opcode::COLLECT), &[tuple], &words[range]);
+            }
         }
     }
 
@@ -221,7 +233,8 @@ impl Merger<'_> {
     fn merge_narrow(&mut self, run: &[Access], at: usize, head: Head, address: Value) {
         let groups = run.chunks(4 / run[0].bytes as usize);
         let plain = |opcode| Head::new(opcode, head.source);
-        let (is_store, is_tuple) = (run[0].is_store, groups.len() > 1);
+        let is_store = run[0].is_store;
+        let is_tuple = groups.len() > 1;
         let words: SmallVec<[Value; 4]> = groups
             .clone()
             .map(|group| if is_store { self.pack(group, at) } else { self.func.result(group[0].inst) })

@@ -10,7 +10,7 @@
 use std::cell::OnceCell;
 
 use gcn_isa::{Flags, Opcode};
-use gcn_mir::{Block, Function, Head, Inst, Space, Structure, Value};
+use gcn_mir::{Block, Function, Head, Inst, Space, Structure, Table, Value};
 
 /// The most regions that the search for one around all users goes through.
 const MOST_STEPS: usize = 16;
@@ -33,18 +33,20 @@ pub fn sink_operations(func: &mut Function) {
     }
     let mut sinker = Sinker::new(func);
     let mut sunk: Vec<(Block, Inst)> = Vec::new();
-    let mut has_moved = vec![false; func.inst_count()];
+    let mut has_moved = func.inst_table(false);
     for block in func.blocks().rev() {
         let mut has_passed_effect = false;
         for &inst in func[block].insts.iter().rev() {
             let home = sinker.home(inst, block, has_passed_effect);
             has_passed_effect |= func[inst].has_effect() && !func.opcode(inst).flags().contains(Flags::TERMINATOR);
             if func.opcode(inst) != Opcode::PHI {
-                func.args(inst).for_each(|source| sinker.add_user(source, home.unwrap_or(block)));
+                for source in func.args(inst) {
+                    sinker.add_user(source, home.unwrap_or(block));
+                }
             }
             if let Some(home) = home {
                 sunk.push((home, inst));
-                has_moved[inst.index()] = true;
+                has_moved[inst] = true;
             }
         }
     }
@@ -52,7 +54,9 @@ pub fn sink_operations(func: &mut Function) {
         return;
     }
 
-    func.blocks().for_each(|block| func[block].insts.retain(|inst| !has_moved[inst.index()]));
+    for block in func.blocks() {
+        func[block].insts.retain(|inst| !has_moved[*inst]);
+    }
     sunk.reverse();
     sunk.sort_by_key(|&(home, _)| home);
     for arrivals in sunk.chunk_by(|a, b| a.0 == b.0) {
@@ -66,11 +70,11 @@ struct Sinker<'a> {
     func: &'a Function,
     structure: Structure,
     /// These four are by value.
-    users: Vec<Span>,
-    use_counts: Vec<u32>,
-    is_phi_source: Vec<bool>,
+    users: Table<Value, Span>,
+    use_counts: Table<Value, u32>,
+    is_phi_source: Table<Value, bool>,
     /// Whether it comes from vector memory, or is computed from what does.
-    awaits_load: Vec<bool>,
+    awaits_load: Table<Value, bool>,
     /// For each block, how many loads of vector memory come before it.
     loads_before: Vec<u32>,
     /// Roughly the bits that are live at the start of each block, and what sinking has added to them.
@@ -83,10 +87,10 @@ impl<'a> Sinker<'a> {
         let mut this = Self {
             func,
             structure: Structure::new(func),
-            users: vec![UNUSED; func.value_count()],
+            users: func.value_table(UNUSED),
             use_counts: func.use_counts(),
-            is_phi_source: vec![false; func.value_count()],
-            awaits_load: vec![false; func.value_count()],
+            is_phi_source: func.value_table(false),
+            awaits_load: func.value_table(false),
             loads_before: vec![0],
             live_bits: OnceCell::new(),
             added_bits: vec![0; func.block_count()],
@@ -95,15 +99,17 @@ impl<'a> Sinker<'a> {
         for block in func.blocks() {
             for &phi in func.phis(block) {
                 for (source, &pred) in func.args(phi).zip(&func[block].lanes.preds) {
-                    this.is_phi_source[source.index()] = true;
+                    this.is_phi_source[source] = true;
                     this.add_user(source, before_edge(func, pred));
                 }
             }
             for &inst in &func[block].insts {
                 let is_load = is_far_load(&func[inst]);
                 loads += u32::from(is_load);
-                if is_load || loads > 0 && func.args(inst).any(|source| this.awaits_load[source.index()]) {
-                    func.results(inst).for_each(|result| this.awaits_load[result.index()] = true);
+                if is_load || loads > 0 && func.args(inst).any(|source| this.awaits_load[source]) {
+                    for result in func.results(inst) {
+                        this.awaits_load[result] = true;
+                    }
                 }
             }
             this.loads_before.push(loads);
@@ -112,18 +118,19 @@ impl<'a> Sinker<'a> {
     }
 
     fn add_user(&mut self, value: Value, block: Block) {
-        self.users[value.index()] = around(self.users[value.index()], (block, block));
+        self.users[value] = around(self.users[value], (block, block));
     }
 
     /// The block that an instruction moves to, if any. Its users have found their places.
     fn home(&mut self, inst: Inst, block: Block, has_passed_effect: bool) -> Option<Block> {
-        let (func, structure) = (self.func, &self.structure);
+        let func = self.func;
+        let structure = &self.structure;
         let head = &func[inst];
-        let span = func.results(inst).fold(UNUSED, |all, result| around(all, self.users[result.index()]));
+        let span = func.results(inst).fold(UNUSED, |all, result| around(all, self.users[result]));
         if span.0 <= block || span == UNUSED || head.has_effect() || head.opcode == Opcode::PHI {
             return None;
         }
-        let is_phi_source = func.results(inst).any(|result| self.is_phi_source[result.index()]);
+        let is_phi_source = func.results(inst).any(|result| self.is_phi_source[result]);
         let encloses_users = |outer: Block| structure.encloses(outer, span.1);
         let is_in_same_loop = |outer: Block| structure.loop_of(outer) == structure.loop_of(block);
         if head.opcode == Opcode::G_LOAD && !has_passed_effect && !is_phi_source {
@@ -154,21 +161,23 @@ impl<'a> Sinker<'a> {
     /// Whether later loads can start before an operation that moves, and there is room. If so, it takes or frees that.
     fn share_a_wait(&mut self, inst: Inst, block: Block, home: Block, extra_bits: i32) -> bool {
         let passed = block.index() + 1..home.index() + 1;
-        let is_worthwhile = self.awaits_load[self.func.result(inst).index()]
+        let is_worthwhile = self.awaits_load[self.func.result(inst)]
             && self.loads_before[passed.start] != self.loads_before[passed.end]
             && passed.len() <= MOST_PASSED;
         let has_room = |index: usize| self.live_bits()[index] <= AMPLE_BITS - self.added_bits[index] - extra_bits;
         if !is_worthwhile || extra_bits > 0 && !passed.clone().all(has_room) {
             return false;
         }
-        self.added_bits[passed].iter_mut().for_each(|bits| *bits += extra_bits);
+        for bits in self.added_bits[passed].iter_mut() {
+            *bits += extra_bits;
+        }
         true
     }
 
     /// How much more an operation's sources take than its results. Readers share a source.
     fn extra_bits(&self, inst: Inst) -> i32 {
         let func = self.func;
-        let share = |source: Value| weight(func, source) / self.use_counts[source.index()].max(1);
+        let share = |source: Value| weight(func, source) / self.use_counts[source].max(1);
         let read: u32 = func.args(inst).filter(|&source| func.def_inst(source).is_some()).map(share).sum();
         read as i32 - func.results(inst).map(|result| weight(func, result)).sum::<u32>() as i32
     }
@@ -185,7 +194,7 @@ impl<'a> Sinker<'a> {
         }
         let word = func.arg(inst, 0);
         func.def_inst(word).is_some_and(|def| match func.opcode(def) {
-            Opcode::G_LOAD | Opcode::SPLIT => self.use_counts[word.index()] > 1,
+            Opcode::G_LOAD | Opcode::SPLIT => self.use_counts[word] > 1,
             _ => self.unpacks(def, steps - 1),
         })
     }
@@ -195,19 +204,19 @@ impl<'a> Sinker<'a> {
         self.live_bits.get_or_init(|| {
             let func = self.func;
             let mut changes = vec![0; func.block_count() + 1];
-            let mut last_users = vec![0; func.value_count()];
+            let mut last_users = func.value_table(0);
             for block in func.blocks() {
                 for &inst in &func[block].insts {
                     let is_phi = func.opcode(inst) == Opcode::PHI;
                     for (index, source) in func.args(inst).enumerate() {
                         let user = if is_phi { func[block].lanes.preds[index] } else { block };
-                        last_users[source.index()] = user.index().max(last_users[source.index()]);
+                        last_users[source] = user.index().max(last_users[source]);
                     }
                 }
             }
             for block in func.blocks() {
                 for result in func[block].insts.iter().flat_map(|&inst| func.results(inst)) {
-                    let last = last_users[result.index()].max(block.index());
+                    let last = last_users[result].max(block.index());
                     changes[block.index() + 1] += i64::from(weight(func, result));
                     changes[last + 1] -= i64::from(weight(func, result));
                 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use gcn_isa::{Opcode, Type};
-use gcn_mir::{Block, Function, Head, Inst, InstFlags, Memory, Space, Symbols, Value};
+use gcn_mir::{Block, Function, Head, Inst, InstFlags, Memory, Space, Symbols, Table, Value};
 use gcn_simplify::{Aliasing, Object};
 use rustc_hash::FxHashMap;
 
@@ -51,7 +51,9 @@ pub fn share_slots(func: &mut Function, symbols: &Symbols) {
 
 /// What a marker is of, if it is one. A cast changes nothing.
 fn marked_pointer(func: &Function, inst: Inst) -> Option<Value> {
-    matches!(func.opcode(inst), Opcode::G_LIFETIME_START | Opcode::G_LIFETIME_END).then_some(())?;
+    if !matches!(func.opcode(inst), Opcode::G_LIFETIME_START | Opcode::G_LIFETIME_END) {
+        return None;
+    }
     let pointer = func.arg(inst, 0);
     Some(func.def_if(pointer, Opcode::G_ADDRSPACECAST).map_or(pointer, |cast| func.arg(cast, 0)))
 }
@@ -69,8 +71,9 @@ fn find_slots(aliasing: Aliasing<'_>) -> Option<Vec<Slot>> {
         *is_partial |= pointer != alloca;
     }
     let slot = |&alloca: &Inst| {
-        (func.opcode(alloca) == Opcode::G_ALLOCA && marked.get(&func.result(alloca)) == Some(&(true, false)))
-            .then_some(())?;
+        if func.opcode(alloca) != Opcode::G_ALLOCA || marked.get(&func.result(alloca)) != Some(&(true, false)) {
+            return None;
+        }
         let bytes = func.constant_bits(func.arg(alloca, 0)).filter(|&bytes| bytes < 1 << 24)?;
         Some(Slot { alloca, bytes, align_log2: func[alloca].memory.align_log2.clamp(2, 24) })
     };
@@ -91,10 +94,10 @@ fn overlaps(func: &Function, slots: &[Slot]) -> Vec<Slots> {
         func.blocks().map(|block| func[block].insts.iter().filter_map(marker).collect()).collect();
 
     let mut overlaps = vec![0; slots.len()];
-    let mut live_in: Vec<Slots> = vec![0; func.block_count()];
+    let mut live_in: Table<Block, Slots> = func.block_table(0);
     let mut pending: Vec<Block> = func.blocks().rev().collect();
     while let Some(block) = pending.pop() {
-        let mut live = live_in[block.index()];
+        let mut live = live_in[block];
         for &Marker { slot, starts } in &markers[block.index()] {
             if starts {
                 live |= 1 << slot;
@@ -104,8 +107,8 @@ fn overlaps(func: &Function, slots: &[Slot]) -> Vec<Slots> {
             }
         }
         for &succ in &func[block].lanes.succs {
-            if live & !live_in[succ.index()] != 0 {
-                live_in[succ.index()] |= live;
+            if live & !live_in[succ] != 0 {
+                live_in[succ] |= live;
                 pending.push(succ);
             }
         }

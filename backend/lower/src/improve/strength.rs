@@ -4,14 +4,15 @@
 //! register throughout the loop, and their number is bounded for that reason.
 
 use gcn_isa::{Opcode, Type};
-use gcn_mir::{Block, Function, Head, Inst, InstFlags, Value};
+use gcn_mir::{Block, Function, Head, Inst, InstFlags, Table, Value};
 use gcn_simplify::Counter;
 
 const MOST_COUNTERS: usize = 3;
 
 /// Reduces the strength of each loop that holds no other.
 pub fn reduce_strength(func: &mut Function) {
-    let (mut homes, mut header) = (None, None);
+    let mut homes = None;
+    let mut header = None;
     for block in func.blocks() {
         header = if matches!(func[block].lanes.preds[..], [_, latch] if latch > block) { Some(block) } else { header };
         if let Some(header) = header.take_if(|header| func[*header].lanes.preds[1] == block) {
@@ -23,7 +24,7 @@ pub fn reduce_strength(func: &mut Function) {
 
 struct Loop<'a> {
     func: &'a mut Function,
-    homes: &'a [Block],
+    homes: &'a Table<Inst, Block>,
     header: Block,
     latch: Block,
 }
@@ -55,7 +56,7 @@ impl Loop<'_> {
 
     /// The block of the instruction that defined a value at the start. A constant is in the entry.
     fn home(&self, value: Value) -> Option<Block> {
-        self.func.def_inst(value).map_or(Some(Block::ENTRY), |def| self.homes.get(def.index()).copied())
+        self.func.def_inst(value).map_or(Some(Block::ENTRY), |def| self.homes.get(def).copied())
     }
 
     /// The start and the constant step of a counter of this loop.
@@ -68,9 +69,11 @@ impl Loop<'_> {
     fn make_counter(&mut self, inst: Inst) -> Option<(Inst, Inst)> {
         let head = self.func[inst];
         // A product of short factors is as quick as a sum.
-        ((head.opcode, head.ty) == (Opcode::G_MUL, Type::I32) && !head.flags.contains(InstFlags::EXACT))
-            .then_some(())?;
-        let (product, [a, b]) = (self.func.result(inst), [0, 1].map(|index| self.func.arg(inst, index)));
+        if (head.opcode, head.ty) != (Opcode::G_MUL, Type::I32) || head.flags.contains(InstFlags::SHORT_FACTORS) {
+            return None;
+        }
+        let product = self.func.result(inst);
+        let [a, b] = [0, 1].map(|index| self.func.arg(inst, index));
         let (counter, factor) = [(a, b), (b, a)].into_iter().find_map(|(counter, factor)| {
             self.counter(counter).zip(self.home(factor).filter(|&home| home < self.header).map(|_| factor))
         })?;

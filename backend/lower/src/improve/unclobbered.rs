@@ -12,7 +12,8 @@ pub fn mark_unwritten(func: &mut Function, symbols: &Symbols) {
         return;
     }
     let aliasing = Aliasing { func, symbols };
-    let (mut loads, mut written) = (Vec::new(), Vec::new());
+    let mut loads = Vec::new();
+    let mut written = Vec::new();
     for inst in func.all_insts() {
         let head = &func[inst];
         let object = || aliasing.location_of(inst).map_or(Object::Unknown, |location| location.object);
@@ -22,7 +23,9 @@ pub fn mark_unwritten(func: &mut Function, symbols: &Symbols) {
             }
         } else if Spaces::written_by(head).intersects(Spaces::of(Space::Global)) && !is_synchronization(func, inst) {
             let object = object();
-            written.extend((!matches!(object, Object::Symbol(_)) && !written.contains(&object)).then_some(object));
+            if !matches!(object, Object::Symbol(_)) && !written.contains(&object) {
+                written.push(object);
+            }
         }
     }
     for (load, pointer) in loads {
@@ -48,7 +51,8 @@ pub fn mark_unclobbered(func: &mut Function) {
         return;
     }
     // The loads that the rest of a loop may still clobber, and the last block of that loop.
-    let (mut waiting, mut latch) = (Vec::new(), Block::ENTRY);
+    let mut waiting = Vec::new();
+    let mut latch = Block::ENTRY;
     let mut written: Vec<TypeClass> = Vec::new();
     let mut unclobbered = Vec::new();
     let passes_barriers = std::cell::LazyCell::new(|| !writes_before_a_barrier(func));
@@ -66,7 +70,9 @@ pub fn mark_unclobbered(func: &mut Function) {
                 if class == TypeClass::default() {
                     break 'search;
                 }
-                written.extend((!written.contains(&class)).then_some(class));
+                if !written.contains(&class) {
+                    written.push(class);
+                }
             } else if head.opcode == Opcode::G_LOAD && head.memory.space == Space::Global {
                 waiting.push(inst);
             }
@@ -77,7 +83,9 @@ pub fn mark_unclobbered(func: &mut Function) {
             }
         }
     }
-    unclobbered.into_iter().for_each(|load| func[load].memory.flags |= MemoryFlags::NOT_CLOBBERED);
+    for load in unclobbered {
+        func[load].memory.flags |= MemoryFlags::NOT_CLOBBERED;
+    }
 }
 
 fn is_barrier(head: &Head) -> bool {
@@ -95,7 +103,9 @@ fn is_barrier(head: &Head) -> bool {
 
 /// Whether a barrier may hand over what another wave has written to global memory.
 fn writes_before_a_barrier(func: &Function) -> bool {
-    let (mut has_written, mut latch, mut loop_has_barrier) = (false, Block::ENTRY, false);
+    let mut has_written = false;
+    let mut latch = Block::ENTRY;
+    let mut loop_has_barrier = false;
     for block in func.blocks().filter(|&block| !func.is_dead_end(block)) {
         loop_has_barrier &= block <= latch;
         latch = func[block].lanes.preds.iter().copied().filter(|&pred| pred >= block).fold(latch, Block::max);

@@ -62,9 +62,10 @@ fn extension_of_sources(opcode: Opcode) -> Extension {
 impl Legalizer<'_> {
     pub(super) fn arithmetic(&mut self, inst: Inst) -> Result<()> {
         let old = self.old;
-        let (mut head, result) = (old[inst], old.result(inst));
+        let mut head = old[inst];
+        let result = old.result(inst);
         let ty = old.ty(result);
-        if head.ty == Type::I64 && !self.needs_high[result.index()] && self.low_word_only(inst)? {
+        if head.ty == Type::I64 && !self.needs_high[result] && self.low_word_only(inst)? {
             return Ok(());
         }
         if head.opcode == Opcode::G_PTRADD {
@@ -88,7 +89,8 @@ impl Legalizer<'_> {
 
     #[inline(never)]
     fn vector_arithmetic(&mut self, head: Head, inst: Inst) -> Result<()> {
-        let (old, result) = (self.old, self.old.result(inst));
+        let old = self.old;
+        let result = self.old.result(inst);
         let ty = old.ty(result);
         if head.opcode.operands()[0].ty.bits() > 1 {
             return self.whole_operation(inst);
@@ -103,7 +105,8 @@ impl Legalizer<'_> {
             return self.define_words(result, &words, 0);
         }
 
-        let (pair, lanes) = (ty.with_lanes(2), 0..ty.lanes() as usize);
+        let pair = ty.with_lanes(2);
+        let lanes = 0..ty.lanes() as usize;
         let mut results = Values::new();
         if matches!(ty.scalar(), Type::F16 | Type::I16)
             && ty.is_vector()
@@ -130,14 +133,17 @@ impl Legalizer<'_> {
             return self.define_words(result, &words, 0);
         }
         let start = self.pieces.len();
-        results.iter().for_each(|&value| self.push_scalar(value, ty));
+        for &value in results.iter() {
+            self.push_scalar(value, ty);
+        }
         self.bind(result, start);
         Ok(())
     }
 
     /// Computes a 64-bit operation in one word if its low word allows that, and says whether it did.
     fn low_word_only(&mut self, inst: Inst) -> Result<bool> {
-        let (old, opcode) = (self.old, self.old.opcode(inst));
+        let old = self.old;
+        let opcode = self.old.opcode(inst);
         let is_short_shift = opcode == Opcode::G_SHL && old.constant_bits(old.arg(inst, 1)).is_some_and(|by| by < 32);
         if !is_short_shift && !super::demand::carries_upwards(opcode) {
             return Ok(false);
@@ -178,7 +184,8 @@ impl Legalizer<'_> {
             flags |= InstFlags::NUW | InstFlags::NSW;
         }
         let is_word = |ty: Type| matches!(ty, Type::I32 | Type::F32);
-        let (mut args, sources) = ([Value::at(0); MOST_SOURCES], self.old.uses(inst));
+        let mut args = [Value::at(0); MOST_SOURCES];
+        let sources = self.old.uses(inst);
         let args =
             args.get_mut(..sources.len()).ok_or_else(|| Error::invalid(head.source, "this has too many sources"))?;
         let mut are_words = is_word(ty);
@@ -225,7 +232,8 @@ impl Legalizer<'_> {
 
         let widened = |ty: Type| if ty == Type::I1 { Type::I32 } else { container(ty) };
         let is_comparison = is_comparison(opcode);
-        let (working, holder) = (widened(ty), if is_comparison { Type::I1 } else { widened(result) });
+        let working = widened(ty);
+        let holder = if is_comparison { Type::I1 } else { widened(result) };
         if working != ty {
             flags -= InstFlags::NUW | InstFlags::NSW | InstFlags::DISJOINT;
         }

@@ -16,7 +16,8 @@ struct Fragment {
 
 impl Legalizer<'_> {
     pub(super) fn concat(&mut self, inst: Inst) -> Result<()> {
-        let (old, result) = (self.old, self.old.result(inst));
+        let old = self.old;
+        let result = self.old.result(inst);
         let ty = old.ty(result);
         self.check_size(ty)?;
         let are_bytes = old.args(inst).chain([result]).all(|value| old.ty(value).scalar_bits().is_multiple_of(8));
@@ -80,7 +81,9 @@ impl Legalizer<'_> {
         let bits_of = |some: &[Fragment]| some.iter().map(|fragment| fragment.bits).sum::<u32>();
         let middle = (1..fragments.len()).find(|&count| bits_of(&fragments[..count]) == 16).unwrap_or(1);
         let (low, high) = fragments.split_at(middle);
-        let (low_bits, low, high) = (bits_of(low), self.assemble(low), self.assemble(high));
+        let low_bits = bits_of(low);
+        let low = self.assemble(low);
+        let high = self.assemble(high);
         self.join_bits(low, low_bits, high)
     }
 

@@ -50,12 +50,13 @@ impl Legalizer<'_> {
 
         let undefined = Piece::from(self.out.func.undef(Type::I32));
         let status_words = usize::from(switches.intersects(Switches::TFE | Switches::LWE));
-        let (mut start, mut end) = (0, 32 * (result_words - status_words) as u32);
+        let mut start = 0;
+        let mut end = 32 * (result_words - status_words) as u32;
         for result in results {
             let bit = |bit| if start + bit < end { Piece { value, offset: start + bit } } else { undefined };
             self.define_bits(result, bit)?;
-            (start, end) =
-                (if status_words > 0 { end } else { start + old.ty(result).bits() }, 32 * result_words as u32);
+            start = if status_words > 0 { end } else { start + old.ty(result).bits() };
+            end = 32 * result_words as u32;
         }
         Ok(())
     }
@@ -69,9 +70,11 @@ impl Legalizer<'_> {
         args: &[Value],
         results: &[Value],
     ) -> Result<Option<Packed>> {
-        let (old, flags) = (self.old, instruction.flags());
+        let old = self.old;
+        let flags = instruction.flags();
         let is_swap = instruction.access().is_some_and(|access| access.op == MemoryOp::CompareSwap);
-        let (is_atomic, has_sampler) = (flags.contains(Flags::ATOMIC), instruction.operand_index("ssamp").is_some());
+        let is_atomic = flags.contains(Flags::ATOMIC);
+        let has_sampler = instruction.operand_index("ssamp").is_some();
         let gradients = if shape.gradient_bits > 0 { usize::from(geometry.gradients) } else { 0 };
         let counts = [
             usize::from(flags.contains(Flags::MAY_STORE)) + usize::from(is_swap),
@@ -93,7 +96,8 @@ impl Legalizer<'_> {
         let (Some(failure @ ..4), Some(&typed)) = (old.constant_bits(failure), data.first().or(results.first())) else {
             return Ok(None);
         };
-        let (ty, is_narrow) = (old.ty(typed), |part: &[Value]| part.first().is_some_and(|&it| old.ty(it).bits() == 16));
+        let ty = old.ty(typed);
+        let is_narrow = |part: &[Value]| part.first().is_some_and(|&it| old.ty(it).bits() == 16);
         let mut switches = Switches::from_bits_retain(failure as u32);
         switches.set(Switches::UNORM, unorm != 0);
         switches.set(Switches::A16, is_narrow(coordinates));
@@ -131,7 +135,8 @@ impl Legalizer<'_> {
         if failure != 0 || is_store {
             words.resize(size, self.out.word_constant(0));
         }
-        let (policy, result_words) = (self.whole(policy)?, if is_store { 0 } else { size });
+        let policy = self.whole(policy)?;
+        let result_words = if is_store { 0 } else { size };
         Ok(Some(Packed { dmask, switches, policy, data: words, address, result_words }))
     }
 
@@ -149,7 +154,8 @@ impl Legalizer<'_> {
         let old = self.old;
         let result_bits: u32 = results.iter().map(|&result| old.ty(result).bits()).sum();
         let mut parts = args.iter().map(|&arg| self.words(arg)).collect::<Result<Vec<Values>>>()?;
-        let (mut switches, mut data) = (Switches::empty(), Values::new());
+        let mut switches = Switches::empty();
+        let mut data = Values::new();
         match *args {
             [_, _, _, direction, inverse]
                 if [direction, inverse].map(|it| old.ty(it)) == [Type::F16.with_lanes(3); 2] =>
@@ -178,7 +184,8 @@ impl Legalizer<'_> {
         if !data.is_empty() {
             parts.drain(2..4);
         }
-        let (policy, address) = (self.out.word_constant(0), parts.iter().map(|part| self.out.collect(part)).collect());
+        let policy = self.out.word_constant(0);
+        let address = parts.iter().map(|part| self.out.collect(part)).collect();
         Ok(Some(Packed { dmask: 0, switches, policy, data, address, result_words }))
     }
 }

@@ -29,7 +29,9 @@ impl KnownLoads {
     #[inline]
     pub fn pass(&mut self, head: &Head) {
         if !self.loads.is_empty() {
-            Spaces::written_by(head).indices().for_each(|memory| self.forget(memory));
+            for memory in Spaces::written_by(head).indices() {
+                self.forget(memory);
+            }
         }
     }
 
@@ -49,7 +51,9 @@ impl KnownLoads {
             for block in old.blocks() {
                 let written =
                     old[block].insts.iter().fold(Spaces::default(), |all, &inst| all | Spaces::written_by(&old[inst]));
-                written.indices().for_each(|memory| counts[memory] += 1);
+                for memory in written.indices() {
+                    counts[memory] += 1;
+                }
                 self.writers_before.push(counts);
             }
         }

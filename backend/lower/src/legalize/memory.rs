@@ -27,7 +27,8 @@ fn accesses(bytes: u32) -> impl Iterator<Item = (u32, Type)> {
 impl Legalizer<'_> {
     /// The head and the address of the part of an access that is `offset` bytes in.
     fn part(&mut self, inst: Inst, offset: u32, ty: Type) -> Result<(Head, Value)> {
-        let (head, pointer) = (self.old[inst], self.old.arg(inst, 0));
+        let head = self.old[inst];
+        let pointer = self.old.arg(inst, 0);
         let space = head.memory.space;
         if head.memory.ordering != Ordering::NotAtomic && (offset > 0 || ty.bits() > 64) {
             return Err(self.unsupported(format_args!("an atomic access to `{}`", head.ty.in_llvm())));
@@ -36,7 +37,8 @@ impl Legalizer<'_> {
         if space.pointer_bits() > 64 {
             return Ok((head, self.wide_pointer_plus(pointer, offset)?));
         }
-        let (base, pointer_type) = (self.element(pointer, 0)?, Type::int(space.pointer_bits()));
+        let base = self.element(pointer, 0)?;
+        let pointer_type = Type::int(space.pointer_bits());
         let offset_value = self.out.func.constant(pointer_type, offset.into());
         let address =
             self.out.op_with(Opcode::G_ADD, pointer_type, pointer_type, &[base, offset_value], InstFlags::NSW);
@@ -100,7 +102,8 @@ impl Legalizer<'_> {
         let data = self.old.arg(inst, 1);
         let bits = self.old.ty(data).bits();
         if bits.is_multiple_of(32) && bits <= 32 * MOST_WORDS {
-            let (data, (head, address)) = (self.whole(data)?, self.part(inst, 0, tuple(bits as usize / 32))?);
+            let data = self.whole(data)?;
+            let (head, address) = self.part(inst, 0, tuple(bits as usize / 32))?;
             self.access(head, None, &[address, data])?;
             return Ok(());
         }
@@ -151,7 +154,9 @@ impl Legalizer<'_> {
         let Some(offset_bits @ (0 | 32)) = self.old.ty(result).bits().checked_sub(Space::Buffer.pointer_bits()) else {
             return Err(self.unsupported("a buffer resource in this address space"));
         };
-        let (base, stride, records) = (self.words(base)?, self.whole(stride)?, self.words(records)?);
+        let base = self.words(base)?;
+        let stride = self.whole(stride)?;
+        let records = self.words(records)?;
         let upper_bits = self.out.target.processor().resource_base_bits - 32;
         let upper = self.out.zero_extend(base[1], upper_bits);
         let stride = self.out.with_constant(Opcode::G_SHL, stride, upper_bits.into());
@@ -168,7 +173,8 @@ impl Legalizer<'_> {
         if (from, to) == (Space::Buffer, Space::BufferFat) {
             return self.fatten(inst);
         }
-        let (result, mut pointers) = (old.result(inst), Values::new());
+        let result = old.result(inst);
+        let mut pointers = Values::new();
         for lane in 0..old.ty(result).lanes() as usize {
             let pointer = self.element(old.arg(inst, 0), lane)?;
             let cast = match (from, to) {
@@ -198,7 +204,9 @@ impl Legalizer<'_> {
             pointers.push(self.out.op(Opcode::G_SELECT, to_type, &[is_valid, cast, nulls[1]]));
         }
         let start = self.pieces.len();
-        pointers.into_iter().for_each(|pointer| self.push_scalar(pointer, old.ty(result)));
+        for pointer in pointers {
+            self.push_scalar(pointer, old.ty(result));
+        }
         self.bind(result, start);
         Ok(())
     }

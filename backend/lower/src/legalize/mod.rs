@@ -24,7 +24,7 @@ mod wide;
 
 use gcn_isa::rules::{RuleSet, Stage};
 use gcn_isa::{Flags, Opcode, Target, Type};
-use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Structure, ValueDef};
+use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Structure, Table, Value, ValueDef};
 use gcn_simplify::{Emitter, Values};
 use smallvec::SmallVec;
 
@@ -38,7 +38,7 @@ pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>) ->
     // Selection and assignment add to the same pools.
     func.reserve(3 * old.inst_count());
     let mut legalizer = Legalizer {
-        starts: vec![None; old.value_count()],
+        starts: old.value_table(None),
         pieces: Vec::with_capacity(2 * old.value_count()),
         homes: old.blocks_of_insts(),
         needs_high: demand::needs_high_words(&old),
@@ -75,12 +75,12 @@ struct Legalizer<'a> {
     old: &'a Function,
     out: Emitter<'a>,
     /// Where the pieces of each old value start.
-    starts: Vec<Option<std::num::NonZeroU32>>,
+    starts: Table<Value, Option<std::num::NonZeroU32>>,
     pieces: Vec<Piece>,
     /// The block of each old instruction.
-    homes: Vec<Block>,
+    homes: Table<Inst, Block>,
     /// Whether more than the low word of each old value is read.
-    needs_high: Vec<bool>,
+    needs_high: Table<Value, bool>,
     phis: Phis,
     known_loads: known_loads::KnownLoads,
 }
@@ -116,7 +116,8 @@ impl Legalizer<'_> {
                 self.load_to_lds(inst)
             }
             Opcode::G_ASSUME_ZEROS => {
-                let (value, mask) = (self.whole(old.arg(inst, 0))?, old.constant_bits(old.arg(inst, 1)));
+                let value = self.whole(old.arg(inst, 0))?;
+                let mask = old.constant_bits(old.arg(inst, 1));
                 let value = self.out.assume_zeros(value, mask.unwrap_or(0) as u32);
                 self.define_whole(old.result(inst), value)
             }
@@ -159,7 +160,9 @@ impl Legalizer<'_> {
         for result in results.iter_mut() {
             if let Operand::Value { value, .. } = result {
                 let new = self.out.new_value(pieces::container(self.old.ty(*value)));
-                self.old.bank(*value).inspect(|&bank| self.out.func.set_bank(new, bank));
+                if let Some(bank) = self.old.bank(*value) {
+                    self.out.func.set_bank(new, bank);
+                }
                 self.define_whole(std::mem::replace(value, new), new)?;
             }
         }

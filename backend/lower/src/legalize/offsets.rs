@@ -43,7 +43,8 @@ impl Need {
 impl Legalizer<'_> {
     /// Legalizes a `G_PTRADD` if it has a constant term that is not yet outermost, and says whether it did.
     pub(super) fn pointer_sum(&mut self, inst: Inst) -> Result<bool> {
-        let (result, index) = (self.old.result(inst), self.old.arg(inst, 1));
+        let result = self.old.result(inst);
+        let index = self.old.arg(inst, 1);
         let ty = self.old.ty(result);
         if ty != self.old.ty(index) || self.old.constant_bits(index).is_some() {
             return Ok(false);
@@ -57,13 +58,14 @@ impl Legalizer<'_> {
 
     /// The terms of an old value, if one is constant.
     fn terms(&mut self, old: Value, needed: Need, depth: u32) -> Result<Option<Terms>> {
-        let (new, ty) = (self.element(old, 0)?, self.old.ty(old));
+        let new = self.element(old, 0)?;
+        let ty = self.old.ty(old);
         let signed = |bits: u64| if ty == Type::I32 { (bits as i32).into() } else { bits as i64 };
         if let Some(constant) = self.out.func.constant_bits(new).map(signed) {
             return Ok(needed.allows(constant).then(|| Terms { rest: self.out.func.constant(ty, 0), constant }));
         }
         // In another block, what is made again might run more often than what it replaces.
-        let def = self.old.def_inst(old).filter(|def| depth > 0 && self.homes[def.index()] == self.out.block());
+        let def = self.old.def_inst(old).filter(|def| depth > 0 && self.homes[*def] == self.out.block());
         let terms = match def.filter(|&def| self.old.opcode(def) != Opcode::G_PTRADD) {
             Some(def) if let Some(terms) = self.terms_of(def, needed, depth - 1)? => Some(terms),
             _ => self.outer_terms(new, needed.flags()).filter(|terms| needed.allows(terms.constant)),
@@ -94,7 +96,8 @@ impl Legalizer<'_> {
     /// With `NUW` needed, every constant is positive, so no remainder wraps either. With `NSW` too, it keeps its sign.
     fn terms_of(&mut self, inst: Inst, needed: Need, depth: u32) -> Result<Option<Terms>> {
         let old = self.old;
-        let (opcode, ty) = (old.opcode(inst), old.ty(old.result(inst)));
+        let opcode = old.opcode(inst);
+        let ty = old.ty(old.result(inst));
         let is_plain = |ty| ty == Type::I32 || ty == Type::I64;
         if !is_plain(ty) || !is_plain(old[inst].ty) {
             return Ok(None);
@@ -138,7 +141,8 @@ impl Legalizer<'_> {
     }
 
     fn extended_terms(&mut self, inst: Inst, needed: Need, depth: u32) -> Result<Option<Terms>> {
-        let (word, is_signed) = (self.old.arg(inst, 0), self.old.opcode(inst) == Opcode::G_SEXT);
+        let word = self.old.arg(inst, 0);
+        let is_signed = self.old.opcode(inst) == Opcode::G_SEXT;
         debug_assert!(needed == Need::Nothing, "only what is below an extension has needs, and that is a word");
         let flags = if is_signed { NEVER_WRAPS } else { InstFlags::NUW };
         let mut terms = self.terms(word, Need::NoWrap(flags), depth)?;
@@ -158,7 +162,8 @@ impl Legalizer<'_> {
     /// Splits a constant term that no instruction can absorb. Nearby accesses share the sum with its larger part.
     pub(super) fn within_reach(&mut self, address: Value, space: Space) -> Value {
         let reach = &self.out.target.processor().global_offset;
-        let (least, span) = (i64::from(*reach.start()), i64::from(*reach.end()) + 1 - i64::from(*reach.start()));
+        let least = i64::from(*reach.start());
+        let span = i64::from(*reach.end()) + 1 - i64::from(*reach.start());
         match self.outer_terms(address, InstFlags::empty()).filter(|_| space == Space::Global) {
             Some(Terms { rest, constant }) if !(least..least + span).contains(&constant) => {
                 let near = constant.wrapping_sub(least).rem_euclid(span) + least;

@@ -25,7 +25,9 @@ impl Legalizer<'_> {
                 ZERO_BYTE
             } else {
                 let index = words.iter().position(|&known| known == word).unwrap_or(words.len());
-                words.extend((index == words.len()).then_some(word));
+                if index == words.len() {
+                    words.push(word);
+                }
                 4 * index as u32 + byte.offset % 32 / 8
             };
             selectors |= selector << (8 * place);
@@ -67,7 +69,8 @@ impl Legalizer<'_> {
     fn twins(&self, low: Value, high: Value, depth: u32) -> Option<[gcn_mir::Inst; 2]> {
         let func = &*self.out.func;
         let [a, b] = [func.def_inst(low)?, func.def_inst(high)?];
-        let (opcode, pair) = (func.opcode(a), Type::F16.with_lanes(2));
+        let opcode = func.opcode(a);
+        let pair = Type::F16.with_lanes(2);
         let is_alike = |inst| func.operator(inst) == Operator { opcode, ty: Type::F16, result: Type::F16 };
         let is_packed =
             matches!(opcode, Opcode::G_FADD | Opcode::G_FMUL | Opcode::G_FMA | Opcode::G_FMINNUM | Opcode::G_FMAXNUM)
@@ -91,7 +94,9 @@ impl Legalizer<'_> {
             return self.plain_pair(low, high);
         };
         let func = &*self.out.func;
-        let (opcode, flags, ty) = (func.opcode(a), func[a].flags & func[b].flags, Type::F16.with_lanes(2));
+        let opcode = func.opcode(a);
+        let flags = func[a].flags & func[b].flags;
+        let ty = Type::F16.with_lanes(2);
         let sources: SmallVec<[(Value, Value); 3]> = func.args(a).zip(func.args(b)).collect();
         let args: Values = sources.into_iter().map(|(x, y)| self.pair(x, y, depth - 1)).collect();
         self.out.op_with(opcode, ty, ty, &args, flags)

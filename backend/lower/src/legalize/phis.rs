@@ -1,7 +1,7 @@
 //! Phis: one for each word, or for each boolean. The register allocator keeps the words of a tuple together.
 
 use gcn_isa::{Opcode, Type};
-use gcn_mir::{Block, Function, Head, Inst, Result, Value};
+use gcn_mir::{Block, Function, Head, Inst, Result, Table, Value};
 use gcn_simplify::Counter;
 use smallvec::SmallVec;
 
@@ -10,21 +10,23 @@ use super::{Legalizer, Values};
 
 pub struct Phis {
     /// What each block gives the phis of its successor, word by word, starts here in `words`.
-    outgoing: Vec<u32>,
+    outgoing: Table<Block, u32>,
     words: Vec<Value>,
     /// Which source of those phis that is.
-    indices: Vec<u32>,
+    indices: Table<Block, u32>,
     /// The new phis of the loops that are still open, whose latches have yet to be seen.
     open: Vec<Vec<Inst>>,
 }
 
 impl Phis {
     pub fn new(func: &Function) -> Self {
-        let mut indices = vec![0; func.block_count()];
+        let mut indices = func.block_table(0);
         for block in func.blocks() {
-            (0..).zip(&func[block].lanes.preds).for_each(|(index, pred)| indices[pred.index()] = index);
+            for (index, pred) in (0..).zip(&func[block].lanes.preds) {
+                indices[*pred] = index;
+            }
         }
-        Self { outgoing: vec![0; func.block_count()], words: Vec::new(), indices, open: Vec::new() }
+        Self { outgoing: func.block_table(0), words: Vec::new(), indices, open: Vec::new() }
     }
 }
 
@@ -41,7 +43,8 @@ fn zeros_of_counter(func: &Function, phi: Inst, at_start: u32) -> u32 {
 impl Legalizer<'_> {
     /// Before a jump: prepares the sources of the successor's phis.
     pub(super) fn leave_to_phis(&mut self) -> Result<()> {
-        let (old, block) = (self.old, self.out.block());
+        let old = self.old;
+        let block = self.out.block();
         let succ = self.out.func[block].lanes.succs[0];
         // A latch closes its loop even if that has no phi.
         if self.out.func[succ].lanes.preds.len() < 2 || succ > block && old.phis(succ).is_empty() {
@@ -50,7 +53,7 @@ impl Legalizer<'_> {
         let mut sources = std::mem::take(&mut self.phis.words);
         let start = sources.len();
         for &phi in old.phis(succ) {
-            let source = old.arg(phi, self.phis.indices[block.index()] as usize);
+            let source = old.arg(phi, self.phis.indices[block] as usize);
             if is_packed(old.ty(source)) {
                 sources.extend(self.words(source)?);
             } else {
@@ -58,7 +61,7 @@ impl Legalizer<'_> {
             }
         }
         if succ > block {
-            self.phis.outgoing[block.index()] = start as u32;
+            self.phis.outgoing[block] = start as u32;
         } else {
             for (phi, source) in
                 self.phis.open.pop().expect("a latch closes a loop").into_iter().zip(sources.drain(start..))
@@ -78,11 +81,13 @@ impl Legalizer<'_> {
         }
         let is_header = preds[1] > block;
         // A latch has given nothing yet. Its source is filled in later.
-        let column = |&pred: &Block| self.phis.outgoing[(if pred > block { preds[0] } else { pred }).index()] as usize;
+        let column = |&pred: &Block| self.phis.outgoing[(if pred > block { preds[0] } else { pred })] as usize;
         let columns: SmallVec<[usize; 4]> = preds.iter().map(column).collect();
-        let (mut made, mut row) = (Vec::new(), 0);
+        let mut made = Vec::new();
+        let mut row = 0;
         for &phi in old.phis(block) {
-            let (result, ty) = (old.result(phi), old.ty(old.result(phi)));
+            let result = old.result(phi);
+            let ty = old.ty(old.result(phi));
             let count = if is_packed(ty) { ty.bits().div_ceil(32) as usize } else { super::pieces::piece_count(ty) };
             let mut words = Values::new();
             for row in row..row + count {
@@ -97,7 +102,9 @@ impl Legalizer<'_> {
                 let word = self.out.new_value(if is_boolean(ty) { Type::I1 } else { Type::I32 });
                 let inst = self.out.func.new_inst(Head::new(Opcode::PHI, old[phi].source), [word], sources);
                 self.out.append(inst);
-                made.extend(is_header.then_some(inst));
+                if is_header {
+                    made.push(inst);
+                }
                 words.push(self.out.assume_zeros(word, zeros));
             }
             row += count;
@@ -108,7 +115,9 @@ impl Legalizer<'_> {
                 self.bind(result, self.pieces.len() - count);
             }
         }
-        self.phis.open.extend(is_header.then_some(made));
+        if is_header {
+            self.phis.open.push(made);
+        }
         Ok(())
     }
 }

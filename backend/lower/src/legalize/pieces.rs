@@ -55,7 +55,7 @@ impl Legalizer<'_> {
     #[inline]
     pub(super) fn bind(&mut self, old: Value, start: usize) {
         debug_assert!(self.pieces.len() - start >= piece_count(self.old.ty(old)));
-        self.starts[old.index()] = NonZeroU32::new(start as u32 + 1);
+        self.starts[old] = NonZeroU32::new(start as u32 + 1);
     }
 
     pub(super) fn alias(&mut self, old: Value, same: Value) -> Result<()> {
@@ -67,7 +67,7 @@ impl Legalizer<'_> {
     /// The pieces of an old value.
     #[inline(always)]
     pub(super) fn span(&mut self, old: Value) -> Result<Range<usize>> {
-        let start = match self.starts[old.index()] {
+        let start = match self.starts[old] {
             Some(start) => start.get() as usize - 1,
             None => self.add_constant(old)?,
         };
@@ -167,7 +167,8 @@ impl Legalizer<'_> {
     /// The tuple of two whole words.
     #[inline(never)]
     fn join_pair(&mut self, first: usize) -> Value {
-        let (low, high) = (self.pieces[first], self.pieces[first + 1]);
+        let low = self.pieces[first];
+        let high = self.pieces[first + 1];
         let is_intact = low.offset == 0 && high == Piece { offset: 32, ..low };
         if is_intact && self.out.func.ty(low.value).bits().div_ceil(32) == 2 {
             return low.value;
@@ -186,7 +187,8 @@ impl Legalizer<'_> {
 
     /// All of a value in one register or tuple.
     pub(super) fn whole(&mut self, old: Value) -> Result<Value> {
-        let (ty, span) = (self.old.ty(old), self.span(old)?);
+        let ty = self.old.ty(old);
+        let span = self.span(old)?;
         if span.len() == 1 {
             return Ok(self.cut(self.pieces[span.start]));
         }
@@ -199,7 +201,8 @@ impl Legalizer<'_> {
 
     /// The words that a value takes in memory.
     pub(super) fn words(&mut self, old: Value) -> Result<Values> {
-        let (ty, span) = (self.old.ty(old), self.span(old)?);
+        let ty = self.old.ty(old);
+        let span = self.span(old)?;
         let bits = ty.scalar_bits();
         if bits.is_multiple_of(32) || !ty.is_vector() && bits > 1 {
             return Ok(span.map(|index| self.cut(self.pieces[index])).collect());
@@ -215,9 +218,12 @@ impl Legalizer<'_> {
     #[cold]
     fn pack_across_words(&mut self, span: Range<usize>, ty: Type) -> Values {
         let mut words: Values = smallvec::smallvec![self.out.word_constant(0); ty.bits().div_ceil(32) as usize];
-        let (bits, mut position) = (ty.scalar_bits(), 0);
+        let bits = ty.scalar_bits();
+        let mut position = 0;
         for index in span {
-            let (size, shift, word) = ((bits - position % bits).min(32), position % 32, position as usize / 32);
+            let size = (bits - position % bits).min(32);
+            let shift = position % 32;
+            let word = position as usize / 32;
             let piece = self.cut(self.pieces[index]);
             let piece = self.out.zero_extend(piece, size);
             let low = self.out.with_constant(Opcode::G_SHL, piece, shift.into());
@@ -250,14 +256,17 @@ impl Legalizer<'_> {
             return word;
         }
         let low_count = span.len().next_power_of_two() / 2;
-        let (middle, low_bits) = (span.start + low_count, low_count as u32 * bits);
-        let (low, high) = (self.pack(span.start..middle, bits), self.pack(middle..span.end, bits));
+        let middle = span.start + low_count;
+        let low_bits = low_count as u32 * bits;
+        let low = self.pack(span.start..middle, bits);
+        let high = self.pack(middle..span.end, bits);
         self.join_bits(low, low_bits, high)
     }
 
     /// Defines an old value as all of a new one.
     pub(super) fn define_whole(&mut self, old: Value, new: Value) -> Result<()> {
-        let (ty, start) = (self.old.ty(old), self.pieces.len());
+        let ty = self.old.ty(old);
+        let start = self.pieces.len();
         if !ty.is_vector() && ty.bits() <= 64 && (ty != Type::I1 || self.out.func.ty(new) == Type::I1) {
             self.push_scalar(new, ty);
             self.bind(old, start);
@@ -276,15 +285,16 @@ impl Legalizer<'_> {
 
     /// Defines an old value by where each of its bits is.
     pub(super) fn define_bits(&mut self, old: Value, locate: impl Fn(u32) -> Piece) -> Result<()> {
-        let (ty, start) = (self.old.ty(old), self.pieces.len());
+        let ty = self.old.ty(old);
+        let start = self.pieces.len();
         self.check_size(ty)?;
         let bits = ty.scalar_bits();
         for offset in (0..ty.lanes()).flat_map(|lane| (lane * bits..(lane + 1) * bits).step_by(32)) {
             let mut piece = locate(offset);
             let size = (bits - offset % bits).min(32);
             if piece.offset % 32 + size > 32 {
-                let (low, high) =
-                    (Piece { offset: piece.offset & !31, ..piece }, locate(offset + 32 - piece.offset % 32));
+                let low = Piece { offset: piece.offset & !31, ..piece };
+                let high = locate(offset + 32 - piece.offset % 32);
                 let args = [self.cut(high), self.cut(low), self.out.word_constant(piece.offset % 32)];
                 piece = self.out.op(Opcode::G_FSHR, Type::I32, &args).into();
             }

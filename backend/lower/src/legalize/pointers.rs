@@ -22,7 +22,8 @@ impl Legalizer<'_> {
 
     #[cold]
     fn rare_access(&mut self, mut head: Head, result: Option<Type>, args: &[Value]) -> Result<Option<Value>> {
-        let (zero, mut args) = (self.out.word_constant(0), Values::from(args));
+        let zero = self.out.word_constant(0);
+        let mut args = Values::from(args);
         match head.memory.space {
             Space::Region if self.out.target.supports(Opcode::DS_ORDERED_COUNT) => {}
             Space::Constant32 => (args[0], head.memory.space) = (self.widen_constant_pointer(args[0]), Space::Constant),
@@ -68,8 +69,10 @@ impl Legalizer<'_> {
     /// Casts resources to fat pointers to their starts.
     pub(super) fn fatten(&mut self, inst: Inst) -> Result<()> {
         let resources = self.old.arg(inst, 0);
-        let (span, size) = (self.span(resources)?, pieces_per_element(self.old.ty(resources)));
-        let (start, zero) = (self.pieces.len(), Piece::from(self.out.word_constant(0)));
+        let span = self.span(resources)?;
+        let size = pieces_per_element(self.old.ty(resources));
+        let start = self.pieces.len();
+        let zero = Piece::from(self.out.word_constant(0));
         for first in span.step_by(size) {
             self.pieces.push(zero);
             self.pieces.extend_from_within(first..first + size);

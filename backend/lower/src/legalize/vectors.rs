@@ -35,7 +35,8 @@ impl Legalizer<'_> {
             return Err(Error::invalid(self.out.source, format!("{from} has too few bits for {to}")));
         }
         let span = self.span(source)?;
-        let (from_bits, to_bits) = (from.scalar_bits(), to.scalar_bits());
+        let from_bits = from.scalar_bits();
+        let to_bits = to.scalar_bits();
         if first == 0 && (from_bits == to_bits || (from_bits | to_bits).is_multiple_of(32)) {
             self.bind(result, span.start);
             return Ok(());
@@ -60,9 +61,12 @@ impl Legalizer<'_> {
 
     pub(super) fn select(&mut self, inst: Inst) -> Result<()> {
         let [condition, then, otherwise] = [0, 1, 2].map(|index| self.old.arg(inst, index));
-        let (result, ty) = (self.old.result(inst), self.old.ty(then));
+        let result = self.old.result(inst);
+        let ty = self.old.ty(then);
         if is_packed(ty) && !self.old.ty(condition).is_vector() {
-            let (condition, then, otherwise) = (self.element(condition, 0)?, self.words(then)?, self.words(otherwise)?);
+            let condition = self.element(condition, 0)?;
+            let then = self.words(then)?;
+            let otherwise = self.words(otherwise)?;
             let choose = |(&then, &otherwise)| self.out.op(Opcode::G_SELECT, Type::I32, &[condition, then, otherwise]);
             let words: Vec<Value> = then.iter().zip(&otherwise).map(choose).collect();
             return self.define_words(result, &words, 0);
@@ -130,8 +134,11 @@ impl Legalizer<'_> {
     }
 
     pub(super) fn extract_element(&mut self, inst: Inst) -> Result<()> {
-        let (result, vector) = (self.old.result(inst), self.old.arg(inst, 0));
-        let (ty, span, index) = (self.old.ty(vector), self.span(vector)?, self.index(self.old.arg(inst, 1))?);
+        let result = self.old.result(inst);
+        let vector = self.old.arg(inst, 0);
+        let ty = self.old.ty(vector);
+        let span = self.span(vector)?;
+        let index = self.index(self.old.arg(inst, 1))?;
         let size = pieces_per_element(ty);
         if let Some(lane) = self.out.func.constant_bits(index) {
             self.bind(result, span.start + size * lane.min(u64::from(ty.lanes()) - 1) as usize);
@@ -149,7 +156,8 @@ impl Legalizer<'_> {
         let start = self.pieces.len();
         self.pieces.extend_from_within(span.start..span.start + size);
         for (position, piece) in span.enumerate().skip(size) {
-            let (is_wanted, chosen) = (self.is_index(index, position / size), start + position % size);
+            let is_wanted = self.is_index(index, position / size);
+            let chosen = start + position % size;
             self.pieces[chosen] = self.choose(is_wanted, ty, self.pieces[piece], self.pieces[chosen]);
         }
         self.bind(result, start);
@@ -158,8 +166,10 @@ impl Legalizer<'_> {
 
     pub(super) fn insert_element(&mut self, inst: Inst) -> Result<()> {
         let [vector, element, index] = [0, 1, 2].map(|index| self.old.arg(inst, index));
-        let (ty, vector, element, index) =
-            (self.old.ty(vector), self.span(vector)?, self.span(element)?, self.index(index)?);
+        let ty = self.old.ty(vector);
+        let vector = self.span(vector)?;
+        let element = self.span(element)?;
+        let index = self.index(index)?;
         if is_indexed(ty) && self.out.func.constant_bits(index).is_none() {
             let args = [self.join(vector), self.join(element), index];
             let tuple = self.out.op(Opcode::G_INSERT_WORD, self.out.func.ty(args[0]), &args);
@@ -170,15 +180,16 @@ impl Legalizer<'_> {
             let words = self.insert_packed(self.old.arg(inst, 0), element, index)?;
             return self.define_words(self.old.result(inst), &words, 0);
         }
-        let (size, start) = (element.len(), self.pieces.len());
+        let size = element.len();
+        let start = self.pieces.len();
         self.pieces.extend_from_within(vector.clone());
         match self.out.func.constant_bits(index) {
             Some(lane) if lane < ty.lanes().into() => self.pieces.copy_within(element, start + size * lane as usize),
             Some(_) => {}
             None => {
                 for position in 0..vector.len() {
-                    let (is_wanted, new) =
-                        (self.is_index(index, position / size), self.pieces[element.start + position % size]);
+                    let is_wanted = self.is_index(index, position / size);
+                    let new = self.pieces[element.start + position % size];
                     self.pieces[start + position] = self.choose(is_wanted, ty, new, self.pieces[start + position]);
                 }
             }
@@ -190,10 +201,13 @@ impl Legalizer<'_> {
     pub(super) fn shuffle(&mut self, inst: Inst) -> Result<()> {
         let old = self.old;
         let [first, second, mask] = [0, 1, 2].map(|index| old.arg(inst, index));
-        let (ty, result) = (old.ty(first), old.result(inst));
+        let ty = old.ty(first);
+        let result = old.result(inst);
         self.check_size(old.ty(result))?;
         let starts = [self.span(first)?.start, self.span(second)?.start];
-        let (size, lanes, start) = (pieces_per_element(ty), ty.lanes() as usize, self.pieces.len());
+        let size = pieces_per_element(ty);
+        let lanes = ty.lanes() as usize;
+        let start = self.pieces.len();
         let undefined = self.out.func.undef(if ty.scalar() == Type::I1 { Type::I1 } else { Type::I32 });
         for lane in 0..old.ty(result).lanes() as usize {
             match old.def(old.elements(mask).get(lane).copied().unwrap_or(mask)) {

@@ -27,7 +27,8 @@ impl Legalizer<'_> {
 
     /// The first `count` words of an element, extended as asked.
     fn extended_words(&mut self, old: Value, lane: usize, count: usize, extension: Extension) -> Result<Values> {
-        let (ty, span) = (self.old.ty(old), self.span(old)?);
+        let ty = self.old.ty(old);
+        let span = self.span(old)?;
         let size = pieces_per_element(ty);
         let mut words: Values = (0..size).map(|word| self.cut(self.pieces[span.start + lane * size + word])).collect();
         let top_bits = (ty.scalar_bits() - 1) % 32 + 1;
@@ -40,7 +41,8 @@ impl Legalizer<'_> {
     fn wide_element(&mut self, inst: Inst, lane: usize) -> Result<Values> {
         use Opcode as O;
         let old = self.old;
-        let (opcode, result) = (old.opcode(inst), old.ty(old.result(inst)));
+        let opcode = old.opcode(inst);
+        let result = old.ty(old.result(inst));
         let size = pieces_per_element(old[inst].ty).max(pieces_per_element(result));
         let extension = match opcode {
             O::G_SEXT | O::G_ASHR | O::G_SLT | O::G_SLE | O::G_SGT | O::G_SGE => Extension::Sign,
@@ -140,7 +142,8 @@ impl Legalizer<'_> {
         }
         let rest = self.out.zero_extend(amount, 5);
         for index in 0..words.len() {
-            let (own, next) = (words[index], words.get(index + 1).copied().unwrap_or(fill));
+            let own = words[index];
+            let next = words.get(index + 1).copied().unwrap_or(fill);
             let (funnel, args) =
                 if is_left { (Opcode::G_FSHL, [own, next, rest]) } else { (Opcode::G_FSHR, [next, own, rest]) };
             words[index] = self.out.op(funnel, Type::I32, &args);

@@ -113,13 +113,16 @@ impl LineTable {
         let mut code: Vec<_> = object.sections().filter(|it| it.1.is_code()).map(|it| (start_of(it.0), it.0)).collect();
         code.sort_unstable();
 
-        let (lines, strings) = (contents(LINE_SECTION), contents(".debug_line_str"));
+        let lines = contents(LINE_SECTION);
+        let strings = contents(".debug_line_str");
         let mut table = Self::default();
         let mut next = Some(0);
         while let Some(offset) = next.filter(|&offset| offset < lines.len()) {
             next = table.read_unit(&lines, &strings, offset, &code).ok();
         }
-        table.rows.values_mut().for_each(|rows| rows.sort_by_key(|row| row.offset));
+        for rows in table.rows.values_mut() {
+            rows.sort_by_key(|row| row.offset);
+        }
         table
     }
 

@@ -168,7 +168,8 @@ impl Object {
 
     /// The symbol for the start of a section.
     fn start_of(&mut self, section: SectionId) -> SymbolId {
-        let (kind, place) = (SymbolKind::Section, Place::In(section, 0));
+        let kind = SymbolKind::Section;
+        let place = Place::In(section, 0);
         let known = self.symbols().find(|(_, symbol)| (symbol.kind, symbol.place) == (kind, place)).map(|(id, _)| id);
         known.unwrap_or_else(|| {
             self.add_symbol(Symbol { name: self[section].name.clone(), kind, place, ..Symbol::default() })

@@ -164,7 +164,8 @@ impl CodeBuilder {
     /// The same, as if branches went only `reach` bytes.
     pub fn finish_with_reach(mut self, spare: Option<Reg>, reach: u32) -> Result<Code, CodeError> {
         for branch in &self.branches {
-            let (from, to) = (branch.offset, self.offset_of(branch.label)?);
+            let from = branch.offset;
+            let to = self.offset_of(branch.label)?;
             let bytes = &mut self.code.bytes[from as usize..];
             if from.abs_diff(to) > reach || RelocationKind::Rel16.apply(bytes, from.into(), to.into()).is_none() {
                 return relax::lay_out(&self, spare.ok_or(CodeError::BranchTooFar)?, reach);

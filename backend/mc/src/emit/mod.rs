@@ -159,7 +159,9 @@ impl Module {
     /// Lays out descriptors, data and metadata.
     pub fn finish(mut self) -> Result<Object, LinkError> {
         let code: Vec<SectionId> = self.object.sections().filter(|it| it.1.is_code()).map(|it| it.0).collect();
-        code.into_iter().for_each(|section| self.pad_code(section));
+        for section in code {
+            self.pad_code(section);
+        }
         let kernels = std::mem::take(&mut self.kernels);
         let descriptors: Vec<_> = kernels.iter().map(|kernel| self.define_descriptor(kernel)).collect();
 
@@ -189,7 +191,8 @@ impl Module {
                 return Err(LinkError::Undefined { symbol, user });
             };
             let alias = &mut self.object[symbol];
-            (alias.place, alias.kind) = (Place::In(section, start.wrapping_add(offset)), kind);
+            alias.place = Place::In(section, start.wrapping_add(offset));
+            alias.kind = kind;
             alias.size = size.saturating_sub(offset);
         }
 
@@ -200,7 +203,8 @@ impl Module {
             interface: &kernel.interface,
             usage: &kernel.usage,
         });
-        let (target, version) = (target_id(object.target), object.version.metadata_version());
+        let target = target_id(object.target);
+        let version = object.version.metadata_version();
         let document = metadata::write_document(&target, version, &entries.collect::<Vec<_>>(), &self.printf);
         self.object.add_metadata_note(&document);
         self.object.add_producer();
@@ -210,7 +214,8 @@ impl Module {
     /// Pads the code, so that prefetching after its last instruction stays inside it.
     fn pad_code(&mut self, section: SectionId) {
         let target = self.object.target;
-        let (processor, text) = (target.processor(), &mut self.object[section]);
+        let processor = target.processor();
+        let text = &mut self.object[section];
         let word =
             if target.supports(Opcode::S_CODE_END) { code::word_of(target, Opcode::S_CODE_END) } else { self.nop };
         if !text.data.is_empty() {
@@ -221,13 +226,17 @@ impl Module {
 
     fn define_descriptor(&mut self, kernel: &DefinedKernel) -> SymbolId {
         let entry = &mut self.object[kernel.entry];
-        let (name, binding, visibility) = ([&entry.name, DESCRIPTOR_SUFFIX].concat(), entry.binding, entry.visibility);
+        let name = [&entry.name, DESCRIPTOR_SUFFIX].concat();
+        let binding = entry.binding;
+        let visibility = entry.visibility;
         // The descriptor's relocation is resolved at link time, so the code must not be replaceable.
         if visibility == Visibility::Default {
             entry.visibility = Visibility::Protected;
         }
-        let (symbol, size) = (self.declare(name, binding, visibility), Descriptor::SIZE as u64);
-        let (section, entry) = (self.aligned_section(".rodata", size), Relocation::of_entry(0, kernel.entry));
+        let symbol = self.declare(name, binding, visibility);
+        let size = Descriptor::SIZE as u64;
+        let section = self.aligned_section(".rodata", size);
+        let entry = Relocation::of_entry(0, kernel.entry);
         self.define(symbol, SymbolKind::Data, section, kernel.descriptor.as_bytes(), size, &[entry]);
         symbol
     }
@@ -255,6 +264,8 @@ impl Module {
         section.append_zeros(size.saturating_sub(bytes.len() as u64));
         section.relocations.extend(relocations.iter().map(|it| Relocation { offset: start + it.offset, ..*it }));
         let symbol = &mut self.object[symbol];
-        (symbol.kind, symbol.place, symbol.size) = (kind, Place::In(id, start), size);
+        symbol.kind = kind;
+        symbol.place = Place::In(id, start);
+        symbol.size = size;
     }
 }

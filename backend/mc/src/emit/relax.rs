@@ -33,7 +33,8 @@ pub(super) fn lay_out(builder: &CodeBuilder, spare: Reg, reach: u32) -> Result<C
     let mut bytes = Vec::with_capacity(moved(code.bytes.len()));
     let mut copied = 0;
     for (branch, added) in branches.iter().zip(added.windows(2)) {
-        let (from, to) = (branch.offset as usize, moved(builder.offset_of(branch.label)? as usize));
+        let from = branch.offset as usize;
+        let to = moved(builder.offset_of(branch.label)? as usize);
         bytes.extend_from_slice(&code.bytes[copied..from]);
         copied = from + BRANCH_BYTES;
         let mut short = |opcode, to: Option<usize>, skipped: usize| {
@@ -84,7 +85,8 @@ impl LongJump {
     fn append(&self, to: usize, bytes: &mut Vec<u8>) -> Result<(), EncodeError> {
         let target = self.target;
         let [pair, low, high] = [self.pair, self.pair.part(0, 2), self.pair.part(2, 2)].map(Operand::reg);
-        let (scc, zero) = (Operand::reg(Reg::SCC), Operand::imm(0));
+        let scc = Operand::reg(Reg::SCC);
+        let zero = Operand::imm(0);
         let distance = to as i64 - (bytes.len() + 4) as i64;
         let [distance_low, distance_high] = [distance, distance >> 32].map(|word| Operand::imm((word as u32).into()));
         let wait = wait_for_sgpr_writes(target);

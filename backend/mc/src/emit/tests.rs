@@ -64,7 +64,8 @@ fn a_kernel_loads_with_its_resources() {
 #[test]
 fn a_relative_literal_counts_from_the_last_getpc() {
     let image = Image::load(&module(target("gfx942")).write(FileType::Hsaco).unwrap(), 0).unwrap();
-    let (entry, code) = (image.kernels[0].entry, image.segments.iter().find(|it| it.executable).unwrap());
+    let entry = image.kernels[0].entry;
+    let code = image.segments.iter().find(|it| it.executable).unwrap();
     let literal = i32::from_le_bytes(*code.data[(entry - code.address) as usize + 16..].first_chunk().unwrap());
     assert_eq!(image.function_at((entry + 4).wrapping_add_signed(literal.into())), Some(("function", 8)));
 }
@@ -123,7 +124,8 @@ fn run_to_sleep(target: Target, code: &[u8], mut at: usize, mut scc: bool) -> (u
     let mut pair = [0_u64; 2];
     loop {
         let (packet, size) = decode(target, &code[at..]).unwrap();
-        let (inst, start) = (packet.first(), at + size);
+        let inst = packet.first();
+        let start = at + size;
         let immediate = inst.operands.iter().find_map(|operand| operand.as_imm()).unwrap_or(0);
         at = start;
         match inst.opcode {

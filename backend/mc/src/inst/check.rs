@@ -95,7 +95,8 @@ impl Bus {
 fn check_rules(target: Target, inst: &Inst, rules: Rules) -> Result<(), Fault> {
     let result = inst.results().first().and_then(|result| result.as_reg());
     for (position, source) in inst.sources().iter().enumerate() {
-        let (index, reg) = (inst.opcode.def_count() + position, source.as_reg());
+        let index = inst.opcode.def_count() + position;
+        let reg = source.as_reg();
         let overlaps = result.zip(reg).is_some_and(|(result, reg)| result.overlaps(reg));
         // An accumulator of up to four registers is read before any of the result is written.
         let is_long_accumulator = position == 2 && reg != result && result.is_some_and(|result| result.dwords() > 4);

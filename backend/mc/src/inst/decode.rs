@@ -166,8 +166,8 @@ impl Reader {
             (false, true) => RegFile::Accumulator,
             (false, false) => return None,
         };
-        let (index, dwords) =
-            (number as u16 & if slot.half_in_field { 0x7f } else { 0xff }, registers::dwords(self.target, inst, slot));
+        let index = number as u16 & if slot.half_in_field { 0x7f } else { 0xff };
+        let dwords = registers::dwords(self.target, inst, slot);
         let is_too_long = slot.sizing == Sizing::ImageAddress && slot.dwords[0] != 0 && dwords > slot.dwords[0].into();
         let reg = Reg::new(file, index, dwords);
         let is_valid = dwords != 0 && !is_too_long && index + dwords <= RegFile::UNITS / 2;
@@ -178,8 +178,8 @@ impl Reader {
         let mut remaining = slot.mods.bits();
         while remaining != 0 {
             let position = remaining.trailing_zeros();
-            let (word, bit) =
-                (usize::from(slot.mod_bits[position as usize] / 32), slot.mod_bits[position as usize] % 32);
+            let word = usize::from(slot.mod_bits[position as usize] / 32);
+            let bit = slot.mod_bits[position as usize] % 32;
             let is_flipped = (self.words[word] ^ layout.base[word]) >> bit & 1;
             operand.mods |= SourceMods::from_bits_retain((is_flipped << position) as u8);
             remaining &= remaining - 1;

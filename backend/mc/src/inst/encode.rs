@@ -69,12 +69,13 @@ pub(super) fn has_dual(target: Target) -> bool {
 }
 
 /// The first layout that fits, and the bytes in it.
+#[inline]
 pub(super) fn choose(target: Target, inst: &Inst) -> Result<(&'static Layout, Code), EncodeError> {
     let mut best = None;
     for encoding in target.encodings(inst.opcode) {
         let form = encoding.layout.form;
         if !is_dual(form) && inst.form.is_none_or(|wanted| wanted == form) {
-            let mut writer = Writer::new(target);
+            let mut writer = Writer::new(&target);
             match writer.write(inst, encoding) {
                 Ok(()) => return Ok((encoding.layout, writer.finish(encoding.layout))),
                 Err(fault) => best = Some(best.map_or(fault, |best: Fault| best.or_later(fault))),
@@ -91,7 +92,7 @@ fn no_encoding(target: Target, inst: &Inst) -> Fault {
 
 /// The layouts of both halves, and their bytes.
 pub(super) fn choose_dual(target: Target, x: &Inst, y: &Inst) -> Result<([&'static Layout; 2], Code), EncodeError> {
-    let mut writer = Writer::new(target);
+    let mut writer = Writer::new(&target);
     let mut half = |inst: &Inst, form| {
         let encoding = target.encodings(inst.opcode).find(|it| it.layout.form == form && has_dual(target));
         let written =
@@ -113,17 +114,17 @@ enum Literal {
 }
 
 /// The words of an instruction while its operands are put in.
-pub(super) struct Writer {
-    target: Target,
+pub(super) struct Writer<'a> {
+    target: &'a Target,
     words: [u32; Code::MAX_WORDS],
     literal: Literal,
     /// The extra bits that an operand has decided, modulo 64, which keeps those of one layout apart.
     decided: u64,
 }
 
-impl Writer {
+impl<'a> Writer<'a> {
     #[inline]
-    pub fn new(target: Target) -> Self {
+    pub fn new(target: &'a Target) -> Self {
         Self { target, words: [0; Code::MAX_WORDS], literal: Literal::None, decided: 0 }
     }
 
@@ -159,7 +160,7 @@ impl Writer {
         // The sizes of some registers depend on the modifiers, but a fault in an operand tells more.
         let modifiers =
             if inst.modifiers.present | layout.defaulted != 0 { self.modifiers(inst, layout) } else { Ok(()) };
-        for (index, (shortcut, operand)) in layout.shortcuts(self.target).iter().zip(&*inst.operands).enumerate() {
+        for (index, (shortcut, operand)) in layout.shortcuts(*self.target).iter().zip(&*inst.operands).enumerate() {
             if !self.take_shortcut(shortcut, operand) {
                 self.operand(inst, layout, layout.slot(index), *operand)
                     .map_err(|problem| Fault::operand(index, problem))?;
@@ -173,7 +174,7 @@ impl Writer {
     fn take_shortcut(&mut self, shortcut: &Shortcut, operand: &Operand) -> bool {
         match operand.kind {
             _ if !operand.mods.is_empty() => false,
-            OperandKind::Reg(reg) => shortcut.write_register(self.target, reg, &mut self.words),
+            OperandKind::Reg(reg) => shortcut.write_register(*self.target, reg, &mut self.words),
             OperandKind::Imm(bits) => shortcut.write_constant(bits, &mut self.words),
             _ => false,
         }
@@ -202,7 +203,7 @@ impl Writer {
             let problem = match value {
                 _ if !slot.listed.is_empty() => Problem::Unexpected,
                 _ if value < least || i64::from(value) > most.into() => Problem::Range(least, most),
-                _ if !is_known(self.target, slot.notation, value) => Problem::Value,
+                _ if !is_known(*self.target, slot.notation, value) => Problem::Value,
                 _ => {
                     slot.field.write(&mut self.words, value as u32 | u32::from(slot.implied));
                     continue;
@@ -219,7 +220,7 @@ impl Writer {
         match (slot.codec, operand.kind) {
             (Codec::Implicit, _) | (Codec::HiddenVcc, OperandKind::Off) => return Ok(()),
             (Codec::SameRegister, _) => check_tie(inst, slot, operand)?,
-            (Codec::ShownVcc | Codec::HiddenVcc, kind) if kind == OperandKind::Reg(registers::vcc(self.target)) => {}
+            (Codec::ShownVcc | Codec::HiddenVcc, kind) if kind == OperandKind::Reg(registers::vcc(*self.target)) => {}
             (Codec::ShownVcc | Codec::HiddenVcc, _) => return Err(Problem::NotVcc),
             (Codec::AddressList, OperandKind::List) => self.address_list(inst, layout)?,
             (Codec::AddressList, _) | (_, OperandKind::List) => return Err(Problem::Kind(slot.accepts)),
@@ -263,7 +264,7 @@ impl Writer {
         if !slot.accepts.contains(kind) && !registers::is_like_constant(slot, reg) {
             return Err(Problem::Kind(slot.accepts));
         }
-        let dwords = registers::dwords(self.target, inst, slot);
+        let dwords = registers::dwords(*self.target, inst, slot);
         let value = match kind {
             Accepts::SGPR => self.scalar(slot, reg, dwords)?,
             _ => self.vector(inst, slot, reg, dwords)?,
@@ -282,10 +283,10 @@ impl Writer {
 
     #[inline]
     fn scalar(&self, slot: &Slot, reg: Reg, dwords: u16) -> Result<u32, Problem> {
-        let code = registers::scalar_code(self.target, slot, reg, dwords)?;
+        let code = registers::scalar_code(*self.target, slot, reg, dwords)?;
         match slot.codec {
             Codec::SdwaCode => Ok(code | FIRST_VGPR_CODE),
-            Codec::SdwaMask if reg == registers::vcc(self.target) => Ok(0),
+            Codec::SdwaMask if reg == registers::vcc(*self.target) => Ok(0),
             Codec::SdwaMask if code < 0x80 => Ok(code | 0x80),
             Codec::PairCode if reg != Reg::NULL || dwords == 2 => Ok(code / 2),
             Codec::QuadCode if reg != Reg::NULL => Ok(code / 4),
@@ -305,7 +306,7 @@ impl Writer {
             () if !fits => return Err(Problem::Size(dwords as u8)),
             () if reg.index() + reg.dwords() > RegFile::UNITS / 2 => return Err(Problem::Register),
             () if slot.half_in_field && index >= 128 => return Err(Problem::BeyondHalves),
-            () => registers::check_alignment(self.target, slot, reg)?,
+            () => registers::check_alignment(*self.target, slot, reg)?,
         }
         if let Some(bit) = slot.extra_bit {
             self.extra_bit(slot, bit, reg)?;
@@ -335,7 +336,7 @@ impl Writer {
 
     #[inline(never)]
     fn address_list(&mut self, inst: &Inst, layout: &Layout) -> Result<(), Problem> {
-        let sizes = image::list_dwords(self.target, inst, layout.address_fields().len());
+        let sizes = image::list_dwords(*self.target, inst, layout.address_fields().len());
         if !sizes.is_some_and(|sizes| sizes.eq(inst.addresses.iter().map(Reg::dwords))) {
             return Err(Problem::AddressList);
         }
@@ -366,7 +367,8 @@ impl Writer {
     /// An immediate may be given as signed or as unsigned, unless its notation says which it is.
     #[inline(never)]
     fn number(&mut self, slot: &Slot, value: i64) -> Result<(), Problem> {
-        let (least, most) = (!((slot.field.max() / 2) as i32), slot.field.max());
+        let least = !((slot.field.max() / 2) as i32);
+        let most = slot.field.max();
         let (value, least, most) = match slot.notation {
             Notation::SignedHex => (if value >> 32 == 0 { (value as i32).into() } else { value }, least, most / 2),
             Notation::UnsignedHex => (value, 0, most),
@@ -376,7 +378,7 @@ impl Writer {
             return Err(Problem::Range(least, most));
         }
         slot.field.write(&mut self.words, value as u32);
-        if is_known(self.target, slot.notation, value as i32) { Ok(()) } else { Err(Problem::Constant) }
+        if is_known(*self.target, slot.notation, value as i32) { Ok(()) } else { Err(Problem::Constant) }
     }
 
     fn literal(&mut self, slot: &Slot, literal: Literal) -> Result<(), Problem> {
@@ -472,7 +474,8 @@ mod tests {
             .flat_map(|&first| [1, 2, 4, 6, 8, 16].map(|count| Reg::from_units(first, count).into()))
             .chain([0, 1, 64, 65].map(Operand::imm))
             .collect();
-        let (mut seen, mut taken) = (HashSet::new(), 0);
+        let mut seen = HashSet::new();
+        let mut taken = 0;
         let narrow = Processor::all().iter().map(Processor::target);
         for target in narrow.clone().chain(narrow.filter_map(|target| target.with(Feature::Wave64, true))) {
             for (opcode, Encoding { layout, .. }) in
@@ -482,8 +485,8 @@ mod tests {
                 let slots = layout.slots().zip(layout.shortcuts(target));
                 for (slot, shortcut) in slots.filter(|(slot, _)| seen.insert((traits, std::ptr::from_ref(*slot)))) {
                     for &operand in &operands {
-                        let mut short = Writer::new(target);
-                        let mut full = Writer::new(target);
+                        let mut short = Writer::new(&target);
+                        let mut full = Writer::new(&target);
                         if short.take_shortcut(shortcut, &operand) {
                             let outcome = full.operand(&Inst::new(opcode), layout, slot, operand);
                             assert_eq!(outcome, Ok(()), "{opcode} {operand:?}");

@@ -160,7 +160,8 @@ fn kinds(accepts: Accepts) -> String {
 
 impl fmt::Display for EncodeError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (mnemonic, cpu) = (self.opcode.mnemonic(self.target), self.target.processor().name);
+        let mnemonic = self.opcode.mnemonic(self.target);
+        let cpu = self.target.processor().name;
         let part = match self.culprit {
             Culprit::Whole => format!("`{mnemonic}`"),
             Culprit::Modifier(modifier) => format!("`{}`", modifier.name()),

@@ -67,7 +67,8 @@ pub(super) fn list_dwords(
     inst: &Inst,
     places: usize,
 ) -> Option<impl Iterator<Item = u16> + Clone + use<>> {
-    let (shape, total) = (inst.opcode.image_shape()?, usize::from(total_dwords(inst)));
+    let shape = inst.opcode.image_shape()?;
+    let total = usize::from(total_dwords(inst));
     let has_tuples = target.has(Feature::TuplesInAddressLists);
     // Without tuples the list grows by words of four places, and has no more words than it needs.
     if total < 2 || !has_tuples && !(places.saturating_sub(3)..=places).contains(&total) {

@@ -76,7 +76,8 @@ impl Index {
         let fixed_bits = |row: &Row| row.layout.mask.map(u32::count_ones).iter().sum::<u32>();
         rows.sort_by_cached_key(|row| (row.format, row.number, Reverse(fixed_bits(row))));
 
-        let (mut starts, mut row) = (Vec::new(), 0);
+        let mut starts = Vec::new();
+        let mut row = 0;
         let mut placed = Vec::new();
         for (index, &format) in (0..).zip(&formats) {
             placed.push((format, starts.len()));

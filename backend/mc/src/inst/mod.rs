@@ -178,7 +178,8 @@ impl Modifiers {
         if is_default && !self.has(modifier) {
             return;
         }
-        let (position, count) = (self.position(modifier), self.present.count_ones() as usize);
+        let position = self.position(modifier);
+        let count = self.present.count_ones() as usize;
         if is_default {
             self.values.copy_within(position + 1..count, position);
             self.values[count - 1] = 0;

@@ -108,7 +108,8 @@ impl Swizzle {
     pub fn unpack(target: Target, value: u32) -> Option<Self> {
         let fields @ [and_field, ..] = fields::<7>(target, Notation::Swizzle);
         let [and, or, xor, lanes, direction, distance, fft] = fields.map(|field| field.extract(value));
-        let (keeps_all, group) = (and == and_field.max() && or == 0, and_field.max() - and + 1);
+        let keeps_all = and == and_field.max() && or == 0;
+        let group = and_field.max() - and + 1;
         let letter = |bit: usize| b"01pi"[(2 * ((and & !or) >> bit & 1) + ((or ^ xor) >> bit & 1)) as usize];
         let swizzle = match value {
             _ if value >= Self::base(target, "FFT") => Self::Fft(fft),

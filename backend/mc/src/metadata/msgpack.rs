@@ -47,7 +47,9 @@ impl Packer {
             Node::Text(text) => self.text(text),
             Node::List(items) => {
                 self.begin_list(items.len());
-                items.iter().for_each(|item| self.node(item));
+                for item in items.iter() {
+                    self.node(item);
+                }
             }
             Node::Map(entries) => {
                 self.begin_map(entries.len());

@@ -55,7 +55,9 @@ fn write_map(out: &mut Packer, entries: &[(&str, Option<Value>)]) {
     debug_assert!(entries.is_sorted_by_key(|entry| entry.0));
     fn write_list<T>(out: &mut Packer, items: &[T], write: impl Fn(&mut Packer, &T)) {
         out.begin_list(items.len());
-        items.iter().for_each(|item| write(out, item));
+        for item in items.iter() {
+            write(out, item);
+        }
     }
     out.begin_map(entries.iter().filter(|entry| entry.1.is_some()).count());
     for &(key, value) in entries {

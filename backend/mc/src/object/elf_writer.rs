@@ -59,7 +59,9 @@ impl ElfWriter {
     /// Places a section after the others, and returns its number. Its name is the parts of `name` joined.
     pub fn place(&mut self, name: &[&str], size: u64, header: SectionHeader) -> u32 {
         let sh_name = self.names.len() as u32;
-        name.iter().for_each(|part| self.names.extend_from_slice(part.as_bytes()));
+        for part in name.iter() {
+            self.names.extend_from_slice(part.as_bytes());
+        }
         self.names.push(0);
         let sh_offset = self.end.next_multiple_of(header.sh_addralign.max(1));
         if header.sh_type != elf::SHT_NOBITS {
@@ -108,7 +110,9 @@ impl ElfWriter {
         };
         self.out.reserve((layout.e_shoff + u64::from(layout.section_num) * encoder().section_header_size()) as usize);
         encoder().file_header(&mut self.out, &header, &layout).expect("there are few segments");
-        segments.iter().for_each(|segment| encoder().program_header(&mut self.out, segment));
+        for segment in segments.iter() {
+            encoder().program_header(&mut self.out, segment);
+        }
     }
 
     /// Pads the file to the start of a section, for its contents to be appended.
@@ -150,7 +154,8 @@ impl ElfWriter {
                     (Some(number), elf::SHN_UNDEF, self.header(number).sh_addr.wrapping_add(offset))
                 }
             };
-            let (st_info, st_other) = (elf::SymbolInfo::new(binding, kind), elf::SymbolOther(visibility.0));
+            let st_info = elf::SymbolInfo::new(binding, kind);
+            let st_other = elf::SymbolOther(visibility.0);
             let entry = Sym { section, st_name, st_info, st_other, st_shndx, st_value, st_size: symbol.size };
             encoder().symbol(&mut self.out, &entry);
         }
@@ -162,7 +167,9 @@ impl ElfWriter {
         self.out.extend_from_slice(&table.names);
         self.out.extend_from_slice(&self.names);
         self.out.resize(self.out.len().next_multiple_of(8), 0);
-        self.headers.iter().for_each(|header| encoder().section_header(&mut self.out, header));
+        for header in self.headers.iter() {
+            encoder().section_header(&mut self.out, header);
+        }
         self.out
     }
 }

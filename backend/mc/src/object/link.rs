@@ -150,7 +150,8 @@ impl<'a> Linker<'a> {
     /// Checks each relocation, and counts the GOT's entries and the loader's work.
     fn scan_relocations(&mut self) -> Result<(), LinkError> {
         for (section, relocation) in self.relocations() {
-            let (id, symbol) = (relocation.symbol, &self.object[relocation.symbol]);
+            let id = relocation.symbol;
+            let symbol = &self.object[relocation.symbol];
             if symbol.place == Place::Undefined && symbol.binding != Binding::Weak {
                 let (symbol, user) = self.names(section, relocation);
                 return Err(LinkError::Undefined { symbol, user });
@@ -206,7 +207,8 @@ impl<'a> Linker<'a> {
                 (offset, (last.p_vaddr + last.p_memsz).next_multiple_of(p_align) + offset % p_align)
             }
         };
-        let (mut p_filesz, mut p_memsz) = (0, 0);
+        let mut p_filesz = 0;
+        let mut p_memsz = 0;
         for number in numbers {
             let header = self.file.header_mut(number);
             if header.sh_type == elf::SHT_NOBITS {
@@ -217,7 +219,8 @@ impl<'a> Linker<'a> {
             }
             p_memsz = header.sh_addr - p_vaddr + header.sh_size;
         }
-        let (p_type, p_paddr) = (elf::PT_LOAD, p_vaddr);
+        let p_type = elf::PT_LOAD;
+        let p_paddr = p_vaddr;
         self.segments.push(ProgramHeader { p_type, p_flags, p_offset, p_vaddr, p_paddr, p_filesz, p_memsz, p_align });
     }
 
@@ -287,7 +290,9 @@ impl<'a> Linker<'a> {
             let address = self.address(symbol);
             self.file.out.extend(address.to_le_bytes());
         }
-        [Area::Variables, Area::NotLoaded].into_iter().for_each(|area| self.write_area(area));
+        for area in [Area::Variables, Area::NotLoaded] {
+            self.write_area(area);
+        }
         self.apply_relocations()?;
         Ok(self.file.finish(symtab, &table, object, &self.numbers))
     }
@@ -336,7 +341,9 @@ impl<'a> Linker<'a> {
         };
         let entries: Vec<Rel> = in_got.chain(in_data).map(entry).collect();
         let out = self.file.seek(rela);
-        entries.iter().for_each(|entry| encoder().relocation(out, true, entry));
+        for entry in entries.iter() {
+            encoder().relocation(out, true, entry);
+        }
     }
 
     fn apply_relocations(&mut self) -> Result<(), LinkError> {
@@ -357,7 +364,9 @@ impl<'a> Linker<'a> {
 
 /// A read-only segment that lies inside a loaded one.
 fn inner_segment(p_type: elf::ProgramType, p_offset: u64, p_vaddr: u64, size: u64) -> ProgramHeader {
-    let (p_flags, p_paddr, p_align) = (elf::PF_R, p_vaddr, POINTER_BYTES);
+    let p_flags = elf::PF_R;
+    let p_paddr = p_vaddr;
+    let p_align = POINTER_BYTES;
     ProgramHeader { p_type, p_flags, p_offset, p_vaddr, p_paddr, p_filesz: size, p_memsz: size, p_align }
 }
 
@@ -385,7 +394,8 @@ impl Exports {
 
     /// Places the four sections, and returns the number of `.dynsym`.
     fn place(&self, file: &mut ElfWriter) -> u32 {
-        let (elf, dynsym) = (encoder(), file.next_index());
+        let elf = encoder();
+        let dynsym = file.next_index();
         let GnuHashTable { bucket_count, bloom_count, symbol_count, .. } = self.shape;
         file.place(&[".dynsym"], self.table.size(), elf.dynsym_section_header(dynsym + Self::DYNSTR, 1));
         let size = elf.gnu_hash_size(bloom_count, bucket_count, symbol_count);

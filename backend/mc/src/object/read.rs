@@ -199,7 +199,9 @@ impl Reader<'_> {
                 return Err(damaged("a segment has an impossible size"));
             }
             let has = |flag: elf::ProgramFlags| segment.p_flags(LE).0 & flag.0 != 0;
-            let (data, writable, executable) = (self.copy(data)?, has(elf::PF_W), has(elf::PF_X));
+            let data = self.copy(data)?;
+            let writable = has(elf::PF_W);
+            let executable = has(elf::PF_X);
             self.file.segments.push(Segment { address, size, data, writable, executable });
         }
         Ok(())

@@ -12,7 +12,9 @@ impl Object {
     pub fn write_relocatable(&self) -> Result<Vec<u8>, LinkError> {
         let table = self.relocatable_symbols();
         let mut numbers = vec![0; self.symbols.len()];
-        (1..).zip(&table.entries).for_each(|(number, (id, _))| numbers[id.index()] = number);
+        for (number, (id, _)) in (1..).zip(&table.entries) {
+            numbers[id.index()] = number;
+        }
 
         // ELF wants a group before its members, and each section here is followed by its relocations.
         let groups = self.groups();
@@ -30,7 +32,8 @@ impl Object {
 
         let mut file = ElfWriter::new(self, 0)?;
         for (signature, members) in &groups {
-            let (sh_link, sh_info) = (symtab, numbers[signature.index()]);
+            let sh_link = symtab;
+            let sh_info = numbers[signature.index()];
             let header = SectionHeader { sh_link, sh_info, ..encoder().comdat_section_header() };
             file.place(&[".group"], group_words(members).len() as u64, header);
         }
@@ -47,7 +50,9 @@ impl Object {
         file.place_symbols(&table);
 
         file.begin(self, elf::ET_REL, &[]);
-        (1..).zip(&groups).for_each(|(index, (_, members))| file.seek(index).extend(group_words(members)));
+        for (index, (_, members)) in (1..).zip(&groups) {
+            file.seek(index).extend(group_words(members));
+        }
         for (section, &index) in self.sections.iter().zip(&sections) {
             file.seek(index).extend_from_slice(&section.data);
             if !section.relocations.is_empty() {

@@ -66,10 +66,12 @@ pub fn successors(func: &Function, block: Block) -> Vec<Block> {
 }
 
 /// The predecessors of each block in a graph, in the order of the blocks.
-pub fn predecessors(func: &Function, graph: Graph) -> Vec<Vec<Block>> {
-    let mut preds = vec![Vec::new(); func.block_count()];
+pub fn predecessors(func: &Function, graph: Graph) -> crate::Table<Block, Vec<Block>> {
+    let mut preds = func.block_table(Vec::new());
     for block in func.blocks() {
-        func.edges(graph, block).succs.iter().for_each(|succ| preds[succ.index()].push(block));
+        for &succ in func.edges(graph, block).succs.iter() {
+            preds[succ].push(block);
+        }
     }
     preds
 }

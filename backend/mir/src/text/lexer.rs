@@ -193,7 +193,8 @@ impl<'a> Cursor<'a> {
 
     /// Takes the name of a symbol.
     pub fn symbol(&mut self) -> Result<Symbol> {
-        let (offset, name) = (self.offset(), self.name()?);
+        let offset = self.offset();
+        let name = self.name()?;
         self.symbols.get(&name).copied().ok_or_else(|| Error::invalid(offset, format!("`@{name}` is not declared")))
     }
 

@@ -124,7 +124,8 @@ impl FunctionParser<'_, '_> {
     }
 
     fn edge_list(&mut self, block: Block, list: usize) -> Result<()> {
-        let (offset, mut blocks) = (self.cursor.offset(), Vec::new());
+        let offset = self.cursor.offset();
+        let mut blocks = Vec::new();
         self.cursor.next();
         self.cursor.expect(":")?;
         while !self.cursor.is_at_line_end() && (blocks.is_empty() || self.cursor.eat(",")) {
@@ -160,7 +161,9 @@ impl FunctionParser<'_, '_> {
         let has_wave = func.phase >= Phase::Structurized;
         for (block, [lanes, _, wave, _]) in func.blocks().zip(&mut self.listed) {
             let succs = lanes.take().map_or_else(|| defaults::successors(func, block), |list| list.1);
-            succs.iter().for_each(|&succ| func.add_edge(block, succ));
+            for &succ in succs.iter() {
+                func.add_edge(block, succ);
+            }
             match wave.take() {
                 Some((offset, _)) if !has_wave => {
                     return Err(Error::invalid(offset, "the wave has no graph of its own before structurizing"));
@@ -205,7 +208,9 @@ impl FunctionParser<'_, '_> {
             ));
         }
         let mut sources = vec![Operand::Off; preds.len()];
-        preds.into_iter().zip(pairs).for_each(|((_, place), (_, source))| sources[place] = source);
+        for ((_, place), (_, source)) in preds.into_iter().zip(pairs) {
+            sources[place] = source;
+        }
         func.set_uses(phi, sources);
         Ok(())
     }

@@ -26,11 +26,13 @@ pub fn is_mir(input: &[u8]) -> bool {
 /// The target matters only to the counters of wait instructions and to lane masks that are left out. If there is none,
 /// each function's `cpu` and `features` stand in.
 pub fn parse(text: &str, target: Option<Target>) -> Result<Module> {
-    let (mut cursor, mut module) = (Cursor::new(text)?, Module::default());
+    let mut cursor = Cursor::new(text)?;
+    let mut module = Module::default();
     declare_symbols(&mut cursor, &mut module)?;
     cursor.skip_newlines();
     if cursor.eat("mir") {
-        let (offset, version) = (cursor.offset(), cursor.integer::<u32>()?);
+        let offset = cursor.offset();
+        let version = cursor.integer::<u32>()?;
         if version != VERSION {
             return Err(Error::unsupported(
                 offset,
@@ -69,7 +71,8 @@ fn declares_symbol(word: &str) -> bool {
 /// Makes a symbol for each line that declares one, so that it may be used before that line.
 fn declare_symbols(cursor: &mut Cursor, module: &mut Module) -> Result<()> {
     while !cursor.peek().is_empty() {
-        let (source, word) = (cursor.offset(), cursor.peek());
+        let source = cursor.offset();
+        let word = cursor.peek();
         if declares_symbol(word) && cursor.peek_second().starts_with('@') {
             cursor.next();
             let name = cursor.name()?;

@@ -56,7 +56,9 @@ impl FunctionParser<'_, '_> {
             let declared = opcode.operands()[..opcode.def_count()].get(index).map(|info| info.ty);
             let usual = if bank == Some(Bank::Vcc) { Some(Type::I1) } else { declared.filter(|&ty| ty != Type::VOID) };
             let value = self.func.new_value(ty.or(usual).unwrap_or(Type::I32));
-            bank.into_iter().for_each(|bank| self.func.set_bank(value, bank));
+            for bank in bank {
+                self.func.set_bank(value, bank);
+            }
             if self.values.insert(name, value).is_some() {
                 return Err(Error::invalid(offset, format!("`{name}` is defined twice")));
             }
@@ -66,7 +68,8 @@ impl FunctionParser<'_, '_> {
 
     /// Takes an instruction. Also gives the labels of a terminator that takes its targets from its block.
     pub fn instruction(&mut self) -> Result<(Inst, Vec<Block>)> {
-        let (offset, mut results) = (self.cursor.offset(), Vec::new());
+        let offset = self.cursor.offset();
+        let mut results = Vec::new();
         while self.has_results() {
             results.push(self.source(Type::I32)?);
             if !self.cursor.eat(",") {
@@ -81,7 +84,8 @@ impl FunctionParser<'_, '_> {
                 self.cursor.take("a type", |word| word.parse().ok().or((word == "void").then_some(Type::VOID)))?;
             self.cursor.expect(">")?;
         }
-        let (mut sources, mut modifiers) = (Vec::new(), Vec::new());
+        let mut sources = Vec::new();
+        let mut modifiers = Vec::new();
         let mut has_more = !self.cursor.is_at_line_end() && self.cursor.peek() != ":";
         while has_more {
             if let Some(immediate) = self.wait_counts(opcode)? {
@@ -219,7 +223,8 @@ impl FunctionParser<'_, '_> {
     }
 
     fn plain_source(&mut self, ty: Type) -> Result<Operand> {
-        let (offset, token) = (self.cursor.offset(), self.cursor.peek());
+        let offset = self.cursor.offset();
+        let token = self.cursor.peek();
         let value = match token.as_bytes() {
             [b'$', ..] => return self.register().map(Operand::from),
             [b'@', ..] => return self.cursor.symbol().map(Operand::Symbol),

@@ -17,7 +17,9 @@ pub fn print(module: &Module, target: Target) -> String {
         out.put("\n}\n");
     }
     let mut bodies = vec![None; module.symbols.len()];
-    module.functions.iter().for_each(|func| bodies[func.symbol.index()] = Some(func));
+    for func in module.functions.iter() {
+        bodies[func.symbol.index()] = Some(func);
+    }
     for (symbol, body) in module.symbols.keys().zip(bodies) {
         out.put("\n");
         match body {
@@ -91,16 +93,18 @@ fn function(out: &mut Output, func: &Function, target: Target) {
         if !data.lanes.succs.is_empty() || !defaults::successors(func, block).is_empty() {
             edges(out, "successors", &data.lanes.succs);
         }
-        if data.lanes.preds[..] != lane_preds[block.index()] {
+        if data.lanes.preds[..] != lane_preds[block] {
             edges(out, "predecessors", &data.lanes.preds);
         }
         if func.phase >= Phase::Structurized && data.wave.succs != data.lanes.succs {
             edges(out, "wave_successors", &data.wave.succs);
         }
-        if func.phase >= Phase::Structurized && data.wave.preds[..] != wave_preds[block.index()] {
+        if func.phase >= Phase::Structurized && data.wave.preds[..] != wave_preds[block] {
             edges(out, "wave_predecessors", &data.wave.preds);
         }
-        data.insts.iter().for_each(|&inst| printer.instruction(out, block, inst));
+        for &inst in data.insts.iter() {
+            printer.instruction(out, block, inst);
+        }
     }
     out.put("}\n");
 }

@@ -4,7 +4,7 @@ use gcn_isa::{Accepts, Flags, Opcode, Reg, SourceMods, Target, Type};
 
 use super::defaults;
 use super::properties::{Output, Property, Word, flag_words, write_flags};
-use crate::{Block, Function, Inst, Memory, Operand, Ordering, Scope, Value, ValueDef};
+use crate::{Block, Function, Inst, Memory, Operand, Ordering, Scope, Table, Value, ValueDef};
 
 /// Integers from here on, of either sign, are printed in hexadecimal.
 const LARGE: i64 = 1 << 16;
@@ -14,20 +14,20 @@ pub struct InstPrinter<'a> {
     func: &'a Function,
     target: Target,
     /// The number that each value has in the text.
-    numbers: Vec<Option<u32>>,
+    numbers: Table<Value, Option<u32>>,
     next_number: u32,
 }
 
 impl<'a> InstPrinter<'a> {
     /// Numbers the function's results in order.
     pub fn new(func: &'a Function, target: Target) -> Self {
-        let mut printer = Self { func, target, numbers: vec![None; func.value_count()], next_number: 0 };
+        let mut printer = Self { func, target, numbers: func.value_table(None), next_number: 0 };
         func.all_insts().flat_map(|inst| func.results(inst)).for_each(|value| _ = printer.number(value));
         printer
     }
 
     fn number(&mut self, value: Value) -> u32 {
-        *self.numbers[value.index()].get_or_insert_with(|| {
+        *self.numbers[value].get_or_insert_with(|| {
             self.next_number += 1;
             self.next_number - 1
         })
@@ -35,13 +35,16 @@ impl<'a> InstPrinter<'a> {
 
     /// Appends the line of an instruction.
     pub fn instruction(&mut self, out: &mut Output, block: Block, inst: Inst) {
-        let (func, head) = (self.func, self.func[inst]);
+        let func = self.func;
+        let head = self.func[inst];
         let (results, uses) = (func.defs(inst), func.uses(inst));
         let shown = without_trailing_off(head.opcode, 0, results);
         out.put("  ");
         out.join(shown, ", ", |out, &result| self.operand(out, result, None));
         out.put(if shown.is_empty() { "" } else { " = " });
-        flag_words(head.flags).for_each(|word| out.put(format_args!("{word} ")));
+        for word in flag_words(head.flags) {
+            out.put(format_args!("{word} "));
+        }
         out.put(head.opcode);
         if head.opcode.flags().contains(Flags::GENERIC) && head.ty != defaults::working_type(func, inst) {
             out.put(format_args!("<{}>", head.ty));

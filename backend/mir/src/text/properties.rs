@@ -84,7 +84,8 @@ pub fn write_fields<'a>(out: &mut Output, fields: impl IntoIterator<Item = Field
 
 /// Takes `name: value`. `read` takes the value, and tells whether it knows the name.
 pub fn read_field(cursor: &mut Cursor, read: impl FnOnce(&str, &mut Cursor) -> Result<bool>) -> Result<()> {
-    let (start, name) = (cursor.at, cursor.next());
+    let start = cursor.at;
+    let name = cursor.next();
     if cursor.eat(":") && read(name, cursor)? {
         return Ok(());
     }
@@ -223,7 +224,9 @@ impl Property for u8 {
 
     fn write_list(bytes: &[Self], out: &mut Output) {
         out.put('"');
-        bytes.iter().for_each(|byte| out.put(format_args!("{byte:02x}")));
+        for byte in bytes.iter() {
+            out.put(format_args!("{byte:02x}"));
+        }
         out.put('"');
     }
 

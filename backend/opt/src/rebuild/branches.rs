@@ -46,7 +46,7 @@ impl Walk<'_> {
                 });
             }
             let edge = self.new_edge(first);
-            frame.incoming[target.index()].push(edge);
+            frame.incoming[target].push(edge);
         }
         self.out.effect(head, None, args);
     }
@@ -77,7 +77,8 @@ impl Walk<'_> {
     }
 
     fn switch(&mut self, frame: &mut Frame<'_>, head: Head, args: &[Value], succs: &[Block]) {
-        let (func, selector) = (&*self.out.func, args[0]);
+        let func = &*self.out.func;
+        let selector = args[0];
         let mut default = succs[0];
         let cases = args[1..].iter().copied().zip(succs[1..].iter().copied());
         if func.constant_bits(selector).is_some() || func.is_undef(selector) {

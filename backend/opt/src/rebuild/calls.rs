@@ -31,7 +31,8 @@ impl CallSite {
 impl Walk<'_> {
     /// Copies a call, or inlines it. Says whether the code after it can be reached.
     pub(super) fn copy_call(&mut self, frame: &mut Frame<'_>, inst: Inst, head: Head) -> bool {
-        let (old, context) = (frame.old, self.context);
+        let old = frame.old;
+        let context = self.context;
         let args = self.args(frame, inst);
         let results: Vec<Type> = old.results(inst).map(|result| old.ty(result)).collect();
         let site = Site { aliasing: self.aliasing(), arguments: &args[1..], results: &results, room: *self.room };
@@ -77,7 +78,9 @@ impl Walk<'_> {
         match func.opcode(def) {
             Opcode::G_IN_REGISTER => func.arg(def, 0),
             Opcode::G_BY_VALUE => {
-                let (memory, original, bytes) = (func[def].memory, func.arg(def, 0), func.arg(def, 1));
+                let memory = func[def].memory;
+                let original = func.arg(def, 0);
+                let bytes = func.arg(def, 1);
                 let size = func.constant_bits(bytes).expect("the inliner has checked it");
                 let copy = self.fixed_alloca(Head { memory, ..self.out.head(Opcode::G_ALLOCA, Type::I32) }, size, true);
                 let space = self.out.func.constant(Type::I32, Space::Private as u64);
@@ -92,7 +95,8 @@ impl Walk<'_> {
 
     /// An alloca in the entry block. One that `is_inlined` holds nothing when its function starts.
     pub(super) fn fixed_alloca(&mut self, head: Head, bytes: u64, is_inlined: bool) -> Value {
-        let (address, bytes) = (self.out.new_value(Type::I32), self.out.func.constant(Type::I32, bytes));
+        let address = self.out.new_value(Type::I32);
+        let bytes = self.out.func.constant(Type::I32, bytes);
         self.allocas.push(self.out.func.new_inst(head, [address], [bytes]));
         if is_inlined && self.out.block() != Block::ENTRY {
             let head = Head { memory: Memory::default(), ..self.out.head(Opcode::G_LIFETIME_START, Type::I32) };

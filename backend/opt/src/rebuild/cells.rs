@@ -22,7 +22,8 @@ impl Walk<'_> {
     /// Copies an instruction if it is about an alloca that is promoted, and says whether it is.
     #[inline]
     pub(super) fn copy_to_cells(&mut self, frame: &mut Frame<'_>, inst: Inst, head: Head) -> bool {
-        let (old, allocas) = (frame.old, &frame.plan.allocas);
+        let old = frame.old;
+        let allocas = &frame.plan.allocas;
         let pointer = |index: usize| allocas.pointer(old.arg(inst, index));
         match head.opcode {
             Opcode::G_ALLOCA | Opcode::G_PTRADD | Opcode::G_ADDRSPACECAST | Opcode::COPY
@@ -67,9 +68,11 @@ impl Walk<'_> {
 
     fn read_cells(&mut self, allocas: &Allocas, alloca: u32, start: i32, ty: Type) -> Value {
         let end = start + bytes_of(ty);
-        let (mut parts, mut done) = (Values::new(), start);
+        let mut parts = Values::new();
+        let mut done = start;
         for index in allocas.cells_of(alloca, Some(start..end)) {
-            let (cell, contents) = (allocas.cells[index], self.variables.read(variable(index), self.out.func));
+            let cell = allocas.cells[index];
+            let contents = self.variables.read(variable(index), self.out.func);
             if cell.start <= start && end <= cell.end() {
                 return self.out.extract_bits(contents, 8 * (start - cell.start) as u32, ty);
             }
@@ -93,7 +96,8 @@ impl Walk<'_> {
                 self.out.extract_bits(data, 8 * (cell.start - start) as u32, cell.ty)
             } else {
                 let before = self.variables.read(variable(index), self.out.func);
-                let (from, to) = (start.max(cell.start), end.min(cell.end()));
+                let from = start.max(cell.start);
+                let to = end.min(cell.end());
                 let runs = [
                     (before, cell.start, cell.start..from),
                     (data, start, from..to),
@@ -119,7 +123,8 @@ impl Walk<'_> {
 
     /// A `memset`, or a copy with cells at one end at least. It goes cell by cell, and reads all before it writes.
     fn transfer(&mut self, frame: &mut Frame<'_>, inst: Inst, head: Head, to: Option<Pointer>, from: Option<Pointer>) {
-        let (old, allocas) = (frame.old, &frame.plan.allocas);
+        let old = frame.old;
+        let allocas = &frame.plan.allocas;
         let length = old.constant_bits(old.arg(inst, 2)).expect("the analysis has checked it") as i32;
         let start_of = |pointer: Pointer| pointer.offset.expect("the analysis has checked it");
         let guide = to.or(from).expect("one end has cells");
@@ -127,7 +132,8 @@ impl Walk<'_> {
         // The pieces by their offsets in the copy. What has no cell is never read, or never written.
         let piece = |index: usize| {
             let cell = allocas.cells[index];
-            let (start, end) = (cell.start.max(first), cell.end().min(first + length));
+            let start = cell.start.max(first);
+            let end = cell.end().min(first + length);
             (start - first, if end - start == bytes_of(cell.ty) { cell.ty } else { bytes_type((end - start) as u32) })
         };
         let pieces: Vec<(i32, Type)> =
@@ -166,7 +172,8 @@ impl Walk<'_> {
 
     /// A pointer with a variable index stands for its offset into the alloca.
     fn derive_offset(&mut self, frame: &mut Frame<'_>, inst: Inst) {
-        let (old, ty) = (frame.old, frame.old.ty(frame.old.result(inst)));
+        let old = frame.old;
+        let ty = frame.old.ty(frame.old.result(inst));
         let mut offset = match frame.plan.allocas.pointer(old.arg(inst, 0)).and_then(|base| base.offset) {
             Some(bytes) => self.out.func.constant(ty, bytes as u64),
             None => self.value(frame, old.arg(inst, 0)),
@@ -184,7 +191,8 @@ impl Walk<'_> {
     fn columns(&mut self, frame: &mut Frame<'_>, inst: Inst, alloca: u32, ty: Type) -> Vec<(Vec<usize>, Value)> {
         let allocas = &frame.plan.allocas;
         let stride = allocas.list[alloca as usize].stride.expect("the alloca is indexed");
-        let (cells, per_element) = (allocas.cells_of(alloca, None), stride.div_ceil(4) as usize);
+        let cells = allocas.cells_of(alloca, None);
+        let per_element = stride.div_ceil(4) as usize;
         let offset = self.value(frame, frame.old.arg(inst, 0));
         let offset = self.out.resize(offset, Type::I32, Opcode::G_SEXT);
         let shift = self.out.func.constant(Type::I32, stride.ilog2().into());
@@ -219,7 +227,8 @@ impl Walk<'_> {
     fn write_indexed(&mut self, frame: &mut Frame<'_>, inst: Inst, alloca: u32, data: Value) {
         for (part, (cells, index)) in (0..).zip(self.columns(frame, inst, alloca, self.out.func.ty(data))) {
             let before = self.vector_of(&cells);
-            let (ty, element) = (self.out.func.ty(before), self.out.func.ty(before).scalar());
+            let ty = self.out.func.ty(before);
+            let element = self.out.func.ty(before).scalar();
             let new = self.out.extract_bits(data, part * element.bits(), element);
             let after = if cells.len() == 1 {
                 new

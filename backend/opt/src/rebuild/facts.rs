@@ -65,8 +65,10 @@ impl Walk<'_> {
 
     /// The one of two values that a condition chooses whichever edge led here, because a phi has made that choice.
     pub(super) fn chosen_by_phi(&self, condition: Value, choices: [Value; 2]) -> Option<Value> {
-        let (func, block) = (&*self.out.func, self.out.block());
-        let (preds, first) = (&func[block].lanes.preds, self.out.first_inst()?);
+        let func = &*self.out.func;
+        let block = self.out.block();
+        let preds = &func[block].lanes.preds;
+        let first = self.out.first_inst()?;
         let phis = choices.map(|choice| func.def_if(choice, Opcode::PHI).filter(|&phi| phi >= first));
         if preds.len() != 2 || phis == [None, None] {
             return None;

@@ -40,7 +40,8 @@ enum Carried {
 impl Walk<'_> {
     /// Copies a function, starting in the current block.
     pub(super) fn copy_blocks(&mut self, frame: &mut Frame<'_>) {
-        let (old, plan) = (frame.old, frame.plan);
+        let old = frame.old;
+        let plan = frame.plan;
         let after = |block: Block| Block::at(block.index() + 1);
         self.copy_block(frame, Block::ENTRY);
         let mut open: Vec<Open> = Vec::new();
@@ -58,7 +59,7 @@ impl Walk<'_> {
                 frame.outcome = open.last().and_then(|inner| known_outcome(frame, inner, block));
                 self.enter_and_copy(frame, block);
                 block = after(block);
-            } else if frame.incoming[block.index()].is_empty() {
+            } else if frame.incoming[block].is_empty() {
                 block = after(plan.loops.last(block));
             } else {
                 let mut entered = Open { header: block, copies: 0, new: None };
@@ -92,7 +93,7 @@ impl Walk<'_> {
             Action::Repeat { times, .. } => (1..times).contains(&open.copies),
             Action::Keep | Action::Rotate => false,
         };
-        if is_plain_copy && !frame.incoming[header.index()].is_empty() {
+        if is_plain_copy && !frame.incoming[header].is_empty() {
             self.enter_and_copy(frame, header);
         } else if let Some(new) = open.new.take() {
             self.close_loop(frame, new);
@@ -105,7 +106,8 @@ impl Walk<'_> {
 
     /// Starts a new loop for an old one with a copy of the block `origin`, if any edge leads there.
     fn open_loop(&mut self, frame: &mut Frame<'_>, old_header: Block, origin: Block) -> Option<NewLoop> {
-        let (old, plan) = (frame.old, frame.plan);
+        let old = frame.old;
+        let plan = frame.plan;
         let edges = frame.take_edges(origin);
         if edges.is_empty() {
             return None;
@@ -156,14 +158,16 @@ impl Walk<'_> {
 
     fn open_phi(&mut self, start: Value) -> Inst {
         let ty = self.out.func.ty(start);
-        let (result, later) = (self.out.new_value(ty), self.out.func.undef(ty));
+        let result = self.out.new_value(ty);
+        let later = self.out.func.undef(ty);
         let phi = self.out.func.new_inst(self.out.head(Opcode::PHI, Type::VOID), [result], [start, later]);
         self.out.append(phi);
         phi
     }
 
     fn zeros_of_counter(&self, frame: &Frame<'_>, header: Block, mut counter: Counter, start: Value) -> u64 {
-        let (bits, at_start) = (self.out.func.ty(start).bits().min(64), self.out.known_zeros(start));
+        let bits = self.out.func.ty(start).bits().min(64);
+        let at_start = self.out.known_zeros(start);
         let mut zeros = 0;
         if counter.step > 0 && counter.flags.contains(InstFlags::NSW) && self.out.is_positive(start) {
             zeros |= 1 << (bits - 1);

@@ -164,7 +164,9 @@ impl Walk<'_> {
 
     /// A value that has the contents of a location, and the bit at which they start.
     fn recall(&self, location: &Location, ty: Type) -> Option<(Value, u32)> {
-        let (aliasing, func, dominance) = (self.aliasing(), &*self.out.func, &self.out.dominance);
+        let aliasing = self.aliasing();
+        let func = &*self.out.func;
+        let dominance = &self.out.dominance;
         let has_bits = |value: Value, first: u32| {
             func.ty(value) == ty
                 || (ty.scalar_bits() | func.ty(value).scalar_bits()).is_multiple_of(8)

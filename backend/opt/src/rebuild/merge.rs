@@ -118,7 +118,8 @@ impl Walk<'_> {
 
     /// Merges the edges into an old block, and gives its phis their values.
     pub(super) fn enter(&mut self, frame: &mut Frame<'_>, block: Block, edges: &[Edge]) {
-        let (old, phis) = (frame.old, frame.old.phis(block));
+        let old = frame.old;
+        let phis = frame.old.phis(block);
         self.head_of(frame, old[block].insts[0]);
         let values = self.merge(edges, phis.len(), block);
         for (&phi, value) in phis.iter().zip(values) {
@@ -132,7 +133,7 @@ impl Walk<'_> {
         let threaded = frame.plan.threaded[block];
         let condition =
             matches!(threaded, Some(Decider::Branch)).then(|| frame.old.arg(frame.old.terminator(block), 0));
-        let condition = condition.and_then(|old| frame.values[old.index()].expand());
+        let condition = condition.and_then(|old| frame.values[old].expand());
         let decider = |this: &Self, edge: &Edge| match threaded? {
             Decider::Phi(place) => {
                 this.out.func.constant_bits(this.sources[edge.sources as usize + usize::from(place)])

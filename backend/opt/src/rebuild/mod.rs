@@ -17,7 +17,7 @@ mod variables;
 use cranelift_entity::packed_option::PackedOption;
 use gcn_isa::rules::Stage;
 use gcn_isa::{Flags, Opcode};
-use gcn_mir::{Block, Function, Head, Inst, MemoryFlags, Operand, Result, Value};
+use gcn_mir::{Block, Function, Head, Inst, MemoryFlags, Operand, Result, Table, Value};
 use gcn_simplify::{Aliasing, Emitter, Values};
 use smallvec::SmallVec;
 
@@ -76,9 +76,9 @@ struct Frame<'a> {
     old: &'a Function,
     plan: &'a Plan,
     /// What each old value is now, unless it is a variable.
-    values: Vec<PackedOption<Value>>,
+    values: Table<Value, PackedOption<Value>>,
     /// The new edges that wait for each old block.
-    incoming: Vec<Incoming>,
+    incoming: Table<Block, Incoming>,
     /// The old block that is being copied.
     block: Block,
     /// The outcome that its branch is known to have.
@@ -88,12 +88,13 @@ struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     fn new(old: &'a Function, plan: &'a Plan, call: Option<CallSite>) -> Self {
-        let (values, incoming) = (vec![None.into(); old.value_count()], vec![Incoming::new(); old.block_count()]);
+        let values = old.value_table(None.into());
+        let incoming = old.block_table(Incoming::new());
         Self { old, plan, values, incoming, block: Block::ENTRY, outcome: None, call }
     }
 
     fn take_edges(&mut self, block: Block) -> SmallVec<[Edge; 2]> {
-        std::mem::take(&mut self.incoming[block.index()])
+        std::mem::take(&mut self.incoming[block])
     }
 }
 
@@ -113,7 +114,7 @@ impl Walk<'_> {
     /// What an old value is here.
     #[inline]
     fn value(&mut self, frame: &mut Frame<'_>, old: Value) -> Value {
-        frame.values[old.index()].expand().unwrap_or_else(|| self.variable_or_constant(frame, old))
+        frame.values[old].expand().unwrap_or_else(|| self.variable_or_constant(frame, old))
     }
 
     fn variable_or_constant(&mut self, frame: &mut Frame<'_>, old: Value) -> Value {
@@ -125,7 +126,7 @@ impl Walk<'_> {
             return self.out.simplify(Head { source: self.out.source, ..frame.old[def] }, frame.old.ty(old), &args);
         }
         let constant = self.out.func.copy_constant(frame.old, old);
-        frame.values[old.index()] = constant.into();
+        frame.values[old] = constant.into();
         constant
     }
 
@@ -134,7 +135,7 @@ impl Walk<'_> {
         match frame.plan.variable_of[old].expand() {
             Some(variable) => self.variables.write(variable, new),
             None if frame.plan.is_remade[old] => {}
-            None => frame.values[old.index()] = new.into(),
+            None => frame.values[old] = new.into(),
         }
     }
 

@@ -74,7 +74,8 @@ impl<'a> Variables<'a> {
 
     /// Makes the table that of the end of a block.
     pub fn go_to(&mut self, target: Block, dominance: &Dominance) {
-        let (mut from, mut to) = (std::mem::replace(&mut self.at, target), target);
+        let mut from = std::mem::replace(&mut self.at, target);
+        let mut to = target;
         let mut way_down = Vec::new();
         while from != to && !self.log.is_empty() {
             if from > to {

@@ -35,7 +35,8 @@ impl Translator {
                 Shape::Struct { .. } => {
                     let Some(field) = known else { return invalid("the index of a struct's field must be constant") };
                     let member = self.types.member(indexed, field)?;
-                    (indexed, fixed_offset) = (member.ty, fixed_offset.wrapping_add(member.offset));
+                    indexed = member.ty;
+                    fixed_offset = fixed_offset.wrapping_add(member.offset);
                     continue;
                 }
                 _ => return invalid(format!("{} has no elements to index", self.types.describe(indexed))),

@@ -101,7 +101,8 @@ impl Translator {
         let mut first_part = 0;
         for &index in indices {
             let member = self.types.member(ty, index)?;
-            (ty, first_part) = (member.ty, first_part + member.first_part);
+            ty = member.ty;
+            first_part = first_part + member.first_part;
         }
         Ok((ty, first_part))
     }
@@ -117,7 +118,9 @@ impl Translator {
     pub fn insert_value(&mut self, whole: Typed, member: Typed, indices: &[u64]) -> Result<Typed> {
         let (ty, first_part) = self.follow(whole.ty, indices)?;
         self.types.expect(member.ty, ty)?;
-        let (old, new, count) = (whole.id as usize, self.body.parts.len(), self.part_count(whole.ty)?);
+        let old = whole.id as usize;
+        let new = self.body.parts.len();
+        let count = self.part_count(whole.ty)?;
         self.body.parts.extend_from_within(old..old + count);
         for index in 0..self.part_count(ty)? {
             self.body.parts[new + first_part as usize + index] = self.part(member, index);
@@ -145,7 +148,8 @@ impl Translator {
     /// `extractelement`.
     #[inline]
     pub fn extract_element(&mut self, vector: Typed, index: Typed) -> Result<Typed> {
-        let ((element, lanes), index) = (self.vector_shape(vector.ty)?, self.integer(index)?);
+        let (element, lanes) = self.vector_shape(vector.ty)?;
+        let index = self.integer(index)?;
         if lanes == 1 {
             return Ok(Typed::single(element, vector.value()));
         }
@@ -155,7 +159,8 @@ impl Translator {
     /// `insertelement`.
     #[inline]
     pub fn insert_element(&mut self, vector: Typed, new: Typed, index: Typed) -> Result<Typed> {
-        let ((element, lanes), index) = (self.vector_shape(vector.ty)?, self.integer(index)?);
+        let (element, lanes) = self.vector_shape(vector.ty)?;
+        let index = self.integer(index)?;
         self.types.expect(new.ty, element)?;
         if lanes == 1 {
             return Ok(Typed::single(vector.ty, new.value()));
@@ -168,7 +173,8 @@ impl Translator {
         let ((element, lanes), (index_type, length)) = (self.vector_shape(first.ty)?, self.vector_shape(mask.ty)?);
         self.types.expect(second.ty, first.ty)?;
         self.types.expect(index_type, TypeId::I32)?;
-        let (func, mask) = (&self.body.builder.func, mask.value());
+        let func = &self.body.builder.func;
+        let mask = mask.value();
         let is_valid = |&index: &Value| match func.def(index) {
             ValueDef::Constant(index) => index < 2 * u64::from(lanes),
             def => def == ValueDef::Undef,

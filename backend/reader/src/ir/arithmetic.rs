@@ -130,7 +130,8 @@ impl Translator {
             let [from, to] = [value.ty, ty].map(|ty| self.types.describe(ty));
             return invalid(format!("this instruction cannot convert {from} to {to}"));
         }
-        let (source, to) = (value.value(), self.types[ty].mir);
+        let source = value.value();
+        let to = self.types[ty].mir;
         let result = match (cast, self.types.space(value.ty).zip(self.types.space(ty))) {
             (Cast::PointerToInt | Cast::IntToPointer, _) => self.resize(source, to, Opcode::G_ZEXT),
             (Cast::Same(Opcode::G_ADDRSPACECAST), Some(spaces)) => self.change_space(source, to, spaces),
@@ -151,7 +152,8 @@ impl Translator {
         use Class::{Float, Int, Pointer};
         let is_same_space = || self.types.space(from) == self.types.space(to);
         let (from, to) = (&self.types[from], &self.types[to]);
-        let (classes, growth) = ((from.class, to.class), to.mir.scalar_bits().cmp(&from.mir.scalar_bits()));
+        let classes = (from.class, to.class);
+        let growth = to.mir.scalar_bits().cmp(&from.mir.scalar_bits());
         let fits = match cast {
             Cast::PointerToInt => classes == (Pointer, Int),
             Cast::IntToPointer => classes == (Int, Pointer),

@@ -58,7 +58,8 @@ impl Translator {
         let mut statement = Statement::default();
         statement.bind(&mut builder.func, constraints, &outputs, &inputs)?;
         statement.add_clobbers(&mut builder.func);
-        let (head, func) = (builder.head(Opcode::INLINE_ASM, Type::VOID), &mut builder.func);
+        let head = builder.head(Opcode::INLINE_ASM, Type::VOID);
+        let func = &mut builder.func;
         let text = statement.renumber(text, outputs.len())?;
         let Statement { results, sources, .. } = statement;
         let index = Operand::imm(func.attributes.assembly.len() as u32);
@@ -90,7 +91,8 @@ fn place(codes: &str, constant: Option<u64>) -> Option<Place> {
     if let Some(place) = named(codes).map(Place::Named).or(codes.parse().ok().map(Place::Tied)) {
         return Some(place);
     }
-    let (mut rest, mut first) = (codes, None);
+    let mut rest = codes;
+    let mut first = None;
     while !rest.is_empty() {
         let code;
         (code, rest) = rest.strip_prefix('^').map_or(rest.split_at_checked(1), |long| long.split_at_checked(2))?;
@@ -120,7 +122,8 @@ impl Statement {
         let agprs = all_named.filter(|reg| reg.file() == RegFile::Accumulator);
         self.next_agpr = agprs.map(|reg| reg.index() + reg.dwords()).max().unwrap_or(0);
 
-        let (mut outputs, mut inputs) = (outputs.iter(), inputs.iter());
+        let mut outputs = outputs.iter();
+        let mut inputs = inputs.iter();
         for constraint in constraints {
             // Memory always counts as clobbered, and a statement must restore the registers that hold no values.
             if let Some(code) = constraint.strip_prefix('~') {

@@ -82,7 +82,9 @@ impl Notes {
         for &scope in scopes {
             let bit = self.scopes.iter().position(|&known| known == scope).unwrap_or(self.scopes.len());
             if bit < u64::BITS as usize {
-                self.scopes.extend((bit == self.scopes.len()).then_some(scope));
+                if bit == self.scopes.len() {
+                    self.scopes.push(scope);
+                }
                 bits |= 1 << bit;
             }
         }
@@ -96,7 +98,7 @@ impl Notes {
         }
         let homes = func.blocks_of_insts();
         for (branch, unroll) in self.loops.drain(..) {
-            let latch = homes[branch.index()];
+            let latch = homes[branch];
             let targets = func[latch].lanes.succs.iter().copied();
             if let Some(header) = targets.filter(|&target| target <= latch).max() {
                 func[header].unroll = unroll;
@@ -198,10 +200,13 @@ impl Translator {
     /// Applies an attachment to the MIR instructions that one instruction of IR became.
     pub fn attach(&mut self, insts: Range<usize>, effect: Effect) -> Result<()> {
         self.budget.spend(insts.len())?;
-        let (func, notes) = (&mut self.body.builder.func, &mut self.body.notes);
+        let func = &mut self.body.builder.func;
+        let notes = &mut self.body.notes;
         if let Some(last) = insts.clone().last().map(Inst::at) {
             func[last].flags |= effect.flags;
-            notes.loops.extend((effect.unroll != Unroll::default()).then_some((last, effect.unroll)));
+            if effect.unroll != Unroll::default() {
+                notes.loops.push((last, effect.unroll));
+            }
         }
         let within = notes.bits_of(&self.scope_lists[effect.within.range()]);
         let apart = notes.bits_of(&self.scope_lists[effect.apart.range()]);

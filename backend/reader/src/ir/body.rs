@@ -169,7 +169,9 @@ impl Translator {
         func.reserve(insts);
         let body = &mut self.body;
         body.builder = Builder::new(func);
-        (body.is_scratch, body.has_early_use, body.is_terminated) = (false, false, false);
+        body.is_scratch = false;
+        body.has_early_use = false;
+        body.is_terminated = false;
         (body.result, body.result_extension) = (signature.result, header.attributes.result.extension);
         body.composites = FxHashMap::default();
         body.parts.clear();
@@ -276,7 +278,8 @@ impl Translator {
     pub fn enter_block(&mut self, block: Block) -> Result<()> {
         self.expect_terminated()?;
         self.body.order.push(block);
-        (self.body.builder.block, self.body.is_terminated) = (block, false);
+        self.body.builder.block = block;
+        self.body.is_terminated = false;
         Ok(())
     }
 

@@ -174,7 +174,8 @@ impl Translator {
             let ty = builder.func.ty(*part);
             if let Some(layout) = layout {
                 let memory = Memory::plain(Space::Private, attributes.align_log2.unwrap_or(layout.align_log2));
-                let (bytes, copy) = (builder.func.constant(Type::I64, layout.bytes), builder.func.new_value(ty));
+                let bytes = builder.func.constant(Type::I64, layout.bytes);
+                let copy = builder.func.new_value(ty);
                 builder.push(Head { memory, ..builder.head(Opcode::G_BY_VALUE, ty) }, &[copy], &[*part, bytes]);
                 *part = copy;
             } else if attributes.in_register {

@@ -195,7 +195,8 @@ impl Translator {
     /// The vector of these elements, which are constants or the results of constant expressions.
     fn vector_of(&mut self, ty: TypeId, elements: &[Value]) -> Result<Typed> {
         self.budget.spend(elements.len())?;
-        let (builder, mir) = (&mut self.body.builder, self.types[ty].mir);
+        let builder = &mut self.body.builder;
+        let mir = self.types[ty].mir;
         let is_uniform = elements.iter().all(|&element| element == elements[0]);
         let value = match builder.func.def(elements[0]) {
             _ if elements.len() == 1 => elements[0],
@@ -226,7 +227,8 @@ impl Translator {
 
     fn expression(&mut self, ty: TypeId, operator: Operator, operands: Span, depth: u32) -> Result<Typed> {
         let operands = operands.range().map(|index| self.constant_within(self.constants.operands[index], depth));
-        let (operands, plain) = (operands.collect::<Result<Vec<_>>>()?, InstFlags::empty());
+        let operands = operands.collect::<Result<Vec<_>>>()?;
+        let plain = InstFlags::empty();
         match (operator, &operands[..]) {
             (Operator::Cast(cast), &[value]) => self.cast(cast, plain, value, ty),
             (Operator::Binary(opcode, flags), &[left, right]) => self.binary(opcode, flags, left, right),

@@ -65,7 +65,8 @@ impl Translator {
         if mode == "round.tonearest" {
             return Ok(nearest);
         }
-        let (wide, narrow) = (self.types[exact.ty].mir, self.types[call.result].mir);
+        let wide = self.types[exact.ty].mir;
+        let narrow = self.types[call.result].mir;
         let truth = Type::I1.with_lanes(wide.lanes());
         let integer = Type::int(narrow.scalar_bits()).with_lanes(wide.lanes());
         let b = &mut self.body.builder;

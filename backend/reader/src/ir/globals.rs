@@ -190,7 +190,8 @@ impl Translator {
     pub fn set_triple(&mut self, triple: &[u8]) -> Result<()> {
         let text = String::from_utf8_lossy(triple);
         let mut fields = text.split('-');
-        let (architecture, system) = (fields.next().unwrap_or(""), fields.nth(1).unwrap_or(""));
+        let architecture = fields.next().unwrap_or("");
+        let system = fields.nth(1).unwrap_or("");
         let version = architecture.strip_prefix("amdgpu");
         let is_gcn = matches!(architecture, "" | "amdgcn") || version.is_some();
         if !is_gcn || !matches!(system, "" | "unknown" | "amdhsa") {

@@ -30,7 +30,9 @@ impl Contents<'_> {
         }
         let start = start as usize;
         self.bytes.resize(self.bytes.len().max(start + used), 0);
-        self.bytes[start..start + used].iter_mut().zip(bits.to_le_bytes()).for_each(|(old, new)| *old |= new);
+        for (old, new) in self.bytes[start..start + used].iter_mut().zip(bits.to_le_bytes()) {
+            *old |= new;
+        }
         Ok(())
     }
 }

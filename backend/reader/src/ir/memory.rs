@@ -113,7 +113,8 @@ impl Translator {
     }
 
     fn atomic(&mut self, opcode: Opcode, memory: Memory, ty: TypeId, args: &[Value]) -> Value {
-        let (builder, ty) = (&mut self.body.builder, self.types[ty].mir);
+        let builder = &mut self.body.builder;
+        let ty = self.types[ty].mir;
         let old = builder.func.new_value(ty);
         builder.push(Head { memory, ..builder.head(opcode, ty) }, &[old], args);
         old
@@ -172,7 +173,8 @@ impl Translator {
 
     /// `alloca` of `count` objects, whose result has the type `pointer`.
     pub fn alloca(&mut self, ty: TypeId, count: Typed, align_log2: Option<u8>, pointer: TypeId) -> Result<Typed> {
-        let (layout, count) = (self.types.layout(ty)?, self.integer(count)?);
+        let layout = self.types.layout(ty)?;
+        let count = self.integer(count)?;
         let known_count = self.body.builder.func.constant_bits(count);
         let least_bytes = layout.bytes.saturating_mul(known_count.unwrap_or(1));
         if least_bytes > i32::MAX as u64 {

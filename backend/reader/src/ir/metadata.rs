@@ -74,7 +74,9 @@ impl Translator {
             },
             FunctionNote::ParameterNames => described.for_each(|(parameter, name)| parameter.name = name),
             FunctionNote::OpenCl(field) => {
-                described.for_each(|(parameter, text)| *field(parameter.opencl.get_or_insert_default()) = text);
+                for (parameter, text) in described {
+                    *field(parameter.opencl.get_or_insert_default()) = text;
+                }
             }
         }
         Ok(())

@@ -40,7 +40,8 @@ impl Translator {
             _ => return unsupported(format_args!("reading the register {}", quoted(name.as_bytes()))),
         };
         let builder = &mut self.body.builder;
-        let (truth, first_bit) = (builder.func.constant(Type::I1, 1), builder.func.constant(Type::I32, first_bit));
+        let truth = builder.func.constant(Type::I1, 1);
+        let first_bit = builder.func.constant(Type::I32, first_bit);
         let lanes = builder.op(Opcode::G_BALLOT, Type::I64, &[truth]);
         Ok(self.emit(Opcode::G_EXTRACT_BITS, InstFlags::empty(), result, &[lanes, first_bit]))
     }

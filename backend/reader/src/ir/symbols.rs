@@ -184,7 +184,8 @@ impl Translator {
         if let Some((symbol, _)) = self.module.symbols.iter().find(|(_, data)| data.name == name) {
             return Ok(symbol);
         }
-        let (name, kind) = (symbol_name(name.as_bytes(), 0)?, SymbolKind::Global(Global::default()));
+        let name = symbol_name(name.as_bytes(), 0)?;
+        let kind = SymbolKind::Global(Global::default());
         Ok(self.add_symbol(user, SymbolData { name, kind, source: self.body.builder.source, ..SymbolData::default() }))
     }
 

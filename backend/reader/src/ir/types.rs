@@ -289,7 +289,8 @@ impl Types {
     pub fn set_fields(&mut self, id: TypeId, fields: &[TypeId], is_packed: bool) {
         let fields = Span::push(&mut self.fields, fields.iter().map(|&ty| Member { ty, offset: 0, first_part: 0 }));
         let data = &mut self.types[id.0 as usize];
-        (data.shape, data.class) = (Shape::Struct { fields, is_packed }, Class::Aggregate);
+        data.shape = Shape::Struct { fields, is_packed };
+        data.class = Class::Aggregate;
     }
 
     /// A function type.
@@ -395,11 +396,15 @@ impl Types {
             _ if data.layout.is_none_or(|layout| layout.parts == 0) => {}
             Shape::Array(element, length) => {
                 let stride = self[element].layout.map_or(0, |layout| layout.bytes);
-                (0..length).for_each(|index| self.list_parts(element, offset + index * stride, parts));
+                for index in (0..length) {
+                    self.list_parts(element, offset + index * stride, parts);
+                }
             }
             Shape::Struct { fields, .. } => {
                 let fields = &self.fields[fields.range()];
-                fields.iter().for_each(|field| self.list_parts(field.ty, offset + field.offset, parts));
+                for field in fields.iter() {
+                    self.list_parts(field.ty, offset + field.offset, parts);
+                }
             }
             _ => {}
         }

@@ -43,7 +43,8 @@ impl Parser<'_> {
             attributes.set(&{ self.cursor }.string()?);
             return self.string_attribute(None).map(|()| true);
         }
-        let (start, word) = (self.cursor, self.cursor.word());
+        let start = self.cursor;
+        let word = self.cursor.word();
         let Some(keyword) = Keyword::from_name(word) else { return Ok(false) };
         self.cursor.advance(word.len());
         match keyword {
@@ -125,7 +126,8 @@ impl Parser<'_> {
         if self.cursor.peek() == b'"' {
             return self.string_attribute(attributes);
         }
-        let (start, word) = (self.cursor, self.cursor.word());
+        let start = self.cursor;
+        let word = self.cursor.word();
         self.cursor.advance(word.len());
         let placed = |error| error::place(error, start.position() as u32);
         match (word, attributes) {

@@ -16,7 +16,8 @@ impl<'a> Parser<'a> {
         let size = |some: &&[Definition<'a>]| some.iter().map(|definition| definition.extent.len()).sum();
         let bytes: usize = size(&definitions);
         if definitions.len() > 1 && bytes >= 2 * LEAST_SHARE && workers.limit() > 1 {
-            let (share, mut left) = (bytes.div_ceil(workers.limit()).max(LEAST_SHARE), 0);
+            let share = bytes.div_ceil(workers.limit()).max(LEAST_SHARE);
+            let mut left = 0;
             let is_in_share = |earlier: &Definition<'a>, _: &_| {
                 left = if left == 0 { share } else { left }.saturating_sub(earlier.extent.len());
                 left > 0

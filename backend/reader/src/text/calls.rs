@@ -26,7 +26,8 @@ pub struct Head {
 impl Parser<'_> {
     /// Most calls start just as an earlier one did.
     fn call_head(&mut self) -> Result<Head> {
-        let (start, rest) = (self.cursor.position(), self.cursor.rest());
+        let start = self.cursor.position();
+        let rest = self.cursor.rest();
         let near = &rest[..rest.len().min(LONGEST_HEAD)];
         let name = length_until(near, |byte| byte == b'@');
         let length = name + length_until(&near[name..], |byte| byte == b'(');
@@ -34,9 +35,12 @@ impl Parser<'_> {
             self.cursor.jump(start + length);
             return Ok(head.clone());
         }
-        let (flags, convention) = (self.flags(), self.convention()?);
+        let flags = self.flags();
+        let convention = self.convention()?;
         let result_extension = self.value_attributes()?.extension;
-        let (pointer, mut result, mut fixed_count) = (self.pointer_in_space()?, self.ty()?, None);
+        let pointer = self.pointer_in_space()?;
+        let mut result = self.ty()?;
+        let mut fixed_count = None;
         if let Some(signature) = self.ir.types.signature(result) {
             fixed_count = signature.is_variadic.then_some(signature.parameters.len());
             result = signature.result;

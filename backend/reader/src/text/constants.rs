@@ -44,7 +44,8 @@ impl Parser<'_> {
     }
 
     fn other_constant(&mut self, ty: TypeId, depth: u32) -> Result<Constant> {
-        let (data, first_member) = (self.ir.types[ty], self.spare.members.len());
+        let data = self.ir.types[ty];
+        let first_member = self.spare.members.len();
         let member = |this: &mut Self| this.member(depth);
         match (self.cursor.peek(), data.shape) {
             (b'@', _) => return self.global().map(Constant::Global),
@@ -108,7 +109,8 @@ impl Parser<'_> {
     }
 
     fn keyword_constant(&mut self, ty: TypeId, depth: u32) -> Result<Constant> {
-        let (start, word) = (self.cursor, self.cursor.word());
+        let start = self.cursor;
+        let word = self.cursor.word();
         self.cursor.advance(word.len());
         Ok(match (word, self.ir.types[ty].shape) {
             (b"poison" | b"undef", _) => Constant::Undef,

@@ -12,7 +12,8 @@ const BLANK: u8 = 2;
 
 #[inline(always)]
 const fn is_in_word(byte: u8) -> bool {
-    let (is_letter, is_digit) = ((byte | 0x20).wrapping_sub(b'a') < 26, byte.wrapping_sub(b'0') < 10);
+    let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
+    let is_digit = byte.wrapping_sub(b'0') < 10;
     is_letter | is_digit | (byte == b'_') | (byte == b'.') | (byte == b'$') | (byte == b'-')
 }
 

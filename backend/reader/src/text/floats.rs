@@ -26,7 +26,8 @@ pub fn parse(literal: &[u8], ty: Type) -> Option<u64> {
         _ => 52,
     };
     let sign_bit = 1u64 << (ty.bits() - 1);
-    let (infinity, quiet_bit) = (sign_bit - (1 << fraction_bits), 1u64 << (fraction_bits - 1));
+    let infinity = sign_bit - (1 << fraction_bits);
+    let quiet_bit = 1u64 << (fraction_bits - 1);
     let signed = |is_negative: bool, magnitude| if is_negative { sign_bit | magnitude } else { magnitude };
     let payload = |rest: &str| hexadecimal(rest.strip_suffix(')')?, 64).filter(|&payload| payload < quiet_bit);
 

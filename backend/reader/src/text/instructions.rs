@@ -25,7 +25,8 @@ impl Parser<'_> {
     }
 
     fn some_flags(&mut self) -> InstFlags {
-        let (start, mut flags) = (self.cursor.rest(), InstFlags::empty());
+        let start = self.cursor.rest();
+        let mut flags = InstFlags::empty();
         if start.starts_with(self.long_flags.0) {
             self.cursor.advance(self.long_flags.0.len());
             flags = self.long_flags.1;
@@ -60,11 +61,13 @@ impl Parser<'_> {
     pub(super) fn instruction(&mut self, mnemonic: Mnemonic, start: Cursor) -> Result<Typed> {
         match mnemonic {
             Mnemonic::Binary(opcode) => {
-                let (flags, (left, right)) = (self.flags(), self.pair()?);
+                let flags = self.flags();
+                let (left, right) = self.pair()?;
                 self.ir.binary(opcode, flags, left, right)
             }
             Mnemonic::Cast(cast) => {
-                let (flags, value) = (self.flags(), self.typed_value()?);
+                let flags = self.flags();
+                let value = self.typed_value()?;
                 self.cursor.expect_word("to")?;
                 let ty = self.ty()?;
                 self.ir.cast(cast, flags, value, ty)
@@ -76,7 +79,8 @@ impl Parser<'_> {
                 self.ir.next_variadic_argument(list, ty)
             }
             Mnemonic::Negate => {
-                let (flags, value) = (self.flags(), self.typed_value()?);
+                let flags = self.flags();
+                let value = self.typed_value()?;
                 self.ir.negate(flags, value)
             }
             Mnemonic::IntCompare | Mnemonic::FloatCompare => {
@@ -89,7 +93,8 @@ impl Parser<'_> {
                 self.ir.compare(predicate, flags, left, right)
             }
             Mnemonic::Select => {
-                let (flags, [condition, then, otherwise]) = (self.flags(), self.triple()?);
+                let flags = self.flags();
+                let [condition, then, otherwise] = self.triple()?;
                 self.ir.select(flags, condition, then, otherwise)
             }
             Mnemonic::Freeze => {

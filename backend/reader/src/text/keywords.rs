@@ -212,7 +212,8 @@ pub fn linking(word: &[u8]) -> Option<(Linking, bool)> {
         b"external" => (Linking::External, true),
         b"private" | b"internal" => (Linking::Internal, false),
         b"weak" | b"weak_odr" | b"linkonce" | b"linkonce_odr" | b"common" | b"extern_weak" => {
-            let (is_equivalent, is_discardable) = (word.ends_with(b"_odr"), word.starts_with(b"linkonce"));
+            let is_equivalent = word.ends_with(b"_odr");
+            let is_discardable = word.starts_with(b"linkonce");
             (Linking::Weak { is_equivalent, is_discardable }, word == b"extern_weak")
         }
         b"available_externally" => (Linking::Copy, false),

@@ -10,7 +10,8 @@ impl Parser<'_> {
     /// Takes the node of a `!dbg`, which belongs to what starts at a source offset.
     pub(super) fn debug_attachment(&mut self, source: u32) -> Result<()> {
         if let Some((number, _)) = self.cursor.digits(1) {
-            let (start, places) = (self.cursor, &self.nodes);
+            let start = self.cursor;
+            let places = &self.nodes;
             let read = |number: u32| {
                 let mut cursor = start;
                 cursor.jump(places.get(number).filter(|&place| place != 0)? as usize);

@@ -8,7 +8,9 @@ use crate::ir::{Access, Synchronization, TypeId, Typed};
 
 impl Parser<'_> {
     pub(super) fn element_address(&mut self) -> Result<Typed> {
-        let (flags, source, base) = (self.flags(), self.ty()?, self.next_value()?);
+        let flags = self.flags();
+        let source = self.ty()?;
+        let base = self.next_value()?;
         self.spare.values.clear();
         while self.cursor.eat_operand_comma() {
             let index = self.typed_value()?;
@@ -20,7 +22,8 @@ impl Parser<'_> {
     pub(super) fn alloca(&mut self) -> Result<Typed> {
         let ty = self.ty()?;
         let mut count = self.ir.scalar(TypeId::I32, 1);
-        let (mut align_log2, mut pointer) = (None, TypeId::pointer(Space::Flat));
+        let mut align_log2 = None;
+        let mut pointer = TypeId::pointer(Space::Flat);
         while self.cursor.eat_operand_comma() {
             if self.cursor.eat_word("align") {
                 align_log2 = Some(self.alignment()?);
@@ -94,7 +97,8 @@ impl Parser<'_> {
     pub(super) fn compare_exchange(&mut self) -> Result<Typed> {
         // A weak exchange may fail for no reason, and need not.
         self.cursor.eat_word("weak");
-        let (is_volatile, operands) = (self.cursor.eat_word("volatile"), self.triple()?);
+        let is_volatile = self.cursor.eat_word("volatile");
+        let operands = self.triple()?;
         let access = self.synchronization(true, is_volatile)?;
         let failure = self.cursor.keyword("an ordering", keywords::ordering)?;
         let access = self.aligned(access)?;

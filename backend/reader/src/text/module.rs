@@ -37,7 +37,8 @@ impl Prefix {
 impl<'a> Parser<'a> {
     /// Reads all but the bodies of functions, and says where those and the module's notes are.
     pub(super) fn declarations(&mut self) -> Result<Contents<'a>> {
-        let (mut definitions, mut notes) = (Vec::new(), Vec::new());
+        let mut definitions = Vec::new();
+        let mut notes = Vec::new();
         while !self.cursor.is_at_end() {
             self.ir.set_source(self.cursor.position());
             match self.cursor.peek() {
@@ -164,9 +165,11 @@ impl<'a> Parser<'a> {
         let is_constant = self.cursor.keyword("`global` or `constant`", meaning)? && !is_written_by_host;
         let ty = self.ty()?;
         let initializer = if prefix.is_declaration { None } else { Some(self.constant(ty, 0)?) };
-        let (mut align_log2, mut section) = (None, Span::default());
+        let mut align_log2 = None;
+        let mut section = Span::default();
         while self.cursor.eat(b',') {
-            let (start, word) = (self.cursor, self.cursor.word());
+            let start = self.cursor;
+            let word = self.cursor.word();
             self.cursor.advance(word.len());
             match word {
                 b"align" => align_log2 = Some(self.alignment()?),

@@ -53,8 +53,8 @@ impl<'a> Parser<'a> {
         let Some(&head @ [b'<' | b'p', ..]) = self.cursor.rest().first_chunk::<16>() else {
             return self.type_within(0);
         };
-        let (written, place) =
-            (u128::from_le_bytes(head), usize::from(head[1] ^ head[5] ^ if head[0] == b'p' { head[14] } else { 0 }));
+        let written = u128::from_le_bytes(head);
+        let place = usize::from(head[1] ^ head[5] ^ if head[0] == b'p' { head[14] } else { 0 });
         let recent = self.recent_types[place % self.recent_types.len()];
         if written & recent.mask == recent.written {
             self.cursor.advance(recent.length.into());

@@ -22,7 +22,9 @@ fn target() -> Target {
 #[track_caller]
 fn module(input: impl AsRef<[u8]>) -> Module {
     let module = gcn_reader::read(input.as_ref()).unwrap();
-    module.functions.iter().for_each(|func| gcn_mir::verify(func, target()).unwrap());
+    for func in module.functions.iter() {
+        gcn_mir::verify(func, target()).unwrap();
+    }
     module
 }
 

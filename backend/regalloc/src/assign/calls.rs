@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Assigner;
 use super::placement::Offer;
-use super::state::Home;
+use super::state::Location;
 use crate::atoms::{Pool, Span};
 use crate::steps::Step;
 use crate::units::Units;
@@ -45,11 +45,14 @@ impl Assigner<'_> {
             if !self.func.edges(self.pool.graph(), block).succs.is_empty() {
                 blocks.push(block);
             }
-            let (atoms, phis) = (&*self.atoms, self.liveness.phis(block, self.pool));
+            let atoms = &*self.atoms;
+            let phis = self.liveness.phis(block, self.pool);
             let at_start = self.liveness.at_start(block, self.pool).iter().copied();
             let at_start = at_start.chain(phis.iter().flat_map(|phi| atoms.list[phi.span.range()].iter().copied()));
             let at_start: Vec<_> = at_start.collect();
-            at_start.iter().for_each(|atom| self.last_use[atom.index()] = 0);
+            for &atom in at_start.iter() {
+                self.last_use[atom] = 0;
+            }
             self.find_last_uses(block, steps);
 
             let mut next_call = super::LIVE_OUT;
@@ -57,14 +60,15 @@ impl Assigner<'_> {
                 // A constant is made again after the call.
                 let is_constant = step.opcode == Opcode::COPY && self.func.uses(step.inst)[0].as_imm().is_some();
                 for result in step.results(self.ports).iter().filter(|_| !is_constant) {
-                    self.atoms
-                        .for_each(result.span, |atom| crosses[atom.index()] |= self.last_use[atom.index()] > next_call);
+                    self.atoms.for_each(result.span, |atom| crosses[atom.index()] |= self.last_use[atom] > next_call);
                 }
                 if is_call(step) {
                     next_call = step.position;
                 }
             }
-            at_start.iter().for_each(|atom| crosses[atom.index()] |= self.last_use[atom.index()] > next_call);
+            for atom in at_start.iter() {
+                crosses[atom.index()] |= self.last_use[*atom] > next_call;
+            }
         }
         // The call itself writes the return address.
         let survives = |reg| Convention::is_preserved(reg) && !Convention::RETURN_ADDRESS.overlaps(reg);
@@ -94,31 +98,35 @@ impl Assigner<'_> {
         let is_calling_loop = latch.zip(next_call).is_some_and(|(latch, &call)| call <= latch);
         let (live, places) = (self.liveness.at_start(block, self.pool), self.liveness.places(block, self.pool));
         let mut free = self.calls.preserved;
-        for (&atom, home) in live.iter().zip(&self.entry_homes[places.clone()]) {
-            home.unit().inspect(|&unit| free.remove(unit..unit + self.size(atom)));
+        for (&atom, location) in live.iter().zip(&self.edges.entry_locations[places.clone()]) {
+            if let Some(unit) = location.unit() {
+                free.remove(unit..unit + self.size(atom));
+            }
         }
 
         // The words of a tuple stay together.
         let mut bases: SmallVec<[(u32, Option<u16>); 16]> = SmallVec::new();
         for (&atom, place) in live.iter().zip(places) {
-            let home = self.entry_homes[place];
-            let is_exposed = home.unit().is_some_and(|unit| !self.calls.preserved.has_any(unit..unit + 1));
+            let location = self.edges.entry_locations[place];
+            let is_exposed = location.unit().is_some_and(|unit| !self.calls.preserved.has_any(unit..unit + 1));
             if !is_exposed || !self.calls.crosses[atom.index()] {
                 continue;
             }
-            let data = self.atoms.data[atom.index()];
+            let data = self.atoms[atom];
             let units = self.atoms.groups[data.group as usize].units;
             let base = bases.iter().find(|it| it.0 == data.group).map(|it| it.1).unwrap_or_else(|| {
-                let base = free.first_run(units, self.alignment(units)).filter(|_| !home.is_constant());
-                base.inspect(|&base| free.remove(base..base + units));
+                let base = free.first_run(units, self.alignment(units)).filter(|_| !location.is_constant());
+                if let Some(base) = base {
+                    free.remove(base..base + units);
+                }
                 bases.push((data.group, base));
                 base
             });
             if let Some(unit) = base.map(|base| base + data.offset) {
-                self.entry_homes[place] = Home::new(Some(unit), home.backing());
+                self.edges.entry_locations[place] = Location::new(Some(unit), location.backing());
                 self.state.touch(unit..unit + self.size(atom));
             } else if is_calling_loop {
-                self.entry_homes[place] = self.state.spilled(home.backing());
+                self.edges.entry_locations[place] = self.state.spilled(location.backing());
             }
         }
     }

@@ -16,7 +16,8 @@ impl Assigner<'_> {
     /// Takes the member that a source is in already, or else the first that is free, or else the first.
     #[cold]
     pub(super) fn choose_members(&self, inst: Inst, requests: &mut [Request], result_count: usize) -> Result<()> {
-        let (opcode, first_unit) = (self.func.opcode(inst), self.pool.file().first_unit());
+        let opcode = self.func.opcode(inst);
+        let first_unit = self.pool.file().first_unit();
         let is_early = self.writes_class_early(opcode);
         for at in (0..requests.len()).rev() {
             let Request { constraint: Constraint::Within(class), span, length, .. } = requests[at] else { continue };
@@ -29,9 +30,9 @@ impl Assigner<'_> {
             let usable = members.filter(|&reg| {
                 self.allocatable.has_all(run(reg)) && !requests.iter().enumerate().any(|other| is_taken(reg, other))
             });
-            let home = if at < result_count { None } else { self.current_run(span) };
+            let location = if at < result_count { None } else { self.current_run(span) };
             let chosen =
-                usable.min_by_key(|&reg| (Some(run(reg).start) != home, self.state.occupied.has_any(run(reg))));
+                usable.min_by_key(|&reg| (Some(run(reg).start) != location, self.state.occupied.has_any(run(reg))));
             let Some(member) = chosen else {
                 let message =
                     format!("`{opcode}` needs more registers of `{}` than the function may use", class.name());

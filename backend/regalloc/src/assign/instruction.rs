@@ -49,10 +49,14 @@ impl Assigner<'_> {
         ahead: &[Step],
         requests: &mut Vec<Request>,
     ) -> Result<()> {
-        let (inst, is_call, result_count) = (step.inst, step.opcode == Opcode::CALL, step.results(self.ports).len());
+        let inst = step.inst;
+        let is_call = step.opcode == Opcode::CALL;
+        let result_count = step.results(self.ports).len();
         requests.clear();
         requests.extend(step.operands(self.ports).iter().map(|&port| {
-            let (index, span, constraint) = (port.index as usize, port.span, Constraint::Free);
+            let index = port.index as usize;
+            let span = port.span;
+            let constraint = Constraint::Free;
             Request { port, index, span, length: span.units(), constraint, unit: None, is_lent: false }
         }));
         let is_constrained = step.demands != Demands::Nothing && self.constrain(inst, requests, result_count)?;
@@ -78,7 +82,9 @@ impl Assigner<'_> {
             self.reload_ahead(ahead);
         }
         let unit_of = |request: &Request| request.unit.expect("every operand is placed");
-        results.iter().for_each(|result| self.finish_result(step, result.span, unit_of(result)));
+        for result in results.iter() {
+            self.finish_result(step, result.span, unit_of(result));
+        }
         self.name(step, requests.iter().map(|request| (&request.port, unit_of(request))));
         self.finish_copy(inst);
         Ok(())
@@ -99,8 +105,8 @@ impl Assigner<'_> {
         }
         self.release_if_dead(span);
         if !span.is_single() && step.opcode.flags().contains(Flags::SMEM) {
-            self.resting.insert(unit..unit + span.units());
-            self.resting = self.resting & !self.state.occupied;
+            self.avoided.in_flight.insert(unit..unit + span.units());
+            self.avoided.in_flight = self.avoided.in_flight & !self.state.occupied;
         }
     }
 
@@ -115,7 +121,9 @@ impl Assigner<'_> {
     /// Gives requests their constraints, and says whether any is fixed.
     #[inline(never)]
     fn constrain(&self, inst: Inst, requests: &mut [Request], result_count: usize) -> Result<bool> {
-        let (mut has_fixed, mut has_tie, mut has_class) = (false, false, false);
+        let mut has_fixed = false;
+        let mut has_tie = false;
+        let mut has_class = false;
         for request in &mut *requests {
             request.constraint = self.func.constraint(inst, request.index, self.target);
             has_fixed |= matches!(request.constraint, Constraint::Fixed(_));
@@ -127,7 +135,9 @@ impl Assigner<'_> {
         }
         if has_tie {
             let sources = &mut requests[result_count..];
-            (0..sources.len()).for_each(|at| sources[at].is_lent = self.must_be_lent(inst, &sources[at], sources));
+            for at in (0..sources.len()) {
+                sources[at].is_lent = self.must_be_lent(inst, &sources[at], sources);
+            }
         }
         Ok(has_fixed || has_class)
     }
@@ -146,7 +156,7 @@ impl Assigner<'_> {
         if !span.is_single() {
             return self.release_dead_words(span);
         }
-        let dies = self.last_use[span.first.index()] == self.now;
+        let dies = self.last_use[span.first] == self.now;
         self.state.release_if(dies, span.first, span.size());
         dies
     }
@@ -154,14 +164,14 @@ impl Assigner<'_> {
     #[inline(never)]
     fn release_dead_words(&mut self, span: Span) -> bool {
         self.atoms.list[span.range()].iter().fold(true, |all, &atom| {
-            let dies = self.last_use[atom.index()] == self.now;
+            let dies = self.last_use[atom] == self.now;
             self.state.release_if(dies, atom, span.size());
             all & dies
         })
     }
 
     pub(super) fn dies(&self, span: Span) -> bool {
-        self.atoms.list[span.range()].iter().all(|atom| self.last_use[atom.index()] == self.now)
+        self.atoms.list[span.range()].iter().all(|atom| self.last_use[*atom] == self.now)
     }
 
     /// A tied source may be needed later, or as another source of an instruction that writes its result early.
@@ -180,7 +190,7 @@ impl Assigner<'_> {
     /// The start of the run that holds the atoms in order, if there is one and an instruction can name it.
     #[inline(always)]
     pub(super) fn current_run(&self, span: Span) -> Option<u16> {
-        let start = self.state.homes[span.first.index()].unit()?;
+        let start = self.state.locations[span.first].unit()?;
         if span.is_single() {
             Some(start).filter(|_| self.state.reg(start..start + 1).first_unit() != Reg::SCC.first_unit())
         } else {
@@ -190,13 +200,14 @@ impl Assigner<'_> {
 
     #[inline(never)]
     fn is_run(&self, span: Span, start: u16) -> bool {
-        let is_in_order = |(word, atom): (u16, &Atom)| self.state.homes[atom.index()].unit() == Some(start + 2 * word);
+        let is_in_order = |(word, atom): (u16, &Atom)| self.state.locations[*atom].unit() == Some(start + 2 * word);
         start & (self.alignment(span.units()) - 1) == 0 && (0..).zip(&self.atoms.list[span.range()]).all(is_in_order)
     }
 
     #[inline(never)]
     fn place_fixed(&mut self, results: &mut [Request], sources: &mut [Request], opcode: Opcode) {
-        let (file, is_call) = (self.pool.file(), opcode == Opcode::CALL);
+        let file = self.pool.file();
+        let is_call = opcode == Opcode::CALL;
         let clobbered =
             if is_call { Units::of_registers(file, |reg| !Convention::is_preserved(reg)) } else { Units::default() };
         self.state.locked = clobbered;
@@ -212,25 +223,28 @@ impl Assigner<'_> {
             let atom = self.atoms.list[index];
             let is_read_freely =
                 |source: &Request| source.unit.is_none() && self.atoms.list[source.span.range()].contains(&atom);
-            if self.last_use[atom.index()] == self.now && !sources.iter().any(is_read_freely) {
+            if self.last_use[atom] == self.now && !sources.iter().any(is_read_freely) {
                 self.state.set_aside(atom, self.size(atom));
             }
         }
         for source in sources.iter() {
-            source.unit.inspect(|&unit| self.bring(source.span, unit, true));
+            if let Some(unit) = source.unit {
+                self.bring(source.span, unit, true);
+            }
         }
-        let dies = |this: &Self, atom: Atom, _| this.last_use[atom.index()] == this.now;
+        let dies = |this: &Self, atom: Atom, _| this.last_use[atom] == this.now;
         // Inline assembly may write its named registers before it has read its sources.
         let is_early = opcode == Opcode::INLINE_ASM || self.writes_class_early(opcode);
         let may_stay = |this: &Self, atom, unit| !is_early && dies(this, atom, unit);
         for result in results.iter() {
-            result.unit.inspect(|&unit| self.clear(unit..unit + result.length, may_stay));
+            if let Some(unit) = result.unit {
+                self.clear(unit..unit + result.length, may_stay);
+            }
         }
         if is_call {
-            (0..RegFile::UNITS)
-                .step_by(2)
-                .filter(|&unit| clobbered.has_any(unit..unit + 1))
-                .for_each(|unit| self.evict(unit..unit + 2, dies));
+            for unit in (0..RegFile::UNITS).step_by(2).filter(|&unit| clobbered.has_any(unit..unit + 1)) {
+                self.evict(unit..unit + 2, dies);
+            }
         }
     }
 
@@ -264,7 +278,7 @@ impl Assigner<'_> {
     pub(super) fn completable_run(&self, span: Span) -> Option<u16> {
         let atoms = &self.atoms.list[span.range()];
         let starts =
-            (0..).zip(atoms).filter_map(|(word, atom)| self.state.homes[atom.index()].unit()?.checked_sub(2 * word));
+            (0..).zip(atoms).filter_map(|(word, atom)| self.state.locations[*atom].unit()?.checked_sub(2 * word));
         let runs = starts.filter_map(|start| Some((self.moves_to_complete(span, start)?, start)));
         runs.min().map(|(_, start)| start)
     }
@@ -273,7 +287,7 @@ impl Assigner<'_> {
         let mut free = self.allocatable & !(self.state.occupied | self.state.locked);
         let mut moves = 0;
         for (unit, &atom) in (start..).step_by(2).zip(&self.atoms.list[span.range()]) {
-            if self.state.homes[atom.index()].unit() == Some(unit) {
+            if self.state.locations[atom].unit() == Some(unit) {
                 free.insert(unit..unit + self.size(atom));
             } else {
                 moves += 1;
@@ -283,7 +297,7 @@ impl Assigner<'_> {
             .then_some(moves)
     }
 
-    /// Gets atoms into the run at `start`, and locks it. If they are lent, their homes stay where they are.
+    /// Gets atoms into the run at `start`, and locks it. If they are lent, their locations stay where they are.
     pub(super) fn bring(&mut self, span: Span, start: u16, is_lent: bool) {
         let wanted_at = |this: &Self, unit: u16| this.atoms.list[span.range().start + usize::from(unit - start) / 2];
         self.clear(start..start + span.units(), |this, atom, unit| {
@@ -292,9 +306,12 @@ impl Assigner<'_> {
         for (unit, index) in (start..).step_by(2).zip(span.range()) {
             let atom = self.atoms.list[index];
             let size = self.size(atom);
-            match self.state.homes[atom.index()].unit() {
-                Some(home) if home == unit => {}
-                home if is_lent || home.is_some_and(|home| self.state.locked.has_any(home..home + size)) => {
+            match self.state.locations[atom].unit() {
+                Some(location) if location == unit => {}
+                location
+                    if is_lent
+                        || location.is_some_and(|location| self.state.locked.has_any(location..location + size)) =>
+                {
                     self.state.lend(atom, size, unit);
                 }
                 _ => self.state.relocate(atom, size, Some(unit)),
@@ -306,11 +323,15 @@ impl Assigner<'_> {
         for source in sources {
             self.release_if_dead(source.span);
             if let Constraint::Tied(index) = source.constraint {
-                results.iter_mut().filter(|result| result.index == index).for_each(|result| result.unit = source.unit);
+                for result in results.iter_mut().filter(|result| result.index == index) {
+                    result.unit = source.unit;
+                }
             }
         }
         for result in results.iter() {
-            result.unit.inspect(|&unit| self.define(result.span, unit));
+            if let Some(unit) = result.unit {
+                self.define(result.span, unit);
+            }
         }
         for index in 0..results.len() {
             if results[index].unit.is_none() {

@@ -9,7 +9,7 @@ mod calls;
 mod classes;
 mod edges;
 mod instruction;
-mod outlook;
+mod next_uses;
 mod placement;
 mod plain;
 mod reloads;
@@ -18,15 +18,17 @@ mod state;
 mod webs;
 
 use gcn_isa::Target;
-use gcn_mir::{Block, Function, Inst, Result};
+use gcn_mir::{Block, Function, Inst, Result, Table};
 
+use self::edges::Edges;
 use self::instruction::Request;
-use self::outlook::Outlook;
-pub use self::outlook::is_crowded;
-use self::state::{Home, State};
+use self::next_uses::NextUses;
+pub use self::next_uses::is_crowded;
+use self::placement::Avoided;
+use self::state::State;
 use self::webs::Webs;
 use crate::Analysis;
-use crate::atoms::{Atoms, Pool};
+use crate::atoms::{Atom, Atoms, Pool};
 use crate::liveness::Liveness;
 use crate::steps::{Port, Step, Steps};
 use crate::units::Units;
@@ -60,7 +62,7 @@ pub struct Assigner<'a> {
     pool: Pool,
     ports: &'a [Port],
     state: State,
-    outlook: Outlook,
+    next_uses: NextUses,
     calls: calls::Calls,
     /// The units that any atom may take.
     allocatable: Units,
@@ -68,31 +70,10 @@ pub struct Assigner<'a> {
     is_tight: bool,
     /// Those that cost no occupancy, or that a callable function need not save. No preference is worth going beyond them.
     within_aim: Units,
-    /// Units that are kept for atoms still to be defined, as long as others are free.
-    promised: Units,
-    /// Units that a load of this block writes for nothing. Whatever took one would wait for that load.
-    resting: Units,
-    /// The units of the phis that an edge has yet to fill.
-    awaited: Units,
-    /// Whether there were any at the start of this block.
-    is_awaited: bool,
-    /// The block whose live atoms the state is known to hold.
-    settled_for: Block,
-    /// Those that were occupied at the last branch, and so may be on the way that has yet to be taken.
-    at_fork: Units,
-    /// The units that atoms of this block should get, each with the position of its definition, the earliest last.
-    dues: Vec<(u32, u16)>,
-    /// The latches of the loops around the current block.
-    latches: Vec<Block>,
-    /// Where the live atoms of each block start, parallel to the rows of liveness.
-    entry_homes: Vec<Home>,
-    /// Where each phi's atom starts.
-    phi_homes: Vec<Home>,
-    /// How many edges into each block have been crossed.
-    crossed: Vec<u32>,
-    has_edge_copy: Vec<bool>,
+    avoided: Avoided,
+    edges: Edges,
     /// The position of each atom's last use in the current block.
-    last_use: Vec<u32>,
+    last_use: Table<Atom, u32>,
     /// The position of the current instruction in the function.
     now: u32,
     block_end: u32,
@@ -109,24 +90,14 @@ impl<'a> Assigner<'a> {
             pool: Pool::Scalar,
             ports: &[],
             state: State::new(count),
-            outlook: Outlook::default(),
+            next_uses: NextUses::default(),
             calls: Default::default(),
             allocatable: Units::default(),
             is_tight: false,
             within_aim: Units::default(),
-            promised: Units::default(),
-            resting: Units::default(),
-            awaited: Units::default(),
-            is_awaited: false,
-            settled_for: Block::ENTRY,
-            at_fork: Units::default(),
-            dues: Vec::new(),
-            latches: Vec::new(),
-            entry_homes: vec![Home::NOWHERE; liveness.live_in.item_count()],
-            phi_homes: vec![Home::NOWHERE; if func.block_count() > 1 { count } else { 0 }],
-            crossed: vec![0; func.block_count()],
-            has_edge_copy: vec![false; func.block_count()],
-            last_use: vec![0; count],
+            avoided: Avoided::default(),
+            edges: Edges::new(func, liveness, count),
+            last_use: Table::new(count, 0),
             now: 0,
             block_end: 0,
             copies: Vec::new(),
@@ -143,22 +114,21 @@ impl<'a> Assigner<'a> {
         if !self.atoms.has_pool[pool as usize] {
             return Ok(Usage { touched: Units::default(), slots: first_slot });
         }
-        (self.pool, self.allocatable, self.within_aim) = (pool, allocatable, within_aim);
+        self.pool = pool;
+        self.allocatable = allocatable;
+        self.within_aim = within_aim;
         self.is_tight = allocatable.count() < repack::AMPLE_REGISTERS;
         self.ports = self.steps.ports(pool);
-        self.outlook = Outlook::new(self.func, self.atoms, self.liveness, self.steps, pool, 2 * allocatable.count());
+        self.next_uses = NextUses::new(self.func, self.atoms, self.liveness, self.steps, pool, 2 * allocatable.count());
         self.state.start(pool, first_slot);
-        (self.promised, self.awaited, self.at_fork) = Default::default();
+        self.avoided = Avoided::default();
         self.find_calls();
-        self.settled_for = Block::ENTRY;
-        self.latches.clear();
-        self.crossed.fill(0);
-        self.has_edge_copy.fill(false);
+        self.edges.restart();
 
         let mut requests = Vec::new();
         for block in self.func.blocks() {
             // The blocks that only the wave passes through hold no vector values.
-            if block == Block::ENTRY || self.crossed[block.index()] > 0 {
+            if block == Block::ENTRY || self.edges.crossed[block] > 0 {
                 self.assign_block(block, &mut requests)?;
             }
         }
@@ -170,24 +140,34 @@ impl<'a> Assigner<'a> {
         let graph = self.pool.graph();
         let phis = self.liveness.phis(block, self.pool);
         let steps = self.steps.of(block, self.pool);
-        std::ops::Range { start: self.now, end: self.block_end } = self.steps.positions(block);
-        self.outlook.enter(block, self.now);
-        self.resting = Units::default();
-        while self.latches.pop_if(|latch| *latch < block).is_some() {}
-        self.latches.extend(self.func.edges(graph, block).preds.last().filter(|&&pred| pred >= block));
+        let positions = self.steps.positions(block);
+        self.now = positions.start;
+        self.block_end = positions.end;
+        self.next_uses.enter(block, self.now);
+        self.avoided.in_flight = Units::default();
+        while self.edges.latches.pop_if(|latch| *latch < block).is_some() {}
+        // Only a loop's header has a predecessor that is no earlier, its latch.
+        self.edges.latches.extend(self.func.edges(graph, block).preds.last().filter(|&&pred| pred >= block));
         self.enter(block, phis);
         if !phis.is_empty() || !steps.is_empty() {
-            phis.iter().for_each(|phi| self.atoms.for_each(phi.span, |atom| self.last_use[atom.index()] = self.now));
+            // A phi that nothing reads dies where it is made.
+            for phi in phis {
+                self.atoms.for_each(phi.span, |atom| self.last_use[atom] = self.now);
+            }
             self.find_last_uses(block, steps);
-            phis.iter().for_each(|phi| _ = self.release_if_dead(phi.span));
+            for phi in phis {
+                self.release_if_dead(phi.span);
+            }
             self.assign_steps(steps, requests)?;
             self.insert_copies(block);
         }
         let count = self.func.edges(graph, block).succs.len();
         if count > 1 {
-            self.at_fork = self.state.occupied;
+            self.avoided.at_fork = self.state.occupied;
         }
-        (0..count).for_each(|index| self.cross_edge(block, self.func.edges(graph, block).succs[index]));
+        for index in (0..count) {
+            self.cross_edge(block, self.func.edges(graph, block).succs[index]);
+        }
         Ok(())
     }
 
@@ -211,19 +191,24 @@ impl<'a> Assigner<'a> {
 
     #[inline(never)]
     fn find_last_uses(&mut self, block: Block, steps: &[Step]) {
-        let (atoms, last_use) = (&*self.atoms, &mut self.last_use[..]);
+        let atoms = &*self.atoms;
+        let last_use = &mut self.last_use;
         for step in steps {
             for port in step.operands(self.ports) {
-                atoms.for_each(port.span, |atom| last_use[atom.index()] = step.position);
+                atoms.for_each(port.span, |atom| last_use[atom] = step.position);
             }
         }
-        self.liveness.at_end(self.func, atoms, block, self.pool, |atom| last_use[atom.index()] = LIVE_OUT);
-        self.dues.clear();
-        self.is_awaited = !self.awaited.is_empty();
-        for step in if self.is_awaited { steps } else { &[] }.iter().rev() {
+        self.liveness.at_end(self.func, atoms, block, self.pool, |atom| last_use[atom] = LIVE_OUT);
+        self.avoided.hints_ahead.clear();
+        self.avoided.is_awaited = !self.avoided.awaited.is_empty();
+        if !self.avoided.is_awaited {
+            return;
+        }
+        // Some results of this block may fill the phis that are waiting, so others should leave them those registers.
+        for step in steps.iter().rev() {
             for result in step.results(self.ports).iter().rev() {
                 for &atom in atoms.list[result.span.range()].iter().rev() {
-                    self.dues.extend(self.destination(atom).map(|unit| (step.position, unit)));
+                    self.avoided.hints_ahead.extend(self.destination(atom).map(|unit| (step.position, unit)));
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gcn_isa::{Bank, Flags, Reg, RegFile};
 
-use super::state::{Backing, Home};
+use super::state::{Backing, Location};
 use super::{Assigner, LIVE_OUT};
 use crate::atoms::{Atom, Pool, Span};
 use crate::steps::{Port, Step};
@@ -17,13 +17,30 @@ const MOST_HELD_IN_VCC: u32 = 32;
 const HINT_DEPTH: usize = 8;
 
 /// The most definitions ahead whose registers a new value keeps clear of.
-const MOST_DUES: usize = 64;
+const MOST_HINTS_AHEAD: usize = 64;
 
 /// The most words that are moved to keep one tuple within the aim.
 const MOST_MOVED: u32 = 4;
 
 /// The units of a tuple that is placed from the top of the aim.
 const LARGE: u16 = 32;
+
+/// Free units that a new atom takes only if it has no better choice.
+#[derive(Default)]
+pub struct Avoided {
+    /// Those that are kept for the rest of a tuple.
+    pub reserved: Units,
+    /// Those that a load of this block writes for nothing. Whatever took one would wait for that load.
+    pub in_flight: Units,
+    /// Those of the phis that an edge has yet to fill.
+    pub awaited: Units,
+    /// Whether there were any at the start of this block.
+    pub is_awaited: bool,
+    /// Those that were occupied at the last branch, and so may be on the way that has yet to be taken.
+    pub at_fork: Units,
+    /// Those that atoms of this block should get, each with the position of its definition, the earliest last.
+    pub hints_ahead: Vec<(u32, u16)>,
+}
 
 /// Where new atoms may go.
 #[derive(Clone, Copy)]
@@ -32,14 +49,14 @@ pub struct Offer<'a> {
     /// Those that other atoms want meanwhile.
     pub wanted: &'a Units,
     pub near: Option<u16>,
-    /// Whether the wish of their web comes before `near`.
+    /// Whether the hint of their web comes before `near`.
     pub follows_web: bool,
 }
 
 impl Assigner<'_> {
     #[inline]
     pub(super) fn size(&self, atom: Atom) -> u16 {
-        self.atoms.data[atom.index()].units.into()
+        self.atoms[atom].units.into()
     }
 
     #[inline]
@@ -52,11 +69,11 @@ impl Assigner<'_> {
         unit & (self.alignment(length) - 1) == 0 && free.has_all(unit..unit + length)
     }
 
-    /// The lowest run of `free`, sparing promised units if it can.
+    /// The lowest run of `free`, sparing reserved units if it can.
     #[inline]
     pub(super) fn first_fit(&self, free: Units, length: u16) -> Option<u16> {
         let alignment = self.alignment(length);
-        let best = free & self.within_aim & !(self.promised | self.resting);
+        let best = free & self.within_aim & !(self.avoided.reserved | self.avoided.in_flight);
         // Single words fill the file from below, and would soon leave no room for these between them.
         let is_large = length >= LARGE
             && self.pool == Pool::Vector
@@ -69,7 +86,7 @@ impl Assigner<'_> {
     /// Where an atom's group puts it.
     #[inline]
     pub(super) fn planned(&self, atom: Atom) -> Option<u16> {
-        let data = &self.atoms.data[atom.index()];
+        let data = &self.atoms[atom];
         self.atoms.groups[data.group as usize].base().map(|base| base + data.offset)
     }
 
@@ -77,7 +94,7 @@ impl Assigner<'_> {
     #[inline(always)]
     pub(super) fn destination(&self, mut atom: Atom) -> Option<u16> {
         for _ in 0..HINT_DEPTH {
-            atom = Some(self.atoms.data[atom.index()].successor).filter(|&next| next != atom)?;
+            atom = Some(self.atoms[atom].successor).filter(|&next| next != atom)?;
             if let Some(unit) = self.planned(atom) {
                 return Some(unit);
             }
@@ -89,15 +106,17 @@ impl Assigner<'_> {
     #[inline(always)]
     pub(super) fn wanted_during(&mut self, span: Span) -> Units {
         let mut wanted = !self.within_aim;
-        if self.is_awaited {
-            while self.dues.pop_if(|due| due.0 <= self.now).is_some() {}
-            let last_uses = self.atoms.list[span.range()].iter().map(|atom| self.last_use[atom.index()]);
+        if self.avoided.is_awaited {
+            while self.avoided.hints_ahead.pop_if(|hint| hint.0 <= self.now).is_some() {}
+            let last_uses = self.atoms.list[span.range()].iter().map(|atom| self.last_use[*atom]);
             let last_use = last_uses.max().unwrap_or(0);
             if last_use == LIVE_OUT {
-                return wanted | self.awaited;
+                return wanted | self.avoided.awaited;
             }
-            let dues = self.dues.iter().rev().take(MOST_DUES);
-            dues.take_while(|due| due.0 < last_use).for_each(|&(_, unit)| wanted.insert(unit..unit + 2));
+            let ahead = self.avoided.hints_ahead.iter().rev().take(MOST_HINTS_AHEAD);
+            for &(_, unit) in ahead.take_while(|hint| hint.0 < last_use) {
+                wanted.insert(unit..unit + 2);
+            }
         }
         wanted
     }
@@ -111,7 +130,8 @@ impl Assigner<'_> {
         near: Option<u16>,
         is_early: bool,
     ) -> Option<u16> {
-        let (span, flags) = (result.span, step.opcode.flags());
+        let span = result.span;
+        let flags = step.opcode.flags();
         if self.calls.are_crossed_by(span)
             && let Some(unit) = self.preserved_place(span, self.free_for_result(is_early), None)
         {
@@ -125,9 +145,9 @@ impl Assigner<'_> {
         let near = near.filter(|_| !is_early && !flags.contains(Flags::MAY_LOAD));
         let wanted = self.wanted_during(span);
         if !is_early && self.is_loose_word(span) {
-            let taken = [&self.state.occupied, &self.promised, &self.resting, &wanted];
+            let taken = [&self.state.occupied, &self.avoided.reserved, &self.avoided.in_flight, &wanted];
             if let Some(unit) = self.allocatable.spare_word(taken, near) {
-                self.state.settle(span.first, 2, Home::new(Some(unit), Backing::Nothing));
+                self.state.settle(span.first, 2, Location::new(Some(unit), Backing::Nothing));
                 self.state.touched.insert_atom(unit, 2);
                 return Some(unit);
             }
@@ -138,16 +158,17 @@ impl Assigner<'_> {
     /// The short encodings of vector instructions have their lane masks in VCC.
     #[inline]
     fn suits_vcc(&self, step: &Step, result: &Port) -> bool {
-        let (value, vcc) = (self.func.defs(step.inst)[result.index as usize].as_value(), Reg::VCC.first_unit());
+        let value = self.func.defs(step.inst)[result.index as usize].as_value();
+        let vcc = Reg::VCC.first_unit();
         value.is_some_and(|value| self.func.bank(value) == Some(Bank::Vcc))
-            && self.last_use[result.span.first.index()].min(self.block_end) - self.now <= MOST_HELD_IN_VCC
+            && self.last_use[result.span.first].min(self.block_end) - self.now <= MOST_HELD_IN_VCC
             && !self.state.occupied.has_any(vcc..vcc + result.span.units())
     }
 
     /// Whether a result is one word that has no plan, and is in no tuple and no web.
     #[inline(always)]
     fn is_loose_word(&self, span: Span) -> bool {
-        let data = &self.atoms.data[span.first.index()];
+        let data = &self.atoms[span.first];
         let group = &self.atoms.groups[data.group as usize];
         (data.successor == span.first) & (group.units == 2) & group.base().is_none()
     }
@@ -169,7 +190,8 @@ impl Assigner<'_> {
     /// Defines a result where others want to be, or are. The instruction's other operands are locked.
     #[cold]
     pub(super) fn place_anyhow(&mut self, span: Span, is_early: bool) -> Option<u16> {
-        let (free, length) = (self.free_for_result(is_early), span.units());
+        let free = self.free_for_result(is_early);
+        let length = span.units();
         let usable = self.allocatable & !self.state.locked | free;
         (self.first_fit(free & self.within_aim, length))
             .or_else(|| self.close_gaps(usable, length))
@@ -181,15 +203,17 @@ impl Assigner<'_> {
     /// The place for new atoms that needs no copy later, or else the near one, if either is free. It plans their group.
     #[inline]
     pub(super) fn preferred_place(&mut self, span: Span, offer: Offer<'_>) -> Option<u16> {
-        let (first, length) = (span.first, span.units());
+        let first = span.first;
+        let length = span.units();
         if let Some(unit) = self.planned(first) {
             return offer.free.has_all(unit..unit + length).then_some(unit);
         }
-        let data = self.atoms.data[first.index()];
+        let data = self.atoms[first];
         let group = &self.atoms.groups[data.group as usize];
-        let (units, members) = (group.units, &self.atoms.list[group.members()]);
-        let free = *offer.free & !(self.promised | self.resting);
-        let base_for = |member: Atom, unit: Option<u16>| unit?.checked_sub(self.atoms.data[member.index()].offset);
+        let units = group.units;
+        let members = &self.atoms.list[group.members()];
+        let free = *offer.free & !(self.avoided.reserved | self.avoided.in_flight);
+        let base_for = |member: Atom, unit: Option<u16>| unit?.checked_sub(self.atoms[member].offset);
         let hinted = members.iter().find_map(|&member| base_for(member, self.destination(member)));
         // The words of a tuple that go round a loop replace their phis one by one.
         let takes_over = |base: u16| {
@@ -201,11 +225,11 @@ impl Assigner<'_> {
                 && free.has_all(base + data.offset..base + data.offset + length)
                 && (base..).step_by(2).zip(members).all(is_clear)
         };
-        let wished = || {
-            members.iter().filter(|_| offer.follows_web).find_map(|&member| base_for(member, self.webs.wish(member)))
+        let of_web = || {
+            members.iter().filter(|_| offer.follows_web).find_map(|&member| base_for(member, self.webs.hint(member)))
         };
         let is_open = |&base: &u16| self.fits(&free, base, units) || units > length && takes_over(base);
-        let mut base = (hinted.filter(is_open)).or_else(|| wished().filter(is_open)).or_else(|| {
+        let mut base = (hinted.filter(is_open)).or_else(|| of_web().filter(is_open)).or_else(|| {
             base_for(first, offer.near)
                 .filter(|&base| self.fits(&free, base, units) && !offer.wanted.has_any(base..base + units))
         });
@@ -216,7 +240,7 @@ impl Assigner<'_> {
                     .iter()
                     .find_map(|among| self.first_fit(*among, units))
             });
-            self.promised.insert(base?..base? + units);
+            self.avoided.reserved.insert(base?..base? + units);
             self.atoms.groups[data.group as usize].set_base(base);
         }
         Some(base? + data.offset)
@@ -225,14 +249,15 @@ impl Assigner<'_> {
     /// Puts new atoms in the run that starts at `unit`.
     #[inline]
     pub(super) fn define(&mut self, span: Span, unit: u16) {
-        let (first, length) = (span.first, span.units());
+        let first = span.first;
+        let length = span.units();
         for (word, &atom) in (0..).zip(&self.atoms.list[span.range()]) {
             let unit = unit + 2 * word;
-            self.state.settle(atom, span.size(), Home::new(Some(unit), Backing::Nothing));
-            self.webs.set_wish(atom, unit, false);
+            self.state.settle(atom, span.size(), Location::new(Some(unit), Backing::Nothing));
+            self.webs.set_hint(atom, unit, false);
         }
         self.state.touch(unit..unit + length);
-        self.keep_promise(span);
+        self.end_reservation(span);
         let group = &mut self.atoms.groups[self.atoms.data[first.index()].group as usize];
         if group.units == length {
             group.set_base(Some(unit));
@@ -241,9 +266,9 @@ impl Assigner<'_> {
 
     /// Stops holding units for atoms that now have their place, wherever it is.
     #[inline(always)]
-    pub(super) fn keep_promise(&mut self, span: Span) {
+    pub(super) fn end_reservation(&mut self, span: Span) {
         if let Some(unit) = self.planned(span.first) {
-            self.promised.remove(unit..unit + span.units());
+            self.avoided.reserved.remove(unit..unit + span.units());
         }
     }
 
@@ -252,8 +277,8 @@ impl Assigner<'_> {
         let cost_at = |unit: u16| {
             let is_counted = |atom: &Atom| unit.is_multiple_of(2) || length == 1 || self.size(*atom) == 1;
             let atom = self.state.owner(unit).filter(is_counted)?;
-            let is_constant = self.state.homes[atom.index()].is_constant();
-            Some(self.outlook.eviction_cost(atom, self.now, is_constant))
+            let is_constant = self.state.locations[atom].is_constant();
+            Some(self.next_uses.eviction_cost(atom, self.now, is_constant))
         };
         let starts = (0..RegFile::UNITS).step_by(self.alignment(length).into());
         starts
@@ -265,9 +290,10 @@ impl Assigner<'_> {
     #[cold]
     pub(super) fn close_gaps(&mut self, usable: Units, length: u16) -> Option<u16> {
         let usable = usable & self.within_aim;
-        ((usable & !self.state.occupied).count() >= length.div_ceil(2) && self.func.attributes.is_kernel)
-            .then_some(())?;
-        let is_loose = |atom: Atom| self.atoms.groups[self.atoms.data[atom.index()].group as usize].units <= 2;
+        if (usable & !self.state.occupied).count() < length.div_ceil(2) || !self.func.attributes.is_kernel {
+            return None;
+        }
+        let is_loose = |atom: Atom| self.atoms.groups[self.atoms[atom].group as usize].units <= 2;
         let moves = |start: u16| {
             let mut owners = (start..start + length).step_by(2).filter_map(|unit| self.state.owner(unit));
             owners.try_fold(0, |count, atom| is_loose(atom).then_some(count + 1))
@@ -304,9 +330,9 @@ impl Assigner<'_> {
         }
         for unit in run {
             let Some(atom) = self.state.owner(unit) else { continue };
-            if self.state.homes[atom.index()].unit().is_some_and(|start| !may_stay(self, atom, start)) {
+            if self.state.locations[atom].unit().is_some_and(|start| !may_stay(self, atom, start)) {
                 let size = self.size(atom);
-                let is_constant = self.state.homes[atom.index()].is_constant();
+                let is_constant = self.state.locations[atom].is_constant();
                 let free = self.allocatable & !(self.state.occupied | self.state.locked);
                 let refuge = self.first_fit(free, size).filter(|_| !is_constant);
                 self.state.relocate(atom, size, refuge);

@@ -12,7 +12,8 @@ impl Assigner<'_> {
     /// Gives an instruction its registers, or says that it is not of that kind.
     #[inline(always)]
     pub(super) fn assign_plainly(&mut self, step: &Step) -> Result<bool> {
-        let (scc_unit, sources) = (Reg::SCC.first_unit(), step.sources(self.ports));
+        let scc_unit = Reg::SCC.first_unit();
+        let sources = step.sources(self.ports);
         let (result, scc) = match (step.demands, step.results(self.ports)) {
             (Demands::Nothing, results @ ([] | [_])) => (results.first(), None),
             (Demands::Scc, [results @ .., scc]) if results.len() < 2 && self.state.owner(scc_unit).is_none() => {
@@ -33,13 +34,14 @@ impl Assigner<'_> {
             *unit = start;
         }
 
-        let (mut near, length) = (None, result.map_or(0, |result| result.span.units()));
+        let mut near = None;
+        let length = result.map_or(0, |result| result.span.units());
         for (&unit, source) in units.iter().zip(sources) {
             let dies = self.release_if_dead(source.span);
             near = if dies && source.span.units() == length { Some(unit) } else { near };
         }
         if let Some(scc) = scc {
-            if self.last_use[scc.span.first.index()] != self.now {
+            if self.last_use[scc.span.first] != self.now {
                 self.define(scc.span, scc_unit);
             }
             self.name(step, [(scc, scc_unit)]);

@@ -16,8 +16,10 @@ const MARGIN: u32 = 32;
 impl Assigner<'_> {
     /// Whether any atom of a run is in a slot alone.
     pub(super) fn is_spilled(&self, span: Span) -> bool {
-        let homes = self.atoms.list[span.range()].iter().map(|atom| self.state.homes[atom.index()]);
-        homes.into_iter().any(|home| home.unit().is_none() && matches!(home.backing(), Backing::Slot(_)))
+        let locations = self.atoms.list[span.range()].iter().map(|atom| self.state.locations[*atom]);
+        locations
+            .into_iter()
+            .any(|location| location.unit().is_none() && matches!(location.backing(), Backing::Slot(_)))
     }
 
     /// Adds to the pending copy. The current instruction has all its registers.
@@ -27,18 +29,19 @@ impl Assigner<'_> {
         let end = self.now + WINDOW;
         for step in ahead.iter().take_while(|step| step.position <= end && step.opcode != Opcode::CALL) {
             for &Port { span, .. } in step.sources(self.ports) {
-                let can_move = |atom: &Atom| match self.state.homes[atom.index()].unit() {
+                let can_move = |atom: &Atom| match self.state.locations[*atom].unit() {
                     Some(unit) => !self.state.locked.has_any(unit..unit + 1),
-                    None => self.state.homes[atom.index()].backing() != Backing::Nothing,
+                    None => self.state.locations[*atom].backing() != Backing::Nothing,
                 };
                 if !self.is_spilled(span) || !self.atoms.list[span.range()].iter().all(can_move) {
                     continue;
                 }
-                let (length, usable) = (span.units(), self.allocatable & !self.state.locked);
+                let length = span.units();
+                let usable = self.allocatable & !self.state.locked;
                 let is_idle = |&start: &u16| {
                     let mut owners = (start..start + length).filter_map(|unit| self.state.owner(unit));
                     owners.all(|atom| {
-                        self.outlook.distance_from(atom, self.now) > 2 * (step.position - self.now) + MARGIN
+                        self.next_uses.distance_from(atom, self.now) > 2 * (step.position - self.now) + MARGIN
                     })
                 };
                 let unit = self

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gcn_isa::{Opcode, Reg, RegFile};
-use gcn_mir::{Function, Head, Inst, InstFlags, Operand};
+use gcn_mir::{Function, Head, Inst, InstFlags, Operand, Table};
 
 use crate::atoms::{Atom, Pool};
 use crate::units::Units;
@@ -12,7 +12,7 @@ use crate::units::Units;
 ///
 /// Each block has one for each live atom, so it is packed: one more than the unit, the kind of backing, and its number.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Home(u32);
+pub struct Location(u32);
 
 /// What an atom can be fetched from once it has left its register.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +23,7 @@ pub enum Backing {
     Constant(u32),
 }
 
-impl Home {
+impl Location {
     pub const NOWHERE: Self = Self(0);
     /// Far more slots than any processor has, so a function that needs this one is refused later.
     const LAST_NUMBER: u32 = u32::MAX >> 12;
@@ -69,7 +69,7 @@ pub struct State {
     first_unit: u16,
     first_slot: u32,
     /// Valid for live atoms only.
-    pub homes: Vec<Home>,
+    pub locations: Table<Atom, Location>,
     pub occupied: Units,
     /// Valid for the first unit of each atom in a register.
     owners: [Atom; RegFile::UNITS as usize],
@@ -91,7 +91,7 @@ impl State {
             pool: Pool::Scalar,
             first_unit: 0,
             first_slot: 0,
-            homes: vec![Home::NOWHERE; atom_count],
+            locations: Table::new(atom_count, Location::NOWHERE),
             occupied: Units::default(),
             owners: [Atom(0); RegFile::UNITS as usize],
             locked: Units::default(),
@@ -148,14 +148,14 @@ impl State {
 
     /// Records that an atom of `size` units is in these places, which are free.
     #[inline(always)]
-    pub fn settle(&mut self, atom: Atom, size: u16, home: Home) {
-        self.homes[atom.index()] = home;
-        if let Some(unit) = home.unit() {
+    pub fn settle(&mut self, atom: Atom, size: u16, location: Location) {
+        self.locations[atom] = location;
+        if let Some(unit) = location.unit() {
             self.occupied.insert_atom(unit, size);
             self.owners[usize::from(unit % RegFile::UNITS)] = atom;
             self.owners[usize::from((unit + size - 1) % RegFile::UNITS)] = atom;
         }
-        if let Backing::Slot(slot) = home.backing() {
+        if let Backing::Slot(slot) = location.backing() {
             self.slots_in_use[slot as usize] = true;
         }
     }
@@ -163,13 +163,13 @@ impl State {
     /// Frees the places of an atom if it `dies`. That is hard to predict, so the usual case has no branch on it.
     #[inline(always)]
     pub fn release_if(&mut self, dies: bool, atom: Atom, size: u16) {
-        let place = &mut self.homes[atom.index()];
-        let home = *place;
-        *place = std::hint::select_unpredictable(dies, Home::NOWHERE, home);
-        if let Some(unit) = home.unit() {
+        let place = &mut self.locations[atom];
+        let location = *place;
+        *place = std::hint::select_unpredictable(dies, Location::NOWHERE, location);
+        if let Some(unit) = location.unit() {
             self.occupied.remove_atom_if(dies, unit, size);
         }
-        if let Backing::Slot(slot) = home.backing()
+        if let Backing::Slot(slot) = location.backing()
             && dies
         {
             self.slots_in_use[slot as usize] = false;
@@ -179,16 +179,16 @@ impl State {
 
     /// Records that an atom is a constant. Once their numbers run out, such atoms are spilled like any other.
     pub fn note_constant(&mut self, atom: Atom, bits: u32) {
-        if let number @ ..=Home::LAST_NUMBER = self.constants.len() as u32 {
+        if let number @ ..=Location::LAST_NUMBER = self.constants.len() as u32 {
             self.constants.push(bits);
-            self.homes[atom.index()] = Home::new(self.homes[atom.index()].unit(), Backing::Constant(number));
+            self.locations[atom] = Location::new(self.locations[atom].unit(), Backing::Constant(number));
         }
     }
 
-    /// The home out of the registers of an atom that has this backing so far.
-    pub fn spilled(&mut self, backing: Backing) -> Home {
+    /// The location out of the registers of an atom that has this backing so far.
+    pub fn spilled(&mut self, backing: Backing) -> Location {
         let backing = if backing == Backing::Nothing { Backing::Slot(self.take_slot()) } else { backing };
-        Home::new(None, backing)
+        Location::new(None, backing)
     }
 
     fn take_slot(&mut self) -> u32 {
@@ -200,9 +200,9 @@ impl State {
         slot as u32
     }
 
-    /// The best place to read a home from.
-    pub fn operand(&self, home: Home, size: u16) -> Operand {
-        match (home.unit(), home.backing()) {
+    /// The best place to read a location from.
+    pub fn operand(&self, location: Location, size: u16) -> Operand {
+        match (location.unit(), location.backing()) {
             (Some(unit), _) => self.reg(unit..unit + size).into(),
             (_, Backing::Slot(slot)) => Operand::Slot(self.pool.slot_file(), self.first_slot + slot),
             (_, Backing::Constant(number)) => Operand::imm(self.constants[number as usize]),
@@ -213,12 +213,14 @@ impl State {
     /// Where the pending parallel copy finds an atom.
     fn origin(&self, atom: Atom, size: u16) -> Operand {
         let moved = self.moves.iter().find(|earlier| earlier.atom == Some(atom));
-        moved.map_or_else(|| self.operand(self.homes[atom.index()], size), |earlier| earlier.from)
+        moved.map_or_else(|| self.operand(self.locations[atom], size), |earlier| earlier.from)
     }
 
     /// The moves stay listed, since they remember where their atoms started.
     fn cancel_moves_to(&mut self, place: Operand) {
-        self.moves.iter_mut().filter(|earlier| earlier.to == place).for_each(|earlier| earlier.to = earlier.from);
+        for earlier in self.moves.iter_mut().filter(|earlier| earlier.to == place) {
+            earlier.to = earlier.from;
+        }
     }
 
     fn add(&mut self, new: Move) {
@@ -237,7 +239,8 @@ impl State {
 
     /// Copies an atom for the current instruction alone.
     pub fn lend(&mut self, atom: Atom, size: u16, unit: u16) {
-        let (from, to) = (self.origin(atom, size), self.reg(unit..unit + size).into());
+        let from = self.origin(atom, size);
+        let to = self.reg(unit..unit + size).into();
         self.add(Move { atom: Some(atom), from, to });
     }
 
@@ -252,24 +255,27 @@ impl State {
 
     /// Moves an atom to a free unit, or out of the registers.
     pub fn relocate(&mut self, atom: Atom, size: u16, unit: Option<u16>) {
-        let (from, old) = (self.origin(atom, size), self.homes[atom.index()]);
+        let from = self.origin(atom, size);
+        let old = self.locations[atom];
         if let Some(vacated) = old.unit().map(|unit| unit..unit + size) {
             self.cancel_moves_to(self.reg(vacated.clone()).into());
             self.occupied.remove(vacated);
         }
-        let new = if unit.is_none() { self.spilled(old.backing()) } else { Home::new(unit, old.backing()) };
+        let new = if unit.is_none() { self.spilled(old.backing()) } else { Location::new(unit, old.backing()) };
         let to = if unit.is_none() && old.backing() != Backing::Nothing { from } else { self.operand(new, size) };
         self.add(Move { atom: Some(atom), from, to });
         self.settle(atom, size, new);
-        unit.inspect(|&unit| self.touch(unit..unit + size));
+        if let Some(unit) = unit {
+            self.touch(unit..unit + size);
+        }
     }
 
     /// Adds the copies that bring something from `current`, or from the constant `from`, to all of `wanted`.
-    pub fn supply(&mut self, from: Operand, current: Home, wanted: Home, size: u16) {
+    pub fn supply(&mut self, from: Operand, current: Location, wanted: Location, size: u16) {
         let places = [
             wanted.unit().filter(|_| wanted.unit() != current.unit()).map(|unit| self.reg(unit..unit + size).into()),
             (matches!(wanted.backing(), Backing::Slot(_)) && wanted.backing() != current.backing())
-                .then(|| self.operand(Home::new(None, wanted.backing()), size)),
+                .then(|| self.operand(Location::new(None, wanted.backing()), size)),
         ];
         self.moves.extend(places.into_iter().flatten().map(|to| Move { atom: None, from, to }));
     }

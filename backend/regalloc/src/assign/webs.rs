@@ -10,7 +10,7 @@ pub struct Webs {
     /// The rest is by root. The member with the largest group.
     widest: Vec<Atom>,
     /// The unit that its members should get.
-    wishes: Vec<Option<u16>>,
+    hints: Vec<Option<u16>>,
 }
 
 impl Webs {
@@ -19,7 +19,7 @@ impl Webs {
         let mut webs = Self {
             roots: (0..count as u32).collect(),
             widest: (0..count as u32).map(Atom).collect(),
-            wishes: vec![None; count],
+            hints: vec![None; count],
         };
         if count == 0 {
             return webs;
@@ -30,9 +30,11 @@ impl Webs {
         }
         // Two phis of one block are live together, so their webs stay apart.
         let mut has_phi_in = vec![None; count];
-        let block_of = |flow: &(Atom, Atom)| Some(atoms.data[flow.1.index()].block);
+        let block_of = |flow: &(Atom, Atom)| Some(atoms[flow.1].block);
         for flows in atoms.phi_flows.chunk_by(|a, b| block_of(a) == block_of(b)) {
-            flows.iter().for_each(|flow| has_phi_in[webs.find(flow.1)] = block_of(flow));
+            for flow in flows.iter() {
+                has_phi_in[webs.find(flow.1)] = block_of(flow);
+            }
             for flow in flows {
                 let (from, to) = (webs.find(flow.0), webs.find(flow.1));
                 if has_phi_in[from] != block_of(flow) {
@@ -40,7 +42,7 @@ impl Webs {
                 }
             }
         }
-        let width = |atom: Atom| atoms.groups[atoms.data[atom.index()].group as usize].units;
+        let width = |atom: Atom| atoms.groups[atoms[atom].group as usize].units;
         for atom in atoms.tied_flows.iter().chain(&atoms.phi_flows).flat_map(|&(from, to)| [from, to]) {
             let root = webs.find(atom);
             webs.roots[atom.index()] = root as u32;
@@ -66,15 +68,15 @@ impl Webs {
     }
 
     #[inline]
-    pub fn wish(&self, atom: Atom) -> Option<u16> {
-        self.wishes[*self.roots.get(atom.index())? as usize]
+    pub fn hint(&self, atom: Atom) -> Option<u16> {
+        self.hints[*self.roots.get(atom.index())? as usize]
     }
 
-    /// Unless it `is_final`, an earlier wish stands.
+    /// Unless it `is_final`, an earlier hint stands.
     #[inline]
-    pub fn set_wish(&mut self, atom: Atom, unit: u16, is_final: bool) {
-        if let Some(wish) = self.roots.get(atom.index()).map(|&root| &mut self.wishes[root as usize]) {
-            *wish = wish.filter(|_| !is_final).or(Some(unit));
+    pub fn set_hint(&mut self, atom: Atom, unit: u16, is_final: bool) {
+        if let Some(hint) = self.roots.get(atom.index()).map(|&root| &mut self.hints[root as usize]) {
+            *hint = hint.filter(|_| !is_final).or(Some(unit));
         }
     }
 }

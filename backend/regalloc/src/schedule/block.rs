@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gcn_isa::{Flags, Modifier, Opcode, Reg};
-use gcn_mir::{Block, Function, Head, Inst, MemoryFlags, Operand, Space, Value};
+use gcn_mir::{Block, Function, Head, Inst, MemoryFlags, Operand, Space, Table, Value};
 
 use super::timing::Times;
 use crate::atoms::{Atom, Atoms, Pool, is_renaming};
@@ -202,7 +202,7 @@ pub struct Bodies<'a> {
     touched: Vec<Atom>,
     read_counts: Vec<u32>,
     /// One more than the place in `nodes` of each instruction.
-    places: Vec<u32>,
+    places: Table<Inst, u32>,
     /// The number of each atom in the last body that had it, plus what `numbered` was for that body.
     numbers: Vec<u32>,
     numbered: u32,
@@ -219,7 +219,7 @@ impl<'a> Bodies<'a> {
             touches: Vec::with_capacity(4 * count),
             touched: Vec::with_capacity(2 * count),
             read_counts: Vec::with_capacity(2 * count),
-            places: vec![0; func.inst_count()],
+            places: func.inst_table(0),
             numbers: vec![0; atoms.data.len()],
             numbered: 1,
         }
@@ -254,10 +254,13 @@ impl<'a> Bodies<'a> {
             atoms: self.touched.len()..0,
         };
         let mut last_ordering = [Link::NONE; SPACES.len() + 1];
-        insts.iter().for_each(|&inst| self.add_node(func, inst, &mut outline, &mut last_ordering));
+        for &inst in insts.iter() {
+            self.add_node(func, inst, &mut outline, &mut last_ordering);
+        }
         outline.atoms.end = self.touched.len();
 
-        let (atoms, liveness) = (self.atoms, self.liveness);
+        let atoms = self.atoms;
+        let liveness = self.liveness;
         // Those that no node touches all get the number after the last.
         let passing = self.numbered + outline.atoms.len() as u32;
         let mut outlive = |atom: Atom, pool: Pool| match self.numbers[atom.index()] {
@@ -283,7 +286,9 @@ impl<'a> Bodies<'a> {
 
         let condition = func.args(terminator).next().filter(|_| func.opcode(terminator) == Opcode::BRANCH_SCC);
         outline.condition = condition.and_then(|value| self.link_to(func, value, &outline).node());
-        outline.condition.inspect(|&writer| self.nodes[outline.nodes.start + writer as usize].scc |= Scc::DEFINES);
+        if let Some(writer) = outline.condition {
+            self.nodes[outline.nodes.start + writer as usize].scc |= Scc::DEFINES;
+        }
         Some(outline)
     }
 
@@ -303,7 +308,7 @@ impl<'a> Bodies<'a> {
     /// The node of a body that defines a value.
     #[inline(always)]
     fn link_to(&self, func: &Function, value: Value, outline: &Outline) -> Link {
-        let place = func.def_inst(value).map_or(0, |def| self.places[def.index()]);
+        let place = func.def_inst(value).map_or(0, |def| self.places[def]);
         Link(place.saturating_sub(outline.nodes.start as u32))
     }
 
@@ -311,7 +316,8 @@ impl<'a> Bodies<'a> {
     #[inline(always)]
     fn touch(&mut self, value: Value, is_read: bool, outline: &Outline) -> Demand {
         let span = self.atoms.span(value);
-        let (is_scalar, mut new) = (span.pool == Pool::Scalar, 0);
+        let is_scalar = span.pool == Pool::Scalar;
+        let mut new = 0;
         for &atom in &self.atoms.list[span.range()] {
             let number = &mut self.numbers[atom.index()];
             if !is_read || *number < self.numbered {
@@ -330,22 +336,31 @@ impl<'a> Bodies<'a> {
     /// `last_ordering` has the last fixed point in the order of each memory.
     #[inline(never)]
     fn add_node(&mut self, func: &Function, inst: Inst, outline: &mut Outline, last_ordering: &mut [Link; 4]) {
-        let (head, first_edge, first_read) = (&func[inst], self.edges.len() as u32, self.touches.len() as u32);
-        let (opcode, flags, is_real) = (head.opcode, head.opcode.flags(), !is_renaming(head.opcode));
-        let (mut few_sources, mut last_source, mut count) = ([Link::NONE; 3], Link::NONE, 0);
+        let head = &func[inst];
+        let first_edge = self.edges.len() as u32;
+        let first_read = self.touches.len() as u32;
+        let opcode = head.opcode;
+        let flags = head.opcode.flags();
+        let is_real = !is_renaming(head.opcode);
+        let mut few_sources = [Link::NONE; 3];
+        let mut last_source = Link::NONE;
+        let mut count = 0;
         for value in func.args(inst) {
             last_source = self.link_to(func, value, outline);
             if let Some(source) = last_source.node() {
                 self.edges.push(source);
-                (few_sources, count) = ([last_source, few_sources[0], few_sources[1]], count + 1);
+                few_sources = [last_source, few_sources[0], few_sources[1]];
+                count = count + 1;
             }
             if is_real {
                 outline.at_start = outline.at_start + self.touch(value, true, outline);
             }
         }
         // SCC is no register that assignment could run out of.
-        let (defs, writes_scc) = (func.defs(inst), opcode.writes_scc());
-        let (first_write, mut results) = (self.touches.len() as u32, Demand::default());
+        let defs = func.defs(inst);
+        let writes_scc = opcode.writes_scc();
+        let first_write = self.touches.len() as u32;
+        let mut results = Demand::default();
         for result in &defs[..if is_real { defs.len() - usize::from(writes_scc) } else { 0 }] {
             if let Some(value) = result.as_value() {
                 results = results + self.touch(value, false, outline);
@@ -353,7 +368,9 @@ impl<'a> Bodies<'a> {
         }
         outline.results = outline.results + results;
 
-        let (mut observes, mut orders, mut after) = (EVERYTHING, 0, last_ordering[SPACES.len()]);
+        let mut observes = EVERYTHING;
+        let mut orders = 0;
+        let mut after = last_ordering[SPACES.len()];
         let is_barrier = is_barrier(opcode) || defs.first().is_some_and(|&result| is_exec(result));
         if flags.contains(Flags::MAY_LOAD) || head.has_effect() || is_barrier {
             (observes, orders) = memory_order(head, is_barrier);
@@ -371,7 +388,9 @@ impl<'a> Bodies<'a> {
             scc.set(Scc::OVERWRITES, writes_scc);
             scc.set(Scc::READS, last.is_some_and(|info| info.fixed == Some(Reg::SCC)));
             let writer = last_source.node().filter(|_| scc.contains(Scc::READS));
-            writer.inspect(|&writer| nodes[writer as usize].scc |= Scc::DEFINES);
+            if let Some(writer) = writer {
+                nodes[writer as usize].scc |= Scc::DEFINES;
+            }
         }
         let is_far = flags.contains(Flags::VMEM);
         let adds_half = is_far && opcode.access().is_some_and(|access| access.half.is_some());
@@ -399,7 +418,7 @@ impl<'a> Bodies<'a> {
                 && func.modifier(inst, Modifier::DppCtrl).is_some(),
             scc,
         });
-        self.places[inst.index()] = self.nodes.len() as u32;
+        self.places[inst] = self.nodes.len() as u32;
     }
 }
 

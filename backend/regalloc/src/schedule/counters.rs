@@ -20,7 +20,7 @@ impl LastReaders {
         order: &[u32],
         is_in_loop: bool,
     ) -> Option<Vec<u32>> {
-        let replaced = |atom: Atom| Some(atoms.data[atom.index()].successor).filter(|&phi| phi < atom);
+        let replaced = |atom: Atom| Some(atoms[atom].successor).filter(|&phi| phi < atom);
         let is_plain = |node: u32| {
             let node = &body.nodes[node as usize];
             !node.is_load && !node.is_matrix && node.orders == 0
@@ -42,10 +42,14 @@ impl LastReaders {
         let mut is_late = vec![false; order.len()];
         if !steps.is_empty() {
             let mut places = vec![0; order.len()];
-            steps.iter().for_each(|step| self.0[step.1.index()] = None);
+            for step in steps.iter() {
+                self.0[step.1.index()] = None;
+            }
             for (place, &node) in order.iter().enumerate() {
                 places[node as usize] = place;
-                body.reads(node).iter().for_each(|&touch| self.0[body.atom(touch).index()] = Some(node));
+                for &touch in body.reads(node).iter() {
+                    self.0[body.atom(touch).index()] = Some(node);
+                }
             }
             for (node, phi) in steps {
                 let Some(reader) = self.0[phi.index()].filter(|&reader| reader != node) else { continue };
@@ -57,13 +61,13 @@ impl LastReaders {
         if !is_misplaced && !is_late.contains(&true) {
             return None;
         }
-        let is_due = |node: u32| {
+        let is_eager = |node: u32| {
             !is_late[node as usize]
                 && !is_renaming(body.nodes[node as usize].opcode)
                 && Some(node) != body.outline.condition
         };
         let mut order =
-            on_demand(body, order.iter().copied(), |node| is_due(node) || body.nodes[node as usize].is_load);
+            on_demand(body, order.iter().copied(), |node| is_eager(node) || body.nodes[node as usize].is_load);
         let is_last_fit = |&condition: &u32| {
             order.iter().all(|&node| !body.sources(node).contains(&condition))
                 && body.nodes[condition as usize].orders == 0

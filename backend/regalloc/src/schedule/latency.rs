@@ -48,7 +48,8 @@ impl Hider {
     /// Improves a plan, within a limit.
     pub fn hide(&mut self, body: &mut Body<'_>, tracker: &mut Tracker, plan: &mut Plan, limit: Demand) -> Outcome {
         self.limit = limit;
-        let (mut has_load, mut has_gap) = (false, false);
+        let mut has_load = false;
+        let mut has_gap = false;
         for node in &mut *body.nodes {
             node.times = self.timetable.of(node.opcode);
             has_load |= node.is_load;
@@ -122,11 +123,14 @@ impl Hider {
         leads_to_load.extend(body.nodes.iter().map(|node| node.is_load));
         for node in (0..body.nodes.len() as u32).rev() {
             if leads_to_load[node as usize] {
-                body.sources(node).iter().for_each(|&source| leads_to_load[source as usize] = true);
+                for &source in body.sources(node).iter() {
+                    leads_to_load[source as usize] = true;
+                }
             }
         }
         // Looking ahead again is of no use until this time, when something more has arrived.
-        let (mut searched_until, limit) = (0, self.limit);
+        let mut searched_until = 0;
+        let limit = self.limit;
         let outcome = self.walk(body, tracker, plan, |issue, position| {
             let ready = issue.inputs(&body.nodes[issue.plan.order[position] as usize]).time;
             let is_first = issue.clock == 0;
@@ -236,7 +240,8 @@ impl Issue<'_> {
     #[inline(never)]
     fn issue(&mut self, number: u32) {
         let node = &self.nodes[number as usize];
-        let (times, inputs) = (node.times, self.inputs(node));
+        let times = node.times;
+        let inputs = self.inputs(node);
         self.done[Link::to(number).index()] = if times.is_free {
             inputs
         } else {
@@ -296,7 +301,8 @@ impl Issue<'_> {
         // What the nodes that have risen add to the planned demand from here on. It is part of the actual demand already.
         let mut risen = Demand::default();
         // The highest demand of the plan so far, which is brought up to date only for a node that could rise.
-        let (mut peak, mut measured) = (Demand::default(), position);
+        let mut peak = Demand::default();
+        let mut measured = position;
         for (place, &number) in order.iter().enumerate().take(position + window).skip(position + 1) {
             let node = &self.nodes[number as usize];
             let is_open = !self.is_issued(Link::to(number));
@@ -334,7 +340,9 @@ impl Issue<'_> {
                 }
             }
             self.issue(number);
-            reader.inspect(|&reader| self.issue(reader));
+            if let Some(reader) = reader {
+                self.issue(reader);
+            }
         }
         true
     }

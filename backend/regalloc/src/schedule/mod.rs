@@ -53,8 +53,10 @@ fn reorder(func: &mut Function, atoms: &Atoms, liveness: &Liveness, target: Targ
     let mut last_readers = counters::LastReaders::new(atoms);
     let structure = Structure::new(func);
     // The plan at hand, and those of all bodies one after another.
-    let (mut plan, mut plans) = (Plan::default(), Plan::default());
-    let (mut outlines, mut loads) = (Vec::with_capacity(func.block_count()), Vec::with_capacity(func.block_count()));
+    let mut plan = Plan::default();
+    let mut plans = Plan::default();
+    let mut outlines = Vec::with_capacity(func.block_count());
+    let mut loads = Vec::with_capacity(func.block_count());
     for block in func.blocks() {
         let is_in_loop = structure.loop_of(block).is_some();
         let mut load = occupancy::Load::idle(is_in_loop);
@@ -111,6 +113,8 @@ fn reorder(func: &mut Function, atoms: &Atoms, liveness: &Liveness, target: Targ
     for (block, outline) in &outlines {
         let body = bodies.body(outline);
         let insts = &mut func[*block].insts[outline.first..][..body.nodes.len()];
-        insts.iter_mut().zip(&mut orders).for_each(|(inst, node)| *inst = body.nodes[node as usize].inst);
+        for (inst, node) in insts.iter_mut().zip(&mut orders) {
+            *inst = body.nodes[node as usize].inst;
+        }
     }
 }

@@ -37,7 +37,8 @@ impl Load {
     pub fn add(&mut self, body: &Body<'_>, tracker: &mut Tracker, plan: &Plan) {
         let vectors = plan.profile.iter().map(|demand| demand.vector);
         let (steps, peak) = vectors.enumerate().max_by_key(|it| it.1).unwrap_or((0, 0));
-        (self.peak, self.words) = (peak, body.outline.words_from_afar);
+        self.peak = peak;
+        self.words = body.outline.words_from_afar;
         if self.words > WORDS_IN_ANY_ORDER {
             self.held = tracker.words_from_afar_after(body, &plan.order[..steps]);
         }

@@ -21,7 +21,8 @@ pub fn find_best(body: &Body<'_>, tracker: &mut Tracker, ample: Demand, best: &m
         return;
     }
     let cost = |plan: &Plan| Some(plan.peak()).map(|peak| (peak.vector.max(ample.vector), peak.scalar));
-    let (profile, mut other) = (best.profile.clone(), Plan::default());
+    let profile = best.profile.clone();
+    let mut other = Plan::default();
     for kind in [Order::Lazy, Order::Level, Order::Late] {
         let order = match kind {
             Order::Lazy => lazy_order(body, 0..body.nodes.len() as u32, &profile),
@@ -43,15 +44,15 @@ pub fn find_best(body: &Body<'_>, tracker: &mut Tracker, ample: Demand, best: &m
 
 /// Improves on an order, which has this profile.
 fn lazy_order(body: &Body<'_>, order: impl Iterator<Item = u32> + Clone, profile: &[Demand]) -> Vec<u32> {
-    let mut is_due = vec![false; body.nodes.len()];
+    let mut is_eager = vec![false; body.nodes.len()];
     for (node, [before, after]) in order.clone().zip(profile.array_windows()) {
-        is_due[node as usize] = if after.vector == before.vector && body.nodes[node as usize].results.vector == 0 {
+        is_eager[node as usize] = if after.vector == before.vector && body.nodes[node as usize].results.vector == 0 {
             after.scalar < before.scalar
         } else {
             after.vector < before.vector
         };
     }
-    on_demand(body, order, |node| is_due[node as usize])
+    on_demand(body, order, |node| is_eager[node as usize])
 }
 
 /// Between fixed points, the nodes with the longest chains after them come first.
@@ -60,7 +61,9 @@ fn by_height(body: &Body<'_>) -> Vec<u32> {
     let mut heights = vec![0u32; nodes.len()];
     for &node in nodes.iter().rev() {
         let height = heights[node as usize] + 1;
-        body.sources(node).iter().for_each(|&source| heights[source as usize] = heights[source as usize].max(height));
+        for &source in body.sources(node).iter() {
+            heights[source as usize] = heights[source as usize].max(height);
+        }
     }
     for stretch in nodes.split_mut(|&node| body.nodes[node as usize].orders != 0) {
         stretch.sort_by_key(|&node| std::cmp::Reverse(heights[node as usize]));
@@ -69,29 +72,32 @@ fn by_height(body: &Body<'_>) -> Vec<u32> {
 }
 
 fn level_order(body: &Body<'_>, profile: &[Demand]) -> Vec<u32> {
-    let is_due = |node: u32| {
+    let is_eager = |node: u32| {
         let is_neutral = profile[node as usize + 1].vector <= profile[node as usize].vector;
         is_neutral && body.nodes[node as usize].results.vector > 0 && !body.nodes[node as usize].is_load
     };
-    // A level counts the due nodes on the longest way to a node. Each fixed point starts a new set of levels.
-    let (mut levels, mut floor, mut top) = (Vec::with_capacity(body.nodes.len()), 0u32, 0);
+    // A level counts the eager nodes on the longest way to a node. Each fixed point starts a new set of levels.
+    let mut levels = Vec::with_capacity(body.nodes.len());
+    let mut floor = 0u32;
+    let mut top = 0;
     for (index, node) in (0..).zip(body.nodes.iter()) {
         let below = body.sources(index).iter().map(|&source| levels[source as usize]).max().unwrap_or(0);
         let level = match node.orders {
             0 if node.is_load => floor,
-            0 => below.max(floor) + u32::from(node.is_matrix || is_due(index)),
+            0 => below.max(floor) + u32::from(node.is_matrix || is_eager(index)),
             _ => top + 1,
         };
-        (floor, top) = (if node.orders == 0 { floor } else { level }, top.max(level));
+        floor = if node.orders == 0 { floor } else { level };
+        top = top.max(level);
         levels.push(level);
     }
     let mut nodes: Vec<u32> = (0..body.nodes.len() as u32).collect();
     nodes.sort_by_key(|&node| levels[node as usize]);
-    on_demand(body, nodes.into_iter(), is_due)
+    on_demand(body, nodes.into_iter(), is_eager)
 }
 
-/// Goes through `nodes`, which keep their places among the fixed points. One that is not due waits until it is needed.
-pub fn on_demand(body: &Body<'_>, nodes: impl Iterator<Item = u32>, is_due: impl Fn(u32) -> bool) -> Vec<u32> {
+/// Goes through `nodes`, which keep their places among the fixed points. One that is not eager waits until it is needed.
+pub fn on_demand(body: &Body<'_>, nodes: impl Iterator<Item = u32>, is_eager: impl Fn(u32) -> bool) -> Vec<u32> {
     let mut order = Placing {
         body,
         is_placed: vec![false; body.nodes.len()],
@@ -103,18 +109,21 @@ pub fn on_demand(body: &Body<'_>, nodes: impl Iterator<Item = u32>, is_due: impl
     for index in nodes {
         let node = &body.nodes[index as usize];
         for (_, observers) in (0..).zip(&mut waiting).filter(|(bit, _)| node.orders >> bit & 1 != 0) {
-            observers.drain(..).for_each(|observer| order.place(observer));
+            for observer in observers.drain(..) {
+                order.place(observer);
+            }
         }
-        if node.orders != 0 || node.is_matrix || is_due(index) {
+        if node.orders != 0 || node.is_matrix || is_eager(index) {
             order.place(index);
         } else {
-            (0..)
-                .zip(&mut waiting)
-                .filter(|(bit, _)| node.observes >> bit & 1 != 0)
-                .for_each(|(_, observers)| observers.push(index));
+            for (_, observers) in (0..).zip(&mut waiting).filter(|(bit, _)| node.observes >> bit & 1 != 0) {
+                observers.push(index);
+            }
         }
     }
-    (0..body.nodes.len() as u32).for_each(|node| order.place(node));
+    for node in (0..body.nodes.len() as u32) {
+        order.place(node);
+    }
     order.order
 }
 
@@ -128,7 +137,9 @@ struct Placing<'a> {
 impl Placing<'_> {
     /// Appends a node after whatever it needs, in the order of its sources. A carry is the last, and so stays next to it.
     fn place(&mut self, root: u32) {
-        self.stack.extend((!self.is_placed[root as usize]).then_some((root, 0)));
+        if !self.is_placed[root as usize] {
+            self.stack.push((root, 0));
+        }
         while let Some((node, next)) = self.stack.last_mut() {
             let (node, source) = (*node, self.body.sources(*node).get(*next).copied());
             *next += 1;

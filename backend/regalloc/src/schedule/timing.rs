@@ -48,7 +48,9 @@ impl Timetable {
 
     #[inline(never)]
     fn find(&self, opcode: Opcode) -> Times {
-        let (target, cost, flags) = (self.target, opcode.cost(), opcode.flags());
+        let target = self.target;
+        let cost = opcode.cost();
+        let flags = opcode.flags();
         let is_vector = flags.contains(Flags::VALU) || opcode == Opcode::COPY;
         let is_matrix = flags.intersects(Flags::MFMA | Flags::WMMA);
         let hazard = || self.rules.gap(target, opcode, Opcode::V_CNDMASK_B32, Conditions::READS_UPPER_FOR_HIGH);

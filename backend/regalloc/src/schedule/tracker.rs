@@ -50,7 +50,8 @@ impl Tracker {
 
     #[inline(always)]
     fn pass(&mut self, body: &Body<'_>, node: u32) {
-        let (mut all, mut scalar) = (0, 0);
+        let mut all = 0;
+        let mut scalar = 0;
         for touch in body.reads(node) {
             let left = &mut self.reads_left[touch.number()];
             *left -= 1;
@@ -63,13 +64,17 @@ impl Tracker {
     /// Makes `plan` that of an order.
     pub fn follow(&mut self, body: &Body<'_>, order: impl IntoIterator<Item = u32>, plan: &mut Plan) {
         self.start(body, plan);
-        order.into_iter().for_each(|node| self.step(body, node, plan));
+        for node in order {
+            self.step(body, node, plan);
+        }
     }
 
     /// How many words from vector memory are live after the first nodes of an order.
     pub fn words_from_afar_after(&mut self, body: &Body<'_>, nodes: &[u32]) -> i32 {
         self.rewind(body);
-        nodes.iter().for_each(|&node| self.pass(body, node));
+        for &node in nodes.iter() {
+            self.pass(body, node);
+        }
         let loads = nodes.iter().filter(|&&node| body.nodes[node as usize].is_far);
         loads.flat_map(|&node| body.writes(node)).filter(|touch| self.reads_left[touch.number()] > 0).count() as i32
     }

@@ -16,11 +16,13 @@ pub fn keep_reachable(func: &mut Function) -> Result<Dominators> {
 
 /// Drops all blocks but those that the entry reaches, which get this order.
 pub fn remove_unreachable(func: &mut Function, order: &[Block]) {
-    let mut is_reached = vec![false; func.block_count()];
-    order.iter().for_each(|block| is_reached[block.index()] = true);
+    let mut is_reached = func.block_table(false);
+    for &block in order.iter() {
+        is_reached[block] = true;
+    }
     for &block in order {
-        if !func[block].lanes.preds.iter().all(|pred| is_reached[pred.index()]) {
-            let is_kept: Vec<bool> = func[block].lanes.preds.iter().map(|pred| is_reached[pred.index()]).collect();
+        if !func[block].lanes.preds.iter().all(|pred| is_reached[*pred]) {
+            let is_kept: Vec<bool> = func[block].lanes.preds.iter().map(|pred| is_reached[*pred]).collect();
             retain_edges(func, block, &is_kept);
         }
     }
@@ -57,7 +59,8 @@ pub fn split(func: &mut Function, from: Block, succ_index: usize, pred_index: us
 /// Splits every edge from a block with several successors to one with several predecessors.
 pub fn split_critical(func: &mut Function) {
     // Both ends of each edge, in lists that sort into the same order.
-    let (mut tails, mut heads) = (Vec::new(), Vec::new());
+    let mut tails = Vec::new();
+    let mut heads = Vec::new();
     let is_critical = |from: Block, to: Block| func[from].lanes.succs.len() > 1 && func[to].lanes.preds.len() > 1;
     for block in func.blocks() {
         let edges = &func[block].lanes;

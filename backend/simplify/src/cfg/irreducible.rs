@@ -84,7 +84,9 @@ impl Search {
         let [unseen, finished, assigned] = [1, 2, 3].map(|step| self.step + step);
         self.step = assigned;
         self.stamps.resize(func.block_count(), 0);
-        region.iter().for_each(|block| self.stamps[block.index()] = unseen);
+        for block in region.iter() {
+            self.stamps[block.index()] = unseen;
+        }
         let mut advance = |block: Block, from, to| {
             let stamp = &mut self.stamps[block.index()];
             (*stamp == from).then(|| *stamp = to).is_some()
@@ -113,7 +115,9 @@ impl Search {
                 members.extend(func[member].lanes.preds.iter().filter(|&&pred| advance(pred, finished, assigned)));
                 next += 1;
             }
-            cycles.extend((members.len() > 1).then_some(members));
+            if members.len() > 1 {
+                cycles.push(members);
+            }
         }
         cycles
     }

@@ -20,13 +20,16 @@ pub fn lower_all(func: &mut Function) {
 /// Replaces the switch that ends `block`.
 pub fn lower(func: &mut Function, block: Block) {
     let switch = func[block].insts.pop().expect("a block ends with a terminator");
-    let (source, selector) = (func[switch].source, func.arg(switch, 0));
+    let source = func[switch].source;
+    let selector = func.arg(switch, 0);
     let succs = std::mem::take(&mut func[block].lanes.succs);
     let mut cases: Vec<(Value, Block)> = func.args(switch).zip(succs.iter().copied()).skip(1).collect();
     cases.sort_by_key(|&(constant, _)| func.constant_bits(constant));
     // A constant of over 64 bits has no place in that order.
     let is_sorted = cases.iter().all(|&(constant, _)| func.constant_bits(constant).is_some());
-    cases.iter().for_each(|&(_, target)| func[target].lanes.preds.clear());
+    for &(_, target) in cases.iter() {
+        func[target].lanes.preds.clear();
+    }
 
     // The default may have phis, or other predecessors if it is the only successor. So misses meet before it.
     func[block].lanes.succs.push(succs[0]);
@@ -91,6 +94,8 @@ fn test(
     let branch = func.new_inst::<Value, _>(Head::new(Opcode::G_BRANCH, source).typed(Type::I1), [], [holds]);
     func[block].insts.extend([compare, branch]);
     let targets = [then.unwrap_or_else(|| func.new_block()), func.new_block()];
-    targets.iter().for_each(|&target| func.add_edge(block, target));
+    for &target in targets.iter() {
+        func.add_edge(block, target);
+    }
     targets
 }

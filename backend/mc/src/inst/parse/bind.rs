@@ -18,7 +18,7 @@ use crate::inst::{Inst, Operand, OperandKind, packed, registers};
 pub(super) fn bind(target: Target, statement: &Statement) -> Result<(Inst, Code)> {
     let mut best: Option<(Fault, Opcode, &Layout)> = None;
     for Candidate { layout, opcode, number, .. } in statement.mnemonic.candidates() {
-        let (mut inst, mut writer) = (Inst::new(opcode), Writer::new(target));
+        let (mut inst, mut writer) = (Inst::new(opcode), Writer::new(&target));
         match fill(target, statement, layout, &mut inst).and_then(|()| writer.write(&inst, Encoding { layout, number }))
         {
             Ok(()) => {

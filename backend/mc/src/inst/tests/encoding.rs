@@ -48,7 +48,8 @@ fn a_high_half_is_a_name_or_a_modifier() {
 
 #[test]
 fn the_decoder_fills_in_hidden_operands() {
-    let (mut bytes, gfx1100) = (Vec::new(), target("gfx1100"));
+    let mut bytes = Vec::new();
+    let gfx1100 = target("gfx1100");
     encode(gfx1100, &inst(Opcode::S_ADDK_I32, &["s3", "off", "off", "7"]), &mut bytes).unwrap();
     let (packet, _) = decode(gfx1100, &bytes).unwrap();
     assert_eq!(packet.first().operands, inst(Opcode::S_ADDK_I32, &["s3", "scc", "s3", "7"]).operands);

@@ -19,7 +19,7 @@ const SLACK: u32 = 8;
 const BEYOND_LOOP: u32 = 1 << 20;
 
 #[derive(Default)]
-pub struct Outlook {
+pub struct NextUses {
     /// Each loop's header, rising, with its positions and how many units it needs beyond the file.
     loops: Vec<(Block, Range<u32>, u32)>,
     open_loops: Vec<Range<u32>>,
@@ -27,17 +27,19 @@ pub struct Outlook {
     uses: Option<Rows<u32>>,
 }
 
-impl Outlook {
+impl NextUses {
     pub fn new(func: &Function, atoms: &Atoms, liveness: &Liveness, steps: &Steps, pool: Pool, limit: u16) -> Self {
-        let mut outlook = Self::default();
+        let mut next_uses = Self::default();
         let mut counts: Vec<usize> = func.blocks().map(|block| liveness.at_start(block, pool).len()).collect();
-        atoms.data.iter().for_each(|atom| counts[atom.block.index()] += usize::from(atom.pool == pool));
+        for atom in atoms.data.iter() {
+            counts[atom.block.index()] += usize::from(atom.pool == pool);
+        }
         if counts.into_iter().all(|count| 2 * count as u32 + SLACK <= limit.into()) {
-            return outlook;
+            return next_uses;
         }
         let pressures = pressures(func, atoms, liveness, steps, pool);
         if pressures.iter().all(|&pressure| pressure + SLACK <= limit.into()) {
-            return outlook;
+            return next_uses;
         }
         let span_of_loop = |header: Block| {
             let latch = *func.edges(pool.graph(), header).preds.iter().find(|&&pred| pred >= header)?;
@@ -45,9 +47,9 @@ impl Outlook {
             let positions = steps.positions(header).start..steps.positions(latch).end + 1;
             Some((header, positions, (pressure + SLACK).saturating_sub(limit.into())))
         };
-        outlook.loops = func.blocks().filter_map(span_of_loop).collect();
-        outlook.uses = Some(Self::use_positions(func, atoms, liveness, steps, pool));
-        outlook
+        next_uses.loops = func.blocks().filter_map(span_of_loop).collect();
+        next_uses.uses = Some(Self::use_positions(func, atoms, liveness, steps, pool));
+        next_uses
     }
 
     fn use_positions(func: &Function, atoms: &Atoms, liveness: &Liveness, steps: &Steps, pool: Pool) -> Rows<u32> {
@@ -127,9 +129,10 @@ fn pressures(func: &Function, atoms: &Atoms, liveness: &Liveness, steps: &Steps,
             u32::from(was_live != is_live)
         };
         let mut pressure = 0;
-        let size = |atom: Atom| u32::from(atoms.data[atom.index()].units);
+        let size = |atom: Atom| u32::from(atoms[atom].units);
         liveness.at_end(func, atoms, block, pool, |atom| pressure += set_live(atom, true) * size(atom));
-        let (mut highest, ports) = (pressure, steps.ports(pool));
+        let mut highest = pressure;
+        let ports = steps.ports(pool);
         for step in steps.of(block, pool).iter().rev() {
             for &Port { span, .. } in step.results(ports) {
                 atoms.for_each(span, |atom| pressure -= set_live(atom, false) * u32::from(span.size()));
