@@ -204,6 +204,9 @@ foreach wide = Integers in {
   }
 }
 
+// An index is scaled in one word if it fits.
+def : Canonical<(shl (i64 (zext i32:$x)), $n), (zext (nuw (shl $x, $n))), (all (ule $n, (ctlz (xor (known_zeros $x), -1))), (ult $n, 32))>;
+
 // C computes in `size_t` and in `int` what needs only the lower half.
 foreach row = [[i64, i32], [i32, i16]] in {
   defvar wide = row[0];

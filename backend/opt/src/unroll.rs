@@ -11,14 +11,15 @@ use crate::trips::{self, Test, Trips};
 /// The most that a loop may cost once it is unrolled fully: any loop, one that waits for global memory in each turn,
 /// one that indexes the LDS, one that indexes what could then be in registers, and one that asks for it.
 const MOST_UNROLLED: u32 = 300;
-const MOST_WITH_LOADS: u32 = 450;
+const MOST_WITH_LOADS: u32 = 600;
 const MOST_WITH_LDS: u32 = 1000;
 const MOST_WITH_PRIVATE: u32 = 2700;
 const MOST_WHEN_ASKED: u32 = 32_000;
 /// The largest alloca that unrolling tries to bring into registers.
 const MOST_PRIVATE_BYTES: u64 = 1024;
-/// The limits on a loop that is unrolled in part: its cost, and the copies of its body.
+/// The limits on a loop that is unrolled in part: its cost, that of one which waits for global memory, and its copies.
 const MOST_REPEATED: u32 = 200;
+const MOST_REPEATED_WITH_LOADS: u32 = 300;
 const MOST_COPIES: u32 = 32;
 /// What a turn spends on its counter and its branch, which unrolling saves.
 const OVERHEAD: u32 = 4;
@@ -63,6 +64,8 @@ struct Size {
     /// The limit that its accesses earn it.
     most_unrolled: u32,
     has_loop: bool,
+    /// Whether one of those stays although its turns are known, so that unrolling this one would only copy it.
+    has_long_loop: bool,
 }
 
 /// Decides about each loop of a function.
@@ -122,6 +125,7 @@ impl Unroller<'_> {
                 sum.insts = sum.insts.saturating_add(size.insts.saturating_mul(copies));
                 sum.most_unrolled = sum.most_unrolled.max(size.most_unrolled);
                 sum.has_loop |= is_left || size.has_loop;
+                sum.has_long_loop |= is_left && trips.is_some() || size.has_long_loop;
                 heights[outer] = heights[outer].max(heights[header].saturating_add(1));
             }
         }
@@ -159,6 +163,9 @@ impl Unroller<'_> {
             Unroll::Fully => MOST_WHEN_ASKED,
             Unroll::By(times) if turns <= times.into() => MOST_WHEN_ASKED,
             Unroll::By(_) => return Err("it asks to be unrolled in part"),
+            Unroll::IfWorthwhile if size.has_long_loop && size.most_unrolled < MOST_WITH_PRIVATE => {
+                return Err("it holds a loop that stays");
+            }
             Unroll::IfWorthwhile => func.stress.limit("unrolled cost", 0, size.most_unrolled),
         };
         if turns.saturating_mul(size.cost.saturating_sub(OVERHEAD).max(1).into()) > most.into() {
@@ -177,11 +184,14 @@ impl Unroller<'_> {
         let most = match func[header].unroll {
             Unroll::Never => return None,
             Unroll::By(times) => u32::from(times).min(MOST_WHEN_ASKED / size.cost.max(1)),
-            Unroll::Fully | Unroll::IfWorthwhile => fitting(func.stress.limit("repeated cost", 0, MOST_REPEATED)),
+            Unroll::Fully | Unroll::IfWorthwhile => {
+                let most = if size.most_unrolled == MOST_WITH_LOADS { MOST_REPEATED_WITH_LOADS } else { MOST_REPEATED };
+                fitting(func.stress.limit("repeated cost", 0, most))
+            }
         };
         let most = most.min(1 + *self.room / size.insts).min(u32::try_from(trips.count / 2).unwrap_or(u32::MAX));
         // With a divisor, the test stays at the end.
-        let divisor = (most.div_ceil(2).max(2)..=most).rev().find(|&times| trips.count.is_multiple_of(times.into()));
+        let divisor = (most.div_ceil(3).max(2)..=most).rev().find(|&times| trips.count.is_multiple_of(times.into()));
         let times = if matches!(func[header].unroll, Unroll::By(_)) { most } else { divisor.unwrap_or(most) };
         let testing_copy = ((trips.count - 1) % u64::from(times.max(1))) as u32;
         (times > 1).then_some(Action::Repeat { times, test: trips.test, testing_copy })
