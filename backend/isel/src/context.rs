@@ -63,9 +63,12 @@ impl Selection<'_> {
     pub(crate) fn collect_into(&mut self, tuple: Value, words: &[Value]) {
         let bank = self.func.bank(tuple).expect("results have banks");
         let mut sources: SmallVec<[Operand; 8]> = SmallVec::new();
+        // A resource that only partly arrives in fixed registers is put together here. Its reader may be in a loop.
+        let is_mixed = bank == Bank::Sgpr
+            && words.len() > 2
+            && words.iter().any(|&word| self.func.def_if(word, Opcode::LIVE_IN).is_none());
         for &word in words {
-            // A resource is put together here, and not where it is first read, which may be in a loop.
-            let is_fixed = bank == Bank::Sgpr && words.len() > 2 && self.func.def_if(word, Opcode::LIVE_IN).is_some();
+            let is_fixed = is_mixed && self.func.def_if(word, Opcode::LIVE_IN).is_some();
             let can_join = self.func.bank(word) == Some(bank) && !is_fixed;
             sources.push(if can_join { word } else { self.private_copy(word, bank) }.into());
         }

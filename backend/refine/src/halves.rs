@@ -54,8 +54,12 @@ impl Refiner<'_> {
         let position = self.positions[load];
         let access = head.opcode.access().filter(|it| (it.op, it.half, it.ty.bits()) == (MemoryOp::Load, None, 16))?;
         let keeps_other_half = self.target.has(Feature::LoadsKeepOtherHalf);
-        let must_wait = head.opcode.flags().contains(Flags::VMEM) && !self.target.has(Feature::LoadsWriteInOrder);
-        let is_ready = self.positions[self.func.def_inst(low.as_value()?)?] < position;
+        let lower = self.func.def_inst(low.as_value()?)?;
+        // A lower half that is computed may wait for a load itself.
+        let follows =
+            self.func.opcode(lower).flags().contains(Flags::VMEM) && self.target.has(Feature::LoadsWriteInOrder);
+        let must_wait = head.opcode.flags().contains(Flags::VMEM) && !follows;
+        let is_ready = self.positions[lower] < position;
         if !keeps_other_half || must_wait || !is_ready || !head.memory.is_simple() {
             return None;
         }

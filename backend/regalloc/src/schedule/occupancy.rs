@@ -16,6 +16,8 @@ use crate::atoms::is_renaming;
 const WORDS_IN_ANY_ORDER: i32 = 7;
 /// How many times a loop is taken to run.
 const ITERATIONS: u32 = 8;
+/// The shares of the estimated number of waves that are tried after it.
+const EIGHTHS_TRIED: [u32; 3] = [7, 6, 4];
 
 /// What a block asks of the registers, and how long it takes without waits.
 pub struct Load {
@@ -79,18 +81,21 @@ impl Schedule {
     }
 }
 
-/// Schedules for some waves, and while registers are lacking for a quarter fewer, down to half. Gives the best.
+/// Schedules for some waves, and for fewer while registers are lacking. Gives the best.
 pub fn settle(waves: u32, mut schedule_for: impl FnMut(u32) -> Schedule) -> Schedule {
     let mut best = schedule_for(waves);
     let mut lacks_registers = best.lacks_registers;
-    let mut fewer = waves * 3 / 4;
-    while lacks_registers && fewer >= (waves / 2).max(1) {
+    let mut tried = waves;
+    for fewer in EIGHTHS_TRIED.map(|eighths| (waves * eighths / 8).max(1)) {
+        if !lacks_registers || fewer == tried {
+            continue;
+        }
+        tried = fewer;
         let other = schedule_for(fewer);
         lacks_registers = other.lacks_registers;
         if other.cost() < best.cost() {
             best = other;
         }
-        fewer = fewer * 3 / 4;
     }
     best
 }
