@@ -205,7 +205,10 @@ impl Compiler {
         let (bytes, kernels) = match options.stop_after {
             Some(_) => (gcn_mir::text::print(&module, module_target).into_bytes(), Vec::new()),
             None => {
-                timings.measure("write", || emit::write(&module, module_target, codes, lines, options.file_type))?
+                let callees = &linkage.indirect_callees;
+                timings.measure("write", || {
+                    emit::write(&module, module_target, codes, callees, lines, options.file_type)
+                })?
             }
         };
         Ok(Compiled { bytes, kernels, timings })

@@ -61,6 +61,12 @@ impl CallGraph {
         self.definitions[symbol]
     }
 
+    /// The functions of the module that a call through a pointer may reach.
+    pub fn indirect_callees(&self) -> impl Iterator<Item = usize> {
+        let nodes = self.graph.neighbors(NodeIndex::new(self.function_count()));
+        nodes.map(NodeIndex::index).filter(|&index| index < self.function_count())
+    }
+
     /// A function and all that it may come to call.
     pub fn reach(&self, function: usize) -> Reach {
         let mut reach = Reach::default();

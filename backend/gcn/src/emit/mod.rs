@@ -33,6 +33,7 @@ pub(crate) fn write(
     module: &Module,
     target: Target,
     codes: Vec<Encoded>,
+    indirect_callees: &[usize],
     lines: Option<&gcn_mir::Lines>,
     file_type: FileType,
 ) -> Result<(Vec<u8>, Vec<KernelReport>)> {
@@ -50,7 +51,7 @@ pub(crate) fn write(
     }
     let mut reports = Vec::new();
     let mut collector = lines.map(lines::Collector::new);
-    let usages = call_graph::sum_up(module, &codes);
+    let usages = call_graph::sum_up(module, &codes, indirect_callees);
     for ((func, encoded), usage) in module.functions.iter().zip(codes).zip(usages) {
         if let Some(collector) = &mut collector {
             collector.add(func, encoded.code.marks());

@@ -27,6 +27,8 @@ pub struct Linkage {
     /// The inputs that each function of the module does without.
     unused_inputs: FxHashMap<Symbol, Inputs>,
     shared_lds: SharedLds,
+    /// The places in the module of the functions whose addresses are taken.
+    pub indirect_callees: Vec<usize>,
 }
 
 impl Linkage {
@@ -38,6 +40,7 @@ impl Linkage {
             return linkage;
         }
         let graph = CallGraph::new(module);
+        linkage.indirect_callees = graph.indirect_callees().collect();
         let mut roots = Vec::new();
         for (index, func) in module.functions.iter().enumerate() {
             let own = module.symbols[func.symbol].linkage;
