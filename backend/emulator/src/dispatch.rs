@@ -1,5 +1,6 @@
 //! Does a runtime's work before a launch: loads the code, and fills in the arguments and the dispatch packet.
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use gcn_isa::{Feature, Target};
@@ -46,6 +47,7 @@ pub struct Dispatch {
     pub hostcall_address: Option<u64>,
     pub trace: Option<u64>,
     pub max_steps: Option<u64>,
+    pub threads: Option<NonZeroUsize>,
     pub is_pedantic: bool,
 }
 
@@ -140,6 +142,7 @@ impl Dispatch {
             hostcall_address,
             trace: launch.trace,
             max_steps: launch.max_steps,
+            threads: launch.threads,
         })
     }
 }

@@ -1,7 +1,9 @@
-//! Runs the work-groups one after another, and the waves of each in turns.
+//! Runs work-groups one after another, and the waves of each in turns.
 //!
 //! The order is always the same, so a run can be repeated exactly. Turns are short enough for a wave that spins on
 //! another of its group to get on.
+
+use std::ops::AddAssign;
 
 use crate::barrier::Barrier;
 use crate::dispatch::Dispatch;
@@ -9,7 +11,7 @@ use crate::error::{Cause, Checked, Fault, Stop};
 use crate::grid::Group;
 use crate::host::Host;
 use crate::launch::{Launch, Observer, Progress};
-use crate::memory::{Global, LdsLoads, Transient};
+use crate::memory::{LdsLoads, Transient, View};
 use crate::program::{Allocation, Program};
 use crate::start::Starter;
 use crate::step::{Context, Shared, State};
@@ -19,64 +21,107 @@ use crate::{listing, trace};
 /// The most instructions of one wave before the next has its turn.
 const TURN: u64 = 16_384;
 
-struct Runner<'a> {
+/// What the work-groups that have ended come to.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub groups: u64,
+    /// See [`Progress::steps`].
+    pub steps: u64,
+    pub stats: Stats,
+}
+
+impl Tally {
+    pub fn progress(self, dispatch: &Dispatch) -> Progress {
+        Progress { groups_done: self.groups, groups: dispatch.grid.group_count(), steps: self.steps }
+    }
+}
+
+impl AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.groups += other.groups;
+        self.steps += other.steps;
+        self.stats += other.stats;
+    }
+}
+
+pub struct Runner<'a, 'g> {
     dispatch: &'a Dispatch,
     observer: &'a mut dyn Observer,
     starter: Starter<'a>,
     program: Program<'a>,
-    shared: Shared<'a>,
-    host: Option<Host>,
-    /// Those of the waves that have ended.
-    stats: Stats,
-    progress: Progress,
+    shared: Shared<'a, 'g>,
+    host: Option<&'a mut Host>,
+    /// Each group reuses them.
+    waves: Vec<Context>,
+    pub tally: Tally,
+    /// The number of steps that the observer was last told.
+    reported_steps: u64,
     /// The number of steps at which the running work-group is stopped.
     last_step: u64,
 }
 
-/// Runs the whole launch.
-pub fn run_all(dispatch: &Dispatch, global: &mut Global, observer: &mut dyn Observer) -> Result<Stats, Box<Stop>> {
-    let (target, groups) = (dispatch.target, dispatch.grid.group_count());
-    let allocation = Allocation::new(target, &dispatch.kernel.descriptor);
-    // An atomic on the last bytes takes their whole word.
-    let lds = Transient::new(0, dispatch.lds_size.next_multiple_of(4) as usize);
-    let lds_loads = LdsLoads::default();
-    let is_pedantic = dispatch.is_pedantic;
-    let mut runner = Runner {
-        dispatch,
-        observer,
-        starter: Starter::new(dispatch, allocation),
-        program: Program::new(target, &dispatch.image, allocation, is_pedantic),
-        shared: Shared { target, allocation, is_pedantic, global, lds, lds_loads, barrier: Barrier::new(0), steps: 0 },
-        host: dispatch.hostcall_address.map(Host::new),
-        stats: Stats::default(),
-        progress: Progress { groups_done: 0, groups, steps: 0 },
-        last_step: 0,
-    };
-    let mut waves = Vec::new();
-    for index in 0..groups {
-        let group = dispatch.grid.group(index);
-        let count = group.item_count().div_ceil(target.wave_size() as usize);
-        while waves.len() < count {
-            waves.push(runner.starter.context(waves.len()));
+impl<'a, 'g> Runner<'a, 'g> {
+    /// It counts on from `tally`.
+    pub fn new(
+        dispatch: &'a Dispatch,
+        global: View<'a, 'g>,
+        observer: &'a mut dyn Observer,
+        host: Option<&'a mut Host>,
+        tally: Tally,
+    ) -> Self {
+        let Dispatch { target, is_pedantic, .. } = *dispatch;
+        let allocation = Allocation::new(target, &dispatch.kernel.descriptor);
+        let shared = Shared {
+            target,
+            allocation,
+            is_pedantic,
+            global,
+            // An atomic on the last bytes takes their whole word.
+            lds: Transient::new(0, dispatch.lds_size.next_multiple_of(4) as usize),
+            lds_loads: LdsLoads::default(),
+            barrier: Barrier::new(0),
+            steps: tally.steps,
+        };
+        Self {
+            dispatch,
+            observer,
+            starter: Starter::new(dispatch, allocation),
+            program: Program::new(target, &dispatch.image, allocation, is_pedantic),
+            shared,
+            host,
+            waves: Vec::new(),
+            tally,
+            reported_steps: tally.steps,
+            last_step: 0,
         }
-        runner.run_group(group, &mut waves[..count])?;
     }
-    Ok(runner.stats)
-}
 
-impl Runner<'_> {
-    fn run_group(&mut self, group: Group, waves: &mut [Context]) -> Result<(), Box<Stop>> {
-        let (dispatch, first_wave) = (self.dispatch, self.stats.waves);
+    /// Runs the group of this number. Besides the launch's own limits, it is stopped when the count of steps is `limit`.
+    pub fn run_group(&mut self, index: u64, limit: u64) -> Result<(), Box<Stop>> {
+        self.last_step = self.dispatch.max_steps.unwrap_or(self.shared.steps + Launch::DEFAULT_GROUP_STEPS).min(limit);
+        let group = self.dispatch.grid.group(index);
+        let count = group.item_count().div_ceil(self.dispatch.target.wave_size() as usize);
+        let mut waves = std::mem::take(&mut self.waves);
+        while waves.len() < count {
+            waves.push(self.starter.context(waves.len()));
+        }
+        self.run_waves(group, index == 0, &mut waves[..count])?;
+        self.waves = waves;
+        Ok(())
+    }
+
+    fn run_waves(&mut self, group: Group, is_first: bool, waves: &mut [Context]) -> Result<(), Box<Stop>> {
+        let dispatch = self.dispatch;
+        let first_wave = self.tally.stats.waves;
         let stop = |place: usize, context: &Context, fault: Box<Fault>| {
             Box::new(listing::stop(dispatch, context, *fault, group.id, first_wave + place as u64))
         };
-        self.last_step = dispatch.max_steps.unwrap_or(self.shared.steps + Launch::DEFAULT_GROUP_STEPS);
         self.shared.lds.forget();
         self.shared.barrier = Barrier::new(waves.len() as u32);
         for (place, context) in waves.iter_mut().enumerate() {
             self.starter.start(context, group, place);
         }
-        if first_wave == 0 {
+        if is_first {
             self.starter.check_room(waves.len() as u32).map_err(|fault| stop(0, &waves[0], fault))?;
             let checked = self.starter.check_preload(&mut waves[0], &mut self.program, &mut self.shared);
             checked.map_err(|fault| stop(0, &waves[0], fault))?;
@@ -96,8 +141,11 @@ impl Runner<'_> {
                 return Err(stop(place, &waves[place], Cause::Barrier.fault(message)));
             }
         }
-        waves.iter().for_each(|context| self.stats += &context.clock);
-        self.progress.groups_done += 1;
+        for context in waves {
+            self.tally.stats += &context.clock;
+        }
+        self.tally.groups += 1;
+        self.tally.steps = self.shared.steps;
         self.report_progress();
         Ok(())
     }
@@ -126,17 +174,20 @@ impl Runner<'_> {
         } else {
             context.run(&mut self.program, &mut self.shared, budget)?;
         }
-        if let Some(host) = self.host.as_mut().filter(|_| context.state == State::Sleeping) {
-            host.serve(self.shared.global, self.observer)?;
+        if context.state == State::Sleeping && self.dispatch.hostcall_address.is_some() {
+            let (Some(host), View::Direct(global)) = (&mut self.host, &mut self.shared.global) else {
+                return Err(Cause::NotEmulated.fault("the host serves no work-group ahead of its turn"));
+            };
+            host.serve(global, self.observer)?;
         }
-        if self.shared.steps - self.progress.steps >= TURN {
+        if self.shared.steps - self.reported_steps >= TURN {
             self.report_progress();
         }
         Ok(())
     }
 
     fn report_progress(&mut self) {
-        self.progress.steps = self.shared.steps;
-        self.observer.progress(self.progress);
+        self.reported_steps = self.shared.steps;
+        self.observer.progress(Progress { steps: self.shared.steps, ..self.tally.progress(self.dispatch) });
     }
 }

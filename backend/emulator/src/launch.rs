@@ -1,12 +1,13 @@
 //! The library's entry point: what to run, with which arguments, and what comes of it.
 
 use std::io::{self, Write};
+use std::num::NonZeroUsize;
 
 use gcn_mc::metadata::KernelKind;
 
 use crate::dispatch::{self, Dispatch};
 use crate::error::Error;
-use crate::group;
+use crate::threads;
 use crate::timing::Stats;
 
 /// An explicit argument of a kernel.
@@ -61,6 +62,8 @@ pub struct Launch {
     /// Also checks the rules that LLVM 22 does not keep: later errata, overlapping matrix operands, and the calling
     /// convention in every function. Code that gcn compiled is always held to them.
     pub pedantic: bool,
+    /// The most threads to run work-groups on, or else one for each core. No result depends on it.
+    pub threads: Option<NonZeroUsize>,
 }
 
 impl Launch {
@@ -80,6 +83,7 @@ impl Launch {
             trace: None,
             max_steps: None,
             pedantic: false,
+            threads: None,
         }
     }
 
@@ -87,9 +91,7 @@ impl Launch {
     ///
     /// The buffers among [`Self::arguments`] change in place, also if the kernel is stopped.
     pub fn run(&mut self, code_object: &[u8]) -> Result<Stats, Error> {
-        struct Nobody;
-        impl Observer for Nobody {}
-        self.run_observed(code_object, &mut Nobody)
+        self.run_observed(code_object, &mut Unobserved)
     }
 
     /// Like [`Self::run`], and tells `observer` how it goes.
@@ -109,7 +111,7 @@ impl Launch {
         let destructors = prepare_all(KernelKind::Fini)?;
         let dispatch = Dispatch::new(self, &image, image_base, &mut global).map_err(Error::Launch)?;
 
-        let mut run = |dispatch: &Dispatch| group::run_all(dispatch, &mut global, observer);
+        let mut run = |dispatch: &Dispatch| threads::run_all(dispatch, &mut global, observer);
         let mut run_in_order = || {
             constructors.iter().try_for_each(|it| run(it).map(drop))?;
             let stats = run(&dispatch)?;
@@ -145,9 +147,14 @@ pub enum Stream {
     Error,
 }
 
+pub(crate) struct Unobserved;
+
+impl Observer for Unobserved {}
+
 /// Follows a running kernel.
 pub trait Observer {
-    /// Called every few thousand instructions, and after each work-group.
+    /// Called every few thousand instructions and after each work-group. While threads share the work, it is called
+    /// after each batch of groups.
     fn progress(&mut self, _progress: Progress) {}
 
     /// Called with a line for each instruction of the wave [`Launch::trace`]: its address, text and results.

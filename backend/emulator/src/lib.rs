@@ -37,6 +37,7 @@ mod operand;
 mod program;
 mod start;
 mod step;
+mod threads;
 mod timing;
 mod trace;
 mod waits;

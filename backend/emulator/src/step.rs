@@ -8,7 +8,7 @@ use crate::error::Checked;
 use crate::hardware_registers::HardwareRegisters;
 use crate::hazards::Tracker;
 use crate::indirect::{self, GPR_INDEXING, SKIPS_VECTORS};
-use crate::memory::{Global, LdsLoads, Memory, Transient};
+use crate::memory::{LdsLoads, Memory, Transient, View};
 use crate::program::{Action, Allocation, Program, Step};
 use crate::timing::Clock;
 use crate::waits::Waits;
@@ -43,12 +43,12 @@ pub struct Context {
 }
 
 /// What the waves of a work-group share.
-pub struct Shared<'a> {
+pub struct Shared<'a, 'g> {
     pub target: Target,
     pub allocation: Allocation,
     /// See [`Launch::pedantic`](crate::Launch::pedantic).
     pub is_pedantic: bool,
-    pub global: &'a mut Global,
+    pub global: View<'a, 'g>,
     pub lds: Transient,
     pub lds_loads: LdsLoads,
     pub barrier: Barrier,
@@ -92,6 +92,7 @@ impl Context {
             Action::Control(control) => control.execute(self, shared, &mut next)?,
             Action::Memory(op) => {
                 let Shared { global, lds, lds_loads, .. } = shared;
+                let global = global.reborrow();
                 let mut memory =
                     Memory { global, lds, lds_loads, scratch: &mut self.scratch, lanes: self.wave.lanes() };
                 op.execute(&mut self.wave, &mut memory)?;

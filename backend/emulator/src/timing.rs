@@ -60,14 +60,29 @@ impl Stats {
     }
 }
 
+impl AddAssign for Stats {
+    fn add_assign(&mut self, other: Self) {
+        self.instructions += other.instructions;
+        self.cycles += other.cycles;
+        self.far_cycles += other.far_cycles;
+        self.stall_cycles += other.stall_cycles;
+        self.waves += other.waves;
+        for (total, count) in self.by_unit.iter_mut().zip(other.by_unit) {
+            *total += count;
+        }
+    }
+}
+
 impl AddAssign<&Clock> for Stats {
     fn add_assign(&mut self, wave: &Clock) {
-        self.instructions += wave.by_unit.iter().sum::<u64>() - wave.by_unit[Unit::None as usize];
-        self.cycles += wave.now[0];
-        self.far_cycles += wave.now[1];
-        self.stall_cycles += wave.stalled;
-        self.waves += 1;
-        self.by_unit.iter_mut().zip(wave.by_unit).for_each(|(total, count)| *total += count);
+        *self += Self {
+            instructions: wave.by_unit.iter().sum::<u64>() - wave.by_unit[Unit::None as usize],
+            cycles: wave.now[0],
+            far_cycles: wave.now[1],
+            stall_cycles: wave.stalled,
+            waves: 1,
+            by_unit: wave.by_unit,
+        };
     }
 }
 

@@ -1,10 +1,14 @@
 //! Reads and writes memory for all lanes of a wave at once, a dword or less for each lane.
 
+use super::draft::Draft;
 use super::lds_loads::LdsLoads;
 use super::spaces::{Direction, Global, SCRATCH_BASE, Transient, Window};
 use crate::error::{Cause, Checked, Fault};
 
 use crate::wave::{Lanes, MAX_LANES, lanes_in};
+
+/// The most that a scalar instruction moves.
+const MAX_SCALAR_BYTES: usize = 4 * super::scalar::MAX_DWORDS;
 
 /// An address for each lane.
 pub type Addresses = [u64; MAX_LANES];
@@ -59,9 +63,25 @@ impl Request {
     }
 }
 
+/// Global memory as a work-group sees it.
+pub enum View<'a, 'g> {
+    Direct(&'a mut Global),
+    Draft(&'a mut Draft<'g>),
+}
+
+impl<'g> View<'_, 'g> {
+    #[inline]
+    pub fn reborrow(&mut self) -> View<'_, 'g> {
+        match self {
+            Self::Direct(global) => View::Direct(global),
+            Self::Draft(draft) => View::Draft(draft),
+        }
+    }
+}
+
 /// All the memory that one wave can reach.
-pub struct Memory<'a> {
-    pub global: &'a mut Global,
+pub struct Memory<'a, 'g> {
+    pub global: View<'a, 'g>,
     pub lds: &'a mut Transient,
     /// The loads of any wave that are still on their way into `lds`.
     pub lds_loads: &'a mut LdsLoads,
@@ -70,7 +90,7 @@ pub struct Memory<'a> {
     pub lanes: usize,
 }
 
-impl Memory<'_> {
+impl Memory<'_, '_> {
     /// Reads 1, 2 or 4 bytes for each lane. Other lanes and the upper bits are zero.
     pub fn read(&mut self, request: &Request, size: usize) -> Checked<Lanes> {
         let mut values = [0; MAX_LANES];
@@ -121,13 +141,17 @@ impl Memory<'_> {
         }
     }
 
-    /// The `size` bytes of global memory at `address`, for a scalar instruction.
-    pub fn scalar(&mut self, address: u64, size: usize, direction: Direction) -> Checked<&mut [u8]> {
-        if self.window(Space::Global, address, size, direction).get(address, size).is_none() {
-            return Err(self.refuse("the wave", Space::Global, address, size, direction));
-        }
-        let window = self.window(Space::Global, address, size, direction);
-        Ok(&mut window.bytes[(address - window.base) as usize..][..size])
+    /// Calls `each` with the `size` bytes of global memory at `address`, for a scalar instruction.
+    pub fn scalar(&mut self, address: u64, size: usize, direction: Direction, each: impl FnOnce(&mut [u8])) -> Checked {
+        let done = match &mut self.global {
+            View::Draft(draft) if !is_scratch(address) => {
+                // A scalar atomic counts as a write, although it reads too.
+                let bytes = &mut [0; MAX_SCALAR_BYTES][..size];
+                draft.load(address, bytes).and_then(|()| draft.change(address, bytes, direction, each))
+            }
+            _ => self.window(Space::Global, address, size, direction).get(address, size).map(each),
+        };
+        done.ok_or_else(|| self.refuse("the wave", Space::Global, address, size, direction))
     }
 
     #[inline]
@@ -146,9 +170,19 @@ impl Memory<'_> {
         let mut left = request.mask;
         while let Some(first) = lanes_in(left).next() {
             let address = request.addresses[first];
-            let mut window = self.window(request.space, address, SIZE, direction);
-            let stuck = lanes_in(left)
-                .find(|&lane| window.get(request.addresses[lane], SIZE).map(|bytes| each(lane, bytes)).is_none());
+            let stuck = match &mut self.global {
+                View::Draft(draft) if request.space != Space::Lds && !is_scratch(address) => {
+                    lanes_in(left).find(|&lane| {
+                        draft.visit::<SIZE>(request.addresses[lane], direction, |bytes| each(lane, bytes)).is_none()
+                    })
+                }
+                _ => {
+                    let mut window = self.window(request.space, address, SIZE, direction);
+                    lanes_in(left).find(|&lane| {
+                        window.get(request.addresses[lane], SIZE).map(|bytes| each(lane, bytes)).is_none()
+                    })
+                }
+            };
             match stuck {
                 None => break,
                 Some(lane) if lane > first => left &= u64::MAX << lane,
@@ -162,10 +196,10 @@ impl Memory<'_> {
 
     #[inline]
     fn window(&mut self, space: Space, address: u64, size: usize, direction: Direction) -> Window<'_> {
-        match space {
-            Space::Lds => self.lds.window(address, size),
-            _ if is_scratch(address) => self.scratch.window(address, size),
-            _ => self.global.window(address, direction),
+        match (space, &mut self.global) {
+            (Space::Lds, _) => self.lds.window(address, size),
+            (_, View::Direct(global)) if !is_scratch(address) => global.window(address, direction),
+            _ => self.scratch.window(address, size),
         }
     }
 
@@ -182,7 +216,10 @@ impl Memory<'_> {
                     self.scratch.size() / self.lanes
                 )
             }
-            _ => self.global.describe(address, size),
+            _ => match &self.global {
+                View::Direct(global) => global.describe(address, size),
+                View::Draft(_) => "where it cannot ahead of its turn".into(),
+            },
         };
         let verb = if direction == Direction::Read { "reads" } else { "writes" };
         let unit = if size == 1 { "byte" } else { "bytes" };

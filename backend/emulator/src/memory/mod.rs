@@ -5,6 +5,7 @@
 
 mod atomic;
 mod buffer;
+mod draft;
 mod flat;
 mod format;
 mod lanes;
@@ -19,7 +20,8 @@ use gcn_isa::{Flags, Modifier, Target};
 use gcn_mc::Inst;
 
 pub use self::buffer::scratch_resource;
-pub use self::lanes::{Memory, from_bytes};
+pub use self::draft::{Accesses, Draft, Merger};
+pub use self::lanes::{Memory, View, from_bytes};
 pub use self::lds_loads::{LdsLoads, Ticket};
 pub use self::spaces::{
     Direction, Global, MAX_BUFFER_SIZE, MAX_BUFFERS, PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE, Transient,

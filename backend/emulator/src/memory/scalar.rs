@@ -12,7 +12,7 @@ use crate::operand;
 use crate::wave::Wave;
 
 /// The most dwords of one access.
-const MAX_DWORDS: usize = 16;
+pub const MAX_DWORDS: usize = 16;
 
 /// A scalar load, store or atomic.
 pub struct Scalar {
@@ -77,19 +77,20 @@ impl Execute for Scalar {
         match op {
             _ if room == 0 => {}
             MemoryOp::Load | MemoryOp::LoadSigned => {
-                result_bytes[..room].copy_from_slice(memory.scalar(address, room, Direction::Read)?);
+                memory.scalar(address, room, Direction::Read, |bytes| result_bytes[..room].copy_from_slice(bytes))?;
                 if op == MemoryOp::LoadSigned && result_bytes[size - 1] >> 7 != 0 {
                     result_bytes[size..4].fill(u8::MAX);
                 }
             }
-            MemoryOp::Store => memory.scalar(address, room, Direction::Write)?.copy_from_slice(&data[..room]),
+            MemoryOp::Store => {
+                memory.scalar(address, room, Direction::Write, |bytes| bytes.copy_from_slice(&data[..room]))?
+            }
             _ if room < size => {}
-            _ => {
-                let bytes = memory.scalar(address, size, Direction::Write)?;
+            _ => memory.scalar(address, size, Direction::Write, |bytes| {
                 result_bytes[..size].copy_from_slice(bytes);
                 let [old, data, data2] = [bytes, &data[..size], &data[size..2 * size]].map(from_bytes);
                 to_bytes(atomic::combine(op, ty, old, data, data2), bytes);
-            }
+            })?,
         }
         let results = wave.scalars[registers(self.result)].iter_mut().take(size.div_ceil(4));
         results.zip(result).for_each(|(word, bytes)| *word = u32::from_le_bytes(bytes));

@@ -54,8 +54,22 @@ struct Allocation {
     base: u64,
     size: usize,
     writable: Range<usize>,
+    /// Whether anything has written to it.
+    is_output: bool,
     /// Padded to a whole cache line.
     bytes: Vec<u8>,
+}
+
+impl Allocation {
+    /// The bytes that allow an access.
+    #[inline]
+    fn allowing(&self, direction: Direction) -> Range<usize> {
+        match direction {
+            Direction::Read => 0..self.bytes.len(),
+            Direction::Write => self.writable.clone(),
+            Direction::Update => self.writable.start..self.writable.end.next_multiple_of(4),
+        }
+    }
 }
 
 /// Global memory: the code object, the kernel's arguments and its buffers.
@@ -77,7 +91,7 @@ impl Global {
     pub fn place(&mut self, name: impl Into<String>, base: u64, mut bytes: Vec<u8>, writable: Range<usize>) {
         let size = bytes.len();
         garbage::extend(&mut bytes, size.next_multiple_of(CACHE_LINE));
-        self.allocations.push(Allocation { name: name.into(), base, size, writable, bytes });
+        self.allocations.push(Allocation { name: name.into(), base, size, writable, is_output: false, bytes });
     }
 
     /// Adds an allocation, and returns its address.
@@ -104,17 +118,21 @@ impl Global {
     /// The allocation nearest to `address`, as far as it allows the access.
     #[inline]
     pub fn window(&mut self, address: u64, direction: Direction) -> Window<'_> {
-        match (self.allocations.get_mut(Self::slot(address)), direction) {
-            (None, _) => Window { base: 0, bytes: &mut [] },
-            (Some(found), Direction::Read) => Window { base: found.base, bytes: &mut found.bytes },
-            (Some(found), Direction::Write | Direction::Update) => {
-                let mut writable = found.writable.clone();
-                if direction == Direction::Update {
-                    writable.end = writable.end.next_multiple_of(4);
-                }
-                Window { base: found.base + writable.start as u64, bytes: &mut found.bytes[writable] }
-            }
-        }
+        let Some(found) = self.allocations.get_mut(Self::slot(address)) else {
+            return Window { base: 0, bytes: &mut [] };
+        };
+        found.is_output |= direction != Direction::Read;
+        let allowed = found.allowing(direction);
+        Window { base: found.base + allowed.start as u64, bytes: &mut found.bytes[allowed] }
+    }
+
+    /// The bytes of an access if it is allowed, and whether anything has written to their allocation.
+    #[inline]
+    pub fn peek(&self, address: u64, size: usize, direction: Direction) -> Option<(&[u8], bool)> {
+        let found = self.allocations.get(Self::slot(address))?;
+        let allowed = found.allowing(direction);
+        let offset = usize::try_from(address.wrapping_sub(found.base + allowed.start as u64)).ok()?;
+        Some((found.bytes[allowed].get(offset..)?.get(..size)?, found.is_output))
     }
 
     /// Says what is wrong with an access of `size` bytes at `address`.

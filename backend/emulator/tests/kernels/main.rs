@@ -7,4 +7,5 @@ mod launch;
 mod lds;
 mod memory;
 mod reports;
+mod threads;
 mod waits;

@@ -66,6 +66,9 @@ pub struct Args {
     /// Also stop at what LLVM 22 gets wrong, such as later errata; always so for code that gcn compiled
     #[arg(long)]
     pedantic: bool,
+    /// The most threads to run work-groups on; no result depends on it [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<std::num::NonZeroUsize>,
     /// One for each explicit argument of the kernel
     #[arg(value_name = "ARG")]
     arguments: Vec<Spelled>,
@@ -96,6 +99,7 @@ pub fn run(call: Args) -> Result<(), Failure> {
         trace: call.trace,
         max_steps: call.max_steps,
         pedantic: call.pedantic,
+        threads: call.threads,
     };
     let saves_to_output =
         call.save.iter().map(|(_, path)| path).chain(&call.stats).any(|path| files::is_standard(path));
