@@ -11,6 +11,7 @@
 //! ```
 
 mod bitcode;
+mod bodies;
 mod error;
 mod ir;
 mod library;

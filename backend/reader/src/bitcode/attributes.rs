@@ -45,7 +45,7 @@ pub struct List {
 }
 
 /// A module's groups and lists.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tables {
     groups: FxHashMap<u64, Arc<Group>>,
     lists: Vec<List>,

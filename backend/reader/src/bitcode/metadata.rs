@@ -46,7 +46,7 @@ enum Item<'a> {
 }
 
 /// The metadata of the module and of the function being read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Tables<'a> {
     items: Vec<Item<'a>>,
     operands: Vec<u64>,

@@ -18,6 +18,7 @@ use gcn_mir::{Result, Workers};
 use rustc_hash::FxHashMap;
 
 use crate::Source;
+use crate::bodies::{self, BodyReader};
 use crate::error::invalid;
 use crate::ir::{HeaderId, Obstacle, Span, Translator, TypeId};
 use stream::{Block, Entry, Fields, Record, Stream};
@@ -25,6 +26,9 @@ use stream::{Block, Entry, Fields, Record, Stream};
 const MAGIC: &[u8] = b"BC\xc0\xde";
 /// Starts a header of five words, of which the third is the offset of the bitcode and the fourth its size.
 const WRAPPER_MAGIC: &[u8] = b"\xde\xc0\x17\x0b";
+
+/// About how much longer a module is as text.
+const TEXT_BYTES_PER_BYTE: usize = 4;
 
 /// Whether an input is bitcode, and not text.
 pub fn is_bitcode(input: &[u8]) -> bool {
@@ -105,6 +109,42 @@ impl<'a> Reader<'a> {
     }
 }
 
+impl BodyReader for Reader<'_> {
+    type Definition = module::Definition;
+
+    fn size(definition: &module::Definition) -> usize {
+        TEXT_BYTES_PER_BYTE * definition.bits / 8
+    }
+
+    fn read(&mut self, definition: &module::Definition) -> Result<()> {
+        self.function_body(*definition)
+    }
+
+    fn fork(&self) -> Self {
+        Self {
+            stream: self.stream.clone(),
+            ir: self.ir.fork(),
+            strings: self.strings,
+            types: self.types.clone(),
+            sections: Vec::new(),
+            headers: FxHashMap::default(),
+            scope_names: self.scope_names.clone(),
+            bundles: self.bundles.clone(),
+            attributes: self.attributes.clone(),
+            metadata: self.metadata.clone(),
+            function: function::State::default(),
+        }
+    }
+
+    fn into_translator(self) -> Translator {
+        self.ir
+    }
+
+    fn translator(&mut self) -> &mut Translator {
+        &mut self.ir
+    }
+}
+
 /// The entry of a table that a record refers to.
 #[inline]
 fn lookup<'a, T>(table: &'a [T], index: u64, what: &str) -> Result<&'a T> {
@@ -135,9 +175,9 @@ impl Source for Bitcode<'_> {
         self.reader.function_body(self.definitions[body])
     }
 
-    fn read_rest(&mut self, _: &Workers) -> Result<()> {
+    fn read_rest(&mut self, workers: &Workers) -> Result<()> {
         self.reader.apply_module_notes()?;
-        self.definitions.iter().try_for_each(|&definition| self.reader.function_body(definition))
+        bodies::read_all(&mut self.reader, &self.definitions, workers)
     }
 }
 
@@ -146,7 +186,7 @@ impl<'a> Bitcode<'a> {
     pub fn open(input: &'a [u8]) -> Result<Self> {
         let mut reader = Reader {
             stream: stream(input)?,
-            ir: Translator::new(4 * input.len()),
+            ir: Translator::new(TEXT_BYTES_PER_BYTE * input.len()),
             strings: &[],
             types: Vec::new(),
             sections: Vec::new(),

@@ -30,6 +30,8 @@ pub struct Definition {
     pub align_log2: Option<u8>,
     /// Where its block starts, in bits.
     pub position: usize,
+    /// The length of that block.
+    pub bits: usize,
 }
 
 /// About the fewest bytes that the name of a global has, on average.
@@ -66,12 +68,14 @@ impl Reader<'_> {
                 Entry::End => break,
                 Entry::Record => self.module_record(record.code, record.fields(), &mut definitions)?,
                 Entry::Block(block::FUNCTION) => {
-                    if let Some(definition) = definitions.get_mut(bodies) {
-                        definition.position = self.stream.position();
-                    }
-                    bodies += 1;
+                    let position = self.stream.position();
                     self.stream.look_ahead();
                     self.stream.skip_block()?;
+                    if let Some(definition) = definitions.get_mut(bodies) {
+                        definition.position = position;
+                        definition.bits = self.stream.position() - position;
+                    }
+                    bodies += 1;
                 }
                 Entry::Block(id) => self.table(id)?,
             }
@@ -203,7 +207,7 @@ impl Reader<'_> {
         let entity = Entity::Function(header, definitions.len() as u32);
         if is_declaration == 0 {
             let align_log2 = codes::alignment(alignment)?;
-            definitions.push(Definition { id, attributes: attributes as u32, align_log2, position: 0 });
+            definitions.push(Definition { id, attributes: attributes as u32, align_log2, position: 0, bits: 0 });
         }
         Ok(Declaration {
             entity,

@@ -215,6 +215,7 @@ fn overrun<T>() -> Result<T> {
 }
 
 /// Reads blocks and records.
+#[derive(Clone)]
 pub struct Stream<'a> {
     bits: Bits<'a>,
     /// The abbreviations for each kind of block.

@@ -110,6 +110,6 @@ impl Source for Text<'_> {
 
     fn read_rest(&mut self, workers: &Workers) -> Result<()> {
         self.parser.apply_notes(&self.contents.notes)?;
-        self.parser.bodies(&self.contents.definitions, workers)
+        crate::bodies::read_all(&mut self.parser, &self.contents.definitions, workers)
     }
 }
