@@ -56,7 +56,7 @@ impl Field {
     }
 
     /// Replaces its value in an instruction by the low bits of `value`.
-    #[inline(always)]
+    #[inline]
     pub fn write(self, words: &mut [u32], value: u32) {
         let mut piece = |(low, width): (u8, u8), value: u32| {
             let word = &mut words[usize::from(low / 32)];
@@ -363,7 +363,7 @@ impl Opcode {
 
 impl Target {
     /// The ways in which the target encodes an instruction, the preferred one first.
-    #[inline(always)]
+    #[inline]
     pub fn encodings(self, opcode: Opcode) -> impl Iterator<Item = Encoding> + Clone + use<> {
         let rows = match self.meets_needs(opcode) {
             true => {

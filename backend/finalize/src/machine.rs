@@ -13,7 +13,7 @@ pub(crate) struct Packet<'a> {
 
 impl Packet<'_> {
     /// Visits the registers among some operands of each instruction.
-    #[inline(always)]
+    #[inline]
     pub fn for_each_register<'f>(self, operands: impl Fn(Inst) -> &'f [Operand], mut visit: impl FnMut(Reg)) {
         for &inst in self.insts.iter() {
             registers(operands(inst)).for_each(&mut visit);
@@ -49,7 +49,7 @@ pub(crate) fn dwords(reg: Reg) -> std::ops::Range<usize> {
 }
 
 /// Visits the entries of such a table for a register, which nearly always has one.
-#[inline(always)]
+#[inline]
 pub(crate) fn for_each_dword<T>(table: &mut [T], reg: Reg, mut visit: impl FnMut(&mut T)) {
     visit(&mut table[dwords(reg).start]);
     if reg.unit_count() > 2 {

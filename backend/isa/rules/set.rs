@@ -79,7 +79,6 @@ impl RuleSet {
     }
 
     /// Builds the result of the first rule of a stage that applies to an operation from `source` in the input.
-    #[inline(never)]
     pub fn rewrite<C: Rewriter>(
         &self,
         operator: Operator,
@@ -92,7 +91,6 @@ impl RuleSet {
     }
 
     /// Builds the instructions of the first selection pattern that applies.
-    #[inline(never)]
     pub fn select<C: Selector>(
         &self,
         operator: Operator,

@@ -49,7 +49,6 @@ impl Selection<'_> {
         }
     }
 
-    #[inline(never)]
     fn fold_each(&mut self, opcode: Opcode, sources: &mut [Source<Value>]) {
         let flags = opcode.flags();
         for (source, info) in sources.iter_mut().zip(&opcode.operands()[opcode.def_count()..]) {
@@ -93,7 +92,6 @@ impl Selection<'_> {
     }
 
     /// The instruction that mixes precisions, if any source is widened from half precision.
-    #[inline(never)]
     fn mix(&self, opcode: Opcode, sources: &mut [Source<Value>]) -> Option<Opcode> {
         let values = || {
             sources.iter().filter_map(|source| if let Source::Value(value, _) = *source { Some(value) } else { None })

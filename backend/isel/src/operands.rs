@@ -152,7 +152,7 @@ impl Selection<'_> {
     }
 
     /// Lists the operands for some sources.
-    #[inline(always)]
+    #[inline]
     fn place_sources(&mut self, opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) {
         // Most are VGPRs, which need no thought.
         for (&source, info) in sources.iter().zip(&opcode.operands()[opcode.def_count()..]) {
@@ -168,7 +168,6 @@ impl Selection<'_> {
         }
     }
 
-    #[inline(never)]
     fn place_other_sources(&mut self, opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) {
         let is_dpp = modifiers.iter().any(|modifier| matches!(modifier.0, Modifier::DppCtrl | Modifier::Dpp8));
         let infos = if is_dpp { &[] } else { &opcode.operands()[opcode.def_count()..] };
@@ -203,7 +202,7 @@ impl Selection<'_> {
     }
 
     /// Whether a value is one VGPR, and an operand takes that.
-    #[inline(always)]
+    #[inline]
     fn is_vgpr_for(&self, value: Value, info: &OperandInfo) -> bool {
         (self.func.bank(value) == Some(Bank::Vgpr))
             & info.accepts.contains(Accepts::VGPR)
@@ -234,7 +233,6 @@ impl Selection<'_> {
         Bus { reader: opcode, room, sgprs: [None; 2], literal: None, takes_literal }
     }
 
-    #[inline(never)]
     fn fits_short_form(&self, opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) -> bool {
         modifiers.iter().all(|&modifier| is_default(modifier))
             && sources.iter().all(|source| !matches!(source, Source::Value(_, mods) if !mods.is_empty()))
@@ -243,13 +241,12 @@ impl Selection<'_> {
             && opcode.has_short_form(self.target)
     }
 
-    #[inline(always)]
+    #[inline]
     fn is_sign(&self, value: Value) -> bool {
         self.func.def_inst(value).is_some_and(|def| matches!(self.func.opcode(def), Opcode::G_FNEG | Opcode::G_FABS))
     }
 
     /// Looks through negations and magnitudes that the operand can apply itself.
-    #[inline(never)]
     fn peel_signs(&self, mut value: Value, mut mods: SourceMods, info: &OperandInfo, opcode: Opcode) -> Source<Value> {
         // A choice among words can change their signs as floats.
         let ty = if opcode == Opcode::V_CNDMASK_B32 { Type::F32 } else { info.ty };
@@ -270,7 +267,6 @@ impl Selection<'_> {
     }
 
     /// Without `info`, the operand is a VGPR.
-    #[inline(never)]
     fn operand(&mut self, value: Value, info: Option<&OperandInfo>, bus: &mut Bus) -> Operand {
         let accepts = info.map_or(Accepts::VGPR, |info| info.accepts);
         let ty = info.map_or(Type::I32, |info| info.type_on(self.target));
@@ -305,7 +301,6 @@ impl Selection<'_> {
     }
 
     /// A matrix whose words are all one inline constant.
-    #[inline(never)]
     fn splat(&self, value: Value, ty: Type) -> Option<Operand> {
         let words = self.collected(value).filter(|_| ty.scalar_bits() == 32)?;
         let bits = self.func.constant_bits(words[0].as_value()?)?;
@@ -318,7 +313,7 @@ impl Selection<'_> {
         if is_mask && bits != 0 { u64::MAX >> (64 - self.target.wave_size()) } else { bits }
     }
 
-    #[inline(always)]
+    #[inline]
     fn constant_operand(&mut self, value: Value, ty: Type, info: Option<&OperandInfo>, bus: &mut Bus) -> Operand {
         let accepts = info.map_or(Accepts::VGPR, |info| info.accepts);
         let mut bits = self.func.constant_bits(value).unwrap_or(0);
@@ -382,7 +377,6 @@ impl Selection<'_> {
         copy
     }
 
-    #[inline(never)]
     pub(crate) fn shared_copy(&mut self, value: Value, bank: Bank) -> Value {
         if self.func.ty(value).bits() > 32 {
             return self.private_copy(value, bank);

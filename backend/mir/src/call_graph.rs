@@ -112,8 +112,14 @@ impl Function {
     pub fn visit_symbols(&self, value: Value, visit: &mut impl FnMut(Symbol)) {
         match self.def(value) {
             ValueDef::Address(symbol, _) => visit(symbol),
-            ValueDef::Elements(_) => self.elements(value).iter().for_each(|&part| self.visit_symbols(part, visit)),
+            ValueDef::Elements(_) => self.visit_symbols_of_elements(value, visit),
             _ => {}
+        }
+    }
+
+    fn visit_symbols_of_elements(&self, value: Value, visit: &mut dyn FnMut(Symbol)) {
+        for &part in self.elements(value) {
+            self.visit_symbols(part, &mut |symbol| visit(symbol));
         }
     }
 }

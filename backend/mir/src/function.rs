@@ -344,7 +344,7 @@ impl Function {
     }
 
     /// What assignment must respect for an index into [`Self::operands`].
-    #[inline(always)]
+    #[inline]
     pub fn constraint(&self, inst: Inst, index: usize, target: Target) -> Constraint {
         let Operand::Value { value, fixed, .. } = self.operands(inst)[index] else { return Constraint::Free };
         let units = || self.footprint(value, target).map_or(2, |class| class.units);
@@ -374,7 +374,7 @@ impl Function {
     }
 
     /// The constraint that the opcode puts on an operand of this size.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn table_constraint(
         &self,
         inst: Inst,

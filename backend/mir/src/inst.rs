@@ -105,17 +105,17 @@ pub(crate) struct InstData {
 
 // With counts in the place of ends, a run takes one check of its bounds and not two.
 impl InstData {
-    #[inline(always)]
+    #[inline]
     pub fn defs(&self) -> Range<usize> {
         self.start as usize..self.start as usize + self.def_count as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn uses(&self) -> Range<usize> {
         self.defs().end..self.defs().end + self.use_count as usize
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn operands(&self) -> Range<usize> {
         self.start as usize..self.uses().end
     }

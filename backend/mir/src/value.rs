@@ -44,7 +44,7 @@ pub(crate) struct ValueData {
 }
 
 impl ValueData {
-    #[inline(always)]
+    #[inline]
     fn new(def: ValueDef, ty: Type, bank: Option<Bank>) -> Self {
         let (origin, detail) = match def {
             ValueDef::Inst(inst) => (Origin::Inst, inst.index() as u64),
@@ -58,18 +58,18 @@ impl ValueData {
     }
 
     /// What tells one constant from another.
-    #[inline(always)]
+    #[inline]
     fn key(&self) -> (Origin, u64, Type) {
         (self.origin, self.detail, self.ty)
     }
 
-    #[inline(always)]
+    #[inline]
     pub fn define_by(&mut self, inst: Inst) {
         self.origin = Origin::Inst;
         self.detail = inst.index() as u64;
     }
 
-    #[inline(always)]
+    #[inline]
     fn def(&self) -> ValueDef {
         let low = self.detail as u32;
         match self.origin {
@@ -120,7 +120,6 @@ impl Function {
         self.values.push(ValueData::new(ValueDef::Pending, ty, Some(bank)))
     }
 
-    #[inline(never)]
     fn intern(&mut self, ty: Type, def: ValueDef) -> Value {
         let new = ValueData::new(def, ty, None);
         let values = &mut self.values;

@@ -198,7 +198,7 @@ impl Atoms {
     }
 
     /// Visits the atoms of a span, which nearly always has one.
-    #[inline(always)]
+    #[inline]
     pub fn for_each(&self, span: Span, mut visit: impl FnMut(Atom)) {
         if span.is_single() { visit(span.first) } else { self.list[span.range()].iter().copied().for_each(visit) }
     }
@@ -212,7 +212,7 @@ impl Atoms {
     }
 
     /// Makes a group of new atoms for a result of the instruction that has this head.
-    #[inline(always)]
+    #[inline]
     pub fn define(&mut self, func: &Function, block: Block, value: Value, head: &Head) -> Span {
         let Footprint { file, units } = func.footprint(value, self.target).expect("selected values have banks");
         let pool = match file {
@@ -236,7 +236,6 @@ impl Atoms {
         members
     }
 
-    #[inline(never)]
     fn add_further_words(&mut self, members: Span) {
         let first = self.data[members.first.index()];
         for word in 1..members.length {

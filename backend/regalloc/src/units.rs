@@ -10,7 +10,7 @@ const WORDS: usize = RegFile::UNITS as usize / 64;
 pub struct Units([u64; WORDS]);
 
 /// Visits the words that a run of at most 64 units touches, each with the run's bits in it.
-#[inline(always)]
+#[inline]
 fn for_each_piece(run: Range<u16>, mut visit: impl FnMut(usize, u64)) {
     let word = usize::from(run.start / 64);
     let shift = u32::from(run.start % 64);
@@ -65,13 +65,13 @@ impl Units {
     }
 
     /// Inserts a half, or an aligned word.
-    #[inline(always)]
+    #[inline]
     pub fn insert_atom(&mut self, unit: u16, size: u16) {
         self.0[usize::from(unit / 64) % WORDS] |= u64::from(2 * size - 1) << (unit % 64);
     }
 
     /// Removes one if it `is_out`, without a branch.
-    #[inline(always)]
+    #[inline]
     pub fn remove_atom_if(&mut self, is_out: bool, unit: u16, size: u16) {
         self.0[usize::from(unit / 64) % WORDS] &= !(u64::from((2 * size - 1) * u16::from(is_out)) << (unit % 64));
     }
@@ -114,7 +114,7 @@ impl Units {
     }
 
     /// The start of a 32-bit register that none of `taken` touches: `near` if that will do, or else the first.
-    #[inline(always)]
+    #[inline]
     pub fn spare_word(&self, taken: [&Self; 4], near: Option<u16>) -> Option<u16> {
         let starts = |word: usize| {
             let spare = taken.iter().fold(self.0[word], |spare, taken| spare & !taken.0[word]);

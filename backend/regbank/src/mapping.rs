@@ -66,7 +66,6 @@ impl Mapper<'_> {
         self.has_scalar_form(func, inst) && func.args(inst).all(is_scalar)
     }
 
-    #[inline(never)]
     fn cost(
         &self,
         func: &Function,
@@ -145,7 +144,7 @@ pub fn may_have_needs(func: &Function, inst: Inst, unit: Unit) -> bool {
         })
 }
 
-#[inline(always)]
+#[inline]
 pub fn need(func: &Function, inst: Inst, index: usize, unit: Unit) -> Need {
     let source = func.uses(inst)[index];
     let Some(value) = source.as_value() else { return Need::Either };

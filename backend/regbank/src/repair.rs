@@ -80,7 +80,7 @@ impl<'a> Repairs<'a> {
     }
 
     /// Repairs a source of the instruction that is about to be appended to `block`.
-    #[inline(always)]
+    #[inline]
     pub fn repair(
         &mut self,
         func: &mut Function,
@@ -101,7 +101,6 @@ impl<'a> Repairs<'a> {
         }
     }
 
-    #[inline(never)]
     fn replace(
         &mut self,
         func: &mut Function,

@@ -76,7 +76,6 @@ fn file_of(place: Operand) -> RegFile {
 }
 
 impl Lowering<'_> {
-    #[inline(never)]
     pub(super) fn copy(&mut self, inst: Inst) {
         if let [to @ Operand::Reg { reg, .. }, from] = *self.func.operands(inst)
             && reg.unit_count() == 2

@@ -179,7 +179,6 @@ impl<'a> PairRules<'a> {
     }
 
     /// Adds what a call or a return needs before it, so that no hazard is open for the code behind it.
-    #[inline(never)]
     pub fn close_all(&self, open: &OpenPairs, needs: &mut Needs) {
         for producer in &open.0 {
             let elapsed = producer.elapsed.plus(Clocks::LEAVING);
@@ -228,7 +227,6 @@ impl<'a> PairRules<'a> {
     }
 
     /// Adds to `needs` what one rule asks for between a producer and an instruction.
-    #[inline(never)]
     fn check(&self, open: &OpenPairs, producer: &Producer, inst: Inst, number: usize, needs: &mut Needs) {
         let func = self.func;
         let rule = self.rules.rule(number);
@@ -255,7 +253,6 @@ impl<'a> PairRules<'a> {
     }
 
     /// Whether an instruction plays its part on one of some registers, or needs none for it.
-    #[inline(never)]
     fn touches(&self, inst: Inst, number: usize, part: Part, through: Reg) -> bool {
         through.unit_count() == 0 || self.registers(inst, number, part).any(|reg| reg.overlaps(through))
     }

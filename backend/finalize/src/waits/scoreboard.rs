@@ -242,7 +242,6 @@ impl Scoreboard {
     }
 
     /// The same, but for the writes that count on some counters.
-    #[inline(never)]
     pub fn require_apart_from(&mut self, reg: Reg, exempt: Counters, wait: &mut Wait) {
         let exempt = exempt.iter().fold(0, |bits, counter| bits | 1 << counter as u8);
         for dword in dwords(reg) {

@@ -143,7 +143,8 @@ pub fn place_variables(
     func.resources.has_dynamic_lds = layout.has_dynamic_part;
 
     if !variables.is_empty() {
-        for inst in func.all_insts().collect::<Vec<_>>() {
+        let may_be_address = |value| matches!(func.def(value), ValueDef::Address(..) | ValueDef::Elements(_));
+        for inst in func.find_insts(|inst| func.args(inst).any(may_be_address)) {
             for index in 0..func.uses(inst).len() {
                 if let Some(placed) =
                     func.uses(inst)[index].as_value().and_then(|value| with_addresses(func, value, &layout))

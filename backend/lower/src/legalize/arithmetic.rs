@@ -87,7 +87,6 @@ impl Legalizer<'_> {
         Ok(())
     }
 
-    #[inline(never)]
     fn vector_arithmetic(&mut self, head: Head, inst: Inst) -> Result<()> {
         let old = self.old;
         let result = self.old.result(inst);
@@ -201,7 +200,6 @@ impl Legalizer<'_> {
     }
 
     /// The same where some operand is not a word. It has the elements of its sources.
-    #[inline(never)]
     fn converted_scalar(&mut self, head: Head, result: Type, inst: Inst, args: &mut [Value]) -> Result<Value> {
         let Head { opcode, ty, mut flags, .. } = head;
         let is_logic = matches!(opcode, Opcode::G_AND | Opcode::G_OR | Opcode::G_XOR);
@@ -283,7 +281,6 @@ impl Legalizer<'_> {
     }
 
     /// Clamps a value of type `ty` to the range of a narrower integer.
-    #[inline(never)]
     fn saturate(&mut self, value: Value, ty: Type, bits: u32, is_signed: bool) -> Value {
         let mut limit = |opcode, value, bound| {
             let bound = self.out.func.constant(ty, bound);
@@ -297,7 +294,6 @@ impl Legalizer<'_> {
     }
 
     /// The operations whose results depend on the width, for an integer of `bits` that is held in `ty`.
-    #[inline(never)]
     fn narrow(&mut self, opcode: Opcode, ty: Type, bits: u32, args: &[Value]) -> Option<Value> {
         debug_assert!(pieces_per_element(ty) <= 2);
         let spare = ty.bits() - bits;

@@ -139,7 +139,7 @@ impl<'a> Writer<'a> {
         Code { words: self.words, count: layout.words + 1 }
     }
 
-    #[inline(always)]
+    #[inline]
     fn start(&mut self, Encoding { layout, number }: Encoding) {
         for (word, base) in self.words.iter_mut().zip(layout.base) {
             *word |= base;
@@ -148,7 +148,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Whether the bits that identify the layout are as they should be.
-    #[inline(always)]
+    #[inline]
     fn is_pinned(&self, layout: &Layout) -> bool {
         (0..4).fold(0, |changed, at| changed | (self.words[at] ^ layout.base[at]) & layout.mask[at]) == 0
     }
@@ -193,7 +193,6 @@ impl<'a> Writer<'a> {
         }
     }
 
-    #[inline(never)]
     fn modifiers(&mut self, inst: &Inst, layout: &Layout) -> Result<(), Fault> {
         let wanted = inst.modifiers.present | layout.defaulted;
         for slot in layout.modifiers().filter(|slot| wanted >> slot.modifier as u8 & 1 != 0) {
@@ -214,7 +213,6 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    #[inline(never)]
     fn operand(&mut self, inst: &Inst, layout: &Layout, slot: &Slot, operand: Operand) -> Result<(), Problem> {
         let mut mods = operand.mods - SourceMods::LITERAL;
         match (slot.codec, operand.kind) {
@@ -240,7 +238,6 @@ impl<'a> Writer<'a> {
         if mods.is_empty() { Ok(()) } else { self.flip(layout, slot, operand, mods) }
     }
 
-    #[inline(never)]
     fn flip(&mut self, layout: &Layout, slot: &Slot, operand: Operand, mods: SourceMods) -> Result<(), Problem> {
         // Without `op_sel`, only a VGPR has a way to name its high half.
         let is_vgpr = operand.as_reg().is_some_and(|reg| reg.file() == RegFile::Vector);
@@ -334,7 +331,6 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    #[inline(never)]
     fn address_list(&mut self, inst: &Inst, layout: &Layout) -> Result<(), Problem> {
         let sizes = image::list_dwords(*self.target, inst, layout.address_fields().len());
         if !sizes.is_some_and(|sizes| sizes.eq(inst.addresses.iter().map(Reg::dwords))) {
@@ -346,7 +342,6 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    #[inline(never)]
     fn constant(&mut self, slot: &Slot, bits: u64, force_literal: bool) -> Result<(), Problem> {
         if slot.codec == Codec::Number {
             return self.number(slot, bits as i64);
@@ -365,7 +360,6 @@ impl<'a> Writer<'a> {
     }
 
     /// An immediate may be given as signed or as unsigned, unless its notation says which it is.
-    #[inline(never)]
     fn number(&mut self, slot: &Slot, value: i64) -> Result<(), Problem> {
         let least = !((slot.field.max() / 2) as i32);
         let most = slot.field.max();
@@ -402,7 +396,6 @@ impl<'a> Writer<'a> {
 }
 
 /// Whether a tuple has a size that will do for an image's address.
-#[inline(never)]
 fn fits_address(inst: &Inst, slot: &Slot, reg: Reg, dwords: u16) -> Result<bool, Problem> {
     match slot.sizing {
         Sizing::AnyAddress => Ok(image::any_address_dwords(inst).contains(&reg.dwords())),
@@ -429,7 +422,6 @@ fn accesses_high_half(inst: &Inst) -> bool {
 }
 
 /// Checks an operand that repeats another.
-#[inline(never)]
 fn check_tie(inst: &Inst, slot: &Slot, operand: Operand) -> Result<(), Problem> {
     let place = |operand: Operand| operand.as_reg().map(|reg| (reg.file(), reg.index()));
     // An optional result that is off belongs to the encoding that returns nothing.

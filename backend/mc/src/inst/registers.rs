@@ -23,7 +23,6 @@ pub(super) fn fixed_dwords(target: Target, slot: &Slot) -> u16 {
     slot.dwords[usize::from(target.wave_size() == 64)].into()
 }
 
-#[inline(never)]
 fn dwords_by_modifiers(inst: &Inst, slot: &Slot, fixed: u16) -> u16 {
     // The matrix formats are two of 8 bits, two of 6 and one of 4. The type has the size for 8 bits.
     let by_format = |format| fixed * [8, 8, 6, 6, 4].get(inst.modifier(format) as usize).unwrap_or(&8) / 8;
@@ -55,7 +54,7 @@ pub(super) fn check_alignment(target: Target, slot: &Slot, reg: Reg) -> Result<(
 }
 
 /// The operand code of a scalar register that is to have `dwords` dwords.
-#[inline(always)]
+#[inline]
 pub(super) fn scalar_code(target: Target, slot: &Slot, reg: Reg, dwords: u16) -> Result<u32, Problem> {
     if u32::from(reg.index() + reg.dwords()) > target.processor().addressable_sgprs
         && let Some(code) = named_code(target, slot, reg, dwords)?
@@ -69,7 +68,6 @@ pub(super) fn scalar_code(target: Target, slot: &Slot, reg: Reg, dwords: u16) ->
 }
 
 /// The same for one beyond the processor's SGPRs. `None` for a trap temporary, which goes by its number.
-#[inline(never)]
 fn named_code(target: Target, slot: &Slot, reg: Reg, dwords: u16) -> Result<Option<u32>, Problem> {
     let Some(named) = reg.named() else {
         return reg.range().filter(|range| range.first != 0).map(|_| None).ok_or(Problem::Register);

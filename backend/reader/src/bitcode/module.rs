@@ -35,7 +35,7 @@ pub struct Definition {
 }
 
 /// About the fewest bytes that the name of a global has, on average.
-const NAME_BYTES: usize = 24;
+const NAME_BYTES: usize = 20;
 
 impl Reader<'_> {
     /// Reads all but the bodies. The names of the module's globals come after it.
@@ -60,9 +60,12 @@ impl Reader<'_> {
     }
 
     fn module(&mut self) -> Result<Vec<Definition>> {
-        self.ir.reserve_globals(self.strings.len() / NAME_BYTES, self.strings.len());
-        let (mut block, mut record) = (self.stream.enter(block::MODULE)?, Record::default());
-        let (mut definitions, mut bodies) = (Vec::<Definition>::new(), 0);
+        let expected = self.strings.len() / NAME_BYTES;
+        self.ir.reserve_globals(expected, self.strings.len());
+        let mut block = self.stream.enter(block::MODULE)?;
+        let mut record = Record::default();
+        let mut definitions: Vec<Definition> = Vec::with_capacity(expected);
+        let mut bodies = 0;
         loop {
             match self.next(&mut block, &mut record)? {
                 Entry::End => break,
@@ -194,8 +197,7 @@ impl Reader<'_> {
         definitions: &mut Vec<Definition>,
     ) -> Result<Declaration> {
         let [ty, convention, is_declaration, linkage, attributes, alignment, section, visibility] = fields.take()?;
-        let [collector, _, prologue, _, _, prefix, personality, _, space] =
-            [(); 9].map(|()| fields.optional().unwrap_or(0));
+        let [collector, _, prologue, _, _, prefix, personality, _, space] = fields.take_or_zeros();
         if collector | prologue | prefix | personality != 0 {
             return unsupported("`gc`, `prologue`, `prefix` or `personality` on a function");
         }

@@ -79,15 +79,23 @@ impl Fields<'_> {
     /// Takes a field.
     #[inline]
     pub fn next(&mut self) -> Result<u64> {
-        self.optional().map_or_else(|| invalid("a record of the bitcode is too short"), Ok)
+        self.optional().map_or_else(too_short, Ok)
     }
 
     /// Takes `N` fields.
     #[inline]
     pub fn take<const N: usize>(&mut self) -> Result<[u64; N]> {
-        let mut taken = [0; N];
-        taken.iter_mut().try_for_each(|field| self.next().map(|next| *field = next))?;
-        Ok(taken)
+        let Some((taken, rest)) = self.0.split_first_chunk() else { return too_short() };
+        self.0 = rest;
+        Ok(*taken)
+    }
+
+    /// Takes up to `N` fields, with zeros for those that an older format lacks.
+    #[inline]
+    pub fn take_or_zeros<const N: usize>(&mut self) -> [u64; N] {
+        let (taken, rest) = self.0.split_at(N.min(self.0.len()));
+        self.0 = rest;
+        taken.try_into().unwrap_or_else(|_| std::array::from_fn(|index| taken.get(index).copied().unwrap_or(0)))
     }
 
     /// Takes a field, if there is one.
@@ -141,25 +149,34 @@ impl<'a> Bits<'a> {
         bits
     }
 
-    /// Fills a list with numbers in chunks of six bits. It reads nine chunks at a time, and does not branch on them.
-    fn fill(&mut self, numbers: &mut [u64]) {
-        let (mut index, mut number, mut shift) = (0, 0, 0u32);
-        loop {
-            let mut chunks = self.peek();
-            for taken in 0..9 {
-                let Some(place) = numbers.get_mut(index) else {
-                    self.at += 6 * taken;
-                    return;
-                };
-                *place = number | (chunks & 31).unbounded_shl(shift);
-                let goes_on = (chunks >> 5 & 1).wrapping_neg();
-                number = *place & goes_on;
-                shift = shift.wrapping_add(5) & goes_on as u32;
-                index += (!goes_on & 1) as usize;
-                chunks >>= 6;
+    /// Appends so many numbers, which are in chunks of six bits. It reads nine chunks at a time.
+    fn append_numbers(&mut self, count: usize, numbers: &mut Vec<u64>) {
+        const WINDOW: u32 = 6 * 9;
+        // A one above the chunks that are left tells how many those are.
+        let fetch = |bits: &Self| bits.peek() & ((1 << WINDOW) - 1) | 1 << WINDOW;
+        let mut bits = *self;
+        let mut window = fetch(&bits);
+        let mut next_chunk = || {
+            if window == 1 {
+                bits.at += WINDOW as usize;
+                window = fetch(&bits);
             }
-            self.at += 6 * 9;
-        }
+            let chunk = window & 63;
+            window >>= 6;
+            chunk
+        };
+        numbers.extend((0..count).map(|_| {
+            let mut chunk = next_chunk();
+            let mut number = chunk & 31;
+            let mut shift = 0u32;
+            while chunk > 31 {
+                chunk = next_chunk();
+                shift = shift.saturating_add(5);
+                number |= (chunk & 31).unbounded_shl(shift);
+            }
+            number
+        }));
+        self.at = bits.at + (WINDOW - window.ilog2()) as usize;
     }
 
     /// Takes a number in chunks of 2 to 32 bits. Bits beyond the 64th are dropped.
@@ -207,6 +224,11 @@ impl<'a> Bits<'a> {
 #[cold]
 fn last_word(bytes: &[u8]) -> u64 {
     bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
+}
+
+#[cold]
+fn too_short<T>() -> Result<T> {
+    invalid("a record of the bitcode is too short")
 }
 
 #[cold]
@@ -271,10 +293,11 @@ impl<'a> Stream<'a> {
     #[inline]
     pub fn look_ahead(&self) {
         const DISTANCE: usize = 2048;
-        let ahead = self.bits.bytes.get(self.bits.at / 8 + DISTANCE..).unwrap_or_default();
-        std::hint::black_box(ahead.iter().step_by(64).take(4).fold(0, |all, byte| all | byte));
+        let ahead = self.bits.bytes.get(self.bits.at / 8 + DISTANCE..).and_then(<[u8]>::first_chunk::<256>);
+        std::hint::black_box(ahead.map(|bytes| bytes[0] | bytes[64] | bytes[128] | bytes[192]));
     }
 
+    #[inline]
     fn block_header(&mut self) -> Result<(u8, usize)> {
         let width = self.bits.variable(4);
         self.bits.align();
@@ -315,8 +338,7 @@ impl<'a> Stream<'a> {
             3 => {
                 record.code = bits.variable(6);
                 let length = bits.length(6, block.end)?;
-                record.fields.resize(length, 0);
-                bits.fill(&mut record.fields);
+                bits.append_numbers(length, &mut record.fields);
                 Some(Entry::Record)
             }
             id => {

@@ -84,6 +84,10 @@ impl Reader<'_> {
     }
 
     fn type_list(&self, mut fields: Fields) -> Result<Vec<TypeId>> {
-        (0..fields.0.len()).map(|_| self.ty(&mut fields)).collect()
+        let mut types = Vec::with_capacity(fields.0.len());
+        while !fields.is_empty() {
+            types.push(self.ty(&mut fields)?);
+        }
+        Ok(types)
     }
 }

@@ -75,6 +75,11 @@ impl Constants {
         ConstantId(self.constants.len() as u32 - 1)
     }
 
+    /// Makes room for so many more.
+    pub fn reserve(&mut self, count: usize) {
+        self.constants.reserve(count);
+    }
+
     /// How many there are.
     #[inline]
     pub fn count(&self) -> usize {

@@ -207,6 +207,7 @@ impl Translator {
     }
 
     /// A global that has not been mentioned before. An intrinsic needs no declaration, and all others do.
+    #[inline]
     pub fn new_global(&mut self, name: &[u8]) -> GlobalId {
         let meaning = if name.starts_with(b"llvm.") { intrinsic(name) } else { Meaning::Unknown };
         let name = self.keep_name(name);
@@ -217,12 +218,14 @@ impl Translator {
     /// Makes room for about this many globals, whose names have this many bytes.
     pub fn reserve_globals(&mut self, count: usize, bytes: usize) {
         self.globals.entries.reserve(count);
+        self.globals.declared.reserve(count);
         self.globals.names.reserve(bytes);
+        self.constants.reserve(2 * count);
     }
 
     /// Keeps the name of a global or of a section.
     pub fn keep_name(&mut self, name: &[u8]) -> Span {
-        Span::push(&mut self.globals.names, name.iter().copied())
+        Span::push(&mut self.globals.names, name)
     }
 
     /// Keeps a header for declarations.
@@ -237,6 +240,7 @@ impl Translator {
     }
 
     /// Declares or defines a global.
+    #[inline]
     pub fn declare(&mut self, id: GlobalId, declaration: Declaration) -> Result<()> {
         let entry = &mut self.globals[id];
         if entry.declaration.replace(declaration).is_some() {

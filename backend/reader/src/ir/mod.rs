@@ -144,7 +144,10 @@ pub struct Span {
 
 impl Span {
     /// Appends a run to a pool.
-    pub fn push<T>(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
+    pub fn push<T, I>(pool: &mut Vec<T>, items: impl IntoIterator<Item = I>) -> Self
+    where
+        Vec<T>: Extend<I>,
+    {
         let start = pool.len() as u32;
         pool.extend(items);
         Self { start, end: pool.len() as u32 }

@@ -10,7 +10,7 @@ const WORD: u8 = 1;
 /// White space, or what may start a comment.
 const BLANK: u8 = 2;
 
-#[inline(always)]
+#[inline]
 const fn is_in_word(byte: u8) -> bool {
     let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
     let is_digit = byte.wrapping_sub(b'0') < 10;
@@ -135,7 +135,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Goes to the next byte that is wanted, or to the end.
-    #[inline(always)]
+    #[inline]
     fn find(&mut self, is_wanted: impl Fn(u8) -> bool) {
         self.at += length_until(self.rest(), is_wanted);
     }
@@ -174,7 +174,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a punctuation mark, if it is next.
-    #[inline(always)]
+    #[inline]
     pub fn eat(&mut self, mark: u8) -> bool {
         let is_next = self.peek() == mark;
         if is_next {
@@ -184,7 +184,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a punctuation mark.
-    #[inline(always)]
+    #[inline]
     pub fn expect(&mut self, mark: u8) -> Result<()> {
         if self.eat(mark) { Ok(()) } else { self.expected_mark(mark) }
     }
@@ -206,14 +206,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// The keyword or the unquoted name that is next. It is empty if something else is.
-    #[inline(never)]
     pub fn word(&self) -> &'a [u8] {
         let rest = self.rest();
         &rest[..length_until(rest, |byte| !is_in_word(byte))]
     }
 
     /// Takes a keyword, if it is next.
-    #[inline(always)]
+    #[inline]
     pub fn eat_word(&mut self, word: &str) -> bool {
         let is_next =
             self.rest().starts_with(word.as_bytes()) && CLASSES[usize::from(self.peek_at(word.len()))] != WORD;
@@ -224,13 +223,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a keyword.
-    #[inline(always)]
+    #[inline]
     pub fn expect_word(&mut self, word: &str) -> Result<()> {
         if self.eat_word(word) { Ok(()) } else { self.expected(&quoted(word.as_bytes())) }
     }
 
     /// Takes the next word if `meaning` knows it.
-    #[inline(always)]
+    #[inline]
     pub fn eat_keyword<T>(&mut self, meaning: impl FnOnce(&[u8]) -> Option<T>) -> Option<T> {
         let word = self.word();
         let meaning = meaning(word)?;
@@ -239,13 +238,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// Takes a word that `meaning` knows.
-    #[inline(always)]
+    #[inline]
     pub fn keyword<T>(&mut self, what: &str, meaning: impl FnOnce(&[u8]) -> Option<T>) -> Result<T> {
         self.eat_keyword(meaning).map_or_else(|| self.expected(what), Ok)
     }
 
     /// The digits from `distance` bytes ahead, if they end a word: their value, wrapping, and where they end.
-    #[inline(always)]
+    #[inline]
     pub fn digits(&self, distance: usize) -> Option<(u64, usize)> {
         let ahead = self.text.get(self.at + distance..).unwrap_or_default();
         let (value, count) = ahead.first_chunk().and_then(few_digits).unwrap_or_else(|| many_digits(ahead));
@@ -333,7 +332,7 @@ impl<'a> Cursor<'a> {
 }
 
 /// How many bytes come before the first that is wanted. The test should compile to vector instructions.
-#[inline(always)]
+#[inline]
 pub fn length_until(text: &[u8], is_wanted: impl Fn(u8) -> bool) -> usize {
     let (chunks, tail) = text.as_chunks::<16>();
     for (index, chunk) in chunks.iter().enumerate() {
@@ -349,7 +348,7 @@ pub fn length_until(text: &[u8], is_wanted: impl Fn(u8) -> bool) -> usize {
 }
 
 /// The value and the count of the digits that some bytes start with, unless all are digits. It has no loop to mispredict.
-#[inline(always)]
+#[inline]
 fn few_digits(bytes: &[u8; 8]) -> Option<(u64, usize)> {
     let each = |byte: u8| u64::from_le_bytes([byte; 8]);
     let digits = u64::from_le_bytes(*bytes) ^ each(b'0');

@@ -131,7 +131,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn number_if_unnamed(&mut self, name: Option<Name<'a>>) -> Name<'a> {
         let name = name.unwrap_or(Name::Number(self.locals.next_number));
         if let Name::Number(number) = name {

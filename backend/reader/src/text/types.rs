@@ -78,7 +78,7 @@ impl<'a> Parser<'a> {
         self.with_suffixes(ty, depth)
     }
 
-    #[inline(always)]
+    #[inline]
     fn with_suffixes(&mut self, ty: TypeId, depth: u32) -> Result<TypeId> {
         if matches!(self.cursor.peek(), b'*' | b'a' | b'(') { self.type_suffixes(ty, depth) } else { Ok(ty) }
     }

@@ -101,7 +101,6 @@ impl Assigner<'_> {
         }
     }
 
-    #[inline(never)]
     fn join(&mut self, block: Block, succ: Block) {
         let live = self.liveness.at_start(succ, self.pool);
         let span = self.liveness.places(succ, self.pool);

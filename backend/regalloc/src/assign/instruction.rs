@@ -110,7 +110,6 @@ impl Assigner<'_> {
         }
     }
 
-    #[inline(never)]
     fn note_constant(&mut self, copy: Inst, span: Span) {
         let Some(bits) = self.func.uses(copy).first().and_then(|source| source.as_imm()) else { return };
         for (word, &atom) in (0..).zip(&self.atoms.list[span.range()]) {
@@ -119,7 +118,6 @@ impl Assigner<'_> {
     }
 
     /// Gives requests their constraints, and says whether any is fixed.
-    #[inline(never)]
     fn constrain(&self, inst: Inst, requests: &mut [Request], result_count: usize) -> Result<bool> {
         let mut has_fixed = false;
         let mut has_tie = false;
@@ -204,7 +202,6 @@ impl Assigner<'_> {
         start & (self.alignment(span.units()) - 1) == 0 && (0..).zip(&self.atoms.list[span.range()]).all(is_in_order)
     }
 
-    #[inline(never)]
     fn place_fixed(&mut self, results: &mut [Request], sources: &mut [Request], opcode: Opcode) {
         let file = self.pool.file();
         let is_call = opcode == Opcode::CALL;

@@ -178,7 +178,6 @@ impl<'a> Assigner<'a> {
         self.func.insert_each(block, &mut placed);
     }
 
-    #[inline(never)]
     fn assign_steps(&mut self, mut steps: &[Step], requests: &mut Vec<Request>) -> Result<()> {
         while let Some(step) = steps.split_off_first() {
             self.now = step.position;
@@ -189,7 +188,6 @@ impl<'a> Assigner<'a> {
         Ok(())
     }
 
-    #[inline(never)]
     fn find_last_uses(&mut self, block: Block, steps: &[Step]) {
         let atoms = &*self.atoms;
         let last_use = &mut self.last_use;

@@ -91,7 +91,7 @@ impl Assigner<'_> {
     }
 
     /// Where the atom that this one flows into is planned.
-    #[inline(always)]
+    #[inline]
     pub(super) fn destination(&self, mut atom: Atom) -> Option<u16> {
         for _ in 0..HINT_DEPTH {
             atom = Some(self.atoms[atom].successor).filter(|&next| next != atom)?;
@@ -103,7 +103,7 @@ impl Assigner<'_> {
     }
 
     /// The units that new atoms should leave alone: those beyond the aim, and those that others want before they die.
-    #[inline(always)]
+    #[inline]
     pub(super) fn wanted_during(&mut self, span: Span) -> Units {
         let mut wanted = !self.within_aim;
         if self.avoided.is_awaited {
@@ -166,7 +166,7 @@ impl Assigner<'_> {
     }
 
     /// Whether a result is one word that has no plan, and is in no tuple and no web.
-    #[inline(always)]
+    #[inline]
     fn is_loose_word(&self, span: Span) -> bool {
         let data = &self.atoms[span.first];
         let group = &self.atoms.groups[data.group as usize];
@@ -265,7 +265,7 @@ impl Assigner<'_> {
     }
 
     /// Stops holding units for atoms that now have their place, wherever it is.
-    #[inline(always)]
+    #[inline]
     pub(super) fn end_reservation(&mut self, span: Span) {
         if let Some(unit) = self.planned(span.first) {
             self.avoided.reserved.remove(unit..unit + span.units());
@@ -280,10 +280,16 @@ impl Assigner<'_> {
             let is_constant = self.state.locations[atom].is_constant();
             Some(self.next_uses.eviction_cost(atom, self.now, is_constant))
         };
-        let starts = (0..RegFile::UNITS).step_by(self.alignment(length).into());
+        // With the cost of all units before each, that of a run is a difference.
+        let end = 2 * usable.registers();
+        let mut cost_before = [0; RegFile::UNITS as usize + 1];
+        for unit in 0..end {
+            cost_before[usize::from(unit) + 1] = cost_before[usize::from(unit)] + cost_at(unit).unwrap_or(0);
+        }
+        let starts = (0..end).step_by(self.alignment(length).into());
         starts
             .filter(|&unit| usable.has_all(unit..unit + length))
-            .min_by_key(|&unit| (unit..unit + length).filter_map(cost_at).sum::<u64>())
+            .min_by_key(|&unit| cost_before[usize::from(unit + length)] - cost_before[usize::from(unit)])
     }
 
     /// Clears and locks a run within the aim by moving a few single words into the gaps there, if that can be done.

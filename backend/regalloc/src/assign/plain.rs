@@ -10,7 +10,7 @@ const MOST_SOURCES: usize = 4;
 
 impl Assigner<'_> {
     /// Gives an instruction its registers, or says that it is not of that kind.
-    #[inline(always)]
+    #[inline]
     pub(super) fn assign_plainly(&mut self, step: &Step) -> Result<bool> {
         let scc_unit = Reg::SCC.first_unit();
         let sources = step.sources(self.ports);
@@ -70,7 +70,7 @@ impl Assigner<'_> {
     }
 
     /// Puts registers in the place of operands, each of which comes with its first unit.
-    #[inline(always)]
+    #[inline]
     pub(super) fn name<'p>(&mut self, step: &Step, ports: impl IntoIterator<Item = (&'p Port, u16)>) {
         let operands = self.func.operands_mut(step.inst);
         for (port, unit) in ports {

@@ -147,7 +147,7 @@ impl State {
     }
 
     /// Records that an atom of `size` units is in these places, which are free.
-    #[inline(always)]
+    #[inline]
     pub fn settle(&mut self, atom: Atom, size: u16, location: Location) {
         self.locations[atom] = location;
         if let Some(unit) = location.unit() {
@@ -161,7 +161,7 @@ impl State {
     }
 
     /// Frees the places of an atom if it `dies`. That is hard to predict, so the usual case has no branch on it.
-    #[inline(always)]
+    #[inline]
     pub fn release_if(&mut self, dies: bool, atom: Atom, size: u16) {
         let place = &mut self.locations[atom];
         let location = *place;
@@ -286,7 +286,6 @@ impl State {
         if self.moves.is_empty() { None } else { self.make_copy(func, source) }
     }
 
-    #[inline(never)]
     fn make_copy(&mut self, func: &mut Function, source: u32) -> Option<Inst> {
         self.moves.retain(|each| each.from != each.to && each.from != Operand::Off);
         let (results, sources) = (self.moves.iter().map(|each| each.to), self.moves.iter().map(|each| each.from));

@@ -306,14 +306,14 @@ impl<'a> Bodies<'a> {
     }
 
     /// The node of a body that defines a value.
-    #[inline(always)]
+    #[inline]
     fn link_to(&self, func: &Function, value: Value, outline: &Outline) -> Link {
         let place = func.def_inst(value).map_or(0, |def| self.places[def]);
         Link(place.saturating_sub(outline.nodes.start as u32))
     }
 
     /// Lists the atoms of a value as read, or as written. Gives the registers of those that are new to the body.
-    #[inline(always)]
+    #[inline]
     fn touch(&mut self, value: Value, is_read: bool, outline: &Outline) -> Demand {
         let span = self.atoms.span(value);
         let is_scalar = span.pool == Pool::Scalar;
@@ -334,7 +334,6 @@ impl<'a> Bodies<'a> {
     }
 
     /// `last_ordering` has the last fixed point in the order of each memory.
-    #[inline(never)]
     fn add_node(&mut self, func: &Function, inst: Inst, outline: &mut Outline, last_ordering: &mut [Link; 4]) {
         let head = &func[inst];
         let first_edge = self.edges.len() as u32;

@@ -75,7 +75,6 @@ impl Hider {
     }
 
     /// Issues the nodes of a plan, and before each those that `fill` does. The result replaces the plan.
-    #[inline(never)]
     fn walk(
         &mut self,
         body: &Body<'_>,
@@ -170,7 +169,7 @@ struct Done {
 }
 
 impl Done {
-    #[inline(always)]
+    #[inline]
     fn later(self, other: Self) -> Self {
         Self {
             time: self.time.max(other.time),
@@ -201,7 +200,7 @@ struct Issue<'a> {
 }
 
 impl Issue<'_> {
-    #[inline(always)]
+    #[inline]
     fn is_issued(&self, link: Link) -> bool {
         self.done[link.index()].time != NEVER
     }
@@ -227,7 +226,7 @@ impl Issue<'_> {
     }
 
     /// Whether a node would follow its sources at a proper distance, and find its unit free.
-    #[inline(always)]
+    #[inline]
     fn is_smooth(&self, node: &Node) -> bool {
         if node.times.busy > 0 {
             return self.matrix_unit_free <= self.clock;
@@ -237,7 +236,6 @@ impl Issue<'_> {
         !node.times.keeps_gap | (inputs.settled <= self.count) & !is_too_near
     }
 
-    #[inline(never)]
     fn issue(&mut self, number: u32) {
         let node = &self.nodes[number as usize];
         let times = node.times;
@@ -268,14 +266,13 @@ impl Issue<'_> {
     }
 
     /// Whether a node whose sources are there at `ready` may be issued now, and would not wait for a load.
-    #[inline(always)]
+    #[inline]
     fn can_rise(&self, node: &Node, ready: u32) -> bool {
         let latest = if node.times.is_free { NEVER - 1 } else { self.clock };
         (ready <= latest) & (node.orders == 0) & self.is_issued(node.after)
     }
 
     /// The node at this place in the plan, if it reads the SCC of the one before it and can rise with that.
-    #[inline(never)]
     fn reader_at(&self, place: usize) -> Option<u32> {
         let [writer, reader] = *self.plan.order[place - 1..].first_chunk()?;
         let node = &self.nodes[reader as usize];

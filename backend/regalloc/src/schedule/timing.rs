@@ -46,7 +46,6 @@ impl Timetable {
         self.times[usize::from(self.places[opcode.index()])]
     }
 
-    #[inline(never)]
     fn find(&self, opcode: Opcode) -> Times {
         let target = self.target;
         let cost = opcode.cost();

@@ -41,14 +41,14 @@ impl Tracker {
     }
 
     /// Adds a node to the plan.
-    #[inline(always)]
+    #[inline]
     pub fn step(&mut self, body: &Body<'_>, node: u32, plan: &mut Plan) {
         self.pass(body, node);
         plan.order.push(node);
         plan.profile.push(self.demand);
     }
 
-    #[inline(always)]
+    #[inline]
     fn pass(&mut self, body: &Body<'_>, node: u32) {
         let mut all = 0;
         let mut scalar = 0;
