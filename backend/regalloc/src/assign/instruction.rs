@@ -263,6 +263,8 @@ impl Assigner<'_> {
             let usable = self.allocatable & !self.state.locked;
             let free = usable & !self.state.occupied;
             let unit = (self.completable_run(source.span).filter(|_| !is_lent))
+                .or_else(|| self.first_fit(free & self.within_aim, source.length))
+                .or_else(|| self.close_gaps(usable, source.length))
                 .or_else(|| self.first_fit(free, source.length))
                 .or_else(|| self.make_room(usable, source.length))?;
             self.bring(source.span, unit, is_lent);

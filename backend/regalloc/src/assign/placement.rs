@@ -19,9 +19,6 @@ const HINT_DEPTH: usize = 8;
 /// The most definitions ahead whose registers a new value keeps clear of.
 const MOST_HINTS_AHEAD: usize = 64;
 
-/// The most words that are moved to keep one tuple within the aim.
-const MOST_MOVED: u32 = 4;
-
 /// The units of a tuple that is placed from the top of the aim.
 const LARGE: u16 = 32;
 
@@ -292,23 +289,22 @@ impl Assigner<'_> {
             .min_by_key(|&unit| cost_before[usize::from(unit + length)] - cost_before[usize::from(unit)])
     }
 
-    /// Clears and locks a run within the aim by moving a few single words into the gaps there, if that can be done.
+    /// Clears and locks a run within the aim by moving its words into the gaps there, if that can be done.
     #[cold]
     pub(super) fn close_gaps(&mut self, usable: Units, length: u16) -> Option<u16> {
         let usable = usable & self.within_aim;
         if (usable & !self.state.occupied).count() < length.div_ceil(2) || !self.func.attributes.is_kernel {
             return None;
         }
-        let is_loose = |atom: Atom| self.atoms.groups[self.atoms[atom].group as usize].units <= 2;
+        // A word of a tuple may have to move a second time, to rejoin the others.
+        let moves_of = |atom: Atom| if self.atoms.groups[self.atoms[atom].group as usize].units <= 2 { 1 } else { 2 };
         let moves = |start: u16| {
-            let mut owners = (start..start + length).step_by(2).filter_map(|unit| self.state.owner(unit));
-            owners.try_fold(0, |count, atom| is_loose(atom).then_some(count + 1))
+            let owners = (start..start + length).step_by(2).filter_map(|unit| self.state.owner(unit));
+            owners.map(moves_of).sum::<u32>()
         };
         let starts = (0..RegFile::UNITS).step_by(self.alignment(length).into());
-        let runs = starts
-            .filter(|&start| usable.has_all(start..start + length))
-            .filter_map(|start| Some((moves(start)?, start)));
-        let (_, start) = runs.min().filter(|&(count, _)| count <= MOST_MOVED)?;
+        let runs = starts.filter(|&start| usable.has_all(start..start + length));
+        let start = runs.min_by_key(|&start| moves(start))?;
         self.clear(start..start + length, |_, _, _| false);
         Some(start)
     }
