@@ -56,7 +56,7 @@ impl FunctionParser<'_, '_> {
             let declared = opcode.operands()[..opcode.def_count()].get(index).map(|info| info.ty);
             let usual = if bank == Some(Bank::Vcc) { Some(Type::I1) } else { declared.filter(|&ty| ty != Type::VOID) };
             let value = self.func.new_value(ty.or(usual).unwrap_or(Type::I32));
-            for bank in bank {
+            if let Some(bank) = bank {
                 self.func.set_bank(value, bank);
             }
             if self.values.insert(name, value).is_some() {

@@ -225,7 +225,7 @@ impl Translator {
 
     /// Keeps the name of a global or of a section.
     pub fn keep_name(&mut self, name: &[u8]) -> Span {
-        Span::push(&mut self.globals.names, name)
+        Span::push(&mut self.globals.names, name.iter().copied())
     }
 
     /// Keeps a header for declarations.

@@ -144,10 +144,7 @@ pub struct Span {
 
 impl Span {
     /// Appends a run to a pool.
-    pub fn push<T, I>(pool: &mut Vec<T>, items: impl IntoIterator<Item = I>) -> Self
-    where
-        Vec<T>: Extend<I>,
-    {
+    pub fn push<T>(pool: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Self {
         let start = pool.len() as u32;
         pool.extend(items);
         Self { start, end: pool.len() as u32 }

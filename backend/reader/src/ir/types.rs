@@ -396,7 +396,7 @@ impl Types {
             _ if data.layout.is_none_or(|layout| layout.parts == 0) => {}
             Shape::Array(element, length) => {
                 let stride = self[element].layout.map_or(0, |layout| layout.bytes);
-                for index in (0..length) {
+                for index in 0..length {
                     self.list_parts(element, offset + index * stride, parts);
                 }
             }
