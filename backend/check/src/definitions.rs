@@ -12,6 +12,7 @@ use gcn_isa::rules::{Patterns, Rule, RuleSet};
 use gcn_isa::{DEFINITION_FILES, Opcode};
 
 use crate::load::look_up;
+use crate::report::Verdict;
 use crate::{Check, Report, claims, endless};
 
 /// What a check of the definitions that passed has covered.
@@ -90,8 +91,9 @@ impl Check {
         let (mut report, mut errors) = (Report::default(), Vec::new());
         let (plain, recording) = (RuleSet::new(&[others]), RuleSet::recording(&[others]));
         for (&(rule, record), verdict) in rules.iter().zip(verdicts) {
+            let fault = if matches!(verdict, Verdict::Unfinished(_)) { "not proved" } else { "wrong" };
             if let Some(cause) = report.add(rule, verdict) {
-                let error = record.error_at(&[&rule.result().to_string()], format!("the pattern is wrong: {rule}"));
+                let error = record.error_at(&[&rule.result().to_string()], format!("the pattern is {fault}: {rule}"));
                 errors.push(error.with_help(cause));
             } else if let Some(cycle) = endless::cycle(rule, &self.targets, &plain, &recording) {
                 let others: Vec<String> = cycle.iter().map(|other| format!("{}: {other}", other.place())).collect();

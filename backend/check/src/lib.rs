@@ -53,6 +53,9 @@ pub struct Check {
     pub seed: u64,
     /// What is asked to prove each rule. By default nothing is.
     pub solver: Option<Solver>,
+    /// Whether it is a failure if the solver does not finish a rule that has no floating-point arithmetic. It gets up to
+    /// 64 times its timeout for each question of such a rule.
+    pub must_finish: bool,
 }
 
 impl Default for Check {
@@ -69,7 +72,7 @@ impl Default for Check {
                 targets.push(target);
             }
         }
-        Self { targets, waves: 6, seed: 0, solver: None }
+        Self { targets, waves: 6, seed: 0, solver: None, must_finish: false }
     }
 }
 
@@ -118,13 +121,27 @@ impl Check {
         verdicts.into_iter().map(|verdict| verdict.1).collect()
     }
 
+    fn prove(&self, rule: Rule, semantics: &Semantics, solver: &Solver, may_never_match: bool) -> Proof {
+        let attempt = |factor: u32| {
+            let solver = Solver { timeout: solver.timeout.saturating_mul(factor), ..solver.clone() };
+            prove::prove(rule, &self.targets, semantics, &solver, may_never_match)
+        };
+        let mut proof = attempt(1);
+        for factor in [4, 16, 64] {
+            if self.must_finish && matches!(proof, Proof::Unfinished(_)) {
+                proof = attempt(factor);
+            }
+        }
+        proof
+    }
+
     fn judge(&self, rule: Rule, machines: &mut [Machine], semantics: Option<&Semantics>) -> Verdict {
         let sampled = sample::sample(rule, machines, self);
         let proof = match (&self.solver, semantics, &sampled) {
             (_, _, Sampled::Wrong(_) | Sampled::Undefined(_)) => None,
             (Some(solver), Some(semantics), _) => {
                 let may_never_match = !matches!(sampled, Sampled::Agrees(_));
-                Some(prove::prove(rule, &self.targets, semantics, solver, may_never_match))
+                Some(self.prove(rule, semantics, solver, may_never_match))
             }
             _ => None,
         };
@@ -132,7 +149,10 @@ impl Check {
             (Sampled::Wrong(cause), _) | (_, Some(Proof::Refuted(cause))) => Verdict::Wrong(cause),
             (Sampled::Agrees(samples), Some(Proof::Holds)) => Verdict::Proved(samples),
             (_, Some(Proof::Holds)) => Verdict::Proved(0),
-            (Sampled::Agrees(samples), Some(Proof::Open(why))) => Verdict::Sampled(samples, Some(why)),
+            (_, Some(Proof::Unfinished(why))) if self.must_finish => Verdict::Unfinished(why),
+            (Sampled::Agrees(samples), Some(Proof::Open(why) | Proof::Unfinished(why))) => {
+                Verdict::Sampled(samples, Some(why))
+            }
             (Sampled::Agrees(samples), None) => Verdict::Sampled(samples, None),
             (Sampled::Undefined(what), _) => Verdict::Undefined(what),
             (Sampled::Skipped(why), _) => Verdict::Skipped(why),

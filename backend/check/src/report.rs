@@ -11,6 +11,8 @@ pub enum Verdict {
     /// With why a solver did not prove it, if one was asked.
     Sampled(u64, Option<String>),
     Wrong(String),
+    /// The solver had to finish, and did not.
+    Unfinished(String),
     Undefined(String),
     Skipped(String),
     Unmet,
@@ -48,7 +50,7 @@ impl Report {
         match verdict {
             Verdict::Proved(_) => self.proved.push(rule),
             Verdict::Sampled(_, why) => self.unproved.extend(why.map(|why| (rule, why))),
-            Verdict::Wrong(cause) => return Some(cause),
+            Verdict::Wrong(cause) | Verdict::Unfinished(cause) => return Some(cause),
             Verdict::Undefined(what) => self.undefined.push((rule, what)),
             Verdict::Skipped(why) => self.skipped.push((rule, why)),
             Verdict::Unmet => self.unmet.push(rule),

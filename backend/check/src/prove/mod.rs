@@ -6,7 +6,10 @@
 mod floats;
 mod instructions;
 mod integers;
+mod linear;
 mod operations;
+mod polynomial;
+mod question;
 mod rule;
 mod script;
 mod solver;
@@ -17,7 +20,9 @@ use gcn_codegen::semantics::Semantics;
 use gcn_isa::Target;
 use gcn_isa::rules::Rule;
 
+use self::question::Question;
 use self::rule::Translation;
+use self::script::Script;
 use self::solver::Answer;
 pub use self::solver::Solver;
 
@@ -27,10 +32,22 @@ pub enum Proof {
     Refuted(String),
     /// With the reason.
     Open(String),
+    /// It has no floating-point arithmetic, so more time may help. With the reason.
+    Unfinished(String),
 }
 
 /// Proves a rule in each wave size that it applies in. One that `may_never_match` must be shown to match at all.
 pub fn prove(rule: Rule, targets: &[Target], semantics: &Semantics, solver: &Solver, may_never_match: bool) -> Proof {
+    NOW.set(format!(
+        "{}:{}",
+        rule.place().rsplit('/').next().unwrap(),
+        rule.source().args().next().map_or(0, |a| a.ty().bits())
+    )); //DBG
+    if let Ok(only) = std::env::var("ONLY") {
+        if !only.split(',').any(|o| NOW.with_borrow(|n| n.contains(o))) {
+            return Proof::Open("skipped".into());
+        }
+    } //DBG
     if rule.tolerance() != (0, 0.0) {
         return Proof::Open("it states a tolerance".into());
     }
@@ -51,19 +68,28 @@ pub fn prove(rule: Rule, targets: &[Target], semantics: &Semantics, solver: &Sol
         if may_never_match && matches!(solver.ask(&script.text(goal.applies, &[])), Answer::Unsatisfiable) {
             return Proof::Refuted("it can never apply: no values meet its conditions".into());
         }
-        let Some(differs) = goal.differs else { continue };
+        if goal.differs.is_none() {
+            continue;
+        }
         let shown: Vec<_> = goal.variables.iter().map(|it| it.1).chain(goal.sides).collect();
-        let is_wrong = script.and(goal.applies, differs);
-        match solver.ask(&script.text(is_wrong, &shown)) {
+        match solver.ask(&script.text(goal.is_wrong(script), &shown)) {
             Answer::Unsatisfiable => {}
-            Answer::Satisfiable(_) if script.has_unknown_functions() => {
-                return Proof::Open("it rests on an operation that the solver is not told the meaning of".into());
+            Answer::Satisfiable(_) if let Some(operation) = unknown_operation(script) => {
+                return Proof::Open(format!("it rests on {operation}"));
             }
             Answer::Satisfiable(values) => {
                 return Proof::Refuted(counterexample(&goal.variables, &values, lanes, &translation));
             }
-            Answer::Unknown(_) if script.other_ways(is_wrong).iter().any(|cases| solver.refutes_all(cases)) => {}
-            Answer::Unknown(why) => return Proof::Open(why),
+            Answer::Unknown(why) if script.has_floats() => {
+                let unknown = unknown_operation(script).map(|operation| format!(", with {operation}"));
+                return Proof::Open(format!("{why} on its floating-point arithmetic{}", unknown.unwrap_or_default()));
+            }
+            Answer::Unknown(why) => {
+                let stricter = Translation::new(rule, lanes, semantics).forbidding_poison();
+                if !is_refuted_another_way(Question { script, goal: &goal, solver }, stricter) {
+                    return Proof::Unfinished(why);
+                }
+            }
             Answer::Broken(why) => return Proof::Refuted(why),
         }
         if !translation.depends_on_wave_size() {
@@ -71,6 +97,26 @@ pub fn prove(rule: Rule, targets: &[Target], semantics: &Semantics, solver: &Sol
         }
     }
     Proof::Holds
+}
+
+thread_local!(static NOW: std::cell::RefCell<String> = Default::default()); //DBG
+
+/// Tries the likeliest way first. In integers, garbage would hide the polynomials, so `stricter` has none.
+fn is_refuted_another_way(in_bits: Question<'_>, mut stricter: Translation<'_>) -> bool {
+    let Ok(goal) = stricter.goal() else { return false };
+    let in_integers = Question { script: &stricter.script, goal: &goal, ..in_bits };
+    let by_cases = if in_bits.script.is_nonlinear() {
+        in_integers.is_refuted_by_cases_in_integers() || in_bits.is_refuted_by_cases_in_bits()
+    } else {
+        in_bits.is_refuted_by_cases_in_bits() || in_integers.is_refuted_by_cases_in_integers()
+    };
+    by_cases || in_integers.is_refuted_in_integers()
+}
+
+fn unknown_operation(script: &Script) -> Option<String> {
+    let function = script.unknown_function()?;
+    let opcode = function.split(' ').next()?.trim_start_matches("G_").to_lowercase();
+    Some(format!("`{opcode}`, which the solver is not told the meaning of"))
 }
 
 fn counterexample<T>(variables: &[(&str, T)], values: &[u128], lanes: u32, translation: &Translation<'_>) -> String {

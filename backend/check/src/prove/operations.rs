@@ -59,7 +59,7 @@ pub fn wraps(s: &Script, opcode: O, args: &[Bits], is_signed: bool) -> Option<Bi
     let &[a, b] = args else { return None };
     let exact = |operation, width| {
         let whole = s.binary(operation, s.resize(a, width, is_signed), s.resize(b, width, is_signed));
-        s.exceeds(whole, s.binary(operation, a, b), is_signed)
+        s.test("distinct", whole, s.resize(s.binary(operation, a, b), width, is_signed))
     };
     Some(match opcode {
         O::G_ADD => exact("bvadd", a.width + 1),
@@ -88,8 +88,24 @@ fn saturate(s: &Script, a: Bits, from_signed: bool, width: u32, to_signed: bool)
     s.choose(is_beyond("bvsgt", most), most, s.choose(is_beyond("bvslt", least), least, s.extract(a, 0, width)))
 }
 
+/// Negates a number if another is negative.
+fn with_sign_of(s: &Script, other: Bits, a: Bits) -> Bits {
+    s.choose(s.sign(other), s.binary("bvsub", s.like(a, 0), a), a)
+}
+
+fn magnitude(s: &Script, a: Bits) -> Bits {
+    s.shaped(with_sign_of(s, a, a), Shape::Magnitude(a))
+}
+
 fn bits_of(s: &Script, a: Bits) -> impl DoubleEndedIterator<Item = Bits> {
     (0..a.width).map(move |bit| s.extract(a, bit, 1))
+}
+
+/// How many bits are set.
+pub fn population(s: &Script, a: Bits) -> Bits {
+    // Sums of a few bits are much easier for a solver.
+    let narrow = bits_of(s, a).map(|bit| s.resize(bit, a.width.ilog2() + 1, false));
+    s.resize(narrow.reduce(|sum, bit| s.binary("bvadd", sum, bit)).expect("it has a bit"), a.width, false)
 }
 
 /// The position of the first bit that is set, or their number.
@@ -116,7 +132,9 @@ fn integer(s: &Script, opcode: O, width: u32, args: &[Bits]) -> Option<Bits> {
     let funnel = || (s.concat([b, a]), s.resize(amount(s, a, args[2]), 2 * a.width, false));
     Some(match opcode {
         O::G_ADD | O::G_SUB | O::G_MUL | O::G_AND | O::G_OR | O::G_XOR => s.binary(&smt_name(), a, b),
-        O::G_UDIV | O::G_UREM | O::G_SDIV | O::G_SREM => s.binary(&smt_name(), a, b),
+        O::G_UDIV | O::G_UREM => s.binary(&smt_name(), a, b),
+        O::G_SDIV => with_sign_of(s, a, with_sign_of(s, b, s.binary("bvudiv", magnitude(s, a), magnitude(s, b)))),
+        O::G_SREM => with_sign_of(s, a, s.binary("bvurem", magnitude(s, a), magnitude(s, b))),
         O::G_SHL | O::G_LSHR | O::G_ASHR => s.binary(&smt_name(), a, amount(s, a, b)),
         O::G_SLT | O::G_SLE | O::G_SGT | O::G_SGE | O::G_ULT | O::G_ULE | O::G_UGT | O::G_UGE => {
             s.test(&smt_name(), a, b)
@@ -130,14 +148,12 @@ fn integer(s: &Script, opcode: O, width: u32, args: &[Bits]) -> Option<Bits> {
         O::G_SMAX => either("bvsgt"),
         O::G_UMIN => either("bvult"),
         O::G_UMAX => either("bvugt"),
-        O::G_IABS => s.choose(s.sign(a), s.binary("bvsub", s.like(a, 0), a), a),
+        O::G_IABS => magnitude(s, a),
         O::G_FSHL => s.extract(s.binary("bvshl", funnel().0, funnel().1), width, width),
         O::G_FSHR => s.extract(s.binary("bvlshr", funnel().0, funnel().1), 0, width),
         O::G_CTPOP => {
             s.suggest_cases(a, (0..a.width).map(|bit| 1 << bit));
-            // Sums of a few bits are much easier for a solver.
-            let narrow = bits_of(s, a).map(|bit| s.resize(bit, width.ilog2() + 1, false));
-            s.resize(narrow.reduce(|sum, bit| s.binary("bvadd", sum, bit))?, width, false)
+            population(s, a)
         }
         O::G_CTLZ => s.shaped(first_set(s, bits_of(s, a).rev(), width), Shape::LeadingZeros(a)),
         O::G_CTTZ => first_set(s, bits_of(s, a), width),
@@ -163,6 +179,20 @@ fn field(s: &Script, a: Bits, offset: Bits, count: Bits, is_signed: bool) -> Bit
     s.binary(shift, at_top, spare)
 }
 
+/// A signed sum of the products of elements of some width. Each source comes with whether its elements are signed.
+fn signed_dot(s: &Script, width: u32, sources: [(Bits, Bits); 2], addend: Bits, is_clamped: Bits) -> Bits {
+    let wide = addend.width + 1;
+    let mut sum = s.resize(addend, wide, true);
+    for first in (0..addend.width).step_by(width as usize) {
+        let [a, b] = sources.map(|(source, is_signed)| {
+            let element = s.extract(source, first, width);
+            s.choose(is_signed, s.resize(element, wide, true), s.resize(element, wide, false))
+        });
+        sum = s.binary("bvadd", sum, s.binary("bvmul", a, b));
+    }
+    s.choose(is_clamped, saturate(s, sum, true, addend.width, true), s.extract(sum, 0, addend.width))
+}
+
 fn hardware(s: &Script, opcode: O, args: &[Bits]) -> Option<Bits> {
     Some(match (opcode, args) {
         (O::G_CVT_PK_I16 | O::G_CVT_PK_U16, _) => {
@@ -177,6 +207,14 @@ fn hardware(s: &Script, opcode: O, args: &[Bits]) -> Option<Bits> {
             } else {
                 high_product(s, a, b, is_signed)
             }
+        }
+        (O::G_SDOT4 | O::G_SDOT8, &[a, b, addend, is_clamped]) => {
+            let yes = s.constant(1, 1);
+            signed_dot(s, if opcode == O::G_SDOT4 { 8 } else { 4 }, [(a, yes), (b, yes)], addend, is_clamped)
+        }
+        (O::G_SUDOT4 | O::G_SUDOT8, &[a_is_signed, a, b_is_signed, b, addend, is_clamped]) => {
+            let width = if opcode == O::G_SUDOT4 { 8 } else { 4 };
+            signed_dot(s, width, [(a, a_is_signed), (b, b_is_signed)], addend, is_clamped)
         }
         (O::G_UBFE | O::G_SBFE, &[a, offset, count]) => field(s, a, offset, amount(s, a, count), opcode == O::G_SBFE),
         (O::G_UBFE_PACKED | O::G_SBFE_PACKED, &[a, both]) => {

@@ -38,6 +38,12 @@ pub struct Goal {
     pub sides: [Bits; 2],
 }
 
+impl Goal {
+    pub fn is_wrong(&self, script: &Script) -> Bits {
+        script.and(self.applies, self.differs.unwrap_or_else(|| script.constant(1, 0)))
+    }
+}
+
 pub struct Translation<'a> {
     pub script: Script,
     pub semantics: &'a Semantics,
@@ -52,6 +58,8 @@ pub struct Translation<'a> {
     ignores_zero_sign: Option<Bits>,
     /// Tells apart the garbage of the result's operations.
     built: u32,
+    /// Where the result's operations are poison, if that counts as wrong in itself.
+    poisons: Option<Vec<Bits>>,
 }
 
 impl<'a> Translation<'a> {
@@ -69,7 +77,13 @@ impl<'a> Translation<'a> {
             assumptions,
             ignores_zero_sign: None,
             built: 0,
+            poisons: None,
         }
+    }
+
+    /// Asks for more: that no operation of a rewrite's result is poison. No garbage then hides what they compute.
+    pub fn forbidding_poison(self) -> Self {
+        Self { poisons: self.rule.kind().unit().is_none().then(Vec::new), ..self }
     }
 
     pub fn depends_on_wave_size(&self) -> bool {
@@ -100,9 +114,10 @@ impl<'a> Translation<'a> {
             let value = self.named(term)?;
             Some((term.name()?, self.read(value, term.ty())))
         };
+        let differs = (sides[0] != sides[1]).then(|| self.differ(sides));
         Ok(Goal {
             applies: self.assumptions.iter().fold(s.not(root.is_poison), |all, &one| s.and(all, one)),
-            differs: (sides[0] != sides[1]).then(|| self.differ(sides)),
+            differs: self.poisons.iter().flatten().copied().chain(differs).reduce(|a, b| s.or(a, b)),
             variables: variables.into_iter().filter_map(shown).collect(),
             sides,
         })
@@ -216,6 +231,12 @@ impl<'a> Translation<'a> {
             Opcode::G_TO_MASK => (sure(s.resize(args[0], self.wave_size(), true)), true),
             Opcode::G_ANY_LANE => (sure(s.not(s.is(votes(), 0))), false),
             Opcode::G_BALLOT => (sure(s.resize(votes(), operator.result.bits(), false)), false),
+            Opcode::G_MBCNT_LO | Opcode::G_MBCNT_HI => {
+                let first = if operator.opcode == Opcode::G_MBCNT_HI { 32 } else { 0 };
+                let is_below = |bit: u32| s.test("bvult", s.constant(32, (first + bit).into()), self.lane(32));
+                let counted = s.and(args[0], s.concat((0..32).map(is_below)));
+                (sure(s.binary("bvadd", operations::population(s, counted), args[1])), false)
+            }
             opcode => {
                 let outcome = operations::outcome(s, &self.semantics.operators, operator, &args);
                 let outcome = outcome.ok_or(if opcode.flags().intersects(Flags::CONVERGENT | Flags::DIVERGENT) {
@@ -386,6 +407,10 @@ impl<'a> Translation<'a> {
         let broken = self.breaks_flags(operator, &self.operands(operator, term, &values), flags);
         let no = s.constant(1, 0);
         if outcome.is_poison == no && broken == no {
+            return Ok(self.plain(outcome.bits, is_mask));
+        }
+        if let Some(poisons) = &mut self.poisons {
+            poisons.push(s.or(outcome.is_poison, broken));
             return Ok(self.plain(outcome.bits, is_mask));
         }
         self.built += 1;

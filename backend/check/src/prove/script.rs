@@ -1,6 +1,6 @@
 //! Writes SMT-LIB. Every term is a vector of bits, and a truth is one bit. Equal terms are one.
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::fmt::{self, Write};
 
 use rustc_hash::FxHashMap;
@@ -40,14 +40,8 @@ pub enum Shape {
     Extend(Bits, bool),
     /// How many of a number's highest bits are clear.
     LeadingZeros(Bits),
-    /// Whether a number does not fit a width, with a sign or without.
-    Exceeds(Bits, u32, bool),
-}
-
-#[derive(Clone, Copy)]
-pub enum Theory {
-    Bits,
-    Integers,
+    /// A signed number without its sign.
+    Magnitude(Bits),
 }
 
 #[derive(Default)]
@@ -57,8 +51,9 @@ pub struct Script(RefCell<Contents>);
 struct Contents {
     text: String,
     terms: FxHashMap<String, Bits>,
-    shapes: Vec<(Bits, Shape)>,
-    functions: Vec<String>,
+    shapes: Vec<Shape>,
+    /// The name and the declaration of each unknown function.
+    functions: Vec<(String, String)>,
     has_floats: bool,
     /// A term, and the few values of it that matter.
     cases: Option<(Bits, Vec<u64>)>,
@@ -71,13 +66,13 @@ impl Script {
         *contents.terms.entry(key).or_insert_with_key(|key| {
             contents.has_floats |= key.contains("fp");
             write(&mut contents.text, new, key).expect("a string takes any text");
-            contents.shapes.push((new, Shape::Opaque));
+            contents.shapes.push(Shape::Opaque);
             new
         })
     }
 
     pub fn shaped(&self, term: Bits, shape: Shape) -> Bits {
-        self.0.borrow_mut().shapes[term.index()].1 = shape;
+        self.0.borrow_mut().shapes[term.index()] = shape;
         term
     }
 
@@ -85,7 +80,7 @@ impl Script {
     /// first such term.
     pub fn suggest_cases(&self, term: Bits, values: impl Iterator<Item = u64>) {
         let mut contents = self.0.borrow_mut();
-        let rank = |term: Bits| match contents.shapes[term.index()].1 {
+        let rank = |term: Bits| match contents.shapes[term.index()] {
             Shape::Constant(_) => 0,
             Shape::Opaque => 2,
             _ => 1,
@@ -95,38 +90,29 @@ impl Script {
         }
     }
 
-    /// The question in the theory of integers, with a term that is known and further assertions.
-    pub fn in_integers(&self, truth: Bits, known: Option<(Bits, u64)>, more: &str) -> String {
-        let definitions = super::integers::definitions(&self.0.borrow().shapes, known);
-        format!("(set-logic ALL)\n{definitions}{more}(assert (= u{truth} 1))\n(check-sat)\n")
+    /// The term that was suggested, and its values.
+    pub fn cases(&self) -> Option<(Bits, Vec<u64>)> {
+        self.0.borrow().cases.clone()
     }
 
-    /// The ways to ask the same question that are left if the solver cannot answer [`Self::text`]. Each is a list of
-    /// questions, which must all be unsatisfiable.
-    pub fn other_ways(&self, truth: Bits) -> Vec<Vec<String>> {
-        let contents = self.0.borrow();
-        if contents.has_floats || !contents.functions.is_empty() {
-            return Vec::new();
-        }
-        let ask = |theory, known: Option<(Bits, u64)>, more: String| match theory {
-            Theory::Integers => self.in_integers(truth, known, &more),
-            Theory::Bits => {
-                let case = known.map(|(term, value)| format!("(assert (= {term} (_ bv{value} {})))\n", term.width));
-                let case = case.unwrap_or(more);
-                format!("(set-logic QF_BV)\n{}{case}(assert (= {truth} #b1))\n(check-sat)\n", contents.text)
-            }
-        };
-        let whole = vec![ask(Theory::Integers, None, String::new())];
-        let Some((term, values)) = &contents.cases else { return vec![whole] };
-        let by_cases = |theory| {
-            let is_not = |value| match theory {
-                Theory::Bits => format!("(assert (distinct {term} (_ bv{value} {})))\n", term.width),
-                Theory::Integers => format!("(assert (distinct u{term} {value}))\n"),
-            };
-            let rest = ask(theory, None, values.iter().map(is_not).collect());
-            values.iter().map(|&value| ask(theory, Some((*term, value)), String::new())).chain([rest]).collect()
-        };
-        vec![by_cases(Theory::Integers), by_cases(Theory::Bits), whole]
+    /// What each term is made of.
+    pub fn shapes(&self) -> Ref<'_, [Shape]> {
+        Ref::map(self.0.borrow(), |contents| &contents.shapes[..])
+    }
+
+    /// Whether it divides, or multiplies two unknowns. Solvers are slow at that in bits.
+    pub fn is_nonlinear(&self) -> bool {
+        let shapes = self.shapes();
+        let varies = |term: &Bits| !matches!(shapes[term.index()], Shape::Constant(_));
+        shapes.iter().any(|shape| match shape {
+            Shape::Binary(operation, a, b) if operation == "bvmul" => varies(a) && varies(b),
+            Shape::Binary(operation, ..) => operation == "bvudiv" || operation == "bvurem",
+            _ => false,
+        })
+    }
+
+    pub fn has_floats(&self) -> bool {
+        self.0.borrow().has_floats
     }
 
     /// A term as SMT-LIB spells it.
@@ -157,16 +143,17 @@ impl Script {
         let widths: Vec<String> = args.iter().map(|arg| format!("(_ BitVec {})", arg.width)).collect();
         let declaration = format!("(declare-fun |{name}| ({}) (_ BitVec {width}))\n", widths.join(" "));
         let mut contents = self.0.borrow_mut();
-        if !contents.functions.contains(&declaration) {
+        if contents.functions.iter().all(|it| it.1 != declaration) {
             contents.text += &declaration;
-            contents.functions.push(declaration);
+            contents.functions.push((name.into(), declaration));
         }
         drop(contents);
         self.apply(width, &format!("|{name}|"), args)
     }
 
-    pub fn has_unknown_functions(&self) -> bool {
-        !self.0.borrow().functions.is_empty()
+    /// The name of the first one.
+    pub fn unknown_function(&self) -> Option<String> {
+        self.0.borrow().functions.first().map(|it| it.0.clone())
     }
 
     /// Asks whether a truth can hold, and if so for the values of some terms.
@@ -218,12 +205,6 @@ impl Script {
         self.shaped(self.truth(format_args!("({comparison} {a} {b})")), Shape::Test(comparison.into(), a, b))
     }
 
-    /// Whether a number is another than `low`, which is its low bits.
-    pub fn exceeds(&self, whole: Bits, low: Bits, is_signed: bool) -> Bits {
-        let differs = self.test("distinct", whole, self.resize(low, whole.width, is_signed));
-        self.shaped(differs, Shape::Exceeds(whole, low.width, is_signed))
-    }
-
     pub fn is(&self, a: Bits, bits: u64) -> Bits {
         self.test("=", a, self.like(a, bits))
     }
@@ -245,6 +226,12 @@ impl Script {
     }
 
     pub fn choose(&self, condition: Bits, then: Bits, otherwise: Bits) -> Bits {
+        match self.shapes()[condition.index()] {
+            Shape::Constant(0) => return otherwise,
+            Shape::Constant(_) => return then,
+            _ if then == otherwise => return then,
+            _ => {}
+        }
         // z3 4.8 takes minutes to read a long chain of choices that are macros.
         let term = self.such_that(then.width, format!("(= ? (ite (= {condition} #b1) {then} {otherwise}))"));
         self.shaped(term, Shape::Choose(condition, then, otherwise))

@@ -41,7 +41,35 @@ impl Solver {
 
     pub(crate) fn ask(&self, script: &str) -> Answer {
         let name = self.command.join(" ");
-        let output = match self.output(script) {
+        let t0 = std::time::Instant::now(); //DBG
+        let out = self.output(script); //DBG
+        if let Ok(d) = std::env::var("DUMP") {
+            use std::hash::*;
+            let mut h = DefaultHasher::new();
+            script.hash(&mut h);
+            let h = h.finish() as u32;
+            let ms = t0.elapsed().as_millis();
+            let v = match &out {
+                Ok(Some(o)) => o.lines().next().unwrap_or("").to_string(),
+                _ => "TIMEOUT".into(),
+            };
+            if !script.contains("BitVec") || ms > 300 {
+                std::fs::write(format!("{d}/{h:x}.smt2"), script).unwrap();
+            }
+            eprintln!(
+                "Q {} {} {h:x} {} {ms} {v}",
+                super::NOW.with_borrow(|s| s.clone()),
+                if !script.contains("BitVec") {
+                    "int"
+                } else if script.contains("fp") {
+                    "fp"
+                } else {
+                    "bv"
+                },
+                script.len()
+            );
+        } //DBG
+        let output = match out {
             Ok(Some(output)) => output,
             Ok(None) => return Answer::Unknown("the solver ran out of time".into()),
             Err(error) => return Answer::Broken(format!("cannot run the solver `{name}`: {error}")),
@@ -55,9 +83,9 @@ impl Solver {
         }
     }
 
-    /// Whether each of these questions is unsatisfiable.
-    pub(crate) fn refutes_all(&self, questions: &[String]) -> bool {
-        questions.iter().all(|question| matches!(self.ask(question), Answer::Unsatisfiable))
+    /// Whether it finds a question unsatisfiable.
+    pub(crate) fn refutes(&self, question: &str) -> bool {
+        matches!(self.ask(question), Answer::Unsatisfiable)
     }
 
     /// What it prints, unless it takes too long.

@@ -30,9 +30,13 @@ pub struct Args {
     #[arg(long, value_name = "COMMAND", default_value = "z3 -in", requires = "prove")]
     solver: String,
 
-    /// How long the solver may take for one pattern
+    /// How long the solver may take for one question
     #[arg(long, value_name = "SECONDS", default_value_t = 3, requires = "prove")]
     timeout: u32,
+
+    /// Fail if the solver does not finish a pattern that has no floating-point arithmetic, with up to 64 times the timeout
+    #[arg(long, requires = "prove")]
+    must_finish: bool,
 
     /// List the patterns that are only sampled, or unchecked
     #[arg(long)]
@@ -48,7 +52,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     // All the built-in patterns together get fewer samples, so that the answer comes at once.
     let waves = if args.files.is_empty() { 1 } else { Check::default().waves };
     let files: Vec<Source<'_>> = args.files.iter().map(|path| Source::Path(path)).collect();
-    let findings = Check { solver, waves, ..Check::default() }.definitions(args.defs.as_deref(), &files);
+    let findings = Check { solver, waves, must_finish: args.must_finish, ..Check::default() }
+        .definitions(args.defs.as_deref(), &files);
     let Findings { instructions, claims, patterns, beyond_build } = findings.map_err(Failure::rendered)?;
 
     let mut text =
