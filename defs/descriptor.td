@@ -72,7 +72,7 @@ def SystemVgprWorkitemId    : Rsrc2<11, 2, "The lanes get their ids in X (0), X 
 let IsRequired = 1 in {
   def NextFreeVgpr : DescriptorField<16, "One more than the highest VGPR, with the AGPRs counted after them.">;
   def NextFreeSgpr : DescriptorField<16, "One more than the highest SGPR.">;
-  let With = [Agprs] in
+  let With = [Agprs], Without = [SeparateAgprs] in
   def AccumOffset  : DescriptorField<16, "The VGPR that is AGPR 0.">;
 }
 let Default = 1 in {
@@ -85,7 +85,7 @@ def ReserveXnackMask : DescriptorField<1, "The kernel may run with XNACK on. It 
 let Directive = "" in {
   def VgprBlocks  : Rsrc1<0, 6, "Granules of VGPRs, less one.">;
   def SgprBlocks  : Rsrc1<6, 4, "Granules of SGPRs, less one.">;
-  let With = [Agprs] in
+  let With = [Agprs], Without = [SeparateAgprs] in
   def AccumBlocks : Rsrc3<0, 6, "Groups of four VGPRs before the AGPRs, less one.">;
 }
 let With = [Gfx10, Gfx11] in

@@ -20,6 +20,9 @@ class Removable<string attribute, string doc> : Feature<doc> {
   let Attribute = attribute;
 }
 
+// A fault that code must work around. A generic processor has it if any of its members does.
+class Bug<string doc> : Feature<doc>;
+
 // Processors that share opcode numbers and encodings. Each processor has exactly one generation.
 class Generation<string doc> : Feature<doc> {
   Generation Parent = ?;
@@ -51,12 +54,14 @@ class Added<list<For> numbers, int step> {
   list<For> All = !foreach(number, numbers, !if(!lt(number.Value, 0), number, For<number.Key, !add(number.Value, step)>));
 }
 
-def Gfx9   : Generation<"The encodings of gfx900 and gfx906.">;
+def Gfx9   : Generation<"The encodings of gfx900 to gfx906, gfx909 and gfx90c.">;
 def Gfx90a : Generation<"The encodings of gfx90a.">;
 def Gfx94  : Generation<"The encodings of gfx942 and gfx950.">;
 def Gfx10  : Generation<"The encodings of gfx1030 to gfx1036.">;
-def Gfx11  : Generation<"The encodings of gfx1100 to gfx1151.">;
+def Gfx11  : Generation<"The encodings of gfx1100 to gfx1153.">;
 def Gfx12  : Generation<"The encodings of gfx1200 and gfx1201.">;
+def Gfx908 : Successor<"The encodings of gfx908.", Gfx9>;
+def Gfx101 : Successor<"The encodings of gfx1010 to gfx1013.", Gfx10>;
 
 defvar AllCdna        = [Gfx90a, Gfx94];
 defvar AllGfx9        = [Gfx9, Gfx90a, Gfx94];
@@ -77,7 +82,10 @@ def SramEcc : Option<"sramecc", "Memory has ECC, so a 16-bit load writes its who
 // Instructions that only some processors of a generation have.
 def MadMixInsts   : Removable<"mad-mix-insts", "`v_mad_mix*`.">;
 def FmaMixInsts   : Removable<"fma-mix-insts", "`v_fma_mix*`.">;
-def DlInsts       : Feature<"`v_fmac_f32`, `v_xnor_b32` and the dot products.">;
+def DlInsts       : Feature<"`v_fmac_f32` and `v_xnor_b32`.">;
+def DotInsts      : Feature<"The dot products of integers and of half precision.">;
+def Fp8Insts      : Feature<"Conversions and matrix products of fp8 and bf8 without a scale.">;
+def RayInsts      : Feature<"Ray intersection, and `image_msaa_load`.">;
 def Xf32Insts     : Feature<"Matrix multiplication of xf32 values.">;
 def Gfx950Insts   : Feature<"The instructions that gfx950 adds to gfx942.">;
 def Minimum3Insts : Feature<"`v_minimum3_f32` and `v_maximum3_f32`.">;
@@ -87,7 +95,9 @@ def SaluFloat     : Removable<"salu-float", "Floating-point instructions in the 
 def PackedFp32    : Removable<"packed-fp32-ops", "Arithmetic on pairs of single precision.">;
 
 // Operands.
-def Agprs         : Feature<"There are accumulation registers, allocated together with the VGPRs.">;
+def Agprs         : Feature<"There are accumulation registers. They share the VGPRs' file unless they are separate.">;
+def SeparateAgprs : Feature<"The AGPRs have a file of their own. A wave gets as many as VGPRs, and no call preserves any.">;
+def SumsInAgprs   : Feature<"The addend and the result of a matrix multiplication must be in AGPRs.">;
 def AlignedVgprs  : Feature<"VGPR and AGPR tuples start at an even register.">;
 def Vop3Literal   : Feature<"The 64-bit vector encodings take a literal.">;
 def Sdwa          : Removable<"sdwa", "Vector instructions have a form that selects bytes and words of their operands.">;
@@ -99,7 +109,7 @@ def TuplesInAddressLists : Feature<"A list of image address registers may have t
 // LLVM's pull request 196198.
 def DualSharesSource : Feature<"The halves of a VOPD instruction may read the very same VGPR as matching sources.">;
 def DualMovesShareBank : Feature<"Two moves in one VOPD instruction may read from the same VGPR bank.">;
-def MadOverlapBug : Feature<"The result of `v_mad_u64_u32` and `v_mad_i64_i32` must not overlap a source.">;
+def MadOverlapBug : Bug<"The result of `v_mad_u64_u32` and `v_mad_i64_i32` must not overlap a source.">;
 def RegisterSoffset : Feature<"The scalar offset of a buffer instruction cannot be a constant.">;
 
 // Arithmetic.
@@ -111,14 +121,18 @@ def UnsignedZeroFp8 : Feature<"fp8 and bf8 have a bias one greater, no infinity,
 // Addressing.
 def ScratchSvs               : Feature<"A scratch address may have both an SGPR and a VGPR, or neither.">;
 def SignedScratchBase        : Feature<"The base register of a scratch address may be negative.">;
-def NegativeScratchOffsetBug : Feature<"A negative scratch offset from an SGPR base faults.">;
-def ScratchSwizzleBug        : Feature<"A scratch address is wrong if adding its VGPR carries out of bit 1.">;
+def NegativeScratchOffsetBug : Bug<"A negative scratch offset from an SGPR base faults.">;
+def ScratchSwizzleBug        : Bug<"A scratch address is wrong if adding its VGPR carries out of bit 1.">;
 def FlatApertureFromBase     : Feature<"A flat address selects its segment before the offset is added.">;
+def UnalignedScratchBug      : Bug<"A negative scratch offset from a VGPR base must be a multiple of four.">;
+def MisalignedLdsBug         : Bug<"Unless in CU mode, an access to several words of LDS must be aligned as one.">;
+def AddressListBug           : Bug<"A list of image address registers is unreliable if it is long or in a clause.">;
 def HalfWavePermute          : Feature<"`ds_permute_b32` and `ds_bpermute_b32` stay within each 32 lanes of a wave64.">;
 def AtomicAddFlushes         : Feature<"An atomic f32 addition in global memory flushes denormals, whatever the mode is.">;
 
 // Atomic operations.
 def RemoteAgentAtomics      : Feature<"Below the system's scope, every atomic works on fine-grained and remote memory.">;
+def AtomicAddReturnsNothing : Feature<"A floating-point atomic addition outside the LDS cannot return the old value.">;
 
 // Waits and hazards.
 def StoreCounter      : Feature<"Stores count on a counter of their own.">;
@@ -127,8 +141,8 @@ def FlatOutOfOrder    : Feature<"While a flat access is pending, only a wait for
 def LoadsWriteInOrder : Feature<"A vector load may overwrite the destination of a pending one of its kind.">;
 def WaitBeforeBarrier : Feature<"All counters must be zero at `s_barrier`.">;
 def WaitStates        : Feature<"Software keeps some dependent instructions apart with `s_nop`.">;
-def TransUseHazard    : Feature<"The vector ALU does not wait for the result of a transcendental instruction.">;
-def DualAfterDppBug   : Feature<"A VOPD pair may read the result of a DPP instruction before it is there.">;
+def TransUseHazard    : Bug<"The vector ALU does not wait for the result of a transcendental instruction.">;
+def DualAfterDppBug   : Bug<"A VOPD pair may read the result of a DPP instruction before it is there.">;
 def DelayAlu          : Feature<"`s_delay_alu` tells the hardware of dependences between ALU instructions.">;
 
 // The initial state of a wave.
@@ -137,11 +151,11 @@ def ArchitectedFlatScratch  : Feature<"The hardware sets up the scratch base; th
 def FlatScratchBySetreg     : Feature<"FLAT_SCRATCH is written with `s_setreg`.">;
 def ArchitectedWorkgroupIds : Feature<"The workgroup ids are in ttmp9 and the halves of ttmp7.">;
 def KernargPreload          : Removable<"kernarg-preload", "Kernel arguments can be preloaded into SGPRs.">;
-def UserSgprInit16Bug       : Feature<"In wave32, at least 16 user and system SGPRs must be enabled.">;
+def UserSgprInit16Bug       : Bug<"In wave32, at least 16 user and system SGPRs must be enabled.">;
 
 // Other faults.
-def TrapMayDoNothing     : Feature<"`s_trap 2` may do nothing, so a message that aborts the queue and a halt follow it.">;
+def TrapMayDoNothing     : Bug<"`s_trap 2` may do nothing, so a message that aborts the queue and a halt follow it.">;
 def GetPcZeroExtends     : Feature<"`s_getpc_b64` does not sign-extend the 48-bit address.">;
 def SystemStoreWaits     : Feature<"A system-scope store needs earlier loads and atomics to have finished.">;
 def EarlyVgprRelease     : Feature<"A message releases the VGPRs before the end, unless scratch stores are pending.">;
-def Fp8ConversionVop1Bug : Feature<"The conversions from fp8 and bf8 to f32 are reliable only in the SDWA form.">;
+def Fp8ConversionVop1Bug : Bug<"The conversions from fp8 and bf8 to f32 are reliable only in the SDWA form.">;

@@ -22,6 +22,12 @@ class Processor<int elfMachine, list<int> version, Generation generation, list<F
   // What `--mattr` may turn on or off.
   list<Option> Options;
 
+  // A generic processor stands for its members: its code runs on each. It lists the features that all of them have,
+  // and gets the bugs and the hazards of any. Its name has hyphens where the record's has underscores.
+  list<Processor> Members = [];
+  // In the flags of a code object. It rises when a new member needs other code.
+  int GenericVersion = !if(!empty(Members), 0, 1);
+
   // Distinct SGPRs and literals that one vector instruction can read.
   int ConstantBusLimit;
   int AddressableSgprs;
@@ -84,13 +90,23 @@ class Vega<int elfMachine, list<int> version, list<Feature> features, list<Optio
 }
 
 def gfx900 : Vega<0x2c, [9, 0, 0], [MadMixInsts]>;
-def gfx906 : Vega<0x2f, [9, 0, 6], [FmaMixInsts, DlInsts, SramEcc], [SramEcc]>;
+def gfx902 : Vega<0x2d, [9, 0, 2], [MadMixInsts]>;
+def gfx904 : Vega<0x2e, [9, 0, 4], [FmaMixInsts]>;
+def gfx906 : Vega<0x2f, [9, 0, 6], [FmaMixInsts, DlInsts, DotInsts, SramEcc], [SramEcc]>;
+def gfx909 : Vega<0x31, [9, 0, 9], [MadMixInsts]>;
+def gfx90c : Vega<0x32, [9, 0, 12], [MadMixInsts]>;
 
-def Cdna : Feature<"A processor of the CDNA line: gfx90a, gfx942 or gfx950.">;
+// CDNA 1 is gfx906 with a matrix unit beside it.
+let Encodings = Gfx908 in
+def gfx908 : Vega<0x30, [9, 0, 8], [FmaMixInsts, DlInsts, DotInsts, SramEcc, Agprs, SeparateAgprs, SumsInAgprs,
+                                    AtomicAddFlushes, AtomicAddReturnsNothing], [SramEcc]>;
+
+def Cdna : Feature<"A processor of CDNA 2 or later: gfx90a, gfx942 or gfx950.">;
 
 class CdnaProcessor<int elfMachine, list<int> version, Generation generation, list<Feature> features>
     : Gcn5Based<elfMachine, version, generation, features # [
-        Cdna, PackedFp32, FmaMixInsts, DlInsts, SramEcc, Agprs, AlignedVgprs, PackedWorkItemIds, KernargPreload]> {
+        Cdna, PackedFp32, FmaMixInsts, DlInsts, DotInsts, SramEcc, Agprs, AlignedVgprs, PackedWorkItemIds,
+        KernargPreload]> {
   let Options = [Xnack, SramEcc, TgSplit];
   let VgprFile = 512;
   let VgprGranule = 8;
@@ -100,9 +116,11 @@ class CdnaProcessor<int elfMachine, list<int> version, Generation generation, li
   let CodeEndPadding = 1024;
 }
 
-class Cdna3<int elfMachine, list<int> version, list<Feature> features>
+class Cdna3Based<int elfMachine, list<int> version, list<Feature> features>
     : CdnaProcessor<elfMachine, version, Gfx94, features # [
         RemoteAgentAtomics, ArchitectedFlatScratch, ScratchSvs]>;
+class Cdna3<int elfMachine, list<int> version, list<Feature> features>
+    : Cdna3Based<elfMachine, version, features # [Fp8Insts]>;
 
 def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, [AtomicAddFlushes, FlushesFactors]>;
 def gfx942 : Cdna3<0x4c, [9, 4, 2], [Xf32Insts, Fp8ConversionVop1Bug, UnsignedZeroFp8]>;
@@ -118,8 +136,8 @@ def ScalarIssuesApart : Feature<"A scalar instruction does not fill the gap betw
 
 class RdnaProcessor<int elfMachine, list<int> version, Generation generation, list<Feature> features>
     : Processor<elfMachine, version, generation, features # [
-        Rdna, Wave32, FmaMixInsts, DlInsts, Vop3Literal, StoreCounter, CompareIntoExec, LoadsKeepOtherHalf,
-        NarrowGradientOpcodes, ScalarIssuesApart]> {
+        Rdna, Wave32, FmaMixInsts, DlInsts, Vop3Literal, StoreCounter, LoadsKeepOtherHalf, NarrowGradientOpcodes,
+        ScalarIssuesApart]> {
   let Options = [Wave32, Wave64, CuMode];
   let ConstantBusLimit = 2;
   let AddressableSgprs = 106;
@@ -133,14 +151,30 @@ class RdnaProcessor<int elfMachine, list<int> version, Generation generation, li
   let LdsPerUnit = 131072;
 }
 
-class Rdna2<int elfMachine, int stepping>
-    : RdnaProcessor<elfMachine, [10, 3, stepping], Gfx10, [
+class Rdna1Based<int elfMachine, list<int> version, Generation generation, list<Feature> features>
+    : RdnaProcessor<elfMachine, version, generation, features # [
         Sdwa, LoadsWriteInOrder, FlatApertureFromBase, FlatScratchBySetreg, HalfWavePermute]> {
   let GlobalOffset = SignedBits<12>;
   let FlatOffset = UnsignedBits<11>;
   let CodeEndAlignment = 64;
   let CodeEndPadding = 192;
 }
+
+class Rdna1<int elfMachine, int stepping, list<Feature> features>
+    : Rdna1Based<elfMachine, [10, 1, stepping], Gfx101, features # [
+        Xnack, UnalignedScratchBug, MisalignedLdsBug, AddressListBug]> {
+  let Options = [Wave32, Wave64, CuMode, Xnack];
+  let VgprGranule = 4;
+  let MaxWavesPerSimd = 20;
+}
+
+def gfx1010 : Rdna1<0x33, 0, []>;
+def gfx1011 : Rdna1<0x34, 1, [DotInsts]>;
+def gfx1012 : Rdna1<0x35, 2, [DotInsts]>;
+def gfx1013 : Rdna1<0x42, 3, [RayInsts]>;
+
+class Rdna2<int elfMachine, int stepping>
+    : Rdna1Based<elfMachine, [10, 3, stepping], Gfx10, [DotInsts, RayInsts, CompareIntoExec]>;
 
 def gfx1030 : Rdna2<0x36, 0>;
 def gfx1031 : Rdna2<0x37, 1>;
@@ -152,7 +186,7 @@ def gfx1036 : Rdna2<0x45, 6>;
 
 class Rdna3Based<int elfMachine, list<int> version, Generation generation, list<Feature> features>
     : RdnaProcessor<elfMachine, version, generation, features # [
-        Vopd, True16, Bf16DotInsts, TuplesInAddressLists, DelayAlu, ScratchSvs,
+        Vopd, True16, DotInsts, Bf16DotInsts, RayInsts, CompareIntoExec, TuplesInAddressLists, DelayAlu, ScratchSvs,
         PackedWorkItemIds, ArchitectedFlatScratch, EarlyVgprRelease]> {
   let Options = [Wave32, Wave64, CuMode, RealTrue16];
   let CodeEndAlignment = 128;
@@ -169,7 +203,7 @@ class Rdna3<int elfMachine, list<int> version, list<Feature> features>
 class Rdna4<int elfMachine, int stepping>
     : Rdna3Based<elfMachine, [12, 0, stepping], Gfx12, [
         SaluFloat, Minimum3Insts, BufferBf16Atomic, DppScalarSrc1, DualMovesShareBank, DualSharesSource,
-        RegisterSoffset,
+        RegisterSoffset, Fp8Insts,
         SignedScratchBase, SplitCounters, RemoteAgentAtomics, ArchitectedWorkgroupIds, GetPcZeroExtends,
         SystemStoreWaits, NoIeeeMode, FlatApertureFromBase]> {
   let GlobalOffset = SignedBits<24>;
@@ -182,6 +216,8 @@ class Rdna4<int elfMachine, int stepping>
 def gfx1102 : Rdna3<0x47, [11, 0, 2], [MadOverlapBug, TransUseHazard, TrapMayDoNothing, UserSgprInit16Bug]>;
 def gfx1103 : Rdna3<0x44, [11, 0, 3], [MadOverlapBug, TransUseHazard, TrapMayDoNothing]>;
 def gfx1150 : Rdna3<0x43, [11, 5, 0], [SaluFloat, DppScalarSrc1, DualAfterDppBug]>;
+def gfx1152 : Rdna3<0x55, [11, 5, 2], [SaluFloat, DppScalarSrc1, DualAfterDppBug]>;
+def gfx1153 : Rdna3<0x58, [11, 5, 3], [SaluFloat, DppScalarSrc1, DualAfterDppBug]>;
 
 // The larger chips have half as many VGPRs again.
 let VgprFile = 768, VgprGranule = 12 in {
@@ -191,3 +227,19 @@ let VgprFile = 768, VgprGranule = 12 in {
   def gfx1200 : Rdna4<0x48, 0>;
   def gfx1201 : Rdna4<0x4e, 1>;
 }
+
+// The generic processors. Each has the sizes of its smallest member.
+
+let Members = [gfx900, gfx902, gfx904, gfx906, gfx909, gfx90c] in
+def gfx9_generic : Vega<0x51, [9, 0, 0], []>;
+// Both members have fp8, but in different formats.
+let Members = [gfx942, gfx950] in
+def gfx9_4_generic : Cdna3Based<0x5f, [9, 4, 0], []>;
+let Members = [gfx1010, gfx1011, gfx1012, gfx1013] in
+def gfx10_1_generic : Rdna1<0x52, 0, []>;
+let Members = [gfx1030, gfx1031, gfx1032, gfx1033, gfx1034, gfx1035, gfx1036] in
+def gfx10_3_generic : Rdna2<0x53, 0>;
+let Members = [gfx1100, gfx1101, gfx1102, gfx1103, gfx1150, gfx1151, gfx1152, gfx1153] in
+def gfx11_generic : Rdna3<0x54, [11, 0, 3], []>;
+let Members = [gfx1200, gfx1201], VgprFile = 768, VgprGranule = 12 in
+def gfx12_generic : Rdna4<0x59, 0>;

@@ -62,7 +62,7 @@ impl Target {
         (groups.saturating_mul(workgroup_size.div_ceil(self.wave_size())) / processor.simds_per_unit).max(1)
     }
 
-    /// The most VGPRs and AGPRs together that let this many waves share a SIMD.
+    /// The most VGPRs, with the AGPRs that share their file, that let this many waves share a SIMD.
     pub fn vector_registers_for(self, waves: u32) -> u32 {
         self.vgpr_file() / waves / self.vgpr_granule() * self.vgpr_granule()
     }

@@ -41,10 +41,16 @@ impl Convention {
         (if Self::goes_by_element(ty) { by_element } else { ty.bits().div_ceil(32) }) as usize
     }
 
-    /// Whether a callee must preserve the first word of a register.
+    /// Whether a callee must preserve the first word of a register. For AGPRs, ask [`Self::preserves`].
     #[inline]
     pub fn is_preserved(reg: Reg) -> bool {
         SAVED[reg.file() as usize][usize::from(reg.index() / 64)] >> (reg.index() % 64) & 1 != 0
+    }
+
+    /// Whether a callee must preserve the first word of a register that may be an AGPR.
+    #[inline]
+    pub fn preserves(self, reg: Reg) -> bool {
+        Self::is_preserved(reg) && !(reg.file() == RegFile::Accumulator && self.0.has(Feature::SeparateAgprs))
     }
 
     /// The resource of scratch memory, where that is a buffer. It is never allocated.

@@ -110,10 +110,10 @@ pub struct Hazard {
 }
 
 impl Hazard {
-    /// Whether the target has it.
+    /// Whether the target has it. A generic one has the hazards of all its members.
     #[inline]
     pub fn exists_on(&self, target: Target) -> bool {
-        self.needs.iter().all(|&feature| target.has(feature))
+        self.needs.iter().all(|&feature| target.may_have(feature))
     }
 
     /// Whether code for the target is checked for it. Errata are only if the check is pedantic.
@@ -376,6 +376,10 @@ impl Variant {
 }
 
 impl Special {
+    /// Those in which an instruction overtakes an earlier one of another unit. They are tracked together.
+    pub const OVERTAKING: [Self; 4] =
+        [Self::VectorMemorySource, Self::ScalarMemorySource, Self::ExecSource, Self::AccessAcrossBranch];
+
     /// Whether the target has this hazard.
     #[inline]
     pub fn exists_on(self, target: Target) -> bool {
@@ -390,7 +394,7 @@ impl Special {
 }
 
 bitflags::bitflags! {
-    /// The writes of the ALUs that `s_waitcnt_depctr` can wait for.
+    /// What `s_waitcnt_depctr` can wait for: writes of the ALUs, and one kind of read.
     #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
     pub struct AluWrites: u8 {
         /// The vector ALU's to VGPRs.
@@ -401,6 +405,8 @@ bitflags::bitflags! {
         const VA_VCC = 1 << 2;
         /// The scalar ALU's.
         const SA_SDST = 1 << 3;
+        /// The reads of their sources by vector memory and the LDS.
+        const VM_VSRC = 1 << 4;
     }
 }
 
@@ -412,6 +418,7 @@ impl AluWrites {
             "depctr_va_sdst" => Self::VA_SDST,
             "depctr_va_vcc" => Self::VA_VCC,
             "depctr_sa_sdst" => Self::SA_SDST,
+            "depctr_vm_vsrc" => Self::VM_VSRC,
             _ => Self::empty(),
         }
     }
@@ -469,7 +476,7 @@ mod tests {
     #[test]
     fn the_gap_after_a_matrix_multiplication_follows_its_passes_on_each_processor() {
         let gap = |cpu| wait_states(cpu, Opcode::V_MFMA_F32_16X16X16_F16, Opcode::V_ADD_F32);
-        assert_eq!([gap("gfx90a"), gap("gfx942"), gap("gfx950")], [11, 7, 8]);
+        assert_eq!(["gfx90a", "gfx942", "gfx950", "gfx9-4-generic"].map(gap), [11, 7, 8, 8]);
     }
 
     #[test]

@@ -37,6 +37,13 @@ impl Target {
     /// The instruction that does `op` on a `ty` at one address, and that has a result or can do without one.
     #[inline]
     pub fn memory_opcode(self, addressing: Addressing, op: MemoryOp, ty: Type, has_result: bool) -> Option<Opcode> {
+        if op == MemoryOp::FAdd
+            && has_result
+            && addressing != Addressing::Lds
+            && self.has(crate::Feature::AtomicAddReturnsNothing)
+        {
+            return None;
+        }
         candidates(addressing, op, ty.bits()).iter().copied().find(|&opcode| {
             let result = opcode.operands()[..opcode.def_count()].first();
             let is_result_right =

@@ -39,6 +39,8 @@ pub struct Processor {
     pub elf_machine: u8,
     /// Major, minor and stepping.
     pub version: [u8; 3],
+    /// The version in the flags of a generic processor's code objects, and 0 for a real one.
+    pub generic_version: u8,
     /// How many distinct SGPRs and literals one vector instruction can read.
     pub constant_bus_limit: u32,
     /// How many SGPRs an instruction can name.
@@ -92,6 +94,9 @@ pub struct Processor {
     index: u8,
     generation: u8,
     features: Features,
+    members: &'static [u8],
+    /// The features that a generic processor lacks and a member has.
+    member_features: Features,
 }
 
 impl Processor {
@@ -104,7 +109,7 @@ impl Processor {
         self.index.into()
     }
 
-    /// Every processor, in the order of their versions.
+    /// Every processor, in the order of their versions. The generic ones come last.
     pub fn all() -> &'static [Processor] {
         &PROCESSORS
     }
@@ -117,6 +122,11 @@ impl Processor {
     /// The processor with this `EF_AMDGPU_MACH` number.
     pub fn from_elf_machine(machine: u8) -> Option<&'static Processor> {
         PROCESSORS.iter().find(|processor| processor.elf_machine == machine)
+    }
+
+    /// The processors that run the code of a generic one. A real one has none.
+    pub fn members(&self) -> impl Iterator<Item = &'static Processor> + use<> {
+        self.members.iter().map(|&index| &PROCESSORS[usize::from(index)])
     }
 
     /// The processor with no option given.
@@ -147,6 +157,19 @@ pub enum TargetError {
         /// The option as it was written.
         option: String,
     },
+    /// The code of one processor is to run on another.
+    #[error("code for {processor} does not run on {other}, only on {}", runners(.processor))]
+    Foreign {
+        /// The processor that the code is for.
+        processor: &'static str,
+        /// The other one.
+        other: &'static str,
+    },
+}
+
+fn runners(name: &str) -> String {
+    let generic = Processor::from_name(name).filter(|processor| processor.generic_version > 0);
+    generic.map_or(name.into(), |generic| list(generic.members().map(|member| member.name)))
 }
 
 fn advice_on_processor(unknown: &str) -> String {
@@ -245,6 +268,25 @@ impl Target {
         self.features.has(feature)
     }
 
+    /// Whether the feature holds on some processor that runs the target's code.
+    #[inline]
+    pub fn may_have(self, feature: Feature) -> bool {
+        self.has(feature) || self.processor().member_features.has(feature)
+    }
+
+    /// The target that runs this one's code on a processor: its own, or a member if it is generic.
+    pub fn running_on(self, other: &'static Processor) -> Result<Self, TargetError> {
+        let own = self.processor();
+        if other.index != own.index && !own.members.contains(&other.index) {
+            return Err(TargetError::Foreign { processor: own.name, other: other.name });
+        }
+        let mut target = other.target();
+        for &option in own.options.iter().filter(|&&it| self.given.has(it) || self.has(it) != own.features.has(it)) {
+            target = target.with(option, self.has(option)).unwrap_or(target);
+        }
+        Ok(target)
+    }
+
     /// How XNACK or SRAM ECC was set, or `None` if the code is to run either way.
     pub fn setting(self, feature: Feature) -> Option<bool> {
         self.given.has(feature).then(|| self.has(feature))
@@ -336,7 +378,7 @@ impl fmt::Debug for Target {
 
 #[cfg(test)]
 mod tests {
-    use super::{Feature, Target, TargetError};
+    use super::{Feature, Processor, Target, TargetError};
 
     #[test]
     fn the_target_id_lists_what_was_set() {
@@ -359,6 +401,32 @@ mod tests {
     fn sgprs_limit_occupancy_only_before_gfx10() {
         assert_eq!(Target::new("gfx900", "").unwrap().waves_with_sgprs(81), 9);
         assert_eq!(Target::new("gfx1030", "").unwrap().waves_with_sgprs(106), 16);
+    }
+
+    #[test]
+    fn a_generic_processor_has_no_more_than_any_member() {
+        for generic in Processor::all() {
+            for member in generic.members() {
+                let lacks =
+                    |&opcode: &crate::Opcode| generic.target().supports(opcode) && !member.target().supports(opcode);
+                assert_eq!(crate::Opcode::all().find(lacks), None, "{}", member.name);
+                assert!(generic.lds_size <= member.lds_size, "{}", member.name);
+                for waves in 1..=generic.max_waves_per_simd {
+                    let vgprs = generic.target().vector_registers_for(waves);
+                    assert!(member.target().waves_with_vgprs(vgprs) >= waves, "{} with {vgprs}", member.name);
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn generic_code_runs_on_members_with_its_options() {
+        let on = |name| {
+            Target::new("gfx10-1-generic:xnack-", "+wavefrontsize64")?.running_on(Processor::from_name(name).unwrap())
+        };
+        assert_eq!(on("gfx1012"), Target::new("gfx1012:xnack-", "+wavefrontsize64"));
+        let refusal = "code for gfx10-1-generic does not run on gfx1030, only on gfx1010, gfx1011, gfx1012, gfx1013";
+        assert_eq!(on("gfx1030").unwrap_err().to_string(), refusal);
     }
 
     #[test]

@@ -28,7 +28,7 @@ class ScratchWithSwitch<AddressMode mode, int enable> : Parts<[
 class ScratchEitherOr<AddressMode mode> : Choice<[
   Parts<[mode.Vector, mode.NoScalar]>,
   Parts<[NoVectorAddress, mode.Scalar]>,
-  Parts<[Require<Gfx10>, NoVectorAddress, Place<"saddr", AsShownOff>, Fix<At<54, 48>, 0x7f>]>]>;
+  Parts<[Require<Except<Gfx10, [Gfx101]>>, NoVectorAddress, Place<"saddr", AsShownOff>, Fix<At<54, 48>, 0x7f>]>]>;
 
 class SegmentAddress<AddressMode mode, Part scratch> : Parts<[
   If<Flat, [mode.Vector, Unless<InGfx9, [mode.NoScalar]>]>,

@@ -7,17 +7,19 @@ include "formats/form.td"
 // Stands for the number of an instruction that a generation does not have.
 defvar _ = -1;
 
-// The opcode field of an instruction in each generation. CDNA follows gfx9 unless it is given. Arguments may go by name,
-// as in `Op<gfx12 = 0x30>`. `others` is for the generations that have no argument: `Op<others = [For<Gfx13, 0x31>]>`.
+// The opcode field of an instruction in each generation. CDNA follows gfx9, and gfx10.1 gfx10, unless it is given.
+// Arguments may go by name, as in `Op<gfx12 = 0x30>`. `others` is for the generations that have no argument:
+// `Op<others = [For<Gfx13, 0x31>]>`.
 class Op<int gfx9 = _, int gfx10 = _, int gfx11 = _, int gfx12 = _, int gfx90a = gfx9, int gfx94 = gfx90a,
-         list<For> others = []> {
+         list<For> others = [], int gfx908 = gfx9, int gfx101 = gfx10> {
   list<For> Numbers = [For<Gfx9, gfx9>, For<Gfx90a, gfx90a>, For<Gfx94, gfx94>, For<Gfx10, gfx10>, For<Gfx11, gfx11>,
-                       For<Gfx12, gfx12>] # others;
+                       For<Gfx12, gfx12>, For<Gfx908, gfx908>, For<Gfx101, gfx101>] # others;
 }
 
 class OpAll<int number>   : Op<number, number, number, number>;
 class OpGfx9<int number>  : Op<number, _, _, _>;                  // gfx9 and CDNA
 class OpCdna<int number>  : Op<_, _, _, _, number>;               // gfx90a, gfx942 and gfx950
+class OpAgprs<int number> : Op<gfx908 = number, gfx90a = number>; // those and gfx908
 class OpGfx94<int number> : Op<_, _, _, _, _, number>;            // gfx942 and gfx950
 class OpGfx12<int number> : Op<_, _, _, number>;
 

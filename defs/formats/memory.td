@@ -68,10 +68,12 @@ class InRegisters<Type type, int count = 1> {
                   true : !cast<Type>("v" # dwords # "i32"));
 }
 
+def CanReturn : NoneOf<[AllOf<[Gfx908, IsOneOf<"vdata", [f32, v2f16]>]>]>;
+
 // `glc` (`sc0` on gfx942) and bit 0 of `th` also make an atomic return the old value, in $vdst.
 class ReturnBit<int position, Part result> : If<Atomic, [Choice<[
   Parts<[Pin<At<position>, 0>, Place<"vdst", AsAbsent>, Place<"sdst", AsAbsent>]>,
-  Parts<[Pin<At<position>, 1>, result]>]>], [result]>;
+  Parts<[Require<CanReturn>, Pin<At<position>, 1>, result]>]>], [result]>;
 
 // The bits of the cache policy before gfx12. The third is `scc` on gfx90a and `dlc` from gfx10.
 class CacheBits<int glc, int slc, int third> : If<Gfx94,

@@ -9,6 +9,8 @@ class Words<list<string> texts, int first = 0, list<Generation> generations = Al
   list<string> Texts = !foreach(text, texts, !if(!empty(text), "", prefix # text));
   int First = first;
   list<Generation> Generations = generations;
+  // The successors of those that lack the names.
+  list<Generation> NotIn = [];
   // The least and the greatest number that follows the name and is added to its value, if one does.
   list<int> Numbers = [];
 }
@@ -24,6 +26,7 @@ class Subfield<string name, int low, int width, list<Generation> generations = A
   int Low = low;
   int Width = width;
   list<Generation> Generations = generations;
+  list<Generation> NotIn = [];
   // The name of its notation.
   string Written = "Integer";
 }

@@ -110,8 +110,10 @@ def Swizzle : Notation<"The lane pattern of `ds_swizzle_b32`, as `swizzle(..)`."
 
 def WaitCounts : Notation<"The counters of `s_waitcnt`, as `vmcnt(0) lgkmcnt(1)`.">;
 
+let NotIn = [Gfx101] in
+def HoldCount : Subfield<"depctr_hold_cnt", 7, 1>;
 def Dependences : Notation<"The counters of `s_waitcnt_depctr`. One that is left out has its greatest value.", [], [
-  Subfield<"depctr_hold_cnt", 7, 1>, Subfield<"depctr_sa_sdst", 0, 1>, Subfield<"depctr_va_vdst", 12, 4>,
+  HoldCount, Subfield<"depctr_sa_sdst", 0, 1>, Subfield<"depctr_va_vdst", 12, 4>,
   Subfield<"depctr_va_sdst", 9, 3>, Subfield<"depctr_va_ssrc", 8, 1>, Subfield<"depctr_va_vcc", 1, 1>,
   Subfield<"depctr_vm_vsrc", 2, 3>]>;
 
@@ -126,6 +128,9 @@ def Delay : Notation<"The parts of `s_delay_alu`, as `instid0(..) | instskip(..)
 
 class Registers<list<string> names, int first, list<Generation> generations>
     : Words<names, first, generations, "HW_REG_">;
+
+let NotIn = [Gfx101] in
+def ShaderCycles : Registers<["SHADER_CYCLES"], 29, [Gfx10, Gfx11]>;
 
 def HardwareRegister : Notation<"Bits of a hardware register, as `hwreg(name, offset, size)`.", [
     Registers<["WAVE_MODE", "WAVE_STATUS", "", "WAVE_STATE_PRIV", "WAVE_GPR_ALLOC", "WAVE_LDS_ALLOC"], 1, [Gfx12]>,
@@ -145,7 +150,8 @@ def HardwareRegister : Notation<"Bits of a hardware register, as `hwreg(name, of
     Registers<["TBA_LO", "TBA_HI", "TMA_LO", "TMA_HI"], 16, UpToGfx10>,
     Registers<["XCC_ID", "SQ_PERF_SNAPSHOT_DATA", "SQ_PERF_SNAPSHOT_DATA1", "SQ_PERF_SNAPSHOT_PC_LO",
                "SQ_PERF_SNAPSHOT_PC_HI"], 20, [Gfx94]>,
-    Registers<["FLAT_SCR_LO", "FLAT_SCR_HI", "", "", "", "", "", "", "", "SHADER_CYCLES"], 20, [Gfx10, Gfx11]>,
+    Registers<["FLAT_SCR_LO", "FLAT_SCR_HI"], 20, [Gfx10, Gfx11]>, ShaderCycles,
+    Registers<["XNACK_MASK"], 22, [Gfx101]>,
     Registers<["HW_ID1", "HW_ID2"], 23, FromGfx10>,
     Registers<["HW_ID", "", "POPS_PACKER"], 23, [Gfx10]>,
     Registers<["PERF_SNAPSHOT_PC_LO", "PERF_SNAPSHOT_PC_HI"], 18, [Gfx11]>,

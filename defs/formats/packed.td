@@ -39,23 +39,28 @@ def PackedModifiers : Parts<[
 def PackedWord : Parts<[
   Vop3pFormat, Place<"d", AsIndex, At<7, 0>>, If<Mix, [MixModifiers], [PackedModifiers]>,
   Unless<AnyOf<[Unpacked, NoClamp]>, [Switch<"clamp", 15>]>]>;
-def Vop3pEncoding : LongForms<PackedWord, Parts<[Require<AnyOf<[Mix, AllOf<[Dot, FloatResult]>]>>, PackedWord]>>;
+def PackedForms : LongForms<PackedWord, Parts<[Require<AnyOf<[Mix, AllOf<[Dot, FloatResult]>]>>, PackedWord]>>;
+// On gfx908 an AGPR cannot be written from an SGPR.
+def Vop3pEncoding : If<AllOf<[Gfx908, Takes<"d", AGPR>]>, [PackedWord, E64Form, AllSources<[VGPR, INLINE]>],
+                       [PackedForms]>;
 
-// MFMA. The result and the accumulator are both VGPRs or both AGPRs.
+// MFMA. The result and the accumulator are both VGPRs or both AGPRs. gfx908 has only AGPRs there.
 
 // `cbsz` and `blgp` give the formats of A and B, and so their sizes.
 def MixedFormats : Property;
 
 // `at` is where the instruction starts: after the scales, if it has them.
 class MfmaWord<int at> : Parts<[
-  Place<"d", AsIndex, At<!add(at, 7), at>>,
+  If<Gfx908,
+     [Place<"d", AsIndex, At<7, 0>, [AGPR]>, Place<"c", AsCode, At<58, 50>, [AGPR]>],
+     [Place<"d", AsIndex, At<!add(at, 7), at>>, Place<"c", AsCode, At<!add(at, 58), !add(at, 50)>, NoLiteralKinds>,
+      AccumulatorBit<["d", "c"], !add(at, 15)>]>,
   If<MixedFormats,
      [Place<"a", AsCode, At<!add(at, 40), !add(at, 32)>, sizing = ByCbsz>,
       Place<"b", AsCode, At<!add(at, 49), !add(at, 41)>, sizing = ByBlgp>],
      [Place<"a", AsCode, At<!add(at, 40), !add(at, 32)>>, Place<"b", AsCode, At<!add(at, 49), !add(at, 41)>>]>,
-  Place<"c", AsCode, At<!add(at, 58), !add(at, 50)>, NoLiteralKinds>,
   Place<"index", AsCode, At<!add(at, 58), !add(at, 50)>>,
-  AccumulatorBit<["d", "c"], !add(at, 15)>, AccumulatorBit<["a"], !add(at, 59)>, AccumulatorBit<["b"], !add(at, 60)>,
+  AccumulatorBit<["a"], !add(at, 59)>, AccumulatorBit<["b"], !add(at, 60)>,
   E64Form, WholeAccumulatorRule,
   Setting<"cbsz", At<!add(at, 10), !add(at, 8)>>,
   Unless<MixedFormats, [Setting<"abid", At<!add(at, 14), !add(at, 11)>>]>,

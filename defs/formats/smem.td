@@ -37,7 +37,7 @@ def Smem9 : Parts<[
 
 // `null` with no offset is written as the register.
 class Smem10<int null, int glc, int dlc> : Parts<[
-  Format<2, At<31, 26>, 0x3d, At<25, 18>>, SmemResult,
+  Format<2, At<31, 26>, 0x3d, At<25, 18>>, ReturnBit<glc, SmemResult>,
   If<Has<"soffset">, [Choice<[
     Parts<[Fix<At<63, 57>, null>, NoOffsetRegister, SmemOffset<52>]>,
     Parts<[SmemOffsetRegister, SmemOffset<52>]>,

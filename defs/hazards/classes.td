@@ -45,6 +45,8 @@ class OnlyRegister<NamedRegister register> : RegisterSpan<register.Index, regist
 
 def ScalarRegisters : RegisterSpan<0, 256, [SGPR]>;
 def VectorRegisters : RegisterSpan<256, 512, [VGPR, AGPR]>;
+def OnlyVgprs       : RegisterSpan<256, 256, [VGPR]>;
+def OnlyAgprs       : RegisterSpan<512, 256, [AGPR]>;
 def NoRegisters     : RegisterSpan<0, 0, []>;
 
 // What the opcode alone does not tell. Each becomes a constant of `hazards::Conditions`.

@@ -6,7 +6,7 @@ include "hazards/operands.td"
 
 def ClauseLoads  : AllOf<[SinceGfx10, AnyOf<[Smem, Vmem]>, MayLoad, NoneOf<[MayStore]>]>;
 def ClauseStores : AllOf<[SinceGfx11, Vmem, MayStore]>;
-def JoinsClauses : Group<Except<AnyOf<[ClauseLoads, ClauseStores]>, [SideEffects]>,
+def JoinsClauses : Group<Except<AnyOf<[ClauseLoads, ClauseStores]>, [SideEffects, AllOf<[Gfx101, Image]>]>,
     "May be in an `s_clause` with others of its kind.">;
 
 def LongestClause : Figure<32, "The most instructions in a clause.">;

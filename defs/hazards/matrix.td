@@ -102,3 +102,34 @@ def F64MfmaToFma : Separate<[Issues<F64Mfma>], NoRegisters, [Issues<Named<["V_FM
 let Across = [Issues<F64Mfma>] in
 def VgprToMemoryAcrossF64 : Separate<[Writes<Valu>], VectorRegisters, [Reads<VectorMemoryOrLds>], 2,
     "a 64-bit matrix multiplication hides a write of a VGPR from a memory instruction", [Gfx90a]>;
+
+// gfx908, whose matrix unit has the AGPRs to itself. Only the two moves pass between it and the rest.
+
+def AgprRead   : Named<["V_ACCVGPR_READ_B32"]>;
+def AgprWrite  : Named<["V_ACCVGPR_WRITE_B32"]>;
+def FillsAgprs : AnyOf<[Mfma, AgprWrite]>;
+
+def SumToFactor : UsesResult<[Gfx908], Mfma, States<4>, [MfmaFactors]>;
+def SumToRead   : UsesResult<[Gfx908], Mfma, PassesPlus<2>, [Reads<AgprRead>]>;
+def SumToWrite  : UsesResult<[Gfx908], Mfma, PassesPlus<-1>, [Writes<AgprWrite>]>;
+def PartGfx908  : OntoPart<[Gfx908], Mfma, Mfma, States<2>>;
+def OtherGfx908 : OntoOther<[Gfx908], Mfma, Mfma, States<2>, "CDNA 1 manual, 7.2">;
+
+def AccumulatorGfx908 : LateAccumulator<[Gfx908], Except<Mfma, [TwoPassMfma]>> { let Gaps = [PassesPlus<-3>]; }
+
+class AfterAgprWrite<list<Participant> readers, int states>
+    : Separate<[Writes<AgprWrite>], OnlyAgprs, readers, states, "an AGPR is read right after it was written", [Gfx908]>;
+
+def AgprToAddend : AfterAgprWrite<[Reads<Mfma, ["c"]>], 1>;
+def AgprToOthers : AfterAgprWrite<[MfmaFactors, Reads<AgprRead>], 3>;
+
+def VgprToMatrixUnit : Separate<[Writes<PlainValu>], OnlyVgprs, [Reads<FillsAgprs>], 2,
+    "the matrix unit reads a VGPR that the vector ALU wrote", [Gfx908]>;
+def ExecToMatrixUnit : Separate<[Writes<PlainValu>], OnlyRegister<EXEC>, [UnderExec<FillsAgprs>], 4,
+    "the matrix unit starts after a write of EXEC by the vector ALU", [Gfx908]>;
+
+def AgprReadToMemory : Separate<[Writes<AgprRead>], OnlyVgprs, [Reads<VectorMemoryOrLds>], 2,
+    "a memory instruction reads a VGPR that was just copied from an AGPR", [Gfx908]>;
+let Across = [Issues<AnyOf<[AgprRead, AgprWrite]>>] in
+def VgprToMemoryAcrossMove : Separate<[Writes<PlainValu>], OnlyVgprs, [Reads<VectorMemoryOrLds>], 2,
+    "a move from or to an AGPR hides a write of a VGPR from a memory instruction", [Gfx908]>;

@@ -61,3 +61,9 @@ let Erratum = "RDNA 4 manual, 7.8" in
 def DualOverwrite : SpecialRule<[Gfx12], "the first half of a VOPD pair overwrites a source of the second">;
 let Erratum = "RDNA 3 manual, 7.6" in
 def DualScalars : SpecialRule<[Vopd], "a half of a VOPD pair reads an SGPR besides VCC">;
+
+// gfx10.1. As in LLVM, `s_nop 0` after a branch takes it one word further.
+def BadBranchWords : Figure<63, "The distance in a branch that goes wrong on gfx10.1.">;
+def BranchDistance : SpecialRule<[Gfx101], "a branch skips 63 words, which goes wrong">;
+def OffsetInFlat   : SpecialRule<[Gfx101], "a flat instruction has an offset, which is ignored in global memory">;
+def PrefetchMode   : SpecialRule<[Gfx101], "`s_inst_prefetch` may hang the wave">;

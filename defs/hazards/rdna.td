@@ -1,5 +1,5 @@
-// The hazards of gfx11 and gfx12; gfx10.3 has none. A rule without `Erratum` is in Mesa's README-ISA.md or in the
-// manuals, and is applied by LLVM 22.
+// The hazards of gfx10.1, gfx11 and gfx12; gfx10.3 has none. A rule without `Erratum` is in Mesa's README-ISA.md or in
+// the manuals, and is applied by LLVM 22.
 
 #ifndef GCN_TD
 include "hazards/matrix.td"
@@ -23,15 +23,15 @@ let FixedBy = AwaitVectorWrites in {
       "the vector ALU reads two VGPRs, one written just before a change of EXEC and one just after">;
 }
 
-foreach generation = FromGfx11 in {
+foreach generation = [Gfx101] # FromGfx11 in
   let FixedBy = InsertSelfMove in
   def CompareToPermlane#generation : PairRule<[generation], [Issues<VectorCompareExec>], NoRegisters,
       [Issues<Named<["V_PERMLANE*"]>>], [Gap<WorkingValuClock, 1>], "`v_permlane` is the next vector instruction after `v_cmpx`">;
 
+foreach generation = FromGfx11 in
   let FixedBy = InsertVectorNop in
   def WmmaToFactor#generation : PairRule<[generation], [Writes<Wmma>], VectorRegisters, [Reads<Wmma, ["a", "b", "index"]>],
       [Gap<ValuClock, 1>], "the result of a matrix multiplication is a factor of the next vector instruction">;
-}
 
 // The report's distance is in wait states. The second gap follows from it, and is on a clock that other rules share.
 def DppToDualStates : Figure<26, "The wait states between a DPP instruction and a VOPD pair that reads its result.">;
@@ -52,3 +52,28 @@ def MaskOverwrite : SpecialRule<[Gfx11, Wave64],
 def ScalarForwarding : SpecialRule<[Gfx12],
     "a pair of scalar registers that the vector ALU has read was written, and is read without a wait">;
 def AwaitsScalarWrites : Group<AnyOf<[Smem, Buffer, Image]>, "Starts only when all writes to scalar registers are done.">;
+
+// gfx10.1 lets some writes overtake earlier reads. No distance ends these hazards.
+
+// Any vector ALU instruction ends it, and so does a wait for `vm_vsrc` or for all counters.
+def VectorMemorySource : SpecialRule<[Gfx101],
+    "a scalar instruction overwrites a register that vector memory or the LDS has yet to read">;
+
+// One of the group ends it, and so does a wait for `lgkmcnt` to be zero.
+def ScalarMemorySource : SpecialRule<[Gfx101], "the vector ALU overwrites a register that scalar memory has yet to read">;
+def FollowsScalarReads : Group<Except<AllOf<[Salu, AnyOf<[Has<"d">, Has<"a">, SetRegisters]>]>, [Wait]>,
+    "Starts only when scalar memory has read its sources.">;
+
+// A vector ALU instruction with a scalar result ends it, and so does a wait for `sa_sdst`.
+def ExecSource : SpecialRule<[Gfx101], "the vector ALU overwrites EXEC, which another unit has yet to read">;
+
+// Only a wait for `vscnt` to be zero ends it, even after a load.
+def AccessAcrossBranch : SpecialRule<[Gfx101], "only a branch stands between an access to the LDS and one to vector memory">;
+
+// Only inline assembly runs into these two, and the rules ask for more than the hardware does.
+let IsPrecaution = 1 in {
+  def ImageToBuffer : PairRule<[Gfx101], [Issues<Image>], NoRegisters, [Issues<Buffer>], [States<1>],
+      "a buffer instruction follows an image instruction that may have a long list of addresses">;
+  def AtomicToDenormMode : PairRule<[Gfx101], [Issues<AllOf<[Vmem, Atomic]>>], NoRegisters,
+      [Issues<Named<["S_DENORM_MODE"]>>], [States<3>, Gap<ValuClock, 1>], "`s_denorm_mode` follows an atomic">;
+}

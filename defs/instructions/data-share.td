@@ -136,10 +136,11 @@ def DS_WRAP_RTN_B32       : Ds<(outs i32:$vdst), DsSources<i32, 2>.Sources, Op<0
                                [Accesses<"Wrap", i32>]>;
 def DS_CONDXCHG32_RTN_B64 : Ds<(outs i64:$vdst), DsSources<i64, 1>.Sources, OpAll<0x7e>, [Accesses<"CondSwap", i64>]>;
 
-// On gfx900 and gfx906 the operand of an atomic can be at a second address.
+// On gfx9 and gfx10.1 the operand of an atomic can be at a second address.
 multiclass DsFromMemory<string letter, string operation, int number, list<int> widths = [32, 64]> {
   foreach width = widths in
-    def DS_#NAME#_SRC2_#letter#width : Ds<(outs), DsAddress, Op<!add(number, !if(!eq(width, 64), 0x40, 0)), _, _, _, _>,
+    def DS_#NAME#_SRC2_#letter#width : Ds<(outs), DsAddress,
+                                          Plus<Op<number, gfx90a = _, gfx101 = number>, !if(!eq(width, 64), 0x40, 0)>,
                                           [Accesses<operation, !cast<Type>(!if(!eq(letter, "F"), "f", "i") # width)>]>;
 }
 

@@ -6,7 +6,7 @@ include "instructions/packed.td"
 
 class IntDot<Type source, Op op, Operation dot>
     : Vop3p<Fn<i32, [source, source, i32]>, op, (dot $a, $b, $c, 0),
-            [Dot, Commutative, DlInsts, Saturates<(dot $a, $b, $c, 1)>]>;
+            [Dot, Commutative, DotInsts, Saturates<(dot $a, $b, $c, 1)>]>;
 
 def V_DOT2_I32_I16 : IntDot<v2i16, Op<0x26, 0x14,    _,    _>, sdot2>;
 def V_DOT2_U32_U16 : IntDot<v2i16, Op<0x27, 0x15,    _,    _>, udot2>;
@@ -26,7 +26,7 @@ def V_DOT8_I32_IU4 : EitherSignDot<Op<_, _, 0x18, 0x18>, sudot8, [Alias<"v_dot8_
 class DotOf<Type sum, Type source> : Fn<sum, [source, source, sum], [Dot, Commutative]>;
 
 def V_DOT2_F32_F16   : Vop3p<DotOf<f32, v2f16>,  Op<0x23, 0x13,  0x13,  0x13>, (fdot2 $a, $b, $c),
-                             [DlInsts, NotSelected]>;  // With `FlushesFactors` it differs from `fdot2`.
+                             [DotInsts, NotSelected]>;  // With `FlushesFactors` it differs from `fdot2`.
 def V_DOT2_F32_BF16  : Vop3p<DotOf<f32, v2bf16>, Op<   _,    _,  0x1a,  0x1a, gfx94 = 0x1a>,
                              (fdot2_f32_bf16 $a, $b, $c),
                              [RepeatsInline, Bf16DotInsts]>;
@@ -49,12 +49,13 @@ def V_DOT4_F32_BF8_BF8 : Vop3p<DotOfBytes, OpGfx12<0x27>, (dot_f8 AsBf8, AsBf8)>
 
 class DotInPlace<Type sum, Type source, Op op, dag value, list<Trait> traits = []>
     : Vop2<Accumulate<sum, source>, op, value,
-           traits # [Dot, Commutative, Clamps, NoSdwa, In<[Gfx10], [NoE64]>, RepeatsInline]>;
+           traits # [Dot, Commutative, DotInsts, Clamps, NoSdwa, In<[Gfx10], [NoE64]>, RepeatsInline]>;
 
-def V_DOT2C_I32_I16    : DotInPlace<i32, v2i16,  OpCdna<0x38>,         (sdot2 $a, $b, $c, 0)>;
-def V_DOT4C_I32_I8     : DotInPlace<i32, i32,    Op<_, 0x0d,    _, _, gfx90a = 0x39>, (sdot4 $a, $b, $c, 0)>;
-def V_DOT8C_I32_I4     : DotInPlace<i32, i32,    OpCdna<0x3a>,         (sdot8 $a, $b, $c, 0)>;
-def V_DOT2ACC_F32_F16  : DotInPlace<f32, v2f16,  Op<_, 0x02, 0x02, _, gfx90a = 0x37>, (fdot2 $a, $b, $c),
+def V_DOT2C_I32_I16    : DotInPlace<i32, v2i16,  OpAgprs<0x38>,        (sdot2 $a, $b, $c, 0)>;
+def V_DOT4C_I32_I8     : DotInPlace<i32, i32,    Op<_, 0x0d,    _, _, gfx908 = 0x39, gfx90a = 0x39>,
+                                    (sdot4 $a, $b, $c, 0)>;
+def V_DOT8C_I32_I4     : DotInPlace<i32, i32,    OpAgprs<0x3a>,        (sdot8 $a, $b, $c, 0)>;
+def V_DOT2ACC_F32_F16  : DotInPlace<f32, v2f16,  Op<_, 0x02, 0x02, _, gfx908 = 0x37, gfx90a = 0x37>, (fdot2 $a, $b, $c),
                                     [OldName<"v_dot2c_f32_f16">, Dual<12>, In<[Gfx11], [NoE64]>]>;
 def V_DOT2C_F32_BF16   : DotInPlace<f32, v2bf16, OpGfx94<0x16>,        (fdot2_f32_bf16 $a, $b, $c), [Gfx950Insts]>;
 def V_DOT2ACC_F32_BF16 : DotInPlace<f32, v2bf16, Op<_,    _,    _, _>, (fdot2_f32_bf16 $a, $b, $c), [Dual<13>]>;

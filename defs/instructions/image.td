@@ -38,7 +38,7 @@ def IMAGE_GET_LOD          : ImageInstruction<ImageSample, SamplerOp<0x60, 0x60,
 
 // From gfx11 it reads four samples of one component.
 def IMAGE_MSAA_LOAD_GFX10 : ImageInstruction<ImageRead, ImageOp<_, 0x80, _>,
-                                             [AddressShape<multisampled = 1>, Name<"image_msaa_load">]>;
+                                             [AddressShape<multisampled = 1>, RayInsts, Name<"image_msaa_load">]>;
 def IMAGE_MSAA_LOAD       : ImageInstruction<ImageRead, ImageOp<_, _, 0x18>,
                                              [AddressShape<gathers = 1, multisampled = 1>, SampleEncoded]>;
 
@@ -114,7 +114,8 @@ def IMAGE_GATHER4H : Sampling<"GATHER4H", SamplerOp<0x42, 0x61, 0x90>>;
 
 // Ray tracing. The address has the node, the extent, and the ray's origin, direction and inverse direction.
 class Intersection<Type result, Op op, RayShape shape, list<Trait> traits = []> : ImageInstruction<
-  Profile<(outs result:$vdst), (ins Vgpr<i32>:$vaddr, Sgpr<v4i32>:$srsrc)>, op, traits # [shape, RayTracing, MayLoad]>;
+  Profile<(outs result:$vdst), (ins Vgpr<i32>:$vaddr, Sgpr<v4i32>:$srsrc)>, op,
+  traits # [shape, RayTracing, MayLoad, RayInsts]>;
 
 def v10i32 : Type<"Int", 32, 10>;
 

@@ -24,6 +24,7 @@ class Factors<Type type, ElementFormat a, ElementFormat b = a> {
   ElementFormat B = b;
   Type Sum = !cond(!eq(a, AsI8) : i32, !eq(a, AsF64) : f64, true : f32);
   ElementFormat SumFormat = !cond(!eq(a, AsI8) : AsI32, !eq(a, AsF64) : AsF64, true : AsF32);
+  list<Trait> Needs = !if(!or(!eq(a, AsFp8), !eq(a, AsBf8)), [Fp8Insts], []<Feature>);
 }
 
 // A lane's share of C and D.
@@ -48,21 +49,22 @@ class Dense<Shape shape, Factors factors, Op op, int passes, list<Trait> traits 
     : VopMfma<DenseProfile<Accumulator<shape, factors.Sum>.Ty, factors.Ty>, op,
               (mfma shape.Size, shape.Depth, shape.Blocks, factors.SumFormat, factors.A, factors.B),
               [Passes<passes>,
-               RunTogether<!if(!eq(!find(NAME, "SCALE"), -1), "mfma", "mfma_scale"), shape, factors>] # traits>;
+               RunTogether<!if(!eq(!find(NAME, "SCALE"), -1), "mfma", "mfma_scale"), shape, factors>]
+                  # factors.Needs # traits>;
 
-class OnlyGfx90a<int number> : Op<_, _, _, _, number, _>;
+class BeforeGfx94<int number> : Op<gfx908 = number, gfx90a = number, gfx94 = _>;
 class Moved<int gfx90a, int gfx94> : Op<_, _, _, _, gfx90a, gfx94>;
 
-// The name on gfx90a, which the later processors still accept.
-class Was<string text> : Name<"v_mfma_" # text, [Gfx90a]> { let AliasIn = [Gfx94]; }
+// The name on gfx908 and gfx90a, which the later processors still accept.
+class Was<string text> : Name<"v_mfma_" # text, [Gfx908, Gfx90a]> { let AliasIn = [Gfx94]; }
 
 // Single and double precision.
 
-def V_MFMA_F32_32X32X1_2B_F32 : Dense<Shape<32, 1, 2>, Factors<f32, AsF32>, OpCdna<0x40>, 16, [Was<"f32_32x32x1f32">]>;
-def V_MFMA_F32_16X16X1_4B_F32 : Dense<Shape<16, 1, 4>, Factors<f32, AsF32>, OpCdna<0x41>, 8, [Was<"f32_16x16x1f32">]>;
-def V_MFMA_F32_4X4X1_16B_F32  : Dense<Shape<4, 1, 16>, Factors<f32, AsF32>, OpCdna<0x42>, 2, [Was<"f32_4x4x1f32">]>;
-def V_MFMA_F32_32X32X2_F32    : Dense<Shape<32, 2>, Factors<f32, AsF32>,    OpCdna<0x44>, 16, [Was<"f32_32x32x2f32">]>;
-def V_MFMA_F32_16X16X4_F32    : Dense<Shape<16, 4>, Factors<f32, AsF32>,    OpCdna<0x45>, 8, [Was<"f32_16x16x4f32">]>;
+def V_MFMA_F32_32X32X1_2B_F32 : Dense<Shape<32, 1, 2>, Factors<f32, AsF32>, OpAgprs<0x40>, 16, [Was<"f32_32x32x1f32">]>;
+def V_MFMA_F32_16X16X1_4B_F32 : Dense<Shape<16, 1, 4>, Factors<f32, AsF32>, OpAgprs<0x41>, 8, [Was<"f32_16x16x1f32">]>;
+def V_MFMA_F32_4X4X1_16B_F32  : Dense<Shape<4, 1, 16>, Factors<f32, AsF32>, OpAgprs<0x42>, 2, [Was<"f32_4x4x1f32">]>;
+def V_MFMA_F32_32X32X2_F32    : Dense<Shape<32, 2>, Factors<f32, AsF32>,    OpAgprs<0x44>, 16, [Was<"f32_32x32x2f32">]>;
+def V_MFMA_F32_16X16X4_F32    : Dense<Shape<16, 4>, Factors<f32, AsF32>,    OpAgprs<0x45>, 8, [Was<"f32_16x16x4f32">]>;
 
 def V_MFMA_F32_16X16X8_XF32 : Dense<Shape<16, 8>, Factors<v2f32, AsXf32>, OpGfx94<0x3e>, 4, [Xf32Insts]>;
 def V_MFMA_F32_32X32X4_XF32 : Dense<Shape<32, 4>, Factors<v2f32, AsXf32>, OpGfx94<0x3f>, 8, [Xf32Insts]>;
@@ -73,14 +75,14 @@ def V_MFMA_F64_4X4X4_4B_F64 : Dense<Shape<4, 4, 4>, Factors<f64, AsF64>, OpCdna<
 
 // 16-bit factors.
 
-def V_MFMA_F32_32X32X4_2B_F16 : Dense<Shape<32, 4, 2>, Factors<v4f16, AsF16>, OpCdna<0x48>,  16,
+def V_MFMA_F32_32X32X4_2B_F16 : Dense<Shape<32, 4, 2>, Factors<v4f16, AsF16>, OpAgprs<0x48>,  16,
                                       [Was<"f32_32x32x4f16">]>;
-def V_MFMA_F32_16X16X4_4B_F16 : Dense<Shape<16, 4, 4>, Factors<v4f16, AsF16>, OpCdna<0x49>,  8,
+def V_MFMA_F32_16X16X4_4B_F16 : Dense<Shape<16, 4, 4>, Factors<v4f16, AsF16>, OpAgprs<0x49>,  8,
                                       [Was<"f32_16x16x4f16">]>;
-def V_MFMA_F32_4X4X4_16B_F16  : Dense<Shape<4, 4, 16>, Factors<v4f16, AsF16>, OpCdna<0x4a>,  2, [Was<"f32_4x4x4f16">]>;
-def V_MFMA_F32_32X32X8_F16    : Dense<Shape<32, 8>, Factors<v4f16, AsF16>,    OpCdna<0x4c>,  16,
+def V_MFMA_F32_4X4X4_16B_F16  : Dense<Shape<4, 4, 16>, Factors<v4f16, AsF16>, OpAgprs<0x4a>,  2, [Was<"f32_4x4x4f16">]>;
+def V_MFMA_F32_32X32X8_F16    : Dense<Shape<32, 8>, Factors<v4f16, AsF16>,    OpAgprs<0x4c>,  16,
                                       [Passes<8, [Gfx94]>, Was<"f32_32x32x8f16">]>;
-def V_MFMA_F32_16X16X16_F16   : Dense<Shape<16, 16>, Factors<v4f16, AsF16>,   OpCdna<0x4d>,  8,
+def V_MFMA_F32_16X16X16_F16   : Dense<Shape<16, 16>, Factors<v4f16, AsF16>,   OpAgprs<0x4d>,  8,
                                       [Passes<4, [Gfx94]>, Was<"f32_16x16x16f16">]>;
 def V_MFMA_F32_32X32X16_F16   : Dense<Shape<32, 16>, Factors<v8f16, AsF16>,   OpGfx94<0x55>, 8, [Gfx950Insts]>;
 def V_MFMA_F32_16X16X32_F16   : Dense<Shape<16, 32>, Factors<v8f16, AsF16>,   OpGfx94<0x54>, 4, [Gfx950Insts]>;
@@ -98,21 +100,21 @@ def V_MFMA_F32_16X16X16_BF16   : Dense<Shape<16, 16>, Factors<v4bf16, AsBf16>,  
 def V_MFMA_F32_32X32X16_BF16   : Dense<Shape<32, 16>, Factors<v8bf16, AsBf16>,   OpGfx94<0x37>, 8, [Gfx950Insts]>;
 def V_MFMA_F32_16X16X32_BF16   : Dense<Shape<16, 32>, Factors<v8bf16, AsBf16>,   OpGfx94<0x35>, 4, [Gfx950Insts]>;
 
-// Only gfx90a has these, with half as many factors in a lane.
+// Only gfx908 and gfx90a have these, with half as many factors in a lane.
 
-def V_MFMA_F32_32X32X2BF16 : Dense<Shape<32, 2, 2>, Factors<v2bf16, AsBf16>, OnlyGfx90a<0x68>, 16>;
-def V_MFMA_F32_16X16X2BF16 : Dense<Shape<16, 2, 4>, Factors<v2bf16, AsBf16>, OnlyGfx90a<0x69>, 8>;
-def V_MFMA_F32_4X4X2BF16   : Dense<Shape<4, 2, 16>, Factors<v2bf16, AsBf16>, OnlyGfx90a<0x6b>, 2>;
-def V_MFMA_F32_32X32X4BF16 : Dense<Shape<32, 4>, Factors<v2bf16, AsBf16>, OnlyGfx90a<0x6c>, 16>;
-def V_MFMA_F32_16X16X8BF16 : Dense<Shape<16, 8>, Factors<v2bf16, AsBf16>, OnlyGfx90a<0x6d>, 8>;
-def V_MFMA_I32_32X32X8I8   : Dense<Shape<32, 8>, Factors<i32, AsI8>, OnlyGfx90a<0x54>, 16>;
-def V_MFMA_I32_16X16X16I8  : Dense<Shape<16, 16>, Factors<i32, AsI8>, OnlyGfx90a<0x55>, 8>;
+def V_MFMA_F32_32X32X2BF16 : Dense<Shape<32, 2, 2>, Factors<v2bf16, AsBf16>, BeforeGfx94<0x68>, 16>;
+def V_MFMA_F32_16X16X2BF16 : Dense<Shape<16, 2, 4>, Factors<v2bf16, AsBf16>, BeforeGfx94<0x69>, 8>;
+def V_MFMA_F32_4X4X2BF16   : Dense<Shape<4, 2, 16>, Factors<v2bf16, AsBf16>, BeforeGfx94<0x6b>, 2>;
+def V_MFMA_F32_32X32X4BF16 : Dense<Shape<32, 4>, Factors<v2bf16, AsBf16>, BeforeGfx94<0x6c>, 16>;
+def V_MFMA_F32_16X16X8BF16 : Dense<Shape<16, 8>, Factors<v2bf16, AsBf16>, BeforeGfx94<0x6d>, 8>;
+def V_MFMA_I32_32X32X8I8   : Dense<Shape<32, 8>, Factors<i32, AsI8>, BeforeGfx94<0x54>, 16>;
+def V_MFMA_I32_16X16X16I8  : Dense<Shape<16, 16>, Factors<i32, AsI8>, BeforeGfx94<0x55>, 8>;
 
 // 8-bit integers.
 
-def V_MFMA_I32_32X32X4_2B_I8 : Dense<Shape<32, 4, 2>, Factors<i32, AsI8>, OpCdna<0x50>,  16, [Was<"i32_32x32x4i8">]>;
-def V_MFMA_I32_16X16X4_4B_I8 : Dense<Shape<16, 4, 4>, Factors<i32, AsI8>, OpCdna<0x51>,  8, [Was<"i32_16x16x4i8">]>;
-def V_MFMA_I32_4X4X4_16B_I8  : Dense<Shape<4, 4, 16>, Factors<i32, AsI8>, OpCdna<0x52>,  2, [Was<"i32_4x4x4i8">]>;
+def V_MFMA_I32_32X32X4_2B_I8 : Dense<Shape<32, 4, 2>, Factors<i32, AsI8>, OpAgprs<0x50>,  16, [Was<"i32_32x32x4i8">]>;
+def V_MFMA_I32_16X16X4_4B_I8 : Dense<Shape<16, 4, 4>, Factors<i32, AsI8>, OpAgprs<0x51>,  8, [Was<"i32_16x16x4i8">]>;
+def V_MFMA_I32_4X4X4_16B_I8  : Dense<Shape<4, 4, 16>, Factors<i32, AsI8>, OpAgprs<0x52>,  2, [Was<"i32_4x4x4i8">]>;
 def V_MFMA_I32_32X32X16_I8   : Dense<Shape<32, 16>, Factors<i64, AsI8>,   OpGfx94<0x56>, 8>;
 def V_MFMA_I32_16X16X32_I8   : Dense<Shape<16, 32>, Factors<i64, AsI8>,   OpGfx94<0x57>, 4>;
 def V_MFMA_I32_32X32X32_I8   : Dense<Shape<32, 32>, Factors<v4i32, AsI8>, OpGfx94<0x38>, 8, [Gfx950Insts]>;
@@ -158,7 +160,7 @@ class SparseProfile<Type sum, Type a, Type b>
 class Sparse<Shape shape, Factors factors, Type b, Op op, list<Trait> traits = []>
     : VopMfma<SparseProfile<Accumulator<shape, factors.Sum>.Ty, factors.Ty, b>, op,
               (smfmac shape.Size, shape.Depth, factors.SumFormat, factors.A, factors.B),
-              [Passes<!div(shape.Size, 4)>, RunTogether<"smfmac", shape, factors>] # traits>;
+              [Passes<!div(shape.Size, 4)>, RunTogether<"smfmac", shape, factors>] # factors.Needs # traits>;
 
 def V_SMFMAC_F32_16X16X32_F16  : Sparse<Shape<16, 32>, Factors<v4f16, AsF16>, v8f16,    OpGfx94<0x62>>;
 def V_SMFMAC_F32_32X32X16_F16  : Sparse<Shape<32, 16>, Factors<v4f16, AsF16>, v8f16,    OpGfx94<0x64>>;

@@ -29,6 +29,6 @@ def FromAgpr     : Profile<(outs i32:$d), (ins Agpr<i32>:$a)>;
 def ToAgpr       : Profile<(outs Agpr<i32>:$d), (ins Operand<i32, [SGPR, VGPR, INLINE]>:$a)>;
 def BetweenAgprs : Profile<(outs Agpr<i32>:$d), (ins Agpr<i32>:$a)>;
 
-def V_ACCVGPR_READ_B32  : Vop3p<FromAgpr,    OpCdna<0x58>, (i32 $a), [Unpacked, Alias<"v_accvgpr_read">]>;
-def V_ACCVGPR_WRITE_B32 : Vop3p<ToAgpr,      OpCdna<0x59>, (i32 $a), [Unpacked, Alias<"v_accvgpr_write">]>;
+def V_ACCVGPR_READ_B32  : Vop3p<FromAgpr,    OpAgprs<0x58>, (i32 $a), [Unpacked, Alias<"v_accvgpr_read">]>;
+def V_ACCVGPR_WRITE_B32 : Vop3p<ToAgpr,      OpAgprs<0x59>, (i32 $a), [Unpacked, Alias<"v_accvgpr_write">]>;
 def V_ACCVGPR_MOV_B32   : Vop1<BetweenAgprs, OpCdna<0x52>, (i32 $a), [NoE64, NoDpp, NoSdwa]>;

@@ -29,7 +29,7 @@ def V_PK_MIN_F16 : Vop3p<V2F16x2, Op<0x11, 0x11, 0x11, 0x1b>, (fminnum $a, $b),
 def V_PK_MAX_F16 : Vop3p<V2F16x2, Op<0x12, 0x12, 0x12, 0x1c>, (fmaxnum $a, $b),
                          [Commutative, Gfx12Name<"v_pk_max_num_f16">]>;
 
-def V_PK_FMAC_F16 : Vop2<Accumulate<v2f16>, Op<_, 0x3c, 0x3c, 0x3c, gfx90a = 0x3c>, (fma $a, $b, $c),
+def V_PK_FMAC_F16 : Vop2<Accumulate<v2f16>, Op<_, 0x3c, 0x3c, 0x3c, gfx908 = 0x3c, gfx90a = 0x3c>, (fma $a, $b, $c),
                          [Commutative, RepeatsInline, In<FromGfx10, [NoE64, NoSdwa]>, In<FromGfx11,
                          [NoDpp]>]>;
 

@@ -36,16 +36,18 @@ defm U8  : ScalarLoad12<"Load",       i8,    0x09>;
 defm I16 : ScalarLoad12<"LoadSigned", i16,   0x0a>;
 defm U16 : ScalarLoad12<"Load",       i16,   0x0b>;
 
-// Only gfx9 and CDNA can store, reach scratch, and do atomics.
+// Only gfx9, CDNA and gfx10.1 can store, reach scratch, and do atomics.
+
+class StoreOp<int number> : Op<number, gfx101 = number>;
 
 class SmemStore<Type base, Type type, int number, list<Trait> traits>
-    : SmemInstruction<(outs), !con((ins type:$sdata), SmemAddress<base>.Sources), OpGfx9<number>, traits>;
+    : SmemInstruction<(outs), !con((ins type:$sdata), SmemAddress<base>.Sources), StoreOp<number>, traits>;
 
 multiclass ScalarStore<Type type, int number> {
   def S_STORE_#NAME         : SmemStore<i64, type, !add(number, 0x10), [Accesses<"Store", type>]>;
   def S_BUFFER_STORE_#NAME  : SmemStore<v4i32, type, !add(number, 0x18), [Accesses<"Store", type>]>;
   def S_SCRATCH_STORE_#NAME : SmemStore<i64, type, !add(number, 0x15), [Accesses<"Store", type>]>;
-  def S_SCRATCH_LOAD_#NAME  : SmemLoad<i64, "Load", type, OpGfx9<!add(number, 0x05)>>;
+  def S_SCRATCH_LOAD_#NAME  : SmemLoad<i64, "Load", type, StoreOp<!add(number, 0x05)>>;
 }
 
 defm DWORD   : ScalarStore<i32,   0>;
@@ -53,7 +55,7 @@ defm DWORDX2 : ScalarStore<i64,   1>;
 defm DWORDX4 : ScalarStore<v4i32, 2>;
 
 class SmemAtomic<Type base, string operation, Type type, int number>
-    : SmemInstruction<(outs), (ins), OpGfx9<number>, [Accesses<operation, type>]> {
+    : SmemInstruction<(outs), (ins), StoreOp<number>, [Accesses<operation, type>]> {
   defvar data = InRegisters<type, !if(!eq(operation, "CompareSwap"), 2, 1)>.Ty;
   let Operands = Profile<(outs OptionalSgpr<data>:$sdst), !con((ins Shared<data>:$sdata), SmemAddress<base>.Sources)>;
 }
@@ -88,15 +90,17 @@ defvar ProbeMode = (ins Immediate<i8, Compact>:$k);
 
 def S_GL1_INV           : SmemEffect<Op<_, 0x1f, 0x20, _>>;
 def S_DCACHE_INV        : SmemEffect<Op<0x20, 0x20, 0x21, 0x21>>;
-def S_DCACHE_WB         : SmemEffect<OpGfx9<0x21>>;
+def S_DCACHE_WB         : SmemEffect<StoreOp<0x21>>;
 def S_DCACHE_INV_VOL    : SmemEffect<OpGfx9<0x22>>;
 def S_DCACHE_WB_VOL     : SmemEffect<OpGfx9<0x23>>;
-def S_DCACHE_DISCARD    : SmemEffect<OpGfx9<0x28>, SmemAddress<i64>.Sources>;
-def S_DCACHE_DISCARD_X2 : SmemEffect<OpGfx9<0x29>, SmemAddress<i64>.Sources>;
+def S_DCACHE_DISCARD    : SmemEffect<StoreOp<0x28>, SmemAddress<i64>.Sources>;
+def S_DCACHE_DISCARD_X2 : SmemEffect<StoreOp<0x29>, SmemAddress<i64>.Sources>;
 def S_MEMTIME           : SmemEffect<Op<0x24, 0x24, _, _>, results = (outs i64:$sdst)>;
 def S_MEMREALTIME       : SmemEffect<Op<0x25, 0x25, _, _>, results = (outs i64:$sdst)>;
 def S_ATC_PROBE         : SmemEffect<Op<0x26, 0x26, 0x22, 0x22>, !con(ProbeMode, SmemAddress<i64>.Sources)>;
 def S_ATC_PROBE_BUFFER  : SmemEffect<Op<0x27, 0x27, 0x23, 0x23>, !con(ProbeMode, SmemAddress<v4i32>.Sources)>;
+
+def S_GET_WAVEID_IN_WORKGROUP : SmemEffect<Op<gfx101 = 0x2a>, results = (outs i32:$sdst)>;
 
 // A prefetch has its length in $soffset + $k.
 class SmemPrefetch<int number, dag base = (ins)> : SmemEffect<OpGfx12<number>,

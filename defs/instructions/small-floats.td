@@ -21,24 +21,24 @@ class IntoPart<list<Type> sources> : Fn<i32, sources, [OpSel, NoClamp]> {
 // Without a scale.
 
 def V_CVT_F32_FP8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6c, gfx94 = 0x54>, (widen AsF32, AsFp8, 1, false),
-                            [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>, WholeResult]>;
+                            [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>, WholeResult, Fp8Insts]>;
 def V_CVT_F32_BF8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6d, gfx94 = 0x55>, (widen AsF32, AsBf8, 1, false),
-                            [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>, WholeResult]>;
+                            [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>, WholeResult, Fp8Insts]>;
 def V_CVT_PK_F32_FP8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6e, gfx94 = 0x56>, (widen AsF32, AsFp8, 2, false),
                             [In<[Gfx12],
-                            [NoClamp, NoOmod]>, WholeResult]>;
+                            [NoClamp, NoOmod]>, WholeResult, Fp8Insts]>;
 def V_CVT_PK_F32_BF8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6f, gfx94 = 0x57>, (widen AsF32, AsBf8, 2, false),
                             [In<[Gfx12],
-                            [NoClamp, NoOmod]>, WholeResult]>;
+                            [NoClamp, NoOmod]>, WholeResult, Fp8Insts]>;
 
 def V_CVT_PK_FP8_F32 : Vop3Half<Pair<i16, f32>,   Op<_, _, _, 0x369, gfx94 = 0x2a2>,
-                                (narrow AsFp8, AsF32, 2, false, false), [NoClamp]>;
+                                (narrow AsFp8, AsF32, 2, false, false), [NoClamp, Fp8Insts]>;
 def V_CVT_PK_BF8_F32 : Vop3Half<Pair<i16, f32>,   Op<_, _, _, 0x36a, gfx94 = 0x2a3>,
-                                (narrow AsBf8, AsF32, 2, false, false), [NoClamp]>;
+                                (narrow AsBf8, AsF32, 2, false, false), [NoClamp, Fp8Insts]>;
 def V_CVT_SR_FP8_F32 : Vop3<IntoPart<[f32, i32]>, Op<_, _, _, 0x36b, gfx94 = 0x2a4>,
-                            (narrow AsFp8, AsF32, 1, false, true), [WritesByte, OldIsThird]>;
+                            (narrow AsFp8, AsF32, 1, false, true), [WritesByte, OldIsThird, Fp8Insts]>;
 def V_CVT_SR_BF8_F32 : Vop3<IntoPart<[f32, i32]>, Op<_, _, _, 0x36c, gfx94 = 0x2a5>,
-                            (narrow AsBf8, AsF32, 1, false, true), [WritesByte, OldIsThird]>;
+                            (narrow AsBf8, AsF32, 1, false, true), [WritesByte, OldIsThird, Fp8Insts]>;
 
 def V_CVT_SR_F16_F32  : Vop3<IntoPart<[f32, i32]>, OpGfx94<0x2a6>, (narrow AsF16, AsF32, 1, false, true),
                              [Gfx950Insts]>;

@@ -25,21 +25,25 @@ def V_FMAAK_F32 : Vop2<LiteralAddend<f32>, Op<   _, 0x2d, 0x2d, 0x2d, gfx94 = 0x
 
 // Rounded twice, and without denormals.
 
-def V_MAD_F32   : Vop3<F32x3,              Op<0x1c1, _, _, _, gfx94 = _>, (fmad_ftz $a, $b, $c), [Commutative]>;
-def V_MAC_F32   : Vop2<Accumulate<f32>,    Op< 0x16, _, _, _, gfx94 = _>, (fmad_ftz $a, $b, $c), [Commutative]>;
-def V_MADMK_F32 : Vop2<LiteralFactor<f32>, Op< 0x17, _, _, _, gfx94 = _>, (fmad_ftz $a, $k, $b)>;
-def V_MADAK_F32 : Vop2<LiteralAddend<f32>, Op< 0x18, _, _, _, gfx94 = _>, (fmad_ftz $a, $b, $k), [Commutative]>;
+class MadOp<int gfx9, int gfx101> : Op<gfx9, gfx94 = _, gfx101 = gfx101>;
+
+def V_MAD_F32   : Vop3<F32x3,              MadOp<0x1c1, 0x141>, (fmad_ftz $a, $b, $c), [Commutative]>;
+def V_MAC_F32   : Vop2<Accumulate<f32>,    MadOp< 0x16,  0x1f>, (fmad_ftz $a, $b, $c), [Commutative]>;
+def V_MADMK_F32 : Vop2<LiteralFactor<f32>, MadOp< 0x17,  0x20>, (fmad_ftz $a, $k, $b)>;
+def V_MADAK_F32 : Vop2<LiteralAddend<f32>, MadOp< 0x18,  0x21>, (fmad_ftz $a, $b, $k), [Commutative]>;
 
 // By the rules of Direct3D 9, where zero times anything is zero.
 
 def V_MUL_DX9_ZERO_F32  : Vop2<F32x2,           Op< 0x04,  0x07,  0x07,  0x07, gfx90a = 0x2a1>, (fmul_legacy $a, $b),
                                [Commutative, OldName<"v_mul_legacy_f32">, Dual<7>]>;
-def V_FMA_DX9_ZERO_F32  : Vop3<F32x3,           Op<    _, 0x140, 0x209, 0x209>, (fma_legacy $a, $b, $c),
+def V_FMA_DX9_ZERO_F32  : Vop3<F32x3,           Op<    _, 0x140, 0x209, 0x209, gfx101 = _>, (fma_legacy $a, $b, $c),
                                [Commutative, OldName<"v_fma_legacy_f32">, NoDpp]>;
-def V_FMAC_DX9_ZERO_F32 : Vop2<Accumulate<f32>, Op<    _,  0x06,  0x06,     _>, (fma_legacy $a, $b, $c),
+def V_FMAC_DX9_ZERO_F32 : Vop2<Accumulate<f32>, Op<    _,  0x06,  0x06,     _, gfx101 = _>, (fma_legacy $a, $b, $c),
                                [Commutative, OldName<"v_fmac_legacy_f32">, NoDpp]>;
-def V_MAD_LEGACY_F32    : Vop3<F32x3,           Op<0x1c0,     _,     _,     _, gfx94 = _>,
+def V_MAD_LEGACY_F32    : Vop3<F32x3,           MadOp<0x1c0, 0x140>,
                                (fmad_ftz (fmul_legacy $a, $b), "1.0", $c), [Commutative]>;
+def V_MAC_LEGACY_F32    : Vop2<Accumulate<f32>, MadOp<_, 0x06>,
+                               (fmad_ftz (fmul_legacy $a, $b), "1.0", $c), [Commutative, NoDpp]>;
 def V_MULLIT_F32        : Vop3<F32x3,           Op<    _, 0x150, 0x218, 0x218>, (mullit $a, $b, $c)>;
 
 // The steps of a division.

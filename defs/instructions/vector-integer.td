@@ -53,6 +53,7 @@ def V_LSHL_ADD_U64 : Vop3<Fn<i64, [i64, i32, i64]>, OpGfx94<0x208>, (add (shl $a
 // Products.
 
 def V_MUL_LO_U32 : Vop3<I32x2, Op<0x285, 0x169, 0x32c, 0x32c>, (mul $a, $b), [Commutative, QuarterRate, NoDpp]>;
+def V_MUL_LO_I32 : Vop3<I32x2, Op<gfx101 = 0x16b>,             (mul $a, $b), [Commutative, QuarterRate, NotSelected]>;
 def V_MUL_HI_U32 : Vop3<I32x2, Op<0x286, 0x16a, 0x32d, 0x32d>, (umulh $a, $b), [Commutative, QuarterRate, NoDpp]>;
 def V_MUL_HI_I32 : Vop3<I32x2, Op<0x287, 0x16c, 0x32e, 0x32e>, (smulh $a, $b), [Commutative, QuarterRate, NoDpp]>;
 

@@ -93,17 +93,18 @@ defm XOR_B     : IntegerAtomic<"Xor",         "xor",     0x4a, 0x3b, 0x3e, 0x4b>
 defm INC_U     : IntegerAtomic<"Inc",         "inc",     0x4b, 0x3c, 0x3f, 0x4c>;
 defm DEC_U     : IntegerAtomic<"Dec",         "dec",     0x4c, 0x3d, 0x40, 0x4d>;
 
-defm CSUB_U32     : VectorAtomic<"SubClamp", i32, "csub", Op<_, 0x34, 0x37, 0x37>, "sub_clamp_u32",
+defm CSUB_U32     : VectorAtomic<"SubClamp", i32, "csub", Op<_, 0x34, 0x37, 0x37, gfx101 = _>, "sub_clamp_u32",
                                  flat = OpGfx12<0x37>>;
 defm COND_SUB_U32 : VectorAtomic<"CondSub", i32, "", OpGfx12<0x50>>;
 defm CMPSWAP_F32  : VectorAtomic<"CompareSwap", f32, "fcmpswap", Op<_, 0x3e, 0x50, _>>;
 defm FCMPSWAP_X2  : VectorAtomic<"CompareSwap", f64, "", Op<_, 0x5e, _, _>>;
 defm MIN_F32      : VectorAtomic<"FMin", f32, "fmin", Op<_, 0x3f, 0x51, 0x51>, "min_num_f32">;
 defm MAX_F32      : VectorAtomic<"FMax", f32, "fmax", Op<_, 0x40, 0x52, 0x52>, "max_num_f32">;
-defm ADD_F32      : VectorAtomic<"FAdd", f32, "", Op<_, _, 0x56, 0x56, 0x4d>,
+defm ADD_F32      : VectorAtomic<"FAdd", f32, "", Op<_, _, 0x56, 0x56, 0x4d, gfx908 = 0x4d>,
                                  flat = Op<_, _, 0x56, 0x56, gfx94 = 0x4d>>;
 defm ADD_F64      : VectorAtomic<"FAdd", f64, "", OpCdna<0x4f>>;
-defm PK_ADD_F16   : VectorAtomic<"FAdd", v2f16, "", Op<_, _, _, 0x59, 0x4e>, flat = Op<_, _, _, 0x59, gfx94 = 0x4e>>;
+defm PK_ADD_F16   : VectorAtomic<"FAdd", v2f16, "", Op<_, _, _, 0x59, 0x4e, gfx908 = 0x4e>,
+                                 flat = Op<_, _, _, 0x59, gfx94 = 0x4e>>;
 defm PK_ADD_BF16  : VectorAtomic<"FAdd", v2bf16, "", Op<_, _, _, 0x5a, gfx94 = 0x52>, bufferNeeds = [BufferBf16Atomic]>;
 defm MIN_F64      : VectorAtomic<"FMin", f64, "", Op<_, 0x5f, _, _, 0x50>, gfx10 = "fmin_x2">;
 defm MAX_F64      : VectorAtomic<"FMax", f64, "", Op<_, 0x60, _, _, 0x51>, gfx10 = "fmax_x2">;
@@ -150,9 +151,11 @@ def BUFFER_STORE_LDS_DWORD   : Described<BufferFamily, Profile<(outs), !con(Buff
 // Global accesses in which each lane adds four times its number to the scalar base.
 
 def GLOBAL_LOAD_ADDTID_B32  : Described<GlobalFamily, Profile<(outs i32:$vdst), (ins OptionalSgpr<i64>:$saddr)>,
-  Op<_, 0x16, 0x28, 0x28>, [Accesses<"Load", i32, addsLane = 1>, Divergent, OldName<"global_load_dword_addtid">]>;
+  Op<_, 0x16, 0x28, 0x28, gfx101 = _>,
+  [Accesses<"Load", i32, addsLane = 1>, Divergent, OldName<"global_load_dword_addtid">]>;
 def GLOBAL_STORE_ADDTID_B32 : Described<GlobalFamily, Profile<(outs), (ins i32:$vdata, OptionalSgpr<i64>:$saddr)>,
-  Op<_, 0x17, 0x29, 0x29>, [Accesses<"Store", i32, addsLane = 1>, OldName<"global_store_dword_addtid">]>;
+  Op<_, 0x17, 0x29, 0x29, gfx101 = _>,
+  [Accesses<"Store", i32, addsLane = 1>, OldName<"global_store_dword_addtid">]>;
 
 // Blocks of registers, and transposed matrices.
 

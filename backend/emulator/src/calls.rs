@@ -13,6 +13,7 @@ struct Call {
     address: u64,
     return_address: u64,
     exec: u64,
+    convention: Convention,
     /// A bit for each dword of the three files.
     written: [u64; 3 * FILE_SIZE / 64],
     scalars: Vec<(Reg, u32)>,
@@ -25,9 +26,17 @@ pub struct Calls(Vec<Call>);
 
 impl Calls {
     /// Notes a call at `address`, whose return address is already in its register.
-    pub fn enter(&mut self, wave: &Wave, address: u64, return_address: u64) {
+    pub fn enter(&mut self, wave: &Wave, convention: Convention, address: u64, return_address: u64) {
         let exec = wave.exec();
-        self.0.push(Call { address, return_address, exec, written: [0; _], scalars: Vec::new(), vectors: Vec::new() });
+        self.0.push(Call {
+            address,
+            return_address,
+            exec,
+            convention,
+            written: [0; _],
+            scalars: Vec::new(),
+            vectors: Vec::new(),
+        });
     }
 
     /// Notes what an instruction is about to overwrite.
@@ -64,9 +73,9 @@ impl Call {
                 }
                 self.written[bit / 64] |= 1 << (bit % 64);
                 match reg.file() {
-                    RegFile::Scalar if Convention::is_preserved(reg) => self.scalars.push((reg, wave.scalar(reg))),
+                    RegFile::Scalar if self.convention.preserves(reg) => self.scalars.push((reg, wave.scalar(reg))),
                     RegFile::Scalar => {}
-                    _ if writes_all_lanes && !Convention::is_preserved(reg) => {}
+                    _ if writes_all_lanes && !self.convention.preserves(reg) => {}
                     _ => self.vectors.push((reg, wave.vectors[Wave::row(reg)])),
                 }
             }
@@ -82,7 +91,7 @@ impl Call {
             return Some(reg.to_string());
         }
         self.vectors.iter().find_map(|(reg, old)| {
-            let kept = if Convention::is_preserved(*reg) { wave.all_lanes() } else { wave.all_lanes() & !self.exec };
+            let kept = if self.convention.preserves(*reg) { wave.all_lanes() } else { wave.all_lanes() & !self.exec };
             let lane = lanes_in(kept).find(|&lane| wave.vectors[Wave::row(*reg)][lane] != old[lane])?;
             Some(format!("lane {lane} of {reg}"))
         })

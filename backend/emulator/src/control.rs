@@ -165,6 +165,7 @@ impl Control {
             }
             Opcode::S_SENDMSG_RTN_B32 | Opcode::S_SENDMSG_RTN_B64 => Self::Ask(result),
             Opcode::S_MEMTIME | Opcode::S_MEMREALTIME => Self::ReadClock(inst.operand("sdst")?),
+            Opcode::S_GET_WAVEID_IN_WORKGROUP => return None,
 
             Opcode::S_GETREG_B32 => Self::GetField(field(), result),
             Opcode::S_SETREG_B32 => Self::SetField(field(), source),
@@ -228,7 +229,7 @@ impl Control {
                 wave.set_operand(link, following);
                 if to != Operand::OFF && shared.is_pedantic {
                     if link.as_reg() == Some(Convention::RETURN_ADDRESS) {
-                        context.calls.enter(wave, context.pc, following);
+                        context.calls.enter(wave, shared.target.convention(), context.pc, following);
                     } else {
                         context.calls.jump(wave, *next)?;
                     }

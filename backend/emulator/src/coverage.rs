@@ -6,7 +6,7 @@ use gcn_mc::{Inst, Operand, Packet};
 use crate::program::Action;
 
 /// The beginnings of the names of what is left out on purpose, besides images and exports.
-const LEFT_OUT: [&str; 18] = [
+const LEFT_OUT: [&str; 19] = [
     // Graphics.
     "V_INTERP_",
     "LDS_PARAM_",
@@ -31,6 +31,8 @@ const LEFT_OUT: [&str; 18] = [
     "S_BARRIER_JOIN",
     "S_BARRIER_LEAVE",
     "S_WAKEUP_BARRIER",
+    // The same holds for this one and the manual of gfx10.1.
+    "S_GET_WAVEID_IN_WORKGROUP",
 ];
 
 /// Some operand that may stand in this place.

@@ -65,9 +65,11 @@ impl Dispatch {
     pub fn new(launch: &mut Launch, image: &Arc<Image>, image_base: u64, global: &mut Global) -> Result<Self, String> {
         let kernel = choose_kernel(image, launch.kernel.as_deref())?.clone();
         let descriptor = &kernel.descriptor;
-        // The kernels of one code object may differ in their wave size.
+        // The kernels of one code object may differ in their wave size and their mode.
         let wave_size = if descriptor.get(Field::WavefrontSize32) != 0 { Feature::Wave32 } else { Feature::Wave64 };
         let target = image.target.with(wave_size, true).unwrap_or(image.target);
+        let target = target.with(Feature::CuMode, descriptor.get(Field::WorkgroupProcessorMode) == 0).unwrap_or(target);
+        let target = launch.processor.map_or(Ok(target), |it| target.running_on(it)).map_err(|it| it.to_string())?;
         let grid = Grid::new(launch, &kernel.interface, target.processor().max_workgroup_size)?;
         let (hidden, explicit): (Vec<_>, Vec<_>) =
             kernel.interface.arguments.iter().partition(|it| it.kind.is_hidden());

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 
+use gcn_isa::Processor;
 use gcn_mc::metadata::KernelKind;
 
 use crate::dispatch::{self, Dispatch};
@@ -64,6 +65,8 @@ pub struct Launch {
     pub pedantic: bool,
     /// The most threads to run work-groups on, or else one for each core. No result depends on it.
     pub threads: Option<NonZeroUsize>,
+    /// The processor to run on, which for generic code may be any member. `None` is the code object's own.
+    pub processor: Option<&'static Processor>,
 }
 
 impl Launch {
@@ -84,6 +87,7 @@ impl Launch {
             max_steps: None,
             pedantic: false,
             threads: None,
+            processor: None,
         }
     }
 
@@ -101,8 +105,8 @@ impl Launch {
             let kernels = image.kernels.iter().filter(|kernel| kernel.interface.kind == kind);
             let prepare = |name: &String| {
                 let alone = Self::new(&[1], &[1], Vec::new());
-                let (max_steps, pedantic) = (self.max_steps, self.pedantic);
-                let mut launch = Self { kernel: Some(name.clone()), max_steps, pedantic, ..alone };
+                let (max_steps, pedantic, processor) = (self.max_steps, self.pedantic, self.processor);
+                let mut launch = Self { kernel: Some(name.clone()), max_steps, pedantic, processor, ..alone };
                 Dispatch::new(&mut launch, &image, image_base, &mut global)
             };
             kernels.map(|kernel| &kernel.name).map(prepare).collect::<Result<Vec<_>, _>>().map_err(Error::Launch)

@@ -26,7 +26,11 @@ impl Allocation {
     pub fn new(target: Target, descriptor: &Descriptor) -> Self {
         let total = descriptor.vgpr_count(target);
         let vgprs = descriptor.accum_offset(target).unwrap_or(total).min(total).min(FILE_SIZE as u32);
-        let agprs = if target.has(Feature::Agprs) { (total - vgprs).min(FILE_SIZE as u32) } else { 0 };
+        let agprs = match target.has(Feature::Agprs) {
+            true if target.has(Feature::SeparateAgprs) => vgprs,
+            true => (total - vgprs).min(FILE_SIZE as u32),
+            false => 0,
+        };
         Self { sgprs: descriptor.sgpr_count(target).min(target.processor().addressable_sgprs), vgprs, agprs }
     }
 

@@ -159,7 +159,6 @@ impl<'a> Starter<'a> {
     pub fn check_room(&self, waves: u32) -> Checked {
         let descriptor = &self.dispatch.kernel.descriptor;
         let target = self.dispatch.target;
-        let target = target.with(Feature::CuMode, descriptor.get(Field::WorkgroupProcessorMode) == 0).unwrap_or(target);
         let room = target.vector_registers_for(waves.div_ceil(target.simds_per_workgroup()));
         let asked = descriptor.vgpr_count(target);
         if asked > room {

@@ -84,7 +84,7 @@ pub static PASSES: &[Pass] = &[
     optional("narrow-values", Phase::Selected, |f, cx| Ok(gcn_regalloc::narrow_values(f, cx.target))),
     needed("structurize", Phase::Selected, |f, cx| Ok(gcn_structurize::structurize(f, cx.target))),
     optional("schedule", Phase::Structurized, |f, cx| Ok(cx.analysis.set(gcn_regalloc::schedule(f, cx.target)))),
-    needed("select-accumulators", Phase::Structurized, |f, cx| Ok(select_accumulators(f, cx))),
+    needed("select-accumulators", Phase::Structurized, select_accumulators),
     needed("assign-registers", Phase::Structurized, |f, cx| gcn_regalloc::assign_registers(f, cx.target, cx.analysis.take(), cx.options.verify)),
     needed("lower-copies", Phase::Assigned, |f, cx| gcn_finalize::lower_copies(f, cx.symbols, cx.target)),
     needed("lay-out-blocks", Phase::Assigned, |f, cx| Ok(gcn_finalize::lay_out_blocks(f, cx.target))),
@@ -109,13 +109,17 @@ impl Pass {
 }
 
 /// The last step of bank selection, which needs to know the pressure after scheduling.
-fn select_accumulators(func: &mut Function, cx: &Context<'_>) {
+fn select_accumulators(func: &mut Function, cx: &Context<'_>) -> gcn_mir::Result<()> {
     if !cx.target.has(gcn_isa::Feature::Agprs) || !gcn_regbank::has_sums(func) {
-        return;
+        return Ok(());
     }
     let mut analysis = cx.analysis.take();
+    if cx.target.has(gcn_isa::Feature::SumsInAgprs) {
+        return gcn_regbank::require_accumulators(func);
+    }
     match gcn_regalloc::agprs_if_crowded(func, cx.target, &mut analysis) {
         Some(agprs) => gcn_regbank::select_accumulators(func, agprs),
         None => cx.analysis.set(analysis),
     }
+    Ok(())
 }

@@ -43,7 +43,7 @@ impl KernelReport {
         let lds_bytes = resources.lds_bytes.saturating_add(dynamic_lds);
         let bounds = [
             (processor.max_waves_per_simd, Limit::Hardware),
-            (target.waves_with_vgprs(resources.total_vgprs()), Limit::Vgprs),
+            (target.waves_with_vgprs(resources.total_vgprs(target)), Limit::Vgprs),
             (target.waves_with_sgprs(resources.total_sgprs(target)), Limit::Sgprs),
             (target.waves_with_lds(lds_bytes, kernel.interface.max_workgroup_size), Limit::Lds),
         ];

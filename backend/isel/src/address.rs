@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use gcn_isa::hazards::Special;
 use gcn_isa::{Addressing, Bank, Context, Feature, Opcode, Source, SourceMods, Type};
 use gcn_mir::{InstFlags, Value};
 
@@ -76,6 +77,17 @@ impl Selection<'_> {
         Address { vector: plain(vector), scalar, offset }
     }
 
+    /// A flat pointer that is `bytes` further on.
+    pub(crate) fn advanced(&mut self, pointer: Value, bytes: u32) -> Value {
+        let words = self.words(pointer);
+        let [step, zero] = [bytes, 0].map(|bits| plain(self.constant(Type::I32, bits.into())));
+        let low = self.build(Opcode::V_ADD_CO_U32, &[plain(words[0]), step], &[]);
+        let [low, carry] = [0, 1].map(|index| self.func.results(low).nth(index).expect("a sum has a carry"));
+        let high = self.build(Opcode::V_ADD_CO_CI_U32, &[plain(words[1]), zero, plain(carry)], &[]);
+        let high = self.func.results(high).next().expect("a sum has a result");
+        self.collect(&[low, high], Bank::Vgpr)
+    }
+
     /// The address of an access to `bytes`, for any family but buffers.
     pub(crate) fn address(&mut self, addressing: Addressing, pointer: Value, bytes: u32) -> Address {
         let processor = self.target.processor();
@@ -92,6 +104,9 @@ impl Selection<'_> {
             Addressing::Global => {
                 let (base, offset) = self.base_and_offset(pointer, &processor.global_offset, bytes, any);
                 self.global_address(base, offset)
+            }
+            Addressing::Flat if Special::OffsetInFlat.exists_on(self.target) => {
+                Address { vector: plain(pointer), scalar: Source::Off, offset: 0 }
             }
             Addressing::Flat => {
                 // The base alone may decide which memory is meant, so it must point into the same object.

@@ -83,6 +83,7 @@ impl Selection<'_> {
             return address.into();
         }
         let places = self.target.encodings(opcode).map(|encoding| encoding.layout.address_fields().len()).max();
+        let places = places.filter(|_| !self.target.has(Feature::AddressListBug));
         let mut parts: Parts = address.iter().flat_map(|&part| self.words(part)).collect();
         let mut last: Parts = parts.drain((places.unwrap_or(0).max(1) - 1).min(parts.len())..).collect();
         if last.len() > LONGEST_EXACT_TUPLE {

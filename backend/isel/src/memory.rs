@@ -1,5 +1,6 @@
 //! Loads, stores and atomics. The tables give the instruction for each family and size; this covers an access with them.
 
+use gcn_isa::hazards::Special;
 use gcn_isa::{Accepts, Addressing, Bank, Context, Flags, MemoryOp, Modifier, Opcode, OpcodeMap, Source, Type, Unit};
 use gcn_mir::{Inst, InstFlags, Operand, Space, Value};
 use smallvec::SmallVec;
@@ -119,7 +120,15 @@ impl Selection<'_> {
 
     /// Builds one instruction, `bytes` on from a place.
     pub(crate) fn access(&mut self, opcode: Opcode, place: &Place, bytes: u32, data: &[Value]) -> Inst {
-        let Address { vector, scalar, offset } = place.address;
+        let Address { mut vector, scalar, mut offset } = place.address;
+        match (place.addressing, vector) {
+            (Addressing::Flat, Source::Value(pointer, _))
+                if bytes > 0 && Special::OffsetInFlat.exists_on(self.target) =>
+            {
+                vector = plain(self.advanced(pointer, bytes));
+            }
+            _ => offset += bytes as i32,
+        }
         let data = data.iter().copied().map(plain);
         let sources: SmallVec<[Source<Value>; 5]> = match place.addressing {
             Addressing::Scalar => [scalar, vector].into_iter().collect(),
@@ -128,7 +137,7 @@ impl Selection<'_> {
             Addressing::Buffer => data.chain([vector, place.resource, scalar]).collect(),
         };
         let mut modifiers = place.modifiers.clone();
-        modifiers.push((Modifier::Offset, (offset + bytes as i32) as u64));
+        modifiers.push((Modifier::Offset, offset as u64));
         let inst = match self.root.memory.space {
             Space::Region => self.build_in_gds(opcode, &sources, &modifiers),
             _ => self.build(opcode, &sources, &modifiers),

@@ -278,6 +278,7 @@ impl Selection<'_> {
         }
         if ty.bits() > 64
             && accepts.contains(Accepts::INLINE)
+            && !self.target.has(Feature::SumsInAgprs)
             && let Some(splat) = self.splat(value, ty)
         {
             return splat;

@@ -66,7 +66,7 @@ impl Descriptor {
         })
     }
 
-    /// How many VGPRs each lane owns, AGPRs included.
+    /// How many VGPRs each lane owns, with the AGPRs that share their file.
     pub fn vgpr_count(&self, target: Target) -> u32 {
         (self.get(Field::VgprBlocks) + 1) * self.vgpr_granule(target)
     }
@@ -136,8 +136,12 @@ pub fn extra_sgprs(target: Target, uses_vcc: bool, uses_flat_scratch: bool) -> u
 }
 
 /// How many registers of the vector file a wave needs for its VGPRs and AGPRs together.
-pub fn total_vgprs(vgprs: u32, agprs: u32) -> u32 {
-    if agprs == 0 { vgprs } else { accum_offset(vgprs).saturating_add(agprs) }
+pub fn total_vgprs(target: Target, vgprs: u32, agprs: u32) -> u32 {
+    if agprs == 0 || target.has(Feature::SeparateAgprs) {
+        vgprs.max(agprs)
+    } else {
+        accum_offset(vgprs).saturating_add(agprs)
+    }
 }
 
 /// The VGPR that is AGPR 0, in a kernel that uses this many VGPRs.

@@ -223,12 +223,18 @@ impl Attributes {
     /// The VGPRs and the AGPRs that the functions of other objects may use when this kernel calls them.
     ///
     /// LLVM gives such a function a quarter of the file: all of it in VGPRs if it promises to do without AGPRs, and
-    /// else half of each. A kernel with large workgroups has room for only one kind, and expects its own.
+    /// else half of each. A kernel with large workgroups has room for only one kind, and expects its own. Separate
+    /// AGPRs cost nothing beside the VGPRs.
     pub fn foreign_registers(&self, target: Target) -> [u32; 2] {
         let most = target.vgprs_for(Self::default().waves_for_workgroup(target)).max(Self::LEAST_FOREIGN_VGPRS);
-        if !target.has(gcn_isa::Feature::Agprs) || self.callees_need_no_agprs || self.max_agprs == Some(0) {
-            let room = target.vgprs_for(self.waves_for_workgroup(target));
-            return [Self::LEAST_FOREIGN_VGPRS.min(room), 0];
+        let is_separate = target.has(gcn_isa::Feature::SeparateAgprs);
+        if is_separate
+            || !target.has(gcn_isa::Feature::Agprs)
+            || self.callees_need_no_agprs
+            || self.max_agprs == Some(0)
+        {
+            let vgprs = Self::LEAST_FOREIGN_VGPRS.min(target.vgprs_for(self.waves_for_workgroup(target)));
+            return [vgprs, if is_separate { vgprs } else { 0 }];
         }
         let has_room = target.vector_registers_for(self.waves_for_workgroup(target)) >= most + most / 2;
         [if has_room { most } else { most / 2 }, most / 2]
@@ -240,6 +246,9 @@ impl Attributes {
     /// How many AGPRs fit beside all the VGPRs that the function may have.
     pub fn agpr_budget(&self, target: Target) -> u32 {
         let waves = self.least_waves_per_simd(target);
+        if target.has(gcn_isa::Feature::SeparateAgprs) {
+            return target.vgprs_for(waves);
+        }
         let spare = target.vector_registers_for(waves) - target.vgprs_for(waves);
         if target.has(gcn_isa::Feature::Agprs) { self.max_agprs.map_or(spare, |most| most.min(spare)) } else { 0 }
     }

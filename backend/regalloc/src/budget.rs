@@ -1,6 +1,6 @@
 //! Which registers a function may use.
 
-use gcn_isa::{Convention, Opcode, Reg, RegFile, Target};
+use gcn_isa::{Convention, Feature, Opcode, Reg, RegFile, Target};
 use gcn_mir::{Function, Resources};
 
 use crate::atoms::is_renaming;
@@ -54,9 +54,13 @@ impl Budget {
         for reg in func.named_by_assembly().filter(|reg| reg.file() == RegFile::Vector) {
             named.insert(units_of(reg));
         }
-        // A callable function would have to save the AGPRs that a call preserves, and count on its callers' room.
-        let agprs = if attributes.is_kernel { attributes.agpr_budget(target) as u16 } else { 0 };
         let [sgprs, vgprs] = limits.map(|limit| limit as u16);
+        let agprs = match attributes.is_kernel {
+            _ if target.has(Feature::SeparateAgprs) => (vgprs + resources.agprs).min(most[1] as u16),
+            true => attributes.agpr_budget(target) as u16,
+            // A callable function would have to save the AGPRs that a call preserves, and count on its callers' room.
+            false => 0,
+        };
         Self { sgprs, vgprs, agprs, resources, is_kernel: attributes.is_kernel, named, stress: func.stress, target }
     }
 

@@ -194,7 +194,7 @@ impl Checker<'_> {
         let result_count = self.before.defs(inst).len();
         for (index, (&wanted, &operand)) in wanted.iter().zip(given).enumerate().rev() {
             if index + 1 == result_count && self.before.opcode(inst) == Opcode::CALL {
-                state.places.retain(|place, _| !matches!(*place, Place::Unit(unit) if !Convention::is_preserved(Reg::from_units(unit & !1, 2))));
+                state.places.retain(|place, _| !matches!(*place, Place::Unit(unit) if !self.target.convention().preserves(Reg::from_units(unit & !1, 2))));
             }
             if index < result_count && wanted == Reg::SCC.into() {
                 for place in self.places(operand) {

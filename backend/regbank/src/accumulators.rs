@@ -1,10 +1,11 @@
-//! Chooses the AGPR bank for the sums of matrix multiplications, in a function that has too few VGPRs.
+//! Chooses the AGPR bank for the sums of matrix multiplications, in a function that has too few VGPRs or on a
+//! processor that has them nowhere else.
 //!
 //! The words of such a sum stay there through phis and tuples on their way to the next multiplication. Whatever else
 //! reads or makes one gets a copy.
 
 use gcn_isa::{Bank, Flags, Opcode};
-use gcn_mir::{Block, Function, Head, Inst, InstFlags, Structure, Table, Value};
+use gcn_mir::{Block, Error, Function, Head, Inst, InstFlags, Result, Structure, Table, Value};
 use rustc_hash::FxHashMap;
 
 use crate::cost::{Cost, frequencies};
@@ -20,7 +21,7 @@ fn is_matrix(func: &Function, inst: Inst) -> bool {
 
 /// Whether a function has any such sum.
 pub fn has_sums(func: &Function) -> bool {
-    func.all_insts().any(|inst| is_matrix(func, inst))
+    func.all_insts().any(|inst| func.opcode(inst).flags().contains(Flags::MFMA))
 }
 
 /// The index among the sources of a multiplication of the matrix that it adds to.
@@ -133,7 +134,26 @@ fn choose(func: &Function, agprs: u16) -> Table<Inst, bool> {
 
 /// Puts sums in the AGPR bank, as far as so many AGPRs hold them. The function's instructions must be selected.
 pub fn select_accumulators(func: &mut Function, agprs: u16) {
-    let is_chosen = choose(func, agprs);
+    move_sums(func, &choose(func, agprs));
+}
+
+/// Puts all sums in the AGPR bank, however many they are.
+pub fn require_accumulators(func: &mut Function) -> Result<()> {
+    let mut is_chosen = func.inst_table(false);
+    for inst in func.all_insts().filter(|&inst| func.opcode(inst).flags().contains(Flags::MFMA)) {
+        if !is_matrix(func, inst) {
+            return Err(Error::unsupported(
+                func[inst].source,
+                "a matrix multiplication in whole-wave code on this processor",
+            ));
+        }
+        is_chosen[inst] = true;
+    }
+    move_sums(func, &is_chosen);
+    Ok(())
+}
+
+fn move_sums(func: &mut Function, is_chosen: &Table<Inst, bool>) {
     let addend = |func: &Function, inst: Inst| addend(func, inst).filter(|_| is_chosen[inst]);
     let insts: Vec<Inst> = func.all_insts().collect();
     let mut pending: Vec<Value> =

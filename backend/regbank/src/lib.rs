@@ -20,7 +20,7 @@ mod waterfall;
 use gcn_isa::{Opcode, Target};
 use gcn_mir::{Error, Function, Phase, Result, Structure};
 
-pub use crate::accumulators::{has_sums, select_accumulators};
+pub use crate::accumulators::{has_sums, require_accumulators, select_accumulators};
 use crate::mapping::Mapper;
 pub use crate::reason::explain_banks;
 use crate::repair::Repairs;

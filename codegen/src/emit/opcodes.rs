@@ -88,8 +88,13 @@ fn instruction<'a, 'r>(model: &Model<'r>, instruction: &'a Instruction<'r>) -> R
     let mut passes = vec![0; model.processors.len()];
     for rule in instruction.traits_of("Passes") {
         let (needs, count) = (model.features.bits(&rule.get::<Vec<_>>("Features")?), rule.get("Count")?);
-        for (passes, _) in passes.iter_mut().zip(&model.processors).filter(|(_, it)| needs & !it.features == 0) {
-            *passes = count;
+        for (passes, processor) in passes.iter_mut().zip(&model.processors) {
+            if needs & !processor.features == 0 {
+                *passes = count;
+            } else if needs & !(processor.features | processor.member_features) == 0 {
+                // A generic processor waits for its slowest member.
+                *passes = std::cmp::max(*passes, count);
+            }
         }
     }
     Ok(Row {

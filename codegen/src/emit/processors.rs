@@ -20,7 +20,7 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     };
     let options = spellings("OPTIONS", "Option")?;
     let removable = spellings("REMOVABLE", "Removable")?;
-    let processors = all(model.processors.iter().enumerate().map(|(index, it)| processor(index, it)))?;
+    let processors = all(model.processors.iter().enumerate().map(|(index, it)| processor(model, index, it)))?;
     let processors = array("PROCESSORS", quote!(Processor), processors);
     let (generations, count) = (int(model.generations.all().len()), int(model.processors.len()));
     Ok(quote! {
@@ -39,7 +39,7 @@ pub(super) fn features(bits: u128) -> TokenStream {
     quote!(Features([#low, #high]))
 }
 
-fn processor(index: usize, processor: &Processor<'_>) -> Result<TokenStream, Error> {
+fn processor(model: &Model<'_>, index: usize, processor: &Processor<'_>) -> Result<TokenStream, Error> {
     let record = processor.record;
     // Every number and range of the record is a field of the same name.
     let mut figures = Vec::new();
@@ -65,8 +65,10 @@ fn processor(index: usize, processor: &Processor<'_>) -> Result<TokenStream, Err
         quote!((#(#step),*))
     });
     let options = record.get::<Vec<Record>>("Options")?.into_iter().map(variant);
-    let (name, index, generation) = (record.name(), int(index), int(processor.generation));
-    let features = features(processor.features);
+    let (name, index, generation) = (processor.name(), int(index), int(processor.generation));
+    let members = model.processors.iter().enumerate().filter(|(_, it)| processor.members.contains(&it.record));
+    let members = members.map(|(index, _)| int(index));
+    let [features, member_features] = [processor.features, processor.member_features].map(features);
     Ok(quote!(Processor {
         name: #name,
         version: [#(#version),*],
@@ -76,5 +78,7 @@ fn processor(index: usize, processor: &Processor<'_>) -> Result<TokenStream, Err
         index: #index,
         generation: #generation,
         features: #features,
+        members: &[#(#members),*],
+        member_features: #member_features,
     }))
 }

@@ -18,10 +18,13 @@ pub(super) fn lineages<'r>(generations: &[Record<'r>]) -> Result<Vec<Vec<Record<
 }
 
 impl<'r> Model<'r> {
-    /// The generations in a record's field, and those that inherit from them.
+    /// The generations in a record's field, and those that inherit from them, but for those in its `NotIn`.
     pub fn generations_in(&self, record: Record<'r>, field: &str) -> Result<Generations, Error> {
         let listed: Vec<Record<'r>> = record.get(field)?;
-        let is_listed = |lineage: &Vec<Record<'r>>| lineage.iter().any(|generation| listed.contains(generation));
+        let left_out: Vec<Record<'r>> = record.value("NotIn").and_then(|list| list.to()).unwrap_or_default();
+        let is_listed = |lineage: &Vec<Record<'r>>| {
+            lineage.iter().any(|it| listed.contains(it)) && !lineage.iter().any(|it| left_out.contains(it))
+        };
         Ok(self.lineages.iter().enumerate().fold(0, |bits, (bit, it)| bits | Generations::from(is_listed(it)) << bit))
     }
 

@@ -12,6 +12,7 @@ mod instruction;
 mod layout;
 mod names;
 mod part;
+mod processors;
 #[cfg(test)]
 mod tests;
 
@@ -21,6 +22,7 @@ pub use field::Field;
 pub use instruction::{Encoding, Instruction, Operand, Operation, kinds_of};
 pub use layout::{Layout, ModifierSlot, Slot};
 pub use names::is_identifier;
+pub use processors::Processor;
 
 use crate::tablegen::{Error, Record, Records};
 
@@ -67,16 +69,6 @@ impl<'r> Catalog<'r> {
     fn bit(&self, name: &str) -> u8 {
         self.records.iter().position(|record| record.name() == name).map_or(0, |position| 1 << position)
     }
-}
-
-/// A GPU.
-pub struct Processor<'r> {
-    /// Its record, which has its figures.
-    pub record: Record<'r>,
-    /// Its position in [`Model::generations`].
-    pub generation: usize,
-    /// The bits of its features in [`Model::features`], its generation included.
-    pub features: u128,
 }
 
 /// A processor with one setting of its options.
@@ -148,7 +140,7 @@ impl<'r> Model<'r> {
             layouts: Vec::new(),
         };
         model.lineages = generations::lineages(model.generations.all())?;
-        model.processors = model.read_processors()?;
+        model.processors = processors::read(&model)?;
         model.operations = all(records.derived_from("Operation").map(|record| Operation::new(&model, record)))?;
         let mut layouts = layout::Layouts::new(&model)?;
         let instructions = records.derived_from("Instruction").map(|it| Instruction::new(&model, &mut layouts, it));
@@ -158,18 +150,6 @@ impl<'r> Model<'r> {
         clashes::check(&model)?;
         names::check(&model)?;
         Ok(model)
-    }
-
-    fn read_processors(&self) -> Result<Vec<Processor<'r>>, Error> {
-        let mut processors = all(self.records.derived_from("Processor").map(|record| {
-            let encodings: Record = record.get("Encodings")?;
-            let generation = self.generations.position(encodings).unwrap_or_default();
-            let features =
-                self.features.bits(&record.get::<Vec<_>>("Features")?) | self.features.bits(&self.lineages[generation]);
-            Ok((record.get::<Vec<i64>>("Version")?, Processor { record, generation, features }))
-        }))?;
-        processors.sort_by(|a, b| a.0.cmp(&b.0));
-        Ok(processors.into_iter().map(|(_, processor)| processor).collect())
     }
 
     /// Each processor with each setting of its options.

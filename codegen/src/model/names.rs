@@ -54,7 +54,9 @@ pub(super) fn check(model: &Model<'_>) -> Result<(), Error> {
     let mut errors = Vec::new();
     for (field, what) in [("ElfMachine", "ELF number"), ("Version", "version")] {
         let mut owners = FxHashMap::default();
-        for record in model.records.derived_from("Processor") {
+        // A generic processor borrows the version of a member.
+        let is_generic = |record| model.processors.iter().any(|it| it.record == record && !it.members.is_empty());
+        for record in model.records.derived_from("Processor").filter(|&it| field != "Version" || !is_generic(it)) {
             let value = record.value(field).map(|value| value.to_string()).unwrap_or_default();
             if let Some(first) = owners.insert(value.clone(), record) {
                 let error = record.error_at(&[&value], format!("`{record}` has the {what} of `{first}`"));

@@ -6,6 +6,7 @@
 
 mod history;
 mod operands;
+mod overtaking;
 mod prepared;
 mod scalars;
 #[cfg(test)]
@@ -14,6 +15,7 @@ mod tests;
 use gcn_isa::hazards::{RuleSet, members};
 
 use self::history::History;
+use self::overtaking::Underway;
 pub use self::prepared::Checks;
 use self::prepared::Prepared;
 use self::scalars::Scalars;
@@ -32,6 +34,7 @@ pub struct Tracker {
     /// The rules that some instruction in the history may have opened.
     suspects: RuleSet,
     scalars: Scalars,
+    underway: Underway,
 }
 
 impl Tracker {
@@ -68,6 +71,9 @@ impl Tracker {
                 self.history.check_replay(checks, next)?;
             }
             self.scalars.step(checks, next)?;
+            if checks.has_overtaking {
+                self.underway.step(checks, next)?;
+            }
             if next.leaves && !checks.is_pedantic {
                 self.history.clear();
             }

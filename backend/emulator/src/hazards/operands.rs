@@ -1,7 +1,7 @@
 //! The rules of `defs/hazards/operands.td`: operands that can be encoded, but that the hardware gets wrong.
 
-use gcn_isa::hazards::{Groups, Special};
-use gcn_isa::{Accepts, Flags, Opcode, OperandInfo, Reg, RegFile, SourceMods, is_inline_constant};
+use gcn_isa::hazards::{Groups, Special, figures};
+use gcn_isa::{Accepts, Flags, Modifier, Opcode, OperandInfo, Reg, RegFile, SourceMods, is_inline_constant};
 use gcn_mc::{Inst, Operand, Packet};
 
 use super::Checks;
@@ -9,7 +9,7 @@ use super::Checks;
 type Test = fn(&Checks, &Inst) -> bool;
 type PairTest = fn(&Inst, &Inst) -> bool;
 
-const SINGLES: [(Special, Test); 12] = [
+const SINGLES: [(Special, Test); 15] = [
     (Special::MadOverlap, mad_overlaps),
     (Special::MatrixOverlap, matrix_overlaps),
     (Special::ScalarLoadOverlap, scalar_load_overlaps),
@@ -22,6 +22,11 @@ const SINGLES: [(Special, Test); 12] = [
     (Special::DotSelect, dot_selects),
     (Special::UncertainInline, has_uncertain_inline),
     (Special::LiteralOfTwoSizes, overfills_bus_with_literal),
+    (Special::BranchDistance, has_bad_distance),
+    (Special::OffsetInFlat, |_, inst| {
+        inst.opcode.flags().contains(Flags::FLAT) && inst.modifier(Modifier::Offset) != 0
+    }),
+    (Special::PrefetchMode, |_, inst| inst.opcode == Opcode::S_SET_INST_PREFETCH_DISTANCE),
 ];
 
 const PAIRS: [(Special, PairTest); 3] = [
@@ -130,6 +135,11 @@ fn overfills_bus_with_literal(checks: &Checks, inst: &Inst) -> bool {
     inst.opcode.flags().contains(Flags::VALU)
         && has_two_sizes
         && registers(inst.sources()).any(|reg| reg.file() == RegFile::Scalar)
+}
+
+fn has_bad_distance(_: &Checks, inst: &Inst) -> bool {
+    inst.opcode.flags().contains(Flags::BRANCH)
+        && inst.operand("k").and_then(Operand::as_imm) == Some(figures::BAD_BRANCH_WORDS.into())
 }
 
 /// Two moves read through different ports, and a literal factor has none.

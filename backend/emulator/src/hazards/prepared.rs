@@ -4,7 +4,7 @@ use gcn_isa::encoding::Form;
 use gcn_isa::hazards::{
     AluWrites, Clocks, Conditions, Groups, Part, Role, RuleSet, Rules, Special, Variant, figures, writes_vskip,
 };
-use gcn_isa::{Flags, Modifier, Opcode, Reg, SourceMods, Target};
+use gcn_isa::{Feature, Flags, Modifier, Opcode, Reg, SourceMods, Target};
 use gcn_mc::{Inst, Operand, Packet};
 
 /// The hazards that a kernel's waves are checked for, and its instructions.
@@ -18,6 +18,7 @@ pub struct Checks {
     pub(super) has_stale_vccz: bool,
     pub(super) has_mask_overwrite: bool,
     pub(super) has_scalar_forwarding: bool,
+    pub(super) has_overtaking: bool,
     /// How many VGPRs a wave has.
     pub(super) vgprs: u32,
     /// Whether the rules that LLVM 22 does not keep are checked too.
@@ -36,6 +37,7 @@ impl Checks {
             has_stale_vccz: Special::StaleVccz.exists_on(target),
             has_mask_overwrite: Special::MaskOverwrite.exists_on(target),
             has_scalar_forwarding: Special::ScalarForwarding.exists_on(target),
+            has_overtaking: Special::OVERTAKING.iter().any(|rule| rule.exists_on(target)),
             vgprs,
             is_pedantic,
         }
@@ -133,7 +135,9 @@ impl Prepared {
         if leaves {
             ticks = ticks.most(Clocks::LEAVING);
         }
-        let unit = inst.opcode.flags() & (Flags::SMEM | Flags::VMEM);
+        // On RDNA, LLVM 22 breaks only the runs of scalar memory.
+        let is_strict = checks.is_pedantic || !target.has(Feature::Rdna);
+        let unit = inst.opcode.flags() & if is_strict { Flags::SMEM | Flags::VMEM } else { Flags::SMEM };
         let unit = (!unit.is_empty() && Special::Replay.exists_on(target)).then_some(unit);
         let broken_rule = super::operands::broken_rule(checks, packet);
 
@@ -150,7 +154,12 @@ impl Prepared {
         Self {
             opens: plays(Part::First) & !checks.across | plays(Part::Across),
             closes: plays(Part::Second),
-            is_special: leaves || unit.is_some() || broken_rule.is_some() || tracks_scalars || tracks_vccz,
+            is_special: leaves
+                || unit.is_some()
+                || broken_rule.is_some()
+                || tracks_scalars
+                || tracks_vccz
+                || checks.has_overtaking,
             address,
             ticks,
             awaits,

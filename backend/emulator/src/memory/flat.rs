@@ -5,6 +5,7 @@ use gcn_mc::{Inst, Operand};
 
 use super::Execute;
 use super::lanes::{Addresses, Memory, Space};
+use super::lds::Alignment;
 use super::spaces::{PRIVATE_APERTURE, SHARED_APERTURE};
 use super::transfer::{Located, Transfer};
 use crate::error::{Cause, Checked};
@@ -19,6 +20,7 @@ pub struct Flat {
     scalar: Option<Reg>,
     offset: i32,
     adds_lane: bool,
+    lds_alignment: Alignment,
     transfer: Transfer,
 }
 
@@ -32,6 +34,7 @@ impl Flat {
             scalar: operand::register(inst, "saddr"),
             offset: inst.modifier(Modifier::Offset),
             adds_lane: access.adds_lane,
+            lds_alignment: Alignment::new(target, access),
             transfer: Transfer::new(target, inst, access, "vdata")?,
         })
     }
@@ -42,6 +45,10 @@ impl Flat {
             |problem: &str| Err(Cause::Address.fault(format_args!("{problem} on {}", self.target.processor().name)));
         if self.target.has(Feature::NegativeScratchOffsetBug) && self.scalar.is_some() && self.offset < 0 && exec != 0 {
             return refuse("a negative scratch offset from an SGPR base faults");
+        }
+        let is_odd_step_back = self.vector.is_some() && self.offset < 0 && self.offset % 4 != 0;
+        if self.target.has(Feature::UnalignedScratchBug) && is_odd_step_back && exec != 0 {
+            return refuse("a negative scratch offset that is not a multiple of four goes wrong");
         }
         for vector in lanes_in(exec).map(|lane| bases[lane].wrapping_sub(scalar)) {
             if !self.target.has(Feature::SignedScratchBase) && (scalar | vector) >> 31 != 0 {
@@ -67,7 +74,9 @@ impl Flat {
         let global = wave.exec() & !(shared | private);
         if shared != 0 {
             let in_lds = addresses.map(|address| address & u64::from(u32::MAX));
-            self.transfer.run(&Located::new(Space::Lds, in_lds, shared), wave, memory)?;
+            let located = Located::new(Space::Lds, in_lds, shared);
+            self.lds_alignment.check(&located)?;
+            self.transfer.run(&located, wave, memory)?;
         }
         if private != 0 && self.flags.contains(Flags::ATOMIC) {
             let message =

@@ -1,15 +1,37 @@
 //! The addresses of `ds_*` instructions, which wrap at 32 bits.
 
-use gcn_isa::{Flags, Modifier, Opcode, Reg, Target};
+use gcn_isa::{Access, Feature, Flags, Modifier, Opcode, Reg, Target};
 use gcn_mc::Inst;
 
 use super::Execute;
 use super::atomic::Atomic;
 use super::lanes::{Memory, Request, Space};
 use super::transfer::{Destination, Located, Transfer};
-use crate::error::Checked;
+use crate::error::{Cause, Checked};
 use crate::operand::{self, WideLanes};
-use crate::wave::{Lanes, MAX_LANES, Wave};
+use crate::wave::{Lanes, MAX_LANES, Wave, lanes_in};
+
+/// The bytes to which an access to LDS must be aligned, because the processor would get it wrong otherwise.
+#[derive(Clone, Copy)]
+pub struct Alignment(Option<u64>);
+
+impl Alignment {
+    pub fn new(target: Target, access: Access) -> Self {
+        let is_needed = target.has(Feature::MisalignedLdsBug) && !target.has(Feature::CuMode) && access.ty.bits() > 32;
+        Self(is_needed.then(|| u64::from(access.ty.bits() / 8).next_power_of_two()))
+    }
+
+    #[inline]
+    pub fn check(self, located: &Located) -> Checked {
+        let Some(bytes) = self.0 else { return Ok(()) };
+        match lanes_in(located.request.mask).find(|&lane| !located.request.addresses[lane].is_multiple_of(bytes)) {
+            Some(lane) => Err(Cause::Address.fault(format_args!(
+                "lane {lane} has an LDS address that is not a multiple of {bytes}, which works only in CU mode"
+            ))),
+            None => Ok(()),
+        }
+    }
+}
 
 /// A load, store or atomic on LDS.
 pub struct Lds {
@@ -20,15 +42,23 @@ pub struct Lds {
     second: Option<(u32, Transfer)>,
     /// Whether it is an atomic whose operand is in LDS too. The offset then leads to that.
     from_lds: bool,
+    alignment: Alignment,
 }
 
 impl Lds {
     pub fn new(target: Target, inst: &Inst) -> Option<Self> {
         let (access, row) = (inst.opcode.access()?, operand::row(inst, "addr"));
         let first = Transfer::new(target, inst, access, "data0")?;
+        let alignment = Alignment::new(target, access);
         if access.stride == 0 {
             let from_lds = inst.opcode.flags().contains(Flags::ATOMIC) && inst.operand("data0").is_none();
-            return Some(Self { row, first: (inst.modifier(Modifier::Offset) as u32, first), second: None, from_lds });
+            return Some(Self {
+                row,
+                first: (inst.modifier(Modifier::Offset) as u32, first),
+                second: None,
+                from_lds,
+                alignment,
+            });
         }
         let mut second = Transfer::new(target, inst, access, "data1")?;
         let dwords = access.ty.bits() as usize / 32;
@@ -39,7 +69,7 @@ impl Lds {
         }
         let offset = |modifier| inst.modifier(modifier) as u32 * u32::from(access.stride) * 4 * dwords as u32;
         let (first, second) = ((offset(Modifier::Offset0), first), Some((offset(Modifier::Offset1), second)));
-        Some(Self { row, first, second, from_lds: false })
+        Some(Self { row, first, second, from_lds: false, alignment })
     }
 }
 
@@ -68,9 +98,11 @@ impl Execute for Lds {
                 second.deliver(wave, &second_old, exec);
                 Ok(())
             }
-            (first, second) => std::iter::once(first)
-                .chain(second)
-                .try_for_each(|(offset, transfer)| transfer.run(&locate(&bases, *offset, exec), wave, memory)),
+            (first, second) => std::iter::once(first).chain(second).try_for_each(|(offset, transfer)| {
+                let located = locate(&bases, *offset, exec);
+                self.alignment.check(&located)?;
+                transfer.run(&located, wave, memory)
+            }),
         }
     }
 }

@@ -117,15 +117,13 @@ impl Lowering<'_> {
 
     /// Each register to save, with its slot and the flags of the move, in order. VGPRs go before their lanes are used.
     fn plan_saves(&mut self) -> Vec<(Operand, Operand, InstFlags)> {
-        let frame = &mut self.frame;
+        let (frame, convention) = (&mut self.frame, self.target.convention());
         if frame.resources.moves_stack_pointer() {
             frame.written.insert(Convention::FRAME_POINTER);
         }
         // The return puts its address back itself, and the epilogue the stack pointer.
         let is_saved = |reg: &Reg| {
-            Convention::is_preserved(*reg)
-                && !reg.overlaps(Convention::RETURN_ADDRESS)
-                && *reg != Convention::STACK_POINTER
+            convention.preserves(*reg) && !reg.overlaps(Convention::RETURN_ADDRESS) && *reg != Convention::STACK_POINTER
         };
         let save = |frame: &mut super::Frame, reg: Reg, flags| {
             let file = if reg.file() == RegFile::Scalar { RegFile::Scalar } else { RegFile::Vector };

@@ -1,7 +1,7 @@
 //! Where spill slots and temporaries are: in the registers that assignment left unused, and beyond the allocas.
 
 use gcn_isa::hazards::members;
-use gcn_isa::{Convention, Opcode, Reg, RegFile, Target};
+use gcn_isa::{Opcode, Reg, RegFile, Target};
 use gcn_mir::{Function, InstFlags, Resources};
 
 use crate::machine::registers;
@@ -116,8 +116,9 @@ impl Frame {
 
         // A callable function would have to save the AGPRs that a call preserves, and count on its callers' room.
         let spare = if is_kernel { func.attributes.agpr_budget(target) } else { 0 };
-        let is_safe =
-            |&index: &u16| !resources.has_calls || Convention::is_preserved(Reg::new(RegFile::Accumulator, index, 1));
+        let is_safe = |&index: &u16| {
+            !resources.has_calls || target.convention().preserves(Reg::new(RegFile::Accumulator, index, 1))
+        };
         let first_agpr = (resources.agprs..spare as u16).find(is_safe).unwrap_or(spare as u16);
         let first_scratch_slot = resources.scratch_bytes;
         let agpr_slots = resources.vgpr_spills.min(spare - u32::from(first_agpr));

@@ -3,7 +3,7 @@
 //! A move is made once nothing else needs what it overwrites. What is left then are cycles, each of which is opened by
 //! swaps or through a temporary. No move changes SCC unless SCC is its result.
 
-use gcn_isa::{Opcode, Reg, RegFile, Type, is_inline_constant};
+use gcn_isa::{Feature, Opcode, Reg, RegFile, Type, is_inline_constant};
 use gcn_mir::{Inst, Operand};
 use smallvec::SmallVec;
 
@@ -176,6 +176,14 @@ impl Lowering<'_> {
         }
     }
 
+    /// Whether one instruction moves this to an AGPR. None takes a literal, and a separate file is filled from VGPRs.
+    fn reaches_agpr(&self, from: Operand) -> bool {
+        match from.as_imm() {
+            Some(bits) => is_inline_constant(self.target, Type::I32, bits),
+            None => file_of(from) == RegFile::Vector || !self.target.has(Feature::SeparateAgprs),
+        }
+    }
+
     pub(super) fn transfer(&mut self, to: Operand, from: Operand) {
         let scc = Operand::from(Reg::SCC);
         let is_ordinary = |place: Operand| place.as_reg().is_some() && place != scc;
@@ -191,10 +199,7 @@ impl Lowering<'_> {
                 self.transfer(temporary, from);
                 self.transfer(to, temporary);
             }
-            // An AGPR takes no literal.
-            _ if file_of(to) == RegFile::Accumulator
-                && from.as_imm().is_some_and(|bits| !is_inline_constant(self.target, Type::I32, bits)) =>
-            {
+            _ if file_of(to) == RegFile::Accumulator && !self.reaches_agpr(from) => {
                 let temporary = self.temporary(RegFile::Vector, Temporary::Transit);
                 self.transfer(temporary, from);
                 self.transfer(to, temporary);

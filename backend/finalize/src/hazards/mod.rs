@@ -4,6 +4,7 @@
 //! Hazards that are still open flow forward to a fixed point, and each fix stands as late as it can.
 
 mod gathers;
+mod overtaking;
 mod pairs;
 mod replay;
 mod scalars;
@@ -13,6 +14,7 @@ use gcn_isa::hazards::{AluWrites, Clocks, Groups, Rules, Special, figures};
 use gcn_isa::{Flags, Opcode, Reg, Target};
 use gcn_mir::{Block, Function, Graph, Head, Inst, Operand};
 
+use self::overtaking::Underway;
 use self::pairs::{OpenPairs, PairRules};
 use self::replay::{Run, Unit};
 use self::scalars::ScalarWrites;
@@ -39,6 +41,7 @@ pub fn fix_hazards(func: &mut Function, target: Target) {
         has_stale_vccz: has(Special::StaleVccz),
         has_mask_overwrite: has(Special::MaskOverwrite),
         has_scalar_forwarding: has(Special::ScalarForwarding),
+        has_overtaking: Special::OVERTAKING.into_iter().any(has),
     };
     let mut at_entry = Open::default();
     if walk.has_scalar_forwarding && !func.attributes.is_kernel {
@@ -55,7 +58,11 @@ pub fn fix_hazards(func: &mut Function, target: Target) {
 enum Repair {
     WaitStates(u8),
     Await(AluWrites),
+    /// A wait for `vscnt` to be zero.
+    AwaitStores,
     VectorNop,
+    /// A move to the null register.
+    ScalarNop,
     /// Moves a register to itself.
     SelfMove(Opcode, Reg),
 }
@@ -71,6 +78,10 @@ impl Repair {
             Self::Await(writes) => {
                 out.push(with_immediate(func, Opcode::S_WAITCNT_DEPCTR, writes.immediate(target), source));
             }
+            Self::AwaitStores => out.push(with_immediate(func, Opcode::S_WAITCNT_VSCNT, 0, source)),
+            Self::ScalarNop => {
+                out.push(func.new_inst(Head::new(Opcode::S_MOV_B32, source), [Reg::NULL], [Operand::imm(0)]));
+            }
             Self::VectorNop => out.push(func.new_bare_inst(Head::new(Opcode::V_NOP, source))),
             Self::SelfMove(opcode, reg) => out.push(func.new_inst(Head::new(opcode, source), [reg], [reg])),
         }
@@ -79,7 +90,7 @@ impl Repair {
     fn ticks(self, target: Target) -> Clocks {
         match self {
             Self::WaitStates(count) => Clocks::wait_states(count),
-            Self::Await(_) => Clocks::wait_states(1),
+            Self::Await(_) | Self::AwaitStores | Self::ScalarNop => Clocks::wait_states(1),
             Self::VectorNop => target.role(Opcode::V_NOP).ticks,
             Self::SelfMove(opcode, _) => target.role(opcode).ticks,
         }
@@ -91,6 +102,7 @@ impl Repair {
 struct Open {
     pairs: OpenPairs,
     scalars: ScalarWrites,
+    underway: Underway,
     /// The unit of the memory instruction that a block falls through from.
     run: Option<Unit>,
 }
@@ -99,7 +111,10 @@ impl State for Open {
     fn join(&mut self, other: &Self) -> bool {
         let has_run = self.run.is_none() && other.run.is_some();
         self.run = self.run.or(other.run);
-        has_run | self.pairs.join(&other.pairs) | self.scalars.join(&other.scalars)
+        has_run
+            | self.pairs.join(&other.pairs)
+            | self.scalars.join(&other.scalars)
+            | self.underway.join(&other.underway)
     }
 }
 
@@ -111,6 +126,7 @@ struct Walk<'a> {
     has_stale_vccz: bool,
     has_mask_overwrite: bool,
     has_scalar_forwarding: bool,
+    has_overtaking: bool,
 }
 
 impl Walk<'_> {
@@ -151,6 +167,12 @@ impl Walk<'_> {
                 && !self.is_vccz_fresh(insts, packet)
             {
                 self.insert(Repair::SelfMove(Opcode::S_MOV_B64, Reg::VCC), packet.position, open, changes);
+            }
+
+            if self.has_overtaking {
+                for repair in open.underway.issue(func, target, packet.insts[0]).into_iter().flatten() {
+                    self.insert(repair, packet.position, open, changes);
+                }
             }
 
             let is_ignored = self.pairs.ignores(&open.pairs, packet);

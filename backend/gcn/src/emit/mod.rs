@@ -39,10 +39,11 @@ pub(crate) fn write(
 ) -> Result<(Vec<u8>, Vec<KernelReport>)> {
     let version = module.code_object_version.map_or(Some(CodeObjectVersion::V6), CodeObjectVersion::from_number);
     let version = version.filter(|&version| version != CodeObjectVersion::V4);
-    let mut out = emit::Module::new(
-        target,
-        version.ok_or_else(|| Error::unsupported(0, "a code object version other than 5 or 6"))?,
-    );
+    let version = version.ok_or_else(|| Error::unsupported(0, "a code object version other than 5 or 6"))?;
+    version.check_for(target).map_err(|problem| {
+        Error::invalid(0, problem).with_help("set the module flag `amdhsa_code_object_version` to 600")
+    })?;
+    let mut out = emit::Module::new(target, version);
     for symbol in module.symbols.values() {
         let id = out.declare(&symbol.name, binding(symbol.linkage), visibility(symbol.visibility));
         if !symbol.section.is_empty() {
@@ -60,8 +61,8 @@ pub(crate) fn write(
         if func.attributes.is_kernel {
             let kernel = kernel::describe(func, module, usage, encoded.target);
             let room = encoded.target.vector_registers_for(func.attributes.waves_for_workgroup(encoded.target));
-            if kernel.resources.total_vgprs() > room {
-                let needed = kernel.resources.total_vgprs();
+            let needed = kernel.resources.total_vgprs(encoded.target);
+            if needed > room {
                 let what =
                     format!("a kernel that needs {needed} vector registers, where its workgroups have room for {room}");
                 return Err(

@@ -25,5 +25,5 @@ pub fn hand_down(module: &mut Module, roots: &[Reach], target: Target) {
 fn vgprs_beside_agprs(attributes: &Attributes, target: Target) -> Option<u32> {
     let [_, agprs] = attributes.foreign_registers(target);
     let room = target.vector_registers_for(attributes.waves_for_workgroup(target));
-    (target.has(Feature::Agprs) && agprs > 0).then(|| room - agprs)
+    (agprs > 0 && !target.has(Feature::SeparateAgprs)).then(|| room - agprs)
 }

@@ -1,14 +1,29 @@
 //! Atomic operations that no instruction does, or does not do safely on the memory at hand.
 
 use gcn_isa::{Addressing, Feature, MemoryOp, Opcode, Target, Type};
-use gcn_mir::{Function, Head, Memory, MemoryFlags, Ordering, Scope, Space, Value};
+use gcn_mir::{Function, Head, Inst, Memory, MemoryFlags, Ordering, Scope, Space, Value};
+use rustc_hash::FxHashSet;
 
 use super::{Expander, Values};
 
 /// Whether selection can take the operation as it is.
 pub fn is_native(func: &Function, head: &Head, target: Target) -> bool {
     head.opcode.flags().contains(gcn_isa::Flags::BUFFER)
-        || !may_need_private_path(head) && has_instruction(func, head, target)
+        || !may_need_private_path(head) && has_instruction(func, head, target, true)
+}
+
+/// Takes those additions off a list that have an instruction after all, because nothing reads the old value.
+pub fn leave_out_unread(func: &Function, target: Target, chosen: &mut Vec<Inst>) {
+    if !target.has(Feature::AtomicAddReturnsNothing) {
+        return;
+    }
+    let may_stay = |inst: Inst| {
+        func.opcode(inst).memory_op() == Some(MemoryOp::FAdd) && has_instruction(func, &func[inst], target, false)
+    };
+    if chosen.iter().any(|&inst| may_stay(inst)) {
+        let read: FxHashSet<Value> = func.all_insts().flat_map(|inst| func.args(inst)).collect();
+        chosen.retain(|&inst| !may_stay(inst) || read.contains(&func.result(inst)));
+    }
 }
 
 /// The hardware has no 64-bit atomics on scratch memory, where a flat address may point.
@@ -16,7 +31,7 @@ fn may_need_private_path(head: &Head) -> bool {
     head.memory.space == Space::Flat && head.ty.bits() == 64 && !head.memory.flags.contains(MemoryFlags::NOT_PRIVATE)
 }
 
-fn has_instruction(func: &Function, head: &Head, target: Target) -> bool {
+fn has_instruction(func: &Function, head: &Head, target: Target, has_result: bool) -> bool {
     let Memory { space, scope, flags, .. } = head.memory;
     let Some(op) = head.opcode.memory_op().filter(|_| matches!(head.ty.bits(), 32 | 64)) else { return false };
     let is_bitwise = matches!(op, MemoryOp::Swap | MemoryOp::CompareSwap);
@@ -39,7 +54,7 @@ fn has_instruction(func: &Function, head: &Head, target: Target) -> bool {
         || !target.has(Feature::AtomicAddFlushes)
         || flags.contains(MemoryFlags::ANY_DENORMALS)
         || func.attributes.denormals_f32.flush_results;
-    target.memory_opcode(addressing, op, head.ty, true).is_some()
+    target.memory_opcode(addressing, op, head.ty, has_result).is_some()
         && (addressing == Addressing::Lds || reaches_its_memory && has_right_denormals)
 }
 
@@ -91,7 +106,7 @@ impl Expander {
 
     /// Swaps in the updated word until no one else has changed it meanwhile.
     pub(super) fn shared(&mut self, head: Head, args: &[Value]) -> Value {
-        if has_instruction(&self.b.func, &head, self.target) {
+        if has_instruction(&self.b.func, &head, self.target, true) {
             return self.push_atomic(head, args);
         }
         let bits = head.ty.bits();

@@ -23,6 +23,7 @@ fn one(value: Value) -> Option<Values> {
 /// Expands a function's operations. If it `combines`, one lane does the atomic updates that all lanes make of one address.
 pub fn expand_operations(func: &mut Function, target: Target, combines: bool) -> Result<()> {
     let mut chosen = func.find_insts(|inst| needs_expansion(func, inst, target, combines));
+    atomics::leave_out_unread(func, target, &mut chosen);
     while !chosen.is_empty() {
         let first_new = func.inst_count();
         expand_those(func, target, combines, &chosen)?;

@@ -129,7 +129,7 @@ impl Operator {
             Self::Max => a.max(b),
             Self::Min => a.min(b),
             Self::AlignTo => (a as u64).div_ceil(b as u64).wrapping_mul(b as u64) as i64,
-            Self::TotalVgprs => descriptor::total_vgprs(count(b), count(a)).into(),
+            Self::TotalVgprs => descriptor::total_vgprs(target, count(b), count(a)).into(),
             Self::ExtraSgprs => descriptor::extra_sgprs(target, a != 0, b != 0).into(),
             Self::PrefetchSize => descriptor::prefetch_size(target, a.max(0) as usize).into(),
             Self::First => a,

@@ -76,12 +76,15 @@ impl State<'_> {
             let (field, at) =
                 if is_branch { (Field::Branch, 0) } else { (Field::Literal, size - Field::Literal.size()) };
             let fixup = Fixup { section: id, offset: (start + at) as u64, field, expression };
-            self.deferred.push((self.span(in_source(range)), Deferred::Fixup(fixup)));
+            self.deferred.push((self.span(in_source(range.clone())), Deferred::Fixup(fixup)));
+            if is_branch {
+                self.pad_branch(start, self.span(in_source(range)));
+            }
             unknown = at..at + field.size();
         }
         self.count_registers(&parsed.packet);
         if self.options.list_encodings {
-            self.list_encoding(text, &parsed.packet, start, unknown);
+            self.list_encoding(text, &parsed.packet, start..start + size, unknown);
         }
         Ok(())
     }
@@ -104,14 +107,14 @@ impl State<'_> {
         self.symbols.note_registers(ends);
     }
 
-    /// Lists the instruction that starts at `start` in the current section. Its `unknown` bytes depend on a symbol.
-    fn list_encoding(&mut self, text: &str, packet: &Packet, start: usize, unknown: Range<usize>) {
+    /// Lists the instruction that has the bytes at `place` in the current section. Its `unknown` bytes depend on a symbol.
+    fn list_encoding(&mut self, text: &str, packet: &Packet, place: Range<usize>, unknown: Range<usize>) {
         let listing = &mut self.listing;
         let line_start = listing.len();
         if !unknown.is_empty() || print(self.options.target, packet, listing).is_err() {
             listing.replace_range(line_start.., text);
         }
-        for (index, byte) in self.object[self.section].data[start..].iter().enumerate() {
+        for (index, byte) in self.object[self.section].data[place].iter().enumerate() {
             listing.push_str(if index == 0 { " ; encoding: [" } else { "," });
             let _ = if unknown.contains(&index) { write!(listing, "A") } else { write!(listing, "{byte:#04x}") };
         }

@@ -39,7 +39,9 @@ impl State<'_> {
         let (start, number) = (cursor.offset(), self.number(cursor)?);
         let version = u32::try_from(number).ok().and_then(CodeObjectVersion::from_number);
         let unknown = || Fault::new(cursor.since(start), "the code object version must be 4, 5 or 6");
-        self.object.version = version.ok_or_else(unknown)?;
+        let version = version.ok_or_else(unknown)?;
+        version.check_for(self.options.target).map_err(|problem| Fault::new(cursor.since(start), problem))?;
+        self.object.version = version;
         Ok(())
     }
 

@@ -14,6 +14,7 @@ mod instruction;
 mod kernel;
 mod lines;
 mod macros;
+mod padding;
 mod source;
 mod symbols;
 #[cfg(test)]
@@ -40,6 +41,7 @@ use expression::{Expression, Parser};
 use fixup::Fixup;
 use kernel::KernelBlock;
 use macros::{Condition, Macro};
+use padding::Padding;
 use source::{Origin, Source, Span, Statements};
 use symbols::{NOT_AN_ADDRESS, Symbols, Value};
 
@@ -84,11 +86,19 @@ impl Assembler<'_> {
 
     /// Assembles `text`. Errors call it `file`.
     pub fn assemble(&self, file: &str, text: &str) -> Assembly {
-        let mut state = State::new(*self);
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
-        state.sources.push(Rc::new(Source::new(text.into(), Origin { file: file.into(), line: 1 }, None)));
-        state.read(0);
-        state.finish()
+        let mut padding = Padding::default();
+        loop {
+            let mut state = State::new(*self);
+            state.padding = padding;
+            state.sources.push(Rc::new(Source::new(text.into(), Origin { file: file.into(), line: 1 }, None)));
+            state.read(0);
+            state.complete_deferred();
+            match state.next_padding() {
+                Some(next) => padding = next,
+                None => return state.finish(),
+            }
+        }
     }
 }
 
@@ -131,6 +141,7 @@ struct State<'a> {
     symbols: Symbols,
     declared_local: FxHashSet<SymbolId>,
     deferred: Vec<(Span, Deferred)>,
+    padding: Padding,
     kernel: Option<KernelBlock>,
     metadata: Option<Node>,
     /// The lines of `.ident`.
@@ -169,6 +180,7 @@ impl<'a> State<'a> {
             symbols: Symbols::new(options.target),
             declared_local: FxHashSet::default(),
             deferred: Vec::new(),
+            padding: Padding::default(),
             kernel: None,
             metadata: None,
             comments: Vec::new(),
@@ -263,7 +275,7 @@ impl<'a> State<'a> {
     }
 
     /// Does what was put off, and hands over the object.
-    fn finish(mut self) -> Assembly {
+    fn complete_deferred(&mut self) {
         self.symbols.is_complete = true;
         if self.flow != Flow::Stop {
             if let Some(KernelBlock { span, .. }) = self.kernel.take() {
@@ -277,6 +289,9 @@ impl<'a> State<'a> {
             let rest = std::mem::take(&mut self.deferred);
             self.complete_all(rest);
         }
+    }
+
+    fn finish(mut self) -> Assembly {
         self.object.symbols = std::mem::replace(&mut self.symbols, Symbols::new(self.options.target)).into_list();
         if !self.lines.files.is_empty()
             && let Err(error) = self.lines.write(&mut self.object)

@@ -1,8 +1,9 @@
 //! Encodes one function: instructions, labels, branches and references to symbols.
 //!
-//! Instructions go straight into bytes, and branches are patched at the end. Only if one then does not reach its label
-//! is the code laid out again, by `relax`.
+//! Instructions go straight into bytes, and branches are patched at the end. Only if one then does not reach its label,
+//! or has a distance that the processor gets wrong, is the code laid out again, by `relax`.
 
+use gcn_isa::hazards::{Special, figures};
 use gcn_isa::{Opcode, Reg, Target};
 
 use super::relax;
@@ -163,20 +164,32 @@ impl CodeBuilder {
 
     /// The same, as if branches went only `reach` bytes.
     pub fn finish_with_reach(mut self, spare: Option<Reg>, reach: u32) -> Result<Code, CodeError> {
+        // Padding may take a word for each branch.
+        let may_pad = Special::BranchDistance.exists_on(self.target);
+        let unpadded_reach = reach.saturating_sub(if may_pad { 4 * self.branches.len() as u32 } else { 0 });
+        let mut needs_padding = false;
         for branch in &self.branches {
             let from = branch.offset;
             let to = self.offset_of(branch.label)?;
             let bytes = &mut self.code.bytes[from as usize..];
-            if from.abs_diff(to) > reach || RelocationKind::Rel16.apply(bytes, from.into(), to.into()).is_none() {
-                return relax::lay_out(&self, spare.ok_or(CodeError::BranchTooFar)?, reach);
+            if from.abs_diff(to) > unpadded_reach
+                || RelocationKind::Rel16.apply(bytes, from.into(), to.into()).is_none()
+            {
+                return relax::lay_out(&self, Some(spare.ok_or(CodeError::BranchTooFar)?), reach);
             }
+            needs_padding |= may_pad && is_bad_distance(from as usize, to as usize);
         }
-        Ok(self.code)
+        if needs_padding { relax::lay_out(&self, None, reach) } else { Ok(self.code) }
     }
 
     pub(super) fn offset_of(&self, label: Label) -> Result<u32, CodeError> {
         self.labels.get(label.0 as usize).copied().flatten().ok_or(CodeError::UnboundLabel(label))
     }
+}
+
+/// Whether a branch at `from` to `to` goes wrong on the processors with [`Special::BranchDistance`].
+pub(super) fn is_bad_distance(from: usize, to: usize) -> bool {
+    to == from + 4 * (1 + figures::BAD_BRANCH_WORDS as usize)
 }
 
 /// The bytes of an instruction of program control that the target has, with an immediate of 0.

@@ -116,8 +116,8 @@ impl Resources {
     }
 
     /// The VGPRs and AGPRs together, before rounding.
-    pub fn total_vgprs(&self) -> u32 {
-        descriptor::total_vgprs(self.vgprs, self.agprs)
+    pub fn total_vgprs(&self, target: Target) -> u32 {
+        descriptor::total_vgprs(target, self.vgprs, self.agprs)
     }
 }
 
@@ -135,7 +135,7 @@ impl Kernel {
             (Field::EnablePrivateSegment, has_scratch.into()),
             (Field::SystemSgprPrivateSegmentWavefrontOffset, has_scratch.into()),
             (Field::SystemSgprWorkgroupIdX, inputs.workgroup_ids[0].into()),
-            (Field::NextFreeVgpr, resources.total_vgprs()),
+            (Field::NextFreeVgpr, resources.total_vgprs(target)),
             (Field::NextFreeSgpr, resources.sgprs),
             (Field::AccumOffset, descriptor::accum_offset(resources.vgprs)),
             (Field::ReserveVcc, resources.uses_vcc.into()),
@@ -177,7 +177,7 @@ impl Kernel {
         let mode = Field::WorkgroupProcessorMode;
         Usage {
             sgprs: resources.total_sgprs(target),
-            vgprs: resources.total_vgprs(),
+            vgprs: resources.total_vgprs(target),
             agprs: target.has(Feature::Agprs).then_some(resources.agprs),
             spilled_sgprs: resources.spilled_sgprs,
             spilled_vgprs: resources.spilled_vgprs,

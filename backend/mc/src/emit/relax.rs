@@ -1,38 +1,48 @@
-//! Replaces the branches that cannot reach their labels by jumps through an SGPR pair.
+//! Replaces the branches that cannot reach their labels by jumps through an SGPR pair, and pads those whose
+//! distance the processor gets wrong.
 //!
 //! Making one branch longer can put others out of reach. Rather than repeat that to a fixed point, a branch stays short
 //! only if it would reach with every branch in between made long. That takes one walk, and costs a few bytes at worst.
 
+use gcn_isa::hazards::Special;
 use gcn_isa::{Feature, Opcode, Reg, SourceMods, Target};
 
-use super::code::{Code, CodeBuilder, CodeError};
+use super::code::{Code, CodeBuilder, CodeError, is_bad_distance, nop_word};
 use crate::object::{Relocation, RelocationKind};
 use crate::{EncodeError, Inst, Operand, encode};
 
 const BRANCH_BYTES: usize = 4;
 
-/// The code of `builder`, with its far branches going through `spare`.
-pub(super) fn lay_out(builder: &CodeBuilder, spare: Reg, reach: u32) -> Result<Code, CodeError> {
+/// The code of `builder`, with its far branches going through `spare`. Without that, all are known to be near.
+pub(super) fn lay_out(builder: &CodeBuilder, spare: Option<Reg>, reach: u32) -> Result<Code, CodeError> {
     let CodeBuilder { target, code, branches, .. } = builder;
-    let jump = LongJump::new(*target, spare)?;
-    let growth = |opcode| jump.size + guard_bytes(opcode) - BRANCH_BYTES;
+    let jump = spare.map(|spare| LongJump::new(*target, spare)).transpose()?;
+    let may_pad = Special::BranchDistance.exists_on(*target);
     let branches_before = |offset: usize| branches.partition_point(|branch| (branch.offset as usize) < offset);
 
-    // How many bytes are added before each branch, and after the last.
-    let mut added = Vec::with_capacity(branches.len() + 1);
-    added.push(0);
-    for (index, branch) in branches.iter().enumerate() {
-        let to = builder.offset_of(branch.label)? as usize;
-        let worst =
-            to.abs_diff(branch.offset as usize) + branches_before(to).abs_diff(index) * (jump.size + BRANCH_BYTES);
-        let reaches = worst <= reach as usize;
-        added.push(added[index] + if reaches { 0 } else { growth(branch.opcode) });
+    // The jump of each far branch, and how many bytes are added from each branch on. Whether a branch needs padding
+    // depends only on those after it.
+    let mut jumps = vec![None; branches.len()];
+    let mut added = vec![0; branches.len() + 1];
+    for (index, branch) in branches.iter().enumerate().rev() {
+        let (from, to) = (branch.offset as usize, builder.offset_of(branch.label)? as usize);
+        let passed = branches_before(to);
+        let is_far =
+            |jump: &&LongJump| to.abs_diff(from) + passed.abs_diff(index) * (jump.size + BRANCH_BYTES) > reach as usize;
+        jumps[index] = jump.as_ref().filter(is_far);
+        let is_bad = may_pad && to > from && is_bad_distance(from, to + added[index + 1] - added[passed]);
+        let growth = match jumps[index] {
+            Some(jump) => jump.size + guard_bytes(branch.opcode) - BRANCH_BYTES,
+            None if is_bad => nop_word(*target).len(),
+            None => 0,
+        };
+        added[index] = added[index + 1] + growth;
     }
-    let moved = |offset: usize| offset + added[branches_before(offset)];
+    let moved = |offset: usize| offset + added[0] - added[branches_before(offset)];
 
     let mut bytes = Vec::with_capacity(moved(code.bytes.len()));
     let mut copied = 0;
-    for (branch, added) in branches.iter().zip(added.windows(2)) {
+    for ((branch, jump), added) in branches.iter().zip(jumps).zip(added.windows(2)) {
         let from = branch.offset as usize;
         let to = moved(builder.offset_of(branch.label)? as usize);
         bytes.extend_from_slice(&code.bytes[copied..from]);
@@ -43,10 +53,13 @@ pub(super) fn lay_out(builder: &CodeBuilder, spare: Reg, reach: u32) -> Result<C
             let to = to.unwrap_or(bytes.len() + skipped);
             RelocationKind::Rel16.apply(&mut bytes[at..], at as u64, to as u64).ok_or(CodeError::BranchTooFar)
         };
-        if added[0] == added[1] {
+        let Some(jump) = jump else {
             short(branch.opcode, Some(to), 0)?;
+            if added[0] != added[1] {
+                bytes.extend(nop_word(*target));
+            }
             continue;
-        }
+        };
         if guard_bytes(branch.opcode) > 0 {
             short(branch.opcode, None, BRANCH_BYTES)?;
             short(Opcode::S_BRANCH, None, jump.size)?;

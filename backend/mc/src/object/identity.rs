@@ -13,6 +13,7 @@ const SETTINGS: [(Feature, u32); 2] = [(Feature::Xnack, 8), (Feature::SramEcc, 1
 const ANY: u32 = 1;
 const OFF: u32 = 2;
 const ON: u32 = 3;
+const GENERIC_VERSION_SHIFT: u32 = 24;
 
 /// The version of the HSA code object ABI.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug, Default)]
@@ -30,6 +31,15 @@ impl CodeObjectVersion {
     /// The version with this number.
     pub fn from_number(number: u32) -> Option<Self> {
         [Self::V4, Self::V5, Self::V6].into_iter().find(|&version| version as u32 == number)
+    }
+
+    /// Checks that it has a way to name the target.
+    pub fn check_for(self, target: Target) -> Result<(), String> {
+        let processor = target.processor();
+        if processor.generic_version > 0 && self < Self::V6 {
+            return Err(format!("{} needs code object version 6, and this is version {}", processor.name, self as u32));
+        }
+        Ok(())
     }
 
     /// The `amdhsa.version` of its metadata.
@@ -68,7 +78,10 @@ pub(super) fn flags_of(target: Target) -> u32 {
         Some(false) => OFF << shift,
         Some(true) => ON << shift,
     };
-    u32::from(target.processor().elf_machine) | SETTINGS.iter().map(setting).sum::<u32>()
+    let processor = target.processor();
+    u32::from(processor.elf_machine)
+        | u32::from(processor.generic_version) << GENERIC_VERSION_SHIFT
+        | SETTINGS.iter().map(setting).sum::<u32>()
 }
 
 /// The target that ELF flags describe.

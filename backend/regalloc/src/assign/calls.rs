@@ -71,7 +71,7 @@ impl Assigner<'_> {
             }
         }
         // The call itself writes the return address.
-        let survives = |reg| Convention::is_preserved(reg) && !Convention::RETURN_ADDRESS.overlaps(reg);
+        let survives = |reg| self.target.convention().preserves(reg) && !Convention::RETURN_ADDRESS.overlaps(reg);
         let preserved = self.allocatable & Units::of_registers(self.pool.file(), survives);
         self.calls = Calls { crosses, preserved, blocks };
     }

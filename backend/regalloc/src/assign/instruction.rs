@@ -3,7 +3,7 @@
 //! The most constrained operands go first: fixed ones, then sources that are already well placed, then sources that
 //! must be brought together, and last the results, which may reuse the registers of sources that die.
 
-use gcn_isa::{Convention, Flags, Opcode, Reg, RegFile};
+use gcn_isa::{Flags, Opcode, Reg, RegFile};
 use gcn_mir::{Constraint, Error, Inst, Result};
 
 use super::Assigner;
@@ -205,8 +205,11 @@ impl Assigner<'_> {
     fn place_fixed(&mut self, results: &mut [Request], sources: &mut [Request], opcode: Opcode) {
         let file = self.pool.file();
         let is_call = opcode == Opcode::CALL;
-        let clobbered =
-            if is_call { Units::of_registers(file, |reg| !Convention::is_preserved(reg)) } else { Units::default() };
+        let clobbered = if is_call {
+            Units::of_registers(file, |reg| !self.target.convention().preserves(reg))
+        } else {
+            Units::default()
+        };
         self.state.locked = clobbered;
         for request in sources.iter_mut().chain(results.iter_mut()) {
             if let Constraint::Fixed(reg) = request.constraint {

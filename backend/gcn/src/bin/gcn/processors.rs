@@ -12,8 +12,8 @@ pub fn run() -> Result<(), Failure> {
     let row = |processor: &Processor| {
         let options: Vec<&str> = processor.options.iter().filter_map(|option| option.attribute()).collect();
         let (name, lanes, lds) = (processor.name, processor.target().wave_size(), processor.lds_size >> 10);
-        format!("{name:9} {lanes:5} {lds:3} KiB  {}\n", options.join(", "))
+        format!("{name:15} {lanes:5} {lds:3} KiB  {}\n", options.join(", "))
     };
     let rows: String = Processor::all().iter().map(row).collect();
-    files::write(Path::new("-"), format!("processor lanes     LDS  --mattr\n{rows}").as_bytes())
+    files::write(Path::new("-"), format!("processor       lanes     LDS  --mattr\n{rows}").as_bytes())
 }

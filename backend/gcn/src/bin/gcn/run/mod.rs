@@ -69,6 +69,9 @@ pub struct Args {
     /// The most threads to run work-groups on; no result depends on it [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<std::num::NonZeroUsize>,
+    /// Run the code of a generic target on this member, such as gfx1151
+    #[arg(long, value_name = "CPU")]
+    on: Option<String>,
     /// One for each explicit argument of the kernel
     #[arg(value_name = "ARG")]
     arguments: Vec<Spelled>,
@@ -85,6 +88,7 @@ pub fn run(call: Args) -> Result<(), Failure> {
     if let Some((index, _)) = call.save.iter().find(|(index, _)| !is_buffer(*index)) {
         return Err(Failure::usage(format_args!("cannot save argument {index}: no buffer is given in that place")));
     }
+    let member = call.on.as_deref().map(|cpu| gcn_isa::Target::new(cpu, "")).transpose().map_err(Failure::usage)?;
     let code = code_object(&call)?;
     let (arguments, origins): (_, Vec<Origin>) =
         call.arguments.into_iter().map(Spelled::load).collect::<Result<_, _>>()?;
@@ -100,6 +104,7 @@ pub fn run(call: Args) -> Result<(), Failure> {
         max_steps: call.max_steps,
         pedantic: call.pedantic,
         threads: call.threads,
+        processor: member.map(gcn_isa::Target::processor),
     };
     let saves_to_output =
         call.save.iter().map(|(_, path)| path).chain(&call.stats).any(|path| files::is_standard(path));
