@@ -54,7 +54,7 @@ pub struct Check {
     /// What is asked to prove each rule. By default nothing is.
     pub solver: Option<Solver>,
     /// Whether it is a failure if the solver does not finish a rule that has no floating-point arithmetic. It gets up to
-    /// 64 times its timeout for each question of such a rule.
+    /// 128 times its timeout for each question of such a rule.
     pub must_finish: bool,
 }
 
@@ -122,12 +122,9 @@ impl Check {
     }
 
     fn prove(&self, rule: Rule, semantics: &Semantics, solver: &Solver, may_never_match: bool) -> Proof {
-        let attempt = |factor: u32| {
-            let solver = Solver { timeout: solver.timeout.saturating_mul(factor), ..solver.clone() };
-            prove::prove(rule, &self.targets, semantics, &solver, may_never_match)
-        };
+        let attempt = |factor| prove::prove(rule, &self.targets, semantics, solver, factor, may_never_match);
         let mut proof = attempt(1);
-        for factor in [4, 16, 64] {
+        for factor in [4, 128] {
             if self.must_finish && matches!(proof, Proof::Unfinished(_)) {
                 proof = attempt(factor);
             }

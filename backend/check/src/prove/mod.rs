@@ -37,17 +37,17 @@ pub enum Proof {
 }
 
 /// Proves a rule in each wave size that it applies in. One that `may_never_match` must be shown to match at all.
-pub fn prove(rule: Rule, targets: &[Target], semantics: &Semantics, solver: &Solver, may_never_match: bool) -> Proof {
-    NOW.set(format!(
-        "{}:{}",
-        rule.place().rsplit('/').next().unwrap(),
-        rule.source().args().next().map_or(0, |a| a.ty().bits())
-    )); //DBG
-    if let Ok(only) = std::env::var("ONLY") {
-        if !only.split(',').any(|o| NOW.with_borrow(|n| n.contains(o))) {
-            return Proof::Open("skipped".into());
-        }
-    } //DBG
+///
+/// The questions that more time helps with get `factor` times the solver's timeout.
+pub fn prove(
+    rule: Rule,
+    targets: &[Target],
+    semantics: &Semantics,
+    solver: &Solver,
+    factor: u32,
+    may_never_match: bool,
+) -> Proof {
+    let patient = Solver { timeout: solver.timeout.saturating_mul(factor), ..solver.clone() };
     if rule.tolerance() != (0, 0.0) {
         return Proof::Open("it states a tolerance".into());
     }
@@ -72,7 +72,9 @@ pub fn prove(rule: Rule, targets: &[Target], semantics: &Semantics, solver: &Sol
             continue;
         }
         let shown: Vec<_> = goal.variables.iter().map(|it| it.1).chain(goal.sides).collect();
-        match solver.ask(&script.text(goal.is_wrong(script), &shown)) {
+        // Time seldom helps with a product of unknowns in bits, so that is tried at length only when all else has failed.
+        let first = if script.is_nonlinear() { solver } else { &patient };
+        match first.ask(&script.text(goal.is_wrong(script), &shown)) {
             Answer::Unsatisfiable => {}
             Answer::Satisfiable(_) if let Some(operation) = unknown_operation(script) => {
                 return Proof::Open(format!("it rests on {operation}"));
@@ -86,7 +88,7 @@ pub fn prove(rule: Rule, targets: &[Target], semantics: &Semantics, solver: &Sol
             }
             Answer::Unknown(why) => {
                 let stricter = Translation::new(rule, lanes, semantics).forbidding_poison();
-                if !is_refuted_another_way(Question { script, goal: &goal, solver }, stricter) {
+                if !is_refuted_another_way(Question { script, goal: &goal, solver: &patient }, stricter) {
                     return Proof::Unfinished(why);
                 }
             }
@@ -99,18 +101,19 @@ pub fn prove(rule: Rule, targets: &[Target], semantics: &Semantics, solver: &Sol
     Proof::Holds
 }
 
-thread_local!(static NOW: std::cell::RefCell<String> = Default::default()); //DBG
-
 /// Tries the likeliest way first. In integers, garbage would hide the polynomials, so `stricter` has none.
 fn is_refuted_another_way(in_bits: Question<'_>, mut stricter: Translation<'_>) -> bool {
     let Ok(goal) = stricter.goal() else { return false };
     let in_integers = Question { script: &stricter.script, goal: &goal, ..in_bits };
-    let by_cases = if in_bits.script.is_nonlinear() {
-        in_integers.is_refuted_by_cases_in_integers() || in_bits.is_refuted_by_cases_in_bits()
-    } else {
-        in_bits.is_refuted_by_cases_in_bits() || in_integers.is_refuted_by_cases_in_integers()
-    };
-    by_cases || in_integers.is_refuted_in_integers()
+    let by_cases_in_bits = || in_bits.is_refuted_by_cases_in_bits();
+    let by_cases_in_integers = || in_integers.is_refuted_by_cases_in_integers();
+    let mut ways: [&dyn Fn() -> bool; 2] = [&by_cases_in_bits, &by_cases_in_integers];
+    if in_bits.script.is_nonlinear() {
+        ways.reverse();
+    }
+    ways.iter().any(|way| way())
+        || in_integers.is_refuted_in_integers()
+        || in_bits.script.is_nonlinear() && in_bits.is_refuted_in_bits()
 }
 
 fn unknown_operation(script: &Script) -> Option<String> {

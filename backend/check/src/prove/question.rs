@@ -15,6 +15,10 @@ pub struct Question<'a> {
 }
 
 impl Question<'_> {
+    pub fn is_refuted_in_bits(self) -> bool {
+        self.refutes_in_bits(self.goal.is_wrong(self.script))
+    }
+
     pub fn is_refuted_in_integers(self) -> bool {
         self.refutes_in_integers(self.goal.is_wrong(self.script), None)
     }

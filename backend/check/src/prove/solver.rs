@@ -41,35 +41,7 @@ impl Solver {
 
     pub(crate) fn ask(&self, script: &str) -> Answer {
         let name = self.command.join(" ");
-        let t0 = std::time::Instant::now(); //DBG
-        let out = self.output(script); //DBG
-        if let Ok(d) = std::env::var("DUMP") {
-            use std::hash::*;
-            let mut h = DefaultHasher::new();
-            script.hash(&mut h);
-            let h = h.finish() as u32;
-            let ms = t0.elapsed().as_millis();
-            let v = match &out {
-                Ok(Some(o)) => o.lines().next().unwrap_or("").to_string(),
-                _ => "TIMEOUT".into(),
-            };
-            if !script.contains("BitVec") || ms > 300 {
-                std::fs::write(format!("{d}/{h:x}.smt2"), script).unwrap();
-            }
-            eprintln!(
-                "Q {} {} {h:x} {} {ms} {v}",
-                super::NOW.with_borrow(|s| s.clone()),
-                if !script.contains("BitVec") {
-                    "int"
-                } else if script.contains("fp") {
-                    "fp"
-                } else {
-                    "bv"
-                },
-                script.len()
-            );
-        } //DBG
-        let output = match out {
+        let output = match self.output(script) {
             Ok(Some(output)) => output,
             Ok(None) => return Answer::Unknown("the solver ran out of time".into()),
             Err(error) => return Answer::Broken(format!("cannot run the solver `{name}`: {error}")),

@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", default_value_t = 3, requires = "prove")]
     timeout: u32,
 
-    /// Fail if the solver does not finish a pattern that has no floating-point arithmetic, with up to 64 times the timeout
+    /// Fail if the solver does not finish a pattern that has no floating-point arithmetic, with up to 128 times the timeout
     #[arg(long, requires = "prove")]
     must_finish: bool,
 
