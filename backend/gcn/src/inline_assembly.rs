@@ -54,11 +54,11 @@ impl Inliner<'_> {
         let malformed = || Error::invalid(self.source, "this INLINE_ASM does not fit its statement");
         let bytes = self.assemble(&self.text(inst).ok_or_else(malformed)?)?;
         let (result_count, count) = (self.func.defs(inst).len(), self.func.operands(inst).len());
-        for index in (result_count..count) {
+        for index in result_count..count {
             self.move_agprs(inst, index, Opcode::V_ACCVGPR_WRITE_B32);
         }
         self.decode(&bytes)?;
-        for index in (0..result_count) {
+        for index in 0..result_count {
             self.move_agprs(inst, index, Opcode::V_ACCVGPR_READ_B32);
         }
         Ok(())

@@ -191,7 +191,7 @@ fn build(blocks: &[Block], most_registers: Option<u32>) -> Module {
     }
     for (at, edges) in arrivals.iter().enumerate() {
         b.block = labels[at];
-        for index in (0..VARIABLES) {
+        for index in 0..VARIABLES {
             b.phi(phis[at][index], edges.iter().map(|(from, values)| (*from, values[index])));
         }
         b.jump(bodies[at]);

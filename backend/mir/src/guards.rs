@@ -87,7 +87,7 @@ impl Guards {
                 farthest = farthest.max(self.farthest_jump[high - 1]);
             }
             low = low.div_ceil(2);
-            high = high / 2;
+            high /= 2;
         }
         Block::from_u32(farthest)
     }

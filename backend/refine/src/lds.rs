@@ -38,7 +38,7 @@ impl Refiner<'_> {
         let offset = self.func.modifier(inst, Modifier::Offset).unwrap_or(0) as u32;
         let bytes = access.ty.bits() / 8;
         let is_store = access.op == MemoryOp::Store;
-        (memory.align_log2 >= 2 && offset % bytes == 0).then(|| Access {
+        (memory.align_log2 >= 2 && offset.is_multiple_of(bytes)).then(|| Access {
             inst,
             is_store,
             base: self.func.uses(inst)[0],

@@ -4,7 +4,7 @@
 //! path so far. Instructions keep their handles, so the function from before says what each operand should be. It
 //! shares nothing with the allocator but the MIR.
 
-use gcn_isa::{Bank, Convention, Opcode, Reg, Target};
+use gcn_isa::{Bank, Opcode, Reg, Target};
 use gcn_mir::{Block, Constraint, Error, Function, Inst, Operand, Result, Table, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -333,7 +333,7 @@ mod tests {
         let target = Target::new("gfx1100", "").unwrap();
         let before = gcn_mir::text::parse(TEXT, Some(target)).unwrap().functions.remove(0);
         let mut after = before.clone();
-        crate::assign_registers(&mut after, target, false).unwrap();
+        crate::assign_registers(&mut after, target, None, false).unwrap();
         damage(&mut after);
         super::check(&before, &after, target).is_ok()
     }

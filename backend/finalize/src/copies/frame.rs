@@ -46,7 +46,7 @@ impl RegisterSet {
             return words[dword / 64] |= 1 << (dword % 64);
         }
         let end = (dword + usize::from(reg.dwords())).min(64 * words.len());
-        for dword in (dword..end) {
+        for dword in dword..end {
             words[dword / 64] |= 1 << (dword % 64);
         }
     }

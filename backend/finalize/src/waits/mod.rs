@@ -122,7 +122,7 @@ impl Walk<'_> {
         }
         if opcode == Opcode::AWAIT_MARKS {
             let first = value.min(u32::from(MARKS) - 1) as u16;
-            for number in (first..MARKS) {
+            for number in first..MARKS {
                 self.board.require(mark(number), &mut self.wait);
             }
             return true;

@@ -81,7 +81,7 @@ impl Legalizer<'_> {
         }
         let is_header = preds[1] > block;
         // A latch has given nothing yet. Its source is filled in later.
-        let column = |&pred: &Block| self.phis.outgoing[(if pred > block { preds[0] } else { pred })] as usize;
+        let column = |&pred: &Block| self.phis.outgoing[if pred > block { preds[0] } else { pred }] as usize;
         let columns: SmallVec<[usize; 4]> = preds.iter().map(column).collect();
         let mut made = Vec::new();
         let mut row = 0;

@@ -102,7 +102,7 @@ impl Translator {
         for &index in indices {
             let member = self.types.member(ty, index)?;
             ty = member.ty;
-            first_part = first_part + member.first_part;
+            first_part += member.first_part;
         }
         Ok((ty, first_part))
     }

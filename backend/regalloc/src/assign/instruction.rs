@@ -133,7 +133,7 @@ impl Assigner<'_> {
         }
         if has_tie {
             let sources = &mut requests[result_count..];
-            for at in (0..sources.len()) {
+            for at in 0..sources.len() {
                 sources[at].is_lent = self.must_be_lent(inst, &sources[at], sources);
             }
         }

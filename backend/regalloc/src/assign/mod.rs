@@ -165,7 +165,7 @@ impl<'a> Assigner<'a> {
         if count > 1 {
             self.avoided.at_fork = self.state.occupied;
         }
-        for index in (0..count) {
+        for index in 0..count {
             self.cross_edge(block, self.func.edges(graph, block).succs[index]);
         }
         Ok(())

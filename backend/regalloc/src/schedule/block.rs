@@ -349,7 +349,7 @@ impl<'a> Bodies<'a> {
             if let Some(source) = last_source.node() {
                 self.edges.push(source);
                 few_sources = [last_source, few_sources[0], few_sources[1]];
-                count = count + 1;
+                count += 1;
             }
             if is_real {
                 outline.at_start = outline.at_start + self.touch(value, true, outline);

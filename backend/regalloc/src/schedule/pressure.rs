@@ -121,7 +121,7 @@ pub fn on_demand(body: &Body<'_>, nodes: impl Iterator<Item = u32>, is_eager: im
             }
         }
     }
-    for node in (0..body.nodes.len() as u32) {
+    for node in 0..body.nodes.len() as u32 {
         order.place(node);
     }
     order.order
