@@ -142,7 +142,9 @@ impl<'a, 'g> Runner<'a, 'g> {
             }
         }
         for context in waves {
-            self.tally.stats += &context.clock;
+            let stats = &mut self.tally.stats;
+            *stats += &context.clock;
+            stats.scratch_bytes = stats.scratch_bytes.max((context.scratch.reached() / context.wave.lanes()) as u64);
         }
         self.tally.groups += 1;
         self.tally.steps = self.shared.steps;

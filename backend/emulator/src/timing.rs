@@ -37,12 +37,14 @@ pub struct Stats {
     pub stall_cycles: u64,
     /// Waves.
     pub waves: u64,
+    /// How far into its scratch any lane went. This one is a maximum, not a sum.
+    pub scratch_bytes: u64,
     by_unit: [u64; Unit::COUNT],
 }
 
 impl Stats {
     /// Every figure with its name, the instructions of each unit included.
-    pub fn named(&self) -> [(&'static str, u64); 11] {
+    pub fn named(&self) -> [(&'static str, u64); 12] {
         let of = |unit: Unit| self.by_unit[unit as usize];
         [
             ("instructions", self.instructions),
@@ -50,6 +52,7 @@ impl Stats {
             ("far_cycles", self.far_cycles),
             ("stall_cycles", self.stall_cycles),
             ("waves", self.waves),
+            ("scratch_bytes", self.scratch_bytes),
             ("scalar", of(Unit::Scalar)),
             ("vector", of(Unit::Vector)),
             ("matrix", of(Unit::Matrix)),
@@ -67,6 +70,7 @@ impl AddAssign for Stats {
         self.far_cycles += other.far_cycles;
         self.stall_cycles += other.stall_cycles;
         self.waves += other.waves;
+        self.scratch_bytes = self.scratch_bytes.max(other.scratch_bytes);
         for (total, count) in self.by_unit.iter_mut().zip(other.by_unit) {
             *total += count;
         }
@@ -81,6 +85,7 @@ impl AddAssign<&Clock> for Stats {
             far_cycles: wave.now[1],
             stall_cycles: wave.stalled,
             waves: 1,
+            scratch_bytes: 0,
             by_unit: wave.by_unit,
         };
     }

@@ -159,7 +159,8 @@ pub struct Transient {
 }
 
 impl Transient {
-    const PAGE: usize = 4096;
+    /// It is filled in steps of this many bytes, which in scratch are a word or two of each lane.
+    const PAGE: usize = 256;
 
     /// `size` bytes from the address `base`.
     pub fn new(base: u64, size: usize) -> Self {
@@ -174,6 +175,11 @@ impl Transient {
     /// The number of bytes.
     pub fn size(&self) -> usize {
         self.size
+    }
+
+    /// How many bytes there are up to the end of the last page that has been touched.
+    pub fn reached(&self) -> usize {
+        self.bytes.len()
     }
 
     /// Turns everything back into garbage.

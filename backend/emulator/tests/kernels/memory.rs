@@ -92,7 +92,7 @@ fn each_lane_has_its_own_scratch_at_any_alignment() {
 fn scratch_ends_where_the_descriptor_says_unless_the_stack_is_dynamic() {
     let kernel = || Kernel::new("gfx942", "scratch_store_dword off, v0, off offset:64").with_scratch();
     assert!(kernel().stop(Cause::Address).message.contains("scratch offset 64; each lane has 64 bytes"));
-    assert_eq!(kernel().with("uses_dynamic_stack 1").stats().waves, 1);
+    assert_eq!(kernel().with("uses_dynamic_stack 1").stats().scratch_bytes, 68);
 }
 
 #[test]
