@@ -136,7 +136,6 @@ def AtomicAddReturnsNothing : Feature<"A floating-point atomic addition outside 
 
 // Waits and hazards.
 def StoreCounter      : Feature<"Stores count on a counter of their own.">;
-def SplitCounters     : Feature<"Each counter has a wait instruction of its own, such as `s_wait_loadcnt`.">;
 def FlatOutOfOrder    : Feature<"While a flat access is pending, only a wait for zero proves anything.">;
 def LoadsWriteInOrder : Feature<"A vector load may overwrite the destination of a pending one of its kind.">;
 def WaitBeforeBarrier : Feature<"All counters must be zero at `s_barrier`.">;
@@ -158,4 +157,3 @@ def TrapMayDoNothing     : Bug<"`s_trap 2` may do nothing, so a message that abo
 def GetPcZeroExtends     : Feature<"`s_getpc_b64` does not sign-extend the 48-bit address.">;
 def SystemStoreWaits     : Feature<"A system-scope store needs earlier loads and atomics to have finished.">;
 def EarlyVgprRelease     : Feature<"A message releases the VGPRs before the end, unless scratch stores are pending.">;
-def Fp8ConversionVop1Bug : Bug<"The conversions from fp8 and bf8 to f32 are reliable only in the SDWA form.">;

@@ -123,7 +123,7 @@ class Cdna3<int elfMachine, list<int> version, list<Feature> features>
     : Cdna3Based<elfMachine, version, features # [Fp8Insts]>;
 
 def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, [AtomicAddFlushes, FlushesFactors]>;
-def gfx942 : Cdna3<0x4c, [9, 4, 2], [Xf32Insts, Fp8ConversionVop1Bug, UnsignedZeroFp8]>;
+def gfx942 : Cdna3<0x4c, [9, 4, 2], [Xf32Insts, UnsignedZeroFp8]>;
 let LdsSize = 163840, LdsGranule = 1280, LdsPerUnit = 163840 in
 def gfx950 : Cdna3<0x4f, [9, 5, 0], [Gfx950Insts, Bf16DotInsts, Minimum3Insts, BufferBf16Atomic]>;
 
@@ -204,7 +204,7 @@ class Rdna4<int elfMachine, int stepping>
     : Rdna3Based<elfMachine, [12, 0, stepping], Gfx12, [
         SaluFloat, Minimum3Insts, BufferBf16Atomic, DppScalarSrc1, DualMovesShareBank, DualSharesSource,
         RegisterSoffset, Fp8Insts,
-        SignedScratchBase, SplitCounters, RemoteAgentAtomics, ArchitectedWorkgroupIds, GetPcZeroExtends,
+        SignedScratchBase, RemoteAgentAtomics, ArchitectedWorkgroupIds, GetPcZeroExtends,
         SystemStoreWaits, NoIeeeMode, FlatApertureFromBase]> {
   let GlobalOffset = SignedBits<24>;
   let FlatOffset = SignedBits<24>;

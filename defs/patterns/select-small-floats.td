@@ -23,6 +23,7 @@ defvar ToHalf = (ins (raw $old), (OpSel (i32 (select $high, 8, 0))));
 defvar ToByte = (ins (raw $old), (OpSel (shl (and $byte, 3), 2)));
 defvar FromByte = (ins (OpSel (and $byte, 3)));
 
+// On gfx942, the conversions to f32 are reliable only in the SDWA form, which `Src0Sel` asks for.
 foreach small = ["fp8", "bf8"] in {
   defm "cvt_f32_"#small : ConversionInTwoWays<f32, (ins i32:$a, i32:$byte), (ins $a, (Src0Sel (and $byte, 3))),
                                               (ins $a, (ByteSel (and $byte, 3)))>;

@@ -67,7 +67,7 @@ fn explain_takes_any_spelling() {
         }
     }
     assert!(gcn(&folder, "explain v_ad_f32").2.contains("did you mean `v_add_f32`?"));
-    assert!(gcn(&folder, "explain s_code_end --mcpu gfx900").2.contains("it is on gfx1030"));
+    assert!(gcn(&folder, "explain s_code_end --mcpu gfx900").2.contains("it is on gfx1010"));
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn address_of(target: Target, symbol: SymbolId) -> Code {
 
 /// A kernel that refers to a function, which refers to a constant, and a variable of each kind.
 fn module(target: Target) -> Object {
-    let mut module = Module::new(target, CodeObjectVersion::V5);
+    let mut module = Module::new(target, CodeObjectVersion::V6);
     let kernel = module.declare("kernel", Binding::Global, Visibility::Default);
     let [function, constant, pointer, zeros, alias] = ["function", ".Lconstant", "pointer", "zeros", "an alias"]
         .map(|name| module.declare(name, Binding::Local, Visibility::Default));

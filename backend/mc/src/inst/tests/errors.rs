@@ -20,7 +20,12 @@ fn the_constant_bus_shows_both_values() {
 
 #[test]
 fn a_missing_instruction_names_the_processors_that_have_it() {
-    assert_refused("gfx900", "v_mov_b64 v[0:1], 0", "v_mov_b64", "gfx900 does not have `v_mov_b64`; gfx942, gfx950 do");
+    assert_refused(
+        "gfx900",
+        "v_mov_b64 v[0:1], 0",
+        "v_mov_b64",
+        "gfx900 does not have `v_mov_b64`; gfx942, gfx950, gfx9-4-generic do",
+    );
     let help = |text| read("gfx942", text).unwrap_err().help.unwrap();
     assert_eq!(help("global_load_b32 v0, v[0:1], off"), "on gfx942 it is called `global_load_dword`");
     assert_eq!(help("v_mov_b33 v0, v1"), "did you mean `v_mov_b32`?");
