@@ -108,6 +108,10 @@ defvar ControlsWave = [SideEffects, Convergent, MayLoad, MayStore];
 class WaveOperation<dag sources, string doc, list<string> scalar = []>
     : GpuOperation<(outs), sources, doc, ControlsWave, scalar>;
 
+def sched_group_barrier : GpuOperation<(outs), (ins i32:$kinds, i32:$size, i32:$pipeline),
+                                       "Asks for some instructions to come after the last group's.", [SideEffects]>;
+def iglp_opt : GpuOperation<(outs), (ins i32:$strategy), "Asks for other work between matrix products.", [SideEffects]>;
+
 def s_barrier     : WaveOperation<(ins), "Waits for the other waves of the workgroup.">;
 def wave_barrier  : WaveOperation<(ins), "Keeps memory accesses from moving across it.">;
 def sched_barrier : WaveOperation<(ins i32:$allowed), "Keeps instructions from moving across it.">;

@@ -30,8 +30,8 @@ multiclass SameNames<string prefix, list<Operation> operations> {
 
 foreach name = ["assume", "dbg.assign", "dbg.declare", "dbg.label", "dbg.value", "donothing", "sideeffect",
                 "experimental.noalias.scope.decl", "invariant.end", "pseudoprobe",
-                "prefetch", "invariant.start", "fake.use", "var.annotation", "amdgcn.iglp.opt",
-                "amdgcn.sched.group.barrier", "amdgcn.unreachable", "amdgcn.end.cf", "amdgcn.dead", "amdgcn.s.prefetch.data",
+                "prefetch", "invariant.start", "fake.use", "var.annotation",
+                "amdgcn.unreachable", "amdgcn.end.cf", "amdgcn.dead", "amdgcn.s.prefetch.data",
                 "amdgcn.s.buffer.prefetch.data", "amdgcn.s.prefetch.inst", "va_end", "experimental.convergence.entry",
                 "experimental.convergence.anchor", "experimental.convergence.loop"] in
   def : IgnoredIntrinsic<name>;
@@ -98,7 +98,8 @@ defm : SameNames<"amdgcn.", [
   ballot, readfirstlane, readlane, writelane, update_dpp, permlane16, permlanex16, permlane64, ds_bpermute, ds_permute,
   ds_swizzle, mbcnt_lo, mbcnt_hi, s_barrier, wave_barrier, sched_barrier, s_setprio, s_sleep, s_waitcnt,
   s_sendmsg, s_sendmsghalt, set_inactive, strict_wwm, is_shared, is_private, cvt_off_f32_i4, fmad_ftz, bitop3,
-  sdot2, udot2, sdot4, udot4, sdot8, udot8, sudot4, sudot8, fdot2_f16_f16, fdot2_bf16_bf16, prng_b32]>;
+  sdot2, udot2, sdot4, udot4, sdot8, udot8, sudot4, sudot8, fdot2_f16_f16, fdot2_bf16_bf16, prng_b32,
+  sched_group_barrier, iglp_opt]>;
 def : Intrinsic<"amdgcn.wwm", strict_wwm>;
 def : Intrinsic<"amdgcn.class", fclass>;
 def : Intrinsic<"amdgcn.fdiv.fast", fdiv>;

@@ -32,6 +32,9 @@ def BRANCH_EXEC  : PseudoInstruction<(outs), (ins), "Takes the first successor i
 
 def SCHED_BARRIER  : PseudoInstruction<(outs), (ins), "Keeps instructions from moving across it.",
                                        [MayLoad, MayStore, SideEffects]>;
+// Its sources are immediates: the kinds, the size, and whether it is repeated in turn with others like it.
+def SCHED_GROUP    : PseudoInstruction<(outs), (ins variadic), "Asks for some instructions to come after the last group's.",
+                                       [SideEffects]>;
 def SYMBOL_ADDRESS : PseudoInstruction<(outs i64:$d, i1:$scc), (ins variadic),
                                        "The address of a symbol plus a constant, or of its entry in the GOT.">;
 

@@ -83,7 +83,7 @@ pub static PASSES: &[Pass] = &[
     needed("whole-wave", Phase::Selected, |f, cx| gcn_structurize::mark_whole_wave(f, cx.target)),
     optional("narrow-values", Phase::Selected, |f, cx| Ok(gcn_regalloc::narrow_values(f, cx.target))),
     needed("structurize", Phase::Selected, |f, cx| Ok(gcn_structurize::structurize(f, cx.target))),
-    optional("schedule", Phase::Structurized, |f, cx| Ok(cx.analysis.set(gcn_regalloc::schedule(f, cx.target)))),
+    optional("schedule", Phase::Structurized, |f, cx| Ok(cx.analysis.set(Some(gcn_regalloc::schedule(f, cx.target))))),
     needed("select-accumulators", Phase::Structurized, select_accumulators),
     needed("assign-registers", Phase::Structurized, |f, cx| gcn_regalloc::assign_registers(f, cx.target, cx.analysis.take(), cx.options.verify)),
     needed("lower-copies", Phase::Assigned, |f, cx| gcn_finalize::lower_copies(f, cx.symbols, cx.target)),

@@ -116,6 +116,41 @@ fn sums_go_to_agprs_when_the_vgprs_are_too_few() {
 }
 
 #[test]
+fn the_loads_of_a_function_with_parked_values_share_their_waits() {
+    const DEPTH: u32 = 600;
+    let opening = lines(DEPTH, |i| {
+        format!(
+            "%x{i} = mul i32 %lane, {}
+             %c{i} = icmp ne i32 %x{i}, 1000
+             br i1 %c{i}, label %then{i}, label %join{i}
+             then{i}:",
+            2 * i + 3,
+        )
+    });
+    let closing = lines(DEPTH, |level| {
+        let i = DEPTH - 1 - level;
+        format!("br label %join{i}\njoin{i}:\nstore i32 %x{i}, ptr addrspace(1) %at")
+    });
+    let waiting = |loads: u32| {
+        let chain = lines(loads, |i| {
+            format!(
+                "%p{i} = getelementptr i32, ptr addrspace(1) %at, i32 {}
+                 %w{i} = load i32, ptr addrspace(1) %p{i}
+                 %sum{} = mul i32 %sum{i}, %w{i}",
+                2 * i + 2,
+                i + 1
+            )
+        });
+        let end = format!("%sum0 = add i32 %lane, 1\n{chain}store i32 %sum{loads}, ptr addrspace(1) %at");
+        let compiled = compile("gfx942", "", 128, &format!("{opening}{closing}{end}"));
+        let buffer = Argument::Buffer(vec![0; 128 * LANES as usize]);
+        Launch::new(&[LANES], &[LANES], vec![buffer]).run(&compiled.bytes).unwrap().stall_cycles
+    };
+    // One by one, each further load would wait 200 cycles.
+    assert!(waiting(8) < waiting(1) + 200);
+}
+
+#[test]
 fn masks_and_values_of_a_deep_nest_are_parked() {
     const DEPTH: u32 = 500;
     let opening = lines(DEPTH, |i| {

@@ -1,7 +1,7 @@
 //! The operations that become pseudo-instructions: phis, tuples, copies and the ends of blocks.
 
 use gcn_isa::{Bank, Opcode, Reg, RegFile, Type};
-use gcn_mir::{Inst, Operand, Value, ValueDef};
+use gcn_mir::{Inst, Operand, SchedulingKinds, Value, ValueDef};
 
 use crate::Selection;
 
@@ -31,6 +31,21 @@ impl Selection<'_> {
             Opcode::G_SET_INACTIVE => _ = self.marker(Opcode::SET_INACTIVE, inst, args),
             Opcode::G_FENCE => self.without_results(Opcode::FENCE, &[]),
             Opcode::G_SCHED_BARRIER | Opcode::G_WAVE_BARRIER => self.without_results(Opcode::SCHED_BARRIER, &[]),
+            Opcode::G_SCHED_GROUP_BARRIER => {
+                let [Some(kinds), Some(size)] = [args[0], args[1]].map(|arg| self.func.constant_bits(arg)) else {
+                    return false;
+                };
+                self.without_results(Opcode::SCHED_GROUP, &[kinds as u32, size as u32, 0].map(Operand::imm));
+            }
+            Opcode::G_IGLP_OPT => {
+                let Some(strategy) = self.func.constant_bits(args[0]) else { return false };
+                // The first two strategies are for matrix products, and the others for attention.
+                let between =
+                    if strategy < 2 { (SchedulingKinds::LDS, 2) } else { (SchedulingKinds::TRANSCENDENTAL, 1) };
+                for (kinds, size) in [between, (SchedulingKinds::MATRIX, 1)] {
+                    self.without_results(Opcode::SCHED_GROUP, &[kinds.bits().into(), size, 1].map(Operand::imm));
+                }
+            }
             // A wave that is its whole workgroup has nothing to wait for.
             Opcode::G_S_BARRIER if self.func.attributes.max_workgroup_size(self.target) <= self.target.wave_size() => {
                 self.without_results(Opcode::SCHED_BARRIER, &[]);

@@ -92,6 +92,41 @@ impl Head {
         flags.intersects(Flags::MAY_STORE | Flags::SIDE_EFFECTS | Flags::TERMINATOR | Flags::WRITES_EXEC)
             || flags.contains(Flags::MAY_LOAD) && !self.memory.is_simple()
     }
+
+    /// Whether it only advises the scheduler. It stays in its block, and anything may move past it.
+    #[inline]
+    pub fn is_hint(&self) -> bool {
+        matches!(self.opcode, Opcode::G_SCHED_GROUP_BARRIER | Opcode::G_IGLP_OPT | Opcode::SCHED_GROUP)
+    }
+}
+
+bitflags::bitflags! {
+    /// The instructions that a `SCHED_GROUP` takes. The bits are those of `llvm.amdgcn.sched.group.barrier`.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
+    pub struct SchedulingKinds: u16 {
+        /// Those of any ALU.
+        const ALU = 1;
+        /// Those of the vector ALU that are neither matrix products nor transcendental.
+        const VECTOR_ALU = 1 << 1;
+        /// Those of the scalar ALU.
+        const SCALAR_ALU = 1 << 2;
+        /// MFMA and WMMA.
+        const MATRIX = 1 << 3;
+        /// All accesses to vector memory.
+        const VECTOR_MEMORY = 1 << 4;
+        /// Its loads.
+        const VECTOR_READ = 1 << 5;
+        /// Its stores and atomics.
+        const VECTOR_WRITE = 1 << 6;
+        /// All accesses to the LDS.
+        const LDS = 1 << 7;
+        /// Its loads.
+        const LDS_READ = 1 << 8;
+        /// Its stores and atomics.
+        const LDS_WRITE = 1 << 9;
+        /// Those of the transcendental unit.
+        const TRANSCENDENTAL = 1 << 10;
+    }
 }
 
 /// An instruction. Its operands are a run in the function's pool: results, sources, then named modifiers.

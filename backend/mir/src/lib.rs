@@ -42,7 +42,7 @@ pub use entities::{Block, Inst, Symbol, Value};
 pub use error::{Error, Result};
 pub use function::{BlockData, Function, Phase, Unroll};
 pub use guards::Guards;
-pub use inst::{Head, InstFlags};
+pub use inst::{Head, InstFlags, SchedulingKinds};
 pub use lines::{Inlined, LexicalScope, Lines, Location, Routine, SourceFile};
 pub use matching::ConstantTerm;
 pub use memory::{AliasScopes, Memory, MemoryFlags, Ordering, Scope, Space, TypeClass};

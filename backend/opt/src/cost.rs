@@ -11,6 +11,7 @@ pub fn of_inst(func: &Function, inst: Inst) -> u32 {
     let words = head.ty.lanes().max(1) * head.ty.scalar_bits().div_ceil(32).max(1);
     match head.opcode {
         O::PHI | O::COPY | O::JUMP | O::G_RETURN | O::G_UNREACHABLE | O::G_ARGUMENT | O::G_ALLOCA => 0,
+        _ if head.is_hint() => 0,
         O::G_LIFETIME_START
         | O::G_LIFETIME_END
         | O::G_FREEZE

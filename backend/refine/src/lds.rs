@@ -49,7 +49,8 @@ impl Refiner<'_> {
 
     pub(crate) fn pair_lds(&mut self, inst: Inst) {
         let head = self.func[inst];
-        let is_barrier = head.opcode.flags().contains(Flags::SIDE_EFFECTS) || !head.memory.is_simple();
+        let is_barrier =
+            head.opcode.flags().contains(Flags::SIDE_EFFECTS) && !head.is_hint() || !head.memory.is_simple();
         let touches_lds = head.opcode.flags().intersects(Flags::MAY_LOAD | Flags::MAY_STORE)
             && (head.opcode.flags().contains(Flags::LDS)
                 || !head.opcode.is_instruction()

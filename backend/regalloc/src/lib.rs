@@ -17,7 +17,7 @@ mod steps;
 mod units;
 
 use gcn_isa::{Convention, Opcode, Target};
-use gcn_mir::{Function, Phase, Result};
+use gcn_mir::{Function, Phase, Resources, Result};
 
 use crate::atoms::{Atoms, Pool};
 use crate::budget::Budget;
@@ -65,8 +65,10 @@ pub fn agprs_if_crowded(func: &mut Function, target: Target, analysis: &mut Opti
 /// If it `is_checked`, a symbolic checker then proves the result right.
 pub fn assign_registers(func: &mut Function, target: Target, known: Option<Analysis>, is_checked: bool) -> Result<()> {
     let budget = Budget::new(func, target);
-    // A function that needs parking has not been analysed.
-    let [parked_sgprs, parked_vgprs] = if known.is_none() { parking::park(func, target) } else { [0; 2] };
+    if known.is_none() {
+        parking::park(func, target);
+    }
+    let Resources { sgpr_spills: parked_sgprs, vgpr_spills: parked_vgprs, .. } = func.resources;
     let agprs = budget.allocatable_agprs();
     let before = is_checked.then(|| func.clone());
     let aim = func.resources.vgprs;

@@ -95,10 +95,12 @@ pub fn is_needed(func: &Function) -> bool {
 /// Runs of slots: the last block in which each is taken, and its first slot.
 type Runs = BinaryHeap<Reverse<(usize, u32)>>;
 
-/// Parks the values of a function that needs it. Gives the slots that they take in the scalar file and in the vector one.
-pub fn park(func: &mut Function, target: Target) -> [u32; 2] {
-    let Some(uses) = excess(func) else { return [0; 2] };
-    let mut counts = [0; 2];
+/// Parks the values of a function that needs it. Their slots are added to its counts of spills.
+///
+/// No block both writes and reads a slot, so the copies may be scheduled like any others.
+pub fn park(func: &mut Function, target: Target) {
+    let Some(uses) = excess(func) else { return };
+    let mut counts = [func.resources.sgpr_spills, func.resources.vgpr_spills];
     // By file and size.
     let mut runs: rustc_hash::FxHashMap<(usize, u32), Runs> = Default::default();
     // The copies to put before an instruction, and after one.
@@ -137,5 +139,5 @@ pub fn park(func: &mut Function, target: Target) -> [u32; 2] {
             func[block].insts.extend(those(false).chain([inst]).chain(those(true)));
         }
     }
-    counts
+    [func.resources.sgpr_spills, func.resources.vgpr_spills] = counts;
 }

@@ -111,7 +111,7 @@ impl Lowering<'_> {
                 | Opcode::SET_REGISTER,
                 _,
             ) => self.copy(inst),
-            (Opcode::LIVE_IN | Opcode::SCHED_BARRIER, _) => {}
+            (Opcode::LIVE_IN | Opcode::SCHED_BARRIER | Opcode::SCHED_GROUP, _) => {}
             (Opcode::CALL, &[return_address, ..]) if let Some(&callee) = self.func.uses(inst).first() => {
                 self.push(Opcode::S_SWAPPC_B64, &[return_address, callee]);
             }

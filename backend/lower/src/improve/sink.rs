@@ -38,7 +38,9 @@ pub fn sink_operations(func: &mut Function) {
         let mut has_passed_effect = false;
         for &inst in func[block].insts.iter().rev() {
             let home = sinker.home(inst, block, has_passed_effect);
-            has_passed_effect |= func[inst].has_effect() && !func.opcode(inst).flags().contains(Flags::TERMINATOR);
+            let head = &func[inst];
+            has_passed_effect |=
+                head.has_effect() && !head.is_hint() && !head.opcode.flags().contains(Flags::TERMINATOR);
             if func.opcode(inst) != Opcode::PHI {
                 for source in func.args(inst) {
                     sinker.add_user(source, home.unwrap_or(block));

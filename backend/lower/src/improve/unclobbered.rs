@@ -123,7 +123,7 @@ fn writes_before_a_barrier(func: &Function) -> bool {
 
 fn may_write_global(head: &Head) -> bool {
     use Opcode as O;
-    if !head.has_effect() {
+    if !head.has_effect() || head.is_hint() {
         return false;
     }
     let is_elsewhere = match head.opcode {

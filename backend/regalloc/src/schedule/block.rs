@@ -42,6 +42,21 @@ impl std::ops::Sub for Demand {
     }
 }
 
+/// The [`Demand`] of one instruction, in half the room.
+#[derive(Clone, Copy)]
+pub struct SmallDemand([u16; 2]);
+
+impl SmallDemand {
+    fn new(demand: Demand) -> Self {
+        Self([demand.scalar, demand.vector].map(|count| count.try_into().unwrap_or(u16::MAX)))
+    }
+
+    #[inline]
+    pub fn get(self) -> Demand {
+        Demand { scalar: self.0[0].into(), vector: self.0[1].into() }
+    }
+}
+
 /// The kinds of memory that cannot overlap. As a set, each has a bit.
 const SPACES: [Space; 3] = [Space::Global, Space::Local, Space::Private];
 /// In a set of memories: the order of all instructions, whether they touch memory or not.
@@ -81,9 +96,9 @@ pub struct Node {
     /// Where in [`Body::touches`] the atoms that it reads start, where those that it writes do, and where they end.
     touches: [u32; 3],
     /// The registers that its results take.
-    pub results: Demand,
+    pub results: SmallDemand,
     /// Those of them that something reads.
-    pub kept: Demand,
+    pub kept: SmallDemand,
     /// Found once the order is to be improved.
     pub times: Times,
     /// The memories that it must see as they are here.
@@ -143,8 +158,22 @@ pub struct Outline {
     pub results: Demand,
     /// The words that come from vector memory.
     pub words_from_afar: i32,
-    nodes: Range<usize>,
-    atoms: Range<usize>,
+    /// Whether any is a `SCHED_GROUP`.
+    pub has_groups: bool,
+    nodes: Range<u32>,
+    atoms: Range<u32>,
+}
+
+impl Outline {
+    #[inline]
+    fn nodes(&self) -> Range<usize> {
+        self.nodes.start as usize..self.nodes.end as usize
+    }
+
+    #[inline]
+    fn atoms(&self) -> Range<usize> {
+        self.atoms.start as usize..self.atoms.end as usize
+    }
 }
 
 /// Those instructions.
@@ -228,9 +257,9 @@ impl<'a> Bodies<'a> {
     pub fn body<'b>(&'b mut self, outline: &'b Outline) -> Body<'b> {
         Body {
             outline,
-            nodes: &mut self.nodes[outline.nodes.clone()],
-            read_counts: &self.read_counts[outline.atoms.clone()],
-            atoms: &self.touched[outline.atoms.clone()],
+            nodes: &mut self.nodes[outline.nodes()],
+            read_counts: &self.read_counts[outline.atoms()],
+            atoms: &self.touched[outline.atoms()],
             edges: &self.edges,
             touches: &self.touches,
         }
@@ -250,14 +279,15 @@ impl<'a> Bodies<'a> {
             at_start: Demand::default(),
             results: Demand::default(),
             words_from_afar: 0,
-            nodes: self.nodes.len()..self.nodes.len() + insts.len(),
-            atoms: self.touched.len()..0,
+            has_groups: false,
+            nodes: self.nodes.len() as u32..(self.nodes.len() + insts.len()) as u32,
+            atoms: self.touched.len() as u32..0,
         };
         let mut last_ordering = [Link::NONE; SPACES.len() + 1];
         for &inst in insts.iter() {
             self.add_node(func, inst, &mut outline, &mut last_ordering);
         }
-        outline.atoms.end = self.touched.len();
+        outline.atoms.end = self.touched.len() as u32;
 
         let atoms = self.atoms;
         let liveness = self.liveness;
@@ -269,7 +299,7 @@ impl<'a> Bodies<'a> {
                 outline.at_start = outline.at_start + Touch((pool == Pool::Scalar).into()).demand();
             }
             number if number < passing => {
-                self.read_counts[outline.atoms.start + (number - self.numbered) as usize] += 1
+                self.read_counts[outline.atoms().start + (number - self.numbered) as usize] += 1
             }
             _ => {}
         };
@@ -287,20 +317,20 @@ impl<'a> Bodies<'a> {
         let condition = func.args(terminator).next().filter(|_| func.opcode(terminator) == Opcode::BRANCH_SCC);
         outline.condition = condition.and_then(|value| self.link_to(func, value, &outline).node());
         if let Some(writer) = outline.condition {
-            self.nodes[outline.nodes.start + writer as usize].scc |= Scc::DEFINES;
+            self.nodes[outline.nodes().start + writer as usize].scc |= Scc::DEFINES;
         }
         Some(outline)
     }
 
     /// Takes what nothing reads out of what the nodes of a body keep. That is rare.
     fn drop_unread_results(&mut self, outline: &Outline) {
-        let counts = &self.read_counts[outline.atoms.clone()];
+        let counts = &self.read_counts[outline.atoms()];
         if counts.contains(&0) {
-            for node in &mut self.nodes[outline.nodes.clone()] {
+            for node in &mut self.nodes[outline.nodes()] {
                 let unread = run(&self.touches, &(node.touches[1]..node.touches[2]))
                     .iter()
                     .filter(|it| counts[it.number()] == 0);
-                node.kept = unread.fold(node.kept, |kept, touch| kept - touch.demand());
+                node.kept = SmallDemand::new(unread.fold(node.kept.get(), |kept, touch| kept - touch.demand()));
             }
         }
     }
@@ -309,7 +339,7 @@ impl<'a> Bodies<'a> {
     #[inline]
     fn link_to(&self, func: &Function, value: Value, outline: &Outline) -> Link {
         let place = func.def_inst(value).map_or(0, |def| self.places[def]);
-        Link(place.saturating_sub(outline.nodes.start as u32))
+        Link(place.saturating_sub(outline.nodes.start))
     }
 
     /// Lists the atoms of a value as read, or as written. Gives the registers of those that are new to the body.
@@ -321,12 +351,12 @@ impl<'a> Bodies<'a> {
         for &atom in &self.atoms.list[span.range()] {
             let number = &mut self.numbers[atom.index()];
             if !is_read || *number < self.numbered {
-                *number = self.numbered + (self.touched.len() - outline.atoms.start) as u32;
+                *number = self.numbered + (self.touched.len() - outline.atoms().start) as u32;
                 self.touched.push(atom);
                 self.read_counts.push(is_read.into());
                 new += 1;
             } else {
-                self.read_counts[outline.atoms.start + (*number - self.numbered) as usize] += 1;
+                self.read_counts[outline.atoms().start + (*number - self.numbered) as usize] += 1;
             }
             self.touches.push(Touch(2 * (*number - self.numbered) + u32::from(is_scalar)));
         }
@@ -371,16 +401,18 @@ impl<'a> Bodies<'a> {
         let mut orders = 0;
         let mut after = last_ordering[SPACES.len()];
         let is_barrier = is_barrier(opcode) || defs.first().is_some_and(|&result| is_exec(result));
-        if flags.contains(Flags::MAY_LOAD) || head.has_effect() || is_barrier {
+        if opcode == Opcode::SCHED_GROUP {
+            outline.has_groups = true;
+        } else if flags.contains(Flags::MAY_LOAD) || head.has_effect() || is_barrier {
             (observes, orders) = memory_order(head, is_barrier);
             let blocking = if head.memory.flags.contains(MemoryFlags::NOT_CLOBBERED) { EVERYTHING } else { observes };
-            let node = (self.nodes.len() - outline.nodes.start) as u32;
+            let node = (self.nodes.len() - outline.nodes().start) as u32;
             for (bit, last) in last_ordering.iter_mut().enumerate() {
                 after = if blocking >> bit & 1 != 0 { after.max(*last) } else { after };
                 *last = if orders >> bit & 1 != 0 { Link::to(node) } else { *last };
             }
         }
-        let nodes = &mut self.nodes[outline.nodes.start..];
+        let nodes = &mut self.nodes[outline.nodes().start..];
         let mut scc = Scc::empty();
         if flags.contains(Flags::SALU) {
             let last = opcode.operands()[opcode.def_count()..].last();
@@ -402,8 +434,8 @@ impl<'a> Bodies<'a> {
             few_sources,
             is_irregular: count > few_sources.len() || follows,
             touches: [first_read, first_write, self.touches.len() as u32],
-            results,
-            kept: results,
+            results: SmallDemand::new(results),
+            kept: SmallDemand::new(results),
             times: Times::default(),
             observes,
             orders,

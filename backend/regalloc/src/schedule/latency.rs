@@ -248,7 +248,7 @@ impl Issue<'_> {
                 self.clock = self.clock.max(self.matrix_unit_free);
                 self.matrix_unit_free = self.clock + u32::from(times.busy);
             }
-            self.words_to_load -= node.results.vector * i32::from(node.is_far);
+            self.words_to_load -= node.results.get().vector * i32::from(node.is_far);
             self.count = self.count.max(inputs.settled * u32::from(times.keeps_gap));
             self.clock += u32::from(times.issue);
             self.count += u32::from(times.fills_gap);
@@ -332,7 +332,10 @@ impl Issue<'_> {
                 }
                 let early = self.tracker.demand.combined(demands[position], |now, planned| (now - planned).max(0));
                 let highest = peak.combined(demands[place] - risen, i32::max) + early;
-                if !highest.combined(node.results, |sum, more| if more > 0 { sum + more } else { 0 }).fits(self.limit) {
+                if !highest
+                    .combined(node.results.get(), |sum, more| if more > 0 { sum + more } else { 0 })
+                    .fits(self.limit)
+                {
                     return false;
                 }
             }

@@ -3,10 +3,12 @@
 //! Requires structurized SSA. The work on masks that ends a block stays there.
 //!
 //! [`pressure`] tries a few orders, and keeps the one that needs fewest registers. Those set the
-//! [`occupancy`]. [`latency`] spends the registers that this occupancy leaves free on starting loads early.
+//! [`occupancy`]. [`latency`] spends the registers that this occupancy leaves free on starting loads early. Last,
+//! [`groups`] interleaves what the program asks to be.
 
 mod block;
 mod counters;
+mod groups;
 mod latency;
 mod occupancy;
 mod pressure;
@@ -33,13 +35,11 @@ const FRAGMENTATION: u32 = 32;
 const LOADS_BEYOND_THE_BUDGET: i32 = 6;
 
 /// Schedules a function. Its count of VGPRs becomes the most that keep the occupancy which the schedule aims at.
-pub fn schedule(func: &mut Function, target: Target) -> Option<Analysis> {
-    if crate::parking::is_needed(func) {
-        return None;
-    }
+pub fn schedule(func: &mut Function, target: Target) -> Analysis {
+    crate::parking::park(func, target);
     let (atoms, liveness) = coalesce(func, target);
     reorder(func, &atoms, &liveness, target);
-    Some(Analysis::in_final_order(func, atoms, liveness, target))
+    Analysis::in_final_order(func, atoms, liveness, target)
 }
 
 fn reorder(func: &mut Function, atoms: &Atoms, liveness: &Liveness, target: Target) {
@@ -104,6 +104,9 @@ fn reorder(func: &mut Function, atoms: &Atoms, liveness: &Liveness, target: Targ
             let vector =
                 if load.peak > usable(budget.vgprs.into()) { load.peak + LOADS_BEYOND_THE_BUDGET } else { limit };
             let outcome = hider.hide(&mut body, &mut tracker, &mut plan, Demand { scalar, vector });
+            if outline.has_groups {
+                groups::interleave(func, &body, &mut tracker, &mut plan, Demand { scalar, vector });
+            }
             schedule.add(load, &plan.order, outcome);
         }
         schedule

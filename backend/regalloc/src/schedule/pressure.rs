@@ -46,11 +46,12 @@ pub fn find_best(body: &Body<'_>, tracker: &mut Tracker, ample: Demand, best: &m
 fn lazy_order(body: &Body<'_>, order: impl Iterator<Item = u32> + Clone, profile: &[Demand]) -> Vec<u32> {
     let mut is_eager = vec![false; body.nodes.len()];
     for (node, [before, after]) in order.clone().zip(profile.array_windows()) {
-        is_eager[node as usize] = if after.vector == before.vector && body.nodes[node as usize].results.vector == 0 {
-            after.scalar < before.scalar
-        } else {
-            after.vector < before.vector
-        };
+        is_eager[node as usize] =
+            if after.vector == before.vector && body.nodes[node as usize].results.get().vector == 0 {
+                after.scalar < before.scalar
+            } else {
+                after.vector < before.vector
+            };
     }
     on_demand(body, order, |node| is_eager[node as usize])
 }
@@ -74,7 +75,7 @@ fn by_height(body: &Body<'_>) -> Vec<u32> {
 fn level_order(body: &Body<'_>, profile: &[Demand]) -> Vec<u32> {
     let is_eager = |node: u32| {
         let is_neutral = profile[node as usize + 1].vector <= profile[node as usize].vector;
-        is_neutral && body.nodes[node as usize].results.vector > 0 && !body.nodes[node as usize].is_load
+        is_neutral && body.nodes[node as usize].results.get().vector > 0 && !body.nodes[node as usize].is_load
     };
     // A level counts the eager nodes on the longest way to a node. Each fixed point starts a new set of levels.
     let mut levels = Vec::with_capacity(body.nodes.len());

@@ -56,7 +56,7 @@ impl Timetable {
         // Two independent instructions in a row may become one of VOPD.
         let least = u8::from(target.has(Feature::Vopd) && target.has(Feature::Wave32));
         Times {
-            is_free: is_renaming(opcode),
+            is_free: is_renaming(opcode) || opcode == Opcode::SCHED_GROUP,
             fills_gap: is_vector || !target.has(Feature::ScalarIssuesApart),
             keeps_gap: flags.contains(Flags::VALU) && !is_matrix,
             issue: cost.issue() as u8,

@@ -58,7 +58,7 @@ impl Tracker {
             all -= i32::from(*left == 0);
             scalar -= i32::from(*left == 0) & touch.demand().scalar;
         }
-        self.demand = self.demand + body.nodes[node as usize].kept + Demand { scalar, vector: all - scalar };
+        self.demand = self.demand + body.nodes[node as usize].kept.get() + Demand { scalar, vector: all - scalar };
     }
 
     /// Makes `plan` that of an order.

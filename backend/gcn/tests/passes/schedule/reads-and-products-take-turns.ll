@@ -1,0 +1,33 @@
+; `iglp.opt(0)` puts two reads of the LDS before each matrix product.
+; RUN: gcn compile --mcpu gfx942 --filetype asm -o -
+; CHECK: ds_read
+; CHECK-NOT: v_mfma
+; CHECK: ds_read
+; CHECK-NOT: ds_read
+; CHECK: v_mfma
+; CHECK-NOT: v_mfma
+; CHECK: ds_read
+; CHECK: ds_read
+; CHECK: v_mfma
+
+define amdgpu_kernel void @k(ptr addrspace(3) %shared, ptr addrspace(1) %out, float %a, <4 x float> %zero) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %at = getelementptr <4 x float>, ptr addrspace(3) %shared, i32 %lane
+  %c0 = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x4f32(float %a, float 1.0, <4 x float> %zero, i32 0, i32 0, i32 0)
+  %c1 = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x4f32(float %a, float 2.0, <4 x float> %c0, i32 0, i32 0, i32 0)
+  %c2 = call <4 x float> @llvm.amdgcn.mfma.f32.16x16x4f32(float %a, float 4.0, <4 x float> %c1, i32 0, i32 0, i32 0)
+  %at1 = getelementptr i8, ptr addrspace(3) %at, i32 1024
+  %at2 = getelementptr i8, ptr addrspace(3) %at, i32 2048
+  %at3 = getelementptr i8, ptr addrspace(3) %at, i32 3072
+  %r0 = load <4 x float>, ptr addrspace(3) %at
+  %r1 = load <4 x float>, ptr addrspace(3) %at1
+  %r2 = load <4 x float>, ptr addrspace(3) %at2
+  %r3 = load <4 x float>, ptr addrspace(3) %at3
+  call void @llvm.amdgcn.iglp.opt(i32 0)
+  %s0 = fadd <4 x float> %c2, %r0
+  %s1 = fadd <4 x float> %s0, %r1
+  %s2 = fadd <4 x float> %s1, %r2
+  %s3 = fadd <4 x float> %s2, %r3
+  store <4 x float> %s3, ptr addrspace(1) %out
+  ret void
+}
