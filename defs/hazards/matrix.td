@@ -117,6 +117,14 @@ def OtherGfx908 : OntoOther<[Gfx908], Mfma, Mfma, States<2>, "CDNA 1 manual, 7.2
 
 def AccumulatorGfx908 : LateAccumulator<[Gfx908], Except<Mfma, [TwoPassMfma]>> { let Gaps = [PassesPlus<-3>]; }
 
+// LLVM takes the gap of the longest multiplication that has been issued since, whatever registers that one has.
+foreach longer = [16, 32] in
+  let IsPrecaution = 1, Across = [Issues<Named<["V_MFMA_*_" # longer # "X" # longer # "*"]>>] in {
+    defvar passes = !div(longer, 2);
+    def SumToReadAcross#longer  : UsesResult<[Gfx908], Mfma, States<!add(passes, 2)>, [Reads<AgprRead>]>;
+    def SumToWriteAcross#longer : UsesResult<[Gfx908], Mfma, States<!sub(passes, 1)>, [Writes<AgprWrite>]>;
+  }
+
 class AfterAgprWrite<list<Participant> readers, int states>
     : Separate<[Writes<AgprWrite>], OnlyAgprs, readers, states, "an AGPR is read right after it was written", [Gfx908]>;
 

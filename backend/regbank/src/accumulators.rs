@@ -182,8 +182,10 @@ fn move_sums(func: &mut Function, is_chosen: &Table<Inst, bool>) {
     for block in func.blocks() {
         for inst in std::mem::take(&mut func[block].insts) {
             if func.opcode(inst) != Opcode::PHI {
-                let copies: Vec<Inst> =
-                    (0..func.uses(inst).len()).filter_map(|index| repair(func, inst, index)).collect();
+                let mut copies = Vec::new();
+                for index in 0..func.uses(inst).len() {
+                    repair(func, inst, index, &mut copies);
+                }
                 func[block].insts.extend(copies);
             }
             func[block].insts.push(inst);
@@ -197,25 +199,37 @@ fn move_sums(func: &mut Function, is_chosen: &Table<Inst, bool>) {
 fn repair_phis(func: &mut Function, block: Block) {
     for phi in func.phis(block).to_vec() {
         for index in 0..func.uses(phi).len() {
-            if let Some(copy) = repair(func, phi, index) {
+            let mut copies = Vec::new();
+            repair(func, phi, index, &mut copies);
+            for copy in copies {
                 func.insert_at_end(func[block].lanes.preds[index], copy);
             }
         }
     }
 }
 
-/// The copy that a source needs to be in the right one of the two files.
-fn repair(func: &mut Function, inst: Inst, index: usize) -> Option<Inst> {
-    let source = func.uses(inst)[index].as_value()?;
+/// Has a source come from the right one of the two files, through one of the instruction's `copies` or a new one.
+fn repair(func: &mut Function, inst: Inst, index: usize, copies: &mut Vec<Inst>) {
+    let Some(source) = func.uses(inst)[index].as_value() else { return };
     let wanted = match func.opcode(inst) {
-        Opcode::COPY => return None,
-        Opcode::COLLECT | Opcode::SPLIT | Opcode::PHI => func.bank(func.result(inst))?,
-        _ if addend(func, inst) == Some(index) => func.bank(func.result(inst))?,
-        _ => Bank::Vgpr,
+        Opcode::COPY => return,
+        Opcode::COLLECT | Opcode::SPLIT | Opcode::PHI => func.bank(func.result(inst)),
+        _ if addend(func, inst) == Some(index) => func.bank(func.result(inst)),
+        _ => Some(Bank::Vgpr),
     };
-    matches!((func.bank(source)?, wanted), (Bank::Agpr, Bank::Vgpr) | (Bank::Vgpr, Bank::Agpr)).then(|| {
-        let copy = func.new_value_in(wanted, func.ty(source));
-        func.replace_arg(inst, index, copy);
-        func.new_inst(Head::new(Opcode::COPY, func[inst].source), [copy], [source])
-    })
+    let wanted = match (func.bank(source), wanted) {
+        (Some(Bank::Agpr), Some(Bank::Vgpr)) => Bank::Vgpr,
+        (Some(Bank::Vgpr), Some(Bank::Agpr)) => Bank::Agpr,
+        _ => return,
+    };
+    // `v_div_scale` must name one register twice. Each word of a tuple needs a register of its own.
+    let is_same = |copy: &Inst| func.arg(*copy, 0) == source;
+    let earlier = if func.opcode(inst).is_instruction() { copies.iter().copied().find(is_same) } else { None };
+    let copy = earlier.unwrap_or_else(|| {
+        let result = func.new_value_in(wanted, func.ty(source));
+        let copy = func.new_inst(Head::new(Opcode::COPY, func[inst].source), [result], [source]);
+        copies.push(copy);
+        copy
+    });
+    func.replace_arg(inst, index, func.result(copy));
 }
