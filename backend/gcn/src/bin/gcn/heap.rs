@@ -31,7 +31,7 @@ mod glibc {
     /// A table of this size gets huge pages of its own.
     const LARGE: usize = 4 * HUGE_PAGE;
     /// One of this size fits no hole of the heap, so the holes would only add to the peak.
-    const VAST: usize = 4 * LARGE;
+    const VAST: usize = 2 * LARGE;
 
     static IS_INPUT_LARGE: AtomicBool = AtomicBool::new(false);
     thread_local!(static HAS_ROOM: Cell<bool> = const { Cell::new(false) });
