@@ -44,7 +44,8 @@ impl Target {
     /// The operand of `s_setreg_b32` that stands for all of the hardware register with this name.
     pub fn hardware_register(self, name: &str) -> Option<u32> {
         let notation = Notation::HardwareRegister;
-        let (id, size) = (notation.subfield(self, "id")?, notation.subfield(self, "size")?);
+        let id = notation.subfield(self, "id")?;
+        let size = notation.subfield(self, "size")?;
         Some(size.insert(id.insert(0, notation.value(self, name)? as u32), size.max()))
     }
 

@@ -145,7 +145,8 @@ impl FromStr for Reg {
             Some(inner) => inner.split_once(':').unwrap_or((inner, inner)),
             None => (numbers, numbers),
         };
-        let (first, last) = (first.parse().map_err(drop)?, last.parse().map_err(drop)?);
+        let first = first.parse().map_err(drop)?;
+        let last = last.parse().map_err(drop)?;
         RegisterRange::from_prefix(prefix).and_then(|range| range.get(first, last)).ok_or(())
     }
 }

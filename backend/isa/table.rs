@@ -80,7 +80,8 @@ macro_rules! row_named {
     ($table:ident, $field:tt, $name:expr) => {{
         use $crate::table::NameIndex;
         static INDEX: NameIndex<{ (2 * $table.len()).next_power_of_two() }> = {
-            let (mut index, mut row) = (NameIndex::EMPTY, 0);
+            let mut index = NameIndex::EMPTY;
+            let mut row = 0;
             while row < $table.len() {
                 index.insert($table[row].$field, row);
                 row += 1;

@@ -24,7 +24,8 @@ pub enum Base<'a> {
 
 /// Evaluates the definitions, with some files appended.
 pub fn load(base: Base<'_>, added: &[Source<'_>]) -> Result<Records, Error> {
-    let (mut loader, mut sources) = (Loader::new(), Vec::new());
+    let mut loader = Loader::new();
+    let mut sources = Vec::new();
     let main;
     match base {
         Base::Folder(folder) => {

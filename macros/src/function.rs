@@ -42,7 +42,9 @@ impl<'a> Function<'a> {
     }
 
     fn new(function: &'a ItemFn, module: Option<&'a Ident>) -> Result<Self> {
-        let (name, mut takes_target, mut sources) = (&function.sig.ident, false, Vec::new());
+        let name = &function.sig.ident;
+        let mut takes_target = false;
+        let mut sources = Vec::new();
         for (index, input) in function.sig.inputs.iter().enumerate() {
             let FnArg::Typed(input) = input else {
                 return Err(Error::new_spanned(input, "a pattern cannot call a method"));
@@ -75,7 +77,8 @@ impl<'a> Function<'a> {
 
     /// A closure of the type `gcn_isa::rules::Function`.
     pub fn wrapper(&self) -> TokenStream {
-        let (name, module) = (self.name, self.module.iter());
+        let name = self.name;
+        let module = self.module.iter();
         let target = self.takes_target.then(|| quote!(_target,));
         let args = self.sources.iter().enumerate().map(|(index, source)| source.of_bits(&quote!(_bits[#index])));
         let refusal = self.may_refuse.then(|| quote!(?));
@@ -101,7 +104,8 @@ impl<'a> Scalar<'a> {
     }
 
     fn of_bits(&self, bits: &TokenStream) -> TokenStream {
-        let (name, unsigned) = (self.name, format_ident!("u{}", self.ty.bits()));
+        let name = self.name;
+        let unsigned = format_ident!("u{}", self.ty.bits());
         match self.ty.bits() {
             1 => quote!(#bits & 1 != 0),
             _ if self.ty.is_float() => quote!(#name::from_bits(#bits as #unsigned)),

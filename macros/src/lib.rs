@@ -29,8 +29,9 @@ pub fn gcn_pattern(attribute: proc_macro::TokenStream, item: proc_macro::TokenSt
     let call = |input: ParseStream<'_>| {
         let mut root = quote!(::gcn);
         if input.parse::<Option<Token![crate]>>()?.is_some() {
-            let (_, path, _) =
-                (input.parse::<Token![=]>()?, Path::parse_mod_style(input)?, input.parse::<Token![,]>()?);
+            let _ = input.parse::<Token![=]>()?;
+            let path = Path::parse_mod_style(input)?;
+            let _ = input.parse::<Token![,]>()?;
             root = quote!(#path);
         }
         let pattern: TokenStream = input.parse()?;

@@ -51,7 +51,9 @@ pub fn pattern(input: ParseStream<'_>, vocabulary: &Vocabulary) -> Result<(Writt
     let mut reader =
         Reader { vocabulary, settings: Settings { kind, ..Settings::default() }, when: Vec::new(), domain: Vec::new() };
     input.parse::<Token![<]>()?;
-    let (source, _, result) = (reader.dag(input, 0)?, input.parse::<Token![,]>()?, reader.dag(input, 0)?);
+    let source = reader.dag(input, 0)?;
+    let _ = input.parse::<Token![,]>()?;
+    let result = reader.dag(input, 0)?;
     if input.parse::<Option<Token![,]>>()?.is_some() {
         reader.when = reader.conditions(input)?;
     }
@@ -81,7 +83,9 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn field(&mut self, input: ParseStream<'_>) -> Result<()> {
-        let (_, field, _) = (input.parse::<Token![let]>()?, input.parse::<Ident>()?, input.parse::<Token![=]>()?);
+        let _ = input.parse::<Token![let]>()?;
+        let field = input.parse::<Ident>()?;
+        let _ = input.parse::<Token![=]>()?;
         match &*field.to_string() {
             "When" => self.when = self.conditions(input)?,
             "Domain" => self.domain = self.conditions(input)?,
@@ -124,7 +128,8 @@ impl Reader<'_> {
     fn list(&self, input: ParseStream<'_>, depth: usize) -> Result<(Ident, Vec<Node>)> {
         let inside;
         parenthesized!(inside in input);
-        let (operator, mut args) = (Ident::parse_any(&inside)?, Vec::new());
+        let operator = Ident::parse_any(&inside)?;
+        let mut args = Vec::new();
         while !inside.is_empty() {
             if depth == MOST_DEPTH || args.len() == MOST_ARGS {
                 return Err(inside.error(format!("dags can nest {MOST_DEPTH} deep, with {MOST_ARGS} arguments each")));

@@ -130,11 +130,15 @@ fn swapping_fault([own, other]: [&Instruction<'_>; 2], semantics: &Semantics) ->
         }
         let mut given = inputs.clone();
         given.swap(0, 1);
-        given.iter_mut().zip(other.sources()).for_each(|(input, source)| input.0 = source.name);
+        for (input, source) in given.iter_mut().zip(other.sources()) {
+            input.0 = source.name;
+        }
         let outcome =
             |(ours, theirs): &(Expr, Expr)| (load::ty(ours.ty), evaluate(ours, &inputs), evaluate(theirs, &given));
         let (_, ours, theirs) = pairs.iter().map(outcome).find(|&(ty, ours, theirs)| differ(ty, ours, theirs))?;
-        let (sources, ours, theirs) = (show(&inputs[..own.sources().len()]), ours?, theirs?);
+        let sources = show(&inputs[..own.sources().len()]);
+        let ours = ours?;
+        let theirs = theirs?;
         Some(format!(
             "with {sources} it gives {ours:#x}, and `{}` with the first two exchanged gives {theirs:#x}",
             other.name

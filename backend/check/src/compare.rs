@@ -112,7 +112,8 @@ impl Sample<'_> {
             return u64::from(expected != found);
         }
         let ((ulps, absolute_error), width) = (self.graph.rule.tolerance(), ty.scalar_bits());
-        let (sign, infinity) = (1 << (width - 1), ones(width - 1) & !ones(fraction_bits(ty)));
+        let sign = 1 << (width - 1);
+        let infinity = ones(width - 1) & !ones(fraction_bits(ty));
         let is_granted = |query| self.graph.promises.borrow().iter().any(|it| it.query == query && it.answer != 0);
         let distance = |element: u32| {
             let [a, b] = [expected, found].map(|bits| bits >> (element * width) & ones(width));

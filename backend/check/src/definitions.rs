@@ -88,8 +88,10 @@ impl Check {
         semantics: Option<&Semantics>,
     ) -> Result<Report, Error> {
         let verdicts = self.judge_all(&rules.iter().map(|rule| rule.0).collect::<Vec<_>>(), semantics);
-        let (mut report, mut errors) = (Report::default(), Vec::new());
-        let (plain, recording) = (RuleSet::new(&[others]), RuleSet::recording(&[others]));
+        let mut report = Report::default();
+        let mut errors = Vec::new();
+        let plain = RuleSet::new(&[others]);
+        let recording = RuleSet::recording(&[others]);
         for (&(rule, record), verdict) in rules.iter().zip(verdicts) {
             let fault = if matches!(verdict, Verdict::Unfinished(_)) { "not proved" } else { "wrong" };
             if let Some(cause) = report.add(rule, verdict) {

@@ -17,7 +17,8 @@ const LAST_REWRITES: usize = 12;
 /// The rules that follow each other without end, if this one is among them. `recording` has the rules of `plain`.
 pub fn cycle(rule: Rule, targets: &[Target], plain: &RuleSet, recording: &RuleSet) -> Option<Vec<Rule>> {
     let target = *targets.iter().find(|&&target| rule.kind().unit().is_none() && rule.suits(target).is_ok())?;
-    let (mut constants, mut random) = (Vec::new(), Random::new(0, ""));
+    let mut constants = Vec::new();
+    let mut random = Random::new(0, "");
     let mut graphs = (0..TRIES).map_while(|_| matching_graph(rule, target, &mut constants, &mut random));
     let graph = graphs.find(|graph| runs_deep(graph, plain))?;
 

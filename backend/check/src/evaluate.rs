@@ -123,7 +123,9 @@ impl Wave {
             let earlier = self.columns.iter().map(|column| column.lane(lane));
             // The constants of a long expansion must not crowd out the other variables.
             related.truncate(known);
-            (0..=known / 2).for_each(|_| related.extend(earlier.clone()));
+            for _ in 0..=known / 2 {
+                related.extend(earlier.clone());
+            }
             let mut zeros = graph.promised(Query::KnownZeros, &[id]);
             if graph.promised(Query::IsDisjoint, &[]) != 0 {
                 zeros |=
@@ -140,7 +142,9 @@ impl Wave {
         let count = args.iter().map(|&arg| self.columns[arg].lanes.len()).max().unwrap_or(1);
         let mut sources = vec![0; args.len()];
         let lanes = (0..count).map(|lane| {
-            sources.iter_mut().zip(args).for_each(|(source, &arg)| *source = self.columns[arg].lane(lane));
+            for (source, &arg) in sources.iter_mut().zip(args) {
+                *source = self.columns[arg].lane(lane);
+            }
             function(&sources)
         });
         Column::new(lanes.collect())

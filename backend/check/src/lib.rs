@@ -88,7 +88,8 @@ impl Check {
     pub fn run(&self, patterns: &[&'static Patterns]) -> Result<Report, Failures> {
         let rules: Vec<Rule> = patterns.iter().flat_map(|patterns| patterns.distinct()).collect();
         let semantics = self.solver.as_ref().map(|_| definitions::built_in_semantics());
-        let (mut report, mut failures) = (Report::default(), Vec::new());
+        let mut report = Report::default();
+        let mut failures = Vec::new();
         for (&rule, verdict) in rules.iter().zip(self.judge_all(&rules, semantics)) {
             failures.extend(report.add(rule, verdict).map(|cause| (rule, cause)));
         }

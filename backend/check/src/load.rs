@@ -43,7 +43,9 @@ impl PatternFiles {
         let report = Check::default().judge_records(&rules, &patterns, None)?;
 
         let mut hasher = DefaultHasher::new();
-        definitions::added_texts(&records).for_each(|text| text.hash(&mut hasher));
+        for text in definitions::added_texts(&records) {
+            text.hash(&mut hasher);
+        }
         Ok(Self { patterns, fingerprint: format!("{:016x}", hasher.finish()), report })
     }
 

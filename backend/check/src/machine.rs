@@ -32,7 +32,8 @@ impl Machine {
         wave: &Wave,
         random: &mut Random,
     ) -> Result<Vec<Column>, Obstacle> {
-        let (infos, target) = (opcode.operands(), self.target);
+        let infos = opcode.operands();
+        let target = self.target;
         let result_count = opcode.def_count();
         let is_wide = infos.iter().any(|info| info.ty.bits() > 64);
         if !alu::covers(opcode) || is_wide || result_count + sources.len() != infos.len() {
@@ -62,7 +63,9 @@ impl Machine {
         if modifiers.iter().any(|modifier| modifier.0 == Modifier::OpSel) {
             return Err(Obstacle::NoMeaning("`OpSel`, which the selector spreads over the operands,".into()));
         }
-        modifiers.iter().for_each(|&(modifier, bits)| inst.set_modifier(modifier, bits as i32));
+        for &(modifier, bits) in modifiers.iter() {
+            inst.set_modifier(modifier, bits as i32);
+        }
 
         if let Entry::Vacant(entry) = self.prepared.entry(inst) {
             let mut bytes = Vec::new();
@@ -91,7 +94,8 @@ impl Machine {
 
     /// Puts a source where its operand can take it, if there is such a place.
     fn place(&mut self, infos: &[OperandInfo], index: usize, column: &Column, mods: SourceMods) -> Option<Operand> {
-        let (info, reg) = (&infos[index], self.register(infos, index));
+        let info = &infos[index];
+        let reg = self.register(infos, index);
         let ty = info.type_on(self.target);
         let bits = column.lane(0) & ones(ty.bits());
         let takes_register = info.fixed.or(info.tied.map(|_| reg)).is_some()
@@ -118,7 +122,9 @@ impl Machine {
             _ => {
                 for word in 0..usize::from(reg.dwords()) {
                     let row = &mut self.registers.vectors[Registers::row(reg) + word];
-                    (0..lanes).for_each(|lane| row[lane] = (column.lane(lane) >> (32 * word)) as u32);
+                    for (lane, bits) in row[..lanes].iter_mut().enumerate() {
+                        *bits = (column.lane(lane) >> (32 * word)) as u32;
+                    }
                 }
             }
         }
@@ -126,7 +132,8 @@ impl Machine {
     }
 
     fn read(&self, reg: Reg, info: &OperandInfo) -> Column {
-        let (registers, bits) = (&self.registers, ones(32 * u32::from(reg.dwords())));
+        let registers = &self.registers;
+        let bits = ones(32 * u32::from(reg.dwords()));
         match reg.file() {
             _ if info.is_mask => Column::of_mask(registers.mask(reg), registers.lanes()),
             RegFile::Scalar => Column::new(vec![registers.pair(reg) & bits]),

@@ -71,7 +71,8 @@ impl Random {
     }
 
     fn integer(&mut self, width: u32, other: u64) -> u64 {
-        let (top, shift) = (1 << (width - 1), self.below(width));
+        let top = 1 << (width - 1);
+        let shift = self.below(width);
         let value = match self.below(14) {
             0 => self.pick(&[0, 0, 1, 2, 3, u64::MAX, u64::MAX - 1, top, top - 1, top + 1]),
             1 => self.below(70).into(),
@@ -97,7 +98,8 @@ impl Random {
 
     fn float(&mut self, width: u32, fraction: u32, other: u64) -> u64 {
         let most = ones(width - 1 - fraction);
-        let (bias, infinity) = (most / 2, most << fraction);
+        let bias = most / 2;
+        let infinity = most << fraction;
         let around =
             |random: &mut Self, below: u64, count| (bias + u64::from(random.below(count))).saturating_sub(below);
         let exponent = match self.below(8) {

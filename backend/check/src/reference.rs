@@ -24,7 +24,9 @@ impl Wraps {
         let (&[a, b], 1..=64, false) = (sources, ty.bits(), ty.is_vector()) else { return false };
         let spare = 128 - ty.bits();
         let wraps = |widen: &dyn Fn(i128) -> i128| {
-            let (a, amount, b) = (widen(a.into()), b as u32 % ty.bits(), widen(b.into()));
+            let a = widen(a.into());
+            let amount = b as u32 % ty.bits();
+            let b = widen(b.into());
             let exact = match opcode {
                 Opcode::G_ADD => a + b,
                 Opcode::G_SUB => a - b,

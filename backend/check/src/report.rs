@@ -77,7 +77,9 @@ impl fmt::Display for Report {
         ] {
             writeln!(f, "{count:5} {heading}")?;
             let mut groups: BTreeMap<&str, Vec<Rule>> = BTreeMap::new();
-            reasons.iter().for_each(|&(rule, why)| groups.entry(why).or_default().push(rule));
+            for &(rule, why) in reasons.iter() {
+                groups.entry(why).or_default().push(rule);
+            }
             for (why, rules) in groups {
                 writeln!(f, "{:11} {why}", rules.len())?;
                 // The alternate form lists them.

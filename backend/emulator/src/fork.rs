@@ -49,8 +49,10 @@ impl Fork {
         // An entry of the stack is a mask and an address.
         let entry = |depth: u32| allocation.shifted(Reg::new(RegFile::Scalar, 0, 4), 4 * (depth % 8));
         let wave = &mut context.wave;
-        let (exec, value) = (wave.pair(Reg::EXEC), wave.operand(self.operand));
-        let (low, high) = (exec & u64::from(u32::MAX), exec >> 32);
+        let exec = wave.pair(Reg::EXEC);
+        let value = wave.operand(self.operand);
+        let low = exec & u64::from(u32::MAX);
+        let high = exec >> 32;
         let target = self.address.map_or(next.wrapping_add_signed(self.distance), |address| wave.operand(address));
         let (exec, pc) = match self.kind {
             Kind::Fork if exec & value == exec => (exec, target),

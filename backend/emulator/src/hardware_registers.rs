@@ -40,7 +40,9 @@ pub struct HardwareField {
 impl HardwareField {
     /// The field that an instruction's immediate names: the id in 6 bits, the offset in 5, and the size less one in 5.
     pub fn new(target: Target, immediate: u32) -> Self {
-        let (id, shift, size) = (immediate & 63, immediate >> 6 & 31, (immediate >> 11 & 31) + 1);
+        let id = immediate & 63;
+        let shift = immediate >> 6 & 31;
+        let size = (immediate >> 11 & 31) + 1;
         let named =
             HOMES.into_iter().find(|(name, _)| Notation::HardwareRegister.value(target, name) == Some(id as i32));
         let home = named.map_or(Home::Plain(id as usize), |(_, home)| home);

@@ -105,7 +105,9 @@ impl Launch {
             let kernels = image.kernels.iter().filter(|kernel| kernel.interface.kind == kind);
             let prepare = |name: &String| {
                 let alone = Self::new(&[1], &[1], Vec::new());
-                let (max_steps, pedantic, processor) = (self.max_steps, self.pedantic, self.processor);
+                let max_steps = self.max_steps;
+                let pedantic = self.pedantic;
+                let processor = self.processor;
                 let mut launch = Self { kernel: Some(name.clone()), max_steps, pedantic, processor, ..alone };
                 Dispatch::new(&mut launch, &image, image_base, &mut global)
             };

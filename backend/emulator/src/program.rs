@@ -95,7 +95,8 @@ impl Step {
         for used in &uses {
             allocation.shifted(used.reg, 0)?;
         }
-        let (issue, operation) = (Issue::new(target, inst), Operation::new(target, inst));
+        let issue = Issue::new(target, inst);
+        let operation = Operation::new(target, inst);
         Ok(Self { action, size, issue, uses, operation, packet: Box::new(*packet) })
     }
 }

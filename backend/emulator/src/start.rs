@@ -48,7 +48,8 @@ pub struct Starter<'a> {
 
 impl<'a> Starter<'a> {
     pub fn new(dispatch: &'a Dispatch, allocation: Allocation) -> Self {
-        let (descriptor, target) = (&dispatch.kernel.descriptor, dispatch.target);
+        let descriptor = &dispatch.kernel.descriptor;
+        let target = dispatch.target;
         let rows = 0..(allocation.vgprs + allocation.agprs) as usize;
         let vectors = rows.map(|row| std::array::from_fn(|lane| garbage::word(FILE_SIZE + row * MAX_LANES + lane)));
         let legacy = LEGACY_MODE_FIELDS
@@ -71,7 +72,8 @@ impl<'a> Starter<'a> {
 
     /// A context for the wave at this place in each work-group.
     pub fn context(&self, place: usize) -> Context {
-        let (descriptor, target) = (&self.dispatch.kernel.descriptor, self.dispatch.target);
+        let descriptor = &self.dispatch.kernel.descriptor;
+        let target = self.dispatch.target;
         let lanes = target.wave_size() as usize;
         let scratch_size = (descriptor.get(Field::EnablePrivateSegment) * self.dispatch.scratch_size) as usize * lanes;
         Context {
@@ -111,7 +113,8 @@ impl<'a> Starter<'a> {
     }
 
     fn set_system_sgprs(&self, wave: &mut Wave, group: Group, place: usize, scratch_base: u64) {
-        let (descriptor, target) = (&self.dispatch.kernel.descriptor, self.dispatch.target);
+        let descriptor = &self.dispatch.kernel.descriptor;
+        let target = self.dispatch.target;
         let enables = |field| descriptor.get(field) != 0;
         let [x, y, z] = group.id;
         let waves = group.item_count().div_ceil(wave.lanes()) as u32;
@@ -175,7 +178,8 @@ impl<'a> Starter<'a> {
         if self.preloaded.is_empty() {
             return Ok(());
         }
-        let (entry, body) = (self.dispatch.kernel.entry, context.pc);
+        let entry = self.dispatch.kernel.entry;
+        let body = context.pc;
         context.pc = entry;
         self.preloaded.clone().for_each(|index| context.wave.scalars[index] = garbage::word(index));
         for _ in 0..PRELOAD_PROLOGUE / 4 {

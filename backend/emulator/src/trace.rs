@@ -14,7 +14,8 @@ const TEXT_WIDTH: usize = 64;
 
 /// Runs one instruction, and returns its line.
 pub fn step(dispatch: &Dispatch, context: &mut Context, program: &mut Program, shared: &mut Shared) -> Checked<String> {
-    let (pc, exec) = (context.pc, context.wave.exec());
+    let pc = context.pc;
+    let exec = context.wave.exec();
     let stalled_before = context.clock.stalled();
     context.run(program, shared, 1)?;
     let wave = &context.wave;

@@ -47,7 +47,8 @@ pub struct Operation {
 impl Operation {
     pub fn new(target: Target, inst: &Inst) -> Option<Self> {
         let result = inst.results().first().and_then(|result| result.as_reg());
-        let (counters, flags) = (target.counters(inst.opcode, result.is_some()), inst.opcode.flags());
+        let counters = target.counters(inst.opcode, result.is_some());
+        let flags = inst.opcode.flags();
         let is_flat = flags.contains(Flags::FLAT);
         (!counters.is_empty()).then(|| Self {
             counters,

@@ -184,7 +184,8 @@ struct Candidate {
 
 impl Candidate {
     fn of(func: &Function, inst: Inst, target: Target) -> Option<Self> {
-        let (opcode, operands) = (func.opcode(inst), func.operands(inst));
+        let opcode = func.opcode(inst);
+        let operands = func.operands(inst);
         let infos = opcode.operands();
         if !opcode.has_form(target, Form::DualY) || operands.len() != infos.len() {
             return None;

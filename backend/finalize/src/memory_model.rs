@@ -65,7 +65,8 @@ impl<'a> Lowering<'a> {
         let flags = opcode.flags();
         let reach = self.reach();
         let is_fence = opcode == Opcode::FENCE;
-        let (loads, stores) = (flags.contains(Flags::MAY_LOAD), flags.contains(Flags::MAY_STORE));
+        let loads = flags.contains(Flags::MAY_LOAD);
+        let stores = flags.contains(Flags::MAY_STORE);
         let is_both = memory.ordering >= Ordering::AcquireRelease;
         let releases = stores && (is_both || memory.ordering == Ordering::Release);
         let acquires = loads && (is_both || memory.ordering == Ordering::Acquire);

@@ -223,7 +223,9 @@ pub(crate) fn compile_function(
     let Context { target, symbols, options, .. } = *context;
     let mut timings = Timings::new(options.time_passes);
     if options.contraction == Contraction::Fast {
-        func.all_insts().collect::<Vec<_>>().into_iter().for_each(|inst| func[inst].flags |= InstFlags::CONTRACT);
+        for inst in func.all_insts().collect::<Vec<_>>() {
+            func[inst].flags |= InstFlags::CONTRACT;
+        }
     }
 
     let first = options

@@ -53,7 +53,8 @@ impl Inliner<'_> {
         self.source = self.func[inst].source;
         let malformed = || Error::invalid(self.source, "this INLINE_ASM does not fit its statement");
         let bytes = self.assemble(&self.text(inst).ok_or_else(malformed)?)?;
-        let (result_count, count) = (self.func.defs(inst).len(), self.func.operands(inst).len());
+        let result_count = self.func.defs(inst).len();
+        let count = self.func.operands(inst).len();
         for index in result_count..count {
             self.move_agprs(inst, index, Opcode::V_ACCVGPR_WRITE_B32);
         }

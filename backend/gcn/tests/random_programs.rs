@@ -224,7 +224,8 @@ fn compiled_programs_compute_what_they_say() {
     let config = Config { failure_persistence: None, ..Config::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let outcome = runner.run(&cases, |(blocks, seed, (cpu, features), most_registers, level, stress)| {
-        let (optimize, optimize_ir) = (level > 0, level > 1);
+        let optimize = level > 0;
+        let optimize_ir = level > 1;
         let options = Options {
             cpu: Some(cpu.into()),
             features: features.into(),

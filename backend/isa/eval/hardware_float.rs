@@ -73,7 +73,8 @@ operations! {
         if scaled { unscaled_quotient(a, b, c) } else { fma(a, b, c) }
     }
     fn div_fixup<F: Float>(quotient: F, denominator: F, numerator: F) -> F {
-        let (above, below) = (numerator.magnitude(), denominator.magnitude());
+        let above = numerator.magnitude();
+        let below = denominator.magnitude();
         let vanishes = numerator.stored_exponent() - denominator.stored_exponent() < -F::BIAS - F::FRACTION_BITS as i32;
         let magnitude = if numerator.is_nan() || denominator.is_nan() {
             return fcanonicalize(if numerator.is_nan() { numerator } else { denominator });

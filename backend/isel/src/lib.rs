@@ -125,11 +125,14 @@ impl Selection<'_> {
         self.unit = if matches!(bank, None | Some(Bank::Sgpr)) { Unit::Scalar } else { Unit::Vector };
         let result = result.map(|result| self.func.ty(result)).unwrap_or_default();
         let operator = Operator { opcode: self.root.opcode, ty: self.root.ty, result };
-        let is_selected = self.select_pseudo(inst, args)
-            || self.select_memory(inst, args)
-            || self.modify_output(args).inspect(|&value| self.hand_over(value, inst)).is_some()
-            || self.select_by_pattern(operator, args).inspect(|&value| self.hand_over(value, inst)).is_some()
-            || self.select_special(inst, args).is_some();
+        let is_selected = if self.select_pseudo(inst, args) || self.select_memory(inst, args) {
+            true
+        } else if let Some(value) = self.modify_output(args).or_else(|| self.select_by_pattern(operator, args)) {
+            self.hand_over(value, inst);
+            true
+        } else {
+            self.select_special(inst, args).is_some()
+        };
         if let Some(fault) = self.fault.take().or((!is_selected).then_some("it has no instruction for that")) {
             let types =
                 if operator.ty == Type::VOID { String::new() } else { format!(" on `{}`", operator.ty.in_llvm()) };

@@ -67,7 +67,9 @@ struct Bus {
 
 impl Bus {
     fn take(&mut self) -> bool {
-        self.room.checked_sub(1).inspect(|&left| self.room = left).is_some()
+        let has_room = self.room > 0;
+        self.room = self.room.saturating_sub(1);
+        has_room
     }
 
     #[inline]

@@ -42,7 +42,9 @@ impl BlockList {
 
     /// Removes the last.
     pub fn pop(&mut self) -> Option<Block> {
-        self.last().copied().inspect(|_| self.truncate(self.len() - 1))
+        let last = *self.last()?;
+        self.truncate(self.len() - 1);
+        Some(last)
     }
 
     /// Removes all.
@@ -148,7 +150,9 @@ impl Iterator for IntoIter {
 
     #[inline]
     fn next(&mut self) -> Option<Block> {
-        self.0.get(self.1).copied().inspect(|_| self.1 += 1)
+        let block = *self.0.get(self.1)?;
+        self.1 += 1;
+        Some(block)
     }
 }
 

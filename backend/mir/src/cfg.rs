@@ -97,7 +97,9 @@ impl Function {
         self.blocks = order.iter().map(|&block| std::mem::take(&mut old[block])).collect();
         for block in self.blocks.values_mut() {
             for Edges { preds, succs } in [&mut block.lanes, &mut block.wave] {
-                preds.iter_mut().chain(succs).for_each(|other| *other = renamed[*other]);
+                for other in preds.iter_mut().chain(succs) {
+                    *other = renamed[*other];
+                }
             }
         }
         if self.phase == Phase::Finalized {

@@ -12,7 +12,8 @@ impl Function {
 
     /// Keeps the instructions that may not go, and all that they depend on. Requires blocks in reverse post-order.
     pub fn remove_dead_code_if(&mut self, may_go: impl Fn(&Head) -> bool) {
-        let (mut is_read, mut is_dead) = (self.value_table(false), self.inst_table(false));
+        let mut is_read = self.value_table(false);
+        let mut is_dead = self.inst_table(false);
         let mut pending = Vec::new();
         let mut dead_count = 0usize;
         self.all_insts().rev().for_each(|inst| {

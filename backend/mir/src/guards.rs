@@ -77,7 +77,8 @@ impl Guards {
     }
 
     fn farthest_from(&self, blocks: std::ops::Range<usize>) -> Block {
-        let (mut low, mut high) = (blocks.start + self.guarded.len(), blocks.end + self.guarded.len());
+        let mut low = blocks.start + self.guarded.len();
+        let mut high = blocks.end + self.guarded.len();
         let mut farthest = 0;
         while low < high {
             if low % 2 == 1 {

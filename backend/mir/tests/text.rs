@@ -191,7 +191,9 @@ fn the_text_does_not_depend_on_handles() {
         let mut module = Module::default();
         let symbol = module.symbols.push(SymbolData { name: "f".into(), is_defined: true, ..SymbolData::default() });
         let mut builder = Builder::new(Function::new(symbol, Attributes::default()));
-        (0..unused_values).for_each(|_| _ = builder.func.new_value(Type::I8));
+        for _ in 0..unused_values {
+            builder.func.new_value(Type::I8);
+        }
         let argument = builder.argument(Type::I32, 0, 0);
         let sum = builder.op(Opcode::G_ADD, Type::I32, &[argument, argument]);
         builder.ret(&[sum]);

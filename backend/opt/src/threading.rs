@@ -43,7 +43,8 @@ pub fn find_threads(func: &Function, loops: &Loops) -> SecondaryMap<Block, Optio
 
 /// The place of the phi that decides the branch of a small block, if it has a few constants.
 pub fn deciding_phi(func: &Function, block: Block) -> Option<u16> {
-    let (phis, end) = (func.phis(block), func.terminator(block));
+    let phis = func.phis(block);
+    let end = func.terminator(block);
     let body = &func[block].insts[phis.len()..func[block].insts.len() - 1];
     if phis.is_empty() || body.len() > 4 || !matches!(func.opcode(end), Opcode::G_BRANCH | Opcode::G_SWITCH) {
         return None;

@@ -45,7 +45,8 @@ impl Constants {
 
 impl Refiner<'_> {
     fn constant_in(&self, value: Value) -> Option<Constant> {
-        let (def, bank) = (self.func.def_inst(value)?, self.func.bank(value)?);
+        let def = self.func.def_inst(value)?;
+        let bank = self.func.bank(value)?;
         let (words, bits) = match *self.func.uses(def) {
             [word] if self.func.ty(value).bits() > 1 => (1, word.as_imm()?),
             [low, high] => (2, facts::constant(self.func, low)? | facts::constant(self.func, high)? << 32),

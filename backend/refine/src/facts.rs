@@ -107,7 +107,8 @@ pub fn constant(func: &Function, source: Operand) -> Option<u64> {
 /// Whether an instruction would do the same whatever the upper half of a source were.
 #[inline]
 fn reads_lower_half(func: &Function, facts: &[Facts], inst: Inst, index: usize) -> bool {
-    let (opcode, sources) = (func.opcode(inst), func.uses(inst));
+    let opcode = func.opcode(inst);
+    let sources = func.uses(inst);
     let Some(info) = opcode.operands().get(opcode.def_count() + index) else { return false };
     match opcode {
         _ if opcode.flags().contains(Flags::MAY_STORE) => {

@@ -190,7 +190,8 @@ impl Checker<'_> {
                 format!("after assignment, {} {what}", self.after.opcode(inst)),
             ))
         };
-        let (wanted, given) = (self.before.operands(inst), self.after.operands(inst));
+        let wanted = self.before.operands(inst);
+        let given = self.after.operands(inst);
         let result_count = self.before.defs(inst).len();
         for (index, (&wanted, &operand)) in wanted.iter().zip(given).enumerate().rev() {
             if index + 1 == result_count && self.before.opcode(inst) == Opcode::CALL {
@@ -369,7 +370,9 @@ mod tests {
             let preserved = func.uses(find(func, Opcode::V_XOR_B32))[0];
             for inst in func.all_insts().collect::<Vec<_>>() {
                 let operands = func.operands_mut(inst).iter_mut().filter(|operand| **operand == preserved);
-                operands.for_each(|operand| *operand = Reg::new(RegFile::Vector, 20, 1).into());
+                for operand in operands {
+                    *operand = Reg::new(RegFile::Vector, 20, 1).into();
+                }
             }
         }));
     }

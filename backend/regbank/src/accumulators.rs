@@ -45,7 +45,8 @@ fn passes_words_on(func: &Function, inst: Inst) -> bool {
 
 /// The sources that are in the same bank as the results.
 fn carried(func: &Function, inst: Inst) -> impl Iterator<Item = (usize, Value)> {
-    let (is_plain, addend) = (passes_words_on(func, inst), addend(func, inst));
+    let is_plain = passes_words_on(func, inst);
+    let addend = addend(func, inst);
     let sources = func.uses(inst).iter().enumerate().filter(move |&(index, _)| is_plain || Some(index) == addend);
     sources.filter_map(|(index, source)| Some((index, source.as_value()?)))
 }

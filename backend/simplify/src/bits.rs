@@ -14,7 +14,8 @@ const MOST_ELEMENTS: u32 = 256;
 /// Where some bits of a value were before the operation that defines it, if they were all in one source.
 fn step_back(func: &Function, value: Value, first: u32, bits: u32) -> Option<(Value, u32)> {
     let element_bits = func.ty(value).scalar_bits();
-    let (lane, within) = (first / element_bits, first % element_bits);
+    let lane = first / element_bits;
+    let within = first % element_bits;
     let is_in_one_lane = within + bits <= element_bits;
     let Some(def) = func.def_inst(value) else {
         let parts = func.elements(value);

@@ -362,7 +362,9 @@ impl<'a> Emitter<'a> {
         // New values have consecutive numbers.
         let start = func.new_value(first).index();
         let results = (start..start + 1 + further.len()).map(Value::at);
-        further.for_each(|ty| _ = func.new_value(ty));
+        for ty in further {
+            func.new_value(ty);
+        }
         let inst = func.new_inst(head, results, args.iter().copied());
         entry.insert(Available { inst, block: self.block, hash });
         self.insts.push(inst);
@@ -383,7 +385,8 @@ impl Context for Emitter<'_> {
         if self.lanes == 1 {
             return self.func.sources_if(value, operator);
         }
-        let (ty, result) = (operator.ty.with_lanes(self.lanes), operator.result.with_lanes(self.lanes));
+        let ty = operator.ty.with_lanes(self.lanes);
+        let result = operator.result.with_lanes(self.lanes);
         let sources = self.func.sources_if(value, Operator { ty, result, ..operator })?;
         sources.iter().all(|&source| self.func.ty(source).lanes() == self.lanes).then_some(sources)
     }
@@ -436,7 +439,8 @@ impl Rewriter for Emitter<'_> {
         match self.stage {
             Stage::Canonical => {
                 let flags = flags - InstFlags::EXACT - InstFlags::DISJOINT - InstFlags::NNEG;
-                let (ty, result) = (ty.with_lanes(self.lanes), result.with_lanes(self.lanes));
+                let ty = ty.with_lanes(self.lanes);
+                let result = result.with_lanes(self.lanes);
                 self.simplify(Head { flags, ..self.head(opcode, ty) }, result, sources)
             }
             _ => self.op_with(opcode, ty, result, sources, flags),

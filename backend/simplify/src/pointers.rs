@@ -124,7 +124,8 @@ impl Emitter<'_> {
             return Some(Terms { rest, constant: constant.wrapping_mul(factor) });
         }
 
-        let (of_a, of_b) = (self.terms(a, ty, widen, depth - 1), self.terms(b, ty, widen, depth - 1));
+        let of_a = self.terms(a, ty, widen, depth - 1);
+        let of_b = self.terms(b, ty, widen, depth - 1);
         of_a.or(of_b)?;
         let [a, b] = [(of_a, a), (of_b, b)].map(|(terms, whole)| {
             terms.unwrap_or_else(|| Terms { rest: Some(self.resize(whole, ty, widen)), constant: 0 })
@@ -142,7 +143,8 @@ impl Emitter<'_> {
 
     /// A sum, a difference or a product. It is computed in one word if its sources were words and it is known to fit.
     fn narrowest(&mut self, opcode: Opcode, ty: Type, a: Value, b: Value) -> Value {
-        let (most_a, most_b) = (u128::from(self.known(a).maybe), u128::from(self.known(b).maybe));
+        let most_a = u128::from(self.known(a).maybe);
+        let most_b = u128::from(self.known(b).maybe);
         let most = if opcode == Opcode::G_MUL { most_a * most_b } else { most_a + most_b };
         if ty != Type::I64 || opcode == Opcode::G_SUB || (most | most_a | most_b) >> 32 != 0 {
             return self.build(opcode, ty, &[a, b]);

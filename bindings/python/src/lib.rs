@@ -81,7 +81,8 @@ impl From<KernelReport> for Kernel {
         let KernelReport { name, target, resources, occupancy, limit, .. } = report;
         let gcn::mc::emit::Resources { vgprs, agprs, spilled_sgprs, spilled_vgprs, lds_bytes, scratch_bytes, .. } =
             resources;
-        let (sgprs, limited_by) = (resources.total_sgprs(target), limit.name());
+        let sgprs = resources.total_sgprs(target);
+        let limited_by = limit.name();
         Self {
             name,
             sgprs,

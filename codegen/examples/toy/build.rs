@@ -46,7 +46,9 @@ fn main() -> Result<(), Error> {
 
 fn generate(record: Record<'_>) -> Result<Generated, Error> {
     // The known bits identify the instruction. The others refer to its operands.
-    let (mut mask, mut pattern, mut operands) = (0u16, 0u16, Vec::new());
+    let mut mask = 0u16;
+    let mut pattern = 0u16;
+    let mut operands = Vec::new();
     for (position, bit) in record.get::<Bits<'_>>("Encoding")?.iter().enumerate() {
         match bit {
             Bit::Known(set) => (mask, pattern) = (mask | 1 << position, pattern | u16::from(set) << position),

@@ -20,7 +20,9 @@ fn input(record: Record<'_>) -> TokenStream {
 
 fn inputs(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
     let records: Vec<_> = model.records.derived_from("Input").collect();
-    let (mut names, mut user, mut system) = (Vec::new(), Vec::new(), Vec::new());
+    let mut names = Vec::new();
+    let mut user = Vec::new();
+    let mut system = Vec::new();
     for &record in &records {
         let constant = input(record);
         let name = Some(record.get::<&str>("Attribute")?).filter(|name| !name.is_empty()).map(|name| texts.text(name));
@@ -52,8 +54,8 @@ fn hidden_arguments(model: &Model<'_>) -> Result<TokenStream, Error> {
             quote!(HiddenArgument { kind: #kind, offset: #offset, bytes: #bytes, needs: Inputs::empty() #(.union(#needs))* }),
         )
     };
-    let (rows, whole) =
-        (all(model.records.derived_from("Hidden").map(row))?, model.records.require("HiddenArguments")?);
+    let rows = all(model.records.derived_from("Hidden").map(row))?;
+    let whole = model.records.require("HiddenArguments")?;
     let (bytes, alignment): (u32, u32) = (whole.get("Bytes")?, whole.get("Alignment")?);
     Ok(quote! {
         impl HiddenArgument {

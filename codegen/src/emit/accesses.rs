@@ -31,7 +31,8 @@ fn access<'r>(model: &Model<'r>, record: Record<'r>) -> Result<TokenStream, Erro
     let operations = &model.memory_operations;
     let op = variant(operations.all()[operations.named(record.get("Operation")?, record)?]);
     let half = Some(record.get::<&str>("Half")?).filter(|half| !half.is_empty()).map(|half| format_ident!("{half}"));
-    let (ty, half) = (Type::from_record(record.get("Ty")?)?, option(half.map(|half| quote!(Half::#half))));
+    let ty = Type::from_record(record.get("Ty")?)?;
+    let half = option(half.map(|half| quote!(Half::#half)));
     let (stride, adds_lane): (u8, bool) = (record.get("Stride")?, record.get("AddsLane")?);
     Ok(quote!(Access { op: MemoryOp::#op, ty: #ty, half: #half, stride: #stride, adds_lane: #adds_lane }))
 }

@@ -52,7 +52,9 @@ fn counts_on<'r>(model: &Model<'r>, counters: &[Record<'r>], widths: &[Vec<u8>])
 }
 
 fn waits(model: &Model<'_>) -> Result<TokenStream, Error> {
-    let (mut fields, mut waits, mut waits_of) = (Runs::default(), Vec::new(), Vec::new());
+    let mut fields = Runs::default();
+    let mut waits = Vec::new();
+    let mut waits_of = Vec::new();
     for generation in 0..model.generations.all().len() {
         let start = waits.len();
         for (index, instruction) in model.instructions.iter().enumerate() {
@@ -63,7 +65,8 @@ fn waits(model: &Model<'_>) -> Result<TokenStream, Error> {
                 }
             }
             if !run.is_empty() {
-                let (opcode, span) = (int(model.opcode_of(index)), fields.span(run));
+                let opcode = int(model.opcode_of(index));
+                let span = fields.span(run);
                 waits.push(quote!((Opcode(#opcode), #span)));
             }
         }
@@ -72,6 +75,7 @@ fn waits(model: &Model<'_>) -> Result<TokenStream, Error> {
     }
     let fields = fields.items().iter().map(|(counter, field)| quote!((Counter::#counter, #field)));
     let fields = array("WAIT_FIELDS", quote!((Counter, Field)), fields);
-    let (waits, waits_of) = (array("WAITS", quote!((Opcode, Span)), waits), array("WAITS_OF", quote!(Span), waits_of));
+    let waits = array("WAITS", quote!((Opcode, Span)), waits);
+    let waits_of = array("WAITS_OF", quote!(Span), waits_of);
     Ok(quote!(#fields #waits #waits_of))
 }

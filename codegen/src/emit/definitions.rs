@@ -9,7 +9,8 @@ use crate::tablegen::{Dag, Error, Record, Value, ValueKind};
 
 pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
     let place = |record: Record<'_>, texts: &mut Texts| {
-        let (file, line) = (texts.text(&defs_path(model.records, record)), int(record.location().line()));
+        let file = texts.text(&defs_path(model.records, record));
+        let line = int(record.location().line());
         quote!(Place { file: #file, line: #line })
     };
     let definitions = all(model.instructions.iter().map(|instruction| {

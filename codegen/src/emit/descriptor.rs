@@ -61,7 +61,9 @@ impl<'r> Field<'r> {
             (_, Some(feature), _) => quote!(SetWithout(Feature::#feature)),
             (.., value) => quote!(Value(#value)),
         };
-        let (bit, width, processors) = (option(self.bit.map(int)), int(self.width), int(self.processors));
+        let bit = option(self.bit.map(int));
+        let width = int(self.width);
+        let processors = int(self.processors);
         let user_sgprs = int(record.get::<u8>("UserSgprs")?);
         Ok(quote!(FieldInfo {
             directive: #directive,

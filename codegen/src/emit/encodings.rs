@@ -30,7 +30,8 @@ pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, 
     let modifier_lists = array("MODIFIER_LISTS", quote!(u16), shared.modifier_lists.items().iter().copied().map(int));
     let bytes = array("BYTES", quote!(u8), shared.bytes.items().iter().copied().map(int));
     let refused = array("REFUSED", quote!(Reg), shared.refused.items().iter().copied().map(register));
-    let (vocabulary, encodings) = (vocabulary(model)?, encodings(model));
+    let vocabulary = vocabulary(model)?;
+    let encodings = encodings(model);
     Ok(quote!(#vocabulary #encodings #layouts #slots #slot_lists #modifiers #modifier_lists #bytes #refused))
 }
 
@@ -69,7 +70,8 @@ fn vocabulary(model: &Model<'_>) -> Result<TokenStream, Error> {
 /// Each encoding as its layout's index above its number, and where those of each generation and opcode start. What one
 /// generation has lies together, for the cache.
 fn encodings(model: &Model<'_>) -> TokenStream {
-    let (mut rows, mut starts) = (Vec::new(), vec![0]);
+    let mut rows = Vec::new();
+    let mut starts = vec![0];
     for generation in 0..model.generations.all().len() {
         starts.extend(std::iter::repeat_n(rows.len(), model.operations.len()));
         for encodings in model.instructions.iter().map(|instruction| &instruction.encodings[generation]) {
@@ -99,9 +101,12 @@ fn layout<'m, 'r>(
     let defaulted = set(&|slot| slot.implied != 0 || default(slot) > 0);
     let shown = int(layout.slots.iter().filter(|slot| is_shown(slot.codec)).count());
     let listed = int(layout.modifiers.iter().fold(0, |listed, slot| listed | slot.listed));
-    let (form, words, key_mask, opcode) =
-        (variant(layout.form), int(layout.words), int(layout.key_mask), layout.opcode);
-    let (rules, suffix) = (int(layout.rules), texts.text(layout.suffix));
+    let form = variant(layout.form);
+    let words = int(layout.words);
+    let key_mask = int(layout.key_mask);
+    let opcode = layout.opcode;
+    let rules = int(layout.rules);
+    let suffix = texts.text(layout.suffix);
     let addresses = shared.bytes.span(layout.addresses.clone());
     quote!(Layout {
         form: Form::#form, words: #words, base: [#(#base),*], mask: [#(#mask),*], key_mask: #key_mask, opcode: #opcode,
@@ -115,7 +120,9 @@ fn slot<'r>(slot: &Slot<'r>, refused: &mut Runs<Record<'r>>) -> TokenStream {
     let Slot { field, ty, is_half, half_in_field, .. } = slot;
     let [codec, sizing, notation] = [slot.codec, slot.sizing, slot.notation].map(variant);
     let [accepts, mods, same_as] = [slot.accepts, slot.mods, slot.same_as].map(int);
-    let (dwords, mod_bits, extra_bit) = (slot.dwords.map(int), slot.mod_bits.map(int), option(slot.extra_bit.map(int)));
+    let dwords = slot.dwords.map(int);
+    let mod_bits = slot.mod_bits.map(int);
+    let extra_bit = option(slot.extra_bit.map(int));
     let refused = refused.span(slot.refused.clone());
     quote!(Slot {
         codec: Codec::#codec, field: #field, ty: #ty, accepts: Accepts::from_bits_retain(#accepts),
@@ -128,7 +135,9 @@ fn slot<'r>(slot: &Slot<'r>, refused: &mut Runs<Record<'r>>) -> TokenStream {
 fn modifier_slot(model: &Model<'_>, slot: &ModifierSlot<'_>, bytes: &mut Runs<u8>) -> TokenStream {
     let ModifierSlot { field, is_signed, is_always_shown, .. } = slot;
     let [modifier, notation] = [model.modifiers.all()[slot.modifier], slot.notation].map(variant);
-    let (implied, listed, list) = (int(slot.implied), int(slot.listed), bytes.span(slot.operands.clone()));
+    let implied = int(slot.implied);
+    let listed = int(slot.listed);
+    let list = bytes.span(slot.operands.clone());
     quote!(ModifierSlot {
         modifier: Modifier::#modifier, field: #field, notation: Notation::#notation, is_signed: #is_signed,
         is_always_shown: #is_always_shown, implied: #implied, listed: SourceMods::from_bits_retain(#listed), list: #list

@@ -16,7 +16,8 @@ pub(super) fn emit<'r>(model: &Model<'r>) -> Result<TokenStream, Error> {
             Ok::<_, Error>(int(all.iter().rev().fold(0, |bits, it| bits << 1 | u32::from(listed.contains(it)))))
         };
         let generations = model.generations_in(rule, "Generations")?;
-        let (occasions, reach) = (bits("Occasions", &occasions)?, bits("Reaches", &reaches)?);
+        let occasions = bits("Occasions", &occasions)?;
+        let reach = bits("Reaches", &reaches)?;
         for record in rule.get::<Vec<Record>>("Steps")? {
             let step = step(model, rule, record)?;
             rows.push(quote!(Row {

@@ -31,7 +31,8 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
         let is_plain = access.get::<&str>("Half")?.is_empty()
             && access.get::<u8>("Stride")? == 0
             && !access.get::<bool>("AddsLane")?;
-        let (operation, bits) = (access.get::<&str>("Operation")?, Type::from_record(access.get("Ty")?)?.bits());
+        let operation = access.get::<&str>("Operation")?;
+        let bits = Type::from_record(access.get("Ty")?)?.bits();
         let opcode = format_ident!("{}", instruction.record.name());
         if matches!(operation, "Load" | "LoadSigned" | "Store") {
             transfers.entry((*addressing, bits)).or_default().push(opcode.clone());
@@ -43,7 +44,8 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
         }
     }
     let arms = candidates.iter().map(|((addressing, operation, bits), opcodes)| {
-        let (addressing, operation) = (format_ident!("{addressing}"), format_ident!("{operation}"));
+        let addressing = format_ident!("{addressing}");
+        let operation = format_ident!("{operation}");
         quote!((Addressing::#addressing, MemoryOp::#operation, #bits) => &[#(Opcode::#opcodes),*],)
     });
     let siblings = transfers.values().map(|opcodes| quote!(#(Opcode::#opcodes)|* => &[#(Opcode::#opcodes),*],));

@@ -8,7 +8,8 @@ use crate::model::{Field, Model, all};
 use crate::tablegen::{Error, Record};
 
 pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
-    let (modifiers, notations) = (modifiers(model, texts)?, notations(model, texts)?);
+    let modifiers = modifiers(model, texts)?;
+    let notations = notations(model, texts)?;
     let dimensions = all(model.records.derived_from("Dimension").map(|dimension| {
         let (coordinates, gradients): (u8, u8) = (dimension.get("Coordinates")?, dimension.get("Gradients")?);
         let (multisampled, layered): (bool, bool) = (dimension.get("Multisampled")?, dimension.get("Layered")?);
@@ -22,8 +23,8 @@ let suffix = texts.text(dimension.get("Suffix")?);
 fn modifiers(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
     let records = model.modifiers.all();
     let enumeration = enumeration("Modifier", "A named field that follows the operands.", records.iter().copied())?;
-    let (names, variants) =
-        (all(records.iter().map(|it| it.get::<&str>("Name")))?, records.iter().map(|&it| variant(it)));
+    let names = all(records.iter().map(|it| it.get::<&str>("Name")))?;
+    let variants = records.iter().map(|&it| variant(it));
     let rows = all(records.iter().zip(&names).map(|(modifier, name)| {
         let (name, default): (_, i32) = (texts.text(name), modifier.get("Default")?);
         let notation = variant(modifier.get("Written")?);
@@ -49,21 +50,26 @@ fn modifiers(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error>
 fn notations(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
     let records = model.records.derived_from("Notation");
     let enumeration = enumeration("Notation", "How a number is written in assembly text.", records.clone())?;
-    let (mut words, mut subfields, mut rows) = (Vec::new(), Vec::new(), Vec::new());
+    let mut words = Vec::new();
+    let mut subfields = Vec::new();
+    let mut rows = Vec::new();
     for notation in records {
-        let (first_word, first_subfield) = (words.len(), subfields.len());
+        let first_word = words.len();
+        let first_subfield = subfields.len();
         for run in notation.get::<Vec<Record>>("Vocabulary")? {
             let generations = int(model.generations_in(run, "Generations")?);
             let numbers: Vec<u8> = run.get("Numbers")?;
             let numbers = option((!numbers.is_empty()).then(|| quote!((#(#numbers),*))));
             let named = (run.get::<i64>("First")?..).zip(run.get::<Vec<&str>>("Texts")?);
             for (value, text) in named.filter(|(_, text)| !text.is_empty()) {
-                let (value, text) = (int(value), texts.text(text));
+                let value = int(value);
+                let text = texts.text(text);
                 words.push(quote!(Word { value: #value, numbers: #numbers, text: #text, generations: #generations }));
             }
         }
         for part in notation.get::<Vec<Record>>("Subfields")? {
-            let (name, field) = (texts.text(part.get("Name")?), Field::new(part.get("Low")?, part.get("Width")?));
+            let name = texts.text(part.get("Name")?);
+            let field = Field::new(part.get("Low")?, part.get("Width")?);
             let written = model.records.get(part.get("Written")?).filter(|it| it.is_a("Notation"));
             let written = variant(written.ok_or_else(|| part.error("there is no such notation"))?);
             let generations = int(model.generations_in(part, "Generations")?);
@@ -78,6 +84,7 @@ fn notations(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error>
         rows.push(quote!((#(#spans),*)));
     }
     let rows = array("NOTATIONS", quote!((Span, Span)), rows);
-    let (words, subfields) = (array("WORDS", quote!(Word), words), array("SUBFIELDS", quote!(Subfield), subfields));
+    let words = array("WORDS", quote!(Word), words);
+    let subfields = array("SUBFIELDS", quote!(Subfield), subfields);
     Ok(quote!(#enumeration #rows #words #subfields))
 }

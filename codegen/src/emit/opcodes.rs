@@ -45,12 +45,14 @@ pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, 
     }
 
     let names = rows.iter().map(|row| format_ident!("{}", row.name));
-    let (indices, first_instruction) = ((0..rows.len()).map(int), int(model.operations.len()));
+    let indices = (0..rows.len()).map(int);
+    let first_instruction = int(model.operations.len());
     let max_operands = int(rows[model.operations.len()..].iter().map(|row| row.operands.len()).max().unwrap_or(0));
     let mnemonics = rows.iter().flat_map(|row| &row.mnemonics).map(|mnemonic| texts.index(mnemonic));
     let mnemonics = array("MNEMONICS", quote!(u16), mnemonics);
     let flags = bit_set("Flags", "What passes need to know about an opcode.", quote!(u64), model.flags.all())?;
-    let (aliases, table) = (aliases(model, texts), table(&rows, texts));
+    let aliases = aliases(model, texts);
+    let table = table(&rows, texts);
     Ok(quote! {
         #flags
 
@@ -87,7 +89,8 @@ fn instruction<'a, 'r>(model: &Model<'r>, instruction: &'a Instruction<'r>) -> R
     let mods = |index: usize| layouts.clone().fold(0, |mods, layout| mods | layout.slots[index].mods);
     let mut passes = vec![0; model.processors.len()];
     for rule in instruction.traits_of("Passes") {
-        let (needs, count) = (model.features.bits(&rule.get::<Vec<_>>("Features")?), rule.get("Count")?);
+        let needs = model.features.bits(&rule.get::<Vec<_>>("Features")?);
+        let count = rule.get("Count")?;
         for (passes, processor) in passes.iter_mut().zip(&model.processors) {
             if needs & !processor.features == 0 {
                 *passes = count;
@@ -111,11 +114,16 @@ fn instruction<'a, 'r>(model: &Model<'r>, instruction: &'a Instruction<'r>) -> R
 }
 
 fn table(rows: &[Row<'_, '_>], texts: &mut Texts) -> TokenStream {
-    let (mut operands, mut needs, mut passes) = (Runs::default(), Pool::default(), Pool::default());
+    let mut operands = Runs::default();
+    let mut needs = Pool::default();
+    let mut passes = Pool::default();
     let rows = rows.iter().map(|row| {
-        let (flags, name, operands) = (int(row.flags), texts.text(row.name), operands.span(row.operands.clone()));
+        let flags = int(row.flags);
+        let name = texts.text(row.name);
+        let operands = operands.span(row.operands.clone());
         let (def_count, generations) = (int(row.def_count), int(row.generations));
-        let (needs, passes) = (int(needs.index(row.needs)), int(passes.index(&row.passes)));
+        let needs = int(needs.index(row.needs));
+        let passes = int(passes.index(&row.passes));
         let swapped = option(row.swapped.map(int).map(|index| quote!(Opcode(#index))));
         quote!(OpcodeRow {
             flags: #flags, name: #name, operands: #operands, def_count: #def_count, generations: #generations,
@@ -133,13 +141,17 @@ fn table(rows: &[Row<'_, '_>], texts: &mut Texts) -> TokenStream {
 fn info(info: &Info<'_>, texts: &mut Texts) -> TokenStream {
     match info {
         Info::Generic(name, ty) => {
-            let (name, ty) = (texts.text(name), ty.map_or_else(|| quote!(Type::VOID), |ty| quote!(#ty)));
+            let name = texts.text(name);
+            let ty = ty.map_or_else(|| quote!(Type::VOID), |ty| quote!(#ty));
             quote!(OperandInfo::generic(#name, #ty))
         }
         Info::Machine(operand, mods) => {
             let Operand { ty, wave64_ty, is_early_clobber, is_mask, is_half, .. } = operand;
-            let (name, accepts, mods) = (texts.text(operand.name), int(operand.accepts), int(*mods));
-            let (fixed, tied) = (option(operand.fixed.map(register)), option(operand.tied.map(int)));
+            let name = texts.text(operand.name);
+            let accepts = int(operand.accepts);
+            let mods = int(*mods);
+            let fixed = option(operand.fixed.map(register));
+            let tied = option(operand.tied.map(int));
             let class = option(
                 operand.class.map(|class| format_ident!("{}", class.name())).map(|it| quote!(crate::RegClass::#it)),
             );
@@ -157,7 +169,9 @@ fn aliases(model: &Model<'_>, texts: &mut Texts) -> TokenStream {
     let mut rows = Vec::new();
     for (index, instruction) in model.instructions.iter().enumerate() {
         for (text, generations) in &instruction.aliases {
-            let (text, opcode, generations) = (texts.index(text), int(model.opcode_of(index)), int(*generations));
+            let text = texts.index(text);
+            let opcode = int(model.opcode_of(index));
+            let generations = int(*generations);
             rows.push(quote!((#text, #opcode, #generations)));
         }
     }

@@ -56,7 +56,8 @@ impl Printer {
                     }
                 }
                 TokenTree::Group(group) => {
-                    let (delimiter, inner) = (group.delimiter(), group.stream());
+                    let delimiter = group.delimiter();
+                    let inner = group.stream();
                     // The last owner of a stream can take its tokens without copying them.
                     drop(group);
                     self.group(delimiter, inner, is_block)

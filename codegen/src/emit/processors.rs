@@ -22,7 +22,8 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     let removable = spellings("REMOVABLE", "Removable")?;
     let processors = all(model.processors.iter().enumerate().map(|(index, it)| processor(model, index, it)))?;
     let processors = array("PROCESSORS", quote!(Processor), processors);
-    let (generations, count) = (int(model.generations.all().len()), int(model.processors.len()));
+    let generations = int(model.generations.all().len());
+    let count = int(model.processors.len());
     Ok(quote! {
         #features
         #options
@@ -50,7 +51,8 @@ fn processor(model: &Model<'_>, index: usize, processor: &Processor<'_>) -> Resu
                 quote!(#number)
             }
             ValueKind::Record(range) if range.is_a("OffsetRange") => {
-                let (least, most) = (int(range.get::<i64>("Least")?), int(range.get::<i64>("Most")?));
+                let least = int(range.get::<i64>("Least")?);
+                let most = int(range.get::<i64>("Most")?);
                 quote!(#least..=#most)
             }
             ValueKind::Unset => return Err(record.error(format!("`{}` has no `{field}`", record.name()))),
@@ -65,7 +67,9 @@ fn processor(model: &Model<'_>, index: usize, processor: &Processor<'_>) -> Resu
         quote!((#(#step),*))
     });
     let options = record.get::<Vec<Record>>("Options")?.into_iter().map(variant);
-    let (name, index, generation) = (processor.name(), int(index), int(processor.generation));
+    let name = processor.name();
+    let index = int(index);
+    let generation = int(processor.generation);
     let members = model.processors.iter().enumerate().filter(|(_, it)| processor.members.contains(&it.record));
     let members = members.map(|(index, _)| int(index));
     let [features, member_features] = [processor.features, processor.member_features].map(features);

@@ -8,10 +8,13 @@ use crate::model::{Model, RegisterClass, all};
 use crate::tablegen::{Error, Record};
 
 pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
-    let (named, banks, classes) = (named_registers(model)?, banks(model)?, classes(model)?);
+    let named = named_registers(model)?;
+    let banks = banks(model)?;
+    let classes = classes(model)?;
     let ranges = all(model.records.derived_from("RegisterRange").map(|range| {
         let (prefix, file): (&str, _) = (range.get("Prefix")?, file(range)?);
-        let (first, count) = (int(range.get::<u16>("First")?), int(range.get::<u16>("Count")?));
+        let first = int(range.get::<u16>("First")?);
+        let count = int(range.get::<u16>("Count")?);
         Ok(quote!(RegisterRange { prefix: #prefix, file: #file, first: #first, count: #count }))
     }))?;
     let ranges = array("REGISTER_RANGES", quote!(RegisterRange), ranges);
@@ -65,7 +68,8 @@ fn banks(model: &Model<'_>) -> Result<TokenStream, Error> {
     let rows = all(banks.map(|bank| {
         let (name, file): (&str, _) = (bank.get("Name")?, file(bank)?);
         let costs = bank.get::<Vec<i64>>("CopyCosts")?.into_iter().map(|cost| option((cost >= 0).then(|| int(cost))));
-        let (mapping, split) = (int(bank.get::<u8>("MappingCost")?), int(bank.get::<u8>("SplitCost")?));
+        let mapping = int(bank.get::<u8>("MappingCost")?);
+        let split = int(bank.get::<u8>("SplitCost")?);
         let costs = quote!(copy_costs: [#(#costs),*], mapping_cost: #mapping, split_cost: #split);
         Ok(quote!(BankRow { name: #name, file: #file, #costs }))
     }))?;
@@ -76,9 +80,12 @@ fn banks(model: &Model<'_>) -> Result<TokenStream, Error> {
 fn classes(model: &Model<'_>) -> Result<TokenStream, Error> {
     let (mut constants, mut rows) = (Vec::new(), Vec::new());
     for (index, RegisterClass { record: class, width, members, alignments }) in model.classes.iter().enumerate() {
-        let (name, constant, index) = (class.name(), format_ident!("{}", class.name()), int(index));
+        let name = class.name();
+        let constant = format_ident!("{}", class.name());
+        let index = int(index);
         constants.push(quote!(pub const #constant: Self = Self(#index);));
-        let (bank, width) = (variant(class.get("InBank")?), int(*width));
+        let bank = variant(class.get("InBank")?);
+        let width = int(*width);
         let realigned = option(class.get::<Option<Record>>("Realigned")?.map(variant).map(|it| quote!(Feature::#it)));
         let only = option(class.get::<Option<Record>>("Fixed")?.map(register));
         rows.push(quote!(ClassRow { name: #name, bank: Bank::#bank, width: #width, only: #only, members: &[#(#members),*], alignments: [#(#alignments),*], realigned: #realigned }));

@@ -21,7 +21,8 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     let rows = array("SIGNATURES", quote!((Span, bool)), rows);
     let variables = variables.items().iter().map(|variable| match variable {
         Some((kind, first)) => {
-            let (kind, first) = (format_ident!("{kind}"), int(*first));
+            let kind = format_ident!("{kind}");
+            let first = int(*first);
             quote!(Some((Kind::#kind, #first)))
         }
         None => quote!(None),

@@ -22,7 +22,8 @@ pub fn option(value: Option<impl ToTokens>) -> TokenStream {
 
 /// A static array.
 pub fn array<T: ToTokens>(name: &str, ty: TokenStream, items: impl IntoIterator<Item = T>) -> TokenStream {
-    let (name, items) = (format_ident!("{name}"), items.into_iter().collect::<Vec<_>>());
+    let name = format_ident!("{name}");
+    let items = items.into_iter().collect::<Vec<_>>();
     let count = int(items.len());
     quote!(static #name: [#ty; #count] = [#(#items),*];)
 }
@@ -61,7 +62,8 @@ pub fn enumeration<'r>(
     records: impl IntoIterator<Item = Record<'r>>,
 ) -> Result<TokenStream, Error> {
     let records: Vec<_> = records.into_iter().collect();
-    let (name, count) = (format_ident!("{name}"), int(records.len()));
+    let name = format_ident!("{name}");
+    let count = int(records.len());
     let variants: Vec<_> = records.iter().map(|&record| variant(record)).collect();
     let docs = all(records.iter().map(|record| record.get::<&str>("Doc")))?;
     Ok(quote! {
@@ -81,7 +83,8 @@ pub fn enumeration<'r>(
 pub fn bit_set(name: &str, doc: &str, bits: TokenStream, records: &[Record<'_>]) -> Result<TokenStream, Error> {
     let name = format_ident!("{name}");
     let constants = records.iter().map(|&record| format_ident!("{}", base_name(record).to_shouty_snake_case()));
-    let (docs, positions) = (all(records.iter().map(|record| record.get::<&str>("Doc")))?, (0..records.len()).map(int));
+    let docs = all(records.iter().map(|record| record.get::<&str>("Doc")))?;
+    let positions = (0..records.len()).map(int);
     Ok(quote! {
         bitflags::bitflags! {
             #[doc = #doc]

@@ -43,13 +43,16 @@ fn patterns<'m, 'r>(model: &'m Model<'r>, generation: usize) -> Result<Vec<Patte
     let mut patterns = Vec::new();
     for (index, instruction) in model.instructions.iter().enumerate() {
         for encoding in &instruction.encodings[generation] {
-            let (layout, number) = (&model.layouts[encoding.layout], encoding.number);
+            let layout = &model.layouts[encoding.layout];
+            let number = encoding.number;
             if !layout.opcode.holds(number) {
-                let (name, width) = (instruction.name, layout.opcode.width());
+                let name = instruction.name;
+                let width = layout.opcode.width();
                 let message = format!("the number {number:#x} of `{name}` does not fit in its {width} opcode bits");
                 return Err(instruction.record.error_at(&["Op", &number.to_string()], message));
             }
-            let (bits, mask) = (layout.base | layout.opcode.spread(number), layout.mask | layout.opcode.spread(-1));
+            let bits = layout.base | layout.opcode.spread(number);
+            let mask = layout.mask | layout.opcode.spread(-1);
             patterns.push(Pattern { instruction: index, layout, bits, mask });
         }
     }
@@ -65,7 +68,8 @@ impl Pattern<'_, '_> {
 
 /// The error for two instructions with one encoding, if a processor has both.
 fn clash(model: &Model<'_>, generation: usize, pair: (usize, usize)) -> Option<Error> {
-    let (first, second) = (&model.instructions[pair.0], &model.instructions[pair.1]);
+    let first = &model.instructions[pair.0];
+    let second = &model.instructions[pair.1];
     let needs = first.needs | second.needs;
     let processor = model.processors.iter().find(|it| it.generation == generation && needs & !it.features == 0)?;
     let message = format!("`{}` has the encoding of `{}` on {}", second.name, first.name, processor.record.name());

@@ -329,8 +329,8 @@ impl<'a, 'r> Draft<'a, 'r> {
         slot.accepts = if place.holds == self.kind("OFF") { place.holds } else { slot.accepts & place.holds };
         // An operand code has the scalar registers first, then the constants, and then the VGPRs.
         if place.holds & self.kind("INLINE") != 0 {
-            let (vector, constant) =
-                (self.kind("VGPR") | self.kind("AGPR"), self.kind("INLINE") | self.kind("LITERAL"));
+            let vector = self.kind("VGPR") | self.kind("AGPR");
+            let constant = self.kind("INLINE") | self.kind("LITERAL");
             slot.accepts &= !match place.field.width() {
                 ..8 => vector | constant,
                 8 => vector,

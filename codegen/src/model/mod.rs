@@ -163,7 +163,8 @@ impl<'r> Model<'r> {
                 settings = settings.into_iter().flat_map(|features| [features, features ^ bit]).collect();
             }
             settings.retain(|features| (features & waves).is_power_of_two());
-            let (name, generation) = (processor.record.name(), processor.generation);
+            let name = processor.record.name();
+            let generation = processor.generation;
             targets.extend(settings.into_iter().map(|features| Target { name, generation, features }));
         }
         Ok(targets)

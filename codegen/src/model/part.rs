@@ -77,7 +77,8 @@ impl<'r> Parts<'r> {
     fn read(&mut self, model: &Model<'r>, record: Record<'r>) -> Result<Kind<'r>, Error> {
         let condition = || Condition::new(model, record.get("Condition")?);
         let valued = |field: &str, value: &str| {
-            let (field, value) = (Field::read(record, field)?, record.get(value)?);
+            let field = Field::read(record, field)?;
+            let value = record.get(value)?;
             let misfit = || record.error(format!("{value:#x} does not fit in {} bits", field.width()));
             field.holds(value).then_some((field, value)).ok_or_else(misfit)
         };

@@ -34,7 +34,9 @@ pub(super) fn rename(source: &mut Tree, operation: &str) {
         if args.first().is_some_and(|first| is_callee(first.name.as_deref())) {
             *operator = operation.into();
         }
-        args.iter_mut().for_each(|arg| rename(arg, operation));
+        for arg in args.iter_mut() {
+            rename(arg, operation);
+        }
     }
 }
 

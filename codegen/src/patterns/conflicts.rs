@@ -52,7 +52,8 @@ pub(super) fn find(matchers: &[Matcher<'_>], records: &[Record<'_>], model: &Mod
 
     for group in candidates.chunk_by(|a, b| a.matcher.heading_key() == b.matcher.heading_key()) {
         let written = || group.iter().enumerate().filter(|(_, it)| !it.matcher.rule.is_derived);
-        let (mut can_win, mut hidden) = (BTreeSet::new(), Vec::new());
+        let mut can_win = BTreeSet::new();
+        let mut hidden = Vec::new();
         for (index, later) in written() {
             let earlier = || group[..index].iter().filter(|it| it.matcher.number != later.matcher.number);
             let mut applies = later.applies.clone();
@@ -88,7 +89,8 @@ fn candidates<'a>(
     let instructions: FxHashMap<_, _> = model.instructions.iter().map(|it| (it.name, it)).collect();
     let candidate = |matcher: &'a Matcher<'a>| {
         let features = matcher.rule.settings.features.iter().map(|name| model.records.require(name));
-        let (mut needs, mut generations) = (model.features.bits(&features.collect::<Result<Vec<_>, _>>()?), !0);
+        let mut needs = model.features.bits(&features.collect::<Result<Vec<_>, _>>()?);
+        let mut generations = !0;
         for instruction in matcher.rule.result.nodes().filter_map(|node| instructions.get(node.operator()?)) {
             needs |= instruction.needs;
             generations &= instruction.generations;
@@ -120,7 +122,8 @@ fn noting(error: Error, rules: &[usize], records: &[Record<'_>], note: &str) -> 
 
 /// A target on which only the order of their definitions would decide between two matchers.
 fn ties(a: &Candidate<'_>, b: &Candidate<'_>) -> Option<usize> {
-    let (first, second) = (a.matcher, b.matcher);
+    let first = a.matcher;
+    let second = b.matcher;
     let is_tie = first.number != second.number
         && first.rank() == second.rank()
         && overlap((&first.source, &first.constants), (&second.source, &second.constants), first.kind());

@@ -45,7 +45,8 @@ pub(super) fn matchers(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> Tok
         let unconditional = group.iter().filter(|matcher| matcher.is_unconditional());
         let branches: Vec<_> =
             unconditional.map(|matcher| (matcher.heading.iter().chain(&matcher.needs).collect(), &yes)).collect();
-        let (opcode, tree) = (Vocabulary::opcode(group[0].root), tree(&branches, 0));
+        let opcode = Vocabulary::opcode(group[0].root);
+        let tree = tree(&branches, 0);
         quote!(#opcode => { #tree })
     });
     quote! {
@@ -91,7 +92,8 @@ pub(super) fn matchers(matchers: &[Matcher<'_>], vocabulary: &Vocabulary) -> Tok
 /// The arms that dispatch on the root's opcode, and the functions that they call.
 fn functions(matchers: &[Matcher<'_>], stage: &str, context: &TokenStream) -> (TokenStream, TokenStream) {
     let function = |group: &[Matcher<'_>]| {
-        let (name, opcode) = (format_ident!("{stage}_{}", group[0].root), Vocabulary::opcode(group[0].root));
+        let name = format_ident!("{stage}_{}", group[0].root);
+        let opcode = Vocabulary::opcode(group[0].root);
         let branches: Vec<_> = group.iter().map(|matcher| (path(matcher).collect(), &matcher.body)).collect();
         let tree = tree(&branches, 0);
         let definition = quote! {
@@ -112,7 +114,8 @@ fn queries(vocabulary: &Vocabulary) -> TokenStream {
     for (name, doc) in vocabulary.queries() {
         let signature = vocabulary.signature(name).expect("a query has a signature");
         let result = if signature.result == Slot::Fixed(Type::int(1)) { quote!(bool) } else { quote!(u64) };
-        let (method, variant) = (format_ident!("{name}"), Vocabulary::variant(name));
+        let method = format_ident!("{name}");
+        let variant = Vocabulary::variant(name);
         let args: Vec<_> = (0..signature.sources.len()).map(|index| format_ident!("value{index}")).collect();
         methods.push(quote!(#[doc = #doc] fn #method(&self, #(#args: V),*) -> #result;));
         arms.push(quote!((Query::#variant, &[#(#args),*]) => Some(self.#method(#(#args),*).into())));

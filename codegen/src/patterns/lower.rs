@@ -156,7 +156,9 @@ fn arrangements(expr: &Expr, rule: &Rule, vocabulary: &Vocabulary, constants: &[
     {
         lists.extend_from_within(..);
         let half = lists.len() / 2;
-        lists[half..].iter_mut().for_each(|list| list.swap(0, 1));
+        for list in lists[half..].iter_mut() {
+            list.swap(0, 1);
+        }
     }
     lists
         .into_iter()
@@ -335,8 +337,8 @@ impl<'a, 'v> Lowering<'a, 'v> {
             }
             ExprKind::Op { operator, args } => match self.vocabulary.word(operator) {
                 Some(Word::Operation { is_pure: true, .. }) => {
-                    let (operator, args) =
-                        (self.operator(expr), args.iter().map(|arg| self.bits(arg)).collect::<Result<Vec<_>>>()?);
+                    let operator = self.operator(expr);
+                    let args = args.iter().map(|arg| self.bits(arg)).collect::<Result<Vec<_>>>()?;
                     quote!((#operator).fold(&[#(#args),*])?)
                 }
                 Some(Word::Query { .. }) => {
@@ -344,8 +346,8 @@ impl<'a, 'v> Lowering<'a, 'v> {
                         Some(_) => self.matched(arg),
                         None => fault(arg, format!("`{operator}` asks about a variable")),
                     };
-                    let (method, args) =
-                        (format_ident!("{operator}"), args.iter().map(named).collect::<Result<Vec<_>>>()?);
+                    let method = format_ident!("{operator}");
+                    let args = args.iter().map(named).collect::<Result<Vec<_>>>()?;
                     quote!(u64::from(cx.queries().#method(#(#args),*)))
                 }
                 Some(Word::Function(_)) => {
@@ -387,8 +389,8 @@ impl<'a, 'v> Lowering<'a, 'v> {
                             return fault(expr, format!("`{operator}` is only for `add`, `sub`, `mul` and `shl`"));
                         }
                         let sources = inner.args().iter().map(|arg| self.build(arg)).collect::<Result<Vec<_>>>()?;
-                        let (inner, flags) =
-                            (self.operator(inner), format_ident!("{}", operator.to_upper_camel_case()));
+                        let inner = self.operator(inner);
+                        let flags = format_ident!("{}", operator.to_upper_camel_case());
                         self.assign(quote!(cx.operation(#inner, &[#(#sources),*], ResultFlags::#flags)))
                     }
                     (word, _) => {
@@ -437,7 +439,8 @@ impl<'a, 'v> Lowering<'a, 'v> {
             let constant = || format_ident!("{operator}");
             match (operator, self.vocabulary.word(operator)) {
                 (_, Some(Word::Modifier)) => {
-                    let (modifier, bits) = (constant(), self.bound_bits(&arg.args()[0])?);
+                    let modifier = constant();
+                    let bits = self.bound_bits(&arg.args()[0])?;
                     modifiers.push(quote!((Modifier::#modifier, #bits)));
                 }
                 (_, Some(Word::Register)) => {
@@ -447,7 +450,8 @@ impl<'a, 'v> Lowering<'a, 'v> {
                 ("exec", _) => sources.push(quote!(Source::Reg(target.exec()))),
                 ("neg_if" | "high_if", _) => {
                     let mods = if operator == "neg_if" { quote!(SourceMods::NEG) } else { quote!(SourceMods::HIGH) };
-                    let (bits, value) = (self.bound_bits(&arg.args()[0])?, self.build(&arg.args()[1])?);
+                    let bits = self.bound_bits(&arg.args()[0])?;
+                    let value = self.build(&arg.args()[1])?;
                     sources.push(quote!(Source::Value(#value, if #bits != 0 { #mods } else { SourceMods::empty() })));
                 }
                 _ => {

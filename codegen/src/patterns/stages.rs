@@ -29,7 +29,8 @@ pub(super) fn check(rule: &Rule, vocabulary: &Vocabulary) -> Result<()> {
 
     // The instructions whose registers a value is in.
     let holders = |value: &'_ Expr| -> Vec<Expr> {
-        let (mut pending, mut holders) = (vec![value], Vec::new());
+        let mut pending = vec![value];
+        let mut holders = Vec::new();
         while let Some(node) = pending.pop() {
             match node.operator() {
                 Some("raw" | "lo" | "hi" | "pair") => pending.extend(node.args()),

@@ -86,12 +86,15 @@ impl Table {
     pub(super) fn new(matchers: &[Matcher<'_>], origin: impl Fn(usize) -> Origin, vocabulary: &Vocabulary) -> Self {
         let mut table = Self::default();
         table.names.index(String::new());
-        matchers.iter().for_each(|matcher| table.add_row(matcher, origin(matcher.number), vocabulary));
+        for matcher in matchers.iter() {
+            table.add_row(matcher, origin(matcher.number), vocabulary);
+        }
         table
     }
 
     fn add_row(&mut self, matcher: &Matcher<'_>, origin: Origin, vocabulary: &Vocabulary) {
-        let (rule, kind) = (matcher.rule, matcher.kind());
+        let rule = matcher.rule;
+        let kind = matcher.kind();
         let is_instruction = |name: &&str| vocabulary.word(name) == Some(&Word::Instruction);
         let instructions = rule.result.nodes().filter_map(Expr::operator).filter(is_instruction);
         let features = rule.settings.features.iter().map(|name| Node::Feature(name.clone()));
@@ -150,12 +153,15 @@ impl ToTokens for Table {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let (mut entries, mut args) = (Vec::new(), Vec::new());
         for entry in self.entries.items() {
-            let (node, ty, name) = (&entry.node, spelled(entry.ty), int(entry.name));
+            let node = &entry.node;
+            let ty = spelled(entry.ty);
+            let name = int(entry.name);
             let (first, count) = (int(args.len()), int(entry.args.len()));
             entries.push(quote!(Entry(Node::#node, #ty, #name, #first, #count)));
             args.extend(entry.args.iter().copied().map(int));
         }
-        let (rows, names) = (&self.rows, self.names.items().join("\n"));
+        let rows = &self.rows;
+        let names = self.names.items().join("\n");
         tokens.extend(quote!(rows: &[#(#rows),*], entries: &[#(#entries),*], args: &[#(#args),*], names: #names));
     }
 }

@@ -94,7 +94,8 @@ pub struct Vocabulary {
 impl Vocabulary {
     pub(super) fn new(records: &Records) -> Result<Self, Error> {
         let any = || Slot::Variable("T".to_owned(), Constraint::Any);
-        let (word, boolean) = (|| Slot::Fixed(Type::int(32)), || Slot::Fixed(Type::int(1)));
+        let word = || Slot::Fixed(Type::int(32));
+        let boolean = || Slot::Fixed(Type::int(1));
         let builtins = [
             (RULE, Signature { variadic: true, ..Signature::new(any(), vec![any(), any()]) }),
             ("raw", Signature::new(Slot::Anything, vec![Slot::Anything])),

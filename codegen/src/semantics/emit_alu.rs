@@ -82,7 +82,8 @@ impl Emitter<'_> {
                 quote!(Meaning::Routine(routines::#name))
             }
             Meaning::Routine { name, args } => {
-                let (name, args) = (format_ident!("{name}"), args.iter().map(argument));
+                let name = format_ident!("{name}");
+                let args = args.iter().map(argument);
                 quote!(Meaning::Routine(|target, inst| routines::#name(target, inst, #(#args),*)))
             }
             // Floating-point operands need the modes, which only the vector path applies.
@@ -128,7 +129,8 @@ impl Emitter<'_> {
             let ty = rust_type(*ty);
             quote!(let #local: #ty = Scalar::of(inputs[#index]);)
         });
-        let (statements, positions) = (&body.statements, 0..results.len());
+        let statements = &body.statements;
+        let positions = 0..results.len();
         let rest = quote!((inputs: &[u64; MAX_VALUES]) -> [u64; MAX_VALUES] {
             #(#loads)*
             #statements
@@ -136,7 +138,8 @@ impl Emitter<'_> {
             #(outputs[#positions] = #results.bits();)*
             outputs
         });
-        let (run, inputs) = (self.function(instruction, "", rest), inputs(instruction, &body));
+        let run = self.function(instruction, "", rest);
+        let inputs = inputs(instruction, &body);
         quote!(Kernel { inputs: #inputs, run: #run })
     }
 

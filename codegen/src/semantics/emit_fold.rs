@@ -47,7 +47,8 @@ fn call(Operator { name, signature, .. }: &Operator) -> TokenStream {
         Slot::Variable(name, _) if is_result(name) => quote!(R),
         Slot::Variable(..) | Slot::Anything => quote!(u64),
     };
-    let (function, result_type) = (format_ident!("{name}"), type_of(&signature.result));
+    let function = format_ident!("{name}");
+    let result_type = type_of(&signature.result);
     let locals: Vec<_> = (0..signature.sources.len()).map(|index| format_ident!("source{index}")).collect();
     let types = signature.sources.iter().map(type_of);
     let mut body = quote!(<#result_type as Scalar>::bits(super::#function(#(<#types as Scalar>::of(#locals)),*)));

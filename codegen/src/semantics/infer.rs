@@ -161,7 +161,9 @@ impl<'a> Solver<'a> {
     fn require(&mut self, node: usize, wanted: Class) -> Result<(), TypeError> {
         let found = self.class(node);
         let Some(class) = found.meet(wanted) else {
-            let (what, found, wanted) = (self.describe(node), found.describe(), wanted.describe());
+            let what = self.describe(node);
+            let found = found.describe();
+            let wanted = wanted.describe();
             return Err(self.error(node, format!("{what} is {found}, where {wanted} is needed")));
         };
         let leader = self.leader(node);
@@ -303,8 +305,10 @@ mod tests {
 
     fn signature(name: &str) -> Option<Signature> {
         let variable = |name: &str, constraint| Slot::Variable(name.to_owned(), constraint);
-        let (int, int2) = (variable("Int", Constraint::Int), variable("Int2", Constraint::Int));
-        let (float, any) = (variable("Float", Constraint::Float), variable("T", Constraint::Any));
+        let int = variable("Int", Constraint::Int);
+        let int2 = variable("Int2", Constraint::Int);
+        let float = variable("Float", Constraint::Float);
+        let any = variable("T", Constraint::Any);
         let sized = |size, result, sources| Signature { size: Some(size), ..Signature::new(result, sources) };
         Some(match name {
             "add" => Signature::new(int.clone(), vec![int.clone(), int]),

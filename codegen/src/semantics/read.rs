@@ -106,7 +106,8 @@ impl Signature {
     /// An operand that is neither a type nor a type variable takes anything.
     pub fn from_record(operation: Record<'_>) -> Result<Option<Self>, Error> {
         let slots = |field| -> Result<(Vec<Slot>, bool), Error> {
-            let (mut slots, mut variadic) = (Vec::new(), false);
+            let mut slots = Vec::new();
+            let mut variadic = false;
             for (value, _) in operation.get::<Dag<'_>>(field)?.args() {
                 match value.to::<Record<'_>>() {
                     Some(record) if record.name() == "variadic" => variadic = true,
@@ -158,7 +159,8 @@ impl Operators {
     pub fn new(records: &Records) -> Result<Self, Error> {
         let mut operators = Self::default();
         for record in records.derived_from("Operation") {
-            let (name, is_pure) = (record.name().to_owned(), record.is_a("Pure"));
+            let name = record.name().to_owned();
+            let is_pure = record.is_a("Pure");
             match Signature::from_record(record)? {
                 Some(signature) if !is_pure || signature.is_complete() => {
                     let rounds = record.get::<Vec<Record<'_>>>("Flags")?.iter().any(|flag| flag.name() == "Rounds");

@@ -45,7 +45,8 @@ impl<'a> Body<'a> {
             ExprKind::Const(bits) => Some(quote!(Scalar::of(#bits))),
             ExprKind::Op { operator, args } => Some(self.call(operator, args, expr.ty)),
         };
-        let (local, ty) = (format_ident!("t{}", self.computed.len()), rust_type(expr.ty));
+        let local = format_ident!("t{}", self.computed.len());
+        let ty = rust_type(expr.ty);
         self.computed.push(expr);
         self.variables.extend(expr.variable().map(|name| (name, expr.ty, local.clone())));
         self.statements.extend(value.map(|value| quote!(let #local: #ty = #value;)));

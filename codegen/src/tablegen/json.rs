@@ -40,7 +40,8 @@ struct Json<'r> {
 
 impl Json<'_> {
     fn record(&mut self, record: Record<'_>, lineage: &[&str]) {
-        let (store, sources) = (self.store, &record.records.sources);
+        let store = self.store;
+        let sources = &record.records.sources;
         self.raw(format_args!(r#"{{"!anonymous":{}"#, record.is_anonymous()));
         self.key("!fields");
         let open_fields = store.fields(record.id).iter().filter(|field| field.may_stay_open);

@@ -7,7 +7,8 @@ use super::Error;
 
 /// Writes `contents` to `path` unless the file has them already, so that what depends on it is not built again.
 pub fn write_if_changed(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<(), Error> {
-    let (path, contents) = (path.as_ref(), contents.as_ref());
+    let path = path.as_ref();
+    let contents = contents.as_ref();
     if fs::read(path).is_ok_and(|old| old == contents) {
         return Ok(());
     }

@@ -49,7 +49,8 @@ fn search(sources: &SourceMap, within: Span, text: &str) -> Option<Span> {
     let tokens: Vec<u32> = (within.start..within.end).filter(is_word).collect();
     let is_it = |run: &&[u32]| run.iter().zip(&wanted).all(|(&token, wanted)| is_same(word(token), wanted));
     let run = tokens.windows(wanted.len().max(1)).find(is_it).filter(|_| !wanted.is_empty())?;
-    let (first, last) = (run[0], run[run.len() - 1]);
+    let first = run[0];
+    let last = run[run.len() - 1];
     Some(with_brackets(sources, first - u32::from(text.starts_with('(') && first > 0), last))
 }
 

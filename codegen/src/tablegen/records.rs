@@ -168,7 +168,8 @@ impl<'r> Record<'r> {
     /// The same at a part of its `def`, which is looked for within the parts before it. One that is not there, because
     /// it was computed, is passed over.
     pub fn error_at(self, parts: &[&str], message: impl fmt::Display) -> Error {
-        let (message, sources) = (message.to_string(), &self.records.sources);
+        let message = message.to_string();
+        let sources = &self.records.sources;
         let span = super::parts::find(sources, self.store()[self.id].span, parts, &message, self.name());
         self.store().trail(self.id).fold(sources.locate(span).error(message), |error, step| {
             error.with_note_at(self.records.sources.locate(step.span), self.store().describe_step(step))
@@ -177,7 +178,8 @@ impl<'r> Record<'r> {
 
     /// Its fields, in the order of their declaration.
     pub fn fields(self) -> impl ExactSizeIterator<Item = (&'r str, Value<'r>)> + Clone {
-        let (store, records) = (self.store(), self.records);
+        let store = self.store();
+        let records = self.records;
         let fields = store.fields(self.id).iter().zip(&store[self.id].values);
         fields.map(move |(field, &id)| (&store.symbols[field.name], Value { records, id }))
     }
@@ -199,7 +201,8 @@ impl<'r> Record<'r> {
         };
         let value = Value { records: self.records, id: self.store()[self.id].values[position] };
         T::from_value(value).ok_or_else(|| {
-            let (expected, found) = (T::expected(), self.store().describe(value.id));
+            let expected = T::expected();
+            let found = self.store().describe(value.id);
             let declared = self.records.sources.locate(self.store().fields(self.id)[position].span);
             self.error(format_args!("expected {expected} in field `{field}` of `{self}`, found {found}"))
                 .with_note_at(declared, "the field is declared here")

@@ -97,7 +97,8 @@ impl<'a> Float<'a> {
 
 /// The bits of a number that SMT-LIB spells.
 fn computed(s: &Script, ty: Type, number: &str) -> Bits {
-    let (bits, quiet) = (format!("({} ?)", to_format(ty, "to_fp")), fraction_bits(ty) - 1);
+    let bits = format!("({} ?)", to_format(ty, "to_fp"));
+    let quiet = fraction_bits(ty) - 1;
     let is_quiet = format!("(= ((_ extract {quiet} {quiet}) ?) #b1)");
     s.such_that(ty.bits(), format!("(and (= {bits} {number}) (=> (fp.isNaN {bits}) {is_quiet}))"))
 }
@@ -176,7 +177,8 @@ pub fn bits(s: &Script, operator: Operator, args: &[Bits]) -> Option<Bits> {
             number(format!("({} RNE {})", to_format(result, "to_fp"), s.resize(args[0], ty.bits() + 1, false)))
         }
         O::G_FPTOSI | O::G_FPTOUI | O::G_FPTOSI_SAT | O::G_FPTOUI_SAT => {
-            let (is_signed, width) = (matches!(opcode, O::G_FPTOSI | O::G_FPTOSI_SAT), result.bits());
+            let is_signed = matches!(opcode, O::G_FPTOSI | O::G_FPTOSI_SAT);
+            let width = result.bits();
             let within = s.term(width, format!("((_ fp.to_{}bv {width}) RTZ {a})", if is_signed { 's' } else { 'u' }));
             let most = s.constant(width, ones(width - u32::from(is_signed)));
             let [is_below, is_above, is_nan] = out_of_range(s, operator, a.bits);

@@ -56,8 +56,10 @@ impl Translation<'_> {
             let value = self.result(arg)?;
             return Ok(self.read(Value { is_mask: value.is_mask || info.is_mask, ..value }, info.ty));
         }
-        let (is_set, value) = (self.computed(arg.arg(0), true)?, self.result(arg.arg(1))?);
-        let (s, plain) = (&self.script, self.read(value, info.ty));
+        let is_set = self.computed(arg.arg(0), true)?;
+        let value = self.result(arg.arg(1))?;
+        let s = &self.script;
+        let plain = self.read(value, info.ty);
         let modified = match (arg.node(), info.ty.bits()) {
             _ if info.ty.is_vector() => return Err(UNKNOWN_MODIFIER.into()),
             (Node::HighIf, 16) => s.extract(self.read(value, Type::I32), 16, 16),
@@ -72,7 +74,8 @@ impl Translation<'_> {
     }
 
     fn meaning(&self, expr: &Expr, inputs: &[(String, Bits)]) -> Result<Bits> {
-        let (s, width) = (&self.script, expr.ty.bits());
+        let s = &self.script;
+        let width = expr.ty.bits();
         Ok(match &expr.kind {
             ExprKind::Const(bits) => s.constant(width, *bits),
             ExprKind::Var(name) if let Some(input) = inputs.iter().find(|input| input.0 == *name) => input.1,

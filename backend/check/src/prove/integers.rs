@@ -191,7 +191,8 @@ impl Speller<'_> {
                 self.system.product(&a, &b)
             }
             "bvshl" => {
-                let (value, scale) = (self.congruent(a), self.scale(b));
+                let value = self.congruent(a);
+                let scale = self.scale(b);
                 self.system.product(&value, &scale)
             }
             "bvlshr" | "bvashr" => {

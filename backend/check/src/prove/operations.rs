@@ -218,7 +218,8 @@ fn hardware(s: &Script, opcode: O, args: &[Bits]) -> Option<Bits> {
         }
         (O::G_UBFE | O::G_SBFE, &[a, offset, count]) => field(s, a, offset, amount(s, a, count), opcode == O::G_SBFE),
         (O::G_UBFE_PACKED | O::G_SBFE_PACKED, &[a, both]) => {
-            let (count, most) = (s.extract(both, 16, 7), s.constant(7, a.width.into()));
+            let count = s.extract(both, 16, 7);
+            let most = s.constant(7, a.width.into());
             let count = s.resize(s.choose(s.test("bvult", count, most), count, most), a.width, false);
             field(s, a, both, count, opcode == O::G_SBFE_PACKED)
         }

@@ -124,7 +124,8 @@ impl<'a> Translation<'a> {
     }
 
     fn differ(&self, sides: [Bits; 2]) -> Bits {
-        let (s, source) = (&self.script, self.rule.source());
+        let s = &self.script;
+        let source = self.rule.source();
         // The two results of narrowing that a word holds are as open as a vector's.
         let narrowed = |half: Term| matches!(half.node(), Node::Operation(it) if it.opcode == Opcode::G_FPTRUNC);
         let is_packed = self.rule.root() == Opcode::G_PACK && source.args().all(narrowed);
@@ -184,7 +185,9 @@ impl<'a> Translation<'a> {
 
     /// A register as an operand of some type sees it.
     pub fn read(&self, value: Value, ty: Type) -> Bits {
-        let (s, bits, width) = (&self.script, value.bits, ty.bits());
+        let s = &self.script;
+        let bits = value.bits;
+        let width = ty.bits();
         match (value.is_mask, bits.width) {
             (true, 1) if width == 1 => bits,
             (true, _) if width == 1 => {
@@ -276,7 +279,8 @@ impl<'a> Translation<'a> {
             return Ok(value);
         }
         let values = term.args().map(|arg| self.source(arg)).collect::<Result<Vec<_>>>()?;
-        let (s, ty) = (&self.script, term.ty());
+        let s = &self.script;
+        let ty = term.ty();
         let [heeds_nsw, heeds_nuw] = self.heeds_flags();
         let flag = |name, is_heeded| match is_heeded {
             true => s.free(1, format_args!("{name} of {} {:?}", self.matched.len(), term.name())),

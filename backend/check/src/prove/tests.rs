@@ -53,13 +53,16 @@ fn each_operation_means_what_the_folder_computes() {
     let solver = Solver { timeout: Duration::from_secs(300), ..Solver::default() };
     let mut compared = 0;
     for operator in Opcode::all().flat_map(operators) {
-        let (s, mut random) = (Script::default(), Random::new(0, operator.opcode.name()));
+        let s = Script::default();
+        let mut random = Random::new(0, operator.opcode.name());
         let own = |fixed: Type| if fixed == Type::VOID { operator.ty } else { fixed };
         let types: Vec<Type> = operator.opcode.operands()[1..].iter().map(|source| own(source.ty)).collect();
         let (mut samples, mut faults) = (Vec::new(), Vec::new());
         for _ in 0..SAMPLES {
             let mut values = Vec::new();
-            types.iter().for_each(|&ty| values.push(random.value(ty, &values)));
+            for &ty in types.iter() {
+                values.push(random.value(ty, &values));
+            }
             let args: Vec<_> = types.iter().zip(&values).map(|(ty, &bits)| s.constant(ty.bits(), bits)).collect();
             let found = outcome(&s, &built_in_semantics().operators, operator, &args).unwrap();
             faults.push(match operator.fold(&values) {

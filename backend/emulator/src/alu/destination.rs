@@ -35,7 +35,8 @@ pub enum Rest {
 impl Destination {
     /// The places of the words of a result.
     pub fn of_result(target: Target, inst: &Inst, index: usize) -> Option<Vec<Self>> {
-        let (info, operand) = (&inst.opcode.operands()[index], inst.operands[index]);
+        let info = &inst.opcode.operands()[index];
+        let operand = inst.operands[index];
         let bits = info.type_on(target).bits();
         let words = 0..bits.div_ceil(32) as usize;
         Some(match operand.as_reg() {
@@ -58,7 +59,8 @@ impl Destination {
             Self::Dropped => {}
             Self::Vector(row) => merge(&mut wave.vectors[row], lanes, enabled, |lane, _| word[lane]),
             Self::Part(row, field, rest) => {
-                let (kept, spare) = (if rest == Rest::Kept { !field.mask() } else { 0 }, 32 - field.width);
+                let kept = if rest == Rest::Kept { !field.mask() } else { 0 };
+                let spare = 32 - field.width;
                 let written = if rest == Rest::SignExtended { u32::MAX } else { field.mask() };
                 let placed = |bits: u32| (((bits << spare) as i32 >> spare) as u32) << field.shift & written;
                 merge(&mut wave.vectors[row], lanes, enabled, |lane, old| old & kept | placed(word[lane]));

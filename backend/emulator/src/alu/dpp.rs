@@ -39,7 +39,8 @@ impl Gather {
             return Some(gather);
         }
         gather.reads_zero = inst.modifier(Modifier::BoundCtrl) != 0;
-        let (rows, banks) = (inst.modifier(Modifier::RowMask), inst.modifier(Modifier::BankMask));
+        let rows = inst.modifier(Modifier::RowMask);
+        let banks = inst.modifier(Modifier::BankMask);
         for lane in 0..MAX_LANES {
             match source_lane(inst.modifier(Modifier::DppCtrl) as usize, lane)? {
                 Some(from) => gather.from[lane] = from as u8,
@@ -63,7 +64,8 @@ impl Gather {
     /// Moves the values of a word, and returns the lanes that write a result.
     pub fn apply(&self, word: &mut Lanes, lanes: usize, exec: u64) -> u64 {
         // The lanes that a wave32 lacks are never read, so they may count as active.
-        let (supplied, before) = (self.supplied(exec | u64::MAX.unbounded_shl(lanes as u32)), *word);
+        let supplied = self.supplied(exec | u64::MAX.unbounded_shl(lanes as u32));
+        let before = *word;
         for (lane, (value, &from)) in word.iter_mut().zip(&self.from).take(lanes).enumerate() {
             *value = if supplied >> lane & 1 != 0 { before[usize::from(from) % MAX_LANES] } else { 0 };
         }
@@ -73,7 +75,9 @@ impl Gather {
 
 /// The lane that a lane reads under a `dpp_ctrl`, if any. The outer `None` is for a value that is reserved.
 fn source_lane(control: usize, lane: usize) -> Option<Option<usize>> {
-    let (row, column, amount) = (lane - lane % ROW, lane % ROW, control % ROW);
+    let row = lane - lane % ROW;
+    let column = lane % ROW;
+    let amount = control % ROW;
     Some(match control {
         0x000..=0x0ff => Some(lane & !3 | control >> (lane % 4 * 2) & 3), // quad_perm
         0x101..=0x10f => (column + amount < ROW).then_some(lane + amount), // row_shl

@@ -126,7 +126,8 @@ fn constant_word(target: Target, inst: &Inst, index: usize, bits: u64, word: usi
 
 /// The words of a source, with its modifiers.
 pub fn words(target: Target, inst: &Inst, index: usize) -> Option<Vec<Word>> {
-    let (ty, operand) = (inst.opcode.operands()[index].type_on(target), inst.operands[index]);
+    let ty = inst.opcode.operands()[index].type_on(target);
+    let operand = inst.operands[index];
     let mut words = plain_words(target, inst, index)?;
     let has = |mods| operand.mods.contains(mods);
     let is_packed = inst.opcode.flags().contains(Flags::PACKED);

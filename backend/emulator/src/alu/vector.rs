@@ -84,7 +84,8 @@ impl Floats {
 
 impl VectorOp {
     pub fn new(target: Target, inst: &Inst, kernels: &VectorKernels) -> Option<Self> {
-        let (operands, flags) = (inst.opcode.operands(), inst.opcode.flags());
+        let operands = inst.opcode.operands();
+        let flags = inst.opcode.flags();
         let clamps = inst.modifier(Modifier::Clamp) != 0;
         let kernel = kernels.saturated.as_ref().filter(|_| clamps).unwrap_or(&kernels.plain);
         let result = operands.first().map(|result| result.ty).filter(|ty| ty.is_float());
@@ -117,7 +118,8 @@ impl VectorOp {
     }
 
     fn add_source(&mut self, target: Target, inst: &Inst, index: usize) -> Option<()> {
-        let (info, first) = (&inst.opcode.operands()[index], self.words.len());
+        let info = &inst.opcode.operands()[index];
+        let first = self.words.len();
         let is_gathered = info.name() == "a" && Gather::is_in(inst);
         let words = source::words(target, inst, index)?;
         self.words.extend(words.into_iter().map(|word| (word, word.plain_row().filter(|_| !is_gathered))));
@@ -133,7 +135,8 @@ impl VectorOp {
     /// Computes the results of all lanes, and returns the lanes that write theirs.
     #[inline(always)]
     fn compute(&self, wave: &Wave, room: &mut [Lanes; MAX_INPUT_WORDS], outputs: &mut Outputs) -> u64 {
-        let (lanes, exec) = (wave.lanes(), wave.exec());
+        let lanes = wave.lanes();
+        let exec = wave.exec();
         let mode = if self.floats.always_flushes { wave.mode.without_denormals() } else { wave.mode };
         let adjusts = self.floats.adjusts_sources(mode);
         let mut enabled = exec;

@@ -148,9 +148,11 @@ impl Pair<'_> {
         limits: OtherWrite,
     ) -> Option<(&'h Prepared, u8)> {
         let mut unwritten: Vec<Reg> = self.registers(second, Part::Second).collect();
-        let (mut later, mut is_crossed) = (None, false);
+        let mut later = None;
+        let mut is_crossed = false;
         for (inst, elapsed) in window {
-            let (count, distance) = (unwritten.len(), elapsed.0[usize::from(limits.clock)]);
+            let count = unwritten.len();
+            let distance = elapsed.0[usize::from(limits.clock)];
             unwritten.retain(|&source| {
                 !self.registers(&inst.halves[0], Part::First).any(|reg| self.rule.relates(reg, source))
             });

@@ -89,7 +89,8 @@ impl Underway {
     }
 
     fn scalar(&mut self, checks: &Checks, inst: &Prepared) -> Checked {
-        let (half, flags) = (&inst.halves[0], inst.flags());
+        let half = &inst.halves[0];
+        let flags = inst.flags();
         // LLVM 22 overlooks the write of EXEC by `s_and_saveexec` and the like.
         let exec = (flags.contains(Flags::WRITES_EXEC) && checks.is_pedantic).then_some(Reg::EXEC);
         let written = half.results().chain(exec);

@@ -110,7 +110,8 @@ pub(super) struct Prepared {
 
 impl Prepared {
     fn new(checks: &Checks, packet: &Packet, address: u64) -> Self {
-        let (target, inst) = (checks.target, packet.first());
+        let target = checks.target;
+        let inst = packet.first();
         let half = |inst: &Inst| {
             let role = target.role(inst.opcode);
             Half {

@@ -92,7 +92,8 @@ fn a_call_ends_hazards() {
 
 #[test]
 fn a_run_must_be_replayable_unless_xnack_is_off() {
-    let (first, second) = ("s_load_dword s2, s[0:1], 0", "s_load_dword s0, s[0:1], 4");
+    let first = "s_load_dword s2, s[0:1], 0";
+    let second = "s_load_dword s0, s[0:1], 4";
     needs("gfx942", first, "s_nop 0", second, "replayed");
     passes("gfx942 -xnack", &format!("{first}; {second}"));
 }

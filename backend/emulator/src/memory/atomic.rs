@@ -21,7 +21,8 @@ pub struct Atomic {
 impl Atomic {
     /// The first operand is the one named `data`. A second is `data1`, or follows the first in the same tuple.
     pub fn new(target: Target, inst: &Inst, access: Access, data: &str) -> Option<Self> {
-        let (first, dwords) = (operand::register(inst, data), access.ty.bits() as u16 / 32);
+        let first = operand::register(inst, data);
+        let dwords = access.ty.bits() as u16 / 32;
         let second = first.filter(|tuple| tuple.dwords() > dwords).map(|tuple| Wave::row(tuple) + usize::from(dwords));
         let data = [first.map(Wave::row), second.or_else(|| operand::row(inst, "data1"))];
         let flushes_in_global = target.has(Feature::AtomicAddFlushes) && access.ty == Type::F32;

@@ -135,7 +135,9 @@ impl Buffer {
 
     /// `unit` is the number of bytes that are checked together.
     fn range_check(&self, resource: &Resource, scalar_offset: u64, unit: u32) -> RangeCheck {
-        let (layout, options, records) = (self.layout, resource.words[3], u64::from(resource.records));
+        let layout = self.layout;
+        let options = resource.words[3];
+        let records = u64::from(resource.records);
         let adds_lane = layout.adds_lane.extract(options) != 0;
         let is_swizzled = layout.swizzle.extract(resource.words[1]) != 0;
         let is_typed = matches!(self.data, Data::Formatted(_, Some(_)));
@@ -157,7 +159,8 @@ impl Buffer {
     }
 
     fn locate(&self, resource: &Resource, unit: u32, wave: &Wave) -> Located {
-        let (layout, options) = (self.layout, resource.words[3]);
+        let layout = self.layout;
+        let options = resource.words[3];
         let row = |row: Option<usize>| row.map_or([0; MAX_LANES], |row| wave.vectors[row]);
         let offsets = row(self.offset_row).map(|offset| offset.wrapping_add(self.offset));
         let mut indices = row(self.index_row);
@@ -166,7 +169,8 @@ impl Buffer {
         }
 
         let scalar_offset = wave.operand(self.scalar_offset) & u64::from(u32::MAX);
-        let (base, stride) = (resource.base + scalar_offset, u64::from(resource.stride));
+        let base = resource.base + scalar_offset;
+        let stride = u64::from(resource.stride);
         let place = |lane: usize| (u64::from(indices[lane]), u64::from(offsets[lane]));
         let (space, addresses) = match layout.swizzle.extract(resource.words[1]) {
             0 => (Space::Global, std::array::from_fn(|lane| base + place(lane).0 * stride + place(lane).1)),
@@ -175,7 +179,8 @@ impl Buffer {
                     (if swizzle == 1 { 4 } else { 16 }, 8 << layout.index_stride.extract(options));
                 let addresses = std::array::from_fn(|lane| {
                     let (index, offset) = place(lane);
-                    let (in_group, in_element) = (index & (lanes - 1), offset & (element - 1));
+                    let in_group = index & (lanes - 1);
+                    let in_element = offset & (element - 1);
                     base + (index - in_group) * stride + (offset - in_element) * lanes + in_group * element + in_element
                 });
                 (Space::Swizzled { element: element as u8, lanes: lanes as u8 }, addresses)

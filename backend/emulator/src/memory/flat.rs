@@ -112,7 +112,8 @@ impl Execute for Flat {
 
 /// Where the lanes' 32-bit scratch `offsets` are: each dword of scratch has one dword for every lane.
 fn in_scratch(offsets: &Addresses, mask: u64, wave: &Wave) -> Located {
-    let (base, lanes) = (wave.pair(Reg::FLAT_SCRATCH), wave.lanes() as u64);
+    let base = wave.pair(Reg::FLAT_SCRATCH);
+    let lanes = wave.lanes() as u64;
     let addresses = std::array::from_fn(|lane| {
         let offset = offsets[lane] & u64::from(u32::MAX);
         base.wrapping_add((offset & !3) * lanes + 4 * lane as u64 + (offset & 3))

@@ -172,7 +172,8 @@ impl Formatted {
 
     /// An element is in range as a whole, or not at all.
     pub fn run(&self, format: &Format, at: &Located, wave: &mut Wave, memory: &mut Memory) -> Checked {
-        let (size, mask) = (format.size(), at.in_range(format.size()));
+        let size = format.size();
+        let mask = at.in_range(format.size());
         let pieces = (0..size).step_by(4).map(|offset| {
             let mut request = at.request.advanced(offset);
             request.mask = mask;

@@ -47,7 +47,8 @@ pub struct Lds {
 
 impl Lds {
     pub fn new(target: Target, inst: &Inst) -> Option<Self> {
-        let (access, row) = (inst.opcode.access()?, operand::row(inst, "addr"));
+        let access = inst.opcode.access()?;
+        let row = operand::row(inst, "addr");
         let first = Transfer::new(target, inst, access, "data0")?;
         let alignment = Alignment::new(target, access);
         if access.stride == 0 {
@@ -68,7 +69,8 @@ impl Lds {
             *row += dwords;
         }
         let offset = |modifier| inst.modifier(modifier) as u32 * u32::from(access.stride) * 4 * dwords as u32;
-        let (first, second) = ((offset(Modifier::Offset0), first), Some((offset(Modifier::Offset1), second)));
+        let first = (offset(Modifier::Offset0), first);
+        let second = Some((offset(Modifier::Offset1), second));
         Some(Self { row, first, second, from_lds: false, alignment })
     }
 }
@@ -142,7 +144,8 @@ impl Counter {
 
 impl Execute for Counter {
     fn execute(&self, wave: &mut Wave, memory: &mut Memory) -> Checked {
-        let (exec, address) = (wave.exec(), (wave.scalar(Reg::M0) & 0xffff) + self.offset);
+        let exec = wave.exec();
+        let address = (wave.scalar(Reg::M0) & 0xffff) + self.offset;
         let first_lane =
             Request { space: Space::Lds, addresses: [address.into(); MAX_LANES], mask: exec & exec.wrapping_neg() };
         let mut before = 0;

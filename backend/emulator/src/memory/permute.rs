@@ -39,7 +39,8 @@ impl Permute {
             Opcode::DS_PERMUTE_B32 => Route::Push,
             _ => return None,
         };
-        let (result, addresses) = (operand::row(inst, "vdst")?, operand::row(inst, "addr")?);
+        let result = operand::row(inst, "vdst")?;
+        let addresses = operand::row(inst, "addr")?;
         let data = operand::row(inst, "data0").unwrap_or(addresses);
         let reach = if target.has(Feature::HalfWavePermute) { 31 } else { target.wave_size() as usize - 1 };
         Some(Self { route, result, addresses, data, offset, reach })
@@ -63,7 +64,9 @@ fn swizzled(pattern: u32, lane: u32) -> u32 {
 
 impl Execute for Permute {
     fn execute(&self, wave: &mut Wave, _: &mut Memory) -> Checked {
-        let (exec, data, addresses) = (wave.exec(), &wave.vectors[self.data], &wave.vectors[self.addresses]);
+        let exec = wave.exec();
+        let data = &wave.vectors[self.data];
+        let addresses = &wave.vectors[self.addresses];
         let named =
             |lane: usize| lane & !self.reach | (addresses[lane].wrapping_add(self.offset) / 4) as usize & self.reach;
         let read = |source: usize, valid: u64| if valid >> source & 1 != 0 { data[source] } else { 0 };

@@ -73,7 +73,8 @@ impl Execute for Scalar {
             |reg: Option<Reg>| reg.map_or(0..0, |reg| reg.index().into()..(reg.index() + reg.dwords()).into());
         let [mut data, mut result] = [[[0; 4]; MAX_DWORDS]; 2];
         data.iter_mut().zip(&wave.scalars[registers(self.data)]).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
-        let (data, result_bytes) = (data.as_flattened(), result.as_flattened_mut());
+        let data = data.as_flattened();
+        let result_bytes = result.as_flattened_mut();
         match op {
             _ if room == 0 => {}
             MemoryOp::Load | MemoryOp::LoadSigned => {

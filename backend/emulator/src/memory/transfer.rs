@@ -119,7 +119,8 @@ pub enum Transfer {
 impl Transfer {
     /// The transfer of an instruction whose data to store, if it has any, is the operand named `data`.
     pub fn new(target: Target, inst: &Inst, access: Access, data: &str) -> Option<Self> {
-        let (size, result) = (access.ty.bits() / 8, operand::row(inst, "vdst"));
+        let size = access.ty.bits() / 8;
+        let result = operand::row(inst, "vdst");
         let signed = matches!(access.op, MemoryOp::LoadSigned | MemoryOp::LoadSignedToLds);
         Some(match access.op {
             MemoryOp::Load | MemoryOp::LoadSigned => {
@@ -238,7 +239,8 @@ fn load_transposed(
     }
     let width = 8 * size as usize / elements;
     let column = |lane: usize| -> u128 {
-        let (first, column) = (lane - lane % group, lane % group);
+        let first = lane - lane % group;
+        let column = lane % group;
         let element = |row: usize| read[first + (row * group + column) / elements] >> (column % elements * width);
         (0..elements).map(|row| (element(row) & ((1 << width) - 1)) << (row * width)).sum()
     };

@@ -154,7 +154,8 @@ fn no_damage_to_a_code_object_makes_the_emulator_panic() {
     let kernel = Kernel::new("gfx942", "global_load_dword v2, v1, s[4:5] | s_waitcnt 0 | ds_write_b32 v1, v2");
     let sound = kernel.code_object();
     let failures = (0..sound.len()).filter(|&position| {
-        let (mut damaged, mut launch) = (sound.clone(), kernel.launch.clone());
+        let mut damaged = sound.clone();
+        let mut launch = kernel.launch.clone();
         damaged[position] ^= 0x55 << (position % 2);
         launch.max_steps = Some(100);
         launch.run(&damaged).is_err()

@@ -85,7 +85,8 @@ impl Lowering<'_> {
     /// Puts the epilogue before each return, and leaves the prologue as the output.
     fn save_and_restore(&mut self) {
         let saves = self.plan_saves();
-        let (stack, frame) = (Operand::from(Convention::STACK_POINTER), Operand::from(Convention::FRAME_POINTER));
+        let stack = Operand::from(Convention::STACK_POINTER);
+        let frame = Operand::from(Convention::FRAME_POINTER);
         let step = self.frame.resources.moves_stack_pointer().then(|| self.stack_step());
         self.frame_base = Some(Convention::STACK_POINTER);
 
@@ -93,7 +94,9 @@ impl Lowering<'_> {
             let Some(exit) = self.func[block].insts.pop() else { continue };
             if self.func.opcode(exit) == Opcode::S_SETPC_B64 {
                 self.far_offset = None;
-                step.inspect(|_| self.transfer(stack, frame));
+                if step.is_some() {
+                    self.transfer(stack, frame);
+                }
                 for &(reg, slot, flags) in saves.iter().rev() {
                     self.flags = flags;
                     self.transfer(reg, slot);
@@ -117,7 +120,8 @@ impl Lowering<'_> {
 
     /// Each register to save, with its slot and the flags of the move, in order. VGPRs go before their lanes are used.
     fn plan_saves(&mut self) -> Vec<(Operand, Operand, InstFlags)> {
-        let (frame, convention) = (&mut self.frame, self.target.convention());
+        let frame = &mut self.frame;
+        let convention = self.target.convention();
         if frame.resources.moves_stack_pointer() {
             frame.written.insert(Convention::FRAME_POINTER);
         }

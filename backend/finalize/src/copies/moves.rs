@@ -124,7 +124,9 @@ impl Lowering<'_> {
             }
             self.fill(moves[index].to, moves[index].from);
             moves[index].is_done = true;
-            writer_of(moves, moves[index].from).inspect(|&writer| moves[writer].readers -= 1)
+            let writer = writer_of(moves, moves[index].from)?;
+            moves[writer].readers -= 1;
+            Some(writer)
         };
         // Spills and reloads take turns, each in the order of their places, so that neighbours can be joined.
         let spills = moves.partition_point(|each| each.to.word.as_reg().is_some())..moves.len();

@@ -49,7 +49,8 @@ impl Underway {
     /// Records an instruction, and gives what must go before it.
     pub fn issue(&mut self, func: &Function, target: Target, inst: Inst) -> [Option<Repair>; 2] {
         let opcode = func.opcode(inst);
-        let (flags, groups) = (opcode.flags(), target.role(opcode).groups);
+        let flags = opcode.flags();
+        let groups = target.role(opcode).groups;
         let written = scalars(func.defs(inst)) | if flags.contains(Flags::WRITES_EXEC) { EXEC } else { 0 };
         let mut repairs = [None; 2];
         if flags.contains(Flags::VALU) {

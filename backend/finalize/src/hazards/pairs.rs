@@ -296,7 +296,8 @@ impl<'a> PairRules<'a> {
     /// The conditions of `defs/hazards/classes.td` that an instruction meets.
     #[inline]
     fn conditions(&self, inst: Inst) -> Conditions {
-        let (opcode, operands) = (self.func.opcode(inst), self.func.operands(inst));
+        let opcode = self.func.opcode(inst);
+        let operands = self.func.operands(inst);
         let flags = opcode.flags();
         let mut met = Conditions::empty();
         if flags.contains(Flags::VALU) {

@@ -168,7 +168,8 @@ impl Legalizer<'_> {
             (..32, Extension::Zeros) => self.out.zero_extend(value, bits),
             (..32, Extension::Sign) => self.out.sign_extend(value, bits),
             _ => {
-                let (low, high) = (self.out.word_of(value, 0), self.out.word_of(value, 1));
+                let low = self.out.word_of(value, 0);
+                let high = self.out.word_of(value, 1);
                 let high = if bits == 33 { self.out.lowest_bit(high) } else { high };
                 let high = self.extend(high, bits - 32, extension);
                 self.out.collect(&[low, high])

@@ -131,7 +131,8 @@ impl Legalizer<'_> {
             let constant = constant.wrapping_mul(factor);
             return Ok(Some(Terms { rest: self.out.op(opcode, ty, &[rest, by]), constant }));
         }
-        let (of_a, of_b) = (self.terms(a, needed, depth)?, self.terms(b, needed, depth)?);
+        let of_a = self.terms(a, needed, depth)?;
+        let of_b = self.terms(b, needed, depth)?;
         if of_a.or(of_b).is_none() {
             return Ok(None);
         }

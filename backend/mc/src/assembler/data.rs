@@ -42,7 +42,9 @@ impl State<'_> {
         } else if section.is_zeros() {
             return Err(self.only_zeros(range));
         } else {
-            (0..count).for_each(|_| section.data.extend_from_slice(bytes));
+            for _ in 0..count {
+                section.data.extend_from_slice(bytes);
+            }
         }
         Ok(())
     }
@@ -62,7 +64,8 @@ impl State<'_> {
                 state.append(&value.to_le_bytes()[..size], 1, span.range)
             }
             (expression, span) => {
-                let (section, offset) = (state.section, state.reserve(size, span.range.clone())?);
+                let section = state.section;
+                let offset = state.reserve(size, span.range.clone())?;
                 let fixup = Fixup { section, offset, field: Field::Data(size), expression };
                 state.deferred.push((span, Deferred::Fixup(fixup)));
                 Ok(())
@@ -123,14 +126,16 @@ impl State<'_> {
 
     /// `.space COUNT[, BYTE]`
     pub(super) fn space(&mut self, cursor: &mut Cursor) -> Result {
-        let (start, count) = (cursor.offset(), self.number_in(cursor, 0..=i64::MAX)?);
+        let start = cursor.offset();
+        let count = self.number_in(cursor, 0..=i64::MAX)?;
         let byte = self.fill_byte(cursor)?;
         self.append(&[byte], count as u64, cursor.since(start))
     }
 
     /// `.fill COUNT[, SIZE[, VALUE]]`, where only the low 32 bits of the value count.
     pub(super) fn fill(&mut self, cursor: &mut Cursor) -> Result {
-        let (start, count) = (cursor.offset(), self.number_in(cursor, 0..=i64::MAX)?);
+        let start = cursor.offset();
+        let count = self.number_in(cursor, 0..=i64::MAX)?;
         let size = if cursor.eat(",") { self.number_in(cursor, 0..=8)? } else { 1 };
         let value = if cursor.eat(",") { self.number(cursor)? } else { 0 };
         self.append(&u64::from(value as u32).to_le_bytes()[..size as usize], count as u64, cursor.since(start))
@@ -154,7 +159,8 @@ impl State<'_> {
 
     /// Takes an alignment in bytes.
     pub(super) fn alignment(&mut self, cursor: &mut Cursor) -> Result<u64> {
-        let (start, bytes) = (cursor.offset(), self.number_in(cursor, 0..=1 << MAX_ALIGNMENT_LOG2)?.max(1) as u64);
+        let start = cursor.offset();
+        let bytes = self.number_in(cursor, 0..=1 << MAX_ALIGNMENT_LOG2)?.max(1) as u64;
         if !bytes.is_power_of_two() {
             return Err(Fault::new(cursor.since(start), "an alignment must be a power of two"));
         }

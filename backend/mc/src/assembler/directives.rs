@@ -192,7 +192,8 @@ impl State<'_> {
 
         let section = self.section_for(Section::named(".bss"), None);
         self.object[section].align_to(alignment, [0; 4]);
-        let (id, place) = (self.symbols.named(&name), Place::In(section, self.object[section].size()));
+        let id = self.symbols.named(&name);
+        let place = Place::In(section, self.object[section].size());
         if !self.symbols.define_label(id, place) {
             return Err(defined_already(&name, range));
         }
@@ -209,7 +210,8 @@ impl State<'_> {
     pub(super) fn section_for(&mut self, section: Section, unique: Option<i64>) -> SectionId {
         let key = (section.name.clone(), section.group, unique);
         self.sections.get(&key).copied().unwrap_or_else(|| {
-            let (symbol, id) = (self.symbols.named(&section.name), self.object.add_section(section));
+            let symbol = self.symbols.named(&section.name);
+            let id = self.object.add_section(section);
             if self.symbols.define_label(symbol, Place::In(id, 0)) {
                 self.symbols[symbol].kind = SymbolKind::Section;
             }
@@ -228,7 +230,9 @@ impl State<'_> {
             None | Some(b'"' | b',') => cursor.name()?,
             _ => cursor.take_while(|byte| byte != b',' && byte != 0 && !byte.is_ascii_whitespace()).into(),
         };
-        let (mut section, mut letters, mut unique) = (Section::named(&name), "", None);
+        let mut section = Section::named(&name);
+        let mut letters = "";
+        let mut unique = None;
         if cursor.eat(",") {
             let start = cursor.offset();
             letters = cursor.quoted()?;
@@ -239,7 +243,8 @@ impl State<'_> {
             }
         }
         if cursor.eat(",") {
-            let (start, name) = (cursor.offset(), type_name(cursor)?);
+            let start = cursor.offset();
+            let name = type_name(cursor)?;
             let unknown =
                 || Fault::new(cursor.since(start), "expected a section type such as `@progbits` or `@nobits`");
             section.kind = SECTION_TYPES.iter().find(|it| it.0 == name).ok_or_else(unknown)?.1;

@@ -49,7 +49,8 @@ impl Expressions for Operands<'_> {
 impl State<'_> {
     #[inline]
     pub(super) fn instruction(&mut self, cursor: Cursor) -> Result {
-        let (text, base) = (cursor.rest(), cursor.offset());
+        let text = cursor.rest();
+        let base = cursor.offset();
         let in_source = |range: Range<usize>| base + range.start..base + range.end;
         let mut operands = Operands { here: self.here(), symbols: &mut self.symbols, symbolic: Vec::new() };
         let parsed = parse(self.options.target, text, &mut operands);
@@ -63,7 +64,8 @@ impl State<'_> {
         };
         let mut symbolic = operands.symbolic;
 
-        let (id, size) = (self.section, parsed.code.size());
+        let id = self.section;
+        let size = parsed.code.size();
         let section = &mut self.object[id];
         if section.is_zeros() {
             return Err(self.only_zeros(in_source(0..text.len())));

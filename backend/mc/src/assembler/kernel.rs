@@ -26,7 +26,8 @@ pub(super) struct KernelBlock {
 
 impl State<'_> {
     pub(super) fn check_target(&mut self, cursor: &mut Cursor) -> Result {
-        let (start, stated) = (cursor.offset(), cursor.text()?);
+        let start = cursor.offset();
+        let stated = cursor.text()?;
         let actual = target_id(self.options.target);
         if crate::object::processor_of_id(&stated) == crate::object::processor_of_id(&actual) {
             return Ok(());
@@ -36,7 +37,8 @@ impl State<'_> {
     }
 
     pub(super) fn set_version(&mut self, cursor: &mut Cursor) -> Result {
-        let (start, number) = (cursor.offset(), self.number(cursor)?);
+        let start = cursor.offset();
+        let number = self.number(cursor)?;
         let version = u32::try_from(number).ok().and_then(CodeObjectVersion::from_number);
         let unknown = || Fault::new(cursor.since(start), "the code object version must be 4, 5 or 6");
         let version = version.ok_or_else(unknown)?;
@@ -46,7 +48,8 @@ impl State<'_> {
     }
 
     pub(super) fn begin_kernel(&mut self, cursor: &mut Cursor) -> Result {
-        let (start, name) = (cursor.offset(), cursor.name());
+        let start = cursor.offset();
+        let name = cursor.name();
         let entry = name.as_ref().ok().map(|name| self.symbols.named(name));
         let span = self.span(cursor.since(start));
         self.kernel = Some(KernelBlock { span, entry, values: Vec::new(), has_errors: false });
@@ -97,10 +100,12 @@ impl State<'_> {
     fn end_kernel(&mut self, block: KernelBlock, range: Range<usize>) -> Result {
         let Some(entry) = block.entry else { return Ok(()) };
         let symbol = self.define_label(&format!("{}{DESCRIPTOR_SUFFIX}", self.symbols[entry].name), range.clone())?;
-        let (section, offset) = (self.section, self.reserve(Descriptor::SIZE, range)?);
+        let section = self.section;
+        let offset = self.reserve(Descriptor::SIZE, range)?;
         self.object[section].relocations.push(Relocation::of_entry(offset, entry));
 
-        let (binding, visibility) = (self.symbols[entry].binding, self.symbols[entry].visibility);
+        let binding = self.symbols[entry].binding;
+        let visibility = self.symbols[entry].visibility;
         // A kernel that has no label yet is taken to be another object's.
         let is_foreign = binding == Binding::Local && !self.symbols.is_defined(entry);
         let binding = if is_foreign { Binding::Global } else { binding };
@@ -182,7 +187,8 @@ impl State<'_> {
 /// A line of YAML without the assembly comment at its end.
 fn without_comment(line: &str) -> &str {
     let bytes = line.as_bytes();
-    let (mut at, mut quote) = (0, None);
+    let mut at = 0;
+    let mut quote = None;
     while let Some(&byte) = bytes.get(at) {
         let starts_word = at == 0 || b" \t[{,'".contains(&bytes[at - 1]);
         match (quote, byte) {

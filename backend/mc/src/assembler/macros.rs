@@ -108,7 +108,8 @@ impl State<'_> {
 
     /// Takes the lines up to the directive that closes the one at `range`.
     fn body(&self, frame: &mut Frame, range: &Range<usize>, openers: &[&str], closers: &[&str]) -> Result<Body> {
-        let (text, start) = (frame.statements.text, frame.statements.position);
+        let text = frame.statements.text;
+        let start = frame.statements.position;
         let mut depth = 0;
         for statement in &mut frame.statements {
             let word = Cursor::of(&statement).word();
@@ -171,7 +172,8 @@ impl State<'_> {
         let mut values: Vec<(&str, &str)> = parameters.iter().map(|it| (&*it.name, &*it.default)).collect();
         let mut position = 0;
         while !cursor.at_end() {
-            let (start, mut ahead) = (cursor.offset(), cursor.clone());
+            let start = cursor.offset();
+            let mut ahead = cursor.clone();
             let keyword = ahead.word();
             if !keyword.is_empty() && !ahead.rest().starts_with("==") && ahead.eat("=") {
                 let unknown = || Fault::new(start..start + keyword.len(), "the macro has no such parameter");
@@ -309,7 +311,8 @@ impl State<'_> {
 fn argument<'a>(cursor: &mut Cursor<'a>) -> &'a str {
     let text = cursor.rest();
     let bytes = text.as_bytes();
-    let (mut at, mut depth) = (0, 0_usize);
+    let mut at = 0;
+    let mut depth = 0_usize;
     while let Some(&byte) = bytes.get(at) {
         at += match byte {
             b'"' => string_length(&bytes[at..]).unwrap_or(bytes.len() - at),

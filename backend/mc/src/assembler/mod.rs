@@ -229,7 +229,8 @@ impl<'a> State<'a> {
     #[inline]
     fn statement(&mut self, mut cursor: Cursor, frame: &mut Frame) -> Result {
         loop {
-            let (whole, start) = (cursor.clone(), cursor.offset());
+            let whole = cursor.clone();
+            let start = cursor.offset();
             let name = match cursor.peek() {
                 None | Some(b'#') => return Ok(()),
                 Some(b'"') if !frame.is_skipping() => cursor.name()?,
@@ -315,7 +316,9 @@ impl<'a> State<'a> {
                 self.symbols[id].place = Place::Absolute(constant as u64);
                 continue;
             };
-            let (place, kind, size) = (self.symbols[label].place, self.symbols[label].kind, self.symbols[label].size);
+            let place = self.symbols[label].place;
+            let kind = self.symbols[label].kind;
+            let size = self.symbols[label].size;
             if let (Place::In(section, offset), true) = (place, label != id) {
                 let alias = &mut self.symbols[id];
                 alias.place = Place::In(section, offset.wrapping_add_signed(constant));
@@ -379,7 +382,8 @@ impl<'a> State<'a> {
 
     /// Takes an expression, with its span.
     fn spanned_expression(&mut self, cursor: &mut Cursor) -> Result<(Expression, Span)> {
-        let (start, here) = (cursor.offset(), self.here());
+        let start = cursor.offset();
+        let here = self.here();
         let expression = Parser { cursor, symbols: &mut self.symbols, here }.parse(false)?;
         Ok((expression, self.span(cursor.since(start))))
     }

@@ -26,7 +26,8 @@ pub(super) struct Padding {
 impl State<'_> {
     /// Notes the branch to a label that was just appended at `start`, and pads it if an earlier round said so.
     pub(super) fn pad_branch(&mut self, start: usize, span: Span) {
-        let (target, section) = (self.options.target, self.section);
+        let target = self.options.target;
+        let section = self.section;
         if Special::BranchDistance.exists_on(target) {
             if self.padding.padded.contains(&self.padding.branches.len()) {
                 self.object[section].data.extend(nop_word(target));

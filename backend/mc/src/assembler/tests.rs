@@ -85,7 +85,9 @@ fn symbols_of_other_sections_leave_relocations() {
     let object = object("s_add_u32 s0, s0, table@rel32@lo+4\n.data\ntable: .quad outside + 8\n.long outside - .");
     let all = object.sections.iter().flat_map(|section| &section.relocations);
     let found: Vec<_> = all.map(|it| (it.offset, it.kind, &*object[it.symbol].name, it.addend)).collect();
-    let (lo, absolute, relative) = (RelocationKind::Rel32Lo, RelocationKind::Abs64, RelocationKind::Rel32);
+    let lo = RelocationKind::Rel32Lo;
+    let absolute = RelocationKind::Abs64;
+    let relative = RelocationKind::Rel32;
     assert_eq!(found, [(4, lo, "table", 4), (0, absolute, "outside", 8), (8, relative, "outside", 0)]);
 }
 
@@ -112,7 +114,9 @@ fn sections_are_entered_and_left() {
 #[test]
 fn symbols_get_their_attributes() {
     let object = object(".globl f\n.type f,@function\nf: s_endpgm\n.size f, .-f\n\"é x\" = f\n.local v\n.comm v, 8, 4");
-    let (function, alias, variable) = (symbol(&object, "f"), symbol(&object, "é x"), symbol(&object, "v"));
+    let function = symbol(&object, "f");
+    let alias = symbol(&object, "é x");
+    let variable = symbol(&object, "v");
     assert_eq!((function.binding, function.size), (Binding::Global, 4));
     assert_eq!(
         (alias.place, alias.kind, alias.size, alias.binding),

@@ -55,7 +55,8 @@ fn mark_relocated(packet: &mut Packet, relocation: &Relocation, start: u64, size
 
 impl Printer<'_> {
     pub(super) fn code(&mut self, piece: &Piece) -> fmt::Result {
-        let (target, bytes) = (self.object.target, piece.bytes());
+        let target = self.object.target;
+        let bytes = piece.bytes();
         let labels = self.branch_labels(bytes);
         let mut relocations = piece.relocations;
         let rows = self.lines.rows.get(&piece.id).map_or(&[][..], Vec::as_slice);

@@ -31,7 +31,8 @@ impl Printer<'_> {
 
     /// Prints the piece after a function or variable as padding, if it is one word repeated.
     pub(super) fn padding(&mut self, piece: &Piece) -> Result<bool, fmt::Error> {
-        let (bytes, size) = (piece.bytes(), piece.range.end - piece.range.start);
+        let bytes = piece.bytes();
+        let size = piece.range.end - piece.range.start;
         let repeats = |word: [u8; 4]| bytes.iter().zip(word.iter().cycle()).all(|(byte, wanted)| byte == wanted);
         let usual = if piece.section.is_code() { nop_word(self.object.target) } else { [0; 4] };
         let log2 = piece.range.end.trailing_zeros().min(piece.section.alignment.trailing_zeros());
@@ -53,9 +54,11 @@ impl Printer<'_> {
         if piece.section.is_zeros() {
             return writeln!(self.out, "\t.zero {}", piece.range.end - piece.range.start);
         }
-        let (bytes, mut done) = (piece.bytes(), 0);
+        let bytes = piece.bytes();
+        let mut done = 0;
         for relocation in piece.relocations {
-            let (start, size) = ((relocation.offset - piece.range.start) as usize, relocation.kind.size());
+            let start = (relocation.offset - piece.range.start) as usize;
+            let size = relocation.kind.size();
             if start >= done && start + size <= bytes.len() {
                 self.bytes(&bytes[done..start])?;
                 let directive = match size {

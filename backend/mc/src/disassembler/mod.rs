@@ -41,7 +41,9 @@ impl CodeObject {
         // What the loader adds its address to becomes a place in a section again.
         let mut starts = Vec::new();
         for (id, section) in self.object.sections().filter(|(_, section)| is_shown(section)) {
-            let (name, kind, place) = (section.name.clone(), SymbolKind::Section, Place::In(id, 0));
+            let name = section.name.clone();
+            let kind = SymbolKind::Section;
+            let place = Place::In(id, 0);
             starts
                 .push((self.section_address(id), object.add_symbol(Symbol { name, kind, place, ..Symbol::default() })));
         }
@@ -131,7 +133,8 @@ impl<'a> Printer<'a> {
     }
 
     fn whole(&mut self, metadata: Option<&Node>) -> fmt::Result {
-        let (object, target) = (self.object, self.object.target);
+        let object = self.object;
+        let target = self.object.target;
         let modes = [(Feature::Wave64, "+wavefrontsize64"), (Feature::CuMode, "+cumode")];
         let modes: Vec<_> =
             modes.iter().filter(|it| target.has(Feature::Rdna) && target.has(it.0)).map(|it| it.1).collect();
@@ -236,7 +239,9 @@ impl<'a> Printer<'a> {
         };
 
         // A descriptor is printed whole, so only one with no other symbol inside is taken for one.
-        let (mut start, mut is_padding, mut skip_end) = (0, false, None);
+        let mut start = 0;
+        let mut is_padding = false;
+        let mut skip_end = None;
         for (index, &(offset, mark)) in marks.iter().enumerate() {
             self.piece(&piece(start.min(offset)..offset), is_padding)?;
             start = start.max(offset);

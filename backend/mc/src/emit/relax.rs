@@ -25,7 +25,8 @@ pub(super) fn lay_out(builder: &CodeBuilder, spare: Option<Reg>, reach: u32) -> 
     let mut jumps = vec![None; branches.len()];
     let mut added = vec![0; branches.len() + 1];
     for (index, branch) in branches.iter().enumerate().rev() {
-        let (from, to) = (branch.offset as usize, builder.offset_of(branch.label)? as usize);
+        let from = branch.offset as usize;
+        let to = builder.offset_of(branch.label)? as usize;
         let passed = branches_before(to);
         let is_far =
             |jump: &&LongJump| to.abs_diff(from) + passed.abs_diff(index) * (jump.size + BRANCH_BYTES) > reach as usize;

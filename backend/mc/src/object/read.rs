@@ -194,7 +194,8 @@ impl Reader<'_> {
     fn read_segments(&mut self, header: &Header) -> Result<(), ReadError> {
         for segment in header.program_headers(LE, self.bytes)?.iter().filter(|it| it.p_type(LE) == elf::PT_LOAD) {
             let data = segment.data(LE, self.bytes).map_err(|()| damaged("a segment lies outside the file"))?;
-            let (address, size) = (segment.p_vaddr(LE), segment.p_memsz(LE));
+            let address = segment.p_vaddr(LE);
+            let size = segment.p_memsz(LE);
             if data.len() as u64 > size || address.checked_add(size).is_none() {
                 return Err(damaged("a segment has an impossible size"));
             }

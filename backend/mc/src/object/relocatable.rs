@@ -76,7 +76,9 @@ impl Object {
         let mut used = vec![false; self.symbols.len()];
         for section in &self.sections {
             let symbols = section.relocations.iter().map(|relocation| relocation.symbol);
-            symbols.chain(section.group).for_each(|id| used[id.index()] = true);
+            for id in symbols.chain(section.group) {
+                used[id.index()] = true;
+            }
         }
         let is_named = |symbol: &Symbol| !symbol.is_temporary() && symbol.kind != SymbolKind::Section;
         let kept = self.symbols().filter(|(id, it)| used[id.index()] || (it.place != Place::Undefined && is_named(it)));

@@ -7,7 +7,8 @@ use crate::{Block, Function, Graph, Inst, Operand, Phase};
 
 /// The type that an operation usually works in.
 pub fn working_type(func: &Function, inst: Inst) -> Type {
-    let (opcode, mut args) = (func.opcode(inst), func.args(inst));
+    let opcode = func.opcode(inst);
+    let mut args = func.args(inst);
     let is_atomic = opcode.name().starts_with("G_ATOMIC_");
     let value = match opcode {
         Opcode::G_LOAD => func.results(inst).next(),

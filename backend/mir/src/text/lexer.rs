@@ -114,7 +114,9 @@ impl<'a> Cursor<'a> {
 
     /// Takes a token if `meaning` knows it.
     pub fn take_if<T>(&mut self, meaning: impl FnOnce(&'a str) -> Option<T>) -> Option<T> {
-        meaning(self.peek()).inspect(|_| self.at += 1)
+        let known = meaning(self.peek())?;
+        self.at += 1;
+        Some(known)
     }
 
     /// Takes a token that `meaning` must know.

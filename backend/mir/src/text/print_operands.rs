@@ -37,7 +37,8 @@ impl<'a> InstPrinter<'a> {
     pub fn instruction(&mut self, out: &mut Output, block: Block, inst: Inst) {
         let func = self.func;
         let head = self.func[inst];
-        let (results, uses) = (func.defs(inst), func.uses(inst));
+        let results = func.defs(inst);
+        let uses = func.uses(inst);
         let shown = without_trailing_off(head.opcode, 0, results);
         out.put("  ");
         out.join(shown, ", ", |out, &result| self.operand(out, result, None));

@@ -65,7 +65,8 @@ impl History {
     /// Notes what any instruction does.
     pub fn note(&mut self, aliasing: Aliasing<'_>, inst: Inst, block: Block) {
         let head = &aliasing.func[inst];
-        let (read, written) = (Spaces::read_by(head), Spaces::written_by(head));
+        let read = Spaces::read_by(head);
+        let written = Spaces::written_by(head);
         if !(read | written).is_empty() {
             let location = aliasing.location_of(inst).filter(|_| head.memory.ordering <= Ordering::Monotonic);
             self.note_read(read, location);

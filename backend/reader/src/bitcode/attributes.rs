@@ -98,7 +98,8 @@ impl Reader<'_> {
     }
 
     fn attribute(&self, fields: &mut Fields, group: &mut Group) -> Result<()> {
-        let (form, value) = (fields.next()?, &mut group.value);
+        let form = fields.next()?;
+        let value = &mut group.value;
         if let form::STRING | form::STRING_AND_VALUE = form {
             for is_present in [true, form == form::STRING_AND_VALUE] {
                 while is_present && let byte @ 1.. = fields.next()? as u8 {
@@ -124,7 +125,8 @@ impl Reader<'_> {
             (form::BARE | form::NO_TYPE, _) => {}
             (form::NUMBER | form::TYPE, _) => fields.skip(1)?,
             (form::RANGE | form::RANGES, _) => {
-                let (count, bits) = (if form == form::RANGES { fields.next()? } else { 1 }, fields.next()?);
+                let count = if form == form::RANGES { fields.next()? } else { 1 };
+                let bits = fields.next()?;
                 (0..count).try_for_each(|_| skip_range(fields, bits))?;
             }
             _ => return invalid(format!("an attribute has the unknown form {form}")),
@@ -134,7 +136,8 @@ impl Reader<'_> {
 
     pub(super) fn attribute_lists(&mut self) -> Result<()> {
         self.records(block::ATTRIBUTE_LISTS, |this, record| {
-            let (mut signature, mut function) = (SignatureAttributes::default(), None);
+            let mut signature = SignatureAttributes::default();
+            let mut function = None;
             for id in record.fields().0 {
                 let Some(group) = this.attributes.groups.get(id) else {
                     return invalid("the bitcode refers to a group of attributes that it lacks");

@@ -56,7 +56,8 @@ impl Reader<'_> {
     }
 
     fn constant_record(&mut self, code: u64, mut fields: Fields, ty: TypeId) -> Result<Constant> {
-        let (constants, all) = (&mut self.ir.constants, fields.0.iter().copied());
+        let constants = &mut self.ir.constants;
+        let all = fields.0.iter().copied();
         let mut expression = |operator, operands: &[u64]| {
             Constant::Expression(
                 operator,

@@ -53,12 +53,16 @@ pub struct Reference(u32, Option<TypeId>);
 impl Reader<'_> {
     /// Reads a function, and adds it to the module.
     pub(super) fn function_body(&mut self, definition: Definition) -> Result<()> {
-        let (constants, nodes) = (self.ir.constants.mark(), self.metadata.count());
-        let (first_own, first_symbol) = (self.ir.constants.count(), self.ir.module().symbols.len());
+        let constants = self.ir.constants.mark();
+        let nodes = self.metadata.count();
+        let first_own = self.ir.constants.count();
+        let first_symbol = self.ir.module().symbols.len();
         let mut outcome = self.function_of(definition, first_own);
 
         let state = &mut self.function;
-        state.used_constants.drain(..).for_each(|number| state.values[number as usize] = None);
+        for number in state.used_constants.drain(..) {
+            state.values[number as usize] = None;
+        }
         state.values.truncate(first_own);
         state.placeholders.clear();
         self.ir.constants.forget_since(constants);
@@ -71,7 +75,9 @@ impl Reader<'_> {
             let place = format!(", in the function {}", quoted(self.ir.global_name(definition.id)));
             let symbols = self.ir.module().symbols.values_mut().skip(first_symbol);
             let calls = symbols.filter(|data| !data.is_defined).filter_map(|data| data.refusal.as_mut());
-            calls.chain(outcome.as_mut().err()).for_each(|error| error.message += &place);
+            for error in calls.chain(outcome.as_mut().err()) {
+                error.message += &place;
+            }
         }
         self.ir.add_function(definition.id, outcome)
     }
@@ -79,8 +85,10 @@ impl Reader<'_> {
     fn function_of(&mut self, definition: Definition, first_own: usize) -> Result<Function> {
         self.stream.jump(definition.position);
         self.ir.set_source(self.stream.byte_offset());
-        let (mut block, mut record) = (self.stream.enter(block::FUNCTION)?, Record::default());
-        let (bits, attributes) = (self.stream.bits_left(&block), self.function_attributes(definition)?);
+        let mut block = self.stream.enter(block::FUNCTION)?;
+        let mut record = Record::default();
+        let bits = self.stream.bits_left(&block);
+        let attributes = self.function_attributes(definition)?;
         let arguments = self.ir.begin_function(definition.id, attributes, bits / BITS_PER_INSTRUCTION)?;
         let state = &mut self.function;
         (state.block_count, state.current_block, state.obstacle) = (0, 0, None);
@@ -134,7 +142,9 @@ impl Reader<'_> {
                     return invalid("the number of blocks is damaged");
                 }
                 state.block_count = count;
-                (1..count).for_each(|_| _ = self.ir.new_block());
+                for _ in 1..count {
+                    self.ir.new_block();
+                }
             }
             OPERAND_BUNDLE => state.obstacle = state.obstacle.or(*lookup(&self.bundles, fields.next()?, "bundle tag")?),
             _ => {

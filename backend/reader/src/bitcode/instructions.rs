@@ -66,11 +66,14 @@ impl Reader<'_> {
                 self.ir.next_variadic_argument(list, ty)
             }
             NEGATE => {
-                let (value, _) = (self.typed_value(fields)?, fields.next()?);
+                let value = self.typed_value(fields)?;
+                let _ = fields.next()?;
                 self.ir.negate(codes::flags(fields.optional(), true), value)
             }
             CAST => {
-                let (value, ty, cast) = (self.typed_value(fields)?, self.ty(fields)?, codes::cast(fields.next()?)?);
+                let value = self.typed_value(fields)?;
+                let ty = self.ty(fields)?;
+                let cast = codes::cast(fields.next()?)?;
                 let is_float = matches!(cast, Cast::Same(Opcode::G_FPEXT | Opcode::G_FPTRUNC));
                 self.ir.cast(cast, codes::flags(fields.optional(), is_float), value, ty)
             }
@@ -79,8 +82,10 @@ impl Reader<'_> {
                 self.ir.compare(predicate, codes::flags(fields.optional(), true), left, right)
             }
             SELECT => {
-                let (then, otherwise) = (self.reference(fields)?, self.relative(fields.next()?));
-                let (condition, then) = (self.typed_value(fields)?, self.value_of(then)?);
+                let then = self.reference(fields)?;
+                let otherwise = self.relative(fields.next()?);
+                let condition = self.typed_value(fields)?;
+                let then = self.value_of(then)?;
                 let otherwise = self.numbered_value(otherwise, then.ty)?;
                 self.ir.select(codes::flags(fields.optional(), true), condition, then, otherwise)
             }
@@ -89,13 +94,14 @@ impl Reader<'_> {
                 self.ir.freeze(value)
             }
             EXTRACT_ELEMENT => {
-                let (vector, index) = (self.typed_value(fields)?, self.typed_value(fields)?);
+                let vector = self.typed_value(fields)?;
+                let index = self.typed_value(fields)?;
                 self.ir.extract_element(vector, index)
             }
             INSERT_ELEMENT => {
                 let vector = self.typed_value(fields)?;
-                let (element, index) =
-                    (self.value(fields, self.ir.types[vector.ty].scalar)?, self.typed_value(fields)?);
+                let element = self.value(fields, self.ir.types[vector.ty].scalar)?;
+                let index = self.typed_value(fields)?;
                 self.ir.insert_element(vector, element, index)
             }
             SHUFFLE => {
@@ -107,11 +113,13 @@ impl Reader<'_> {
                 self.ir.extract_value(whole, fields.0)
             }
             INSERT_VALUE => {
-                let (whole, member) = (self.typed_value(fields)?, self.typed_value(fields)?);
+                let whole = self.typed_value(fields)?;
+                let member = self.typed_value(fields)?;
                 self.ir.insert_value(whole, member, fields.0)
             }
             ELEMENT_ADDRESS => {
-                let (flags, source) = (codes::address_flags(fields.next()?), self.ty(fields)?);
+                let flags = codes::address_flags(fields.next()?);
+                let source = self.ty(fields)?;
                 let base = self.typed_value(fields)?;
                 self.function.operands.clear();
                 while !fields.is_empty() {
@@ -121,18 +129,22 @@ impl Reader<'_> {
                 self.ir.element_address(flags, source, base, &self.function.operands)
             }
             LOAD | ATOMIC_LOAD => {
-                let (pointer, ty) = (self.typed_value(fields)?, self.ty(fields)?);
+                let pointer = self.typed_value(fields)?;
+                let ty = self.ty(fields)?;
                 self.ir.load(self.plain_access(fields, code == ATOMIC_LOAD)?, ty, pointer)
             }
             STORE | ATOMIC_STORE => {
-                let (pointer, data) = (self.reference(fields)?, self.typed_value(fields)?);
+                let pointer = self.reference(fields)?;
+                let data = self.typed_value(fields)?;
                 let pointer = self.value_of(pointer)?;
                 self.ir.store(self.plain_access(fields, code == ATOMIC_STORE)?, data, pointer)
             }
             FENCE => self.ir.fence(self.synchronized(fields, false)?),
             READ_MODIFY_WRITE => {
-                let (pointer, data) = (self.typed_value(fields)?, self.typed_value(fields)?);
-                let (opcode, is_volatile) = (codes::memory_operation(fields.next()?)?, fields.next()? != 0);
+                let pointer = self.typed_value(fields)?;
+                let data = self.typed_value(fields)?;
+                let opcode = codes::memory_operation(fields.next()?)?;
+                let is_volatile = fields.next()? != 0;
                 let access = self.synchronized(fields, is_volatile)?;
                 let align_log2 = codes::alignment(fields.optional().unwrap_or(0))?;
                 self.ir.read_modify_write(opcode, Access { align_log2, ..access }, pointer, data)
@@ -154,12 +166,14 @@ impl Reader<'_> {
             BRANCH => {
                 let then = self.block(fields.next()?)?;
                 let Some(otherwise) = fields.optional() else { return self.ir.jump(then) };
-                let (otherwise, condition) = (self.block(otherwise)?, self.value(fields, TypeId::I1)?);
+                let otherwise = self.block(otherwise)?;
+                let condition = self.value(fields, TypeId::I1)?;
                 self.ir.branch(condition, then, otherwise)
             }
             SWITCH => {
                 let ty = self.ty(fields)?;
-                let (selector, default) = (self.value(fields, ty)?, self.block(fields.next()?)?);
+                let selector = self.value(fields, ty)?;
+                let default = self.block(fields.next()?)?;
                 let case =
                     |&[value, block]: &[u64; 2]| Ok((self.numbered_value(value as u32, ty)?, self.block(block)?));
                 let cases = fields.0.as_chunks().0.iter().map(case).collect::<Result<Vec<_>>>()?;
@@ -187,7 +201,8 @@ impl Reader<'_> {
     /// Takes the rest of a load or a store.
     #[inline]
     fn plain_access(&self, fields: &mut Fields, is_atomic: bool) -> Result<Access> {
-        let (align_log2, is_volatile) = (codes::alignment(fields.next()?)?, fields.next()? != 0);
+        let align_log2 = codes::alignment(fields.next()?)?;
+        let is_volatile = fields.next()? != 0;
         let access = if is_atomic { self.synchronized(fields, is_volatile)? } else { Access::default() };
         Ok(Access { align_log2, is_volatile, ..access })
     }

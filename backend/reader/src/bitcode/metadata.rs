@@ -129,7 +129,8 @@ impl<'a> Reader<'a> {
     pub(super) fn metadata_block(&mut self) -> Result<()> {
         let mut note = None;
         self.records(block::METADATA, |this, record| {
-            let (tables, mut fields) = (&mut this.metadata, record.fields());
+            let tables = &mut this.metadata;
+            let mut fields = record.fields();
             match record.code {
                 VALUE => tables.items.push(Item::Value(constant_id(fields.take::<2>()?[1]))),
                 TUPLE | DISTINCT_TUPLE => {

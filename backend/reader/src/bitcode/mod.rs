@@ -85,7 +85,8 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     /// Enters the block that was just announced, and hands each of its records to `visit`.
     fn records(&mut self, id: u64, mut visit: impl FnMut(&mut Self, &Record<'a>) -> Result<()>) -> Result<()> {
-        let (mut block, mut record) = (self.stream.enter(id)?, Record::default());
+        let mut block = self.stream.enter(id)?;
+        let mut record = Record::default();
         loop {
             match self.next(&mut block, &mut record)? {
                 Entry::End => return Ok(()),

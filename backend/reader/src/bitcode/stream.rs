@@ -183,7 +183,8 @@ impl<'a> Bits<'a> {
     #[inline(always)]
     pub fn variable(&mut self, width: u8) -> u64 {
         let more = 1 << (width - 1);
-        let (mut number, mut shift) = (0, 0u32);
+        let mut number = 0;
+        let mut shift = 0u32;
         loop {
             let chunk = self.fixed(width);
             number |= (chunk & (more - 1)).unbounded_shl(shift);
@@ -371,7 +372,9 @@ impl<'a> Stream<'a> {
     fn abbreviation(&mut self) -> Result<Abbreviation> {
         let malformed = || invalid("the bitcode is damaged: an abbreviation is malformed");
         let count @ 1..=LONGEST_ABBREVIATION = self.bits.variable(5) else { return malformed() };
-        let (mut fields, mut tail, mut is_array) = (Vec::with_capacity(count as usize), Tail::Nothing, false);
+        let mut fields = Vec::with_capacity(count as usize);
+        let mut tail = Tail::Nothing;
+        let mut is_array = false;
         for left in (0..count).rev() {
             let bits = &mut self.bits;
             let encoding = match (bits.fixed(1) == 0).then(|| bits.fixed(3)) {
@@ -407,7 +410,8 @@ impl<'a> Stream<'a> {
         const SET_KIND: u64 = 1;
         let (width, end) = self.block_header()?;
         let block = Block { width, end, shared: None, own: Vec::new() };
-        let (mut record, mut kind) = (Record::default(), None);
+        let mut record = Record::default();
+        let mut kind = None;
         loop {
             match (self.entry(&block, &mut record)?, kind) {
                 (Some(Entry::End), _) => return Ok(()),

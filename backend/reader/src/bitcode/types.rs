@@ -64,7 +64,8 @@ impl Reader<'_> {
                 (lanes, element) => self.ir.types.vector(element, lanes)?,
             },
             LITERAL_STRUCT | NAMED_STRUCT => {
-                let (is_packed, members) = (fields.next()? != 0, self.type_list(fields)?);
+                let is_packed = fields.next()? != 0;
+                let members = self.type_list(fields)?;
                 if code == LITERAL_STRUCT {
                     return Ok(self.ir.types.literal_struct(&members, is_packed));
                 }
@@ -73,7 +74,8 @@ impl Reader<'_> {
                 ty
             }
             FUNCTION => {
-                let (is_variadic, result) = (fields.next()? != 0, self.ty(&mut fields)?);
+                let is_variadic = fields.next()? != 0;
+                let result = self.ty(&mut fields)?;
                 let parameters = self.type_list(fields)?;
                 self.ir.types.function(Signature { result, parameters, is_variadic })
             }

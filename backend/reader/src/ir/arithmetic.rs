@@ -151,7 +151,8 @@ impl Translator {
     fn can_cast(&self, cast: Cast, from: TypeId, to: TypeId) -> bool {
         use Class::{Float, Int, Pointer};
         let is_same_space = || self.types.space(from) == self.types.space(to);
-        let (from, to) = (&self.types[from], &self.types[to]);
+        let from = &self.types[from];
+        let to = &self.types[to];
         let classes = (from.class, to.class);
         let growth = to.mir.scalar_bits().cmp(&from.mir.scalar_bits());
         let fits = match cast {

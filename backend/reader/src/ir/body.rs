@@ -119,7 +119,9 @@ impl Body {
             if func.def(end) == ValueDef::Pending {
                 end = func.undef(func.ty(end));
             }
-            chain.drain(..).chain([placeholder]).for_each(|link| meaning[link.index()] = end);
+            for link in chain.drain(..).chain([placeholder]) {
+                meaning[link.index()] = end;
+            }
         }
         for block in func.blocks() {
             let count = if self.has_early_use { func[block].insts.len() } else { func.phis(block).len() };

@@ -97,7 +97,8 @@ fn name<'a>(call: &'a Call) -> Option<&'a str> {
 
 /// Whether the code for an operation rounds by the wave's mode, if it rounds. `types` start with that of the result.
 fn follows_the_mode(opcode: Opcode, types: &[Type]) -> bool {
-    let (result, source) = (types[0].scalar(), types[1].scalar());
+    let result = types[0].scalar();
+    let source = types[1].scalar();
     match opcode {
         Opcode::G_FPEXT | Opcode::G_FPTOSI | Opcode::G_FPTOUI => true,
         Opcode::G_FPTRUNC => matches!((source, result), (Type::F64, Type::F32) | (Type::F32, Type::F16)),

@@ -71,7 +71,8 @@ impl Parser<'_> {
         };
         self.spare.arguments.clear();
         self.list(b'(', b')', |this| {
-            let (ty, attributes) = (this.ty()?, this.value_attributes()?);
+            let ty = this.ty()?;
+            let attributes = this.value_attributes()?;
             let value = match ty {
                 TypeId::METADATA if name.is_none() && this.ir.takes_name(callee) => {
                     name = Some(this.node(Depth::Levels(1))?);

@@ -102,7 +102,8 @@ impl Parser<'_> {
                 self.ir.freeze(value)
             }
             Mnemonic::ExtractElement => {
-                let (vector, index) = (self.typed_value()?, self.next_value()?);
+                let vector = self.typed_value()?;
+                let index = self.next_value()?;
                 self.ir.extract_element(vector, index)
             }
             Mnemonic::InsertElement => {
@@ -119,7 +120,8 @@ impl Parser<'_> {
                 self.ir.extract_value(whole, &self.spare.indices)
             }
             Mnemonic::InsertValue => {
-                let (whole, member) = (self.typed_value()?, self.next_value()?);
+                let whole = self.typed_value()?;
+                let member = self.next_value()?;
                 self.member_indices()?;
                 self.ir.insert_value(whole, member, &self.spare.indices)
             }
@@ -190,12 +192,15 @@ impl Parser<'_> {
             let target = self.label()?;
             return self.ir.jump(target);
         }
-        let (condition, then, otherwise) = (self.typed_value()?, self.next_target()?, self.next_target()?);
+        let condition = self.typed_value()?;
+        let then = self.next_target()?;
+        let otherwise = self.next_target()?;
         self.ir.branch(condition, then, otherwise)
     }
 
     fn switch(&mut self) -> Result<Typed> {
-        let (selector, default) = (self.typed_value()?, self.next_target()?);
+        let selector = self.typed_value()?;
+        let default = self.next_target()?;
         self.cursor.expect(b'[')?;
         let mut cases = Vec::new();
         while !self.cursor.eat(b']') {

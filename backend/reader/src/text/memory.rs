@@ -62,16 +62,20 @@ impl Parser<'_> {
     }
 
     pub(super) fn load(&mut self) -> Result<Typed> {
-        let (is_atomic, is_volatile) = (self.cursor.eat_word("atomic"), self.cursor.eat_word("volatile"));
-        let (ty, pointer) = (self.ty()?, self.next_value()?);
+        let is_atomic = self.cursor.eat_word("atomic");
+        let is_volatile = self.cursor.eat_word("volatile");
+        let ty = self.ty()?;
+        let pointer = self.next_value()?;
         let access = self.synchronization(is_atomic, is_volatile)?;
         let access = self.aligned(access)?;
         self.ir.load(access, ty, pointer)
     }
 
     pub(super) fn store(&mut self) -> Result<Typed> {
-        let (is_atomic, is_volatile) = (self.cursor.eat_word("atomic"), self.cursor.eat_word("volatile"));
-        let (data, pointer) = (self.typed_value()?, self.next_value()?);
+        let is_atomic = self.cursor.eat_word("atomic");
+        let is_volatile = self.cursor.eat_word("volatile");
+        let data = self.typed_value()?;
+        let pointer = self.next_value()?;
         let access = self.synchronization(is_atomic, is_volatile)?;
         let access = self.aligned(access)?;
         self.ir.store(access, data, pointer)
@@ -88,7 +92,8 @@ impl Parser<'_> {
             return self.cursor.refuse(format_args!("{} in an `atomicrmw`", quoted(word)));
         }
         let opcode = self.cursor.keyword("an atomic operation", keywords::memory_operation)?;
-        let (pointer, data) = (self.typed_value()?, self.next_value()?);
+        let pointer = self.typed_value()?;
+        let data = self.next_value()?;
         let access = self.synchronization(true, is_volatile)?;
         let access = self.aligned(access)?;
         self.ir.read_modify_write(opcode, access, pointer, data)

@@ -232,7 +232,8 @@ impl<'a> Parser<'a> {
         let id = self.global()?;
         let mut names = Vec::new();
         let signature = self.signature(result, |this| {
-            let (ty, given) = (this.ty()?, this.value_attributes()?);
+            let ty = this.ty()?;
+            let given = this.value_attributes()?;
             if given != ValueAttributes::NONE {
                 attributes.parameters.push((names.len(), given));
             }

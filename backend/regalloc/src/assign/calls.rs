@@ -96,7 +96,8 @@ impl Assigner<'_> {
         let latch = self.func.edges(self.pool.graph(), block).preds.last().copied().filter(|&pred| pred >= block);
         let next_call = self.calls.blocks.get(self.calls.blocks.partition_point(|&other| other < block));
         let is_calling_loop = latch.zip(next_call).is_some_and(|(latch, &call)| call <= latch);
-        let (live, places) = (self.liveness.at_start(block, self.pool), self.liveness.places(block, self.pool));
+        let live = self.liveness.at_start(block, self.pool);
+        let places = self.liveness.places(block, self.pool);
         let mut free = self.calls.preserved;
         for (&atom, location) in live.iter().zip(&self.edges.entry_locations[places.clone()]) {
             if let Some(unit) = location.unit() {

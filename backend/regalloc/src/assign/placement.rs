@@ -179,9 +179,10 @@ impl Assigner<'_> {
     #[inline(never)]
     fn place_with_others(&mut self, span: Span, near: Option<u16>, wanted: &Units, is_early: bool) -> Option<u16> {
         let free = self.free_for_result(is_early);
-        (self.preferred_place(span, Offer { free: &free, wanted, near, follows_web: true }))
-            .or_else(|| self.first_fit(free & !*wanted, span.units()))
-            .inspect(|&unit| self.define(span, unit))
+        let preferred = self.preferred_place(span, Offer { free: &free, wanted, near, follows_web: true });
+        let unit = preferred.or_else(|| self.first_fit(free & !*wanted, span.units()))?;
+        self.define(span, unit);
+        Some(unit)
     }
 
     /// Defines a result where others want to be, or are. The instruction's other operands are locked.
@@ -190,11 +191,12 @@ impl Assigner<'_> {
         let free = self.free_for_result(is_early);
         let length = span.units();
         let usable = self.allocatable & !self.state.locked | free;
-        (self.first_fit(free & self.within_aim, length))
+        let unit = (self.first_fit(free & self.within_aim, length))
             .or_else(|| self.close_gaps(usable, length))
             .or_else(|| self.first_fit(free, length))
-            .or_else(|| self.make_room(usable, length))
-            .inspect(|&unit| self.define(span, unit))
+            .or_else(|| self.make_room(usable, length))?;
+        self.define(span, unit);
+        Some(unit)
     }
 
     /// The place for new atoms that needs no copy later, or else the near one, if either is free. It plans their group.

@@ -130,7 +130,11 @@ impl State {
 
     /// Locks runs, each with its start if it has one, and its length.
     pub fn lock(&mut self, runs: impl Iterator<Item = (Option<u16>, u16)>) {
-        runs.for_each(|(start, length)| _ = start.map(|start| self.locked.insert(start..start + length)));
+        for (start, length) in runs {
+            if let Some(start) = start {
+                self.locked.insert(start..start + length);
+            }
+        }
     }
 
     /// Forgets every atom.
@@ -288,7 +292,8 @@ impl State {
 
     fn make_copy(&mut self, func: &mut Function, source: u32) -> Option<Inst> {
         self.moves.retain(|each| each.from != each.to && each.from != Operand::Off);
-        let (results, sources) = (self.moves.iter().map(|each| each.to), self.moves.iter().map(|each| each.from));
+        let results = self.moves.iter().map(|each| each.to);
+        let sources = self.moves.iter().map(|each| each.from);
         let mut head = Head::new(Opcode::PARALLEL_COPY, source);
         head.flags.set(InstFlags::WHOLE_WAVE, self.pool == Pool::WholeWave);
         let copy = (!self.moves.is_empty()).then(|| func.new_inst(head, results, sources));

@@ -292,7 +292,8 @@ impl Issue<'_> {
         is_wanted: impl Fn(&Self, u32) -> bool,
         is_enough: impl Fn(&Self) -> bool,
     ) -> bool {
-        let (order, demands) = (&self.plan.order[..], &self.plan.profile[..]);
+        let order = &self.plan.order[..];
+        let demands = &self.plan.profile[..];
         let mut passed = self.nodes[order[position] as usize].scc;
         let mut is_scc_live = passed.contains(Scc::READS);
         // What the nodes that have risen add to the planned demand from here on. It is part of the actual demand already.

@@ -94,7 +94,8 @@ fn reorder(func: &mut Function, atoms: &Atoms, liveness: &Liveness, target: Targ
         let scalar = usable(target.sgprs_for(waves).min(budget.sgprs.into()));
         let limit = limit_for(waves);
         let mut schedule = occupancy::Schedule::new(waves, plans.order.len());
-        let (mut orders, mut profiles) = (&plans.order[..], &plans.profile[..]);
+        let mut orders = &plans.order[..];
+        let mut profiles = &plans.profile[..];
         for (block, outline) in &outlines {
             let mut body = bodies.body(outline);
             orders.split_off(..body.nodes.len()).expect("each body has a plan").clone_into(&mut plan.order);

@@ -15,7 +15,9 @@ use crate::tablegen::{Error, Record};
 
 pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     let of_class = |class| model.records.derived_from(class).collect::<Vec<_>>();
-    let (clocks, groups, conditions) = (of_class("Clock"), of_class("Group"), of_class("Condition"));
+    let clocks = of_class("Clock");
+    let groups = of_class("Group");
+    let conditions = of_class("Condition");
     if let Some(extra) = clocks.get(CLOCKS) {
         return Err(extra.error(format!("there can be at most {CLOCKS} clocks")));
     }
@@ -38,7 +40,8 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     let specials = of_class("SpecialRule");
     let special_rows = all(specials.iter().copied().map(hazard))?;
     let figures = all(of_class("Figure").into_iter().map(|figure| {
-        let (name, doc) = (format_ident!("{}", figure.name().to_shouty_snake_case()), figure.get::<&str>("Doc")?);
+        let name = format_ident!("{}", figure.name().to_shouty_snake_case());
+        let doc = figure.get::<&str>("Doc")?;
         let value: u32 = figure.get("Value")?;
         Ok(quote!(#[doc = #doc] pub const #name: u32 = #value;))
     }))?;
@@ -156,7 +159,9 @@ impl<'r> Facts<'_, 'r> {
             quote!([#(#sets),*])
         });
         let role_rows = roles.items().iter().enumerate().map(|(index, role)| {
-            let (parts, ticks, horizon) = (role.parts.map(int), role.ticks.map(int), role.horizon.map(int));
+            let parts = role.parts.map(int);
+            let ticks = role.ticks.map(int);
+            let horizon = role.horizon.map(int);
             let (groups, row) = (int(role.groups), int(index * here.len()));
             quote!(Role {
                 parts: [#(#parts),*],

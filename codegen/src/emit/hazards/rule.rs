@@ -118,7 +118,8 @@ impl<'r> PairRule<'r> {
         subject: &Subject<'_, 'r>,
     ) -> Result<Option<u16>, Error> {
         let (participants, span) = &self.parts[part];
-        let (mut set, mut needs_none) = (0, false);
+        let mut set = 0;
+        let mut needs_none = false;
         for it in participants.iter().filter(|it| it.instructions.holds(subject)) {
             needs_none |= !(it.results || it.sources || it.reads_exec);
             if span.has_exec && (it.reads_exec || it.results && instruction.has_trait("WritesExec")) {
@@ -144,11 +145,14 @@ impl<'r> PairRule<'r> {
     pub fn tokens(&self, horizon: [u8; CLOCKS]) -> Result<TokenStream, Error> {
         let record = self.record;
         let [operands, opcodes, fix] = ["Operands", "Opcodes", "FixedBy"].map(|field| record.get(field).map(variant));
-        let (operands, opcodes, fix) = (operands?, opcodes?, fix?);
+        let operands = operands?;
+        let opcodes = opcodes?;
+        let fix = fix?;
         let hazard = super::hazard(record)?;
         let is_precaution: bool = record.get("IsPrecaution")?;
-        let (through, across_through, takes_across) =
-            (self.parts[0].1.tokens(), self.parts[2].1.tokens(), self.takes_across());
+        let through = self.parts[0].1.tokens();
+        let across_through = self.parts[2].1.tokens();
+        let takes_across = self.takes_across();
         let other_write = option(match record.get::<Vec<u8>>("OtherWrite")?[..] {
             [] => None,
             [after_first, before_second] => {
@@ -157,7 +161,8 @@ impl<'r> PairRule<'r> {
             }
             _ => return Err(record.error("`OtherWrite` has two numbers, or none")),
         });
-        let (limits, horizon) = (self.limits(0).map(int), horizon.map(int));
+        let limits = self.limits(0).map(int);
+        let horizon = horizon.map(int);
         let adds_passes = self.gaps.iter().any(|gap| gap.adds_passes);
         Ok(quote!(Rule {
             hazard: #hazard,

@@ -28,7 +28,9 @@ impl Evaluator<'_> {
     pub(super) fn parameter(&mut self, node: Node<'_>, template: &Template, separator: &str) -> Result<Parameter> {
         let mut parts = node.children();
         let (type_node, word) = (parts.required(), parts.required());
-        let (ty, name, span) = (self.type_name(type_node)?, word.symbol(), word.span());
+        let ty = self.type_name(type_node)?;
+        let name = word.symbol();
+        let span = word.span();
         within(template.parameters.len() + 1, limits::ARGUMENTS, "template arguments", span)?;
         if name == Symbol::NAME || template.parameters.iter().any(|earlier| earlier.name == name) {
             return Err(Failure::new(span, format!("`{}` is already a template argument", word.text())));
@@ -58,7 +60,8 @@ impl Evaluator<'_> {
         }
         for (parameter, &argument) in template.parameters.iter().zip(&arguments) {
             if parameter.required && argument == Id::ABSENT {
-                let (name, owner) = (&self.store.symbols[parameter.name], &self.store.symbols[template.name]);
+                let name = &self.store.symbols[parameter.name];
+                let owner = &self.store.symbols[template.name];
                 let failure = Failure::new(span, format!("missing argument `{name}` of `{owner}`"));
                 return Err(failure.note(parameter.span, "the argument is declared here"));
             }

@@ -157,7 +157,8 @@ impl Evaluator<'_> {
     fn field(&mut self, record: RecordId, node: Node<'_>, may_stay_open: bool) -> Result<()> {
         let mut parts = node.children();
         let (type_node, word) = (parts.required(), parts.required());
-        let (name, span) = (word.symbol(), word.span());
+        let name = word.symbol();
+        let span = word.span();
         let ty = self.type_name(type_node).inspect_err(|_| self.mark_broken(name))?;
         if name == Symbol::NAME {
             return Err(Failure::new(span, "`NAME` is reserved for the name of the record"));
@@ -177,7 +178,8 @@ impl Evaluator<'_> {
     pub(super) fn assignment(&mut self, node: Node<'_>) -> Result<Assignment> {
         let mut parts = node.children();
         let word = parts.required();
-        let (field, span) = (word.symbol(), word.span());
+        let field = word.symbol();
+        let span = word.span();
         let ranges = parts.clone().next().filter(|node| matches!(node.rule(), Rule::bit_ranges | Rule::angle_ranges));
         let bits = ranges.map(|_| self.bit_indices(parts.required())).transpose()?;
         let expected = match (self.record, &bits) {
@@ -218,7 +220,8 @@ impl Evaluator<'_> {
         };
         let ty = self.store.fields(record)[position].ty;
         let complain = |this: &Self, problem: &str| {
-            let (name, ty) = (&this.store.symbols[field], this.store.type_text(ty));
+            let name = &this.store.symbols[field];
+            let ty = this.store.type_text(ty);
             Err(Failure::new(span, format!("field `{name}` of type `{ty}` {problem}")))
         };
         let Some(old) = self.store.operands_of(Op::Bits, self.store[record].values[position]) else {
@@ -317,8 +320,10 @@ impl Evaluator<'_> {
         let positions = self.store.add_parent(record, class);
         self.steps += positions.len() / 4 + self.store[class].checks.len();
         for (source, &position) in positions.iter().enumerate() {
-            let (old, position) = (self.store[class].values[source], position as usize);
-            let (new, is_new) = (self.substitute(old, &pass)?, position >= known);
+            let old = self.store[class].values[source];
+            let position = position as usize;
+            let new = self.substitute(old, &pass)?;
+            let is_new = position >= known;
             if new != old || !is_new {
                 self.set_field(record, position, Operand { id: new, span })?;
             }

@@ -105,7 +105,8 @@ impl Evaluator<'_> {
     }
 
     fn class_value(&mut self, word: Node<'_>, arguments: Node<'_>) -> Result<Id> {
-        let (name, span) = (word.symbol(), word.span().to(arguments.span()));
+        let name = word.symbol();
+        let span = word.span().to(arguments.span());
         if word.kind() != kind::NAME {
             return Err(Failure::new(span, "only a class takes template arguments"));
         }
@@ -192,7 +193,8 @@ impl Evaluator<'_> {
 
     /// `left # right` joins two lists, or else the text of both sides. The right side may be missing.
     fn paste(&mut self, left: Operand, node: Node<'_>, expected: Ty) -> Result<Id> {
-        let (mut nodes, span) = (node.children(), left.span.to(node.span()));
+        let mut nodes = node.children();
+        let span = left.span.to(node.span());
         let ty = self.store.ty(left.id);
         if self.store.element_type(ty).is_some() {
             if nodes.is_done() {

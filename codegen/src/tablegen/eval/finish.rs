@@ -34,10 +34,12 @@ impl Evaluator<'_> {
             }
         }
         self.run_checks(record)?;
-        let (value, ty) = (self.store.def(record), self.store.type_of_record(record));
+        let value = self.store.def(record);
+        let ty = self.store.type_of_record(record);
         for defset in &mut self.defsets {
             if !self.store.is_subtype(ty, defset.element) {
-                let (name, element) = (self.store.name_of(record), self.store.type_text(defset.element));
+                let name = self.store.name_of(record);
+                let element = self.store.type_text(defset.element);
                 let failure =
                     Failure::new(self.store[record].span, format!("`{name}` does not derive from `{element}`"));
                 return Err(failure.note(defset.span, "it is defined inside this `defset`"));
@@ -71,7 +73,8 @@ impl Evaluator<'_> {
 
     fn finish(&mut self, record: RecordId) -> Result<()> {
         let mut pass = Pass::last(self.next_stamp(), Some(record));
-        let (written, span) = (self.store[record].name, self.store[record].span);
+        let written = self.store[record].name;
+        let span = self.store[record].span;
         let mut name = self.substitute(written, &pass)?;
         let taken =
             |this: &Self, name| this.store.as_symbol(name).and_then(|name| this.store.defs_by_name.get(&name).copied());
@@ -114,7 +117,8 @@ impl Evaluator<'_> {
     #[cold]
     pub(super) fn unresolved(&self, value: Id, record: Option<RecordId>, message: &str, span: Span) -> Failure {
         let store = &self.store;
-        let (mut cause, mut place) = (value, span);
+        let mut cause = value;
+        let mut place = span;
         loop {
             place = Some(store.origin(cause)).filter(|origin| *origin != Span::default()).unwrap_or(place);
             match store.operands(cause).iter().find(|operand| operand.is_open()) {

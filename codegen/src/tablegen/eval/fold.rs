@@ -125,7 +125,8 @@ impl Evaluator<'_> {
         {
             return Ok(Some(self.store.int(number)));
         }
-        let (left, right) = (known!(self.store.as_int(call.operands[0])), known!(self.store.as_int(call.operands[1])));
+        let left = known!(self.store.as_int(call.operands[0]));
+        let right = known!(self.store.as_int(call.operands[1]));
         let result = match call.op {
             Op::Add => left.wrapping_add(right),
             Op::Sub => left.wrapping_sub(right),
@@ -189,7 +190,8 @@ impl Evaluator<'_> {
         let record = known!(self.store.as_def(call.operands[0]));
         let name = self.store.symbol(call.operands[1]);
         if call.setting.record == Some(record) {
-            let (record, name) = (self.store.name_of(record), &self.store.symbols[name]);
+            let record = self.store.name_of(record);
+            let name = &self.store.symbols[name];
             return call.fail(format!("`{record}` reads its own field through its name: write just `{name}`"));
         }
         let value = self.store[record].values[known!(self.store.position(record, name))];
@@ -215,7 +217,8 @@ impl Evaluator<'_> {
     }
 
     fn fold_exists(&mut self, call: &Call<'_>) -> Folded {
-        let (name, ty) = (call.operands[0], self.store.ty(call.operands[1]));
+        let name = call.operands[0];
+        let ty = self.store.ty(call.operands[1]);
         known!(self.store.as_symbol(name));
         Ok(match self.find_record(name, call.setting) {
             Some(record) => Some(Id::truth(self.store.is_subtype(self.store.type_of_record(record), ty))),

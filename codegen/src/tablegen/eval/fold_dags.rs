@@ -10,7 +10,8 @@ impl Evaluator<'_> {
         if call.operands.get(1).is_some_and(|&key| self.store.as_symbol(key).is_some()) {
             self.spend_on_operands(call)?;
         }
-        let (store, operands) = (&self.store, call.operands);
+        let store = &self.store;
+        let operands = call.operands;
         if call.op == Op::MakeDag {
             let parts = known!(self.dag_from_lists(call));
             return self.aggregate(Op::Dag, Ty::DAG, &parts, call.span).map(Some);
@@ -68,7 +69,9 @@ impl Evaluator<'_> {
 
     /// Where `dag` has the argument that the second operand of `call` selects, by number or by name.
     fn argument_position(&self, dag: &[Id], call: &Call<'_>) -> Result<Option<usize>> {
-        let (store, key, count) = (&self.store, call.operands[1], dag.len() / 2 - 1);
+        let store = &self.store;
+        let key = call.operands[1];
+        let count = dag.len() / 2 - 1;
         let index = match store.as_symbol(key) {
             Some(name) => dag[2..].chunks(2).position(|argument| store.as_symbol(argument[1]) == Some(name)),
             None => usize::try_from(known!(store.as_int(key))).ok().filter(|&index| index < count),

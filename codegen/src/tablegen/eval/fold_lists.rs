@@ -28,7 +28,8 @@ impl Evaluator<'_> {
         if matches!(call.op, Op::ListRemove | Op::ListFlatten | Op::Slice | Op::Filter) {
             self.spend_on_operands(call)?;
         }
-        let (store, operands) = (&self.store, call.operands);
+        let store = &self.store;
+        let operands = call.operands;
         let list = |index: usize| store.operands_of(Op::List, operands[index]);
         let int = |index: usize| store.as_int(operands[index]);
         let first_type = store.ty(operands[0]);
@@ -41,7 +42,8 @@ impl Evaluator<'_> {
                 [_, tail @ ..] => (first_type, tail.to_vec()),
             },
             Op::Slice => {
-                let (whole, mut items) = (known!(list(0)), Vec::new());
+                let whole = known!(list(0));
+                let mut items = Vec::new();
                 for &index in known!(list(1)) {
                     items.push(known!(element(whole, known!(store.as_int(index)))));
                 }

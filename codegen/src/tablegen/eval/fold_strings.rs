@@ -19,7 +19,8 @@ fn check_length(length: usize, span: Span) -> Result<()> {
 impl Evaluator<'_> {
     pub(super) fn fold_string(&mut self, call: &Call<'_>) -> Folded {
         self.spend_on_operands(call)?;
-        let (store, operands) = (&self.store, call.operands);
+        let store = &self.store;
+        let operands = call.operands;
         let text = |index: usize| store.as_str(operands[index]);
         let is_code = |id: &Id| store.op(*id) == Op::Code;
         let (result, as_code) = match call.op {
@@ -31,7 +32,8 @@ impl Evaluator<'_> {
                 (known!(self.interleave(items, known!(text(1)), call)?), items.iter().any(is_code))
             }
             Op::Substr => {
-                let (whole, length) = (known!(text(0)), known!(store.as_int(operands[2])));
+                let whole = known!(text(0));
+                let length = known!(store.as_int(operands[2]));
                 let rest = tail(whole, known!(store.as_int(operands[1])), call)?;
                 let Ok(length) = usize::try_from(length) else {
                     return call.fail("the length of `!substr` is negative");
@@ -46,7 +48,8 @@ impl Evaluator<'_> {
                 return Ok(Some(self.store.int(found)));
             }
             Op::Match => {
-                let (subject, pattern) = (known!(store.as_symbol(operands[0])), known!(store.as_symbol(operands[1])));
+                let subject = known!(store.as_symbol(operands[0]));
+                let pattern = known!(store.as_symbol(operands[1]));
                 self.spend(store.symbols.length(subject) * store.symbols.length(pattern), call.span)?;
                 return Ok(Some(Id::bit(self.regex(pattern, call)?.is_match(&self.store.symbols[subject]))));
             }
@@ -55,7 +58,9 @@ impl Evaluator<'_> {
                 if all(Op::Def) || all(Op::Variable) {
                     return Ok(Some(operands[if operands[0] == operands[2] { 1 } else { 2 }]));
                 }
-                let (old, new, whole) = (known!(text(0)), known!(text(1)), known!(text(2)));
+                let old = known!(text(0));
+                let new = known!(text(1));
+                let whole = known!(text(2));
                 if old.is_empty() {
                     return call.fail("`!subst` cannot replace the empty string");
                 }

@@ -143,7 +143,10 @@ impl Evaluator<'_> {
         if self.skipping || self.misparsed {
             return Ok(None);
         }
-        let (scopes, record, depth, active) = (self.scopes.len(), self.record, self.depth, self.active_fields.len());
+        let scopes = self.scopes.len();
+        let record = self.record;
+        let depth = self.depth;
+        let active = self.active_fields.len();
         action(self).map(Some).or_else(|failure| {
             self.scopes.truncate(scopes);
             self.active_fields.truncate(active);

@@ -90,7 +90,8 @@ fn wrong_count(op: Op, fewest: usize, most: usize, span: Span) -> Failure {
 
 impl Evaluator<'_> {
     pub(super) fn operation(&mut self, node: Node<'_>, expected: Ty) -> Result<Id> {
-        let (mut nodes, span) = (node.children(), node.span());
+        let mut nodes = node.children();
+        let span = node.span();
         let spelling = &self.store.symbols[node.symbol()];
         let Some(op) = Op::from_spelling(spelling) else {
             let failure = Failure::new(Span::token(span.start as usize), format!("unknown operator `!{spelling}`"));
@@ -205,7 +206,8 @@ impl Evaluator<'_> {
     fn check_need(&self, op: Op, need: Need, operand: Operand) -> Result<()> {
         let ty = self.store.ty(operand.id);
         let is_scalar = |ty| ty == Ty::STRING || self.store.is_convertible(ty, Ty::INT);
-        let (is_number, element) = (self.store.is_convertible(ty, Ty::INT), self.store.element_type(ty));
+        let is_number = self.store.is_convertible(ty, Ty::INT);
+        let element = self.store.element_type(ty);
         let is_record = self.store.kind(ty) == Type::Record;
         let (holds, wanted) = match need {
             Need::Anything => (true, ""),
@@ -229,7 +231,9 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn cond(&mut self, node: Node<'_>, expected: Ty) -> Result<Id> {
-        let (mut nodes, mut operands, mut ty) = (node.children(), Vec::new(), Ty::NONE);
+        let mut nodes = node.children();
+        let mut operands = Vec::new();
+        let mut ty = Ty::NONE;
         while !nodes.is_done() {
             let condition = self.value(&mut nodes, Ty::NONE)?;
             self.check_need(Op::Cond, Need::Number, condition)?;
@@ -284,10 +288,12 @@ impl Evaluator<'_> {
         if nodes.count_values() != 5 {
             return Err(wrong_count(Op::Foldl, 5, 5, span));
         }
-        let (start, list) = (self.value(&mut nodes, Ty::NONE)?, self.value(&mut nodes, Ty::NONE)?);
+        let start = self.value(&mut nodes, Ty::NONE)?;
+        let list = self.value(&mut nodes, Ty::NONE)?;
         self.check_need(Op::Foldl, Need::Set, start)?;
         self.check_need(Op::Foldl, Need::List, list)?;
-        let (ty, element) = (self.store.ty(start.id), self.store.element_type(self.store.ty(list.id)));
+        let ty = self.store.ty(start.id);
+        let element = self.store.element_type(self.store.ty(list.id));
         let total = self.bind(nodes.lone_word()?, ty)?;
         let item = self.bind(nodes.lone_word()?, element.unwrap_or(Ty::NONE))?;
         let body = self.value(&mut nodes, Ty::NONE)?;

@@ -131,7 +131,8 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn type_name(&mut self, node: Node<'_>) -> Result<Ty> {
-        let (name, argument) = (node.symbol(), node.children().next());
+        let name = node.symbol();
+        let argument = node.children().next();
         let fail = |message: &str| Err(Failure::new(node.span(), message));
         match (&self.store.symbols[name], argument) {
             ("bit", None) => Ok(Ty::BIT),

@@ -132,7 +132,8 @@ impl Evaluator<'_> {
             if wanted || self.eat(kind::ELSE) {
                 let body = self.collect(head, condition.map(|_| Owner::Block))?;
                 if let Some(condition) = condition {
-                    let (subject, span) = (condition.id, condition.span);
+                    let subject = condition.id;
+                    let span = condition.span;
                     let entry = Entry::Block { control: Control::When(wanted), subject, span, body };
                     self.attempt(span, |this| this.add(entry))?;
                 }
@@ -148,7 +149,8 @@ impl Evaluator<'_> {
             }
             let mut parts = head.children();
             let (type_node, word) = (parts.required(), parts.required());
-            let (ty, name) = (this.type_name(type_node)?, word.symbol());
+            let ty = this.type_name(type_node)?;
+            let name = word.symbol();
             let Some(element) = this.store.element_type(ty) else {
                 return Err(Failure::new(type_node.span(), "the type of a `defset` must be a list"));
             };

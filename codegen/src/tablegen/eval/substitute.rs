@@ -194,7 +194,8 @@ impl Evaluator<'_> {
     /// `a # b # c` is `a # (b # c)`. Its known end is joined at once, without making a string of each tail.
     fn substitute_concatenation(&mut self, id: Id, pass: &Pass<'_>) -> Result<Id> {
         let mut pieces: SmallVec<[Id; 16]> = SmallVec::new();
-        let (mut rest, mut changed) = (id, false);
+        let mut rest = id;
+        let mut changed = false;
         while let Some(&[left, right]) = self.store.operands_of(Op::StrConcat, rest)
             && (rest == id || self.may_change(rest, pass) && self.store.recall(rest, pass.stamp).is_none())
         {
@@ -262,7 +263,8 @@ impl Evaluator<'_> {
         if !waits_for_last && operands.iter().eq(self.store.operands(id)) {
             return Ok(id);
         }
-        let (ty, span) = (self.store.ty(id), self.store.origin(id));
+        let ty = self.store.ty(id);
+        let span = self.store.origin(id);
         self.apply(&Call { op, ty, operands, span, setting: pass.setting })
     }
 

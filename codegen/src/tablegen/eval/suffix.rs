@@ -30,7 +30,8 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn slice(&mut self, list: Operand, node: Node<'_>) -> Result<Id> {
-        let (ty, span) = (self.store.ty(list.id), list.span.to(node.span()));
+        let ty = self.store.ty(list.id);
+        let span = list.span.to(node.span());
         let element = self.store.element_type(ty).ok_or_else(|| self.mismatch("a list before `[`", list))?;
         let mut nodes = node.children();
         let mut indices = None;
@@ -95,7 +96,8 @@ impl Evaluator<'_> {
     }
 
     fn ranges(&mut self, node: Node<'_>) -> Result<Vec<usize>> {
-        let (mut nodes, mut numbers) = (node.children(), Vec::new());
+        let mut nodes = node.children();
+        let mut numbers = Vec::new();
         while !nodes.is_done() {
             let first = self.value(&mut nodes, Ty::NONE)?;
             self.range_from(first, &mut nodes, &mut numbers)?;

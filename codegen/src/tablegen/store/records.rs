@@ -257,7 +257,8 @@ impl Store {
 
     /// Lists superclasses, and repeats none once the list has `repeats_below` entries.
     fn walk_parents(&self, record: RecordId, repeats_below: usize) -> Vec<RecordId> {
-        let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut found = Vec::new();
+        let mut seen = FxHashSet::default();
         let mut path = vec![(record, self.parents(record).iter())];
         while let Some((current, parents)) = path.last_mut() {
             match parents.next() {
@@ -323,7 +324,8 @@ impl Store {
         });
         (self[record].shape, self[record].owns_shape) = (shape, false);
         let mut values = std::mem::take(&mut self[record].values);
-        let (known, inherited) = (values.len(), &self[class].values);
+        let known = values.len();
+        let inherited = &self[class].values;
         if known == 0 {
             values.clone_from(inherited);
         } else {

@@ -246,7 +246,8 @@ impl Lexer<'_> {
         if !scanner.skip_blanks()? || scanner.peek(0) != b'"' {
             return Err(scanner.error(scanner.at, "expected a file name in quotes after `include`"));
         }
-        let (start, mut name) = (scanner.at, String::new());
+        let start = scanner.at;
+        let mut name = String::new();
         scanner.string(&mut name)?;
         let place = Location::new(scanner.file, start..scanner.at);
         let index = self.find(&name, &place)?;

@@ -138,7 +138,8 @@ pub fn signed_addend(value: f64, mods: SourceMods) -> f64 {
 pub fn sliding_sad(target: Target, inst: &Inst, masked: bool) -> Prepared {
     let width = inst.opcode.operands()[0].ty.bits() / 4;
     let sources = ["a", "b", "c"].iter().map(|name| plain(target, inst, name)).collect::<Option<_>>()?;
-    let (sum, clamps) = (if masked { eval::msad_u8 } else { eval::sad_u8 }, inst.modifier(Modifier::Clamp) != 0);
+    let sum = if masked { eval::msad_u8 } else { eval::sad_u8 };
+    let clamps = inst.modifier(Modifier::Clamp) != 0;
     PerLane::new(inst, sources, results(target, inst, 4 * width)?)?.with(move |_, sources, lane, result| {
         let most = u64::from(u32::MAX >> (32 - width));
         for index in 0..4 {

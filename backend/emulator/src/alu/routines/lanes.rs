@@ -23,7 +23,8 @@ fn named_lane(word: &Word, wave: &Wave) -> usize {
 }
 
 fn from_lane(target: Target, inst: &Inst, lane: impl Fn(&Wave) -> usize + Send + Sync + 'static) -> Prepared {
-    let (value, result) = (source(target, inst, "a")?, result(target, inst, 0)?);
+    let value = source(target, inst, "a")?;
+    let result = result(target, inst, 0)?;
     prepared(move |wave| result.write(wave, &[value.read(wave)[lane(wave)]; _], 0))
 }
 
@@ -37,17 +38,22 @@ pub fn read_lane(target: Target, inst: &Inst) -> Prepared {
 }
 
 pub fn write_lane(target: Target, inst: &Inst) -> Prepared {
-    let (value, lane, result) = (source(target, inst, "a")?, source(target, inst, "b")?, result(target, inst, 0)?);
+    let value = source(target, inst, "a")?;
+    let lane = source(target, inst, "b")?;
+    let result = result(target, inst, 0)?;
     prepared(move |wave| result.write(wave, &value.read(wave), 1 << named_lane(&lane, wave)))
 }
 
 pub fn permute_row(target: Target, inst: &Inst, across: bool) -> Prepared {
-    let (value, choices, result) = (source(target, inst, "a")?, source(target, inst, "b")?, result(target, inst, 0)?);
+    let value = source(target, inst, "a")?;
+    let choices = source(target, inst, "b")?;
+    let result = result(target, inst, 0)?;
     let upper_choices = source(target, inst, "c");
     let is_set = |name| inst.operand(name).is_some_and(|operand| operand.mods.contains(SourceMods::HIGH));
     let (fetches_inactive, reads_zero) = (is_set("a"), is_set("b"));
     prepared(move |wave| {
-        let (choices, upper) = (choices.read(wave), upper_choices.map(|word| word.read(wave)[0]));
+        let choices = choices.read(wave);
+        let upper = upper_choices.map(|word| word.read(wave)[0]);
         let choice = |lane: usize| match upper {
             Some(upper) => (if lane % ROW < 8 { choices[0] } else { upper }) >> (lane % 8 * 4),
             None => choices[lane],
@@ -62,7 +68,8 @@ pub fn permute_row(target: Target, inst: &Inst, across: bool) -> Prepared {
 }
 
 pub fn swap_halves(target: Target, inst: &Inst) -> Prepared {
-    let (value, result) = (source(target, inst, "a")?, result(target, inst, 0)?);
+    let value = source(target, inst, "a")?;
+    let result = result(target, inst, 0)?;
     prepared(move |wave| {
         if wave.lanes() == MAX_LANES {
             let mut word = value.read(wave);
@@ -77,7 +84,8 @@ pub fn swap_groups(target: Target, inst: &Inst, lanes: usize) -> Prepared {
     let results = [result(target, inst, 0)?, result(target, inst, 1)?];
     let odd_groups = (0..MAX_LANES).filter(|lane| lane & lanes != 0).fold(0, |mask, lane| mask | 1 << lane);
     let is_set = |modifier| inst.modifier(modifier) != 0;
-    let (fetches_inactive, reads_zero) = (is_set(gcn_isa::Modifier::Fi), is_set(gcn_isa::Modifier::BoundCtrl));
+    let fetches_inactive = is_set(gcn_isa::Modifier::Fi);
+    let reads_zero = is_set(gcn_isa::Modifier::BoundCtrl);
     let from = std::array::from_fn(|lane| (lane ^ lanes) as u8);
     let gathers =
         [odd_groups, !odd_groups].map(|writable| Gather { from, in_range: !0, writable, fetches_inactive, reads_zero });

@@ -100,11 +100,13 @@ impl Matrix {
 
     #[inline(always)]
     fn read(&self, wave: &Wave, size: usize) -> Vec<Items> {
-        let (words, lanes) = (read(&self.words, wave), wave.lanes());
+        let words = read(&self.words, wave);
+        let lanes = wave.lanes();
         let width = self.element.width();
         let mut items = vec![[0.0; MAX_LANES]; self.lines.iter().map(|line| line.item + 1).max().unwrap_or(0)];
         for (index, item) in items.iter_mut().enumerate().filter(|(index, _)| (index + 1) * width <= 32 * words.len()) {
-            let (from, first) = (&words[index * width / 32..], (index * width % 32) as u32);
+            let from = &words[index * width / 32..];
+            let first = (index * width % 32) as u32;
             let word = &from[0];
             match self.element {
                 Element::F64 => for_lanes(lanes, |lane| item[lane] = get(from, 0, lane)),
@@ -164,11 +166,13 @@ struct Product {
 
 impl Product {
     fn new(target: Target, inst: &Inst, size: usize, [a, b, c]: [Matrix; 3]) -> Option<Self> {
-        let (result, c_mods) = (Wave::row(inst.operands[0].as_reg()?), inst.operand("c")?.mods);
+        let result = Wave::row(inst.operands[0].as_reg()?);
+        let c_mods = inst.operand("c")?.mods;
         let clamps = inst.modifier(Modifier::Clamp) != 0;
         let follows_overflow_mode = inst.opcode.flags().contains(Flags::MFMA) && c.element != Element::F64;
         let always_flushes = a.element.width() == 16 && target.has(Feature::FlushesFactors);
-        let (places, has_copies) = (None, false);
+        let places = None;
+        let has_copies = false;
         Some(Self { size, a, b, c, c_mods, result, places, has_copies, clamps, follows_overflow_mode, always_flushes })
     }
 
@@ -192,7 +196,8 @@ impl Product {
 
     #[inline(always)]
     fn execute(&self, wave: &mut Wave) {
-        let (mut a, mut b) = (self.a.read(wave, self.size), self.b.read(wave, self.size));
+        let mut a = self.a.read(wave, self.size);
+        let mut b = self.b.read(wave, self.size);
         if self.always_flushes || (self.a.element == Element::F32 && wave.mode.flushes_sources(32)) {
             self.a.element.flush(&mut a);
             self.b.element.flush(&mut b);
@@ -234,8 +239,8 @@ impl Product {
         fused: impl Fn(f64, f64, f64) -> f64,
     ) {
         let blocks = self.c.lines.len() / SIZE;
-        let (a_blocks, b_blocks) =
-            (self.a.lines.chunks(self.a.lines.len() / blocks), self.b.lines.chunks(self.b.lines.len() / blocks));
+        let a_blocks = self.a.lines.chunks(self.a.lines.len() / blocks);
+        let b_blocks = self.b.lines.chunks(self.b.lines.len() / blocks);
         for ((rows, columns), b_rows) in self.c.lines.chunks(SIZE).zip(a_blocks).zip(b_blocks) {
             for (row, &Line { item, lane }) in rows.iter().enumerate() {
                 let copy = if self.has_copies { lane } else { 0 };
@@ -245,8 +250,8 @@ impl Product {
                     let a_lane = column.lane + copy + row;
                     let depth = places
                         .map_or(index, |places| index / 2 * 4 + (places[a_lane] >> (2 * column.item) & 3) as usize);
-                    let (factor, b_row) =
-                        (a[column.item][a_lane], &b[b_rows[depth].item][b_rows[depth].lane + copy..][..SIZE]);
+                    let factor = a[column.item][a_lane];
+                    let b_row = &b[b_rows[depth].item][b_rows[depth].lane + copy..][..SIZE];
                     for position in 0..SIZE {
                         sum[position] = fused(factor, b_row[position], sum[position]);
                     }
@@ -258,13 +263,15 @@ impl Product {
 
     #[inline(always)]
     fn write(&self, wave: &mut Wave, sums: &[Items]) {
-        let (lanes, width) = (wave.lanes(), self.c.element.width());
+        let lanes = wave.lanes();
+        let width = self.c.element.width();
         for (index, item) in sums.iter().enumerate() {
             // On gfx11 a 16-bit result leaves every other item alone.
             if self.has_copies && !self.c.lines.iter().any(|line| line.item == index) {
                 continue;
             }
-            let (words, shift) = (&mut wave.vectors[self.result + index * width / 32..], index * width % 32);
+            let words = &mut wave.vectors[self.result + index * width / 32..];
+            let shift = index * width % 32;
             let half = |word: &mut u32, bits: u64| *word = *word & !(0xffff << shift) | (bits as u32) << shift;
             match self.c.element {
                 Element::F64 => for_lanes(lanes, |lane| set(words, 0, lane, item[lane])),

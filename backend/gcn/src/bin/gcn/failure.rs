@@ -60,7 +60,8 @@ impl Failure {
 
 /// Highlights the line of a diagnostic that states an error, or that points at its place.
 fn coloured(line: &str) -> String {
-    let (red, bold) = (AnsiColor::Red.on_default().bold(), Style::new().bold());
+    let red = AnsiColor::Red.on_default().bold();
+    let bold = Style::new().bold();
     match (line.strip_prefix("error:"), line.split_once('^')) {
         (Some(cause), _) => format!("{red}error:{red:#}{bold}{cause}{bold:#}\n"),
         (_, Some((margin, rest))) if margin.trim_matches([' ', '-']) == "|" => format!("{margin}{red}^{rest}{red:#}\n"),

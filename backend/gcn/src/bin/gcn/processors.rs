@@ -11,7 +11,9 @@ use crate::files;
 pub fn run() -> Result<(), Failure> {
     let row = |processor: &Processor| {
         let options: Vec<&str> = processor.options.iter().filter_map(|option| option.attribute()).collect();
-        let (name, lanes, lds) = (processor.name, processor.target().wave_size(), processor.lds_size >> 10);
+        let name = processor.name;
+        let lanes = processor.target().wave_size();
+        let lds = processor.lds_size >> 10;
         format!("{name:15} {lanes:5} {lds:3} KiB  {}\n", options.join(", "))
     };
     let rows: String = Processor::all().iter().map(row).collect();

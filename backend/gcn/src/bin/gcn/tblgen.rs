@@ -66,7 +66,8 @@ pub fn run(args: Args) -> Result<(), Failure> {
     let mut included = Vec::new();
     let text = match &args {
         Args { template: Some(path), .. } => {
-            let (name, source) = (files::display_name(path), files::read(path)?);
+            let name = files::display_name(path);
+            let source = files::read(path)?;
             let source = String::from_utf8_lossy(&source);
             included = included_templates(&name, &source);
             records.render(&name, &source).map_err(Failure::rendered)?

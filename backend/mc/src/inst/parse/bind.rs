@@ -18,7 +18,8 @@ use crate::inst::{Inst, Operand, OperandKind, packed, registers};
 pub(super) fn bind(target: Target, statement: &Statement) -> Result<(Inst, Code)> {
     let mut best: Option<(Fault, Opcode, &Layout)> = None;
     for Candidate { layout, opcode, number, .. } in statement.mnemonic.candidates() {
-        let (mut inst, mut writer) = (Inst::new(opcode), Writer::new(&target));
+        let mut inst = Inst::new(opcode);
+        let mut writer = Writer::new(&target);
         match fill(target, statement, layout, &mut inst).and_then(|()| writer.write(&inst, Encoding { layout, number }))
         {
             Ok(()) => {
@@ -58,7 +59,8 @@ fn shown<'a>(
         Codec::OffsetInstead => true,
         _ => slot.notation == Notation::OptionalInteger,
     };
-    let (count, terms) = (usize::from(layout.shown), statement.terms.len());
+    let count = usize::from(layout.shown);
+    let terms = statement.terms.len();
     let omits = terms + 1 == count && layout.slots().any(is_optional);
     let slots =
         layout.slots().enumerate().filter(move |(_, slot)| slot.codec.is_shown() && !(omits && is_optional(slot)));

@@ -117,7 +117,8 @@ impl Mnemonic {
 }
 
 pub(super) fn read(cursor: &mut Cursor<'_>, half: Form) -> Result<Mnemonic> {
-    let (target, start) = (cursor.target, cursor.position());
+    let target = cursor.target;
+    let start = cursor.position();
     let name = cursor.peek_name();
     if name.is_empty() {
         return cursor.expected("an instruction");

@@ -103,7 +103,8 @@ fn read_named(cursor: &mut Cursor<'_>, name: &str, has_value: bool, statement: &
 fn list(cursor: &mut Cursor<'_>, counts: Range<u32>, bits: u32) -> Result<i32> {
     cursor.expect(b':')?;
     cursor.expect(b'[')?;
-    let (mut value, mut count) = (0, 0);
+    let mut value = 0;
+    let mut count = 0;
     while count == 0 || count + 1 < counts.end && cursor.eat(b',') {
         value |= cursor.integer_in(0..=(1 << bits) - 1)? << (count * bits);
         count += 1;
@@ -120,7 +121,8 @@ fn respelled_value(cursor: &mut Cursor<'_>, name: &str, notation: Notation) -> R
         Some(word) if word.numbers.is_none() => Ok(word.value),
         Some(_) => {
             cursor.expect(b':')?;
-            let (start, number) = (cursor.position(), cursor.integer()?);
+            let start = cursor.position();
+            let number = cursor.integer()?;
             let takes = |(least, most): (u8, u8)| (least.into()..=most.into()).contains(&number);
             match words.find(|word| word.numbers.is_some_and(takes)) {
                 Some(word) => Ok(word.value + number as i32),
@@ -151,7 +153,8 @@ fn value(cursor: &mut Cursor<'_>, written: &mut Written) -> Result<()> {
     written.value = match notation {
         Notation::BufferFormat if cursor.byte(0) == b'[' => notations::buffer_format(cursor)?,
         Notation::LoadHint if cursor.byte(0).is_ascii_alphabetic() => {
-            let (target, name) = (cursor.target, cursor.name());
+            let target = cursor.target;
+            let name = cursor.name();
             let hints = [Notation::LoadHint, Notation::StoreHint, Notation::AtomicHint];
             let word =
                 |notation: Notation| notation.words(target).find(|word| word.text() == name).map(|it| (notation, it));

@@ -8,7 +8,8 @@ use super::{Result, error};
 use crate::inst::packed::{self, LAST_ATTRIBUTE, Message, Swizzle};
 
 pub(super) fn immediate(cursor: &mut Cursor<'_>, opcode: Option<Opcode>, notation: Notation) -> Result<i64> {
-    let (target, name) = (cursor.target, cursor.peek_name());
+    let target = cursor.target;
+    let name = cursor.peek_name();
     let is_call = name.starts_with(|first: char| first.is_ascii_alphabetic()) && cursor.is_followed_by(name, b'(');
     let subfields = notation.subfields(target).map(|part| (part.name(), part.field, part.notation));
     Ok(i64::from(match notation {
@@ -80,7 +81,8 @@ fn parts(
     let mut value = parts.clone().filter(|_| is_count).fold(0, |value, (_, field, _)| field.insert(value, u32::MAX));
     let mut given = 0;
     loop {
-        let (start, name) = (cursor.position(), cursor.peek_name());
+        let start = cursor.position();
+        let name = cursor.peek_name();
         // `vmcnt_sat(100)` asks for as many as the field holds.
         let (base, saturates) = name.strip_suffix("_sat").map_or((name, false), |base| (base, true));
         let Some((_, field, notation)) = parts.clone().find(|part| part.0 == base) else {
@@ -138,7 +140,8 @@ fn named_fields(cursor: &mut Cursor<'_>) -> Result<u32> {
 }
 
 fn message(cursor: &mut Cursor<'_>) -> Result<u32> {
-    let (target, start) = (cursor.target, cursor.position());
+    let target = cursor.target;
+    let start = cursor.position();
     let [id_field, operation_field, stream_field] = packed::fields(target, Notation::Message);
     let (id, is_named) = word_or_number(cursor, Notation::Message, id_field)?;
     let operations = Message::operations(target, id).unwrap_or(Notation::Integer);
@@ -161,7 +164,8 @@ fn index_mode(cursor: &mut Cursor<'_>) -> Result<u32> {
         if value != 0 {
             cursor.expect(b',')?;
         }
-        let (start, bit) = (cursor.position(), 1 << word(cursor, Notation::IndexMode)?);
+        let start = cursor.position();
+        let bit = 1 << word(cursor, Notation::IndexMode)?;
         if value & bit != 0 {
             return error(cursor.since(start), "this operand is given twice");
         }
@@ -209,7 +213,8 @@ fn attribute(cursor: &mut Cursor<'_>) -> Result<u32> {
 
 /// `[BUF_FMT_32_FLOAT]`, or a data format and a number format, of which one may be left out.
 pub(super) fn buffer_format(cursor: &mut Cursor<'_>) -> Result<i32> {
-    let (target, start) = (cursor.target, cursor.position());
+    let target = cursor.target;
+    let start = cursor.position();
     cursor.expect(b'[')?;
     let mut names = vec![cursor.name()];
     if cursor.eat(b',') {
@@ -220,7 +225,9 @@ pub(super) fn buffer_format(cursor: &mut Cursor<'_>) -> Result<i32> {
     let value = unified.or_else(|| {
         let named = |notation: Notation| names.iter().find_map(|name| notation.value(target, name));
         let parts = [named(Notation::DataFormat), named(Notation::NumberFormat)];
-        (parts.iter().flatten().count() == names.len()).then_some(())?;
+        if parts.iter().flatten().count() != names.len() {
+            return None;
+        }
         // The default has the first data format and the first number format that mean something.
         let [data, number] = [parts[0].unwrap_or(Modifier::Format.default_value()), parts[1].unwrap_or(0)];
         let [data_field, number_field] = packed::fields(target, Notation::BufferFormat);
@@ -242,7 +249,8 @@ pub(super) fn buffer_format(cursor: &mut Cursor<'_>) -> Result<i32> {
 
 /// What follows `swizzle(`.
 pub(super) fn swizzle(cursor: &mut Cursor<'_>) -> Result<u32> {
-    let (start, mode) = (cursor.position(), cursor.name());
+    let start = cursor.position();
+    let mode = cursor.name();
     let swizzle = if mode == Swizzle::Bitmask([0; 5]).mode() {
         cursor.expect(b',')?;
         cursor.expect(b'"')?;

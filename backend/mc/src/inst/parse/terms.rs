@@ -54,7 +54,8 @@ impl Statement {
         let guide = self.mnemonic.entry.has_immediates.then(|| self.mnemonic.candidates().next()).flatten();
         let mut slots = guide.map(|guide| guide.layout.slots().filter(|slot| slot.codec.is_shown()));
         while !cursor.is_at_end() && cursor.byte(0) != b':' {
-            let (start, name) = (cursor.position(), cursor.peek_name());
+            let start = cursor.position();
+            let name = cursor.peek_name();
             if !modifiers::read(cursor, name, self)? {
                 // Only the old spelling of a typed buffer's format comes before an operand.
                 if self.modifier_set & !(1 << Modifier::Format as u8) != 0 {
@@ -242,7 +243,8 @@ fn register(cursor: &mut Cursor<'_>, name: &str) -> Result<Option<Reg>> {
     match reg {
         Some(reg) => Ok(Some(reg)),
         None => {
-            let (prefix, last) = (range.prefix, range.count - 1);
+            let prefix = range.prefix;
+            let last = range.count - 1;
             error(
                 cursor.since(start),
                 format!("there is no such register; they go up from {prefix}0 to {prefix}{last}"),

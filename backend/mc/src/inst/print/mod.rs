@@ -130,7 +130,8 @@ impl Printer<'_> {
             || self.target.has(Feature::True16)
                 && (all_mods - layout.listed).contains(SourceMods::HIGH)
                 && layout.slots().zip(inst.operands.iter()).any(is_unlisted_high);
-        let (mut needs_comma, mut shown_offset) = (false, false);
+        let mut needs_comma = false;
+        let mut shown_offset = false;
         for (slot, &operand) in layout.slots().zip(inst.operands.iter()).filter(|(slot, _)| slot.codec.is_shown()) {
             if slot.notation == Notation::OptionalInteger && operand.kind == OperandKind::Imm(0) {
                 continue;
@@ -210,7 +211,9 @@ impl Printer<'_> {
         let Some(range) = reg.range() else {
             return self.text(reg.named().map_or("", |named| named.name));
         };
-        range.prefix.chars().for_each(|letter| self.char(letter));
+        for letter in range.prefix.chars() {
+            self.char(letter);
+        }
         let first = reg.index() - range.first;
         if reg.dwords() == 1 {
             return self.unsigned(first);

@@ -53,7 +53,8 @@ pub fn reference(target: Target) -> Result<String, Failure> {
 }
 
 fn render(template: &str, key: &'static str, value: Value) -> Result<String, Failure> {
-    let (mut tera, mut context) = (Tera::new(), Context::new());
+    let mut tera = Tera::new();
+    let mut context = Context::new();
     context.insert_value(key, value);
     tera.add_raw_templates(TEMPLATES).and_then(|()| tera.render(template, &context)).map_err(Failure::input)
 }
@@ -129,7 +130,8 @@ fn produces(rule: Rule, opcode: Opcode, targets: &[Target]) -> bool {
 fn grouped(targets: impl Iterator<Item = Target>, of: impl Fn(Target) -> Value) -> Vec<Value> {
     let mut groups: Vec<(Value, Vec<&str>)> = Vec::new();
     for target in targets {
-        let (value, name) = (of(target), target.processor().name);
+        let value = of(target);
+        let name = target.processor().name;
         match groups.iter_mut().find(|group| group.0 == value) {
             Some(group) => group.1.push(name),
             None => groups.push((value, vec![name])),

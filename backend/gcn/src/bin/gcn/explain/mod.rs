@@ -61,7 +61,8 @@ fn is_file(subject: &Path) -> bool {
 }
 
 fn explain_file(args: &Args, path: &Path) -> Result<String, Failure> {
-    let (source, name) = (files::read(path)?, files::display_name(path));
+    let source = files::read(path)?;
+    let name = files::display_name(path);
     let function = args.function.as_deref().map(|function| function.strip_prefix('@').unwrap_or(function));
     let question = Question { name: &name, function, stopped_rewrites: args.rewrites };
     let explained = args.code.compiler(args.code.options(&args.target))?.explain(&source, question);
