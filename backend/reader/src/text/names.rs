@@ -1,7 +1,8 @@
 //! Tables from names and numbers to what they stand for.
 
 use gcn_mir::Block;
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::cursor::Name;
 use crate::ir::Typed;
@@ -58,7 +59,8 @@ pub enum Local {
 /// The values and labels of a function.
 pub struct Locals<'a> {
     numbered: Numbered<Local>,
-    named: FxHashMap<&'a [u8], Local>,
+    /// Its entries are in the order of their first mention, so those of nearby lines share the cache.
+    named: IndexMap<&'a [u8], Local, FxBuildHasher>,
     /// The number that the next value or block without a name gets.
     pub next_number: u32,
     /// The names that were used before their definitions, and where.
@@ -68,7 +70,7 @@ pub struct Locals<'a> {
 impl<'a> Locals<'a> {
     /// The table for a function of this many bytes.
     pub fn new(bytes: usize) -> Self {
-        Self { numbered: Numbered::new(bytes / 4), named: FxHashMap::default(), next_number: 0, early_uses: Vec::new() }
+        Self { numbered: Numbered::new(bytes / 4), named: IndexMap::default(), next_number: 0, early_uses: Vec::new() }
     }
 
     /// The entry of a name.
