@@ -114,7 +114,7 @@ impl Function {
     /// Makes room for about this many more instructions.
     pub fn reserve(&mut self, insts: usize) {
         self.insts.reserve(insts);
-        self.operands.reserve(4 * insts);
+        self.operands.reserve(3 * insts);
         self.values.reserve(insts);
         self.reserve_constants((insts / 4).clamp(24, 1 << 9));
     }

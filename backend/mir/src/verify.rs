@@ -37,7 +37,15 @@ fn check_edges(func: &Function, block: Block) -> Check {
         require(edges.preds.iter().all(is_listed), "is not a successor of its predecessor")?;
         if (Phase::Normalized..Phase::Finalized).contains(&func.phase) {
             let has_one_pred = |succ: &Block| func.edges(graph, *succ).preds[..] == [block] && *succ > block;
-            require(edges.succs.len() < 2 || edges.succs.iter().all(has_one_pred), "has a critical edge")?;
+            let has_no_critical_edge = match edges.succs[..] {
+                [_] => true,
+                // A guard may skip to any later block.
+                [body, skip] if graph == Graph::Wave && func.opcode(func.terminator(block)) == Opcode::BRANCH_EXEC => {
+                    has_one_pred(&body) && skip > block
+                }
+                _ => edges.succs.iter().all(has_one_pred),
+            };
+            require(has_no_critical_edge, "has a critical edge")?;
             let back_edges = edges.preds.iter().filter(|&&pred| pred >= block).count();
             let is_header = back_edges == 1 && edges.preds.len() == 2 && edges.preds[0].index() + 1 == block.index();
             require(back_edges == 0 || is_header, "has a back edge, but not just a preheader and a latch")?;

@@ -10,6 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use crate::atoms::Pool;
+use crate::skips::SkipCopies;
 
 /// A word of a value, under the name of the instruction that computed it, or a constant.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -76,18 +77,19 @@ fn is_half(operand: Operand) -> bool {
 }
 
 /// Checks `after`, which is `before` with registers assigned.
-pub fn check(before: &Function, after: &Function, target: Target) -> Result<()> {
+pub fn check(before: &Function, after: &Function, skip_copies: &SkipCopies, target: Target) -> Result<()> {
     let has_agprs =
         before.all_insts().flat_map(|inst| before.results(inst)).any(|it| before.bank(it) == Some(Bank::Agpr));
     Pool::ALL
         .into_iter()
         .filter(|&pool| has_agprs || pool != Pool::Accumulator)
-        .try_for_each(|pool| Checker { before, after, target, pool }.run())
+        .try_for_each(|pool| Checker { before, after, skip_copies, target, pool }.run())
 }
 
 struct Checker<'a> {
     before: &'a Function,
     after: &'a Function,
+    skip_copies: &'a SkipCopies,
     target: Target,
     pool: Pool,
 }
@@ -103,7 +105,10 @@ impl Checker<'_> {
                 // What fails on the paths seen so far fails on all, since a meet only takes names away.
                 let Some(mut state) = entries[block].clone() else { continue };
                 self.after[block].insts.iter().try_for_each(|&inst| self.step(inst, &mut state))?;
-                for &succ in &self.after.edges(self.pool.graph(), block).succs {
+                for (index, &succ) in self.after.edges(self.pool.graph(), block).succs.iter().enumerate() {
+                    if index == 1 {
+                        self.skip_copies.of(block).iter().try_for_each(|&copy| self.step(copy, &mut state))?;
+                    }
                     let mut arriving = self.with_phis(block, succ, state.clone());
                     arriving.retain(|name| !matches!(name, Name::Word(value, _) if last_blocks[value] < succ));
                     let entry = &mut entries[succ];
@@ -336,7 +341,7 @@ mod tests {
         let mut after = before.clone();
         crate::assign_registers(&mut after, target, None, false).unwrap();
         damage(&mut after);
-        super::check(&before, &after, target).is_ok()
+        super::check(&before, &after, &Default::default(), target).is_ok()
     }
 
     fn find(func: &Function, opcode: Opcode) -> Inst {

@@ -13,6 +13,7 @@ mod halves;
 mod liveness;
 mod parking;
 mod schedule;
+mod skips;
 mod steps;
 mod units;
 
@@ -90,6 +91,8 @@ pub fn assign_registers(func: &mut Function, target: Target, known: Option<Analy
     let whole_wave = assign(Pool::WholeWave, budget.for_whole_wave(vgprs), parked_vgprs, 0)?;
     let vector = assign(Pool::Vector, vgprs & !whole_wave.touched, whole_wave.slots, aim)?;
     let accumulator = assign(Pool::Accumulator, agprs, vector.slots, 0)?;
+    let skip_copies = assigner.finish();
+    drop(analysis);
 
     let resources = &mut func.resources;
     resources.sgprs = scalar.touched.registers();
@@ -99,5 +102,9 @@ pub fn assign_registers(func: &mut Function, target: Target, known: Option<Analy
     resources.agprs = resources.agprs.max(accumulator.touched.registers());
     resources.most_lane_vgprs = most_lane_vgprs;
     func.phase = Phase::Assigned;
-    before.map_or(Ok(()), |before| checker::check(&before, func, target))
+    if let Some(before) = before {
+        checker::check(&before, func, &skip_copies, target)?;
+    }
+    skip_copies.split_edges(func);
+    Ok(())
 }

@@ -26,7 +26,7 @@ pub struct Liveness {
     /// A row for each block, pool after pool, as far as the pools have atoms.
     pub live_in: Rows<Atom>,
     phis: Phis,
-    /// The index of each block among the predecessors of its only successor, on the lanes' graph and on the wave's.
+    /// The index of each block among the predecessors of its last successor, on the lanes' graph and on the wave's.
     pred_indices: Table<Block, [u32; 2]>,
 }
 
@@ -125,7 +125,7 @@ impl Liveness {
         self.pred_indices[block][pool.graph() as usize] as usize
     }
 
-    /// What a block gives the phis of its successor. A block that has several has none with phis.
+    /// What a block gives the phis of its last successor. No other has phis.
     #[inline]
     pub fn phi_sources(
         &self,
@@ -134,7 +134,7 @@ impl Liveness {
         block: Block,
         pool: Pool,
     ) -> impl Iterator<Item = Span> + Clone {
-        let phis = func.edges(pool.graph(), block).succs.first().map_or(&[][..], |&succ| self.phis(succ, pool));
+        let phis = func.edges(pool.graph(), block).succs.last().map_or(&[][..], |&succ| self.phis(succ, pool));
         phis.iter()
             .filter_map(move |phi| Some(atoms.span(func.uses(phi.inst)[self.phi_index(block, pool)].as_value()?)))
     }

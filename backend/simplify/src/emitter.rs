@@ -66,7 +66,7 @@ impl<'a> Emitter<'a> {
             rules: None,
             has_run_deep: false,
             insts: Vec::with_capacity(expected_insts),
-            zeros: SecondaryMap::with_capacity(expected_insts),
+            zeros: SecondaryMap::with_capacity(3 * expected_insts),
             available: HashTable::with_capacity(expected_insts),
             root_flags: InstFlags::empty(),
             lanes: 1,

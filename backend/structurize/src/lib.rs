@@ -1,11 +1,13 @@
 //! Turns divergent branches into operations on the exec mask.
 //!
 //! Requires selected code in normal form. The lanes' graph stays as it is; this pass adds the wave's graph, and
-//! afterwards every terminator follows that one. No block is duplicated, and none runs with an empty exec mask.
+//! afterwards every terminator follows that one. No block is duplicated, and only one that is a mere edge runs with an
+//! empty exec mask.
 //!
 //! [`Guards`] says which blocks lanes wait for. Each of these gets a *guard* before it: a block that sets exec to the
 //! waiting lanes, and skips the block's region if there are none. A jump to a guarded block goes to the next guard
-//! where lanes may be waiting. Every other edge, and so every uniform branch, stays a scalar branch.
+//! where lanes may be waiting. Every other edge, and so every uniform branch, stays a scalar branch. The edge by which
+//! a guard skips is critical, and is split only if assignment has a copy for it.
 //!
 //! The lanes that wait for a block are known in one of three ways:
 //!
@@ -19,12 +21,15 @@ mod route;
 mod whole_wave;
 
 use gcn_isa::{Bank, Opcode, Reg, Target};
-use gcn_mir::{Block, Function, Guards, Head, Operand, Phase, Structure, Value};
+use gcn_mir::{Block, Function, Guards, Head, Operand, Phase, Structure, Table, Value};
 
 use crate::gather::{Gathering, Mask, Reader};
 use crate::masks::MaskOps;
 use crate::route::Routes;
 pub use crate::whole_wave::mark_whole_wave;
+
+/// The copies for more phis take longer than a branch round them.
+const MOST_UNSKIPPED_PHIS: usize = 4;
 
 /// Structurizes a function.
 pub fn structurize(func: &mut Function, target: Target) {
@@ -45,12 +50,12 @@ pub fn structurize(func: &mut Function, target: Target) {
     if is_divergent {
         let routes = Routes::new(func, &structure, &guards);
         let count = func.block_count();
-        func.reserve_blocks(2 * count);
+        func.reserve_blocks(func.blocks().filter(|&block| guards.is_guarded(block)).count());
         let mut structurizer = Structurizer {
             ops: MaskOps::new(target),
             entrances: func.blocks().collect(),
-            saved_exec: vec![None; count],
-            conditions: vec![None; count],
+            saved_exec: func.block_table(None),
+            conditions: func.block_table(None),
             order: Vec::with_capacity(2 * count),
             gathering: Gathering::default(),
             func,
@@ -90,11 +95,11 @@ struct Structurizer<'a> {
     routes: Routes,
     ops: MaskOps,
     /// Where the wave enters each block: at its guard, or at the block itself.
-    entrances: Vec<Block>,
+    entrances: Table<Block, Block>,
     /// The lanes of each block, where a guard needs them.
-    saved_exec: Vec<Option<Value>>,
+    saved_exec: Table<Block, Option<Value>>,
     /// The condition of each divergent branch.
-    conditions: Vec<Option<Value>>,
+    conditions: Table<Block, Option<Value>>,
     order: Vec<Block>,
     gathering: Gathering,
 }
@@ -104,7 +109,7 @@ impl Structurizer<'_> {
         let blocks = self.func.blocks();
         for block in blocks.clone() {
             if self.guards.is_guarded(block) {
-                self.entrances[block.index()] = self.func.new_jump_block(self.source(block));
+                self.entrances[block] = self.func.new_jump_block(self.source(block));
             } else {
                 // Its edges stay, in the order that its phis expect.
                 self.func[block].wave.preds = self.func[block].lanes.preds.clone();
@@ -127,39 +132,49 @@ impl Structurizer<'_> {
 
     /// The lanes that ran `block`.
     fn lanes_of(&mut self, block: Block) -> Operand {
-        (*self.saved_exec[block.index()].get_or_insert_with(|| self.ops.save_exec(self.func, block))).into()
+        (*self.saved_exec[block].get_or_insert_with(|| self.ops.save_exec(self.func, block))).into()
     }
 
     fn build_guard(&mut self, block: Block) {
-        let guard = self.entrances[block.index()];
+        let guard = self.entrances[block];
         self.order.push(guard);
         self.gather_boolean_phis(block, guard);
 
         let parent = self.structure.parent(block);
         let preds = self.func[block].lanes.preds.clone();
         let mut may_be_empty = true;
-        if let Some(condition) = self.conditions[parent.index()].filter(|_| preds[..] == [parent]) {
+        if let Some(condition) = self.conditions[parent].filter(|_| preds[..] == [parent]) {
             let is_taken = self.func[parent].lanes.succs[0] == block;
             let lanes = self.lanes_of(parent);
             self.ops.restrict_exec(self.func, guard, lanes, condition.into(), is_taken);
         } else if self.routes.reconverges(block) {
             let lanes = self.lanes_of(parent);
             self.ops.set_exec(self.func, guard, lanes);
-            (self.saved_exec[block.index()], may_be_empty) = (lanes.as_value(), false);
+            self.saved_exec[block] = lanes.as_value();
+            may_be_empty = false;
         } else {
             let reader = Reader::Inst(self.ops.set_exec(self.func, guard, Operand::Off));
             self.gathering.add(guard, reader, preds.iter().map(|&pred| (pred, Mask::All)));
         }
 
         self.func.add_wave_edge(guard, block);
-        if let Some(next) = self.routes.after_skip(block).filter(|_| may_be_empty) {
+        if let Some(next) = self.routes.after_skip(block).filter(|&next| may_be_empty && !self.is_edge_to(block, next)) {
             let terminator = self.func.terminator(guard);
             self.func[terminator].opcode = Opcode::BRANCH_EXEC;
-            let edge = self.func.new_jump_block(self.source(block));
-            self.order.push(edge);
-            self.func.add_wave_edge(guard, edge);
-            self.func.add_wave_edge(edge, self.entrances[next.index()]);
+            self.func.add_wave_edge(guard, self.entrances[next]);
         }
+    }
+
+    /// Whether a block only hands its lanes and a few values on, and the wave then goes to `next`.
+    ///
+    /// That is quicker done than skipped, and with no skip the masks that it adds to need no phis.
+    fn is_edge_to(&self, block: Block, next: Block) -> bool {
+        let func = &*self.func;
+        let [succ] = func[block].lanes.succs[..] else { return false };
+        func[block].insts.len() == 1
+            && self.guards.is_guarded(succ)
+            && self.routes.after(block) == next
+            && func[succ].insts.get(MOST_UNSKIPPED_PHIS).is_none_or(|&inst| func.opcode(inst) != Opcode::PHI)
     }
 
     /// Lanes reach a guarded block at different times, so its lane masks are put together bit by bit.
@@ -183,9 +198,9 @@ impl Structurizer<'_> {
             return;
         }
         let terminator = self.func.terminator(block);
-        self.conditions[block.index()] = self.func.args(terminator).next();
+        self.conditions[block] = self.func.args(terminator).next();
         self.func[terminator] = Head::new(Opcode::JUMP, self.source(block));
         self.func.set_uses(terminator, []);
-        self.func.add_wave_edge(block, self.entrances[self.routes.after(block).index()]);
+        self.func.add_wave_edge(block, self.entrances[self.routes.after(block)]);
     }
 }

@@ -36,7 +36,7 @@ pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>) ->
     let structure = Structure::new(func);
     let old = func.take_code();
     // Selection and assignment add to the same pools.
-    func.reserve(3 * old.inst_count());
+    func.reserve(5 * old.inst_count());
     let mut legalizer = Legalizer {
         starts: old.value_table(None),
         pieces: Vec::with_capacity(2 * old.value_count()),

@@ -11,7 +11,7 @@ use crate::error::{invalid, place};
 use crate::ir::{GlobalId, TypeId, Typed};
 
 /// About how many bytes of text one MIR instruction takes, if its lines are short.
-const BYTES_PER_INSTRUCTION: usize = 48;
+const BYTES_PER_INSTRUCTION: usize = 40;
 
 /// A `define`, as the first pass leaves it.
 pub struct Definition<'a> {

@@ -38,6 +38,10 @@ impl<T: Copy + Default> Numbered<T> {
         if index >= self.dense_limit {
             return self.sparse.entry(number).or_default();
         }
+        if self.dense.is_empty() {
+            // Numbers count lines, and few lines are shorter than 40 bytes.
+            self.dense.reserve(self.dense_limit / 10);
+        }
         self.dense.resize((index + AHEAD).min(self.dense_limit), T::default());
         &mut self.dense[index]
     }

@@ -9,6 +9,7 @@ use super::placement::Offer;
 use super::state::{Backing, Location};
 use crate::atoms::{Atom, Pool};
 use crate::liveness::{Liveness, Phi};
+use crate::skips::SkipCopies;
 use crate::units::Units;
 
 /// What the edges so far have decided.
@@ -25,6 +26,7 @@ pub struct Edges {
     settled_for: Block,
     /// The latches of the loops around the current block.
     pub latches: Vec<Block>,
+    pub skip_copies: SkipCopies,
 }
 
 impl Edges {
@@ -36,6 +38,7 @@ impl Edges {
             has_copy: func.block_table(false),
             settled_for: Block::ENTRY,
             latches: Vec::new(),
+            skip_copies: SkipCopies::default(),
         }
     }
 
@@ -78,7 +81,7 @@ impl Assigner<'_> {
         self.edges.settled_for = Block::ENTRY;
     }
 
-    /// Ends `block` with the copies that its edge to `succ` needs. Only a block's single edge can need any.
+    /// Makes the copies that the edge from `block` to `succ` needs. Only a block's last edge can need any.
     #[inline]
     pub(super) fn cross_edge(&mut self, block: Block, succ: Block) {
         self.edges.crossed[succ] += 1;
@@ -136,10 +139,22 @@ impl Assigner<'_> {
         }
         let source = self.func[self.func.terminator(block)].source;
         if let Some(copy) = self.state.finish_copy(self.func, source) {
-            let home = self.block_for(block, succ, copy).unwrap_or(block);
-            self.edges.has_copy[home] = true;
-            self.func.insert_at_end(home, copy);
+            self.place_copy(block, succ, copy);
         }
+    }
+
+    /// The copy of an edge goes before the branch if it can. The edge then needs no block, and no jump.
+    fn place_copy(&mut self, block: Block, succ: Block, copy: Inst) {
+        let home = match self.func.edges(self.pool.graph(), block).succs[..] {
+            [body, _] if self.can_precede_branch(block, body, succ, copy) => block,
+            [_, _] => return self.edges.skip_copies.add(block, copy),
+            _ => match self.branch_before(block, succ) {
+                Some((branch, other)) if self.can_precede_branch(branch, other, succ, copy) => branch,
+                _ => block,
+            },
+        };
+        self.edges.has_copy[home] = true;
+        self.func.insert_at_end(home, copy);
     }
 
     fn incoming(&self, block: Block, phis: &[Phi]) -> SmallVec<[Incoming; 8]> {
@@ -159,8 +174,8 @@ impl Assigner<'_> {
         incoming
     }
 
-    /// The block that an edge's copy goes to. Before the branch it leaves the edge's own block empty, and needs no jump.
-    fn block_for(&self, block: Block, succ: Block, copy: Inst) -> Option<Block> {
+    /// If `block` is only an edge to `succ`: the block that branches to it, and that block's other successor.
+    fn branch_before(&self, block: Block, succ: Block) -> Option<(Block, Block)> {
         let func = &*self.func;
         let graph = self.pool.graph();
         let only_pred = |block: Block| {
@@ -178,12 +193,18 @@ impl Assigner<'_> {
             only_pred(block).filter(|&pred| func.edges(graph, pred).succs.len() == 1 && succ < block).unwrap_or(block);
         let pred = only_pred(edge)?;
         let other = *func.edges(graph, pred).succs.iter().find(|&&other| other != edge)?;
-        let is_divergent = func.opcode(func.terminator(pred)) == Opcode::JUMP;
+        (func.edges(graph, other).preds.len() == 1).then_some((pred, other))
+    }
+
+    /// Whether the copy for the way from `branch` to `succ` costs the way to `other` little, and does it no harm.
+    fn can_precede_branch(&self, branch: Block, other: Block, succ: Block, copy: Inst) -> bool {
+        let func = &*self.func;
+        let is_divergent = func.opcode(func.terminator(branch)) == Opcode::JUMP;
         let leaves_loop = self.edges.latches.last().is_some_and(|&latch| succ > latch);
-        let is_cheap = is_divergent || !leaves_loop && (succ < block || func.defs(copy).len() <= MOST_HOISTED);
+        let is_cheap = is_divergent || !leaves_loop && (succ <= branch || func.defs(copy).len() <= MOST_HOISTED);
         // The results of the other edge's copy, if that is there already, are not among what that edge needs.
-        if !is_cheap || self.pool == Pool::WholeWave || self.edges.has_copy[pred] {
-            return None;
+        if !is_cheap || self.pool == Pool::WholeWave || self.edges.has_copy[branch] {
+            return false;
         }
 
         let mut needed = Units::default();
@@ -199,7 +220,7 @@ impl Assigner<'_> {
                 reg != Reg::SCC && !needed.has_any(unit..unit + reg.unit_count())
             })
         };
-        func.defs(copy).iter().all(is_harmless).then_some(pred)
+        func.defs(copy).iter().all(is_harmless)
     }
 
     fn place_phis(&mut self, block: Block, phis: &[Phi], incoming: &[Incoming]) {

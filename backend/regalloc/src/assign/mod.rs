@@ -30,6 +30,7 @@ use self::webs::Webs;
 use crate::Analysis;
 use crate::atoms::{Atom, Atoms, Pool};
 use crate::liveness::Liveness;
+use crate::skips::SkipCopies;
 use crate::steps::{Port, Step, Steps};
 use crate::units::Units;
 
@@ -133,6 +134,11 @@ impl<'a> Assigner<'a> {
             }
         }
         Ok(Usage { touched: self.state.touched, slots: first_slot + self.state.slot_count() })
+    }
+
+    /// Gives the copies that no block lists yet.
+    pub fn finish(self) -> SkipCopies {
+        self.edges.skip_copies
     }
 
     /// `requests` is spare room.
