@@ -31,6 +31,15 @@ def ArchitectedIds {
   list<int> Registers = !foreach(number, [9, 7, 7], !add(TtmpRange.First, number));
 }
 
+// In a cluster those are the cluster's ids, and another has the workgroup's place in it.
+def ClusterPlace : Notation<"ttmp6 of a wave that is in a cluster.", [], [
+  Subfield<"x", 0, 4, [Gfx125]>, Subfield<"y", 4, 4, [Gfx125]>, Subfield<"z", 8, 4, [Gfx125]>,
+  Subfield<"last_x", 12, 4, [Gfx125]>, Subfield<"last_y", 16, 4, [Gfx125]>, Subfield<"last_z", 20, 4, [Gfx125]>,
+  Subfield<"last", 24, 4, [Gfx125]>]>;
+
+def ClusterStatus : Notation<"The hardware register IB_STS2. `cluster` is 0 for a wave that is in none.", [], [
+  Subfield<"cluster", 6, 4, [Gfx125]>, Subfield<"place", 21, 4, [Gfx125]>]>;
+
 def WorkitemIdX : Input<"workitem-id-x", "The work-item's id in X.">;
 def WorkitemIdY : Input<"workitem-id-y", "The work-item's id in Y.">;
 def WorkitemIdZ : Input<"workitem-id-z", "The work-item's id in Z.">;
@@ -115,3 +124,4 @@ def : PolicyField<"nt", 1, [Gfx94]>;
 def : PolicyField<"sc1", 4, [Gfx94]>;
 def : PolicyField<"th", 0, [Gfx12], 3>;
 def : PolicyField<"scope", 3, [Gfx12], 2>;
+def : PolicyField<"nv", 5, [Gfx125]>;

@@ -42,7 +42,8 @@ let With = [ArchitectedFlatScratch] in
 def EnablePrivateSegment    : Rsrc2<0, 1, "The wave gets scratch memory.">;
 
 // User SGPRs.
-def UserSgprCount : Rsrc2<1, 5, "The number of user SGPRs, and so the first system SGPR.">;
+// Its top bit is that of the trap handler where there are at most 16.
+def UserSgprCount : Rsrc2<1, 6, "The number of user SGPRs, and so the first system SGPR.">;
 let Without = [ArchitectedFlatScratch] in
 def UserSgprPrivateSegmentBuffer : UserSgprInput<0, 4, "The wave gets the buffer resource of scratch memory.">;
 def UserSgprDispatchPtr          : UserSgprInput<1, 2, "The wave gets the address of the dispatch packet.">;
@@ -108,7 +109,7 @@ def Fp16Overflow : Rsrc1<26, 1, "An f16 result that overflows is the largest fin
 let With = [Rdna] in {
   let SetWith = Wave32, Directive = "wavefront_size32" in
   def WavefrontSize32        : CodeProperty<10, "A wave has 32 lanes.">;
-  let SetWithout = CuMode in
+  let SetWithout = CuMode, Without = [OneCachePerGroup] in
   def WorkgroupProcessorMode : Rsrc1<29, 1, "A workgroup may span two compute units.">;
   let Default = 1 in {
     def MemoryOrdered   : Rsrc1<30, 1, "Loads and samples finish in order with each other.">;
@@ -117,6 +118,8 @@ let With = [Rdna] in {
 }
 let With = [Cdna], SetWith = TgSplit, Directive = "tg_split" in
 def SplitWorkgroups : Rsrc3<16, 1, "The waves of a workgroup may run on different compute units.">;
+let With = [Gfx125] in
+def NamedBarrierCount : Rsrc3<14, 3, "Groups of four named barriers.">;
 let With = [Gfx12] in
 def RoundRobinScheduling : Rsrc1<21, 1, "Workgroups take turns.">;
 let Directive = "inst_pref_size" in {

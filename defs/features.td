@@ -62,6 +62,8 @@ def Gfx11  : Generation<"The encodings of gfx1100 to gfx1153.">;
 def Gfx12  : Generation<"The encodings of gfx1200 and gfx1201.">;
 def Gfx908 : Successor<"The encodings of gfx908.", Gfx9>;
 def Gfx101 : Successor<"The encodings of gfx1010 to gfx1013.", Gfx10>;
+def Gfx125 : Successor<"The encodings of gfx1250.", Gfx12>;
+def Gfx1251 : Successor<"The encodings of gfx1251, which has DPP for operands of 64 bits.", Gfx125>;
 
 defvar AllCdna        = [Gfx90a, Gfx94];
 defvar AllGfx9        = [Gfx9, Gfx90a, Gfx94];
@@ -88,6 +90,7 @@ def Fp8Insts      : Feature<"Conversions and matrix products of fp8 and bf8 with
 def RayInsts      : Feature<"Ray intersection, and `image_msaa_load`.">;
 def Xf32Insts     : Feature<"Matrix multiplication of xf32 values.">;
 def Gfx950Insts   : Feature<"The instructions that gfx950 adds to gfx942.">;
+def Cdna4AluInsts : Feature<"Those of them that gfx1250 has too, such as `v_bitop3_b32` and `v_cvt_pk_bf16_f32`.">;
 def Minimum3Insts : Feature<"`v_minimum3_f32` and `v_maximum3_f32`.">;
 def BufferBf16Atomic : Feature<"`buffer_atomic_pk_add_bf16`.">;
 def Bf16DotInsts  : Feature<"`v_dot2_f32_bf16`.">;
@@ -100,6 +103,9 @@ def SeparateAgprs : Feature<"The AGPRs have a file of their own. A wave gets as 
 def SumsInAgprs   : Feature<"The addend and the result of a matrix multiplication must be in AGPRs.">;
 def AlignedVgprs  : Feature<"VGPR and AGPR tuples start at an even register.">;
 def Vop3Literal   : Feature<"The 64-bit vector encodings take a literal.">;
+def WideLiterals  : Feature<"In a 32-bit encoding, an operand of 64 bits takes a literal of 64 bits.">;
+def HighVgprs     : Feature<"MODE has two more bits for the number of each VGPR operand, which `s_set_vgpr_msb` sets.">;
+def PackedScalarRepeats : Feature<"A pair of single precision reads one word of a scalar source, for both halves.">;
 def Sdwa          : Removable<"sdwa", "Vector instructions have a form that selects bytes and words of their operands.">;
 def Vopd          : Removable<"vopd", "In wave32, two vector instructions can be issued as one.">;
 def True16        : Feature<"Each half of a VGPR is a register. The 32-bit encodings reach the halves of v0 to v127.">;
@@ -121,6 +127,9 @@ def UnsignedZeroFp8 : Feature<"fp8 and bf8 have a bias one greater, no infinity,
 // Addressing.
 def ScratchSvs               : Feature<"A scratch address may have both an SGPR and a VGPR, or neither.">;
 def SignedScratchBase        : Feature<"The base register of a scratch address may be negative.">;
+def SignedGlobalIndex        : Feature<"The VGPR that is added to a scalar base has a sign.">;
+def GlobalScratch            : Feature<"A flat address of scratch memory names the wave and the lane that it belongs to.">;
+def WideBuffers              : Feature<"A buffer resource has 57 bits of address, 45 of size, and no format.">;
 def NegativeScratchOffsetBug : Bug<"A negative scratch offset from an SGPR base faults.">;
 def ScratchSwizzleBug        : Bug<"A scratch address is wrong if adding its VGPR carries out of bit 1.">;
 def FlatApertureFromBase     : Feature<"A flat address selects its segment before the offset is added.">;
@@ -140,6 +149,8 @@ def FlatOutOfOrder    : Feature<"While a flat access is pending, only a wait for
 def LoadsWriteInOrder : Feature<"A vector load may overwrite the destination of a pending one of its kind.">;
 def WaitBeforeBarrier : Feature<"All counters must be zero at `s_barrier`.">;
 def WaitStates        : Feature<"Software keeps some dependent instructions apart with `s_nop`.">;
+def ReplayCounter     : Feature<"`xcnt` counts the memory instructions that may yet be replayed, and read their sources again.">;
+def OneCachePerGroup  : Feature<"All SIMDs of a workgroup are behind one first-level cache.">;
 def TransUseHazard    : Bug<"The vector ALU does not wait for the result of a transcendental instruction.">;
 def DualAfterDppBug   : Bug<"A VOPD pair may read the result of a DPP instruction before it is there.">;
 def DelayAlu          : Feature<"`s_delay_alu` tells the hardware of dependences between ALU instructions.">;
@@ -151,6 +162,8 @@ def FlatScratchBySetreg     : Feature<"FLAT_SCRATCH is written with `s_setreg`."
 def ArchitectedWorkgroupIds : Feature<"The workgroup ids are in ttmp9 and the halves of ttmp7.">;
 def KernargPreload          : Removable<"kernarg-preload", "Kernel arguments can be preloaded into SGPRs.">;
 def UserSgprInit16Bug       : Bug<"In wave32, at least 16 user and system SGPRs must be enabled.">;
+def AlwaysPreloads          : Feature<"All firmware preloads arguments, so a kernel has no entry that loads them itself.">;
+def Clusters                : Feature<"Workgroups can be launched in clusters. ttmp9 and ttmp7 then have the cluster's ids.">;
 
 // Other faults.
 def TrapMayDoNothing     : Bug<"`s_trap 2` may do nothing, so a message that aborts the queue and a halt follow it.">;

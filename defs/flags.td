@@ -47,3 +47,4 @@ def Packed      : Flag<"Has the packed encoding, in which each source selects an
 def WritesExec  : Flag<"Changes EXEC besides its results.">;
 def Wait        : Flag<"Waits for counters of outstanding operations.">;
 def NarrowBus   : Flag<"Reads one scalar register or literal at most, even where others read two.">;
+def Tensor      : Flag<"Has the tensor unit move a tile between global memory and LDS, whatever EXEC is.">;

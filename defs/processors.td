@@ -125,7 +125,7 @@ class Cdna3<int elfMachine, list<int> version, list<Feature> features>
 def gfx90a : CdnaProcessor<0x3f, [9, 0, 10], Gfx90a, [AtomicAddFlushes, FlushesFactors]>;
 def gfx942 : Cdna3<0x4c, [9, 4, 2], [Xf32Insts, UnsignedZeroFp8]>;
 let LdsSize = 163840, LdsGranule = 1280, LdsPerUnit = 163840 in
-def gfx950 : Cdna3<0x4f, [9, 5, 0], [Gfx950Insts, Bf16DotInsts, Minimum3Insts, BufferBf16Atomic]>;
+def gfx950 : Cdna3<0x4f, [9, 5, 0], [Gfx950Insts, Cdna4AluInsts, Bf16DotInsts, Minimum3Insts, BufferBf16Atomic]>;
 
 def Rdna : Feature<"A processor of the RDNA line, gfx10 or later, where a workgroup can span two compute units.">;
 
@@ -227,6 +227,42 @@ let VgprFile = 768, VgprGranule = 12 in {
   def gfx1200 : Rdna4<0x48, 0>;
   def gfx1201 : Rdna4<0x4e, 1>;
 }
+
+// CDNA 5 descends from RDNA 4. It has only wave32, and nothing for graphics.
+class Cdna5<int elfMachine, int stepping, Generation generation>
+    : Processor<elfMachine, [12, 5, stepping], generation, [
+        Rdna, Wave32, Xnack, SramEcc, FmaMixInsts, DlInsts, DotInsts, Fp8Insts, Cdna4AluInsts, Minimum3Insts,
+        BufferBf16Atomic, SaluFloat, PackedFp32, PackedScalarRepeats, Vop3Literal, WideLiterals, Vopd, True16,
+        AlignedVgprs, HighVgprs, DppScalarSrc1, DualMovesShareBank, DualSharesSource, RegisterSoffset, NoIeeeMode,
+        ScratchSvs, SignedScratchBase, SignedGlobalIndex, GlobalScratch, WideBuffers, RemoteAgentAtomics, StoreCounter,
+        ReplayCounter, OneCachePerGroup, DelayAlu, ScalarIssuesApart, CompareIntoExec, PackedWorkItemIds,
+        ArchitectedFlatScratch, ArchitectedWorkgroupIds, KernargPreload, AlwaysPreloads, Clusters, EarlyVgprRelease]> {
+  let Options = [Xnack, SramEcc, RealTrue16];
+  let ConstantBusLimit = 2;
+  let AddressableSgprs = 106;
+  let ExtraSgprs = 2;
+  let SgprGranule = 0;
+  let SgprOccupancy = [];
+  let VgprFile = 512;
+  let VgprGranule = 8;
+  let VgprDescriptorGranule = 8;
+  let MaxWavesPerSimd = 16;
+  let MaxScratchBytes = 1048560;
+  let MaxUserSgprs = 32;
+  let LdsSize = 327680;
+  let LdsGranule = 2048;
+  let LdsPerUnit = 327680;
+  let GlobalOffset = SignedBits<24>;
+  let FlatOffset = SignedBits<24>;
+  let BufferOffset = UnsignedBits<23>;
+  let SmemOffset = SignedBits<24>;
+  let ResourceBaseBits = 57;
+  let CodeEndAlignment = 128;
+  let CodeEndPadding = 384;
+}
+
+def gfx1250 : Cdna5<0x49, 0, Gfx125>;
+def gfx1251 : Cdna5<0x5a, 1, Gfx1251>;
 
 // The generic processors. Each has the sizes of its smallest member.
 

@@ -61,6 +61,13 @@ def SRC_LDS_DIRECT           : SourceRegister<"A word of LDS, addressed by M0.",
   let Codes = [For<Gfx9, 254>, For<Gfx10, 254>];
 }
 
+// As 64 bits, each of these is the whole address.
+class ScratchBaseRegister<string doc, int index, int operandCode> : NamedRegister<doc, index, 1, [For<Gfx125, operandCode>]> {
+  let IsAnyWidth = 1;
+}
+def SRC_FLAT_SCRATCH_BASE_LO : ScratchBaseRegister<"The flat address of the scratch of the wave's first lane.", 142, 230>;
+def SRC_FLAT_SCRATCH_BASE_HI : ScratchBaseRegister<"The upper half of that address.", 143, 231>;
+
 // Registers that are written as a prefix and a number. Scalar ones have their place in the file as operand code.
 class RegisterRange<string prefix, string file, int first, int count> {
   string Prefix = prefix;

@@ -14,3 +14,10 @@ def BufferOptions : Notation<"The fourth dword of a buffer's descriptor.", [], [
   // On gfx9 it is a `NumberFormat` of three bits, and above that a `DataFormat`.
   Subfield<"format", 12, 7, UpToGfx10>, Subfield<"format", 12, 6, FromGfx11>,
   Subfield<"index_stride", 21, 2>, Subfield<"add_tid_enable", 23, 1>, Subfield<"oob_select", 28, 2, FromGfx10>]>;
+
+// gfx1250 has 57 bits of address, and after them 45 of size in bytes, which end in this dword.
+def WideBufferOptions : Notation<"The fourth dword of a buffer's descriptor on gfx1250.", [], [
+  Subfield<"size_high", 0, 6, [Gfx125]>, Subfield<"stride", 12, 14, [Gfx125]>,
+  // The stride is multiplied by 1, 4, 8 or 32.
+  Subfield<"stride_scale", 26, 2, [Gfx125]>,
+  Subfield<"swizzle_enable", 28, 1, [Gfx125]>, Subfield<"oob_select", 29, 1, [Gfx125]>]>;

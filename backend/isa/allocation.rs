@@ -49,6 +49,16 @@ impl Target {
         Some(size.insert(id.insert(0, notation.value(self, name)? as u32), size.max()))
     }
 
+    /// The same for a field of the register that is in one piece.
+    pub fn hardware_bits(self, name: &str, field: crate::encoding::Field) -> Option<u32> {
+        let part = |name| Notation::HardwareRegister.subfield(self, name);
+        let (low, width) = field.pieces().next()?;
+        Some(
+            part("size")?
+                .insert(part("offset")?.insert(self.hardware_register(name)?, low.into()), u32::from(width) - 1),
+        )
+    }
+
     /// How many SIMDs the waves of one workgroup are spread over.
     pub fn simds_per_workgroup(self) -> u32 {
         let simds = self.processor().simds_per_unit;

@@ -100,6 +100,12 @@ pub fn literal_word(ty: Type, bits: u64) -> Option<u32> {
     }
 }
 
+/// The literal that means these bits to every instruction with an operand of this type, if there is one.
+#[inline]
+pub fn exact_literal_word(ty: Type, bits: u64) -> Option<u32> {
+    literal_word(ty, bits).filter(|&word| ty != Type::I64 || word as i32 >= 0)
+}
+
 /// The bits that a literal gives an operand of this type.
 #[inline]
 pub fn literal_value(ty: Type, word: u32) -> u64 {

@@ -34,6 +34,12 @@ impl Counters {
 impl Counter {
     /// How many counters all processors have together.
     pub const COUNT: usize = Self::ALL.len();
+    /// `xcnt`, where there is [`Feature::ReplayCounter`](crate::Feature::ReplayCounter).
+    pub const REPLAYS: Self = Self::Exp;
+    /// `asynccnt`, on the same processors.
+    pub const ASYNCHRONOUS: Self = Self::Sample;
+    /// `tensorcnt`, on the same processors.
+    pub const TENSOR: Self = Self::Bvh;
 
     /// The target's name for it, such as `vmcnt` or `loadcnt`.
     pub fn name(self, target: Target) -> &'static str {

@@ -8,7 +8,7 @@ use crate::opcode::Opcode;
 use crate::operand::{Accepts, SourceMods};
 use crate::reg::{Reg, RegFile};
 use crate::table::{Span, Text, generated};
-use crate::target::Target;
+use crate::target::{Feature, Target};
 use crate::types::{Type, TypeKind};
 
 generated!("encodings");
@@ -127,6 +127,23 @@ impl Slot {
     #[inline]
     pub fn refused(&self) -> &'static [Reg] {
         self.refused.of(&REFUSED)
+    }
+}
+
+impl Form {
+    /// The forms of the two halves of a pair: VOPD, which is shorter, and then VOPD3.
+    pub const PAIRS: [[Self; 2]; 2] = [[Self::DualX, Self::DualY], [Self::Dual3X, Self::Dual3Y]];
+
+    /// Whether it is half of a pair.
+    #[inline]
+    pub fn is_dual(self) -> bool {
+        matches!(self, Self::DualX | Self::DualY | Self::Dual3X | Self::Dual3Y)
+    }
+
+    /// Whether it is the second half of a pair.
+    #[inline]
+    pub fn is_second(self) -> bool {
+        matches!(self, Self::DualY | Self::Dual3Y)
     }
 }
 
@@ -264,11 +281,11 @@ pub struct Layout {
     /// Where the opcode's number goes.
     pub opcode: Field,
     /// The bit of each [`Modifier`] that has a slot.
-    pub modifier_set: u64,
+    pub modifier_set: u128,
     /// The bit of each of those whose field is not zero where the modifier is absent.
-    pub defaulted: u64,
+    pub defaulted: u128,
     /// The bit of each of those that must be there.
-    pub required: u64,
+    pub required: u128,
     /// How many operands assembly text has.
     pub shown: u8,
     /// The operand modifiers that are written in lists, and not on the operands.
@@ -320,6 +337,17 @@ impl Layout {
     #[inline]
     pub fn modifiers(&self) -> impl ExactSizeIterator<Item = &'static ModifierSlot> + Clone + use<> {
         self.modifiers.of(&MODIFIER_LISTS).iter().map(|&index| &MODIFIER_SLOTS[usize::from(index)])
+    }
+
+    /// Whether a literal in one of its slots can have 64 bits.
+    #[inline]
+    pub fn takes_wide_literal(&self, target: Target, slot: &Slot) -> bool {
+        target.has(Feature::WideLiterals) && self.words == 1 && slot.ty.scalar_bits() == 64
+    }
+
+    /// Whether its literal always has 64 bits.
+    pub fn has_wide_constant(&self) -> bool {
+        self.slots().any(|slot| slot.codec == Codec::Literal && slot.ty.scalar_bits() == 64)
     }
 
     /// The byte for each register of a [`Codec::AddressList`].

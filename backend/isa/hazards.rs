@@ -107,6 +107,7 @@ pub struct Hazard {
     /// The source of the rule, if LLVM 22 does not keep it.
     pub erratum: Option<&'static str>,
     needs: &'static [Feature],
+    without: &'static [Feature],
 }
 
 impl Hazard {
@@ -114,6 +115,7 @@ impl Hazard {
     #[inline]
     pub fn exists_on(&self, target: Target) -> bool {
         self.needs.iter().all(|&feature| target.may_have(feature))
+            && !self.without.iter().any(|&feature| target.has(feature))
     }
 
     /// Whether code for the target is checked for it. Errata are only if the check is pedantic.

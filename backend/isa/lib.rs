@@ -34,7 +34,9 @@ mod types;
 pub use abi::{HiddenArgument, Inputs};
 pub use access::{Access, Half, ImageShape, ImageSwitches, MemoryOp};
 pub use allocation::MaskOpcodes;
-pub use constant::{InlineConstant, inline_code, inline_value, is_inline_constant, literal_value, literal_word};
+pub use constant::{
+    InlineConstant, exact_literal_word, inline_code, inline_value, is_inline_constant, literal_value, literal_word,
+};
 pub use convention::Convention;
 pub use counter::{Counter, Counters};
 pub use definition::{DEFINITION_FILES, Definition, Place};

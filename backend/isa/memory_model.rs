@@ -12,6 +12,8 @@ generated!("memory_model");
 pub enum Step {
     /// Waits for accesses to global memory.
     AwaitGlobal,
+    /// Waits for loads from global memory, and for what invalidates caches.
+    AwaitLoads,
     /// Waits for accesses to LDS.
     AwaitLocal,
     /// Gives the access a modifier.

@@ -65,3 +65,8 @@ impl OperandInfo {
         if target.has(Feature::Wave64) { self.wave64_ty } else { self.ty }
     }
 }
+
+impl SourceMods {
+    /// The constant is in a literal of 64 bits, even if one of 32 would do.
+    pub const WIDE_LITERAL: Self = Self::LITERAL.union(Self::SEXT);
+}

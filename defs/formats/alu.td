@@ -15,6 +15,7 @@ class VectorAlu<Part encoding, list<Trait> traits = []> : Family<encoding, trait
 
 // The number of an instruction as half of a VOPD instruction.
 class Dual<int number> : Paired<DualEncoding, Op<_, _, number, number>>;
+class Cdna5Dual<int number> : Paired<DualEncoding, OpCdna5<number>>;
 
 def Sop1Family  : ScalarAlu<Sop1Encoding>;
 def Sop2Family  : ScalarAlu<Sop2Encoding>;

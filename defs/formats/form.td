@@ -113,6 +113,8 @@ def E64DppForm      : FormKind<"A 64-bit vector encoding with the word of `Dpp`.
 def E64Dpp8Form     : FormKind<"A 64-bit vector encoding with the word of `Dpp8`.">;
 def DualXForm       : FormKind<"The first half of a VOPD instruction.">;
 def DualYForm       : FormKind<"The second half of a VOPD instruction.">;
+def Dual3XForm      : FormKind<"The first half of a VOPD3 instruction, which has three sources and no literal.">;
+def Dual3YForm      : FormKind<"The second half of a VOPD3 instruction.">;
 def BothOffsetsForm : FormKind<"A scalar memory instruction of gfx9 with both an SGPR and an immediate offset.">;
 
 // As a part, a rule that the assembler checks. Each becomes a constant of `Rules`.
@@ -163,6 +165,8 @@ def ByImageAddress  : Sizing<"The shape, with `dim` and `a16`. The slot's size i
 def ByAnyAddress    : Sizing<"Nothing in the instruction. The decoder gives the least size that the shape allows.">;
 def ByCbsz          : Sizing<"The matrix format in `cbsz`.">;
 def ByBlgp          : Sizing<"The matrix format in `blgp`.">;
+def ByFormatOfA     : Sizing<"The matrix format in `matrix_a_fmt`.">;
+def ByFormatOfB     : Sizing<"The matrix format in `matrix_b_fmt`.">;
 
 class Place<string operand, Codec codec, At range = Nowhere, list<OperandKind> only = [], int extraBit = -1,
             int dwords = -1, Sizing sizing = ByType, list<NamedRegister> refuses = []> : Part {

@@ -7,13 +7,14 @@ include "formats/form.td"
 // Stands for the number of an instruction that a generation does not have.
 defvar _ = -1;
 
-// The opcode field of an instruction in each generation. CDNA follows gfx9, and gfx10.1 gfx10, unless it is given.
-// Arguments may go by name, as in `Op<gfx12 = 0x30>`. `others` is for the generations that have no argument:
+// The opcode field of an instruction in each generation. CDNA follows gfx9, gfx10.1 gfx10, and gfx1250 gfx12, unless it
+// is given. Arguments may go by name, as in `Op<gfx12 = 0x30>`. `others` is for the generations that have no argument:
 // `Op<others = [For<Gfx13, 0x31>]>`.
 class Op<int gfx9 = _, int gfx10 = _, int gfx11 = _, int gfx12 = _, int gfx90a = gfx9, int gfx94 = gfx90a,
-         list<For> others = [], int gfx908 = gfx9, int gfx101 = gfx10> {
+         list<For> others = [], int gfx908 = gfx9, int gfx101 = gfx10, int gfx125 = gfx12> {
   list<For> Numbers = [For<Gfx9, gfx9>, For<Gfx90a, gfx90a>, For<Gfx94, gfx94>, For<Gfx10, gfx10>, For<Gfx11, gfx11>,
-                       For<Gfx12, gfx12>, For<Gfx908, gfx908>, For<Gfx101, gfx101>] # others;
+                       For<Gfx12, gfx12>, For<Gfx908, gfx908>, For<Gfx101, gfx101>]
+                      # !if(!eq(gfx125, gfx12), []<For>, [For<Gfx125, gfx125>]) # others;
 }
 
 class OpAll<int number>   : Op<number, number, number, number>;
@@ -22,6 +23,8 @@ class OpCdna<int number>  : Op<_, _, _, _, number>;               // gfx90a, gfx
 class OpAgprs<int number> : Op<gfx908 = number, gfx90a = number>; // those and gfx908
 class OpGfx94<int number> : Op<_, _, _, _, _, number>;            // gfx942 and gfx950
 class OpGfx12<int number> : Op<_, _, _, number>;
+class OpRdna4<int number> : Op<gfx12 = number, gfx125 = _>;       // gfx12 without gfx1250
+class OpCdna5<int number> : Op<gfx125 = number>;                  // gfx1250 and gfx1251
 
 // Another instruction's numbers, each with something added.
 class Plus<Op op, int step> : OpAll<0> {
@@ -110,11 +113,17 @@ class Gfx9Name<string text>  : Name<text, AllGfx9>;
 // The name before gfx11, which later generations still accept.
 class OldName<string text>   : Name<text, UpToGfx10> { let AliasIn = FromGfx11; }
 class Gfx12Name<string text> : Name<text, [Gfx12]> { let OwnNameIn = [Gfx12]; }
+class Cdna5Name<string text> : Name<text, [Gfx125]> { let OwnNameIn = [Gfx125]; }
 
 // Properties that the instruction has only in some generations.
 class In<list<Generation> generations, list<Property> properties> : Trait {
   list<Generation> Generations = generations;
   list<Property> Properties = properties;
+  list<Generation> NotIn = [];
+}
+// Those that it has in some generations, but not in one of their successors.
+class InBut<list<Generation> generations, Generation successor, list<Property> properties> : In<generations, properties> {
+  let NotIn = [successor];
 }
 
 // The instruction that gives the same result with the first two sources exchanged. One of the two says so.

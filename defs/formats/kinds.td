@@ -26,7 +26,7 @@ class SourceModifier<string name, string doc> {
 
 def : SourceModifier<"NEG", "Negate; of a packed source, what the low half of the result reads.">;
 def : SourceModifier<"ABS", "Take the absolute value, before negating.">;
-def : SourceModifier<"SEXT", "Extend the sign of the byte or half that SDWA selects.">;
+def : SourceModifier<"SEXT", "Extend the sign of the byte or half that SDWA selects. With `LITERAL`, that has 64 bits.">;
 def : SourceModifier<"NEG_HI", "Negate what the high half of a packed result reads.">;
 def : SourceModifier<"HIGH", "`op_sel`: read or write the upper half.">;
 def : SourceModifier<"LOW_FOR_HIGH", "`op_sel_hi` is 0: the high half of a packed result reads the lower half.">;
@@ -40,9 +40,10 @@ def InlineIntegers {
   int Least = -16;
 }
 
-// The operand code of a literal, and that of v0.
+// The operand codes of a literal of one word and of two, and that of v0.
 def OperandCodes {
   int Literal = 255;
+  int WideLiteral = 254;
   int FirstVgpr = 256;
 }
 

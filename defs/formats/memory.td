@@ -21,6 +21,8 @@ def : MemoryOperation<"LoadBlock", "Reads the registers whose bits are set in M0
 def : MemoryOperation<"LoadToLds", "Reads, zero-extends to a dword, and writes to LDS at M0.", [MayLoad, MayStore]>;
 def : MemoryOperation<"LoadSignedToLds", "The same with sign extension.", [MayLoad, MayStore]>;
 def : MemoryOperation<"LoadFormatToLds", "The same with conversion from the descriptor's format.", [MayLoad, MayStore]>;
+def : MemoryOperation<"CopyToLds", "Reads, and writes the same bytes to LDS at each lane's $lds.", [MayLoad, MayStore]>;
+def : MemoryOperation<"CopyFromLds", "Reads LDS at each lane's $lds, and writes the same bytes.", [MayLoad, MayStore]>;
 def : MemoryOperation<"Store", "Writes.", [MayStore]>;
 def : MemoryOperation<"StoreFormat", "Converts to the descriptor's format, and writes.", [MayStore]>;
 def : MemoryOperation<"StoreBlock", "Writes the registers whose bits are set in M0.", [MayStore]>;
@@ -80,10 +82,17 @@ class CacheBits<int glc, int slc, int third> : If<Gfx94,
   [Switch<"sc0", glc>, Switch<"nt", slc>, Switch<"sc1", third>],
   [Switch<"glc", glc>, Switch<"slc", slc>, If<Gfx90a, [Switch<"scc", third>]>, If<SinceGfx10, [Switch<"dlc", third>]>]>;
 
-class HintAndScope<At hint, At scope> : Parts<[
+// It counts on `asynccnt`, and on no other counter.
+def Asynchronous : Flag<"Moves data between global memory and LDS, or signals that it has, in an order of its own.">;
+// Its temporal hint is that of a load, or of a store, whatever else it does.
+def HintsAsLoad  : Property;
+def HintsAsStore : Property;
+
+class HintAndScope<At hint, At scope, int nonVolatile = 7> : Parts<[
   If<Atomic, [SettingAs<"th", hint, AtomicHint>],
-     [If<AllOf<[MayStore, Has<"">]>, [SettingAs<"th", hint, StoreHint>], [Setting<"th", hint>]>]>,
-  Setting<"scope", scope>]>;
+     [If<AnyOf<[Except<AllOf<[MayStore, Has<"">]>, [HintsAsLoad]>, HintsAsStore]>,
+         [SettingAs<"th", hint, StoreHint>], [Setting<"th", hint>]>]>,
+  Setting<"scope", scope>, If<Gfx125, [Switch<"nv", nonVolatile>]>]>;
 
 def VectorHintAndScope : HintAndScope<At<54, 52>, At<51, 50>>;
 

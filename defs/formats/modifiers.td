@@ -41,6 +41,15 @@ def : Modifier<"abid",      Integer, "The block of A that is shared; or the set 
 def : Modifier<"blgp",      Integer,
                "How the lanes of B are permuted; or its format. For f64 on gfx942, which of A, B and C are negated.">;
 def : Modifier<"index_key", Integer, "The part of the index register that holds the sparse indices.">;
+def : Modifier<"matrix_a_fmt",       MatrixFormat, "The format of the elements of A.">;
+def : Modifier<"matrix_b_fmt",       MatrixFormat, "The format of the elements of B.">;
+def : Modifier<"matrix_a_scale",     ScaleRow,     "The row of 16 lanes that has the scales of A.">;
+def : Modifier<"matrix_b_scale",     ScaleRow,     "The row of 16 lanes that has the scales of B.">;
+def : Modifier<"matrix_a_scale_fmt", ScaleFormat,  "The format of the scales of A.">;
+def : Modifier<"matrix_b_scale_fmt", ScaleFormat,  "The format of the scales of B.">;
+def : Modifier<"matrix_a_reuse",     Presence,     "A is likely to be that of the next instruction too.">;
+def : Modifier<"matrix_b_reuse",     Presence,     "B is likely to be that of the next instruction too.">;
+def : Modifier<"scale_sel",          Integer,      "The lanes and the byte that a conversion takes its scales from.">;
 
 // Memory.
 def : Modifier<"offset",  Integer,      "Bytes that are added to the address.">;
@@ -61,6 +70,8 @@ def : Modifier<"sc1",     Presence,     "The high bit of that scope.">;
 def : Modifier<"nt",      Presence,     "The data is not expected to be used again.">;
 def : Modifier<"th",      LoadHint,     "The temporal hint of gfx12. With bit 0 an atomic returns the old value.">;
 def : Modifier<"scope",   CacheScope,   "The scope of gfx12: compute unit, shader engine, device or system.">;
+def : Modifier<"nv",      Presence,     "The data stays in the caches when they are invalidated.">;
+def : Modifier<"scale_offset", Presence, "The register offset counts elements of the access's size, and not bytes.">;
 
 // Images.
 def : Modifier<"dmask", Hex,            "The components that are read or written.">;

@@ -31,7 +31,13 @@ def DppControl : Notation<"The lane that each lane reads: `quad_perm:[..]` below
   RowBroadcast,
   NumberedWord<"row_share", 0x150, 0, 15, FromGfx10>,
   NumberedWord<"row_xmask", 0x160, 0, 15, FromGfx10>]>;
-def WideDppControl : Notation<"The controls that 64-bit operands allow.", [RowBroadcast]>;
+def WideDppControl : Notation<"The controls that 64-bit operands allow.", [
+  RowBroadcast, NumberedWord<"row_share", 0x150, 0, 15, [Gfx1251]>]>;
+
+def MatrixFormat : Notation<"The format of a matrix of small numbers.",
+                            [Words<["FP8", "BF8", "FP6", "BF6", "FP4"], prefix = "MATRIX_FMT_">]>;
+def ScaleRow     : Notation<"A row of 16 lanes.", [Words<["ROW0", "ROW1"], prefix = "MATRIX_SCALE_">]>;
+def ScaleFormat  : Notation<"The format of a scale.", [Words<["E8", "E5M3", "E4M3"], prefix = "MATRIX_SCALE_FMT_">]>;
 
 def Negations : Notation<"The `blgp` of an f64 MFMA, as `neg:[1,0,0]`.", [Words<["neg"]>]>;
 
@@ -140,6 +146,7 @@ def HardwareRegister : Notation<"Bits of a hardware register, as `hwreg(name, of
                "", "",
                "SHADER_CYCLES_LO", "SHADER_CYCLES_HI", "WAVE_DVGPR_ALLOC_LO", "WAVE_DVGPR_ALLOC_HI"], 10, [Gfx12]>,
     Registers<["STATE_PRIV"], 4, [Gfx12]>,
+    Registers<["IB_STS2", "", "", "", "", "XNACK_STATE_PRIV", "XNACK_MASK"], 28, [Gfx125]>,
     Registers<["EXCP_FLAG_PRIV", "EXCP_FLAG_USER", "TRAP_CTRL", "SCRATCH_BASE_LO", "SCRATCH_BASE_HI", "", "", "", "",
                "", "",
                "", "", "", "DVGPR_ALLOC_LO", "DVGPR_ALLOC_HI"], 17, [Gfx12]>,
@@ -171,7 +178,8 @@ def Message : Notation<"A message, as `sendmsg(name, operation, stream)`.", [
     Messages<["HS_TESSFACTOR", "DEALLOC_VGPRS"], 2, FromGfx11>,
     Messages<["RTN_GET_DOORBELL", "RTN_GET_DDID", "RTN_GET_TMA", "RTN_GET_REALTIME", "RTN_SAVE_WAVE", "RTN_GET_TBA",
               "RTN_GET_TBA_TO_PC"], 0x80, FromGfx11>,
-    Messages<["RTN_GET_SE_AID_ID"], 0x87, [Gfx12]>],
+    Messages<["RTN_GET_SE_AID_ID"], 0x87, [Gfx12]>,
+    Messages<["SAVEWAVE_HAS_TDM"], 10, [Gfx125]>, Messages<["RTN_GET_CLUSTER_BARRIER_STATE"], 0x88, [Gfx125]>],
   [Subfield<"id", 0, 4, UpToGfx10>, Subfield<"id", 0, 8, FromGfx11>, Subfield<"operation", 4, 3, UpToGfx10>,
    Subfield<"stream", 8, 2, UpToGfx10>]>;
 def GeometryOperation : Notation<"The operation of `MSG_GS` and `MSG_GS_DONE`. All but the first have a stream.",

@@ -11,7 +11,8 @@ def Unpacked : Property;
 // Its sources select halves, but cannot be negated.
 def NoNegation : Property;
 
-def Vop3pFormat : If<InGfx9, [Format<2, At<31, 23>, 0x1a7, At<22, 16>>], [Format<2, At<31, 23>, 0x198, At<22, 16>>]>;
+def Vop3pFormat : If<InGfx9, [Format<2, At<31, 23>, 0x1a7, At<22, 16>>], [
+  If<Gfx125, [Format<2, At<31, 24>, 0xcc, At<23, 16>>], [Format<2, At<31, 23>, 0x198, At<22, 16>>]>]>;
 
 defvar ThreeSources = ["a", "b", "c"];
 defvar SelectHighBits = [59, 60, 14];
@@ -46,7 +47,7 @@ def Vop3pEncoding : If<AllOf<[Gfx908, Takes<"d", AGPR>]>, [PackedWord, E64Form, 
 
 // MFMA. The result and the accumulator are both VGPRs or both AGPRs. gfx908 has only AGPRs there.
 
-// `cbsz` and `blgp` give the formats of A and B, and so their sizes.
+// Modifiers give the formats of A and B, and so their sizes. Here they are `cbsz` and `blgp`.
 def MixedFormats : Property;
 
 // `at` is where the instruction starts: after the scales, if it has them.
@@ -81,9 +82,45 @@ def MfmaEncoding : If<Has<"scale_a">, [ScaledMfmaEncoding], [Vop3pFormat, MfmaWo
 
 // WMMA. For integers `neg_lo` says which sources are signed.
 
-def WmmaEncoding : Parts<[
+def RdnaWmmaEncoding : Parts<[
   Vop3pFormat, E64Form, SelectHighPreset, Place<"d", AsIndex, At<7, 0>>,
   Place<"a", AsCode, At<40, 32>>, Place<"b", AsCode, At<49, 41>>,
   Place<"c", AsCode, At<58, 50>, NoLiteralKinds>, Place<"index", AsCode, At<58, 50>>,
   If<Has<"index">, [Setting<"index_key", At<12, 11>>]>,
   If<OpSel, [SelectLow, SelectHigh]>, NegateHalves, If<Clamps, [Switch<"clamp", 15>]>]>;
+
+// On gfx1250 the bits of `op_sel` and `op_sel_hi` are formats, or hints to keep a factor.
+
+// It has neither.
+def NoReuse : Property;
+
+def ReuseHints : Parts<[Switch<"matrix_a_reuse", 13>, Switch<"matrix_b_reuse", 14>]>;
+
+// `at` is where the instruction starts, and `hints` are the modifiers that are written before the signs.
+class Cdna5WmmaWord<int at, list<Part> hints> : Parts<[
+  E64Form, Place<"d", AsIndex, From<at, 7, 0>>,
+  Place<"c", AsCode, From<at, 58, 50>, NoLiteralKinds>, Place<"index", AsCode, From<at, 58, 50>>,
+  If<MixedFormats,
+     [Place<"a", AsCode, From<at, 40, 32>, sizing = ByFormatOfA>, Setting<"matrix_a_fmt", From<at, 13, 11>>,
+      Place<"b", AsCode, From<at, 49, 41>, sizing = ByFormatOfB>,
+      Setting<"matrix_b_fmt", Split<From<at, 60, 59>, From<at, 14>>>],
+     [Place<"a", AsCode, From<at, 40, 32>>, Place<"b", AsCode, From<at, 49, 41>>, Preset<From<at, 60, 59>, 0b11>,
+      If<NoReuse, [Preset<From<at, 14>, 1>]>]>,
+  If<Has<"index">, [Setting<"index_key", From<at, 11>>]>, Parts<hints>,
+  Flips<ThreeSources, "NEG", !foreach(low, [61, 62, 63], !add(at, low))>, ListOf<"neg_lo", "NEG", ThreeSources>,
+  Flips<ThreeSources, "NEG_HI", !foreach(low, [8, 9, 10], !add(at, low))>, ListOf<"neg_hi", "NEG_HI", ThreeSources>,
+  If<Clamps, [Switch<"clamp", !add(at, 15)>]>]>;
+
+// The two words that load the scales. They start a scaled product, and can also stand alone.
+def WmmaScales : Parts<[
+  Place<"scale_a", AsCode, At<40, 32>, NoLiteralKinds>, Place<"scale_b", AsCode, At<49, 41>, NoLiteralKinds>,
+  Preset<At<58>, 1>, Setting<"matrix_a_scale", At<11>>, Setting<"matrix_b_scale", At<59>>,
+  Setting<"matrix_a_scale_fmt", At<62, 61>>, Setting<"matrix_b_scale_fmt", At<9, 8>>, ReuseHints]>;
+
+def ScaledWmmaEncoding : Parts<[
+  If<IsOneOf<"scale_a", [i64]>, [Format<4, At<31, 16>, 0xcc3a, At<87, 80>>], [Format<4, At<31, 16>, 0xcc35, At<87, 80>>]>,
+  Fix<At<95, 88>, 0xcc>, Cdna5WmmaWord<64, [WmmaScales]>]>;
+
+def WmmaEncoding : If<Has<"scale_a">, [ScaledWmmaEncoding], [
+  If<Gfx125, [Vop3pFormat, Cdna5WmmaWord<0, [Unless<AnyOf<[MixedFormats, NoReuse]>, [ReuseHints]>]>],
+             [RdnaWmmaEncoding]>]>;

@@ -23,11 +23,19 @@ def LaneSwitches : Property;
 // On gfx12 its bits select a byte of the source, or of the result.
 def ReadsByte  : Property;
 def WritesByte : Property;
+// It has `op_sel` for the operands of 16 bits besides.
+def AlsoHalves : Property;
+// Its bits are `scale_sel`.
+def SelectsScale : Property;
 
 // By default an instruction has every form that can hold its operands.
 def NoDpp  : Property;
 def NoSdwa : Property;
 def NoE64  : Property;
+// The 32-bit and the 64-bit form have the same text.
+def NoSuffix : Property;
+// Like an instruction with an operand of 64 bits, it has only the DPP that `WideDppControl` allows.
+def RowDppOnly : Property;
 // The SDWA form selects no part of the result.
 def WholeResult : Property;
 // The 64-bit form has a truth table where the float modifiers are.
@@ -64,6 +72,7 @@ def HasClamp : Except<AnyOf<[Clamps, FloatResult, IsOneOf<"a", Floats>, AllOf<[G
                       [NoClamp, TestsClass]>;
 
 def HasDpp  : Except<AnyOf<[Has<"a">, BeforeGfx11]>, [NoDpp, HasConstant, Except<IsScalarResult, [Compare]>]>;
+def HasWideDpp : AnyOf<[HasWideOperand, RowDppOnly]>;
 def HasSdwa : Except<AllOf<[BeforeGfx11, IsShort, Has<"a">]>,
                      [NoSdwa, NoE64, HasConstant, HasWideSource, IsOneOf<"d", [f64, i64]>,
                       Except<IsTied<"c">, [IsOneOf<"d", [v2f16]>]>]>;

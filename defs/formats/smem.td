@@ -45,12 +45,13 @@ class Smem10<int null, int glc, int dlc> : Parts<[
   If<HasCachePolicy, [Switch<"glc", glc>, Switch<"dlc", dlc>]>]>;
 
 def Smem12 : Parts<[
-  Format<2, At<31, 26>, 0x3d, At<20, 13>>, SmemResult,
+  If<Gfx125, [Format<2, At<31, 26>, 0x3d, At<18, 13>>], [Format<2, At<31, 26>, 0x3d, At<20, 13>>]>, SmemResult,
   If<Prefetch, [Place<"offset", AsNumber, At<55, 32>>, SmemOffsetRegister], [
     If<Has<"soffset">, [Choice<[
       Parts<[Fix<At<63, 57>, 124>, NoOffsetRegister, SmemOffset<55>]>,
       Parts<[SmemOffsetRegister, SmemOffset<55, 1>]>]>]>]>,
-  If<HasCachePolicy, [HintAndScope<At<24, 23>, At<22, 21>>]>]>;
+  If<AllOf<[Gfx125, MayLoad, IsOneOf<"sbase", [i64]>]>, [Switch<"scale_offset", 56>]>,
+  If<HasCachePolicy, [HintAndScope<At<24, 23>, At<22, 21>, 20>]>]>;
 
 def SmemEncoding : Parts<[
   SmemOperands, If<InGfx9, [Smem9]>, If<Gfx10, [Smem10<125, 16, 14>]>, If<Gfx11, [Smem10<124, 14, 13>]>,

@@ -29,7 +29,7 @@ def VopcWord : Parts<[Format<1, At<31, 25>, 0x3e, At<24, 17>>]>;
 
 def E32Parts : Parts<[
   E32Form, Require<IsShort>, FirstSource<At<8, 0>>, HalfBit<"a", 7>, ShortSecond, ResultInVcc,
-  If<Except<Has<"a">, [NoE64, HasConstant]>, [Suffix<"_e32">]>]>;
+  If<Except<Has<"a">, [NoE64, HasConstant, NoSuffix]>, [Suffix<"_e32">]>]>;
 
 // SDWA. The first source's field holds a marker, and each source has a byte of the second word, from bit `at`.
 
@@ -54,17 +54,17 @@ def SdwaParts : Parts<[
 class From<int at, int high, int low = high> : At<!add(at, high), !add(at, low)>;
 
 class Dpp16Word<At marker, int at> : Parts<[
-  If<HasWideOperand, [Require<AnyOf<[InCdna, Except<Gfx9, [HasWideSource]>]>>]>,
+  If<HasWideOperand, [Require<AnyOf<[InCdna, Gfx1251, Except<Gfx9, [HasWideSource]>]>>]>,
   MoreWords<1>, Fix<marker, 0xfa>, Place<"a", AsIndex, From<at, 7, 0>>,
-  If<AllOf<[HasWideOperand, InCdna]>, [SettingAs<"dpp_ctrl", From<at, 16, 8>, WideDppControl>],
-                                      [Setting<"dpp_ctrl", From<at, 16, 8>>]>,
+  If<Except<HasWideDpp, [Gfx9]>, [SettingAs<"dpp_ctrl", From<at, 16, 8>, WideDppControl>],
+                                 [Setting<"dpp_ctrl", From<at, 16, 8>>]>,
   ShownSetting<"row_mask", From<at, 31, 28>>, ShownSetting<"bank_mask", From<at, 27, 24>>,
   If<BeforeGfx11, [SettingAs<"bound_ctrl", From<at, 19>, BoundControl>], [Setting<"bound_ctrl", From<at, 19>>]>,
   If<SinceGfx10, [Setting<"fi", From<at, 18>>]>]>;
 
 // The second of the two markers is the one with `fi`.
 class Dpp8Word<At marker, int at> : Parts<[
-  Require<Except<SinceGfx10, [HasWideOperand]>>,
+  Require<Except<SinceGfx10, [HasWideDpp]>>,
   MoreWords<1>, Choice<[Pin<marker, 0xe9>, Pin<marker, 0xea>]>, Place<"a", AsIndex, From<at, 7, 0>>,
   Setting<"dpp8", From<at, 31, 8>>, Switch<"fi", !add(marker.Low, 1)>]>;
 
@@ -86,7 +86,7 @@ class AllSources<list<OperandKind> only> : Parts<[FirstSource<At<40, 32>, only>,
 // Adds the sources to the rest of a 64-bit form, plain and with DPP.
 class LongForms<Part plain, Part withDpp = plain> : Choice<[
   Parts<[plain, E64Form, If<InGfx9, [AllSources<NoLiteralKinds>], [AllSources<[]>]>]>,
-  Parts<[Require<Except<AllOf<[SinceGfx11, HasDpp]>, [HasWideOperand]>>,
+  Parts<[Require<Except<AllOf<[SinceGfx11, HasDpp]>, [Except<HasWideOperand, [Gfx1251]>]>>,
          withDpp, Suffix<"_e64_dpp">, LaterSources<NoLiteralKinds>, VectorSecondRule,
          Choice<[Parts<[E64DppForm, Dpp16Word<At<40, 32>, 64>]>, Parts<[E64Dpp8Form, Dpp8Word<At<40, 32>, 64>]>]>]>]>;
 
@@ -101,6 +101,9 @@ class Vop3Halves<Trait endsEarly = OnlyExec> : Parts<[
 
 // Everything else that can be in the bits of `op_sel`.
 class Vop3Selection<Part halves> : Parts<[
+  If<AllOf<[AlsoHalves, ReadsByte]>, [Flip<"d", "HIGH", 14>, ListOf<"op_sel", "HIGH", ["", "d"]>]>,
+  If<AllOf<[AlsoHalves, WritesByte]>, [Flips<["a", "b"], "HIGH", [11, 12]>, ListOf<"op_sel", "HIGH", ["a", "b", ""]>]>,
+  If<SelectsScale, [Setting<"scale_sel", At<14, 11>>]>,
   If<AllOf<[Gfx12, ReadsByte]>, [Setting<"byte_sel", Split<At<12>, At<11>>>], [
     If<AllOf<[Gfx12, WritesByte]>, [Setting<"byte_sel", At<14, 13>>], [If<HasOpSel, [halves]>]>]>,
   If<LaneOpSel, [Flips<["a", "b"], "HIGH", [11, 12]>, ListOf<"op_sel", "HIGH", ["a", "b"]>]>,
@@ -110,7 +113,7 @@ class Vop3Selection<Part halves> : Parts<[
 class OnlyNeg<string operand, int neg> : If<HasSigns<operand>, [Flip<operand, "NEG", neg>]>;
 
 class Vop3Word<Part halves> : Parts<[
-  Vop3Format, Require<NoneOf<[NoE64, HasConstant]>>, If<IsShort, [Suffix<"_e64">]>,
+  Vop3Format, Require<NoneOf<[NoE64, HasConstant]>>, If<Except<IsShort, [NoSuffix]>, [Suffix<"_e64">]>,
   If<OnlyExec, [Place<"d", AsAbsent>, Preset<At<7, 0>, 0x7e>], [VectorResult<At<7, 0>>]>,
   If<Has<"sd">, [Place<"sd", AsCode, At<14, 8>>, OnlyNeg<"a", 61>, OnlyNeg<"b", 62>, OnlyNeg<"c", 63>],
                 [Signs<"a", 61, 8>, Signs<"b", 62, 9>, Unless<IsTied<"c">, [Signs<"c", 63, 10>]>]>,
@@ -135,8 +138,21 @@ class DualHalf<At opcode, Part result, At first, At second> : Parts<[
   Format<2, At<31, 26>, 0x32, opcode>, result, Place<"a", AsCode, first>, Place<"b", AsIndex, second>,
   Place<"c", AsHiddenVcc>, Place<"k", AsLiteral>]>;
 
+// VOPD3 has any two results, a third source and `neg`. `signs` and `later` are the first bits of each half's share.
+class Dual3Half<At opcode, At result, At first, int signs, int later> : Parts<[
+  Require<Except<Gfx125, [HasConstant]>>, Format<3, At<31, 24>, 0xcf, opcode>, Place<"d", AsIndex, result>,
+  Place<"a", AsCode, first, NoLiteralKinds>, Place<"b", AsIndex, From<later, 7, 0>>,
+  If<Takes<"c", VGPR>, [Place<"c", AsIndex, From<later, 15, 8>>], [Place<"c", AsCode, From<later, 15, 8>>]>,
+  If<HasTruthTable, [Setting<"bitop3", From<later, 15, 8>>]>,
+  OnlyNeg<"a", signs>, OnlyNeg<"b", !add(signs, 1)>, Unless<IsTied<"c">, [OnlyNeg<"c", !add(signs, 2)>]>]>;
+
+def OnlyDual3 : AnyOf<[HasTruthTable, HasWideOperand, NumberIn<19, 19>]>;
+
 def DualEncoding : Choice<[
+  Parts<[Dual3XForm, Require<NoneOf<[HasTruthTable, NumberIn<23, 24>]>>,
+         Dual3Half<At<23, 18>, At<71, 64>, At<8, 0>, 41, 48>]>,
+  Parts<[Dual3YForm, Require<NoneOf<[HasWideOperand]>>, Dual3Half<At<17, 12>, At<95, 88>, At<40, 32>, 44, 72>]>,
   Parts<[DualXForm, Require<NumberIn<0, 15>>,
          DualHalf<At<25, 22>, Place<"d", AsIndex, At<63, 56>>, At<8, 0>, At<16, 9>>]>,
-  Parts<[DualYForm,
+  Parts<[DualYForm, Require<NoneOf<[OnlyDual3]>>,
          DualHalf<At<21, 17>, Place<"d", AsDualIndex, At<55, 49>, extraBit = 56>, At<40, 32>, At<48, 41>>]>]>;

@@ -29,6 +29,14 @@ foreach axis = ["x", "y", "z"] in {
   def workitem_id_#axis  : GpuOperation<(outs i32:$d), (ins), "The work-item's place in its workgroup.", [Divergent]>;
   def workgroup_id_#axis : GpuOperation<(outs i32:$d), (ins), "The workgroup's place in the grid.">;
 }
+foreach axis = ["x", "y", "z"] in {
+  def cluster_id_#axis               : Amdgcn<(outs i32:$d), (ins), "The cluster's place in the grid.">;
+  def cluster_workgroup_id_#axis     : Amdgcn<(outs i32:$d), (ins), "The workgroup's place in its cluster.">;
+  def cluster_workgroup_max_id_#axis : Amdgcn<(outs i32:$d), (ins), "The last such place.">;
+}
+def cluster_workgroup_flat_id     : Amdgcn<(outs i32:$d), (ins), "The workgroup's number in its cluster.">;
+def cluster_workgroup_max_flat_id : Amdgcn<(outs i32:$d), (ins), "The last such number.">;
+def fixed_register      : GpuOperation<(outs i32:$d), (ins i32:$bits), "Bits of a hardware register that never change.", [Uniform]>;
 def dispatch_ptr        : GpuOperation<(outs i64:$d), (ins), "The address of the dispatch packet.">;
 def dispatch_id         : GpuOperation<(outs i64:$d), (ins), "The number of the dispatch.">;
 def queue_ptr           : GpuOperation<(outs i64:$d), (ins), "The address of the queue.">;
@@ -42,6 +50,7 @@ def returnaddress       : GpuOperation<(outs i64:$d), (ins i32:$depth), "Where t
 def assume_zeros   : GpuOperation<(outs i32:$d), (ins i32:$a, i32:$mask), "A value in which some bits are known to be clear.">;
 def local_base     : GpuOperation<(outs i32:$d), (ins), "The upper half of the flat addresses of the LDS.">;
 def private_base   : GpuOperation<(outs i32:$d), (ins), "The upper half of the flat addresses of scratch memory.">;
+def scratch_base   : GpuOperation<(outs i64:$d), (ins), "The flat address of the scratch memory of the wave's first lane.">;
 def symbol_address : GpuOperation<(outs i64:$d), (ins i64:$address), "Computes an address that the linker decides.">;
 
 def div_scale : GpuOperation<(outs Float:$d, i1:$scaled), (ins Float:$a, Float:$denominator, Float:$numerator),

@@ -89,7 +89,7 @@ def : ConstrainedIntrinsic<"roundeven", frint>;
 foreach name = ["fcmp", "fcmps"] in def : ReaderIntrinsic<"experimental.constrained." # name, Comparison>;
 
 defm : SameNames<"amdgcn.", [
-  rcp, rsq, sqrt, exp2, log, sin, cos, fract, frexp_mant, frexp_exp, trig_preop, div_fmas, div_fixup, fmed3,
+  rcp, rsq, sqrt, exp2, log, sin, cos, tanh, fract, frexp_mant, frexp_exp, trig_preop, div_fmas, div_fixup, fmed3,
   fmul_legacy, fma_legacy, cubeid, cubesc, cubetc, cubema, cvt_pkrtz, cvt_pknorm_i16, cvt_pknorm_u16, cvt_pk_i16,
   cvt_pk_u16, cvt_pk_u8_f32, mul_u24, mul_i24, mulhi_u24, mulhi_i24, ubfe, sbfe, sffbh, perm, alignbyte, lerp, sad_u8,
   sad_hi_u8, sad_u16, msad_u8,

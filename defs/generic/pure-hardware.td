@@ -18,6 +18,7 @@ def log  : FloatUnary<"Approximates the logarithm to base two.">;
 
 def sin : FloatUnary<"Approximates the sine of an angle given in whole turns.">;
 def cos : FloatUnary<"Approximates the cosine of an angle given in whole turns.">;
+def tanh : FloatUnary<"Approximates the hyperbolic tangent.">;
 
 // Parts of numbers.
 

@@ -35,6 +35,7 @@ class UnderExec<Trait set> : Participant<set> { let ReadsExec = 1; }
 class Reads<Trait set, list<string> names = []> : Participant<set> { let Sources = 1; let Names = names; }
 
 // The registers that a rule is about: a run of 32-bit registers, counted through the scalar file, VGPRs and AGPRs.
+// On gfx1250 the VGPRs go on where the AGPRs would be.
 class RegisterSpan<int first, int count, list<OperandKind> kinds> {
   int First = first;
   int Count = count;
@@ -44,7 +45,7 @@ class RegisterSpan<int first, int count, list<OperandKind> kinds> {
 class OnlyRegister<NamedRegister register> : RegisterSpan<register.Index, register.Dwords, [SGPR]>;
 
 def ScalarRegisters : RegisterSpan<0, 256, [SGPR]>;
-def VectorRegisters : RegisterSpan<256, 512, [VGPR, AGPR]>;
+def VectorRegisters : RegisterSpan<256, 1024, [VGPR, AGPR]>;
 def OnlyVgprs       : RegisterSpan<256, 256, [VGPR]>;
 def OnlyAgprs       : RegisterSpan<512, 256, [AGPR]>;
 def NoRegisters     : RegisterSpan<0, 0, []>;
@@ -103,12 +104,14 @@ class PassesPlus<int count> : States<count> { let AddsPasses = 1; }
 class Remedy<string doc> : Documented<doc>;
 def InsertNops        : Remedy<"`s_nop`, for the wait states that are missing.">;
 def AwaitVectorWrites : Remedy<"A wait for `va_vdst`, which ends the hazard.">;
-def InsertVectorNop   : Remedy<"`v_nop`.">;
+def InsertVectorNop   : Remedy<"`v_nop`, for each vector instruction that is missing.">;
 def InsertSelfMove    : Remedy<"`v_mov_b32` of its first source to itself.">;
 
 // What is said of every hazard: where it exists, and the text with which the emulator reports it.
 class Hazard<list<Feature> needs, string doc> {
   list<Feature> Needs = needs;
+  // The processors with one of these do not have it after all.
+  list<Feature> Without = [];
   string Doc = doc;
   // The source of a rule that LLVM 22 does not keep. The emulator checks such a rule only when it is pedantic.
   string Erratum = "";

@@ -40,6 +40,8 @@ class Step;
 // Waits for the accesses to global memory or to LDS: after an access for that one, and otherwise for all.
 def AwaitGlobal : Step;
 def AwaitLocal  : Step;
+// Waits for all loads from global memory.
+def AwaitLoads  : Step;
 // Gives the access a modifier.
 class CacheBit<string modifier, int value = 1> : Step {
   string ModifierName = modifier;
@@ -77,6 +79,8 @@ defvar ScopeSystem = CacheBit<"scope", 3>;
 def : OrderingRule<[Gfx90a], [Release], [WholeSystem], [CacheOperation<BUFFER_WBL2>]>;
 def : OrderingRule<[Gfx94],  [Release], [WholeAgent],  [CacheOperation<BUFFER_WBL2, [Sc1Bit]>]>;
 def : OrderingRule<[Gfx94],  [Release], [WholeSystem], [CacheOperation<BUFFER_WBL2, [Sc0Bit, Sc1Bit]>]>;
+def : OrderingRule<[Gfx125], [Release], BeyondGroup,   [AwaitGlobal]>;
+def : OrderingRule<[Gfx125], [Release], [WholeAgent],  [CacheOperation<GLOBAL_WB, [ScopeDevice]>]>;
 def : OrderingRule<[Gfx12],  [Release], [WholeSystem], [CacheOperation<GLOBAL_WB, [ScopeSystem]>]>;
 
 // Up to CDNA, the first-level cache keeps the accesses of its waves in order.
@@ -96,6 +100,8 @@ def : OrderingRule<[Gfx10, Gfx11], [Acquire], BeyondUnit,     [CacheOperation<BU
 def : OrderingRule<[Gfx12],        [Acquire], [SeveralUnits], [CacheOperation<GLOBAL_INV, [ScopeSe]>]>;
 def : OrderingRule<[Gfx12],        [Acquire], [WholeAgent],   [CacheOperation<GLOBAL_INV, [ScopeDevice]>]>;
 def : OrderingRule<[Gfx12],        [Acquire], [WholeSystem],  [CacheOperation<GLOBAL_INV, [ScopeSystem]>]>;
+// Later loads could overtake the invalidation.
+def : OrderingRule<[Gfx125],       [Acquire], BeyondGroup,    [AwaitLoads]>;
 
 // An atomic access passes the caches that are not shared.
 def : OrderingRule<[Gfx9, Gfx90a, Gfx10, Gfx11], [AtomicLoad],   BeyondUnit,     [GlcBit]>;

@@ -1,7 +1,7 @@
 // The operands that one instruction, or one VOPD pair, must not have although they can be encoded.
 
 #ifndef GCN_TD
-include "hazards/rdna.td"
+include "hazards/cdna5.td"
 #endif
 
 // Results that overlap sources. Register assignment keeps them apart.

@@ -29,7 +29,7 @@ foreach generation = [Gfx101] # FromGfx11 in
       [Issues<Named<["V_PERMLANE*"]>>], [Gap<WorkingValuClock, 1>], "`v_permlane` is the next vector instruction after `v_cmpx`">;
 
 foreach generation = FromGfx11 in
-  let FixedBy = InsertVectorNop in
+  let FixedBy = InsertVectorNop, Without = [Gfx125] in
   def WmmaToFactor#generation : PairRule<[generation], [Writes<Wmma>], VectorRegisters, [Reads<Wmma, ["a", "b", "index"]>],
       [Gap<ValuClock, 1>], "the result of a matrix multiplication is a factor of the next vector instruction">;
 
@@ -49,6 +49,7 @@ def MaskOverwrite : SpecialRule<[Gfx11, Wave64],
     "a scalar register that served as a lane mask was overwritten, and is read without a wait">;
 
 // The same waits come before the read. The scalar ALU needs none for what the vector ALU wrote.
+let Without = [Gfx125] in
 def ScalarForwarding : SpecialRule<[Gfx12],
     "a pair of scalar registers that the vector ALU has read was written, and is read without a wait">;
 def AwaitsScalarWrites : Group<AnyOf<[Smem, Buffer, Image]>, "Starts only when all writes to scalar registers are done.">;

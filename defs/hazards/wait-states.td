@@ -146,6 +146,7 @@ let Opcodes = SameOpcode in
 def DotToFactor : Separate<[Writes<Dot>], VectorRegisters, [Reads<Dot, ["a", "b"]>], 3,
     "the result of a dot product is a factor of the next", [Cdna]>;
 
+let Without = [ReplayCounter] in
 def Replay : SpecialRule<[Xnack],
     "a run of memory instructions that may be replayed overwrites one of its sources, or stores after a load">;
 def CheckedRun : Figure<5, "How far back in a run LLVM 22 looks, and so does the emulator unless it is pedantic.">;

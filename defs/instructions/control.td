@@ -1,7 +1,7 @@
 // Program control: branches, waits, barriers, messages, hardware registers and relative addressing.
 
 #ifndef GCN_TD
-include "instructions/wmma.td"
+include "instructions/wmma-cdna5.td"
 #endif
 
 def SoppFamily : ScalarAlu<SoppEncoding>;
@@ -38,12 +38,18 @@ def S_ENDPGM_SAVED           : Sopp<Op<0x1b, 0x1b, 0x31, 0x31>, Leaves>;
 def S_ENDPGM_ORDERED_PS_DONE : Sopp<Op<0x1e, 0x1e, 0x32, _>, Leaves>;
 def S_CODE_END               : Sopp<Op<_, 0x1f, 0x1f, 0x1f>>;
 
-def S_GETPC_B64       : Steering<Sop1Family, (outs i64:$d), (ins), Op<0x1c, 0x1f, 0x47, 0x47>>;
-def S_SETPC_B64       : Steering<Sop1Family, (outs), (ins Sgpr<i64>:$a), Op<0x1d, 0x20, 0x48, 0x48>, Leaves>;
-def S_SWAPPC_B64      : Steering<Sop1Family, (outs i64:$d), (ins i64:$a), Op<0x1e, 0x21, 0x49, 0x49>>;
-def S_RFE_B64         : Steering<Sop1Family, (outs), (ins Sgpr<i64>:$a), Op<0x1f, 0x22, 0x4a, 0x4a>, Leaves>;
+def S_GETPC_B64       : Steering<Sop1Family, (outs i64:$d), (ins), Op<0x1c, 0x1f, 0x47, 0x47>,
+                                 [SideEffects, Cdna5Name<"s_get_pc_i64">]>;
+def S_SETPC_B64       : Steering<Sop1Family, (outs), (ins Sgpr<i64>:$a), Op<0x1d, 0x20, 0x48, 0x48>,
+                                 !listconcat(Leaves, [Cdna5Name<"s_set_pc_i64">])>;
+def S_SWAPPC_B64      : Steering<Sop1Family, (outs i64:$d), (ins i64:$a), Op<0x1e, 0x21, 0x49, 0x49>,
+                                 [SideEffects, Cdna5Name<"s_swap_pc_i64">]>;
+def S_RFE_B64         : Steering<Sop1Family, (outs), (ins Sgpr<i64>:$a), Op<0x1f, 0x22, 0x4a, 0x4a>,
+                                 !listconcat(Leaves, [Cdna5Name<"s_rfe_i64">])>;
 def S_RFE_RESTORE_B64 : Steering<Sop2Family, (outs), (ins i64:$a, i32:$b), OpGfx9<0x2b>, Leaves>;
-def S_CALL_B64        : Steering<SopkFamily, (outs i64:$d), (ins BranchTarget:$k), Op<0x15, 0x16, 0x14, 0x14>>;
+def S_CALL_B64        : Steering<SopkFamily, (outs i64:$d), (ins BranchTarget:$k), Op<0x15, 0x16, 0x14, 0x14>,
+                                 [SideEffects, Cdna5Name<"s_call_i64">]>;
+def S_ADD_PC_I64      : Steering<Sop1Family, (outs), (ins i64:$a), OpCdna5<0x4b>, Leaves>;
 
 // Divergent branches with a stack in SGPRs, and loops over the halves of a wave64.
 defvar Forks = [SideEffects, WritesExec];
@@ -56,7 +62,7 @@ def S_SUBVECTOR_LOOP_END   : Steering<SopkFamily, (outs i32:$d), (ins BranchTarg
 
 // Waits. Where several instructions wait for one counter, the compiler takes the first.
 
-def S_WAITCNT : SoppWith<WaitCounts, Op<0x0c, 0x0c, 0x09, 0x09>, [
+def S_WAITCNT : SoppWith<WaitCounts, Op<0x0c, 0x0c, 0x09, 0x09, gfx125 = _>, [
   Wait, SideEffects,
   WaitsFor<VmCnt, Split<At<3, 0>, At<15, 14>>, UpToGfx10>, WaitsFor<ExpCnt, At<6, 4>, UpToGfx10>,
   WaitsFor<LgkmCnt, At<11, 8>, AllGfx9>, WaitsFor<LgkmCnt, At<13, 8>, [Gfx10]>,
@@ -71,21 +77,23 @@ def S_WAITCNT_VMCNT   : WaitWithRegister<VmCnt,   5, Op<_, 0x18, 0x19, _>>;
 def S_WAITCNT_EXPCNT  : WaitWithRegister<ExpCnt,  2, Op<_, 0x19, 0x1a, _>>;
 def S_WAITCNT_LGKMCNT : WaitWithRegister<LgkmCnt, 5, Op<_, 0x1a, 0x1b, _>>;
 
-class Wait12<int number, list<Trait> counters>
-    : SoppWith<Hex, OpGfx12<number>, !listconcat([Wait, SideEffects], counters)>;
-def S_WAIT_LOADCNT        : Wait12<0x40, [WaitsFor<VmCnt, At<5, 0>>]>;
-def S_WAIT_STORECNT       : Wait12<0x41, [WaitsFor<VsCnt, At<5, 0>>]>;
-def S_WAIT_SAMPLECNT      : Wait12<0x42, [WaitsFor<SampleCnt, At<5, 0>>]>;
-def S_WAIT_BVHCNT         : Wait12<0x43, [WaitsFor<BvhCnt, At<2, 0>>]>;
-def S_WAIT_EXPCNT         : Wait12<0x44, [WaitsFor<ExpCnt, At<2, 0>>]>;
-def S_WAIT_DSCNT          : Wait12<0x46, [WaitsFor<DsCnt, At<5, 0>>]>;
-def S_WAIT_KMCNT          : Wait12<0x47, [WaitsFor<KmCnt, At<4, 0>>]>;
-def S_WAIT_LOADCNT_DSCNT  : Wait12<0x48, [WaitsFor<VmCnt, At<13, 8>>, WaitsFor<DsCnt, At<5, 0>>]>;
-def S_WAIT_STORECNT_DSCNT : Wait12<0x49, [WaitsFor<VsCnt, At<13, 8>>, WaitsFor<DsCnt, At<5, 0>>]>;
+class Wait12<Op op, list<Trait> counters> : SoppWith<Hex, op, !listconcat([Wait, SideEffects], counters)>;
+def S_WAIT_LOADCNT        : Wait12<OpGfx12<0x40>, [WaitsFor<VmCnt, At<5, 0>>]>;
+def S_WAIT_STORECNT       : Wait12<OpGfx12<0x41>, [WaitsFor<VsCnt, At<5, 0>>]>;
+def S_WAIT_SAMPLECNT      : Wait12<OpRdna4<0x42>, [WaitsFor<SampleCnt, At<5, 0>>]>;
+def S_WAIT_BVHCNT         : Wait12<OpRdna4<0x43>, [WaitsFor<BvhCnt, At<2, 0>>]>;
+def S_WAIT_EXPCNT         : Wait12<OpRdna4<0x44>, [WaitsFor<ExpCnt, At<2, 0>>]>;
+def S_WAIT_DSCNT          : Wait12<OpGfx12<0x46>, [WaitsFor<DsCnt, At<5, 0>>]>;
+def S_WAIT_KMCNT          : Wait12<OpGfx12<0x47>, [WaitsFor<KmCnt, At<4, 0>>]>;
+def S_WAIT_LOADCNT_DSCNT  : Wait12<OpGfx12<0x48>, [WaitsFor<VmCnt, At<13, 8>>, WaitsFor<DsCnt, At<5, 0>>]>;
+def S_WAIT_STORECNT_DSCNT : Wait12<OpGfx12<0x49>, [WaitsFor<VsCnt, At<13, 8>>, WaitsFor<DsCnt, At<5, 0>>]>;
+def S_WAIT_XCNT           : Wait12<OpCdna5<0x45>, [WaitsFor<XCnt, At<5, 0>>]>;
+def S_WAIT_ASYNCCNT       : Wait12<OpCdna5<0x4a>, [WaitsFor<AsyncCnt, At<5, 0>>]>;
+def S_WAIT_TENSORCNT      : Wait12<OpCdna5<0x4b>, [WaitsFor<TensorCnt, At<5, 0>>]>;
 
 def S_WAITCNT_DEPCTR : SoppWith<Dependences, Op<_, 0x23, 0x08, 0x08>, [SideEffects, Gfx12Name<"s_wait_alu">]>;
 def S_WAIT_IDLE      : Sopp<Op<_, 0x22, 0x0a, 0x0a>>;
-def S_WAIT_EVENT     : SoppWith<Hex, Op<_, _, 0x0b, 0x0b>>;
+def S_WAIT_EVENT     : SoppWith<Hex, Op<_, _, 0x0b, 0x0b, gfx125 = _>>;
 
 // Timing and scheduling.
 
@@ -96,6 +104,8 @@ def S_SETPRIO   : SoppWith<Compact, Op<0x0f, 0x0f, 0x35, 0x35>>;
 def S_SLEEP     : SoppWith<Compact, Op<0x0e, 0x0e, 0x03, 0x03>>;
 def S_SLEEP_VAR : Steering<Sop1Family, (outs), (ins i32:$a), OpGfx12<0x58>>;
 def S_WAKEUP    : Sopp<Op<0x03, 0x03, 0x34, 0x34>>;
+def S_MONITOR_SLEEP  : SoppWith<Compact, OpCdna5<0x04>>;
+def S_SETPRIO_INC_WG : SoppWith<Compact, OpCdna5<0x3e>>;
 def S_SET_INST_PREFETCH_DISTANCE : SoppWith<Hex, Op<_, 0x20, 0x04, _>, [SideEffects, OldName<"s_inst_prefetch">]>;
 
 def V_NOP       : Steering<Vop1Family, (outs), (ins), OpAll<0x00>>;
@@ -116,6 +126,7 @@ def S_BARRIER_SIGNAL_ISFIRST : Steering<Sop1Family, (outs Scc:$scc), (ins NoLite
 def S_GET_BARRIER_STATE      : Steering<Sop1Family, (outs i32:$d), (ins NoLiteral<i32>:$a), OpGfx12<0x50>, AsksBarrier>;
 def S_BARRIER_INIT           : Steering<Sop1Family, (outs), (ins NoLiteral<i32>:$a), OpGfx12<0x51>, Synchronizes>;
 def S_BARRIER_JOIN           : Steering<Sop1Family, (outs), (ins NoLiteral<i32>:$a), OpGfx12<0x52>, Synchronizes>;
+def S_WAKEUP_BARRIER         : Steering<Sop1Family, (outs), (ins NoLiteral<i32>:$a), OpCdna5<0x57>, Synchronizes>;
 
 // Messages, traps and debugging.
 
@@ -129,7 +140,7 @@ def S_SENDMSG_RTN_B64 : Steering<Sop1Family, (outs i64:$d), (ins MessageId:$k), 
 
 def S_TRAP           : SoppWith<Compact, Op<0x12, 0x12, 0x10, 0x10>>;
 def S_SETHALT        : SoppWith<Compact, Op<0x0d, 0x0d, 0x02, 0x02>>;
-def S_SETKILL        : SoppWith<Compact, Op<0x0b, 0x0b, 0x01, 0x01>>;
+def S_SETKILL        : SoppWith<Compact, Op<0x0b, 0x0b, 0x01, 0x01, gfx125 = _>>;
 def S_INCPERFLEVEL   : SoppWith<Compact, Op<0x14, 0x14, 0x38, 0x38>>;
 def S_DECPERFLEVEL   : SoppWith<Compact, Op<0x15, 0x15, 0x39, 0x39>>;
 def S_TTRACEDATA     : Steering<SoppFamily, (outs), (ins InM0:$m0), Op<0x16, 0x16, 0x3a, 0x3a>>;
@@ -150,6 +161,8 @@ def S_ROUND_MODE       : SoppWith<Hex, Op<_, 0x24, 0x11, 0x11>>;
 def S_DENORM_MODE      : SoppWith<Compact, Op<_, 0x25, 0x12, 0x12>>;
 def S_SETVSKIP         : Steering<SopcFamily, (outs), (ins i32:$a, i32:$b), OpGfx9<0x10>>;
 def S_ALLOC_VGPR       : Steering<Sop1Family, (outs Scc:$scc), (ins i32:$a), OpGfx12<0x53>>;
+def S_SET_VGPR_MSB     : SoppWith<Compact, OpCdna5<0x06>>;
+def S_GET_SHADER_CYCLES_U64 : Steering<Sop1Family, (outs i64:$d), (ins), OpCdna5<0x06>>;
 
 // Relative addressing: M0 is added to the number of the source's register, of the result's, or of both.
 

@@ -12,7 +12,8 @@ def V_CVT_F16_F32  : Convert<f16, f32,  OpAll<0x0a>,   (fptrunc $a)>;
 def V_CVT_F32_F16  : Convert<f32, f16,  OpAll<0x0b>,   (fpext $a)>;
 def V_CVT_F32_F64  : Convert<f32, f64,  OpAll<0x0f>,   (fptrunc $a)>;
 def V_CVT_F64_F32  : Convert<f64, f32,  OpAll<0x10>,   (fpext $a)>;
-def V_CVT_F32_BF16 : Convert<f32, bf16, OpGfx94<0x5b>, (fpext $a), [Gfx950Insts]>;
+def V_CVT_F32_BF16 : Convert<f32, bf16, Op<gfx94 = 0x5b, gfx125 = 0x72>, (fpext $a),
+                             [Cdna4AluInsts, In<[Gfx125], [NoClamp, NoOmod]>]>;
 
 // From integers.
 
@@ -55,10 +56,10 @@ def V_CVT_NORM_U16_F16    : Convert<i16, f16, Op<0x4e, 0x64, 0x64, 0x64>,
 class Pair<Type to, Type from> : Fn<to, [from, from]>;
 
 def V_PACK_B32_F16       : Vop3<Pair<v2f16, f16>,  Op<0x2a0, 0x311, 0x311, 0x311>, (pack $a, $b), [OpSel, NoOmod]>;
-def V_CVT_PK_F16_F32     : Vop3<Pair<v2f16, f32>,  OpGfx94<0x267>,                 (pack (fptrunc $a), (fptrunc $b)),
-                                [Gfx950Insts]>;
-def V_CVT_PK_BF16_F32    : Vop3<Pair<v2bf16, f32>, OpGfx94<0x268>,                 (pack (fptrunc $a), (fptrunc $b)),
-                                [Gfx950Insts]>;
+def V_CVT_PK_F16_F32     : Vop3<Pair<v2f16, f32>,  Op<gfx94 = 0x267, gfx125 = 0x36f>,
+                                (pack (fptrunc $a), (fptrunc $b)), [Cdna4AluInsts]>;
+def V_CVT_PK_BF16_F32    : Vop3<Pair<v2bf16, f32>, Op<gfx94 = 0x268, gfx125 = 0x36d>,
+                                (pack (fptrunc $a), (fptrunc $b)), [Cdna4AluInsts]>;
 def V_CVT_PK_RTZ_F16_F32 : Vop2<Pair<v2f16, f32>,  Op<0x296,  0x2f,  0x2f,  0x2f>, (cvt_pkrtz $a, $b),
                                 [OldName<"v_cvt_pkrtz_f16_f32">]>;
 
@@ -76,6 +77,11 @@ def V_CVT_PK_NORM_I16_F16 : Vop3<Pair<v2i16, f16>, Op<0x299, 0x312, 0x312, 0x312
 def V_CVT_PK_NORM_U16_F16 : Vop3<Pair<v2i16, f16>, Op<0x29a, 0x313, 0x313, 0x313>,
                                  (cvt_pknorm_u16 (fpext $a), (fpext $b)), [OpSel, OldName<"v_cvt_pknorm_u16_f16">]>;
 
+def dither : Routine<(ins Element:$to), "Narrows $a and $b after adding a half of $c to the bits of each.">;
+
+def V_CVT_SR_PK_F16_F32  : Vop3<Fn<v2f16, [f32, f32, i32]>,  OpCdna5<0x370>, (dither AsF16)>;
+def V_CVT_SR_PK_BF16_F32 : Vop3<Fn<v2bf16, [f32, f32, i32]>, OpCdna5<0x36e>, (dither AsBf16)>;
+
 // To bytes.
 
 def IntoByte     : Fn<i32, [f32, i32, i32]>;
@@ -89,7 +95,12 @@ def V_SAT_PK_U8_I16      : Convert<i16, i32, Op< 0x4f,  0x62,  0x62,  0x62>,
 
 class ShiftAndPack<Op op, Operation narrow>
     : Vop3Half<ShiftedBytes, op, (pack (narrow (ashr $a, (and $c, 31))), (narrow (ashr $b, (and $c, 31)))),
-               [Gfx950Insts]>;
+               [Cdna4AluInsts]>;
 
-def V_ASHR_PK_I8_I32 : ShiftAndPack<OpGfx94<0x265>, trunc_ssat>;
-def V_ASHR_PK_U8_I32 : ShiftAndPack<OpGfx94<0x266>, trunc_susat>;
+def V_ASHR_PK_I8_I32 : ShiftAndPack<Op<gfx94 = 0x265, gfx125 = 0x290>, trunc_ssat>;
+def V_ASHR_PK_U8_I32 : ShiftAndPack<Op<gfx94 = 0x266, gfx125 = 0x291>, trunc_susat>;
+
+def saturate_nibbles : Routine<(ins i1:$signed), "Saturates each byte of $a to four bits.">;
+
+def V_SAT_PK4_I4_I8 : Convert<i16, i32, OpCdna5<0x73>, (saturate_nibbles true)>;
+def V_SAT_PK4_U4_U8 : Convert<i16, i32, OpCdna5<0x74>, (saturate_nibbles false)>;

@@ -52,7 +52,25 @@ def swap_groups : Routine<(ins i32:$lanes),
 def FromVgpr : Profile<(outs i32:$d), (ins Vgpr<i32>:$a)>;
 
 def V_PERMLANE64_B32      : Vop1<FromVgpr,      Op<_, _, 0x67, 0x67>, (swap_halves), [Convergent, NoE64, NoDpp]>;
-def V_PERMLANE16_SWAP_B32 : Vop1<Exchange<i32>, OpGfx94<0x59>,        (swap_groups 16),
-                                 [Convergent, Divergent, Gfx950Insts, NoDpp, NoSdwa, LaneSwitches]>;
+def V_PERMLANE16_SWAP_B32 : Vop1<Exchange<i32>, Op<gfx94 = 0x59, gfx125 = 0x49>, (swap_groups 16),
+                                 [Convergent, Divergent, Cdna4AluInsts, NoDpp, NoSdwa, LaneSwitches]>;
 def V_PERMLANE32_SWAP_B32 : Vop1<Exchange<i32>, OpGfx94<0x5a>,        (swap_groups 32),
                                  [Convergent, Divergent, Gfx950Insts, NoDpp, NoSdwa, LaneSwitches]>;
+
+// Within groups of $c lanes, a power of two. Inactive lanes are read too. A lane with no source reads itself.
+
+def broadcast_in_group : Routine<(ins), "$a of lane $b of the group.">;
+def shift_in_group     : Routine<(ins i1:$up), "$a of the lane that is $b lower, or else higher.">;
+def butterfly_in_group : Routine<(ins), "$a of the lane whose number differs in the bits of $b.">;
+
+def InGroups : Profile<(outs i32:$d), (ins Vgpr<i32>:$a, Scalar<i32>:$b, Scalar<i32>:$c), [Convergent, Divergent, NoDpp]>;
+
+def V_PERMLANE_BCAST_B32 : Vop3<InGroups, OpCdna5<0x270>, (broadcast_in_group)>;
+def V_PERMLANE_UP_B32    : Vop3<InGroups, OpCdna5<0x271>, (shift_in_group true)>;
+def V_PERMLANE_DOWN_B32  : Vop3<InGroups, OpCdna5<0x272>, (shift_in_group false)>;
+def V_PERMLANE_XOR_B32   : Vop3<InGroups, OpCdna5<0x273>, (butterfly_in_group)>;
+
+// The address with which `ds_bpermute_b32` reads lane $a of a group of $b.
+def V_PERMLANE_IDX_GEN_B32 : Vop3<Profile<(outs i32:$d), (ins Vgpr<i32>:$a, Scalar<i32>:$b)>, OpCdna5<0x314>,
+                                  (shl (add (and (and $a, 63), (sub $b, 1)), (and $lane_id, (sub 0, $b))), 2),
+                                  [Divergent, NoDpp]>;

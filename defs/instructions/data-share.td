@@ -82,6 +82,14 @@ def DS_READ_B96_TR_B6  : DsTranspose<v3i32, 0xe1, [AnyAlignment]>;
 def DS_READ_B64_TR_B8  : DsTranspose<v8i8,  0xe2>;
 def DS_READ_B64_TR_B16 : DsTranspose<v4i16, 0xe3>;
 
+class Cdna5DsTranspose<Type type, int number, string alias = "", list<Trait> traits = []>
+    : Ds<(outs type:$vdst), DsAddress, OpCdna5<number>,
+         !listconcat(traits, [Accesses<"LoadTransposed", type>], !if(!empty(alias), []<Trait>, [Alias<alias>]))>;
+def DS_LOAD_TR4_B64   : Cdna5DsTranspose<v2i32, 0xfa>;
+def DS_LOAD_TR6_B96   : Cdna5DsTranspose<v3i32, 0xfb, traits = [AnyAlignment]>;
+def DS_LOAD_TR16_B128 : Cdna5DsTranspose<v8i16, 0xfc, "ds_load_tr_b128">;
+def DS_LOAD_TR8_B64   : Cdna5DsTranspose<v8i8,  0xfd, "ds_load_tr_b64">;
+
 // Atomics. Each has a second opcode that returns the old value.
 
 multiclass DsAtomic<string suffix, string operation, Type type, Op plain, Op returning, int count = 1,
@@ -126,7 +134,7 @@ defm CMPSTORE : DsAtomics<"B", "CompareSwap",      Op<_, _, 0x10, 0x10>, 2>;
 defm CMPSTORE : DsAtomics<"F", "CompareSwap",      Op<_, _, 0x11, _>, 2>;
 
 defm ADD       : DsAtomic<"F32",  "FAdd",     f32,    OpAll<0x15>, Op<0x35, 0x55, 0x79, 0x79>>;
-defm ADD       : DsAtomic<"F64",  "FAdd",     f64,    OpCdna<0x5c>, OpCdna<0x7c>>;
+defm ADD       : DsAtomic<"F64",  "FAdd",     f64,    Op<gfx90a = 0x5c, gfx125 = 0x54>, Op<gfx90a = 0x7c, gfx125 = 0x74>>;
 defm PK_ADD    : DsAtomic<"F16",  "FAdd",     v2f16,  Op<_, _, _, 0x9a, gfx94 = 0x17>, Op<_, _, _, 0xaa, gfx94 = 0xb7>>;
 defm PK_ADD    : DsAtomic<"BF16", "FAdd",     v2bf16, Op<_, _, _, 0x9b, gfx94 = 0x18>, Op<_, _, _, 0xab, gfx94 = 0xb8>>;
 defm COND_SUB  : DsAtomic<"U32",  "CondSub",  i32,    OpGfx12<0x98>, OpGfx12<0xa8>>;
@@ -135,6 +143,11 @@ defm SUB_CLAMP : DsAtomic<"U32",  "SubClamp", i32,    OpGfx12<0x99>, OpGfx12<0xa
 def DS_WRAP_RTN_B32       : Ds<(outs i32:$vdst), DsSources<i32, 2>.Sources, Op<0x34, 0x34, 0x34, _>,
                                [Accesses<"Wrap", i32>]>;
 def DS_CONDXCHG32_RTN_B64 : Ds<(outs i64:$vdst), DsSources<i64, 1>.Sources, OpAll<0x7e>, [Accesses<"CondSwap", i64>]>;
+
+// A barrier in 64 bits of LDS. The second arrives once, when the wave's earlier asynchronous loads are done.
+def DS_ATOMIC_BARRIER_ARRIVE_RTN_B64   : Ds<(outs i64:$vdst), DsSources<i64, 1>.Sources, OpCdna5<0x75>,
+                                            [MayLoad, MayStore, Atomic]>;
+def DS_ATOMIC_ASYNC_BARRIER_ARRIVE_B64 : Ds<(outs), DsAddress, OpCdna5<0x56>, [MayLoad, MayStore, Atomic, Asynchronous]>;
 
 // On gfx9 and gfx10.1 the operand of an atomic can be at a second address.
 multiclass DsFromMemory<string letter, string operation, int number, list<int> widths = [32, 64]> {
@@ -202,7 +215,7 @@ class BvhStack<Type result, Type pushed, Op op, list<Trait> traits = []>
     : Ds<(outs result:$vdst, Vgpr<i32>:$next), (ins Shared<i32, 1, [VGPR]>:$addr, i32:$data0, pushed:$data1), op,
          traits # [MayLoad, MayStore, NoGds]>;
 
-def DS_BVH_STACK_RTN_B32            : BvhStack<i32, v4i32, Op<_, _, 0xad, 0xe0>,
+def DS_BVH_STACK_RTN_B32            : BvhStack<i32, v4i32, Op<_, _, 0xad, 0xe0, gfx125 = _>,
                                                [Gfx12Name<"ds_bvh_stack_push4_pop1_rtn_b32">]>;
-def DS_BVH_STACK_PUSH8_POP1_RTN_B32 : BvhStack<i32, v8i32, OpGfx12<0xe1>>;
-def DS_BVH_STACK_PUSH8_POP2_RTN_B64 : BvhStack<i64, v8i32, OpGfx12<0xe2>>;
+def DS_BVH_STACK_PUSH8_POP1_RTN_B32 : BvhStack<i32, v8i32, OpRdna4<0xe1>>;
+def DS_BVH_STACK_PUSH8_POP2_RTN_B64 : BvhStack<i64, v8i32, OpRdna4<0xe2>>;

@@ -1,7 +1,7 @@
 // Dot products of the elements of $a and $b, added to $c.
 
 #ifndef GCN_TD
-include "instructions/packed.td"
+include "instructions/bfloat.td"
 #endif
 
 class IntDot<Type source, Op op, Operation dot>
@@ -25,14 +25,15 @@ def V_DOT8_I32_IU4 : EitherSignDot<Op<_, _, 0x18, 0x18>, sudot8, [Alias<"v_dot8_
 
 class DotOf<Type sum, Type source> : Fn<sum, [source, source, sum], [Dot, Commutative]>;
 
-def V_DOT2_F32_F16   : Vop3p<DotOf<f32, v2f16>,  Op<0x23, 0x13,  0x13,  0x13>, (fdot2 $a, $b, $c),
+def V_DOT2_F32_F16   : Vop3p<DotOf<f32, v2f16>,  Op<0x23, 0x13,  0x13,  0x13, gfx125 = _>, (fdot2 $a, $b, $c),
                              [DotInsts, NotSelected]>;  // With `FlushesFactors` it differs from `fdot2`.
-def V_DOT2_F32_BF16  : Vop3p<DotOf<f32, v2bf16>, Op<   _,    _,  0x1a,  0x1a, gfx94 = 0x1a>,
+def V_DOT2_F32_BF16  : Vop3p<DotOf<f32, v2bf16>, Op<   _,    _,  0x1a,  0x1a, gfx94 = 0x1a, gfx125 = _>,
                              (fdot2_f32_bf16 $a, $b, $c),
                              [RepeatsInline, Bf16DotInsts]>;
-def V_DOT2_F16_F16   : Vop3<DotOf<f16, v2f16>,   Op<   _,    _, 0x266, 0x266>, (fdot2_f16_f16 $a, $b, $c),
+def V_DOT2_F16_F16   : Vop3<DotOf<f16, v2f16>,   Op<   _,    _, 0x266, 0x266, gfx125 = _>, (fdot2_f16_f16 $a, $b, $c),
                             [NoClamp, NoOmod, RepeatsInline]>;
-def V_DOT2_BF16_BF16 : Vop3<DotOf<bf16, v2bf16>, Op<   _,    _, 0x267, 0x267>, (fdot2_bf16_bf16 $a, $b, $c),
+def V_DOT2_BF16_BF16 : Vop3<DotOf<bf16, v2bf16>, Op<   _,    _, 0x267, 0x267, gfx125 = _>,
+                            (fdot2_bf16_bf16 $a, $b, $c),
                             [NoClamp, NoOmod, RepeatsInline]>;
 
 def dot_f8 : Routine<(ins Element:$a, Element:$b),
@@ -40,10 +41,10 @@ def dot_f8 : Routine<(ins Element:$a, Element:$b),
 
 def DotOfBytes : Fn<f32, [i32, i32, f32], [Dot, NoClamp]>;
 
-def V_DOT4_F32_FP8_FP8 : Vop3p<DotOfBytes, OpGfx12<0x26>, (dot_f8 AsFp8, AsFp8)>;
-def V_DOT4_F32_FP8_BF8 : Vop3p<DotOfBytes, OpGfx12<0x24>, (dot_f8 AsFp8, AsBf8)>;
-def V_DOT4_F32_BF8_FP8 : Vop3p<DotOfBytes, OpGfx12<0x25>, (dot_f8 AsBf8, AsFp8)>;
-def V_DOT4_F32_BF8_BF8 : Vop3p<DotOfBytes, OpGfx12<0x27>, (dot_f8 AsBf8, AsBf8)>;
+def V_DOT4_F32_FP8_FP8 : Vop3p<DotOfBytes, OpRdna4<0x26>, (dot_f8 AsFp8, AsFp8)>;
+def V_DOT4_F32_FP8_BF8 : Vop3p<DotOfBytes, OpRdna4<0x24>, (dot_f8 AsFp8, AsBf8)>;
+def V_DOT4_F32_BF8_FP8 : Vop3p<DotOfBytes, OpRdna4<0x25>, (dot_f8 AsBf8, AsFp8)>;
+def V_DOT4_F32_BF8_BF8 : Vop3p<DotOfBytes, OpRdna4<0x27>, (dot_f8 AsBf8, AsBf8)>;
 
 // Added to the result's register.
 
@@ -56,6 +57,6 @@ def V_DOT4C_I32_I8     : DotInPlace<i32, i32,    Op<_, 0x0d,    _, _, gfx908 = 0
                                     (sdot4 $a, $b, $c, 0)>;
 def V_DOT8C_I32_I4     : DotInPlace<i32, i32,    OpAgprs<0x3a>,        (sdot8 $a, $b, $c, 0)>;
 def V_DOT2ACC_F32_F16  : DotInPlace<f32, v2f16,  Op<_, 0x02, 0x02, _, gfx908 = 0x37, gfx90a = 0x37>, (fdot2 $a, $b, $c),
-                                    [OldName<"v_dot2c_f32_f16">, Dual<12>, In<[Gfx11], [NoE64]>]>;
+                                    [OldName<"v_dot2c_f32_f16">, Paired<DualEncoding, Op<_, _, 12, 12, gfx125 = _>>, In<[Gfx11], [NoE64]>]>;
 def V_DOT2C_F32_BF16   : DotInPlace<f32, v2bf16, OpGfx94<0x16>,        (fdot2_f32_bf16 $a, $b, $c), [Gfx950Insts]>;
-def V_DOT2ACC_F32_BF16 : DotInPlace<f32, v2bf16, Op<_,    _,    _, _>, (fdot2_f32_bf16 $a, $b, $c), [Dual<13>]>;
+def V_DOT2ACC_F32_BF16 : DotInPlace<f32, v2bf16, Op<_,    _,    _, _>, (fdot2_f32_bf16 $a, $b, $c), [Paired<DualEncoding, Op<_, _, 13, 13, gfx125 = _>>]>;

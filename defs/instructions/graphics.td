@@ -7,7 +7,7 @@ include "instructions/image.td"
 def EXP : Described<ExportFamily,
                     Profile<(outs),
                             (ins Immediate<i8, ExportTarget>:$target, i32:$src0, i32:$src1, i32:$src2, i32:$src3)>,
-                    Op<0, 0, 0, 0, gfx90a = _>, [Gfx12Name<"export">, Alias<"export", [Gfx11]>]>;
+                    Op<0, 0, 0, 0, gfx90a = _, gfx125 = _>, [Gfx12Name<"export">, Alias<"export", [Gfx11]>]>;
 
 def AttributeChannel : Immediate<i8, Attribute>;
 
@@ -28,11 +28,11 @@ def V_INTERP_P2_F16         : Interpolate<f16, (ins f32:$b), (ins f32:$c), 0x277
 
 // From gfx11 a load brings the attribute into a VGPR, across the lanes of each quad.
 def LDS_PARAM_LOAD  : Described<AttributeLoadFamily, Profile<(outs i32:$d), (ins AttributeChannel:$attr, InM0:$m0)>,
-                                Op<_, _, 0, 0>, [Divergent, Gfx12Name<"ds_param_load">]>;
+                                Op<_, _, 0, 0, gfx125 = _>, [Divergent, Gfx12Name<"ds_param_load">]>;
 def LDS_DIRECT_LOAD : Described<AttributeLoadFamily, Profile<(outs i32:$d), (ins InM0:$m0)>,
-                                Op<_, _, 1, 1>, [Gfx12Name<"ds_direct_load">]>;
+                                Op<_, _, 1, 1, gfx125 = _>, [Gfx12Name<"ds_direct_load">]>;
 
-class Vinterp<Profile profile, int number> : Described<VinterpFamily, profile, Op<_, _, number, number>, []>;
+class Vinterp<Profile profile, int number> : Described<VinterpFamily, profile, Op<_, _, number, number, gfx125 = _>, []>;
 
 def V_INTERP_P10_F32         : Vinterp<F32x3, 0>;
 def V_INTERP_P2_F32          : Vinterp<F32x3, 1>;

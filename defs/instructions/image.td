@@ -1,13 +1,13 @@
-// Image instructions. gfx90a has those without a sampler, and `image_sample`; gfx942 and gfx950 have none.
+// Image instructions. gfx90a has those without a sampler, and `image_sample`; gfx942 and later CDNA have none.
 //
 // The types are those of the largest data and of one address register; the modifiers decide the real sizes.
 
 #ifndef GCN_TD
-include "instructions/vector-memory.td"
+include "instructions/asynchronous.td"
 #endif
 
-class ImageOp<int gfx9, int gfx10, int gfx11, int gfx12 = gfx11> : Op<gfx9, gfx10, gfx11, gfx12, gfx94 = _>;
-class SamplerOp<int gfx9, int gfx10, int gfx11> : Op<gfx9, gfx10, gfx11, gfx11, gfx90a = _>;
+class ImageOp<int gfx9, int gfx10, int gfx11, int gfx12 = gfx11> : Op<gfx9, gfx10, gfx11, gfx12, gfx94 = _, gfx125 = _>;
+class SamplerOp<int gfx9, int gfx10, int gfx11> : Op<gfx9, gfx10, gfx11, gfx11, gfx90a = _, gfx125 = _>;
 
 defvar ImageAddress = (ins Vgpr<i32>:$vaddr, Sgpr<v8i32>:$srsrc);
 
@@ -61,9 +61,9 @@ def IMAGE_ATOMIC_DEC         : ImageAtomic<"Dec",         ImageOp<0x1c, 0x1c, 0x
 def IMAGE_ATOMIC_FCMPSWAP    : ImageAtomic<"CompareSwap", ImageOp<_, 0x1d, _>, type = f32>;
 def IMAGE_ATOMIC_FMIN        : ImageAtomic<"FMin",        ImageOp<_, 0x1e, _, 0x84>, "min_flt", f32>;
 def IMAGE_ATOMIC_FMAX        : ImageAtomic<"FMax",        ImageOp<_, 0x1f, _, 0x85>, "max_flt", f32>;
-def IMAGE_ATOMIC_ADD_FLT     : ImageAtomic<"FAdd",        OpGfx12<0x83>, type = f32>;
-def IMAGE_ATOMIC_PK_ADD_F16  : ImageAtomic<"FAdd",        OpGfx12<0x86>, type = v2f16>;
-def IMAGE_ATOMIC_PK_ADD_BF16 : ImageAtomic<"FAdd",        OpGfx12<0x87>, type = v2bf16>;
+def IMAGE_ATOMIC_ADD_FLT     : ImageAtomic<"FAdd",        OpRdna4<0x83>, type = f32>;
+def IMAGE_ATOMIC_PK_ADD_F16  : ImageAtomic<"FAdd",        OpRdna4<0x86>, type = v2f16>;
+def IMAGE_ATOMIC_PK_ADD_BF16 : ImageAtomic<"FAdd",        OpRdna4<0x87>, type = v2bf16>;
 
 // The letters in a sampling instruction's name say what its address has: an Offset, a Bias, a value to Compare with,
 // Derivatives (or Coarse ones; of 16 bits with G16), and a Level or a CLamp.
@@ -83,7 +83,7 @@ multiclass Variants<string letters, int number, list<int> gfx11, string tail = "
   foreach variant = 0...3 in {
     defvar old = !add(number, !mul(variant, !if(!eq(!find(letters, "CD"), -1), 8, 2)));
     defvar rest = ["", "_C", "", "_C"][variant] # letters # ["", "", "_O", "_O"][variant] # tail;
-    def IMAGE_#NAME#rest : Sampling<NAME # rest, Op<!if(onGfx9, old, _), old, gfx11[variant], gfx11[variant],
+    def IMAGE_#NAME#rest : Sampling<NAME # rest, Op<!if(onGfx9, old, _), old, gfx11[variant], gfx11[variant], gfx125 = _,
                                                     gfx90a = !if(!eq(NAME # rest, "SAMPLE"), old, _), gfx94 = _>>;
   }
 }
@@ -121,5 +121,5 @@ def v10i32 : Type<"Int", 32, 10>;
 
 def IMAGE_BVH_INTERSECT_RAY      : Intersection<v4i32, ImageOp<_, 0xe6, 0x19>, RayShape<[1, 1, 3, 3, 3], [1, 1, 3, 3]>>;
 def IMAGE_BVH64_INTERSECT_RAY    : Intersection<v4i32, ImageOp<_, 0xe7, 0x1a>, RayShape<[2, 1, 3, 3, 3], [2, 1, 3, 3]>>;
-def IMAGE_BVH_DUAL_INTERSECT_RAY : Intersection<v10i32, OpGfx12<0x80>, RayShape<[2, 2, 3, 3, 2]>>;
-def IMAGE_BVH8_INTERSECT_RAY     : Intersection<v10i32, OpGfx12<0x81>, RayShape<[2, 2, 3, 3, 1]>>;
+def IMAGE_BVH_DUAL_INTERSECT_RAY : Intersection<v10i32, OpRdna4<0x80>, RayShape<[2, 2, 3, 3, 2]>>;
+def IMAGE_BVH8_INTERSECT_RAY     : Intersection<v10i32, OpRdna4<0x81>, RayShape<[2, 2, 3, 3, 1]>>;

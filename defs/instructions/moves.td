@@ -6,7 +6,7 @@ include "instructions/scalar-float.td"
 
 def V_MOV_B16 : Vop1<I16x1, Op<_, _, 0x1c, 0x1c>, (i16 $a)>;
 def V_MOV_B32 : Vop1<I32x1, OpAll<0x01>,          (i32 $a), [Dual<8>]>;
-def V_MOV_B64 : Vop1<I64x1, OpGfx94<0x38>,        (i64 $a)>;
+def V_MOV_B64 : Vop1<I64x1, Op<gfx94 = 0x38, gfx125 = 0x1d>, (i64 $a)>;
 
 // `op_sel` chooses which half of each source it takes.
 def V_PK_MOV_B32 : Vop3p<Fn<v2i32, [v2i32, v2i32]>, OpCdna<0x33>, (pack (low_half $a), (low_half $b))>;

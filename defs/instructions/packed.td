@@ -21,6 +21,20 @@ def V_PK_LSHLREV_B16 : Vop3p<V2I16x2, OpAll<0x04>, (shl $b, (and $a, 0x000f000f)
 def V_PK_LSHRREV_B16 : Vop3p<V2I16x2, OpAll<0x05>, (lshr $b, (and $a, 0x000f000f)), [Reversed]>;
 def V_PK_ASHRREV_I16 : Vop3p<V2I16x2, OpAll<0x06>, (ashr $b, (and $a, 0x000f000f)), [Reversed]>;
 
+// With `clamp`, a signed result is at least zero.
+class PackedSigned<int number, dag value>
+    : Vop3p<V2I16x3, OpCdna5<number>, value, [Commutative, Saturates<(smax value, 0)>]>;
+class PackedUnsigned<int number, dag value> : Vop3p<V2I16x3, OpCdna5<number>, value, [Commutative]>;
+
+def V_PK_MIN3_I16    : PackedSigned<0x31,   (smin (smin $a, $b), $c)>;
+def V_PK_MAX3_I16    : PackedSigned<0x2f,   (smax (smax $a, $b), $c)>;
+def V_PK_MIN3_U16    : PackedUnsigned<0x32, (umin (umin $a, $b), $c)>;
+def V_PK_MAX3_U16    : PackedUnsigned<0x30, (umax (umax $a, $b), $c)>;
+def V_PK_ADD_MIN_I16 : PackedSigned<0x2d,   (smin (saddsat $a, $b), $c)>;
+def V_PK_ADD_MAX_I16 : PackedSigned<0x14,   (smax (saddsat $a, $b), $c)>;
+def V_PK_ADD_MIN_U16 : PackedUnsigned<0x2e, (umin (uaddsat $a, $b), $c)>;
+def V_PK_ADD_MAX_U16 : PackedUnsigned<0x15, (umax (uaddsat $a, $b), $c)>;
+
 def V_PK_ADD_F16 : Vop3p<V2F16x2, OpAll<0x0f>,                (fadd $a, $b), [Commutative]>;
 def V_PK_MUL_F16 : Vop3p<V2F16x2, OpAll<0x10>,                (fmul $a, $b), [Commutative]>;
 def V_PK_FMA_F16 : Vop3p<V2F16x3, OpAll<0x0e>,                (fma $a, $b, $c), [Commutative]>;
@@ -35,12 +49,16 @@ def V_PK_FMAC_F16 : Vop2<Accumulate<v2f16>, Op<_, 0x3c, 0x3c, 0x3c, gfx908 = 0x3
 
 def V_PK_MINIMUM_F16  : Vop3p<V2F16x2, OpGfx12<0x1d>, (fminimum $a, $b), [Commutative]>;
 def V_PK_MAXIMUM_F16  : Vop3p<V2F16x2, OpGfx12<0x1e>, (fmaximum $a, $b), [Commutative]>;
-def V_PK_MINIMUM3_F16 : Vop3p<V2F16x3, OpGfx94<0x1b>, (fminimum (fminimum $a, $b), $c), [Commutative, Gfx950Insts]>;
-def V_PK_MAXIMUM3_F16 : Vop3p<V2F16x3, OpGfx94<0x1c>, (fmaximum (fmaximum $a, $b), $c), [Commutative, Gfx950Insts]>;
+def V_PK_MINIMUM3_F16 : Vop3p<V2F16x3, Op<gfx94 = 0x1b, gfx125 = 0x36>, (fminimum (fminimum $a, $b), $c),
+                              [Commutative, Cdna4AluInsts]>;
+def V_PK_MAXIMUM3_F16 : Vop3p<V2F16x3, Op<gfx94 = 0x1c, gfx125 = 0x37>, (fmaximum (fmaximum $a, $b), $c),
+                              [Commutative, Cdna4AluInsts]>;
+def V_PK_MIN3_NUM_F16 : Vop3p<V2F16x3, OpCdna5<0x38>, (fminnum (fminnum $a, $b), $c), [Commutative]>;
+def V_PK_MAX3_NUM_F16 : Vop3p<V2F16x3, OpCdna5<0x39>, (fmaxnum (fmaxnum $a, $b), $c), [Commutative]>;
 
-def V_PK_ADD_F32 : Vop3p<V2F32x2, OpCdna<0x32>, (fadd $a, $b), [Commutative, PackedFp32]>;
-def V_PK_MUL_F32 : Vop3p<V2F32x2, OpCdna<0x31>, (fmul $a, $b), [Commutative, PackedFp32]>;
-def V_PK_FMA_F32 : Vop3p<V2F32x3, OpCdna<0x30>, (fma $a, $b, $c), [Commutative, PackedFp32]>;
+def V_PK_ADD_F32 : Vop3p<V2F32x2, Op<gfx90a = 0x32, gfx125 = 0x29>, (fadd $a, $b), [Commutative, PackedFp32]>;
+def V_PK_MUL_F32 : Vop3p<V2F32x2, Op<gfx90a = 0x31, gfx125 = 0x28>, (fmul $a, $b), [Commutative, PackedFp32]>;
+def V_PK_FMA_F32 : Vop3p<V2F32x3, Op<gfx90a = 0x30, gfx125 = 0x1f>, (fma $a, $b, $c), [Commutative, PackedFp32]>;
 
 // Each source is an f32, or an f16 that is widened first. The result is an f32, or an f16 in one half of a register.
 

@@ -14,14 +14,16 @@ def narrow : Routine<(ins Element:$to, Element:$from, i32:$count, i1:$scaled, i1
                      "A stochastic conversion adds the random bits of $b and truncates.">;
 
 // The result is part of a register.
-class IntoPart<list<Type> sources> : Fn<i32, sources, [OpSel, NoClamp]> {
+class IntoPart<list<Type> sources, list<Trait> traits = [OpSel, NoClamp]> : Fn<i32, sources, traits> {
   let Sources = !con(Fn<i32, sources>.Sources, (ins Tied<i32>:$old));
 }
 
-// Without a scale.
+// Without a scale. On gfx1250, `clamp` turns the fp8 of three of these into E5M3, which is a format of scales.
+
+def ClampsOnlyOnCdna5 : InBut<AllGenerations, Gfx125, [NoClamp]>;
 
 def V_CVT_F32_FP8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6c, gfx94 = 0x54>, (widen AsF32, AsFp8, 1, false),
-                            [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>, WholeResult, Fp8Insts]>;
+                            [ReadsByte, In<[Gfx12], [NoOmod]>, InBut<[Gfx12], Gfx125, [NoClamp]>, WholeResult, Fp8Insts]>;
 def V_CVT_F32_BF8    : Vop1<Fn<f32, [i32]>,   Op<_, _, _, 0x6d, gfx94 = 0x55>, (widen AsF32, AsBf8, 1, false),
                             [ReadsByte, In<[Gfx12], [NoClamp, NoOmod]>, WholeResult, Fp8Insts]>;
 def V_CVT_PK_F32_FP8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6e, gfx94 = 0x56>, (widen AsF32, AsFp8, 2, false),
@@ -32,10 +34,10 @@ def V_CVT_PK_F32_BF8 : Vop1<Fn<v2f32, [i16]>, Op<_, _, _, 0x6f, gfx94 = 0x57>, (
                             [NoClamp, NoOmod]>, WholeResult, Fp8Insts]>;
 
 def V_CVT_PK_FP8_F32 : Vop3Half<Pair<i16, f32>,   Op<_, _, _, 0x369, gfx94 = 0x2a2>,
-                                (narrow AsFp8, AsF32, 2, false, false), [NoClamp, Fp8Insts]>;
+                                (narrow AsFp8, AsF32, 2, false, false), [ClampsOnlyOnCdna5, Fp8Insts]>;
 def V_CVT_PK_BF8_F32 : Vop3Half<Pair<i16, f32>,   Op<_, _, _, 0x36a, gfx94 = 0x2a3>,
                                 (narrow AsBf8, AsF32, 2, false, false), [NoClamp, Fp8Insts]>;
-def V_CVT_SR_FP8_F32 : Vop3<IntoPart<[f32, i32]>, Op<_, _, _, 0x36b, gfx94 = 0x2a4>,
+def V_CVT_SR_FP8_F32 : Vop3<IntoPart<[f32, i32], [OpSel, ClampsOnlyOnCdna5]>, Op<_, _, _, 0x36b, gfx94 = 0x2a4>,
                             (narrow AsFp8, AsF32, 1, false, true), [WritesByte, OldIsThird, Fp8Insts]>;
 def V_CVT_SR_BF8_F32 : Vop3<IntoPart<[f32, i32]>, Op<_, _, _, 0x36c, gfx94 = 0x2a5>,
                             (narrow AsBf8, AsF32, 1, false, true), [WritesByte, OldIsThird, Fp8Insts]>;
@@ -44,6 +46,18 @@ def V_CVT_SR_F16_F32  : Vop3<IntoPart<[f32, i32]>, OpGfx94<0x2a6>, (narrow AsF16
                              [Gfx950Insts]>;
 def V_CVT_SR_BF16_F32 : Vop3<IntoPart<[f32, i32]>, OpGfx94<0x2a7>, (narrow AsBf16, AsF32, 1, false, true),
                              [Gfx950Insts]>;
+
+foreach small = [0, 1] in {
+  defvar name = !if(small, "BF8", "FP8");
+  defvar format = !if(small, AsBf8, AsFp8);
+  def V_CVT_F16_#name    : Vop1<Fn<f16, [i32]>, OpCdna5<!add(0x77, small)>, (widen AsF16, format, 1, false),
+                                [ReadsByte, AlsoHalves, NoClamp, NoOmod]>;
+  def V_CVT_PK_F16_#name : Vop1<Fn<v2f16, [i16]>, OpCdna5<!add(0x75, small)>, (widen AsF16, format, 2, false),
+                                [NoSuffix, NoClamp, NoOmod]>;
+  def V_CVT_PK_#name#_F16 : Vop3Half<Fn<i16, [v2f16]>, OpCdna5<!add(0x372, small)>, (narrow format, AsF16, 2, false, false)>;
+  def V_CVT_SR_#name#_F16 : Vop3<IntoPart<[f16, i32]>, OpCdna5<!add(0x374, small)>, (narrow format, AsF16, 1, false, true),
+                                 [WritesByte, AlsoHalves]>;
+}
 
 // With a scale, on gfx950.
 
@@ -119,3 +133,37 @@ def V_CVT_SCALEF32_SR_PK32_FP6_BF16 : NarrowAtRandom<Wide<v6i32, [v32bf16, i32, 
 def V_CVT_SCALEF32_SR_PK32_BF6_F32  : NarrowAtRandom<Wide<v6i32, [v32f32, i32, f32]>,  0x255, AsBf6, AsF32, 32>;
 def V_CVT_SCALEF32_SR_PK32_BF6_F16  : NarrowAtRandom<Wide<v6i32, [v32f16, i32, f32]>,  0x25e, AsBf6, AsF16, 32>;
 def V_CVT_SCALEF32_SR_PK32_BF6_BF16 : NarrowAtRandom<Wide<v6i32, [v32bf16, i32, f32]>, 0x25f, AsBf6, AsBf16, 32>;
+
+// With a scale, on gfx1250: eight elements of 8 or 4 bits, or sixteen of 6. These have no signs.
+
+def widen_blocks : Routine<(ins Element:$to, Element:$from, i32:$count),
+                           "Converts `count` elements of $a, times the power of two in a byte of $b of some lane.">;
+
+class BareVgprs<Type type> : Vgpr<type> { let HasSign = 0; }
+class Blockwise<Type result, Type source, dag rest> : Profile<(outs EarlyClobber<result>:$d),
+    !con((ins BareVgprs<source>:$a), rest), [NoOmod, NoClamp, NoDpp]>;
+
+// The numbers are for f16, bf16 and f32: of widening, of narrowing, and of narrowing at random.
+multiclass BlockConversions<ElementFormat format, Type packed, int count, list<list<int>> numbers> {
+  foreach index = 0...2 in {
+    defvar scalar = [f16, bf16, f32][index];
+    defvar wide = !cast<Type>("v" # count # scalar);
+    defvar name = !toupper(!cast<string>(scalar));
+    defvar other = [AsF16, AsBf16, AsF32][index];
+    def "V_CVT_SCALE_PK" # count # "_" # name # "_" # NAME
+        : Vop3<Blockwise<wide, packed, (ins i32:$b)>, OpCdna5<numbers[0][index]>, (widen_blocks other, format, count),
+               [SelectsScale]>;
+    def "V_CVT_SCALEF32_PK" # count # "_" # NAME # "_" # name
+        : Vop3<Blockwise<packed, wide, (ins WithoutSign<f32>:$b)>, OpCdna5<numbers[1][index]>,
+               (narrow format, other, count, true, false)>;
+    def "V_CVT_SCALEF32_SR_PK" # count # "_" # NAME # "_" # name
+        : Vop3<Blockwise<packed, wide, (ins i32:$b, WithoutSign<f32>:$c)>, OpCdna5<numbers[2][index]>,
+               (narrow format, other, count, true, true)>;
+  }
+}
+
+defm FP4 : BlockConversions<AsFp4, i32,    8, [[0x29f, 0x2a0, 0x2a1], [0x2b3, 0x2b8, 0x2b0], [0x2b9, 0x2bc, 0x297]]>;
+defm FP8 : BlockConversions<AsFp8, v2i32,  8, [[0x2a8, 0x2a9, 0x2aa], [0x2c4, 0x2b4, 0x2c3], [0x2bf, 0x2c0, 0x298]]>;
+defm BF8 : BlockConversions<AsBf8, v2i32,  8, [[0x2ab, 0x2ac, 0x2ad], [0x2c6, 0x2b5, 0x2c5], [0x2c1, 0x2c2, 0x299]]>;
+defm FP6 : BlockConversions<AsFp6, v3i32, 16, [[0x2c7, 0x2c8, 0x2c9], [0x2cf, 0x2d1, 0x2cd], [0x2d5, 0x2d7, 0x2d3]]>;
+defm BF6 : BlockConversions<AsBf6, v3i32, 16, [[0x2ca, 0x2cb, 0x2cc], [0x2d0, 0x2d2, 0x2ce], [0x2d6, 0x2d8, 0x2d4]]>;

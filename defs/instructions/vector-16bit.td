@@ -114,3 +114,4 @@ def V_EXP_F16  : Vop1<F16x1, Op<0x41, 0x58, 0x58, 0x58>, (exp2 $a), [Trans]>;
 def V_LOG_F16  : Vop1<F16x1, Op<0x40, 0x57, 0x57, 0x57>, (log $a), [Trans]>;
 def V_SIN_F16  : Vop1<F16x1, Op<0x49, 0x60, 0x60, 0x60>, (sin $a), [Trans]>;
 def V_COS_F16  : Vop1<F16x1, Op<0x4a, 0x61, 0x61, 0x61>, (cos $a), [Trans]>;
+def V_TANH_F16 : Vop1<F16x1, OpCdna5<0x1f>,              (tanh $a), [Trans]>;

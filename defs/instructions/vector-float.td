@@ -11,17 +11,19 @@ def V_SUB_F32    : Vop2<F32x2, Op<0x02, 0x04, 0x04, 0x04>, (fsub $a, $b), [Dual<
 def V_SUBREV_F32 : Vop2<F32x2, Op<0x03, 0x05, 0x05, 0x05>, (fsub $b, $a), [Swapped<"V_SUB_F32">, Dual<6>, Reversed]>;
 def V_MUL_F32    : Vop2<F32x2, Op<0x05, 0x08, 0x08, 0x08>, (fmul $a, $b), [Commutative, Dual<3>]>;
 
-def V_ADD_F64 : Vop2<F64x2, Op<0x280, 0x164, 0x327,  0x02>, (fadd $a, $b), [Commutative]>;
-def V_MUL_F64 : Vop2<F64x2, Op<0x281, 0x165, 0x328,  0x06>, (fmul $a, $b), [Commutative]>;
-def V_FMA_F32 : Vop3<F32x3, Op<0x1cb, 0x14b, 0x213, 0x213>, (fma $a, $b, $c), [Commutative]>;
-def V_FMA_F64 : Vop3<F64x3, Op<0x1cc, 0x14c, 0x214, 0x214>, (fma $a, $b, $c), [Commutative]>;
+def V_ADD_F64 : Vop2<F64x2, Op<0x280, 0x164, 0x327,  0x02>, (fadd $a, $b), [Commutative, Cdna5Dual<33>]>;
+def V_MUL_F64 : Vop2<F64x2, Op<0x281, 0x165, 0x328,  0x06>, (fmul $a, $b), [Commutative, Cdna5Dual<34>]>;
+def V_FMA_F32 : Vop3<F32x3, Op<0x1cb, 0x14b, 0x213, 0x213>, (fma $a, $b, $c), [Commutative, Cdna5Dual<19>]>;
+def V_FMA_F64 : Vop3<F64x3, Op<0x1cc, 0x14c, 0x214, 0x214>, (fma $a, $b, $c), [Commutative, Cdna5Dual<32>]>;
 
 def V_FMAC_F32  : Vop2<Accumulate<f32>,    Op<0x3b, 0x2b, 0x2b, 0x2b>, (fma $a, $b, $c),
                        [Commutative, DlInsts, Dual<0>]>;
-def V_FMAC_F64  : Vop2<Accumulate<f64>,    OpCdna<0x04>,               (fma $a, $b, $c), [Commutative]>;
+def V_FMAC_F64  : Vop2<Accumulate<f64>,    Op<gfx90a = 0x04, gfx125 = 0x17>, (fma $a, $b, $c), [Commutative]>;
 def V_FMAMK_F32 : Vop2<LiteralFactor<f32>, Op<   _, 0x2c, 0x2c, 0x2c, gfx94 = 0x17>, (fma $a, $k, $b), [Dual<2>]>;
 def V_FMAAK_F32 : Vop2<LiteralAddend<f32>, Op<   _, 0x2d, 0x2d, 0x2d, gfx94 = 0x18>, (fma $a, $b, $k),
                        [Commutative, Dual<1>]>;
+def V_FMAMK_F64 : Vop2<LiteralFactor<f64>, OpCdna5<0x23>, (fma $a, $k, $b), [NotSelected]>;
+def V_FMAAK_F64 : Vop2<LiteralAddend<f64>, OpCdna5<0x24>, (fma $a, $b, $k), [Commutative, NotSelected]>;
 
 // Rounded twice, and without denormals.
 
@@ -70,9 +72,9 @@ def V_MIN_F32    : Vop2<F32x2, Op< 0x0a,  0x0f,  0x0f,  0x15>, (fminnum $a, $b),
 def V_MAX_F32    : Vop2<F32x2, Op< 0x0b,  0x10,  0x10,  0x16>, (fmaxnum $a, $b),
                         [Commutative, Gfx12Name<"v_max_num_f32">, Dual<10>]>;
 def V_MIN_F64    : Vop2<F64x2, Op<0x282, 0x166, 0x329,  0x0d>, (fminnum $a, $b),
-                        [Commutative, Gfx12Name<"v_min_num_f64">]>;
+                        [Commutative, Gfx12Name<"v_min_num_f64">, Cdna5Dual<36>]>;
 def V_MAX_F64    : Vop2<F64x2, Op<0x283, 0x167, 0x32a,  0x0e>, (fmaxnum $a, $b),
-                        [Commutative, Gfx12Name<"v_max_num_f64">]>;
+                        [Commutative, Gfx12Name<"v_max_num_f64">, Cdna5Dual<35>]>;
 def V_MIN3_F32   : Vop3<F32x3, Op<0x1d0, 0x151, 0x219, 0x229>, (fminnum (fminnum $a, $b), $c),
                         [Commutative, Gfx12Name<"v_min3_num_f32">]>;
 def V_MAX3_F32   : Vop3<F32x3, Op<0x1d3, 0x154, 0x21c, 0x22a>, (fmaxnum (fmaxnum $a, $b), $c),
@@ -135,6 +137,7 @@ def V_EXP_LEGACY_F32 : Vop1<F32x1, OpGfx9<0x4b>,               (exp2 $a), [Trans
 def V_LOG_LEGACY_F32 : Vop1<F32x1, OpGfx9<0x4c>,               (log $a), [Trans]>;
 def V_SIN_F32        : Vop1<F32x1, Op<0x29, 0x35, 0x35, 0x35>, (sin $a), [Trans]>;
 def V_COS_F32        : Vop1<F32x1, Op<0x2a, 0x36, 0x36, 0x36>, (cos $a), [Trans]>;
+def V_TANH_F32       : Vop1<F32x1, OpCdna5<0x1e>,              (tanh $a), [Trans]>;
 
 // Graphics.
 

@@ -15,7 +15,7 @@ defvar ReverseDiff  = [Clamps, Saturates<(usubsat $b, $a)>];
 def V_ADD_NC_U32    : Vop2<I32x2, Op< 0x34,  0x25,  0x25,  0x25>, (add $a, $b),
                            UnsignedSum # [Gfx9Name<"v_add_u32">, Dual<16>, Alias<"v_add_u32", FromGfx11>]>;
 def V_SUB_NC_U32    : Vop2<I32x2, Op< 0x35,  0x26,  0x26,  0x26>, (sub $a, $b),
-                           UnsignedDiff # [Gfx9Name<"v_sub_u32">, Alias<"v_sub_u32", FromGfx11>]>;
+                           UnsignedDiff # [Gfx9Name<"v_sub_u32">, Cdna5Dual<20>, Alias<"v_sub_u32", FromGfx11>]>;
 def V_SUBREV_NC_U32 : Vop2<I32x2, Op< 0x36,  0x27,  0x27,  0x27>, (sub $b, $a),
                            ReverseDiff # [Gfx9Name<"v_subrev_u32">, Swapped<"V_SUB_NC_U32">, Reversed,
                                           Alias<"v_subrev_u32", FromGfx11>]>;
@@ -48,14 +48,21 @@ def V_LSHL_ADD_U32 : Vop3<I32x3, Op<0x1fd, 0x346, 0x246, 0x246>, (add (shl $a, (
 def V_ADD_LSHL_U32 : Vop3<I32x3, Op<0x1fe, 0x347, 0x247, 0x247>, (shl (add $a, $b), (and $c, 31)), [Commutative]>;
 
 // Shifts by more than 4 are not supported.
-def V_LSHL_ADD_U64 : Vop3<Fn<i64, [i64, i32, i64]>, OpGfx94<0x208>, (add (shl $a, (and $b, 7)), $c)>;
+def V_LSHL_ADD_U64 : Vop3<Fn<i64, [i64, i32, i64]>, Op<gfx94 = 0x208, gfx125 = 0x252>, (add (shl $a, (and $b, 7)), $c)>;
+
+def V_ADD_NC_U64 : Vop2<I64x2, OpCdna5<0x28>, (add $a, $b), UnsignedSum>;
+def V_SUB_NC_U64 : Vop2<I64x2, OpCdna5<0x29>, (sub $a, $b), UnsignedDiff>;
 
 // Products.
 
-def V_MUL_LO_U32 : Vop3<I32x2, Op<0x285, 0x169, 0x32c, 0x32c>, (mul $a, $b), [Commutative, QuarterRate, NoDpp]>;
+defvar SlowProduct = [Commutative, QuarterRate, InBut<AllGenerations, Gfx1251, [NoDpp]>, RowDppOnly];
+
+def V_MUL_LO_U32 : Vop3<I32x2, Op<0x285, 0x169, 0x32c, 0x32c>, (mul $a, $b), SlowProduct>;
 def V_MUL_LO_I32 : Vop3<I32x2, Op<gfx101 = 0x16b>,             (mul $a, $b), [Commutative, QuarterRate, NotSelected]>;
-def V_MUL_HI_U32 : Vop3<I32x2, Op<0x286, 0x16a, 0x32d, 0x32d>, (umulh $a, $b), [Commutative, QuarterRate, NoDpp]>;
-def V_MUL_HI_I32 : Vop3<I32x2, Op<0x287, 0x16c, 0x32e, 0x32e>, (smulh $a, $b), [Commutative, QuarterRate, NoDpp]>;
+def V_MUL_HI_U32 : Vop3<I32x2, Op<0x286, 0x16a, 0x32d, 0x32d>, (umulh $a, $b), SlowProduct>;
+def V_MUL_HI_I32 : Vop3<I32x2, Op<0x287, 0x16c, 0x32e, 0x32e>, (smulh $a, $b), SlowProduct>;
+def V_MAD_U32    : Vop3<I32x3, OpCdna5<0x235>,                 (add (mul $a, $b), $c), SlowProduct>;
+def V_MUL_U64    : Vop2<I64x2, OpCdna5<0x2a>,                  (mul $a, $b), [Commutative, QuarterRate, NoDpp, NotSelected]>;
 
 defvar WholeU24 = (i64 (pack (mul_u24 $a, $b), (mulhi_u24 $a, $b)));
 defvar WholeI24 = (i64 (pack (mul_i24 $a, $b), (mulhi_i24 $a, $b)));
@@ -83,13 +90,20 @@ def V_MAD_I64_I32 : Vop3<WideMad, Op<0x1e9, 0x177, 0x2ff, 0x2ff>,
                          (results (add SignedProduct, $c), (slt (saddsat SignedProduct, $c), 0)),
                          [SignedLiteral, Saturates<(saddsat SignedProduct, $c)>, Gfx12Name<"v_mad_co_i64_i32">]>;
 
+def CarrylessMad : Fn<i64, [i32, i32, i64], [Commutative, QuarterRate, Clamps, NotSelected]>;
+
+def V_MAD_NC_U64_U32 : Vop3<CarrylessMad, OpCdna5<0x2fa>, (add UnsignedProduct, $c),
+                            [Saturates<(uaddsat UnsignedProduct, $c)>]>;
+def V_MAD_NC_I64_I32 : Vop3<CarrylessMad, OpCdna5<0x2fb>, (add SignedProduct, $c),
+                            [SignedLiteral, Saturates<(saddsat SignedProduct, $c)>]>;
+
 // Extremes.
 
 defvar SignedMedian   = (smax (smin $a, $b), (smin (smax $a, $b), $c));
 defvar UnsignedMedian = (umax (umin $a, $b), (umin (umax $a, $b), $c));
 
-def V_MIN_I32 : Vop2<I32x2, Op<0x0c, 0x11, 0x11, 0x11>, (smin $a, $b), [Commutative]>;
-def V_MAX_I32 : Vop2<I32x2, Op<0x0d, 0x12, 0x12, 0x12>, (smax $a, $b), [Commutative]>;
+def V_MIN_I32 : Vop2<I32x2, Op<0x0c, 0x11, 0x11, 0x11>, (smin $a, $b), [Commutative, Cdna5Dual<24>]>;
+def V_MAX_I32 : Vop2<I32x2, Op<0x0d, 0x12, 0x12, 0x12>, (smax $a, $b), [Commutative, Cdna5Dual<23>]>;
 def V_MIN_U32 : Vop2<I32x2, Op<0x0e, 0x13, 0x13, 0x13>, (umin $a, $b), [Commutative]>;
 def V_MAX_U32 : Vop2<I32x2, Op<0x0f, 0x14, 0x14, 0x14>, (umax $a, $b), [Commutative]>;
 
@@ -103,3 +117,18 @@ def V_MINMAX_I32 : Vop3<I32x3, Op<    _,     _, 0x265, 0x265>, (smax (smin $a, $
 def V_MAXMIN_I32 : Vop3<I32x3, Op<    _,     _, 0x264, 0x264>, (smin (smax $a, $b), $c), [Commutative]>;
 def V_MINMAX_U32 : Vop3<I32x3, Op<    _,     _, 0x263, 0x263>, (umax (umin $a, $b), $c), [Commutative]>;
 def V_MAXMIN_U32 : Vop3<I32x3, Op<    _,     _, 0x262, 0x262>, (umin (umax $a, $b), $c), [Commutative]>;
+
+def V_MIN_U64 : Vop3<I64x2, OpCdna5<0x318>, (umin $a, $b), [Commutative]>;
+def V_MAX_U64 : Vop3<I64x2, OpCdna5<0x319>, (umax $a, $b), [Commutative]>;
+def V_MIN_I64 : Vop3<I64x2, OpCdna5<0x31a>, (smin $a, $b), [Commutative, SignedLiteral]>;
+def V_MAX_I64 : Vop3<I64x2, OpCdna5<0x31b>, (smax $a, $b), [Commutative, SignedLiteral]>;
+
+// The extreme of a saturated sum and $c. With `clamp`, a signed result is at least zero.
+class SumExtreme<int number, dag value, list<Trait> traits = []>
+    : Vop3<I32x3, OpCdna5<number>, value, traits # [Commutative, Clamps]>;
+class SignedSumExtreme<int number, dag value> : SumExtreme<number, value, [Saturates<(smax value, 0)>]>;
+
+def V_ADD_MAX_I32 : SignedSumExtreme<0x25e, (smax (saddsat $a, $b), $c)>;
+def V_ADD_MIN_I32 : SignedSumExtreme<0x260, (smin (saddsat $a, $b), $c)>;
+def V_ADD_MAX_U32 : SumExtreme<0x25f, (umax (uaddsat $a, $b), $c)>;
+def V_ADD_MIN_U32 : SumExtreme<0x261, (umin (uaddsat $a, $b), $c)>;

@@ -14,6 +14,8 @@ class OtherNames<string family, string old, string gfx10, string gfx12> {
 // `old` is the name before gfx11.
 multiclass InAllFamilies<dag results, dag data, dag rest, string old, Op op, Accesses access> {
   def FLAT_#NAME    : FlatInstruction<results, data, rest, op, [access, OldName<"flat_" # old>]>;
+  def BASED_FLAT_#NAME : BasedFlatInstruction<"flat_" # !tolower(NAME), results, data, rest, op,
+                                              [access, OldName<"flat_" # old>]>;
   def GLOBAL_#NAME  : GlobalInstruction<results, data, rest, op, [access, OldName<"global_" # old>]>;
   def SCRATCH_#NAME : ScratchInstruction<results, data, rest, op, [access, OldName<"scratch_" # old>]>;
   def BUFFER_#NAME  : BufferInstruction<results, data, rest, op, [access, OldName<"buffer_" # old>]>;
@@ -65,6 +67,9 @@ multiclass VectorAtomic<string operation, Type type, string old, Op op, string g
   defvar access = [Accesses<operation, type>];
   def FLAT_ATOMIC_#NAME : FlatInstruction<result, (ins data:$vdata), (ins), flat,
     !listconcat(access, OtherNames<"flat_atomic_", old, gfx10, gfx12>.Traits)>;
+  if OnlyOnCdna5<flat>.Exists then
+    def BASED_FLAT_ATOMIC_#NAME : BasedFlatInstruction<"flat_atomic_" # !tolower(NAME), result, (ins data:$vdata), (ins),
+      flat, !listconcat(access, OtherNames<"flat_atomic_", old, gfx10, gfx12>.Traits)>;
   def GLOBAL_ATOMIC_#NAME : GlobalInstruction<result, (ins data:$vdata), (ins), op,
     !listconcat(access, OtherNames<"global_atomic_", old, gfx10, gfx12>.Traits)>;
   def BUFFER_ATOMIC_#NAME : BufferInstruction<(outs OptionalResult<data>:$vdst), (ins Shared<data>:$vdata), (ins), op,
@@ -102,15 +107,15 @@ defm MIN_F32      : VectorAtomic<"FMin", f32, "fmin", Op<_, 0x3f, 0x51, 0x51>, "
 defm MAX_F32      : VectorAtomic<"FMax", f32, "fmax", Op<_, 0x40, 0x52, 0x52>, "max_num_f32">;
 defm ADD_F32      : VectorAtomic<"FAdd", f32, "", Op<_, _, 0x56, 0x56, 0x4d, gfx908 = 0x4d>,
                                  flat = Op<_, _, 0x56, 0x56, gfx94 = 0x4d>>;
-defm ADD_F64      : VectorAtomic<"FAdd", f64, "", OpCdna<0x4f>>;
+defm ADD_F64      : VectorAtomic<"FAdd", f64, "", Op<gfx90a = 0x4f, gfx125 = 0x55>>;
 defm PK_ADD_F16   : VectorAtomic<"FAdd", v2f16, "", Op<_, _, _, 0x59, 0x4e, gfx908 = 0x4e>,
                                  flat = Op<_, _, _, 0x59, gfx94 = 0x4e>>;
 defm PK_ADD_BF16  : VectorAtomic<"FAdd", v2bf16, "", Op<_, _, _, 0x5a, gfx94 = 0x52>, bufferNeeds = [BufferBf16Atomic]>;
-defm MIN_F64      : VectorAtomic<"FMin", f64, "", Op<_, 0x5f, _, _, 0x50>, gfx10 = "fmin_x2">;
-defm MAX_F64      : VectorAtomic<"FMax", f64, "", Op<_, 0x60, _, _, 0x51>, gfx10 = "fmax_x2">;
+defm MIN_F64      : VectorAtomic<"FMin", f64, "", Op<_, 0x5f, _, _, 0x50, gfx125 = 0x5b>, "min_num_f64", gfx10 = "fmin_x2">;
+defm MAX_F64      : VectorAtomic<"FMax", f64, "", Op<_, 0x60, _, _, 0x51, gfx125 = 0x5c>, "max_num_f64", gfx10 = "fmax_x2">;
 
 def GLOBAL_ATOMIC_ORDERED_ADD_B64 : GlobalInstruction<(outs OptionalResult<i64>:$vdst), (ins i64:$vdata), (ins),
-                                                      OpGfx12<0x73>, [Accesses<"OrderedAdd", i64>]>;
+                                                      OpRdna4<0x73>, [Accesses<"OrderedAdd", i64>]>;
 
 // Loads to LDS. gfx942 has opcodes for the global and scratch ones; elsewhere they are plain loads with `lds`.
 
@@ -167,17 +172,23 @@ def SCRATCH_LOAD_BLOCK  : ScratchInstruction<(outs v32i32:$vdst), (ins), (ins In
 def GLOBAL_STORE_BLOCK  : GlobalInstruction<(outs), (ins v32i32:$vdata), (ins InM0:$m0), OpGfx12<0x54>, BlockWrite>;
 def SCRATCH_STORE_BLOCK : ScratchInstruction<(outs), (ins v32i32:$vdata), (ins InM0:$m0), OpGfx12<0x54>, BlockWrite>;
 def GLOBAL_LOAD_TR_B128 : GlobalInstruction<(outs PerWave<v8i16, v4i16>:$vdst), (ins), (ins), OpGfx12<0x57>,
-                                            [Accesses<"LoadTransposed", v8i16>]>;
+                                            [Accesses<"LoadTransposed", v8i16>, Cdna5Name<"global_load_tr16_b128">]>;
 def GLOBAL_LOAD_TR_B64  : GlobalInstruction<(outs PerWave<v2i32, i32>:$vdst), (ins), (ins), OpGfx12<0x58>,
-                                            [Accesses<"LoadTransposed", v8i8>]>;
+                                            [Accesses<"LoadTransposed", v8i8>, Cdna5Name<"global_load_tr8_b64">]>;
+def GLOBAL_LOAD_TR4_B64 : GlobalInstruction<(outs v2i32:$vdst), (ins), (ins), OpCdna5<0x73>,
+                                            [Accesses<"LoadTransposed", v2i32>]>;
+def GLOBAL_LOAD_TR6_B96 : GlobalInstruction<(outs v3i32:$vdst), (ins), (ins), OpCdna5<0x74>,
+                                            [Accesses<"LoadTransposed", v3i32>, AnyAlignment]>;
 
 // Buffer accesses that convert their elements: by the descriptor's format, or for a typed buffer by the instruction's.
 
+class OpFormatted<int number> : Op<number, number, number, number, gfx125 = _>;
+
 multiclass Formatted<dag results, dag data, string operation, Type type, string old, int number, int gfx10> {
   defvar access = Accesses<operation, type>;
-  def BUFFER_#NAME  : BufferInstruction<results, data, (ins), Op<number, gfx10, number, number>,
+  def BUFFER_#NAME  : BufferInstruction<results, data, (ins), Op<number, gfx10, number, number, gfx125 = _>,
                                         [access, OldName<"buffer_" # old>]>;
-  def TBUFFER_#NAME : BufferInstruction<results, data, (ins), OpAll<number>,
+  def TBUFFER_#NAME : BufferInstruction<results, data, (ins), OpFormatted<number>,
                                         [access, Typed, OldName<"tbuffer_" # old>]>;
 }
 
@@ -197,10 +208,10 @@ foreach index = 0...3 in {
                                           !add(index, 12), !add(index, 0x84)>;
 }
 
-def BUFFER_LOAD_D16_HI_FORMAT_X  : BufferInstruction<(outs i32:$vdst), (ins), Kept<"High">.Sources, OpAll<0x26>,
+def BUFFER_LOAD_D16_HI_FORMAT_X  : BufferInstruction<(outs i32:$vdst), (ins), Kept<"High">.Sources, OpFormatted<0x26>,
                                                      [Accesses<"LoadFormat", i16, "High">,
                                                       OldName<"buffer_load_format_d16_hi_x">]>;
-def BUFFER_STORE_D16_HI_FORMAT_X : BufferInstruction<(outs), (ins i32:$vdata), (ins), OpAll<0x27>,
+def BUFFER_STORE_D16_HI_FORMAT_X : BufferInstruction<(outs), (ins i32:$vdata), (ins), OpFormatted<0x27>,
                                                      [Accesses<"StoreFormat", i16, "High">,
                                                       OldName<"buffer_store_format_d16_hi_x">]>;
 

@@ -49,7 +49,7 @@ class Bytes256<ElementFormat format> : Tile<v2i32, i32, format>;
 class Bytes512<ElementFormat format> : Tile<v4i32, v2i32, format>;
 
 class Gfx12Wmma<int number, int depth, Tile sum, Tile a, Tile b = a, list<Trait> traits = []>
-    : VopWmma<WmmaProfile<sum, a, b>, OpGfx12<number>, (wmma depth, sum.Format, a.Format, b.Format),
+    : VopWmma<WmmaProfile<sum, a, b>, OpRdna4<number>, (wmma depth, sum.Format, a.Format, b.Format),
               traits # [Name<!tolower(!subst("_GFX12", "", NAME))>]>;
 
 def V_WMMA_F32_16X16X16_F16_GFX12   : Gfx12Wmma<0x40, 16, SumF32, TileF16>;
@@ -70,7 +70,7 @@ class SwmmacProfile<Tile sum, Tile a, Tile b>
     : Profile<(outs sum.Register:$d), (ins a.Register:$a, b.Register:$b, Vgpr<i32>:$index, TiedTile<sum>:$c)>;
 
 class Swmmac<int number, int depth, Tile sum, Tile a, Tile b, list<Trait> traits = []>
-    : VopWmma<SwmmacProfile<sum, a, b>, OpGfx12<number>, (swmmac depth, sum.Format, a.Format, b.Format), traits>;
+    : VopWmma<SwmmacProfile<sum, a, b>, OpRdna4<number>, (swmmac depth, sum.Format, a.Format, b.Format), traits>;
 
 def DeepF16  : Tile<v16f16, v8f16, AsF16>;
 def DeepBf16 : Tile<v16bf16, v8bf16, AsBf16>;

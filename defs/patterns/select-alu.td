@@ -16,7 +16,7 @@ let Priority = -1 in {
   def : VectorPat<(add i64:$x, $y), Chain<V_ADD_CO_U32, V_ADD_CO_CI_U32>.Value>;
   def : VectorPat<(sub i64:$x, $y), Chain<V_SUB_CO_U32, V_SUB_CO_CI_U32>.Value>;
 }
-def : VectorPat<(add i64:$x, $y), (V_LSHL_ADD_U64 $x, 0, $y)>;
+def : VectorPat<(add i64:$x, $y), (V_LSHL_ADD_U64 $x, 0, $y)> { let Needs = [Gfx94]; }
 def : VectorPat<(add (shl i64:$x, $k), $y), (V_LSHL_ADD_U64 $x, $k, $y), (all (ule $k, 4))>;
 
 defvar Product24 = (mul (sbfe i32:$x, 0, 24), (sbfe $y, 0, 24));

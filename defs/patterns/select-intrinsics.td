@@ -143,7 +143,8 @@ multiclass WithImmediate<Type type>
                     (all (is_constant $k))>;
 
 foreach name = ["s_nop", "s_ttracedata_imm", "s_barrier_wait", "s_wait_loadcnt", "s_wait_storecnt", "s_wait_samplecnt",
-                "s_wait_bvhcnt", "s_wait_expcnt", "s_wait_dscnt", "s_wait_kmcnt"] in
+                "s_wait_bvhcnt", "s_wait_expcnt", "s_wait_dscnt", "s_wait_kmcnt", "s_wait_asynccnt", "s_wait_tensorcnt",
+                "s_monitor_sleep", "s_setprio_inc_wg"] in
   defm name : WithImmediate<i16>;
 foreach name = ["s_sethalt", "s_incperflevel", "s_decperflevel", "s_barrier_signal"] in
   defm name : WithImmediate<i32>;
@@ -233,6 +234,7 @@ def : ScalarPat<(readcyclecounter), (pair ClockBits<29, 20>.Value, 0)> { let Nee
 def : ScalarPat<(readcyclecounter), (seq
   ClockBits<30, 32>.Value:$before, ClockBits<29, 32>.Value:$low, ClockBits<30, 32>.Value:$after,
   (pair (S_CSELECT_B32 $low, 0, (S_CMP_EQ_U32 $before, $after)), $after))> { let Needs = [Gfx12]; }
+def : ScalarPat<(readcyclecounter), (S_GET_SHADER_CYCLES_U64)> { let Priority = 1; }
 def : ScalarPat<(readsteadycounter), (S_MEMREALTIME)>;
 def : ScalarPat<(readsteadycounter), (S_SENDMSG_RTN_B64 0x83)>;
 

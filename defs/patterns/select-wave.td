@@ -61,6 +61,8 @@ def : VectorPat<(mbcnt_hi $mask, $x), (V_MBCNT_HI_U32_B32 $mask, $x)>;
 
 def : ScalarPat<(local_base), (hi (S_MOV_B64 (SRC_SHARED_BASE)))>;
 def : ScalarPat<(private_base), (hi (S_MOV_B64 (SRC_PRIVATE_BASE)))>;
+def : ScalarPat<(scratch_base), (S_MOV_B64 (SRC_FLAT_SCRATCH_BASE_LO))>;
+def : ScalarPat<(fixed_register $bits), (S_GETREG_B32 (raw $bits)), (all (is_constant $bits))>;
 def : ScalarPat<(s_barrier), (S_BARRIER)>;
 def : ScalarPat<(s_barrier), (seq (S_BARRIER_SIGNAL -1), (S_BARRIER_WAIT -1))>;
 def : ScalarPat<(s_setprio $priority), (S_SETPRIO (raw $priority)), (all (is_constant $priority))>;

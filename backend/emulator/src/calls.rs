@@ -64,7 +64,11 @@ impl Call {
     fn record(&mut self, wave: &Wave, step: &Step) {
         // A matrix multiplication writes every lane, whatever EXEC is.
         let writes_all_lanes = step.packet.first().opcode.flags().intersects(Flags::MFMA | Flags::WMMA);
-        for result in step.uses.iter().filter(|used| used.is_result && used.reg.is_numbered()) {
+        for result in step
+            .uses
+            .iter()
+            .filter(|used| used.is_result && used.reg.units().end <= Reg::UNITS && used.reg.is_numbered())
+        {
             for index in result.reg.index()..result.reg.index() + result.reg.dwords() {
                 let reg = Reg::new(result.reg.file(), index, 1);
                 let bit = usize::from(reg.first_unit() / 2);

@@ -1,8 +1,9 @@
 //! Program control: branches, calls, waits, barriers, messages, traps and the wave's own state.
 
-use gcn_isa::{Convention, Counter, Feature, Flags, Notation, Opcode, Reg, Target};
+use gcn_isa::{Convention, Counter, DescriptorField, Feature, Flags, Notation, Opcode, Reg, SourceMods, Target};
 use gcn_mc::{Inst, Operand};
 
+use crate::banks::{self, Banks};
 use crate::error::{Cause, Checked};
 use crate::fork::Fork;
 use crate::hardware_registers::HardwareField;
@@ -12,15 +13,22 @@ use crate::wave::Wave;
 
 /// The id of the work-group's barrier, as a 16-bit number. The others belong to the trap handler.
 const GROUP_BARRIER: u16 = u16::MAX;
+/// That of the cluster's. Work-groups run one after another, so it is emulated only where it has no other to wait for.
+const CLUSTER_BARRIER: u16 = -3_i16 as u16;
 
 /// Instructions that change only timing, caches or profiling.
-const WITHOUT_EFFECT: [Opcode; 22] = [
+const WITHOUT_EFFECT: [Opcode; 27] = [
     Opcode::S_NOP,
     Opcode::S_DELAY_ALU,
     Opcode::S_CLAUSE,
     Opcode::S_WAITCNT_DEPCTR,
     Opcode::S_WAIT_EVENT,
     Opcode::S_SETPRIO,
+    Opcode::S_SETPRIO_INC_WG,
+    Opcode::S_WAKEUP_BARRIER,
+    Opcode::GLOBAL_PREFETCH_B8,
+    Opcode::FLAT_PREFETCH_B8,
+    Opcode::BASED_FLAT_PREFETCH_B8,
     Opcode::S_WAKEUP,
     Opcode::S_SET_INST_PREFETCH_DISTANCE,
     Opcode::S_ICACHE_INV,
@@ -78,6 +86,8 @@ pub enum Control {
         link: Operand,
     },
     Fork(Box<Fork>),
+    /// Goes this many bytes from the next instruction.
+    Skip(Operand),
     /// Lets each counter have its number, and the value of `more`, outstanding.
     Wait {
         counts: Box<[(Counter, u32)]>,
@@ -95,6 +105,9 @@ pub enum Control {
         id: Operand,
         result: Operand,
     },
+    InitializeBarrier(Operand),
+    JoinBarrier(Operand),
+    LeaveBarrier,
     ReleaseVgprs,
     ReadClock(Operand),
     /// A question to the rest of the GPU, which answers 0.
@@ -138,7 +151,8 @@ impl Control {
             Opcode::S_CBRANCH_EXECNZ => branch(Condition::AnyLane(Reg::EXEC, true)),
             Opcode::S_GETPC_B64 | Opcode::S_SETPC_B64 | Opcode::S_SWAPPC_B64 => Self::Jump { to: source, link: result },
             Opcode::S_ENDPGM | Opcode::S_ENDPGM_SAVED | Opcode::S_ENDPGM_ORDERED_PS_DONE => Self::End,
-            Opcode::S_SLEEP | Opcode::S_SLEEP_VAR => Self::Sleep,
+            Opcode::S_SLEEP | Opcode::S_SLEEP_VAR | Opcode::S_MONITOR_SLEEP => Self::Sleep,
+            Opcode::S_ADD_PC_I64 => Self::Skip(sign_extended(source)),
 
             Opcode::S_TRAP => Self::Trap(format!("the kernel raises trap {immediate}")),
             Opcode::S_CODE_END => Self::Trap("the wave has run past the end of its code".into()),
@@ -157,6 +171,9 @@ impl Control {
             }
             Opcode::S_BARRIER_WAIT => Self::AwaitBarrier { id: constant },
             Opcode::S_GET_BARRIER_STATE => Self::AskBarrier { id: source, result },
+            Opcode::S_BARRIER_INIT if has_named_barriers(target) => Self::InitializeBarrier(source),
+            Opcode::S_BARRIER_JOIN if has_named_barriers(target) => Self::JoinBarrier(source),
+            Opcode::S_BARRIER_LEAVE if has_named_barriers(target) => Self::LeaveBarrier,
 
             Opcode::S_SENDMSG if is_message("MSG_DEALLOC_VGPRS") => Self::ReleaseVgprs,
             Opcode::S_SENDMSG => Self::Nothing,
@@ -165,6 +182,7 @@ impl Control {
             }
             Opcode::S_SENDMSG_RTN_B32 | Opcode::S_SENDMSG_RTN_B64 => Self::Ask(result),
             Opcode::S_MEMTIME | Opcode::S_MEMREALTIME => Self::ReadClock(inst.operand("sdst")?),
+            Opcode::S_GET_SHADER_CYCLES_U64 => Self::ReadClock(result),
             Opcode::S_GET_WAVEID_IN_WORKGROUP => return None,
 
             Opcode::S_GETREG_B32 => Self::GetField(field(), result),
@@ -172,6 +190,10 @@ impl Control {
             Opcode::S_SETREG_IMM32_B32 => Self::SetField(field(), inst.operand("value")?),
             Opcode::S_ROUND_MODE => Self::SetField(HardwareField::of_mode(0, 4), constant),
             Opcode::S_DENORM_MODE => Self::SetField(HardwareField::of_mode(4, 4), constant),
+            Opcode::S_SET_VGPR_MSB => {
+                let banks = Operand::imm(Banks::of_immediate(immediate).0.into());
+                Self::SetField(HardwareField::of_mode(banks::FIRST_MODE_BIT, 8), banks)
+            }
             Opcode::S_SETVSKIP => Self::SkipVectors { value: source, bit: inst.operand("b")? },
             Opcode::S_SET_GPR_IDX_ON => index_vgprs(Some(true)),
             Opcode::S_SET_GPR_IDX_OFF => index_vgprs(Some(false)),
@@ -202,6 +224,7 @@ impl Control {
                 let more = wave.operand(more) as usize;
                 for &(counter, allowed) in counts {
                     context.waits.wait(counter, allowed as usize + more, &mut context.clock, &mut shared.lds_loads);
+                    context.replays.wait(counter, allowed as usize + more);
                 }
             }
             _ => return self.execute_rare(context, shared, next),
@@ -235,6 +258,10 @@ impl Control {
                     }
                 }
             }
+            Self::Skip(distance) => {
+                *next = next.wrapping_add(wave.operand(distance));
+                context.clock.take_branch();
+            }
             Self::Fork(ref fork) => *next = fork.execute(context, shared.allocation, *next)?,
             Self::Barrier => {
                 if shared.target.has(Feature::WaitBeforeBarrier) {
@@ -244,17 +271,39 @@ impl Control {
                 context.state = State::AtBarrier;
             }
             Self::SignalBarrier { id, is_first } => {
-                check_barrier_id(wave, id)?;
-                wave.set_operand(is_first, shared.barrier.signal().into());
+                let was_first = match BarrierId::read(shared, wave, id)? {
+                    BarrierId::Group => shared.barrier.signal(),
+                    BarrierId::Named { id, members } => shared.named_barriers.signal(id, members),
+                    BarrierId::Cluster => return Ok(()),
+                };
+                wave.set_operand(is_first, was_first.into());
             }
-            Self::AwaitBarrier { id } => {
-                check_barrier_id(wave, id)?;
-                context.state = State::AtBarrier;
-            }
+            Self::AwaitBarrier { id } => match BarrierId::read(shared, wave, id)? {
+                BarrierId::Group => context.state = State::AtBarrier,
+                BarrierId::Cluster => {}
+                BarrierId::Named { .. } => context.state = State::AtNamedBarrier,
+            },
             Self::AskBarrier { id, result } => {
-                check_barrier_id(wave, id)?;
-                let (members, signalled) = shared.barrier.counts();
-                wave.set_operand(result, (signalled << 16 | members << 4 | 1).into());
+                let counts = match BarrierId::read(shared, wave, id)? {
+                    BarrierId::Group => Some(shared.barrier.counts()),
+                    BarrierId::Named { id, .. } => shared.named_barriers.get(id).map(|barrier| barrier.counts()),
+                    BarrierId::Cluster => None,
+                };
+                let state = counts.map_or(0, |(members, signalled)| signalled << 16 | members << 4 | 1);
+                wave.set_operand(result, state.into());
+            }
+            Self::InitializeBarrier(id) => {
+                if let BarrierId::Named { id, members } = BarrierId::read(shared, wave, id)? {
+                    shared.named_barriers.initialize(id, members);
+                }
+            }
+            Self::JoinBarrier(id) => {
+                if let BarrierId::Named { id, .. } = BarrierId::read(shared, wave, id)? {
+                    context.membership = shared.named_barriers.join(id);
+                }
+            }
+            Self::LeaveBarrier => {
+                wave.set_scalar(Reg::SCC, shared.named_barriers.leave(&mut context.membership).into())
             }
             Self::ReleaseVgprs => context.waits.check_release()?,
             Self::ReadClock(result) => wave.set_operand(result, context.clock.now()),
@@ -284,6 +333,14 @@ impl Control {
     }
 }
 
+/// A signed operand of 64 bits, whose literal may have 32.
+fn sign_extended(operand: Operand) -> Operand {
+    match operand.as_imm().map(u32::try_from) {
+        Some(Ok(word)) if !operand.mods.contains(SourceMods::WIDE_LITERAL) => Operand::imm(word as i32 as u64),
+        _ => operand,
+    }
+}
+
 /// What one field of a wait instruction waits for. Its greatest value waits for nothing. Where the counters are split,
 /// the old `s_waitcnt` still stands for those that replace its own.
 fn counters_meant(target: Target, (counter, allowed): (Counter, u32)) -> Vec<(Counter, u32)> {
@@ -296,12 +353,34 @@ fn counters_meant(target: Target, (counter, allowed): (Counter, u32)) -> Vec<(Co
     }
 }
 
-fn check_barrier_id(wave: &Wave, id: Operand) -> Checked {
-    match wave.operand(id) as u16 {
-        GROUP_BARRIER => Ok(()),
-        other => {
-            Err(Cause::NotEmulated
-                .fault(format_args!("barrier {} is not emulated; the work-group's is -1", other as i16)))
+fn has_named_barriers(target: Target) -> bool {
+    DescriptorField::NamedBarrierCount.exists_on(target)
+}
+
+enum BarrierId {
+    Group,
+    Cluster,
+    /// Only M0 has a number of members.
+    Named {
+        id: usize,
+        members: u32,
+    },
+}
+
+impl BarrierId {
+    fn read(shared: &Shared, wave: &Wave, operand: Operand) -> Checked<Self> {
+        let target = shared.target;
+        let value = wave.operand(operand) as u32;
+        match value as u16 {
+            _ if has_named_barriers(target) && operand.as_reg().is_some() => Ok(Self::Named {
+                id: value as usize % 32,
+                members: value >> gcn_isa::hazards::figures::BARRIER_MEMBERS_BIT & 0x7f,
+            }),
+            GROUP_BARRIER => Ok(Self::Group),
+            CLUSTER_BARRIER if target.has(Feature::Clusters) && !shared.has_partners => Ok(Self::Cluster),
+            id @ ..32 if has_named_barriers(target) => Ok(Self::Named { id: id.into(), members: 0 }),
+            other => Err(Cause::NotEmulated
+                .fault(format_args!("barrier {} is not emulated; the work-group's is -1", other as i16))),
         }
     }
 }

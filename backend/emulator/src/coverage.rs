@@ -6,7 +6,7 @@ use gcn_mc::{Inst, Operand, Packet};
 use crate::program::Action;
 
 /// The beginnings of the names of what is left out on purpose, besides images and exports.
-const LEFT_OUT: [&str; 19] = [
+const LEFT_OUT: [&str; 26] = [
     // Graphics.
     "V_INTERP_",
     "LDS_PARAM_",
@@ -16,8 +16,9 @@ const LEFT_OUT: [&str; 19] = [
     "DS_ADD_GS_REG",
     "DS_SUB_GS_REG",
     "V_SCREEN_PARTITION_",
-    // The first half of `v_mfma_scale_*`, which means nothing alone.
+    // The first half of `v_mfma_scale_*` and `v_wmma_scale_*`, which means nothing alone.
     "V_MFMA_LD_SCALE_",
+    "V_WMMA_LD_SCALE",
     // Ray tracing, and the dynamic VGPRs that only its shaders get.
     "DS_BVH_",
     "S_ALLOC_VGPR",
@@ -26,11 +27,19 @@ const LEFT_OUT: [&str; 19] = [
     "DS_ORDERED_COUNT",
     // The trap handler.
     "S_RFE_",
+    "TENSOR_SAVE",
+    // Barriers in LDS, for which the manual does not say how wide the count is.
+    "DS_ATOMIC_ASYNC_BARRIER_",
+    "DS_ATOMIC_BARRIER_",
+    // The manual of gfx1250 has no layout for these.
+    "DS_LOAD_TR4_",
+    "DS_LOAD_TR6_",
+    "GLOBAL_LOAD_TR4_",
+    "GLOBAL_LOAD_TR6_",
     // Named barriers, which the assembler takes but the manual of gfx12 does not have.
     "S_BARRIER_INIT",
     "S_BARRIER_JOIN",
     "S_BARRIER_LEAVE",
-    "S_WAKEUP_BARRIER",
     // The same holds for this one and the manual of gfx10.1.
     "S_GET_WAVEID_IN_WORKGROUP",
 ];

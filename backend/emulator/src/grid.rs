@@ -5,6 +5,7 @@ use gcn_mc::metadata::Interface;
 use crate::launch::Launch;
 
 const AXES: [char; 3] = ['X', 'Y', 'Z'];
+const LARGEST_CLUSTER: u128 = 16;
 
 /// The sizes of a launch, in all three dimensions. None is zero.
 pub struct Grid {
@@ -12,6 +13,8 @@ pub struct Grid {
     pub global: [u32; 3],
     pub local: [u32; 3],
     pub offset: [u64; 3],
+    /// The work-groups of a cluster, if the kernel asks for clusters.
+    pub cluster_size: Option<[u32; 3]>,
 }
 
 /// One work-group. Those at the edge of the grid may be smaller than the others.
@@ -43,10 +46,18 @@ impl Grid {
         if let Some([x, y, z]) = interface.required_workgroup_size.filter(|&required| required != local) {
             return Err(format!("the kernel requires a local size of {x},{y},{z}"));
         }
-        let grid = Self { dimensions: dimensions as u16, global, local, offset: padded(&launch.offset, 0) };
+        let cluster_size = interface.cluster_size;
+        if cluster_size.is_some_and(|size| !(1..=LARGEST_CLUSTER).contains(&volume(size))) {
+            return Err(format!("a cluster has from 1 to {LARGEST_CLUSTER} work-groups"));
+        }
+        let grid =
+            Self { dimensions: dimensions as u16, global, local, offset: padded(&launch.offset, 0), cluster_size };
         for (axis, name) in AXES.into_iter().enumerate() {
             if interface.uniform_workgroup_size && !global[axis].is_multiple_of(local[axis]) {
                 return Err(format!("the kernel requires whole work-groups, but the last in {name} is partial"));
+            }
+            if cluster_size.is_some_and(|size| !grid.counts()[axis].is_multiple_of(size[axis])) {
+                return Err(format!("the kernel requires whole clusters, but the last in {name} is partial"));
             }
             if let Some(most) = interface.max_workgroups[axis].filter(|&most| most != 0 && grid.counts()[axis] > most) {
                 return Err(format!("the kernel allows at most {most} work-groups in {name}"));

@@ -5,7 +5,9 @@
 
 use std::ops::AddAssign;
 
-use crate::barrier::Barrier;
+use gcn_isa::DescriptorField;
+
+use crate::barrier::{Barrier, NamedBarriers};
 use crate::dispatch::Dispatch;
 use crate::error::{Cause, Checked, Fault, Stop};
 use crate::grid::Group;
@@ -75,11 +77,13 @@ impl<'a, 'g> Runner<'a, 'g> {
             target,
             allocation,
             is_pedantic,
+            has_partners: dispatch.grid.cluster_size.is_some_and(|size| size != [1; 3]),
             global,
             // An atomic on the last bytes takes their whole word.
             lds: Transient::new(0, dispatch.lds_size.next_multiple_of(4) as usize),
             lds_loads: LdsLoads::default(),
             barrier: Barrier::new(0),
+            named_barriers: NamedBarriers::default(),
             steps: tally.steps,
         };
         Self {
@@ -118,6 +122,12 @@ impl<'a, 'g> Runner<'a, 'g> {
         };
         self.shared.lds.forget();
         self.shared.barrier = Barrier::new(waves.len() as u32);
+        if DescriptorField::NamedBarrierCount.exists_on(dispatch.target) && waves.len() > 1 {
+            let groups_of_four = dispatch.kernel.descriptor.get(DescriptorField::NamedBarrierCount);
+            self.shared.named_barriers = NamedBarriers::new(4 * groups_of_four);
+        } else {
+            self.shared.named_barriers = NamedBarriers::default();
+        }
         for (place, context) in waves.iter_mut().enumerate() {
             self.starter.start(context, group, place);
         }
@@ -135,8 +145,10 @@ impl<'a, 'g> Runner<'a, 'g> {
             let Some(place) = waves.iter().position(|context| context.state != State::Ended) else { break };
             if self.shared.steps == steps_before {
                 let (members, signalled) = self.shared.barrier.counts();
-                let message =
-                    format!("the barrier cannot complete: {members} waves wait, but {signalled} signalled it");
+                let message = match waves[place].state {
+                    State::AtNamedBarrier => "the named barrier cannot complete: all waves wait".into(),
+                    _ => format!("the barrier cannot complete: {members} waves wait, but {signalled} signalled it"),
+                };
                 waves[place].pc = waves[place].last_pc;
                 return Err(stop(place, &waves[place], Cause::Barrier.fault(message)));
             }
@@ -156,6 +168,7 @@ impl<'a, 'g> Runner<'a, 'g> {
         match context.state {
             State::Ended => return Ok(()),
             State::AtBarrier if !self.shared.barrier.pass(&mut context.barriers_passed) => return Ok(()),
+            State::AtNamedBarrier if !self.shared.named_barriers.pass(&mut context.membership) => return Ok(()),
             _ => context.state = State::Running,
         }
         let budget = self.last_step.saturating_sub(self.shared.steps).min(TURN);

@@ -6,7 +6,7 @@ use gcn_isa::{Flags, Opcode, Reg, RegFile, Target};
 use gcn_mc::{Inst, OperandKind, Packet};
 
 use crate::error::{Cause, Checked};
-use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
+use crate::memory::{SHARED_APERTURE, flat_scratch_base, private_aperture};
 use crate::program::{Allocation, Step};
 use crate::waits::Use;
 use crate::wave::Wave;
@@ -75,7 +75,7 @@ pub fn resolve(target: Target, allocation: Allocation, step: &Step, wave: &Wave)
         if wave.mode.0 & GPR_INDEXING != 0 && inst.opcode.flags().contains(Flags::VALU) {
             index_vgprs(&mut inst, allocation, wave.scalar(Reg::M0))?;
         }
-        supply_sources(&mut inst, wave).map(|()| inst)
+        supply_sources(target, &mut inst, wave).map(|()| inst)
     };
     let packet = match &*step.packet {
         Packet::Single(inst) => Packet::Single(resolve(inst)?),
@@ -117,15 +117,17 @@ fn index_vgprs(inst: &mut Inst, allocation: Allocation, m0: u32) -> Checked {
     Ok(())
 }
 
-fn supply_sources(inst: &mut Inst, wave: &Wave) -> Checked {
+fn supply_sources(target: Target, inst: &mut Inst, wave: &Wave) -> Checked {
     const APERTURE_END: u64 = u32::MAX as u64;
     for (operand, info) in inst.operands.iter_mut().zip(inst.opcode.operands()).skip(inst.opcode.def_count()) {
         let Some(reg) = operand.as_reg().filter(|&reg| is_supplied(reg)) else { continue };
         let value = match reg {
             Reg::SRC_SHARED_BASE => SHARED_APERTURE,
             Reg::SRC_SHARED_LIMIT => SHARED_APERTURE + APERTURE_END,
-            Reg::SRC_PRIVATE_BASE => PRIVATE_APERTURE,
-            Reg::SRC_PRIVATE_LIMIT => PRIVATE_APERTURE + APERTURE_END,
+            Reg::SRC_PRIVATE_BASE => private_aperture(target),
+            Reg::SRC_PRIVATE_LIMIT => private_aperture(target) + APERTURE_END,
+            Reg::SRC_FLAT_SCRATCH_BASE_HI if info.ty.bits() < 64 => flat_scratch_base(wave) >> 32,
+            Reg::SRC_FLAT_SCRATCH_BASE_LO | Reg::SRC_FLAT_SCRATCH_BASE_HI => flat_scratch_base(wave),
             Reg::SRC_VCCZ => (wave.mask(Reg::VCC) == 0).into(),
             Reg::SRC_EXECZ => (wave.exec() == 0).into(),
             Reg::SRC_SCC => wave.scalar(Reg::SCC).into(),

@@ -15,6 +15,7 @@
 //! ```
 
 pub mod alu;
+mod banks;
 mod barrier;
 mod calls;
 mod control;
@@ -35,6 +36,7 @@ mod listing;
 mod memory;
 mod operand;
 mod program;
+mod replays;
 mod start;
 mod step;
 mod threads;

@@ -1,17 +1,21 @@
 //! The kernel's code, decoded once. An instruction is prepared when a wave first reaches it, so code that never runs
 //! costs nothing, and may be anything.
 
+use std::collections::HashMap;
+
 use gcn_isa::{Feature, Flags, Reg, RegFile, Target};
 use gcn_mc::descriptor::Descriptor;
 use gcn_mc::object::{Image, Segment};
 use gcn_mc::{Inst, Packet};
 
+use crate::banks::{self, Banks};
 use crate::control::Control;
 use crate::error::{Cause, Checked};
 use crate::hazards::{Checks, Tracker};
+use crate::replays::Part;
 use crate::timing::Issue;
 use crate::waits::{Operation, Use};
-use crate::wave::FILE_SIZE;
+use crate::wave::{FILE_SIZE, Mode, ROWS, Wave};
 use crate::{alu, indirect, memory};
 
 /// How many registers of each file the descriptor asks for.
@@ -20,31 +24,38 @@ pub struct Allocation {
     pub sgprs: u32,
     pub vgprs: u32,
     pub agprs: u32,
+    has_banks: bool,
 }
 
 impl Allocation {
     pub fn new(target: Target, descriptor: &Descriptor) -> Self {
         let total = descriptor.vgpr_count(target);
-        let vgprs = descriptor.accum_offset(target).unwrap_or(total).min(total).min(FILE_SIZE as u32);
+        let has_banks = target.has(Feature::HighVgprs);
+        let most = if has_banks { ROWS } else { FILE_SIZE };
+        let vgprs = descriptor.accum_offset(target).unwrap_or(total).min(total).min(most as u32);
         let agprs = match target.has(Feature::Agprs) {
             true if target.has(Feature::SeparateAgprs) => vgprs,
             true => (total - vgprs).min(FILE_SIZE as u32),
             false => 0,
         };
-        Self { sgprs: descriptor.sgpr_count(target).min(target.processor().addressable_sgprs), vgprs, agprs }
+        Self { sgprs: descriptor.sgpr_count(target).min(target.processor().addressable_sgprs), vgprs, agprs, has_banks }
     }
 
     /// The register `distance` after `reg`, if the wave owns it. Named registers are always its own.
     pub fn shifted(self, reg: Reg, distance: u32) -> Checked<Reg> {
+        let is_banked = self.has_banks && reg.file() != RegFile::Scalar;
+        let first = if is_banked { Wave::row(reg) as u16 } else { reg.index() };
         let (owned, kind) = match reg.file() {
+            _ if is_banked => (self.vgprs, "VGPRs"),
             RegFile::Scalar if distance == 0 && reg.range().is_none_or(|range| range.first > 0) => return Ok(reg),
             RegFile::Scalar => (self.sgprs, "SGPRs"),
             RegFile::Vector => (self.vgprs, "VGPRs"),
             RegFile::Accumulator => (self.agprs, "AGPRs"),
         };
-        if u64::from(reg.index() + reg.dwords()) + u64::from(distance) <= owned.into() {
+        if u64::from(first + reg.dwords()) + u64::from(distance) <= owned.into() {
             return Ok(Reg::from_units(reg.first_unit() + 2 * distance as u16, reg.unit_count()));
         }
+        let reg = banks::name(is_banked, reg);
         let index = if distance > 0 { format!(" with the index {distance}") } else { String::new() };
         Err(Cause::Register
             .fault(format_args!("{reg}{index} is beyond the {owned} {kind} that the descriptor asks for")))
@@ -81,6 +92,9 @@ pub struct Step {
     pub issue: Issue,
     pub uses: Box<[Use]>,
     pub operation: Option<Operation>,
+    pub replay: Part,
+    /// Those that it was decoded with.
+    banks: Banks,
     pub packet: Box<Packet>,
 }
 
@@ -97,7 +111,8 @@ impl Step {
         }
         let issue = Issue::new(target, inst);
         let operation = Operation::new(target, inst);
-        Ok(Self { action, size, issue, uses, operation, packet: Box::new(*packet) })
+        let replay = Part::of(target, inst);
+        Ok(Self { action, size, issue, uses, operation, replay, banks: Banks::default(), packet: Box::new(*packet) })
     }
 }
 
@@ -132,6 +147,8 @@ pub struct Program<'a> {
     start: u64,
     /// For each dword of code, one more than the position in `steps` of the instruction that starts there, or 0.
     positions: Vec<u32>,
+    /// The positions of instructions that run with several settings of the banks.
+    variants: HashMap<(usize, Banks), usize>,
     steps: Vec<Step>,
     /// The same instructions, at the same positions, as the hazard checks see them.
     hazards: Checks,
@@ -148,6 +165,7 @@ impl<'a> Program<'a> {
             allocation,
             start,
             positions: vec![0; (end - start).div_ceil(4) as usize],
+            variants: HashMap::new(),
             steps: Vec::new(),
             hazards: Checks::new(target, allocation.vgprs + allocation.agprs, is_pedantic),
         }
@@ -155,34 +173,45 @@ impl<'a> Program<'a> {
 
     /// The instruction at `pc`.
     #[inline]
-    pub fn step(&mut self, pc: u64) -> Checked<&Step> {
-        self.position(pc).map(|position| &self.steps[position])
+    pub fn step(&mut self, pc: u64, mode: Mode) -> Checked<&Step> {
+        self.position(pc, mode).map(|position| &self.steps[position])
     }
 
     /// The same as a wave's next instruction, which must not break a hazard rule.
     #[inline]
-    pub fn issue(&mut self, pc: u64, tracker: &mut Tracker) -> Checked<&Step> {
-        let position = self.position(pc)?;
+    pub fn issue(&mut self, pc: u64, mode: Mode, tracker: &mut Tracker) -> Checked<&Step> {
+        let position = self.position(pc, mode)?;
         tracker.step(&self.hazards, position)?;
         Ok(&self.steps[position])
     }
 
     #[inline]
-    fn position(&mut self, pc: u64) -> Checked<usize> {
+    fn position(&mut self, pc: u64, mode: Mode) -> Checked<usize> {
+        let banks = Banks::of(self.target, mode);
         // Rotating sends an address that is not aligned out of range.
         let dword = pc.wrapping_sub(self.start).rotate_right(2) as usize;
         match self.positions.get(dword) {
-            Some(&position) if position > 0 => Ok(position as usize - 1),
-            _ => self.prepare(pc, dword),
+            Some(&position) if position > 0 && self.steps[position as usize - 1].banks == banks => {
+                Ok(position as usize - 1)
+            }
+            _ => self.prepare(pc, dword, banks),
         }
     }
 
     #[cold]
-    fn prepare(&mut self, pc: u64, dword: usize) -> Checked<usize> {
+    fn prepare(&mut self, pc: u64, dword: usize, banks: Banks) -> Checked<usize> {
+        if let Some(&position) = self.variants.get(&(dword, banks)) {
+            return Ok(position);
+        }
         let (packet, size) = fetch(self.target, self.image, pc)?;
-        self.steps.push(Step::new(self.target, self.allocation, &packet, size as u8)?);
+        let packet = banks.apply(packet);
+        self.steps.push(Step { banks, ..Step::new(self.target, self.allocation, &packet, size as u8)? });
         self.hazards.add(&packet, pc);
-        self.positions[dword] = self.steps.len() as u32;
+        if self.positions[dword] == 0 {
+            self.positions[dword] = self.steps.len() as u32;
+        } else {
+            self.variants.insert((dword, banks), self.steps.len() - 1);
+        }
         Ok(self.steps.len() - 1)
     }
 }

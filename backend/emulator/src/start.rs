@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use gcn_isa::{Feature, Reg, RegisterRange};
-use gcn_mc::descriptor::{Descriptor, DescriptorField as Field};
+use gcn_isa::{Feature, Notation, Reg, RegisterRange};
+use gcn_mc::descriptor::{Descriptor, DescriptorField as Field, preload_entry_offset};
 
+use crate::barrier::Membership;
 use crate::calls::Calls;
 use crate::dispatch::Dispatch;
 use crate::error::{Cause, Checked};
@@ -13,6 +14,7 @@ use crate::grid::Group;
 use crate::hazards::Tracker;
 use crate::memory::{self, SCRATCH_BASE, Transient};
 use crate::program::{Allocation, Program};
+use crate::replays::Replays;
 use crate::step::{Context, Shared, State};
 use crate::timing::Clock;
 use crate::waits::Waits;
@@ -83,22 +85,26 @@ impl<'a> Starter<'a> {
             last_pc: 0,
             scratch: Transient::new(SCRATCH_BASE + (place * scratch_size) as u64, scratch_size),
             waits: Waits::new(target),
+            replays: Replays::default(),
             hazards: Tracker::default(),
             calls: Calls::default(),
             clock: Clock::default(),
             hardware_registers: [0; _],
             barriers_passed: 0,
+            membership: Membership::default(),
         }
     }
 
     /// Makes a context, whose last wave has ended, the wave at `place` in `group`.
     pub fn start(&self, context: &mut Context, group: Group, place: usize) {
-        let entry =
-            self.dispatch.kernel.entry.wrapping_add(if self.preloaded.is_empty() { 0 } else { PRELOAD_PROLOGUE });
+        let skipped = if self.preloaded.is_empty() { 0 } else { preload_entry_offset(self.dispatch.target) };
+        let entry = self.dispatch.kernel.entry.wrapping_add(skipped);
         (context.state, context.pc, context.last_pc) = (State::Running, entry, entry);
         (context.clock, context.hardware_registers, context.barriers_passed) = (Clock::default(), [0; _], 0);
         context.hazards = Tracker::default();
         context.calls = Calls::default();
+        context.replays = Replays::default();
+        context.membership = Membership::default();
         context.scratch.forget();
 
         let wave = &mut context.wave;
@@ -110,13 +116,37 @@ impl<'a> Starter<'a> {
         wave.set_pair(Reg::EXEC, u64::MAX >> (MAX_LANES - items));
         self.set_system_sgprs(wave, group, place, context.scratch.base());
         self.set_work_item_ids(wave, group, place);
+        if let Some(size) = self.dispatch.grid.cluster_size {
+            self.enter_cluster(context, group, size);
+        }
+    }
+
+    fn enter_cluster(&self, context: &mut Context, group: Group, size: [u32; 3]) {
+        let target = self.dispatch.target;
+        let pack = |notation: Notation, fields: &[(&str, u32)]| {
+            let fields = fields.iter().filter_map(|&(name, value)| Some((notation.subfield(target, name)?, value)));
+            fields.fold(0, |word, (field, value)| field.insert(word, value))
+        };
+        let [x, y, z] = std::array::from_fn(|axis| group.id[axis] % size[axis]);
+        let [last_x, last_y, last_z] = size.map(|count| count - 1);
+        let last = size.iter().product::<u32>() - 1;
+        let fields =
+            [("x", x), ("y", y), ("z", z), ("last_x", last_x), ("last_y", last_y), ("last_z", last_z), ("last", last)];
+        if let Some(ttmp) = RegisterRange::from_prefix("ttmp") {
+            context.wave.scalars[usize::from(ttmp.first) + 6] = pack(Notation::ClusterPlace, &fields);
+        }
+        if let Some(id) = Notation::HardwareRegister.value(target, "HW_REG_IB_STS2") {
+            let fields = [("cluster", 1), ("place", x + size[0] * (y + size[1] * z))];
+            context.hardware_registers[id as usize] = pack(Notation::ClusterStatus, &fields);
+        }
     }
 
     fn set_system_sgprs(&self, wave: &mut Wave, group: Group, place: usize, scratch_base: u64) {
         let descriptor = &self.dispatch.kernel.descriptor;
         let target = self.dispatch.target;
         let enables = |field| descriptor.get(field) != 0;
-        let [x, y, z] = group.id;
+        let cluster = self.dispatch.grid.cluster_size.unwrap_or([1; 3]);
+        let [x, y, z] = std::array::from_fn(|axis| group.id[axis] / cluster[axis]);
         let waves = group.item_count().div_ceil(wave.lanes()) as u32;
         let has_ids = !target.has(Feature::ArchitectedWorkgroupIds);
         let has_offset = !target.has(Feature::ArchitectedFlatScratch);
@@ -128,7 +158,7 @@ impl<'a> Starter<'a> {
             (has_offset && enables(Field::EnablePrivateSegment), (scratch_base - SCRATCH_BASE) as u32),
         ];
         let values = candidates.into_iter().filter(|&(enabled, _)| enabled).map(|(_, value)| value);
-        let first = descriptor.get(Field::UserSgprCount) as usize;
+        let first = descriptor.user_sgpr_count(target) as usize;
         let is_unreliable = target.has(Feature::UserSgprInit16Bug) && wave.lanes() == 32;
         if !is_unreliable || first + values.clone().count() >= RELIABLE_SGPR_COUNT {
             wave.scalars[first..].iter_mut().zip(values).for_each(|(sgpr, value)| *sgpr = value);
@@ -175,7 +205,7 @@ impl<'a> Starter<'a> {
     /// Takes a wave that has just started through the entry for firmware that does not preload arguments, and checks
     /// that it comes out with the same ones. That does not count in the statistics.
     pub fn check_preload(&self, context: &mut Context, program: &mut Program, shared: &mut Shared) -> Checked {
-        if self.preloaded.is_empty() {
+        if self.preloaded.is_empty() || preload_entry_offset(self.dispatch.target) == 0 {
             return Ok(());
         }
         let entry = self.dispatch.kernel.entry;

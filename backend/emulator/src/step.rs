@@ -2,7 +2,7 @@
 
 use gcn_isa::Target;
 
-use crate::barrier::Barrier;
+use crate::barrier::{Barrier, Membership, NamedBarriers};
 use crate::calls::Calls;
 use crate::error::Checked;
 use crate::hardware_registers::HardwareRegisters;
@@ -10,6 +10,7 @@ use crate::hazards::Tracker;
 use crate::indirect::{self, GPR_INDEXING, SKIPS_VECTORS};
 use crate::memory::{LdsLoads, Memory, Transient, View};
 use crate::program::{Action, Allocation, Program, Step};
+use crate::replays::{Part, Replays};
 use crate::timing::Clock;
 use crate::waits::Waits;
 use crate::wave::Wave;
@@ -21,6 +22,7 @@ pub enum State {
     /// It gives the other waves a turn, and then goes on.
     Sleeping,
     AtBarrier,
+    AtNamedBarrier,
     Ended,
 }
 
@@ -34,12 +36,14 @@ pub struct Context {
     pub last_pc: u64,
     pub scratch: Transient,
     pub waits: Waits,
+    pub replays: Replays,
     pub hazards: Tracker,
     pub calls: Calls,
     pub clock: Clock,
     pub hardware_registers: HardwareRegisters,
     /// See [`Barrier::pass`].
     pub barriers_passed: u64,
+    pub membership: Membership,
 }
 
 /// What the waves of a work-group share.
@@ -48,10 +52,13 @@ pub struct Shared<'a, 'g> {
     pub allocation: Allocation,
     /// See [`Launch::pedantic`](crate::Launch::pedantic).
     pub is_pedantic: bool,
+    /// Whether the work-group is in a cluster with others.
+    pub has_partners: bool,
     pub global: View<'a, 'g>,
     pub lds: Transient,
     pub lds_loads: LdsLoads,
     pub barrier: Barrier,
+    pub named_barriers: NamedBarriers,
     /// The instructions that all waves of the launch have run.
     pub steps: u64,
 }
@@ -61,7 +68,7 @@ impl Context {
     pub fn run(&mut self, program: &mut Program, shared: &mut Shared, budget: u64) -> Checked {
         let end = shared.steps + budget;
         while shared.steps < end && self.state == State::Running {
-            let step = program.issue(self.pc, &mut self.hazards)?;
+            let step = program.issue(self.pc, self.wave.mode, &mut self.hazards)?;
             let next =
                 if matches!(step.action, Action::Indirect) || self.wave.mode.0 & (GPR_INDEXING | SKIPS_VECTORS) != 0 {
                     self.execute_indirect(step, shared)?
@@ -83,6 +90,9 @@ impl Context {
     #[inline(always)]
     fn execute(&mut self, step: &Step, shared: &mut Shared) -> Checked<u64> {
         self.waits.check(&step.uses, step.operation.as_ref())?;
+        if step.replay != Part::None {
+            self.replays.step(shared, step, self.pc)?;
+        }
         self.clock.issue(step.issue);
         self.calls.record(&self.wave, step);
         let mut next = self.pc + u64::from(step.size);

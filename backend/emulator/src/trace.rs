@@ -19,7 +19,8 @@ pub fn step(dispatch: &Dispatch, context: &mut Context, program: &mut Program, s
     let stalled_before = context.clock.stalled();
     context.run(program, shared, 1)?;
     let wave = &context.wave;
-    let mut results: Vec<_> = program.step(pc)?.uses.iter().rev().filter(|it| it.is_result).map(|it| it.reg).collect();
+    let mut results: Vec<_> =
+        program.step(pc, context.wave.mode)?.uses.iter().rev().filter(|it| it.is_result).map(|it| it.reg).collect();
     if wave.exec() != exec && !results.iter().any(|reg| reg.overlaps(Reg::EXEC)) {
         results.push(if wave.lanes() == 32 { Reg::EXEC_LO } else { Reg::EXEC });
     }

@@ -9,11 +9,13 @@ use std::ops::Range;
 use gcn_isa::{Counter, Counters, Feature, Flags, Reg, Target};
 use gcn_mc::Inst;
 
+use crate::banks;
 use crate::error::{Cause, Checked, Fault};
 use crate::memory::{LdsLoads, Ticket};
 use crate::timing::{Clock, Times, latencies};
+use crate::wave::{FILE_SIZE, ROWS};
 
-const REGISTERS: usize = Reg::UNITS / 2;
+const REGISTERS: usize = FILE_SIZE + ROWS;
 
 /// The 32-bit registers that `reg` touches, as numbers below [`REGISTERS`].
 #[inline]
@@ -32,7 +34,7 @@ pub struct Use {
 /// What the counters know of an instruction that counts on any.
 #[derive(Clone, Copy)]
 pub struct Operation {
-    counters: Counters,
+    pub counters: Counters,
     result: Option<Reg>,
     latencies: [u32; 2],
     /// It loads half of a VGPR from the LDS. Such loads finish in order, and each keeps what the other wrote.
@@ -56,7 +58,8 @@ impl Operation {
             latencies: latencies(inst.opcode.cost()),
             loads_half_from_lds: flags.contains(Flags::LDS)
                 && inst.opcode.operands().iter().any(|it| it.tied.is_some()),
-            in_order: flags.intersects(Flags::VMEM | Flags::LDS) && !(is_flat && target.has(Feature::FlatOutOfOrder)),
+            in_order: flags.intersects(Flags::VMEM | Flags::LDS | Flags::TENSOR)
+                && !(is_flat && target.has(Feature::FlatOutOfOrder)),
             writes_in_order: flags.contains(Flags::VMEM) && !is_flat && target.has(Feature::LoadsWriteInOrder),
             stores_to_scratch: flags.contains(Flags::SCRATCH | Flags::MAY_STORE),
         })
@@ -116,7 +119,8 @@ impl Waits {
             overlaps && !(used.is_result && follows(&pending.operation))
         };
         let verb = if used.is_result { "written" } else { "read" };
-        self.refuse(clashes, "the load", || format!("{} is {verb} while a load may still write it", used.reg))
+        let name = || banks::name(self.target.has(Feature::HighVgprs), used.reg);
+        self.refuse(clashes, "the load", || format!("{} is {verb} while a load may still write it", name()))
     }
 
     /// Checks that nothing is outstanding, as `what` needs.

@@ -10,6 +10,9 @@ pub const MAX_LANES: usize = 64;
 /// How many 32-bit registers each file has room for.
 pub const FILE_SIZE: usize = RegFile::UNITS as usize / 2;
 
+/// How many vector registers a wave can have: VGPRs and AGPRs, or four banks of VGPRs.
+pub const ROWS: usize = 4 * FILE_SIZE;
+
 /// One VGPR or AGPR. A wave of 32 lanes uses the first half, and the second holds nothing.
 pub type Lanes = [u32; MAX_LANES];
 
@@ -19,8 +22,8 @@ pub type Lanes = [u32; MAX_LANES];
 pub struct Wave {
     /// SGPRs and the named registers, by [`Reg::index`]. SCC is 0 or 1, and NULL stays 0.
     pub scalars: [u32; FILE_SIZE],
-    /// VGPRs and then AGPRs, by [`Wave::row`].
-    pub vectors: Box<[Lanes; 2 * FILE_SIZE]>,
+    /// VGPRs and then AGPRs or more VGPRs, by [`Wave::row`].
+    pub vectors: Box<[Lanes; ROWS]>,
     /// The MODE register.
     pub mode: Mode,
     lanes: usize,
@@ -31,7 +34,7 @@ pub struct Wave {
 impl Wave {
     /// A wave of 32 or 64 lanes, all active, with every other register zero.
     pub fn new(lanes: usize) -> Self {
-        let vectors = vec![[0; MAX_LANES]; 2 * FILE_SIZE].try_into().expect("the length is the array's");
+        let vectors = vec![[0; MAX_LANES]; ROWS].try_into().expect("the length is the array's");
         let mut wave = Self { scalars: [0; FILE_SIZE], vectors, mode: Mode::DEFAULT, lanes, workspace: None };
         wave.set_mask(Reg::EXEC, wave.all_lanes());
         wave

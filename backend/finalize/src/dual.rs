@@ -11,6 +11,7 @@ use gcn_isa::hazards::{Special, figures};
 use gcn_isa::{Feature, Flags, Modifier, Reg, RegFile, Target, is_inline_constant};
 use gcn_mir::{Function, Inst, InstFlags, Operand};
 
+use crate::dual_long::{LongHalf, respell_second};
 use crate::machine::{DWORDS, dwords, for_each_dword, registers};
 
 /// How many instructions one may move past. More would make it wait sooner for a load than the scheduler meant it to.
@@ -24,6 +25,7 @@ pub fn pair_instructions(func: &mut Function, target: Target) {
     let mut pairing = Pairing {
         target,
         accesses: vec![Access::default(); DWORDS],
+        has_long_pairs: gcn_isa::Opcode::V_MOV_B32.has_form(target, Form::Dual3X),
         from_dpp: vec![None; if target.has(Feature::DualAfterDppBug) { DWORDS } else { 0 }],
         now: 0,
         last_load: 0,
@@ -63,6 +65,8 @@ struct DppWrite {
 struct Pairing {
     target: Target,
     accesses: Vec<Access>,
+    /// Whether the target has VOPD3.
+    has_long_pairs: bool,
     /// When DPP last wrote each dword. Empty unless the target has the erratum.
     from_dpp: Vec<Option<DppWrite>>,
     /// The time of the last slot. It counts on through all blocks.
@@ -78,6 +82,9 @@ impl Pairing {
     fn place(&mut self, func: &mut Function, inst: Inst, slots: &mut Vec<(Inst, Option<Inst>)>) {
         let flags = func.opcode(inst).flags();
         let mut candidate = Candidate::of(func, inst, self.target);
+        if self.has_long_pairs {
+            candidate = Candidate::with_long_form(candidate, func, inst, self.target);
+        }
         if !self.from_dpp.is_empty() {
             candidate = candidate.filter(|_| !self.reads_from_dpp(func, inst));
             self.record_dpp(func, inst);
@@ -91,6 +98,9 @@ impl Pairing {
             }
             let [x, y] = if fit.is_in_order { [partner.inst, inst] } else { [inst, partner.inst] };
             func[x].flags |= InstFlags::DUAL;
+            if self.has_long_pairs {
+                respell_second(func, y);
+            }
             let slot = slots.len() - 1 - (self.now - time) as usize;
             slots[slot] = (x, Some(y));
             self.record(func, inst, time);
@@ -156,7 +166,11 @@ impl Pairing {
         // Both halves read before either writes, so the partner itself may read the result's register.
         let earliest = written.max(access(candidate.result).read);
         let reachable = self.singles.iter().enumerate().rev().take_while(|(_, (time, _))| *time >= earliest);
-        reachable.filter_map(|(index, (_, single))| Some((index, single.fit(func, candidate, self.target)?))).next()
+        let mut long =
+            reachable.clone().filter_map(|(index, (_, single))| Some((index, single.fit_long(func, candidate)?)));
+        let mut short =
+            reachable.filter_map(|(index, (_, single))| Some((index, single.fit(func, candidate, self.target)?)));
+        short.next().or_else(|| candidate.long.and_then(|_| long.next()))
     }
 }
 
@@ -180,6 +194,7 @@ struct Candidate {
     /// Its SGPR, which may be its mask. Each half has one at most.
     scalar: Option<Reg>,
     literal: Option<u64>,
+    long: Option<LongHalf>,
 }
 
 impl Candidate {
@@ -229,7 +244,32 @@ impl Candidate {
         let can_swap = opcode.swapped().is_some_and(|other| other == opcode || other.has_form(target, Form::DualX));
         let swapped = second.filter(|_| can_swap).and_then(|second| banks(second, Some(operands[1])));
         let banks = [banks(operands[1], second), swapped];
-        (banks != [None; 2]).then_some(Self { inst, result: operands[0].as_reg()?, can_be_x, banks, scalar, literal })
+        (banks != [None; 2]).then_some(Self {
+            inst,
+            result: operands[0].as_reg()?,
+            can_be_x,
+            banks,
+            scalar,
+            literal,
+            long: None,
+        })
+    }
+
+    fn with_long_form(short: Option<Self>, func: &Function, inst: Inst, target: Target) -> Option<Self> {
+        let Some(long) = LongHalf::of(func, inst, target) else { return short };
+        let result = func.defs(inst)[0].as_reg()?;
+        let bare = Self { inst, result, can_be_x: false, banks: [None; 2], scalar: None, literal: None, long: None };
+        Some(Self { long: Some(long), ..short.unwrap_or(bare) })
+    }
+
+    /// [`Self::fit`] for VOPD3.
+    fn fit_long(&self, func: &Function, other: &Self) -> Option<Fit> {
+        let (ours, theirs) = self.long.zip(other.long)?;
+        if !ours.can_be_x && (!theirs.can_be_x || registers(func.uses(self.inst)).any(|source| source == other.result))
+        {
+            return None;
+        }
+        Some(Fit { is_in_order: ours.can_be_x, swaps: ours.swaps_with(&theirs)? })
     }
 
     /// How it can be encoded together with a later instruction, which does not read its result.

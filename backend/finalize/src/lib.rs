@@ -7,6 +7,7 @@
 mod compares;
 mod copies;
 mod dual;
+mod dual_long;
 mod flow;
 mod hazards;
 mod hints;

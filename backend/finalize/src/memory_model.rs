@@ -77,7 +77,9 @@ impl<'a> Lowering<'a> {
         let mut on = if is_fence { Occasions::empty() } else { kind_of_access(flags, memory) };
         on.set(Occasions::ACQUIRE, acquires);
 
-        let global: Drain = [Counter::Vm, Counter::Vs, Counter::Sample, Counter::Bvh].into_iter().collect();
+        // A program waits for its asynchronous copies itself.
+        let images = [Counter::Sample, Counter::Bvh].into_iter().filter(|_| !self.target.has(Feature::ReplayCounter));
+        let global: Drain = [Counter::Vm, Counter::Vs].into_iter().chain(images).collect();
         let local: Drain = self.target.counters(Opcode::DS_LOAD_B32, true).iter().collect();
         self.follow(before, reach, global, local | Drain::LOADS_TO_LDS);
         if is_fence {
@@ -100,7 +102,8 @@ impl<'a> Lowering<'a> {
             flags if flags.contains(Flags::SCRATCH) || memory.space == gcn_mir::Space::Private => Scope::SingleThread,
             _ => Scope::System,
         };
-        let is_spread = target.has(Feature::TgSplit) || target.has(Feature::Rdna) && !target.has(Feature::CuMode);
+        let is_spread = target.has(Feature::TgSplit)
+            || target.has(Feature::Rdna) && !target.has(Feature::CuMode) && !target.has(Feature::OneCachePerGroup);
         match memory.scope.min(widest) {
             Scope::SingleThread | Scope::Wavefront => Reach::empty(),
             Scope::Workgroup if is_spread => Reach::SEVERAL_UNITS,
@@ -115,6 +118,7 @@ impl<'a> Lowering<'a> {
         for step in self.target.ordering_steps(occasions, reach) {
             match step {
                 Step::AwaitGlobal if self.orders_global => self.due = self.due | global,
+                Step::AwaitLoads if self.orders_global => self.due = self.due | [Counter::Vm].into_iter().collect(),
                 Step::AwaitLocal if self.orders_local => self.due = self.due | local,
                 Step::CacheOperation(opcode, modifiers) if self.orders_global => {
                     self.flush();

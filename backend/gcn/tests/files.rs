@@ -14,7 +14,8 @@ use std::process::Command;
 use libtest_mimic::{Arguments, Failed, Trial};
 use regex_lite::Regex;
 
-const TARGETS: [&str; 6] = ["gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1100 --mattr +wavefrontsize64", "gfx1201"];
+const TARGETS: [&str; 7] =
+    ["gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1100 --mattr +wavefrontsize64", "gfx1201", "gfx1250"];
 
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");

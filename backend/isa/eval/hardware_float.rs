@@ -40,6 +40,7 @@ operations! {
     fn log<F: Float>(a: F) -> F { approximate(a, f64::log2) }
     fn sin<F: Float>(a: F) -> F { if a.magnitude() == 0 { a } else { F::nearest(sine_of_turns(a.wide())) } }
     fn cos<F: Float>(a: F) -> F { F::nearest(sine_of_turns(0.25 - (a.wide() % 1.0).abs())) }
+    fn tanh<F: Float>(a: F) -> F { F::nearest(a.wide().tanh()) }
 
     fn fract<F: Float>(a: F) -> F {
         let (fraction, one) = (F::nearest(a.wide() - a.wide().floor()), F::nearest(1.0));

@@ -32,7 +32,7 @@ pub use fold::{fold, has_denormal, moves_bits};
 pub use hardware_float::{
     cos, cubeid, cubema, cubesc, cubetc, cvt_off_f32_i4, cvt_pk_u8_f32, cvt_pknorm_i16, cvt_pknorm_u16, cvt_pkrtz,
     div_fixup, div_fmas, div_scale_flag, div_scale_value, exp2, fdot2, fdot2_bf16_bf16, fdot2_f16_f16, fdot2_f32_bf16,
-    fma_legacy, fmad_ftz, fmed3, fmul_legacy, fract, frexp_exp, frexp_mant, log, mullit, rcp, rsq, sin, sqrt,
+    fma_legacy, fmad_ftz, fmed3, fmul_legacy, fract, frexp_exp, frexp_mant, log, mullit, rcp, rsq, sin, sqrt, tanh,
     trig_preop,
 };
 pub use hardware_integer::{

@@ -8,6 +8,9 @@ use gcn_mir::{InstFlags, Value};
 
 use crate::Selection;
 
+/// Through how many operations an index is followed to see that it has no sign.
+const SIGN_DEPTH: u32 = 6;
+
 /// The parts of an address. What a family does not have, or this address does not need, is off.
 #[derive(Clone, Copy)]
 pub struct Address {
@@ -56,6 +59,41 @@ impl Selection<'_> {
         })
     }
 
+    /// The first source of a shift by a constant.
+    fn shifted(&self, value: Value, opcode: Opcode, amount: u32) -> Option<Value> {
+        let def = self.visible_def(value).filter(|&def| self.func.opcode(def) == opcode)?;
+        (self.func.constant_bits(self.func.arg(def, 1)) == Some(amount.into())).then(|| self.func.arg(def, 0))
+    }
+
+    /// A scalar base and a word that is added to it with its sign, after a shift to the left.
+    fn base_and_signed_index(&mut self, value: Value, shift: u32) -> Option<(Value, Value)> {
+        let [a, b] = self.terms(value, InstFlags::empty())?;
+        [(a, b), (b, a)].into_iter().find_map(|(base, index)| {
+            let [low, high] = self.halves(index).filter(|_| self.is_scalar(base))?;
+            let word = if shift == 0 { low } else { self.shifted(low, Opcode::G_SHL, shift)? };
+            // The bits that the shift moves out of the lower word, and the sign.
+            let top = !(u32::MAX >> shift.max(1));
+            let are_clear = |bits: u32| gcn_simplify::known_zeros(self.func, word, SIGN_DEPTH) as u32 & bits == bits;
+            let loses_nothing =
+                || self.func.def_inst(low).is_some_and(|def| self.func[def].flags.contains(InstFlags::NUW));
+            let is_extended = match self.func.constant_bits(high) {
+                Some(0) => shift > 0 && loses_nothing() || are_clear(top),
+                _ if self.shifted(high, Opcode::G_ASHR, 32 - shift.max(1)) == Some(word) => true,
+                _ => shift > 0 && self.shifted(high, Opcode::G_LSHR, 32 - shift) == Some(word) && are_clear(1 << 31),
+            };
+            is_extended.then_some((base, word))
+        })
+    }
+
+    /// A global address whose VGPR counts elements of the access's size, for `scale_offset`.
+    pub(crate) fn scaled_address(&mut self, pointer: Value, bytes: u32) -> Option<Address> {
+        let (base, offset) =
+            self.base_and_offset(pointer, &self.target.processor().global_offset, bytes, InstFlags::empty());
+        let (base, index) =
+            self.base_and_signed_index(base, matches!(bytes, 2 | 4 | 8 | 16).then(|| bytes.ilog2())?)?;
+        Some(Address { vector: plain(index), scalar: plain(base), offset })
+    }
+
     fn is_multiple_of_four(&self, value: Value) -> bool {
         gcn_simplify::known_zeros(self.func, value, 3) & 3 == 3
     }
@@ -71,8 +109,9 @@ impl Selection<'_> {
 
     /// A global address whose constant term has been taken off.
     pub(crate) fn global_address(&mut self, base: Value, offset: i32) -> Address {
-        let parts =
-            self.base_and_index(base).or_else(|| self.is_scalar(base).then(|| (base, self.constant(Type::I32, 0))));
+        let is_signed = self.target.has(Feature::SignedGlobalIndex);
+        let parts = if is_signed { self.base_and_signed_index(base, 0) } else { self.base_and_index(base) };
+        let parts = parts.or_else(|| self.is_scalar(base).then(|| (base, self.constant(Type::I32, 0))));
         let (vector, scalar) = parts.map_or((base, Source::Off), |(base, index)| (index, plain(base)));
         Address { vector: plain(vector), scalar, offset }
     }

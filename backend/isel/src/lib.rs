@@ -13,6 +13,7 @@ mod images;
 mod indexing;
 mod memory;
 mod modifiers;
+mod namesakes;
 mod operands;
 mod output;
 mod patterns;

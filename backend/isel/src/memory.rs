@@ -1,7 +1,9 @@
 //! Loads, stores and atomics. The tables give the instruction for each family and size; this covers an access with them.
 
 use gcn_isa::hazards::Special;
-use gcn_isa::{Accepts, Addressing, Bank, Context, Flags, MemoryOp, Modifier, Opcode, OpcodeMap, Source, Type, Unit};
+use gcn_isa::{
+    Accepts, Addressing, Bank, Context, Feature, Flags, MemoryOp, Modifier, Opcode, OpcodeMap, Source, Type, Unit,
+};
 use gcn_mir::{Inst, InstFlags, Operand, Space, Value};
 use smallvec::SmallVec;
 
@@ -91,6 +93,14 @@ impl Selection<'_> {
             Space::Private => Addressing::Scratch,
             _ => Addressing::Global,
         };
+        if self.target.has(Feature::SignedGlobalIndex)
+            && addressing == Addressing::Global
+            && matches!(self.root.opcode, Opcode::G_LOAD | Opcode::G_STORE)
+            && let Some(address) = self.scaled_address(pointer, self.root.ty.bits() / 8)
+        {
+            let modifiers = [(Modifier::ScaleOffset, 1)].into_iter().collect();
+            return Place { addressing, address, resource: Source::Off, modifiers };
+        }
         let address = self.address(addressing, pointer, self.root.ty.bits() / 8);
         Place { addressing, address, resource: Source::Off, modifiers: SmallVec::new() }
     }

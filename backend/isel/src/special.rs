@@ -2,8 +2,10 @@
 //!
 //! These are tried last, so they cost other operations nothing.
 
+use gcn_isa::hazards::figures::{BARRIER_ADDRESS_BIT, BARRIER_MEMBERS_BIT};
 use gcn_isa::{
-    Addressing, Bank, Context, Counter, Feature, Flags, MemoryOp, Modifier, Opcode, Reg, Source, SourceMods, Type,
+    Addressing, Bank, Context, Counter, DescriptorField, Feature, Flags, MemoryOp, Modifier, Opcode, Reg, Source,
+    SourceMods, Type,
 };
 use gcn_mir::{Inst, Operand, Space, Value};
 use smallvec::SmallVec;
@@ -27,6 +29,9 @@ impl Selection<'_> {
             opcode if let Some(named) = opcode.image_instruction() => return self.select_image(inst, named, args),
             O::G_LOAD_TO_LDS | O::G_BUFFER_LOAD_LDS | O::G_STRUCT_BUFFER_LOAD_LDS => self.load_to_lds(args)?,
             O::G_WRITELANE => self.write_lane(args),
+            O::G_WAIT_ASYNCMARK if self.target.supports(O::S_WAIT_ASYNCCNT) => {
+                self.push(O::DRAIN, &[], &[Operand::imm(1 << Counter::ASYNCHRONOUS as u8 | 1 << Counter::TENSOR as u8)])
+            }
             O::G_WAIT_ASYNCMARK => self.push(O::DRAIN, &[], &[Operand::imm(1 << Counter::Vm as u8)]),
             O::G_ASYNCMARK => self.push(O::MARK_COPIES, &[], &[]),
             O::G_WAIT_FOR_MARKS => {
@@ -55,6 +60,12 @@ impl Selection<'_> {
                 self.add_source(signal, Operand::fixed(truth, Reg::SCC));
                 signal
             }
+            O::G_S_BARRIER_INIT => self.on_named_barrier(O::S_BARRIER_INIT, args)?,
+            O::G_S_BARRIER_SIGNAL_VAR => self.on_named_barrier(O::S_BARRIER_SIGNAL, args)?,
+            O::G_S_BARRIER_JOIN => self.on_named_barrier(O::S_BARRIER_JOIN, args)?,
+            O::G_S_WAKEUP_BARRIER => self.on_named_barrier(O::S_WAKEUP_BARRIER, args)?,
+            O::G_S_GET_NAMED_BARRIER_STATE => self.on_named_barrier(O::S_GET_BARRIER_STATE, args)?,
+            _ if self.target.has(Feature::Gfx125) => self.select_namesake(args)?,
             _ => return None,
         };
         let value = self.func.results(built).next();
@@ -179,12 +190,7 @@ impl Selection<'_> {
         let mut sources: SmallVec<[Source<Value>; 5]> = SmallVec::new();
         for (factor, format) in [a, b].into_iter().zip(formats) {
             let count = *FACTOR_WORDS.get(format as usize)?;
-            sources.push(plain(if self.func.ty(factor).bits() as usize == 32 * count {
-                factor
-            } else {
-                let words = self.words(factor);
-                self.collect(words.get(..count)?, Bank::Vgpr)
-            }));
+            sources.push(plain(self.first_words(factor, count)?));
         }
         sources.push(plain(c));
         for (scale, byte) in [(a_scale, a_byte), (b_scale, b_byte)].into_iter().filter(|_| is_scaled) {
@@ -201,6 +207,15 @@ impl Selection<'_> {
         Some(inst)
     }
 
+    /// The first words of a vector, if it has that many.
+    pub(crate) fn first_words(&mut self, vector: Value, count: usize) -> Option<Value> {
+        if self.func.ty(vector).bits() as usize == 32 * count {
+            return Some(vector);
+        }
+        let words = self.words(vector);
+        Some(self.collect(words.get(..count)?, Bank::Vgpr))
+    }
+
     /// Where the constant bus has room for one SGPR, the lane is in M0, which does not count.
     fn write_lane(&mut self, args: &[Value]) -> Inst {
         let lane = self.private_copy(args[1], Bank::Sgpr);
@@ -208,6 +223,34 @@ impl Selection<'_> {
         let inst = self.build(Opcode::V_WRITELANE_B32, &[args[0], zero, args[2]].map(plain), &[]);
         self.func.uses_mut(inst)[1] = Operand::fixed(lane, Reg::M0);
         inst
+    }
+
+    /// `args` are the barrier's address and any count of members. M0 gets six bits of each.
+    fn on_named_barrier(&mut self, opcode: Opcode, args: &[Value]) -> Option<Inst> {
+        const FIELD: u64 = 63;
+        let zero = DescriptorField::NamedBarrierCount.exists_on(self.target).then(|| self.constant(Type::I32, 0))?;
+        let (address, members) = (args[0], args.get(1).copied().unwrap_or(zero));
+        let word = match self.func.constant_bits(address).zip(self.func.constant_bits(members)) {
+            Some((address, members)) => self
+                .constant(Type::I32, address >> BARRIER_ADDRESS_BIT & FIELD | (members & FIELD) << BARRIER_MEMBERS_BIT),
+            None => {
+                let [down, field, up] = [BARRIER_ADDRESS_BIT.into(), FIELD, BARRIER_MEMBERS_BIT.into()]
+                    .map(|bits| self.constant(Type::I32, bits));
+                let mut scalar = |opcode, sources: [Value; 2]| {
+                    let inst = self.build(opcode, &sources.map(plain), &[]);
+                    self.func.results(inst).next()
+                };
+                let number = scalar(Opcode::S_LSHR_B32, [address, down])?;
+                let number = scalar(Opcode::S_AND_B32, [number, field])?;
+                let members = scalar(Opcode::S_AND_B32, [members, field])?;
+                let members = scalar(Opcode::S_LSHL_B32, [members, up])?;
+                scalar(Opcode::S_OR_B32, [number, members])?
+            }
+        };
+        let word = self.private_copy(word, Bank::Sgpr);
+        let inst = self.build(opcode, &[plain(zero)], &[]);
+        self.func.uses_mut(inst)[0] = Operand::fixed(word, Reg::M0);
+        Some(inst)
     }
 
     /// A barrier's id is an inline constant, or in M0.

@@ -66,6 +66,11 @@ impl Descriptor {
         })
     }
 
+    /// How many user SGPRs the wave starts with.
+    pub fn user_sgpr_count(&self, target: Target) -> u32 {
+        self.get(Field::UserSgprCount) & most_user_sgprs(target)
+    }
+
     /// How many VGPRs each lane owns, with the AGPRs that share their file.
     pub fn vgpr_count(&self, target: Target) -> u32 {
         (self.get(Field::VgprBlocks) + 1) * self.vgpr_granule(target)
@@ -112,6 +117,16 @@ impl Descriptor {
             (directives.build(target) == Ok(wanted)).then_some(directives)
         })
     }
+}
+
+/// The greatest count that the target's field for user SGPRs holds.
+fn most_user_sgprs(target: Target) -> u32 {
+    (target.processor().max_user_sgprs + 1).next_power_of_two() - 1
+}
+
+/// Where firmware that preloads arguments enters a kernel that has some.
+pub fn preload_entry_offset(target: Target) -> u64 {
+    if target.has(Feature::AlwaysPreloads) { 0 } else { Descriptor::PRELOAD_ENTRY_OFFSET }
 }
 
 /// How many cache lines of a kernel of this size are fetched before it starts.
@@ -213,6 +228,7 @@ impl Directives {
             let room = user_sgprs.min(processor.max_user_sgprs);
             return refuse(Field::UserSgprCount, format!("has room for {room} SGPRs, but {enabled} are enabled"));
         }
+        at_most(Field::UserSgprCount, most_user_sgprs(target))?;
         descriptor.put(Field::UserSgprCount, user_sgprs);
         let preloaded = value(Field::UserSgprKernargPreloadLength);
         let preload_end = 4 * (value(Field::UserSgprKernargPreloadOffset) + preloaded);

@@ -139,6 +139,8 @@ pub struct Attributes {
     pub required_workgroup_size: Option<[u32; 3]>,
     /// The most workgroups that a grid may have along each axis.
     pub max_workgroups: Option<[u32; 3]>,
+    /// The workgroups of a cluster along each axis. Zeros promise that there is none, and 1024s that there is one.
+    pub cluster_size: Option<[u32; 3]>,
     /// Whether the grid is a whole number of workgroups.
     pub has_uniform_workgroups: bool,
     /// The least and the most waves that should share a SIMD.
@@ -189,6 +191,11 @@ impl Attributes {
             self.alias_scopes.push(scopes);
         }
         number
+    }
+
+    /// The workgroups of a cluster along each axis, if launches have clusters of one shape.
+    pub fn fixed_cluster_size(&self) -> Option<[u32; 3]> {
+        self.cluster_size.filter(|size| size.iter().all(|count| (1..1024).contains(count)))
     }
 
     /// The most work-items in a workgroup.

@@ -37,6 +37,8 @@ pub struct Global {
     pub align_log2: u8,
     /// Whether nothing writes it.
     pub is_constant: bool,
+    /// Whether it stands for named barriers, one for each 16 bytes.
+    pub is_barrier: bool,
     /// Its first bytes; the rest are zero. `None` if they are `undef`, or if it is defined elsewhere.
     pub contents: Option<Vec<u8>>,
     /// The 64-bit pointers among its contents: their offset, the symbol that they point at, and an addend.

@@ -13,6 +13,8 @@ pub struct Resources {
     pub lds_bytes: u32,
     /// Whether it uses LDS whose size the launch decides.
     pub has_dynamic_lds: bool,
+    /// The highest number of a named barrier that it, or a function that it calls, may use.
+    pub named_barriers: u8,
     /// The scratch memory of one lane, in bytes.
     pub scratch_bytes: u32,
     /// Whether it has allocas whose size or number is not fixed.
@@ -72,7 +74,8 @@ impl Resources {
     /// The register in which a kernel finds one of its inputs. Preloaded arguments push the system SGPRs up.
     pub fn register_of(&self, input: Inputs, target: Target) -> Option<Reg> {
         let reg = self.inputs.register_of(input, target)?;
-        let is_system = reg.file() == RegFile::Scalar && reg.index() >= self.inputs.user_sgpr_count(target);
+        let is_system =
+            reg.file() == RegFile::Scalar && reg.is_numbered() && reg.index() >= self.inputs.user_sgpr_count(target);
         Some(if is_system { Reg::new(reg.file(), reg.index() + self.preloaded_words, reg.dwords()) } else { reg })
     }
 

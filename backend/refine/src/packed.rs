@@ -5,7 +5,7 @@
 //! Where the low half must not read an upper word, such a source is made the lower word of a pair instead.
 
 use gcn_isa::hazards::{Groups, Special};
-use gcn_isa::{Bank, Opcode, OpcodeMap, SourceMods, Type, is_inline_constant};
+use gcn_isa::{Bank, Feature, Flags, Opcode, OpcodeMap, SourceMods, Type, is_inline_constant};
 use gcn_mir::{Inst, Operand, Value};
 use smallvec::SmallVec;
 
@@ -36,7 +36,7 @@ impl Refiner<'_> {
     }
 
     pub(crate) fn pack_floats(&mut self, inst: Inst) -> Option<()> {
-        let (opcode, ours) = self.as_packed(inst)?;
+        let (opcode, ours) = self.as_packed(inst).filter(|_| !self.is_better_as_dual(inst))?;
         for index in (0..self.open_floats.len()).rev() {
             let earlier = self.open_floats[index];
             if let Some((_, theirs)) = self.as_packed(earlier).filter(|it| it.0 == opcode && self.stands(earlier))
@@ -56,10 +56,22 @@ impl Refiner<'_> {
         None
     }
 
+    /// Whether it adds what another lane has sent, on a processor with VOPD. Packing would make two such chains one.
+    fn is_better_as_dual(&self, inst: Inst) -> bool {
+        let is_exchange = |def: Inst| self.func.opcode(def).flags() & (Flags::LDS | Flags::MAY_LOAD) == Flags::LDS;
+        self.target.has(Feature::Vopd)
+            && self.func.args(inst).filter_map(|arg| self.func.def_inst(arg)).any(is_exchange)
+    }
+
     /// Whether the low half of a packed instruction may read only the lower words of its sources.
     fn needs_lower_words(&self, opcode: Opcode) -> bool {
         Special::PackedSelect.exists_on(self.target)
             && self.target.role(opcode).groups.contains(Groups::PACKED_SINGLE_FMA)
+    }
+
+    /// Whether a word is scalar, on a processor that reads only the first word of a scalar pair.
+    fn repeats_lower_word(&self, word: Value) -> bool {
+        self.target.has(Feature::PackedScalarRepeats) && self.func.bank(word) != Some(Bank::Vgpr)
     }
 
     fn is_upper_word(&self, source: Operand) -> bool {
@@ -107,7 +119,9 @@ impl Refiner<'_> {
             && on_bus.all(|other| Some(other) == first_on_bus)
             && pairs.iter().all(|pair @ [a, b]| {
                 a == b
-                    || a.as_value().zip(b.as_value()).is_some_and(|(a, b)| self.order_in_pair(a, b).is_some())
+                    || a.as_value()
+                        .zip(b.as_value())
+                        .is_some_and(|(a, b)| self.order_in_pair(a, b).is_some() && !self.repeats_lower_word(a))
                         && is_consistent(pair)
             })
     }
@@ -141,7 +155,9 @@ impl Refiner<'_> {
                 _ => low,
             };
             let source = match source.as_value() {
-                Some(word) if self.needs_lower_words(opcode) => self.as_lower_word(word, position, both[0], &sources),
+                Some(word) if self.needs_lower_words(opcode) || self.repeats_lower_word(word) => {
+                    self.as_lower_word(word, position, both[0], &sources)
+                }
                 _ => source,
             };
             sources.push(source.with_mods(mods | SourceMods::LOW_FOR_HIGH));

@@ -49,6 +49,7 @@ fn vocabulary(model: &Model<'_>) -> Result<TokenStream, Error> {
     let hidden = hidden.map(variant);
     let codes = records.require("OperandCodes")?;
     let (literal, first_vgpr): (u32, u32) = (codes.get("Literal")?, codes.get("FirstVgpr")?);
+    let wide_literal: u32 = codes.get("WideLiteral")?;
     Ok(quote! {
         #forms #codecs #sizings #rules
 
@@ -62,6 +63,8 @@ fn vocabulary(model: &Model<'_>) -> Result<TokenStream, Error> {
 
         /// The operand code of a literal.
         pub const LITERAL_CODE: u32 = #literal;
+        /// The operand code of a literal of 64 bits.
+        pub const WIDE_LITERAL_CODE: u32 = #wide_literal;
         /// The operand code of v0.
         pub const FIRST_VGPR_CODE: u32 = #first_vgpr;
     })
@@ -95,7 +98,8 @@ fn layout<'m, 'r>(
     let modifiers = shared.modifier_lists.span(layout.modifiers.iter().map(|it| shared.modifiers.index(it)).collect());
     let default = |slot: &ModifierSlot| model.modifiers.all()[slot.modifier].get::<i64>("Default").unwrap_or(0);
     let set = |is_in: &dyn Fn(&ModifierSlot) -> bool| {
-        int(layout.modifiers.iter().filter(|slot| is_in(slot)).fold(0_u64, |set, slot| set | 1 << slot.modifier))
+        let bits = layout.modifiers.iter().filter(|slot| is_in(slot)).fold(0, |set, slot| set | 1 << slot.modifier);
+        proc_macro2::Literal::u128_unsuffixed(bits)
     };
     let (modifier_set, required) = (set(&|_| true), set(&|slot| default(slot) < 0));
     let defaulted = set(&|slot| slot.implied != 0 || default(slot) > 0);

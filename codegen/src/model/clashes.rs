@@ -30,7 +30,10 @@ pub(super) fn check(model: &Model<'_>) -> Result<(), Error> {
             let shorter = key_masks.iter().filter(|&&mask| mask & !pattern.layout.key_mask == 0);
             for other in shorter.filter_map(|&mask| by_key.get(&(mask, pattern.bits as u32 & mask))).flatten() {
                 let pair = (pattern.instruction.min(other.instruction), pattern.instruction.max(other.instruction));
-                if pair.0 != pair.1 && pattern.overlaps(other) && !blamed.contains(&pair) {
+                let [ours, theirs] = [pair.0, pair.1].map(|index| &model.instructions[index].mnemonics[generation]);
+                // Of two with one mnemonic, one may be a special case of the other. The decoder prefers that.
+                let is_special_case = ours == theirs && pattern.mask != other.mask;
+                if pair.0 != pair.1 && pattern.overlaps(other) && !is_special_case && !blamed.contains(&pair) {
                     errors.extend(clash(model, generation, pair).inspect(|_| _ = blamed.insert(pair)));
                 }
             }

@@ -128,7 +128,7 @@ impl<'r> Model<'r> {
             flags: Catalog::new(records, "Flag", u64::BITS)?,
             operand_kinds: Catalog::new(records, "OperandKind", u8::BITS)?,
             source_modifiers: Catalog::new(records, "SourceModifier", u8::BITS)?,
-            modifiers: Catalog::new(records, "Modifier", u64::BITS)?,
+            modifiers: Catalog::new(records, "Modifier", u128::BITS)?,
             memory_operations: Catalog::new(records, "MemoryOperation", u8::MAX.into())?,
             forms: Catalog::new(records, "FormKind", u16::BITS)?,
             rules: Catalog::new(records, "Rule", u8::BITS)?,

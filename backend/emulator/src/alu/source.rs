@@ -62,6 +62,8 @@ enum Shuffle {
     Halves(u32, u32),
     /// Converts the half-precision number at this shift to single precision.
     Widen(u32),
+    /// The same for a bf16.
+    WidenBf16(u32),
 }
 
 /// One word of a source.
@@ -78,7 +80,9 @@ pub struct Word {
 pub fn constant(inst: &Inst, index: usize) -> Option<u64> {
     match inst.operands[index].kind {
         OperandKind::Imm(bits) => {
-            let is_literal_of_i64 = inst.opcode.operands()[index].ty == Type::I64 && bits >> 32 == 0;
+            let is_literal_of_i64 = inst.opcode.operands()[index].ty == Type::I64
+                && bits >> 32 == 0
+                && !inst.operands[index].mods.contains(SourceMods::WIDE_LITERAL);
             let is_signed = is_literal_of_i64 && inst.opcode.flags().contains(Flags::SIGNED_LITERAL);
             Some(if is_signed { bits as i32 as u64 } else { bits })
         }
@@ -132,6 +136,10 @@ pub fn words(target: Target, inst: &Inst, index: usize) -> Option<Vec<Word>> {
     let has = |mods| operand.mods.contains(mods);
     let is_packed = inst.opcode.flags().contains(Flags::PACKED);
     if is_packed && ty.lanes() == 2 && ty.bits() == 64 {
+        if target.has(Feature::PackedScalarRepeats) && operand.as_reg().is_none_or(|reg| reg.file() == RegFile::Scalar)
+        {
+            words[1] = words[0];
+        }
         words = vec![words[usize::from(has(SourceMods::HIGH))], words[usize::from(!has(SourceMods::LOW_FOR_HIGH))]];
     } else if ty.bits() <= 32 {
         words[0].shuffle = shuffle(inst, index, ty, operand)?;
@@ -169,6 +177,7 @@ fn shuffle(inst: &Inst, index: usize, ty: Type, operand: Operand) -> Option<Shuf
         Some(field) => Shuffle::Extract(field, has(SourceMods::SEXT)),
         None if has(SourceMods::HALF) => match operand.as_imm() {
             Some(bits) if !has(SourceMods::LITERAL) && is_inline_float(bits) => Shuffle::None,
+            _ if inst.opcode.flags().contains(Flags::MIXES_BF16) => Shuffle::WidenBf16(high.shift),
             _ => Shuffle::Widen(high.shift),
         },
         None if ty.lanes() == 2 && inst.opcode.flags().contains(Flags::PACKED) => {
@@ -244,6 +253,7 @@ impl Word {
                 map(lanes, word, |bits| ((bits << (32 - shift - width)) as i32 >> (32 - width)) as u32 & kept);
             }
             Shuffle::Halves(low, high) => map(lanes, word, |bits| bits >> low & 0xffff | bits >> high << 16),
+            Shuffle::WidenBf16(shift) => map(lanes, word, |bits| bits >> shift << 16),
             Shuffle::Widen(shift) => map(lanes, word, |bits| (F16::of((bits >> shift).into()).wide() as f32).to_bits()),
         }
         if self.clear | self.flip != 0 {

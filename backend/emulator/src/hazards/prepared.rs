@@ -114,12 +114,19 @@ impl Prepared {
         let inst = packet.first();
         let half = |inst: &Inst| {
             let role = target.role(inst.opcode);
+            let mut operands: Box<[Operand]> = inst.operands[..].into();
+            if matches!(packet, Packet::Dual(..))
+                && Special::DualInShadow.exists_on(target)
+                && !checks.has(Special::DualInShadow)
+            {
+                operands[0] = Operand::OFF;
+            }
             Half {
                 opcode: inst.opcode,
                 role,
                 variant: target.variant(inst.opcode, |modifier| inst.modifier(modifier)),
                 parts: checks.rules.parts(role, conditions(target, packet, inst)),
-                operands: inst.operands[..].into(),
+                operands,
             }
         };
         let halves: Box<[Half]> = packet.insts().map(half).collect();

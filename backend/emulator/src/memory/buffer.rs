@@ -1,7 +1,7 @@
 //! The addresses and range checks of buffer instructions. `defs/resources.td` has the fields of their descriptors.
 
 use gcn_isa::encoding::Field;
-use gcn_isa::{MemoryOp, Modifier, Notation, Opcode, Reg, Target};
+use gcn_isa::{Feature, MemoryOp, Modifier, Notation, Opcode, Reg, Target};
 use gcn_mc::{Inst, Operand};
 
 use super::Execute;
@@ -9,7 +9,7 @@ use super::format::{Format, Formatted};
 use super::lanes::{Memory, Request, Space};
 use super::spaces::SCRATCH_BASE;
 use super::transfer::{self, Located, Transfer};
-use crate::error::Checked;
+use crate::error::{Cause, Checked};
 use crate::operand;
 use crate::wave::{Lanes, MAX_LANES, Wave};
 
@@ -62,6 +62,33 @@ impl Resource {
     pub fn read(wave: &Wave, reg: Reg) -> Self {
         let words: [u32; 4] = std::array::from_fn(|dword| wave.scalars[usize::from(reg.index()) + dword]);
         Self { base: wave.pair(reg) & ((1 << 48) - 1), stride: words[1] >> 16 & 0x3fff, records: words[2], words }
+    }
+}
+
+/// A descriptor where there is [`Feature::WideBuffers`].
+pub struct WideResource {
+    pub base: u64,
+    /// In bytes.
+    pub size: u64,
+    stride: u64,
+    is_swizzled: bool,
+    /// Whether an access must end within the stride too.
+    checks_stride: bool,
+}
+
+impl WideResource {
+    pub fn read(target: Target, wave: &Wave, reg: Reg) -> Self {
+        let base_bits = target.processor().resource_base_bits;
+        let [third, fourth] = [2, 3].map(|dword| wave.scalars[usize::from(reg.index()) + dword]);
+        let option =
+            |name| Notation::WideBufferOptions.subfield(target, name).map_or(0, |it| u64::from(it.extract(fourth)));
+        Self {
+            base: wave.pair(reg) & ((1 << base_bits) - 1),
+            size: wave.pair(reg) >> base_bits | (option("size_high") << 32 | u64::from(third)) << (64 - base_bits),
+            stride: option("stride") * [1, 4, 8, 32][option("stride_scale") as usize],
+            is_swizzled: option("swizzle_enable") != 0,
+            checks_stride: option("oob_select") != 0,
+        }
     }
 }
 
@@ -158,6 +185,26 @@ impl Buffer {
         }
     }
 
+    fn locate_wide(&self, wave: &Wave) -> Checked<Located> {
+        let resource = WideResource::read(self.target, wave, self.resource);
+        if resource.is_swizzled {
+            return Err(Cause::NotEmulated.fault("a swizzled buffer is not emulated on this processor"));
+        }
+        let row = |row: Option<usize>| row.map_or([0; MAX_LANES], |row| wave.vectors[row]);
+        let offsets = row(self.offset_row).map(|offset| u64::from(offset) + u64::from(self.offset));
+        let indices = row(self.index_row);
+        let scalar_offset = wave.operand(self.scalar_offset) & u64::from(u32::MAX);
+        let total = |lane: usize| u64::from(indices[lane]) * resource.stride + offsets[lane] + scalar_offset;
+        let record = if resource.checks_stride && resource.stride != 0 { resource.stride } else { u64::MAX };
+        let room = std::array::from_fn(|lane| {
+            let room =
+                resource.size.saturating_sub(total(lane)).min(record.saturating_sub(offsets[lane] + scalar_offset));
+            room.min(u32::MAX.into()) as u32
+        });
+        let addresses = std::array::from_fn(|lane| resource.base + total(lane));
+        Ok(Located { request: Request { space: Space::Global, addresses, mask: wave.exec() }, room: Some(room) })
+    }
+
     fn locate(&self, resource: &Resource, unit: u32, wave: &Wave) -> Located {
         let layout = self.layout;
         let options = resource.words[3];
@@ -207,6 +254,9 @@ impl Execute for Buffer {
     fn execute(&self, wave: &mut Wave, memory: &mut Memory) -> Checked {
         let resource = Resource::read(wave, self.resource);
         match &self.data {
+            Data::Plain(transfer) if self.target.has(Feature::WideBuffers) => {
+                transfer.run(&self.locate_wide(wave)?, wave, memory)?;
+            }
             Data::Plain(transfer) => transfer.run(&self.locate(&resource, transfer.unit(), wave), wave, memory)?,
             Data::Formatted(formatted, typed) => {
                 let format = match *typed {

@@ -1,5 +1,6 @@
 //! The addresses of flat, global and scratch instructions.
 
+use gcn_isa::hazards::figures::{SCRATCH_APERTURE_BIT, SCRATCH_LANE_BIT};
 use gcn_isa::{Feature, Flags, Modifier, Reg, Target};
 use gcn_mc::{Inst, Operand};
 
@@ -12,6 +13,19 @@ use crate::error::{Cause, Checked};
 use crate::operand;
 use crate::wave::{Wave, lanes_in};
 
+/// Where the flat addresses of scratch start, if they name their wave and lane.
+const GLOBAL_SCRATCH_APERTURE: u64 = 8 << SCRATCH_APERTURE_BIT;
+
+/// Where the flat addresses of scratch start.
+pub fn private_aperture(target: Target) -> u64 {
+    if target.has(Feature::GlobalScratch) { GLOBAL_SCRATCH_APERTURE } else { PRIVATE_APERTURE }
+}
+
+/// The flat address of the scratch of a wave's first lane, if such addresses name their wave and lane.
+pub fn flat_scratch_base(wave: &Wave) -> u64 {
+    GLOBAL_SCRATCH_APERTURE | (wave.pair(Reg::FLAT_SCRATCH) / wave.lanes() as u64)
+}
+
 /// A flat, global or scratch instruction.
 pub struct Flat {
     target: Target,
@@ -20,6 +34,9 @@ pub struct Flat {
     scalar: Option<Reg>,
     offset: i32,
     adds_lane: bool,
+    /// The bytes that one step of a 32-bit VGPR stands for, and whether it has a sign.
+    scale: u64,
+    is_signed: bool,
     lds_alignment: Alignment,
     transfer: Transfer,
 }
@@ -34,6 +51,8 @@ impl Flat {
             scalar: operand::register(inst, "saddr"),
             offset: inst.modifier(Modifier::Offset),
             adds_lane: access.adds_lane,
+            scale: if inst.modifiers.has(Modifier::ScaleOffset) { (access.ty.bits() / 8).into() } else { 1 },
+            is_signed: target.has(Feature::SignedGlobalIndex),
             lds_alignment: Alignment::new(target, access),
             transfer: Transfer::new(target, inst, access, "vdata")?,
         })
@@ -67,10 +86,12 @@ impl Flat {
     /// Sends each lane to the segment that its address is in.
     fn run_flat(&self, bases: &Addresses, addresses: Addresses, wave: &mut Wave, memory: &mut Memory) -> Checked {
         let deciding = if self.target.has(Feature::FlatApertureFromBase) { bases } else { &addresses };
-        let within = |aperture: u64| -> u64 {
-            lanes_in(wave.exec()).filter(|&lane| deciding[lane] >> 32 == aperture >> 32).map(|lane| 1 << lane).sum()
+        let within = |aperture: u64, bits: u32| -> u64 {
+            lanes_in(wave.exec()).filter(|&lane| deciding[lane] >> bits == aperture >> bits).map(|lane| 1 << lane).sum()
         };
-        let (shared, private) = (within(SHARED_APERTURE), within(PRIVATE_APERTURE));
+        let names_lane = self.target.has(Feature::GlobalScratch);
+        let shared = within(SHARED_APERTURE, 32);
+        let private = within(private_aperture(self.target), if names_lane { SCRATCH_APERTURE_BIT } else { 32 });
         let global = wave.exec() & !(shared | private);
         if shared != 0 {
             let in_lds = addresses.map(|address| address & u64::from(u32::MAX));
@@ -78,7 +99,9 @@ impl Flat {
             self.lds_alignment.check(&located)?;
             self.transfer.run(&located, wave, memory)?;
         }
-        if private != 0 && self.flags.contains(Flags::ATOMIC) {
+        if private != 0 && names_lane {
+            self.transfer.run(&in_global_scratch(&addresses, private, wave), wave, memory)?;
+        } else if private != 0 && self.flags.contains(Flags::ATOMIC) {
             let message =
                 format_args!("lane {} has an atomic on scratch memory, which has none", private.trailing_zeros());
             return Err(Cause::Address.fault(message));
@@ -93,6 +116,9 @@ impl Execute for Flat {
     fn execute(&self, wave: &mut Wave, memory: &mut Memory) -> Checked {
         let scalar = wave.operand(self.scalar.map_or(Operand::OFF, Operand::reg));
         let mut bases = wave.wide_lanes(self.vector.map(Wave::row), self.vector.map_or(0, |reg| reg.dwords().into()));
+        if self.is_signed && self.vector.is_some_and(|reg| reg.dwords() == 1) {
+            bases = bases.map(|index| (index as i32 as u64).wrapping_mul(self.scale));
+        }
         let lane_step = if self.adds_lane { 4 } else { 0 };
         bases
             .iter_mut()
@@ -117,6 +143,16 @@ fn in_scratch(offsets: &Addresses, mask: u64, wave: &Wave) -> Located {
     let addresses = std::array::from_fn(|lane| {
         let offset = offsets[lane] & u64::from(u32::MAX);
         base.wrapping_add((offset & !3) * lanes + 4 * lane as u64 + (offset & 3))
+    });
+    Located::new(Space::Swizzled { element: 4, lanes: lanes as u8 }, addresses, mask)
+}
+
+/// The same for flat addresses that name their wave and lane.
+fn in_global_scratch(addresses: &Addresses, mask: u64, wave: &Wave) -> Located {
+    let lanes = wave.lanes() as u64;
+    let addresses = addresses.map(|address| {
+        let offset = address & ((1 << SCRATCH_LANE_BIT) - 1);
+        (offset & !3) * lanes + 4 * ((address >> SCRATCH_LANE_BIT) % lanes) + (offset & 3)
     });
     Located::new(Space::Swizzled { element: 4, lanes: lanes as u8 }, addresses, mask)
 }

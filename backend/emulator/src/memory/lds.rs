@@ -11,6 +11,9 @@ use crate::error::{Cause, Checked};
 use crate::operand::{self, WideLanes};
 use crate::wave::{Lanes, MAX_LANES, Wave, lanes_in};
 
+/// The hardware drops every write beyond the LDS. Triton relies on that for gfx1250, and turns lanes off with this.
+const NOWHERE: u32 = i32::MAX as u32;
+
 /// The bytes to which an access to LDS must be aligned, because the processor would get it wrong otherwise.
 #[derive(Clone, Copy)]
 pub struct Alignment(Option<u64>);
@@ -33,6 +36,11 @@ impl Alignment {
     }
 }
 
+/// The lanes of a mask whose address is not [`NOWHERE`].
+pub fn somewhere(mask: u64, bases: &Lanes) -> u64 {
+    lanes_in(mask).filter(|&lane| bases[lane] != NOWHERE).map(|lane| 1 << lane).sum()
+}
+
 /// A load, store or atomic on LDS.
 pub struct Lds {
     /// The row of the addresses. Without one, each lane has a dword from M0 on.
@@ -43,6 +51,8 @@ pub struct Lds {
     /// Whether it is an atomic whose operand is in LDS too. The offset then leads to that.
     from_lds: bool,
     alignment: Alignment,
+    /// Whether it is a store that may go [`NOWHERE`].
+    may_drop: bool,
 }
 
 impl Lds {
@@ -51,6 +61,7 @@ impl Lds {
         let row = operand::row(inst, "addr");
         let first = Transfer::new(target, inst, access, "data0")?;
         let alignment = Alignment::new(target, access);
+        let may_drop = target.has(Feature::Gfx125) && matches!(first, Transfer::Store { .. });
         if access.stride == 0 {
             let from_lds = inst.opcode.flags().contains(Flags::ATOMIC) && inst.operand("data0").is_none();
             return Some(Self {
@@ -59,6 +70,7 @@ impl Lds {
                 second: None,
                 from_lds,
                 alignment,
+                may_drop,
             });
         }
         let mut second = Transfer::new(target, inst, access, "data1")?;
@@ -71,7 +83,7 @@ impl Lds {
         let offset = |modifier| inst.modifier(modifier) as u32 * u32::from(access.stride) * 4 * dwords as u32;
         let first = (offset(Modifier::Offset0), first);
         let second = Some((offset(Modifier::Offset1), second));
-        Some(Self { row, first, second, from_lds: false, alignment })
+        Some(Self { row, first, second, from_lds: false, alignment, may_drop })
     }
 }
 
@@ -85,7 +97,7 @@ impl Execute for Lds {
             Some(row) => wave.vectors[row],
             None => std::array::from_fn(|lane| (wave.scalar(Reg::M0) & 0xffff) + 4 * lane as u32),
         };
-        let exec = wave.exec();
+        let exec = if self.may_drop { somewhere(wave.exec(), &bases) } else { wave.exec() };
         match (&self.first, &self.second) {
             ((offset, Transfer::Atomic(atomic)), None) if self.from_lds => {
                 with_lds_operand(atomic, &bases, *offset, wave, memory)

@@ -1,5 +1,7 @@
 //! The loads from global memory to LDS that no wait has covered yet. No wave of the group may read what they write.
 
+use std::ops::Range;
+
 use super::lanes::Request;
 use crate::error::{Cause, Checked};
 use crate::wave::{MAX_LANES, lanes_in};
@@ -25,20 +27,48 @@ impl Footprint {
     }
 }
 
+/// What one load writes.
+enum Region {
+    Lanes(Footprint),
+    /// With the name of the counter that it counts on.
+    Ranges(Vec<Range<u64>>, &'static str),
+}
+
+impl Region {
+    fn contains(&self, address: u64) -> bool {
+        match self {
+            Self::Lanes(footprint) => footprint.contains(address),
+            Self::Ranges(ranges, _) => ranges.iter().any(|range| range.contains(&address)),
+        }
+    }
+}
+
 /// The loads that are on their way into one work-group's LDS.
 #[derive(Default)]
 pub struct LdsLoads {
     /// Each with the address of its instruction.
-    in_flight: Vec<(Ticket, u64, Footprint)>,
+    in_flight: Vec<(Ticket, u64, Region)>,
     /// The load of the instruction that is running.
-    unclaimed: Option<Footprint>,
+    unclaimed: Option<Region>,
     last: Ticket,
 }
 
 impl LdsLoads {
     /// Notes that the running instruction loads to LDS.
     pub fn begin(&mut self, footprint: Footprint) {
-        self.unclaimed = Some(footprint);
+        self.unclaimed = Some(Region::Lanes(footprint));
+    }
+
+    /// The same for one that writes anywhere, and counts on `counter`.
+    pub fn begin_scattered(&mut self, ranges: impl Iterator<Item = Range<u64>>, counter: &'static str) {
+        let mut joined: Vec<Range<u64>> = Vec::new();
+        for range in ranges {
+            match joined.last_mut() {
+                Some(last) if last.end == range.start => last.end = range.end,
+                _ => joined.push(range),
+            }
+        }
+        self.unclaimed = Some(Region::Ranges(joined, counter));
     }
 
     /// If the instruction at `pc` has begun a load, its ticket.
@@ -58,14 +88,15 @@ impl LdsLoads {
     /// Checks a read of `size` bytes for each lane.
     #[inline]
     pub fn check(&self, request: &Request, size: usize) -> Checked {
-        for &(_, pc, footprint) in &self.in_flight {
+        for &(_, pc, ref footprint) in &self.in_flight {
             let mut addresses = lanes_in(request.mask).map(|lane| request.addresses[lane]);
             if let Some(address) =
                 addresses.find(|&at| footprint.contains(at) || footprint.contains(at + size as u64 - 1))
             {
+                let counter = if let Region::Ranges(_, counter) = footprint { counter } else { "vmcnt" };
                 let message = format_args!(
                     "missing wait: LDS address {address:#x} is read while a load may still write it; \
-                     the wave that loads must wait for vmcnt first"
+                     the wave that loads must wait for {counter} first"
                 );
                 return Err(Cause::MissingWait.fault(message).blaming(pc, "the load"));
             }

@@ -5,6 +5,7 @@
 
 mod atomic;
 mod buffer;
+mod copy;
 mod draft;
 mod flat;
 mod format;
@@ -14,6 +15,7 @@ mod lds_loads;
 mod permute;
 mod scalar;
 mod spaces;
+mod tensor;
 mod transfer;
 
 use gcn_isa::{Flags, Modifier, Target};
@@ -21,6 +23,7 @@ use gcn_mc::Inst;
 
 pub use self::buffer::scratch_resource;
 pub use self::draft::{Accesses, Draft, Merger};
+pub use self::flat::{flat_scratch_base, private_aperture};
 pub use self::lanes::{Memory, View, from_bytes};
 pub use self::lds_loads::{LdsLoads, Ticket};
 pub use self::spaces::{
@@ -47,7 +50,9 @@ impl Op {
         if inst.modifier(Modifier::Gds) != 0 || flags.contains(Flags::IMAGE) {
             None
         } else if flags.contains(Flags::SMEM) {
-            scalar::Scalar::new(inst).map(boxed)
+            scalar::Scalar::new(target, inst).map(boxed)
+        } else if flags.contains(Flags::TENSOR) {
+            tensor::Tensor::new(inst).map(boxed)
         } else if flags.contains(Flags::LDS) {
             (lds::Lds::new(target, inst).map(boxed))
                 .or_else(|| lds::Counter::new(inst).map(boxed))

@@ -1,9 +1,9 @@
 //! Scalar memory instructions: one access for the whole wave, whatever EXEC is.
 
-use gcn_isa::{Access, MemoryOp, Modifier, Opcode, Reg};
+use gcn_isa::{Access, Feature, MemoryOp, Modifier, Opcode, Reg, Target};
 use gcn_mc::{Inst, Operand};
 
-use super::buffer::Resource;
+use super::buffer::{Resource, WideResource};
 use super::lanes::{Memory, from_bytes, to_bytes};
 use super::spaces::Direction;
 use super::{Execute, atomic};
@@ -16,6 +16,7 @@ pub const MAX_DWORDS: usize = 16;
 
 /// A scalar load, store or atomic.
 pub struct Scalar {
+    target: Target,
     access: Access,
     /// An address, or a buffer descriptor.
     base: Reg,
@@ -28,7 +29,7 @@ pub struct Scalar {
 }
 
 impl Scalar {
-    pub fn new(inst: &Inst) -> Option<Self> {
+    pub fn new(target: Target, inst: &Inst) -> Option<Self> {
         const IN_SCRATCH: [Opcode; 6] = [
             Opcode::S_SCRATCH_LOAD_DWORD,
             Opcode::S_SCRATCH_LOAD_DWORDX2,
@@ -37,11 +38,14 @@ impl Scalar {
             Opcode::S_SCRATCH_STORE_DWORDX2,
             Opcode::S_SCRATCH_STORE_DWORDX4,
         ];
+        let access = inst.opcode.access()?;
+        let unit = if inst.modifiers.has(Modifier::ScaleOffset) { access.ty.bits() / 8 } else { 1 };
         Some(Self {
-            access: inst.opcode.access()?,
+            target,
+            access,
             base: operand::register(inst, "sbase")?,
             scalar_offset: inst.operand("soffset")?,
-            scale: if IN_SCRATCH.contains(&inst.opcode) { 64 } else { 1 },
+            scale: if IN_SCRATCH.contains(&inst.opcode) { 64 } else { unit.into() },
             offset: inst.modifier(Modifier::Offset).into(),
             result: operand::register(inst, "sdst"),
             data: operand::register(inst, "sdata"),
@@ -52,11 +56,16 @@ impl Scalar {
     fn locate(&self, size: usize, wave: &Wave) -> Checked<(u64, usize)> {
         let aligned = |part: u64| part & !(size.min(4) as u64 - 1);
         let offset = aligned(wave.operand(self.scalar_offset) * self.scale).wrapping_add(aligned(self.offset as u64));
-        if (offset as i64) < 0 {
+        if (offset as i64) < 0 && !(self.target.has(Feature::SignedGlobalIndex) && self.base.dwords() < 4) {
             return Err(Cause::Address.fault("the offsets of a scalar memory access add up to less than zero"));
         }
         if self.base.dwords() < 4 {
             return Ok((aligned(wave.pair(self.base)).wrapping_add(offset), size));
+        }
+        if self.target.has(Feature::WideBuffers) {
+            let resource = WideResource::read(self.target, wave, self.base);
+            let room = resource.size.saturating_sub(offset).min(size as u64);
+            return Ok((aligned(resource.base) + offset, aligned(room) as usize));
         }
         let resource = Resource::read(wave, self.base);
         let room = (u64::from(resource.stride.max(1)) * u64::from(resource.records)).saturating_sub(offset);

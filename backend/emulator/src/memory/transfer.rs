@@ -4,6 +4,7 @@ use gcn_isa::{Access, Feature, Half, MemoryOp, Modifier, Reg, Target};
 use gcn_mc::Inst;
 
 use super::atomic::Atomic;
+use super::copy::LaneCopy;
 use super::lanes::{Addresses, Memory, Request, Space};
 use super::lds_loads::Footprint;
 use crate::error::Checked;
@@ -83,6 +84,8 @@ pub struct Transposition {
     elements: usize,
     /// The dwords of the result. With fewer than were read, the lower lanes read and the upper ones get the rest.
     dwords: usize,
+    /// Whether two groups take turns to read, four lanes at a time.
+    interleaves: bool,
 }
 
 /// What an instruction does with its data.
@@ -98,6 +101,7 @@ pub enum Transfer {
         shift: u32,
     },
     Atomic(Atomic),
+    Copy(LaneCopy),
     /// Its instruction's offset applies to the LDS address too.
     ToLds {
         size: u32,
@@ -130,14 +134,24 @@ impl Transfer {
             MemoryOp::LoadToLds | MemoryOp::LoadSignedToLds => {
                 Self::ToLds { size, signed, offset: inst.modifier(Modifier::Offset) }
             }
+            MemoryOp::CopyToLds | MemoryOp::CopyFromLds => Self::Copy(LaneCopy::new(inst, access)?),
             MemoryOp::LoadBlock => Self::Block { row: result?, loads: true },
             MemoryOp::StoreBlock => Self::Block { row: operand::row(inst, data)?, loads: false },
             MemoryOp::LoadTransposed => {
                 // Elements of 4 and 6 bits have no type of their own, and come 16 to a lane.
                 let elements = if access.ty.scalar_bits() < 32 { access.ty.lanes() as usize } else { 16 };
-                let group = if inst.operand("addr").is_some() { 16 } else { elements };
+                let is_local = inst.operand("addr").is_some();
+                let group = if is_local && !target.has(Feature::Rdna) { 16 } else { elements };
+                let interleaves = is_local && target.has(Feature::Rdna) && access.ty.scalar_bits() == 8;
+                if elements == 16 && target.has(Feature::Rdna) {
+                    return None;
+                }
                 let dwords = operand::register(inst, "vdst")?.dwords().into();
-                Self::Transposed { row: result?, size, exchange: Transposition { group, elements, dwords } }
+                Self::Transposed {
+                    row: result?,
+                    size,
+                    exchange: Transposition { group, elements, dwords, interleaves },
+                }
             }
             _ => Self::Atomic(Atomic::new(target, inst, access, data)?),
         })
@@ -148,7 +162,7 @@ impl Transfer {
         match self {
             Self::Load { size, .. } | Self::Store { size, .. } | Self::ToLds { size, .. } => 4.min(*size),
             Self::Atomic(atomic) => atomic.size(),
-            Self::Block { .. } | Self::Transposed { .. } => 4,
+            Self::Block { .. } | Self::Transposed { .. } | Self::Copy(_) => 4,
         }
     }
 
@@ -177,6 +191,7 @@ impl Transfer {
                 let dwords = (0..size.div_ceil(4)).map(|dword| load(at, dword, size, signed, memory));
                 store_to_lds(&dwords.collect::<Checked<Vec<_>>>()?, offset, mask, wave, memory)?;
             }
+            Self::Copy(ref copy) => copy.run(at, wave, memory)?,
             Self::Block { row, loads } => {
                 for dword in lanes_in(wave.scalar(Reg::M0).into()) {
                     let request = at.piece(4 * dword as u32, 4);
@@ -225,7 +240,7 @@ fn load_transposed(
     at: &Located,
     row: usize,
     size: u32,
-    Transposition { group, elements, dwords }: Transposition,
+    Transposition { group, elements, dwords, interleaves }: Transposition,
     wave: &mut Wave,
     memory: &mut Memory,
 ) -> Checked {
@@ -236,6 +251,9 @@ fn load_transposed(
         request.mask &= u64::MAX >> (MAX_LANES - readers);
         let values = memory.read(&request, 4)?;
         read.iter_mut().zip(values).for_each(|(bits, value)| *bits |= u128::from(value) << (32 * dword));
+    }
+    if interleaves {
+        read = std::array::from_fn(|lane| read[lane & !12 | (lane & 4) << 1 | (lane & 8) >> 1]);
     }
     let width = 8 * size as usize / elements;
     let column = |lane: usize| -> u128 {

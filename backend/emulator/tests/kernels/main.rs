@@ -1,6 +1,7 @@
 //! Small kernels in assembly, run through the library.
 
 mod buffers;
+mod cdna5;
 mod control;
 mod kernel;
 mod launch;

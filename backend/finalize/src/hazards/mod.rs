@@ -3,6 +3,7 @@
 //! Requires the final order of instructions, waits included. Afterwards no path breaks a rule of `defs/hazards/`.
 //! Hazards that are still open flow forward to a fixed point, and each fix stands as late as it can.
 
+mod fixed;
 mod gathers;
 mod overtaking;
 mod pairs;
@@ -28,6 +29,7 @@ const TAIL: usize = 40;
 /// Inserts the wait states and other fixes that a function needs.
 pub fn fix_hazards(func: &mut Function, target: Target) {
     gathers::cover_results(func, target);
+    fixed::add_fixed_repairs(func, target);
     let rules = Rules::new(target);
     if rules.is_empty() {
         return;
@@ -60,7 +62,9 @@ enum Repair {
     Await(AluWrites),
     /// A wait for `vscnt` to be zero.
     AwaitStores,
-    VectorNop,
+    /// A wait for all that the ALUs do.
+    AwaitAlus,
+    VectorNops(u8),
     /// A move to the null register.
     ScalarNop,
     /// Moves a register to itself.
@@ -82,7 +86,10 @@ impl Repair {
             Self::ScalarNop => {
                 out.push(func.new_inst(Head::new(Opcode::S_MOV_B32, source), [Reg::NULL], [Operand::imm(0)]));
             }
-            Self::VectorNop => out.push(func.new_bare_inst(Head::new(Opcode::V_NOP, source))),
+            Self::AwaitAlus => out.push(with_immediate(func, Opcode::S_WAITCNT_DEPCTR, 0, source)),
+            Self::VectorNops(count) => {
+                out.extend((0..count).map(|_| func.new_bare_inst(Head::new(Opcode::V_NOP, source))))
+            }
             Self::SelfMove(opcode, reg) => out.push(func.new_inst(Head::new(opcode, source), [reg], [reg])),
         }
     }
@@ -90,8 +97,8 @@ impl Repair {
     fn ticks(self, target: Target) -> Clocks {
         match self {
             Self::WaitStates(count) => Clocks::wait_states(count),
-            Self::Await(_) | Self::AwaitStores | Self::ScalarNop => Clocks::wait_states(1),
-            Self::VectorNop => target.role(Opcode::V_NOP).ticks,
+            Self::Await(_) | Self::AwaitAlus | Self::AwaitStores | Self::ScalarNop => Clocks::wait_states(1),
+            Self::VectorNops(count) => Clocks(target.role(Opcode::V_NOP).ticks.0.map(|ticks| ticks * count)),
             Self::SelfMove(opcode, _) => target.role(opcode).ticks,
         }
     }

@@ -32,6 +32,9 @@ struct Producer {
 /// Producers that last longer than this many wait states get a footprint.
 const SHORT_HORIZON: u8 = 4;
 
+/// More than any rule asks for.
+const MOST_VECTOR_NOPS: u8 = 32;
+
 /// A bit for each eight VGPRs or AGPRs that some registers touch. Most pairs of instructions share none.
 #[inline]
 fn footprint(registers: impl Iterator<Item = Reg>) -> u64 {
@@ -99,13 +102,18 @@ impl Needs {
 
     /// Takes in the fix of a hazard that lasts up to `limits`. `ready` is a VGPR that can be moved to itself. Without
     /// one, `v_nop` stands in, which the manuals allow.
-    fn add(&mut self, fix: Fix, limits: Clocks, elapsed: Clocks, ready: Option<Reg>) {
+    fn add(&mut self, target: Target, fix: Fix, limits: Clocks, elapsed: Clocks, ready: Option<Reg>) {
         match (fix, ready) {
             (Fix::InsertNops, _) => self.wait_states = self.wait_states.max(limits.0[0] + 1 - elapsed.0[0]),
             (Fix::AwaitVectorWrites, _) => self.writes |= AluWrites::VA_VDST,
             (Fix::InsertSelfMove, Some(reg)) => self.separator = Some(Repair::SelfMove(Opcode::V_MOV_B32, reg)),
             (Fix::InsertSelfMove | Fix::InsertVectorNop, _) => {
-                self.separator = self.separator.or(Some(Repair::VectorNop));
+                let ends_it = |&count: &u8| elapsed.plus(Repair::VectorNops(count).ticks(target)).exceeds(limits);
+                let count = (1..=MOST_VECTOR_NOPS).find(ends_it).unwrap_or(1);
+                self.separator = match self.separator {
+                    Some(Repair::VectorNops(earlier)) => Some(Repair::VectorNops(earlier.max(count))),
+                    other => other.or(Some(Repair::VectorNops(count))),
+                };
             }
         }
     }
@@ -186,7 +194,7 @@ impl<'a> PairRules<'a> {
                 let rule = self.rules.rule(number);
                 let limits = rule.limits(|| self.variant(producer.inst).passes(self.target));
                 if !elapsed.exceeds(limits) && self.touches(producer.inst, number, Part::First, rule.through) {
-                    needs.add(rule.fix, limits, elapsed, None);
+                    needs.add(self.target, rule.fix, limits, elapsed, None);
                 }
             }
         }
@@ -238,7 +246,7 @@ impl<'a> PairRules<'a> {
         {
             return;
         }
-        needs.add(rule.fix, limits, producer.elapsed, register_at(func.uses(inst), 0));
+        needs.add(self.target, rule.fix, limits, producer.elapsed, register_at(func.uses(inst), 0));
     }
 
     fn variant(&self, inst: Inst) -> Variant {

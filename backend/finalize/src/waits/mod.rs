@@ -9,6 +9,7 @@
 
 mod counts;
 mod loops;
+mod replays;
 mod scoreboard;
 
 use gcn_isa::hazards::Groups;
@@ -48,6 +49,9 @@ pub fn insert_waits(func: &mut Function, target: Target) {
     let changes =
         flow::solve(func, [(Block::ENTRY, at_entry)], |block, state, changes| walk.visit(block, state, changes));
     changes.apply(func, |func, wait, source, out| wait.append(func, target, source, out));
+    if target.has(Feature::ReplayCounter) {
+        replays::await_translations(func, target);
+    }
 }
 
 /// The counters that an instruction counts on.
@@ -57,8 +61,11 @@ pub(crate) fn counters_of(func: &Function, inst: Inst, target: Target) -> Counte
 }
 
 /// What the calling convention has a function wait for.
-fn all_but_stores() -> impl Iterator<Item = Counter> {
-    Counter::ALL.into_iter().filter(|&counter| counter != Counter::Vs)
+fn all_but_stores(target: Target) -> impl Iterator<Item = Counter> {
+    let others = [Counter::REPLAYS, Counter::ASYNCHRONOUS, Counter::TENSOR];
+    let is_exempt =
+        move |counter| counter == Counter::Vs || target.has(Feature::ReplayCounter) && others.contains(&counter);
+    Counter::ALL.into_iter().filter(move |&counter| !is_exempt(counter))
 }
 
 struct Walk<'a> {
@@ -75,7 +82,7 @@ impl Walk<'_> {
         let target = self.target;
         self.board.load(state);
         if block == Block::ENTRY && !func.attributes.is_kernel {
-            let present = all_but_stores().filter(|&counter| target.counter_limit(counter) != 0);
+            let present = all_but_stores(target).filter(|&counter| target.counter_limit(counter) != 0);
             for counter in present {
                 self.wait.at_most(counter, 0);
             }
@@ -159,7 +166,7 @@ impl Walk<'_> {
                 board.require(reg, wait);
             }
             match opcode {
-                Opcode::S_SETPC_B64 => board.drain(all_but_stores(), wait),
+                Opcode::S_SETPC_B64 => board.drain(all_but_stores(target), wait),
                 Opcode::S_BARRIER if target.has(Feature::WaitBeforeBarrier) => board.drain(Counter::ALL, wait),
                 _ => {}
             }
@@ -213,11 +220,16 @@ impl Walk<'_> {
             return;
         }
         let is_gds = flags.contains(Flags::LDS) && func.modifier(inst, Modifier::Gds).is_some_and(|bit| bit != 0);
-        let kind = if is_gds { Kinds::GDS } else { Kinds::of(flags) };
+        let kind = match head.opcode.access() {
+            _ if is_gds => Kinds::GDS,
+            Some(access) if access.op == gcn_isa::MemoryOp::CopyFromLds => Kinds::COPY_FROM_LDS,
+            _ => Kinds::of(flags),
+        };
         let memory: &[Reg] = match head.memory {
             memory if flags.contains(Flags::SMEM) && memory.space == Space::Global && !memory.is_invariant() => {
                 &[SCALAR_MEMORY]
             }
+            _ if flags.intersects(Flags::ASYNCHRONOUS | Flags::TENSOR) => &[MARKABLE_LDS],
             _ if !target.role(head.opcode).groups.contains(Groups::LOADS_TO_LDS) => &[],
             memory if memory.flags.contains(MemoryFlags::AWAITED_BY_MARKS) => &[MARKABLE_LDS],
             memory if memory.flags.contains(MemoryFlags::ASYNC_COPY) => &[MARKABLE_LDS, COPIED_LDS],

@@ -20,6 +20,7 @@ bitflags::bitflags! {
         const GDS = 1 << 4;
         const SCALAR = 1 << 5;
         const MESSAGE = 1 << 6;
+        const COPY_FROM_LDS = 1 << 7;
     }
 }
 
@@ -193,6 +194,7 @@ impl Scoreboard {
         let kinds = self.kinds[counter];
         let shared = [Kinds::LDS | Kinds::FLAT, Kinds::GDS, Kinds::MESSAGE];
         kinds.contains(Kinds::SCALAR)
+            || kinds.contains(Kinds::COPY_FROM_LDS | Kinds::VECTOR)
             || shared.into_iter().filter(|&kind| kinds.intersects(kind)).count() > 1
             || self.target.has(Feature::FlatOutOfOrder) && self.kinds.iter().any(|kinds| kinds.contains(Kinds::FLAT))
     }

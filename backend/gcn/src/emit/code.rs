@@ -18,7 +18,7 @@ pub(crate) fn encode(func: &Function, symbols: &Symbols, target: Target, has_lin
     if has_lines {
         builder.mark(func.source);
     }
-    if func.resources.preloaded_words > 0 {
+    if func.resources.preloaded_words > 0 && mc::descriptor::preload_entry_offset(target) > 0 {
         load_preloaded_words(&mut builder, func, target).map_err(|cause| Error::invalid(func.source, cause))?;
     }
     for block in func.blocks() {

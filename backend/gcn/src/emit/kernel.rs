@@ -21,6 +21,7 @@ pub(super) fn describe(func: &Function, module: &Module, total: Usage, target: T
             uses_vcc: total.uses_vcc,
             uses_flat_scratch: used.inputs.contains(Inputs::SCRATCH_OFFSET | Inputs::FLAT_SCRATCH_INIT),
             lds_bytes: used.lds_bytes,
+            named_barriers: used.named_barriers.into(),
             scratch_bytes: total.stack,
             dynamic_stack: total.is_unbounded,
             spilled_sgprs: used.sgpr_spills,
@@ -94,6 +95,7 @@ fn interface(func: &Function, module: &Module, target: Target) -> Interface {
         max_workgroups: attributes
             .max_workgroups
             .map_or([None; 3], |most| most.map(|count| Some(count).filter(|&count| count != u32::MAX))),
+        cluster_size: attributes.fixed_cluster_size().filter(|_| target.has(gcn_isa::Feature::Clusters)),
         uniform_workgroup_size: attributes.has_uniform_workgroups,
         language: module.opencl_version.map(|_| "OpenCL C".to_owned()),
         language_version: module.opencl_version.map(Into::into),

@@ -3,7 +3,9 @@
 //! The entry block gets a prologue that takes values from their registers and loads the rest. Each operation that asked
 //! for one of them becomes a copy. LDS variables and allocas get their addresses.
 
+mod barriers;
 mod calls;
+mod clusters;
 mod frame;
 mod inputs;
 mod kernarg;
@@ -115,6 +117,7 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
         wanted |= Inputs::KERNARG_PTR;
     }
     func.resources = resources;
+    barriers::number_barriers(func, symbols, target)?;
     lds::place_variables(func, symbols, &linkage.shared_lds, &sizes, target)?;
 
     let mut abi = Abi {
@@ -159,7 +162,7 @@ fn find_concerned(func: &Function) -> Vec<(Block, Inst)> {
                 O::G_ARGUMENT | O::G_CALL | O::G_RETURN | O::G_UNREACHABLE | O::G_RETURNADDRESS => true,
                 O::G_ALLOCA | O::G_STACKSAVE | O::G_STACKRESTORE | O::G_ADDRSPACECAST => true,
                 O::G_GROUPSTATICSIZE | O::G_INIT_WHOLE_WAVE | O::G_WAVE_ID => true,
-                opcode => Inputs::read_by(opcode).is_some(),
+                opcode => Inputs::read_by(opcode).is_some() || clusters::is_question(opcode),
             };
             if is_concerned {
                 concerned.push((block, inst));
@@ -204,8 +207,10 @@ impl Abi<'_> {
                 Opcode::G_STACKSAVE | Opcode::G_STACKRESTORE => self.save_or_restore_stack(inst),
                 Opcode::G_WAVE_ID => self.wave_id(inst)?,
                 Opcode::G_RETURNADDRESS => self.return_address(inst),
+                opcode if clusters::is_question(opcode) => self.ask_cluster(inst)?,
                 opcode if let Some(input) = Inputs::read_by(opcode) => {
                     let value = self.input(input);
+                    let value = self.across_cluster(input, value);
                     self.copy(self.func.result(inst), value);
                 }
                 _ => self.insts.push(inst),

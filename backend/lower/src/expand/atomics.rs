@@ -72,7 +72,9 @@ impl Expander {
         let is_private = self.is_in_aperture(Opcode::G_PRIVATE_BASE, args[0]);
         let way = |this: &mut Self, is_private| {
             let old = if is_private {
-                let offset = this.resize(Opcode::G_ZEXT, args[0], Space::Private.pointer_bits());
+                let address =
+                    this.scratch_base().map_or(args[0], |base| this.b.op(Opcode::G_SUB, Type::I64, &[args[0], base]));
+                let offset = this.resize(Opcode::G_ZEXT, address, Space::Private.pointer_bits());
                 this.unshared(head, offset, args)
             } else {
                 this.shared(head, args)
@@ -82,7 +84,22 @@ impl Expander {
         Some(self.fork(is_private, way)[0])
     }
 
+    /// The flat address of the wave's scratch memory, where each wave has its own.
+    fn scratch_base(&mut self) -> Option<Value> {
+        self.target.has(Feature::GlobalScratch).then(|| self.b.op(Opcode::G_SCRATCH_BASE, Type::I64, &[]))
+    }
+
     pub(super) fn is_in_aperture(&mut self, base: Opcode, pointer: Value) -> Value {
+        if base == Opcode::G_PRIVATE_BASE
+            && let Some(base) = self.scratch_base()
+        {
+            let shift = gcn_isa::hazards::figures::SCRATCH_APERTURE_BIT.into();
+            let [ours, theirs] = [pointer, base].map(|address| {
+                let aperture = self.with(Opcode::G_LSHR, address, shift);
+                self.resize(Opcode::G_ZEXT, aperture, 32)
+            });
+            return self.compare(Opcode::G_EQ, ours, theirs);
+        }
         let base = self.b.op(base, Type::I32, &[]);
         let upper = self.with(Opcode::G_LSHR, pointer, 32);
         let upper = self.resize(Opcode::G_ZEXT, upper, 32);

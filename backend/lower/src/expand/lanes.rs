@@ -31,6 +31,27 @@ const INTEGER_PREDICATES: [Opcode; 10] = {
 };
 
 impl Expander {
+    /// The waves of a workgroup meet first, and then one of them signals for all.
+    pub(super) fn cluster_barrier(&mut self) -> Option<Values> {
+        const WORKGROUP: i64 = -1;
+        const CLUSTER: i64 = -3;
+        let effect = |this: &mut Self, opcode, ty, id: i64, results: &[Value]| {
+            let id = this.b.func.constant(ty, id as u64);
+            this.b.push(this.b.head(opcode, ty), results, &[id]);
+        };
+        let is_first = self.target.has(gcn_isa::Feature::Clusters).then(|| self.b.func.new_value(Type::I1))?;
+        effect(self, Opcode::G_S_BARRIER_SIGNAL_ISFIRST, Type::I32, WORKGROUP, &[is_first]);
+        effect(self, Opcode::G_S_BARRIER_WAIT, Type::I16, WORKGROUP, &[]);
+        self.fork(is_first, |this, signals| {
+            if signals {
+                effect(this, Opcode::G_S_BARRIER_SIGNAL, Type::I32, CLUSTER, &[]);
+            }
+            Values::new()
+        });
+        effect(self, Opcode::G_S_BARRIER_WAIT, Type::I16, CLUSTER, &[]);
+        Some(Values::new())
+    }
+
     pub(super) fn across_lanes(&mut self, head: Head, args: &[Value], results: &[Type]) -> Option<Values> {
         let result = *results.first()?;
         if head.ty.is_vector() && head.opcode != Opcode::G_WAVE_SHUFFLE {

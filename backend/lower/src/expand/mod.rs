@@ -94,6 +94,7 @@ impl Expander {
         let first = types.first().copied().unwrap_or_default();
         let expanded = match head.opcode {
             Opcode::G_LIFETIME_START | Opcode::G_LIFETIME_END => Some(Values::new()),
+            Opcode::G_S_CLUSTER_BARRIER => self.cluster_barrier(),
             Opcode::G_MEMCPY | Opcode::G_MEMMOVE | Opcode::G_MEMSET => {
                 self.transfer(head, args).map(|()| Values::new())
             }

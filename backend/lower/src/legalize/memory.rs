@@ -157,6 +157,12 @@ impl Legalizer<'_> {
         let base = self.words(base)?;
         let stride = self.whole(stride)?;
         let records = self.words(records)?;
+        if self.out.target.has(gcn_isa::Feature::WideBuffers) {
+            let flags = self.whole(flags)?;
+            let [second, third, fourth] = self.wide_resource(base[1], &records, stride, flags);
+            let fat = [self.out.word_constant(0), base[0], second, third, fourth];
+            return self.define_words(result, &fat, 32 - offset_bits);
+        }
         let upper_bits = self.out.target.processor().resource_base_bits - 32;
         let upper = self.out.zero_extend(base[1], upper_bits);
         let stride = self.out.with_constant(Opcode::G_SHL, stride, upper_bits.into());
@@ -174,6 +180,7 @@ impl Legalizer<'_> {
             return self.fatten(inst);
         }
         let result = old.result(inst);
+        let names_lane = self.out.target.has(gcn_isa::Feature::GlobalScratch);
         let mut pointers = Values::new();
         for lane in 0..old.ty(result).lanes() as usize {
             let pointer = self.element(old.arg(inst, 0), lane)?;
@@ -182,6 +189,8 @@ impl Legalizer<'_> {
                     pointers.push(pointer);
                     continue;
                 }
+                (Space::Flat, Space::Private) if names_lane => self.flat_to_private(pointer),
+                (Space::Private, Space::Flat) if names_lane => self.private_to_flat(pointer),
                 (Space::Flat, Space::Local | Space::Private)
                 | (Space::Flat | Space::Global | Space::Constant, Space::Constant32) => self.out.word_of(pointer, 0),
                 (Space::Local | Space::Private, Space::Flat) => {

@@ -21,6 +21,7 @@ mod pieces;
 mod pointers;
 mod vectors;
 mod wide;
+mod wide_addresses;
 
 use gcn_isa::rules::{RuleSet, Stage};
 use gcn_isa::{Flags, Opcode, Target, Type};

@@ -13,8 +13,8 @@ use crate::object::{Binding, Place, Relocation, RelocationKind, SectionId};
 pub(super) enum Field {
     /// An integer of this many bytes.
     Data(usize),
-    /// The word after an instruction.
-    Literal,
+    /// This many bytes after an instruction.
+    Literal(usize),
     /// The distance of a branch.
     Branch,
     /// A number in LEB128, which takes five bytes however small it is.
@@ -24,8 +24,7 @@ pub(super) enum Field {
 impl Field {
     pub fn size(self) -> usize {
         match self {
-            Self::Data(size) => size,
-            Self::Literal => 4,
+            Self::Data(size) | Self::Literal(size) => size,
             Self::PaddedNumber => 5,
             Self::Branch => RelocationKind::Rel16.size(),
         }
@@ -76,9 +75,10 @@ impl State<'_> {
             }
             Some(_) => return refuse("only a label of this section can be subtracted from another section's symbol"),
         }
-        let is_relative = minus.is_some() || (field == Field::Literal && !self.ends_in_subtraction(&fixup.expression));
+        let is_literal = matches!(field, Field::Literal(_));
+        let is_relative = minus.is_some() || (is_literal && !self.ends_in_subtraction(&fixup.expression));
         let relocation = match (kind, size, is_relative) {
-            (Some(kind), ..) if kind.size() == size => kind,
+            (Some(kind), ..) if kind.size() == size || is_literal && kind.size() < size => kind,
             (None, ..) if field == Field::Branch => RelocationKind::Rel16,
             (None, 4, true) => RelocationKind::Rel32,
             (None, 4, false) => RelocationKind::Abs32,

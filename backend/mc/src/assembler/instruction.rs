@@ -75,8 +75,8 @@ impl State<'_> {
         let mut unknown = 0..0;
         if let Some((number, is_branch)) = parsed.symbol {
             let (expression, range) = symbolic.swap_remove(number as usize);
-            let (field, at) =
-                if is_branch { (Field::Branch, 0) } else { (Field::Literal, size - Field::Literal.size()) };
+            let literal = Field::Literal(if parsed.code.has_wide_literal() { 8 } else { 4 });
+            let (field, at) = if is_branch { (Field::Branch, 0) } else { (literal, size - literal.size()) };
             let fixup = Fixup { section: id, offset: (start + at) as u64, field, expression };
             self.deferred.push((self.span(in_source(range.clone())), Deferred::Fixup(fixup)));
             if is_branch {

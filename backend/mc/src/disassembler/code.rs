@@ -40,13 +40,18 @@ fn destination(packet: &Packet, next: usize) -> Option<usize> {
 fn mark_relocated(packet: &mut Packet, relocation: &Relocation, start: u64, size: usize) -> bool {
     let (label, Packet::Single(inst)) = (label_operand(packet), &mut *packet) else { return false };
     let is_branch = relocation.kind == RelocationKind::Rel16 && relocation.offset == start;
-    let is_literal = relocation.kind.size() == 4 && size > 4 && relocation.offset + 4 == start + size as u64;
+    let is_wide = inst.operands.iter().any(|operand| operand.mods.contains(SourceMods::WIDE_LITERAL));
+    let literal = if is_wide { 8 } else { 4 };
+    let is_literal = (4..=literal).contains(&relocation.kind.size())
+        && size > literal
+        && relocation.offset + literal as u64 == start + size as u64;
     let mut found = false;
     for (index, (operand, info)) in inst.operands.iter_mut().zip(inst.opcode.operands()).enumerate() {
         // A literal of zero could have been an inline constant, which the decoder notes.
         let was_literal = operand.mods.contains(SourceMods::LITERAL) || info.accepts == Accepts::LITERAL;
         if (is_branch && label == Some(index)) || (is_literal && was_literal) {
-            *operand = Operand { kind: OperandKind::Symbol(0), mods: operand.mods.difference(SourceMods::LITERAL) };
+            *operand =
+                Operand { kind: OperandKind::Symbol(0), mods: operand.mods.difference(SourceMods::WIDE_LITERAL) };
             found = true;
         }
     }

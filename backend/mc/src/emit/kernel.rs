@@ -33,6 +33,8 @@ pub struct Resources {
     pub uses_flat_scratch: bool,
     /// Bytes of LDS, without what the launch adds.
     pub lds_bytes: u32,
+    /// How many named barriers it has.
+    pub named_barriers: u32,
     /// Bytes of scratch memory for each lane.
     pub scratch_bytes: u32,
     /// Whether the stack may need more: there is recursion, an indirect call or an `alloca` of unknown size.
@@ -130,6 +132,7 @@ impl Kernel {
         let where_they_exist = [
             (Field::GroupSegmentFixedSize, resources.lds_bytes),
             (Field::PrivateSegmentFixedSize, resources.scratch_bytes),
+            (Field::NamedBarrierCount, resources.named_barriers.div_ceil(4)),
             (Field::KernargSize, interface.kernarg_size),
             (Field::UsesDynamicStack, resources.dynamic_stack.into()),
             (Field::EnablePrivateSegment, has_scratch.into()),

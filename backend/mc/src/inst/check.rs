@@ -1,6 +1,6 @@
 //! The rules that an instruction can break although it has an encoding.
 
-use gcn_isa::encoding::{Codec, Layout, Rules};
+use gcn_isa::encoding::{Codec, Form, Layout, Rules};
 use gcn_isa::{Feature, Flags, Reg, RegFile, SourceMods, Target, inline_code};
 
 use super::encode::{choose, choose_dual};
@@ -19,7 +19,7 @@ pub fn check_dual(target: Target, x: &Inst, y: &Inst) -> Result<(), EncodeError>
     let (layouts, _) = choose_dual(target, x, y)?;
     let mut bus = Bus::new(target, x);
     bus.add(target, x, layouts[0]).map_err(|fault| fault.of(target, x.opcode))?;
-    let second = bus.add(target, y, layouts[1]).and_then(|()| check_banks(target, x, y));
+    let second = bus.add(target, y, layouts[1]).and_then(|()| check_pair(target, x, y, layouts[0].form));
     second.map_err(|fault| fault.of(target, y.opcode).second())
 }
 
@@ -50,7 +50,7 @@ struct Bus {
 
 impl Bus {
     fn new(target: Target, inst: &Inst) -> Self {
-        let is_narrow = inst.opcode.flags().contains(Flags::NARROW_BUS);
+        let is_narrow = inst.opcode.flags().contains(Flags::NARROW_BUS) && !target.has(Feature::Gfx125);
         let limit = if is_narrow { 1 } else { target.processor().constant_bus_limit as usize };
         Self { limit, values: [OperandKind::Off; 2], count: 0, first: 0 }
     }
@@ -116,8 +116,11 @@ fn check_rules(target: Target, inst: &Inst, rules: Rules) -> Result<(), Fault> {
     Ok(())
 }
 
-/// The first two sources each have four banks, and the third has two.
-fn check_banks(target: Target, x: &Inst, y: &Inst) -> Result<(), Fault> {
+/// The first two sources each have four banks. The third has two, or four in VOPD3.
+fn check_pair(target: Target, x: &Inst, y: &Inst, form: Form) -> Result<(), Fault> {
+    if x.operands[0].as_reg().zip(y.operands[0].as_reg()).is_some_and(|(a, b)| a.overlaps(b)) {
+        return Err(Fault::operand(0, Problem::Overlap));
+    }
     // The second of two moves reads through the port of the third source.
     if x.sources().len() == 1 && y.sources().len() == 1 && target.has(Feature::DualMovesShareBank) {
         return Ok(());
@@ -128,7 +131,7 @@ fn check_banks(target: Target, x: &Inst, y: &Inst) -> Result<(), Fault> {
         inst.operands[index].as_reg().filter(|reg| reg.file() == RegFile::Vector)
     };
     let is_shared = |a: Reg, b: Reg| a == b && target.has(Feature::DualSharesSource);
-    for (position, banks) in [4, 4, 2].into_iter().enumerate() {
+    for (position, banks) in [4, 4, if form == Form::Dual3X { 4 } else { 2 }].into_iter().enumerate() {
         if vgpr(x, position)
             .zip(vgpr(y, position))
             .is_some_and(|(a, b)| a.index() % banks == b.index() % banks && !is_shared(a, b))

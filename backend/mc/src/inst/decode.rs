@@ -3,11 +3,11 @@
 //! Of the encodings with the format and the opcode of the bytes, the one with the most fixed bits that fits wins. Bits
 //! that no field covers are ignored.
 
-use gcn_isa::encoding::{Codec, FIRST_VGPR_CODE, Field, Form, LITERAL_CODE, Layout, Sizing, Slot};
+use gcn_isa::encoding::{Codec, FIRST_VGPR_CODE, Field, Form, LITERAL_CODE, Layout, Sizing, Slot, WIDE_LITERAL_CODE};
 use gcn_isa::{Accepts, Feature, Notation, Reg, RegFile, SourceMods, Target};
-use gcn_isa::{inline_code, inline_value, literal_value};
+use gcn_isa::{exact_literal_word, inline_code, inline_value, literal_value};
 
-use super::encode::{Code, has_dual, is_known};
+use super::encode::{Code, has_dual, is_known, is_wide};
 use super::index::{Index, Row};
 use super::{Inst, Operand, OperandKind, Packet, image, registers};
 
@@ -28,11 +28,11 @@ pub(super) fn decode_with(target: Target, bytes: &[u8], mut visit: impl FnMut(&I
     let whole = bytes.as_chunks().0;
     reader.words = std::array::from_fn(|at| whole.get(at).map_or(0, |&word| u32::from_le_bytes(word)));
     let index = Index::of(target);
-    let is_first = |form| form != Form::DualY && (form != Form::DualX || has_dual(target));
+    let is_first = |form: Form| !form.is_dual() || !form.is_second() && has_dual(target);
     let form = reader.first_match(index, &is_first, &mut visit)?;
     let first_size = reader.size;
-    if form == Form::DualX {
-        reader.first_match(index, &|form| form == Form::DualY, &mut visit)?;
+    if let Some([_, second]) = Form::PAIRS.into_iter().find(|pair| pair[0] == form) {
+        reader.first_match(index, &|form| form == second, &mut visit)?;
     }
     Some(4 * first_size.max(reader.size))
 }
@@ -125,6 +125,7 @@ impl Reader {
                 Some(Operand::imm((self.signed(slot.field) as u32).into()))
             }
             Codec::Number => is_known(self.target, slot.notation, value as i32).then(|| Operand::imm(value.into())),
+            Codec::Literal if layout.takes_wide_literal(self.target, slot) => Some(self.wide_literal(layout, slot)),
             Codec::Literal => Some(Operand::imm(self.literal(layout, slot))),
             Codec::ShownOff | Codec::OffsetInstead | Codec::Absent => Some(Operand::OFF),
             Codec::ShownVcc => Some(registers::vcc(self.target).into()),
@@ -137,9 +138,16 @@ impl Reader {
         if code >= FIRST_VGPR_CODE {
             return self.vector(inst, slot, code - FIRST_VGPR_CODE);
         }
+        if code == WIDE_LITERAL_CODE && layout.takes_wide_literal(self.target, slot) {
+            return slot.accepts.contains(Accepts::LITERAL).then(|| self.wide_literal(layout, slot));
+        }
         if code == LITERAL_CODE {
-            let bits = slot.accepts.contains(Accepts::LITERAL).then(|| self.literal(layout, slot))?;
-            let forced = if inline_code(slot.ty, bits).is_some() { SourceMods::LITERAL } else { SourceMods::empty() };
+            let could_be_wide = layout.takes_wide_literal(self.target, slot);
+            let is_taken = slot.accepts.contains(Accepts::LITERAL) && !(could_be_wide && layout.has_wide_constant());
+            let bits = is_taken.then(|| self.literal(layout, slot))?;
+            let is_unusual =
+                inline_code(slot.ty, bits).is_some() || could_be_wide && exact_literal_word(slot.ty, bits).is_none();
+            let forced = if is_unusual { SourceMods::LITERAL } else { SourceMods::empty() };
             return Some(Operand::imm(bits).with(forced));
         }
         match inline_value(slot.ty, code as u8) {
@@ -153,8 +161,16 @@ impl Reader {
     }
 
     fn literal(&mut self, layout: &Layout, slot: &Slot) -> u64 {
-        self.size = usize::from(layout.words) + 1;
+        self.size = self.size.max(usize::from(layout.words) + 1);
         literal_value(slot.ty, self.words[usize::from(layout.words)])
+    }
+
+    /// It is marked as such unless the value shows it.
+    fn wide_literal(&mut self, layout: &Layout, slot: &Slot) -> Operand {
+        self.size = 3;
+        let bits = u64::from(self.words[2]) << 32 | u64::from(self.words[1]);
+        let is_plain = bits >> 32 != 0 && is_wide(self.target, layout, slot, Operand::imm(bits));
+        Operand::imm(bits).with(if is_plain { SourceMods::empty() } else { SourceMods::WIDE_LITERAL })
     }
 
     #[inline]
@@ -170,7 +186,7 @@ impl Reader {
         let dwords = registers::dwords(self.target, inst, slot);
         let is_too_long = slot.sizing == Sizing::ImageAddress && slot.dwords[0] != 0 && dwords > slot.dwords[0].into();
         let reg = Reg::new(file, index, dwords);
-        let is_valid = dwords != 0 && !is_too_long && index + dwords <= RegFile::UNITS / 2;
+        let is_valid = dwords != 0 && !is_too_long && registers::is_within_file(self.target, reg);
         (is_valid && registers::check_alignment(self.target, slot, reg).is_ok()).then(|| reg.into())
     }
 

@@ -2,9 +2,12 @@
 //!
 //! The encoder tries the opcode's encodings in order, and takes the first whose slots hold all operands and modifiers.
 
-use gcn_isa::encoding::{Codec, Encoding, FIRST_VGPR_CODE, Field, Form, LITERAL_CODE, Layout, Shortcut, Sizing, Slot};
+use gcn_isa::encoding::{
+    Codec, Encoding, FIRST_VGPR_CODE, Field, Form, LITERAL_CODE, Layout, Shortcut, Sizing, Slot, WIDE_LITERAL_CODE,
+};
 use gcn_isa::{
-    Accepts, Feature, Half, Modifier, Notation, Reg, RegFile, SourceMods, Target, inline_code, literal_word,
+    Accepts, Feature, Half, Modifier, Notation, Reg, RegFile, SourceMods, Target, exact_literal_word, inline_code,
+    literal_word,
 };
 
 use super::error::{Culprit, EncodeError, Fault, Problem};
@@ -15,6 +18,7 @@ use super::{Inst, Operand, OperandKind, image, packed, registers};
 pub struct Code {
     words: [u32; Self::MAX_WORDS],
     count: u8,
+    has_wide_literal: bool,
 }
 
 impl Code {
@@ -31,6 +35,11 @@ impl Code {
     #[inline]
     pub fn size(&self) -> usize {
         4 * usize::from(self.count)
+    }
+
+    /// Whether it ends in a literal of 64 bits.
+    pub fn has_wide_literal(&self) -> bool {
+        self.has_wide_literal
     }
 
     /// Its bytes.
@@ -60,10 +69,6 @@ pub fn encode_dual(target: Target, x: &Inst, y: &Inst, out: &mut Vec<u8>) -> Res
     choose_dual(target, x, y).map(|(_, code)| code.append_to(out))
 }
 
-pub(super) fn is_dual(form: Form) -> bool {
-    matches!(form, Form::DualX | Form::DualY)
-}
-
 pub(super) fn has_dual(target: Target) -> bool {
     target.has(Feature::Vopd) && target.has(Feature::Wave32)
 }
@@ -74,7 +79,7 @@ pub(super) fn choose(target: Target, inst: &Inst) -> Result<(&'static Layout, Co
     let mut best = None;
     for encoding in target.encodings(inst.opcode) {
         let form = encoding.layout.form;
-        if !is_dual(form) && inst.form.is_none_or(|wanted| wanted == form) {
+        if !form.is_dual() && inst.form.is_none_or(|wanted| wanted == form) {
             let mut writer = Writer::new(&target);
             match writer.write(inst, encoding) {
                 Ok(()) => return Ok((encoding.layout, writer.finish(encoding.layout))),
@@ -92,6 +97,20 @@ fn no_encoding(target: Target, inst: &Inst) -> Fault {
 
 /// The layouts of both halves, and their bytes.
 pub(super) fn choose_dual(target: Target, x: &Inst, y: &Inst) -> Result<([&'static Layout; 2], Code), EncodeError> {
+    let [short, long] = Form::PAIRS;
+    let is_long = x.form == Some(long[0]);
+    match choose_pair(target, x, y, if is_long { long } else { short }) {
+        Err(_) if x.form.is_none() && x.opcode.has_form(target, long[0]) => choose_pair(target, x, y, long),
+        chosen => chosen,
+    }
+}
+
+fn choose_pair(
+    target: Target,
+    x: &Inst,
+    y: &Inst,
+    forms: [Form; 2],
+) -> Result<([&'static Layout; 2], Code), EncodeError> {
     let mut writer = Writer::new(&target);
     let mut half = |inst: &Inst, form| {
         let encoding = target.encodings(inst.opcode).find(|it| it.layout.form == form && has_dual(target));
@@ -99,7 +118,7 @@ pub(super) fn choose_dual(target: Target, x: &Inst, y: &Inst) -> Result<([&'stat
             encoding.ok_or_else(|| no_encoding(target, inst)).and_then(|it| writer.write(inst, it).map(|()| it));
         written.map(|encoding| encoding.layout).map_err(|fault| fault.of(target, inst.opcode))
     };
-    let layouts = [half(x, Form::DualX)?, half(y, Form::DualY).map_err(EncodeError::second)?];
+    let layouts = [half(x, forms[0])?, half(y, forms[1]).map_err(EncodeError::second)?];
     Ok((layouts, writer.finish(layouts[0])))
 }
 
@@ -111,6 +130,8 @@ enum Literal {
     /// A word of which only the low half counts so far.
     Half(u32),
     Symbol(u32),
+    Wide(u64),
+    WideSymbol(u32),
 }
 
 /// The words of an instruction while its operands are put in.
@@ -131,12 +152,18 @@ impl<'a> Writer<'a> {
     #[inline]
     pub fn finish(mut self, layout: &Layout) -> Code {
         let word = match self.literal {
-            Literal::None => return Code { words: self.words, count: layout.words },
+            Literal::None => return Code { words: self.words, count: layout.words, has_wide_literal: false },
+            Literal::Wide(bits) => return self.finish_wide(bits),
+            Literal::WideSymbol(_) => return self.finish_wide(0),
             Literal::Word(word) | Literal::Half(word) => word,
             Literal::Symbol(_) => 0,
         };
         self.words[usize::from(layout.words)] = word;
-        Code { words: self.words, count: layout.words + 1 }
+        Code { words: self.words, count: layout.words + 1, has_wide_literal: false }
+    }
+
+    fn finish_wide(self, bits: u64) -> Code {
+        Code { words: [self.words[0], bits as u32, (bits >> 32) as u32, 0, 0], count: 3, has_wide_literal: true }
     }
 
     #[inline]
@@ -231,8 +258,15 @@ impl<'a> Writer<'a> {
                     mods |= SourceMods::HIGH;
                 }
             }
+            (_, OperandKind::Imm(bits)) if is_wide(*self.target, layout, slot, operand) => {
+                mods -= SourceMods::WIDE_LITERAL;
+                self.literal(slot, Literal::Wide(bits))?;
+            }
             (_, OperandKind::Imm(bits)) => self.constant(slot, bits, operand.mods.contains(SourceMods::LITERAL))?,
             (_, OperandKind::Symbol(_)) if slot.accepts.contains(Accepts::LABEL) => {}
+            (_, OperandKind::Symbol(symbol)) if layout.takes_wide_literal(*self.target, slot) => {
+                self.literal(slot, Literal::WideSymbol(symbol))?;
+            }
             (_, OperandKind::Symbol(symbol)) => self.literal(slot, Literal::Symbol(symbol))?,
         }
         if mods.is_empty() { Ok(()) } else { self.flip(layout, slot, operand, mods) }
@@ -301,7 +335,7 @@ impl<'a> Writer<'a> {
         let index = u32::from(reg.index());
         match () {
             () if !fits => return Err(Problem::Size(dwords as u8)),
-            () if reg.index() + reg.dwords() > RegFile::UNITS / 2 => return Err(Problem::Register),
+            () if !registers::is_within_file(*self.target, reg) => return Err(Problem::Register),
             () if slot.half_in_field && index >= 128 => return Err(Problem::BeyondHalves),
             () => registers::check_alignment(*self.target, slot, reg)?,
         }
@@ -390,9 +424,20 @@ impl<'a> Writer<'a> {
             }
             _ => return Err(Problem::SecondLiteral),
         };
-        slot.field.write(&mut self.words, LITERAL_CODE);
+        let is_wide = matches!(literal, Literal::Wide(_) | Literal::WideSymbol(_));
+        slot.field.write(&mut self.words, if is_wide { WIDE_LITERAL_CODE } else { LITERAL_CODE });
         Ok(())
     }
+}
+
+/// Whether an operand is a constant that goes in a literal of 64 bits.
+#[inline]
+pub(super) fn is_wide(target: Target, layout: &Layout, slot: &Slot, operand: Operand) -> bool {
+    let Some(bits) = operand.as_imm().filter(|_| layout.takes_wide_literal(target, slot)) else { return false };
+    let is_forced = operand.mods.contains(SourceMods::LITERAL);
+    let is_inline = !is_forced && slot.accepts.contains(Accepts::INLINE) && inline_code(slot.ty, bits).is_some();
+    let word = if is_forced { literal_word(slot.ty, bits) } else { exact_literal_word(slot.ty, bits) };
+    !is_inline && (word.is_none() || operand.mods.contains(SourceMods::WIDE_LITERAL) || layout.has_wide_constant())
 }
 
 /// Whether a tuple has a size that will do for an image's address.
@@ -407,8 +452,8 @@ fn fits_address(inst: &Inst, slot: &Slot, reg: Reg, dwords: u16) -> Result<bool,
 
 /// Checks that a layout takes the modifiers with these bits, and needs no others.
 #[inline]
-pub(super) fn check_modifier_set(set: u64, layout: &Layout) -> Result<(), Fault> {
-    let first = |bits: u64| Modifier::ALL[bits.trailing_zeros() as usize];
+pub(super) fn check_modifier_set(set: u128, layout: &Layout) -> Result<(), Fault> {
+    let first = |bits: u128| Modifier::ALL[bits.trailing_zeros() as usize];
     match (set & !layout.modifier_set, layout.required & !set) {
         (0, 0) => Ok(()),
         (0, missing) => Err(Fault::modifier(first(missing), Problem::Missing)),

@@ -142,7 +142,7 @@ impl std::fmt::Debug for Operands {
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
 pub struct Modifiers {
     /// The bit of each modifier that is here.
-    present: u64,
+    present: u128,
     /// Their values, in the order of those bits, and then zeros.
     values: [i32; Self::CAPACITY],
 }

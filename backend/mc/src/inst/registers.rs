@@ -1,7 +1,7 @@
 //! The rules for register operands, which the encoder and the decoder share.
 
 use gcn_isa::encoding::{Codec, Layout, Sizing, Slot};
-use gcn_isa::{Accepts, Modifier, NamedRegister, Reg, RegFile, Target};
+use gcn_isa::{Accepts, Feature, Modifier, NamedRegister, Reg, RegFile, Target};
 
 use super::error::Problem;
 use super::{Inst, Operand, image};
@@ -34,7 +34,15 @@ fn dwords_by_modifiers(inst: &Inst, slot: &Slot, fixed: u16) -> u16 {
         Sizing::AnyAddress => *image::any_address_dwords(inst).start(),
         Sizing::Cbsz => by_format(Modifier::Cbsz),
         Sizing::Blgp => by_format(Modifier::Blgp),
+        Sizing::FormatOfA => by_format(Modifier::MatrixAFmt),
+        Sizing::FormatOfB => by_format(Modifier::MatrixBFmt),
     }
+}
+
+/// Whether a vector tuple ends within its file. Where there are more VGPRs than can be named, it may run on into them.
+#[inline]
+pub(super) fn is_within_file(target: Target, reg: Reg) -> bool {
+    reg.index() + reg.dwords() <= RegFile::UNITS / 2 || target.has(Feature::HighVgprs)
 }
 
 /// VCC, as wide as the wave.

@@ -149,6 +149,8 @@ pub struct Interface {
     pub workgroup_size_hint: Option<[u32; 3]>,
     /// The most workgroups in each dimension.
     pub max_workgroups: [Option<u32>; 3],
+    /// The workgroups of a cluster in each dimension, if the kernel is launched in clusters of one shape.
+    pub cluster_size: Option<[u32; 3]>,
     /// Whether the grid must be a multiple of the workgroup size.
     pub uniform_workgroup_size: bool,
     /// The source language, such as `OpenCL C`.
@@ -174,6 +176,7 @@ impl Default for Interface {
             required_workgroup_size: None,
             workgroup_size_hint: None,
             max_workgroups: [None; 3],
+            cluster_size: None,
             uniform_workgroup_size: false,
             language: None,
             language_version: None,

@@ -100,6 +100,7 @@ fn write_kernel(out: &mut Packer, &KernelEntry { name, symbol, interface, usage 
     let entries = [
         (".agpr_count", usage.agprs.map(Value::Number)),
         (".args", Some(Value::Arguments(&interface.arguments))),
+        (".cluster_dims", interface.cluster_size.as_ref().map(|size| Value::Numbers(size))),
         (".device_enqueue_symbol", interface.device_enqueue_symbol.as_deref().map(Value::Text)),
         (".group_segment_fixed_size", number(usage.lds_bytes)),
         (".kernarg_segment_align", number(interface.kernarg_align)),
@@ -259,6 +260,7 @@ fn read_kernel(node: &Node) -> Read<KernelMetadata> {
         required_workgroup_size: map.optional(".reqd_workgroup_size", size)?,
         workgroup_size_hint: map.optional(".workgroup_size_hint", size)?,
         max_workgroups: [x?, y?, z?],
+        cluster_size: map.optional(".cluster_dims", size)?,
         uniform_workgroup_size: map.flag(".uniform_work_group_size")?,
         language: map.optional(".language", text())?,
         language_version: map.optional(".language_version", ("a list of two numbers", numbers))?,

@@ -21,7 +21,7 @@ record!(SymbolData { linkage, visibility, is_equivalent, is_discardable, is_copy
     source
 });
 record!(Alias { name, symbol, offset, linkage, visibility });
-record!(Global { space, bytes, align_log2, is_constant, contents, pointers });
+record!(Global { space, bytes, align_log2, is_constant, is_barrier, contents, pointers });
 record!(Assembly { text, bindings });
 record!(Binding { is_scalar, is_early, is_half, tied, agpr });
 record!(AliasScopes { within, apart });
@@ -50,6 +50,7 @@ record!(Attributes {
     workgroup_size,
     required_workgroup_size,
     max_workgroups,
+    cluster_size,
     has_uniform_workgroups,
     waves_per_simd,
     max_sgprs,
@@ -73,6 +74,7 @@ record!(Resources {
     preloaded_words,
     lds_bytes,
     has_dynamic_lds,
+    named_barriers,
     scratch_bytes,
     has_dynamic_stack,
     has_calls,

@@ -33,11 +33,19 @@ const TARGET: u64 = 26;
 
 impl Reader<'_> {
     pub(super) fn type_table(&mut self) -> Result<()> {
+        let mut name = Vec::new();
         self.records(block::TYPES, |this, record| {
-            if !matches!(record.code, COUNT | NAME) {
-                let ty = this.type_record(record.code, record.fields())?;
-                this.types.push(ty);
-            }
+            let ty = match record.code {
+                COUNT => return Ok(()),
+                NAME => {
+                    name.clear();
+                    name.extend(record.fields().0.iter().map(|&letter| letter as u8));
+                    return Ok(());
+                }
+                TARGET => this.ir.types.target(&name)?,
+                code => this.type_record(code, record.fields())?,
+            };
+            this.types.push(ty);
             Ok(())
         })
     }
@@ -80,7 +88,6 @@ impl Reader<'_> {
                 self.ir.types.function(Signature { result, parameters, is_variadic })
             }
             X86_FP80 | FP128 | PPC_FP128 => return unsupported("a floating-point type of over 64 bits"),
-            TARGET => return unsupported("the type `target`"),
             _ => return unsupported(format_args!("the type with the code {code}")),
         })
     }

@@ -191,6 +191,9 @@ impl FunctionAttributes {
             "amdgpu-max-num-workgroups" => {
                 attributes.max_workgroups = Some(numbers::<3>(key, value)?.1.map(|count| count.unwrap_or(u32::MAX)));
             }
+            "amdgpu-cluster-dims" => {
+                attributes.cluster_size = Some(numbers::<3>(key, value)?.1.map(|count| count.unwrap_or(1)));
+            }
             "amdgpu-unsafe-fp-atomics" => {
                 let promises = MemoryFlags::NOT_FINE_GRAINED | MemoryFlags::NOT_REMOTE | MemoryFlags::ANY_DENORMALS;
                 self.float_atomics.set(promises, value == "true");

@@ -99,8 +99,7 @@ keywords! {
 }
 
 /// The string attributes of `amdgpu-` that tune LLVM's passes or that concern only other processors or shaders.
-const AMDGPU_HINTS: [&str; 26] = [
-    "cluster-dims",
+const AMDGPU_HINTS: [&str; 25] = [
     "color-export",
     "depth-export",
     "expand-waitcnt-profiling",

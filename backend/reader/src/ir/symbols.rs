@@ -110,6 +110,7 @@ impl Translator {
             bytes: layout.bytes,
             align_log2: variable.align_log2.unwrap_or(usual_align_log2),
             is_constant: variable.is_constant,
+            is_barrier: space == Space::Local && self.types.holds_barriers(variable.ty),
             ..Global::default()
         })
     }
@@ -231,6 +232,7 @@ impl Translator {
                 bytes: 8,
                 align_log2: 3,
                 is_constant: false,
+                is_barrier: false,
                 contents: Some(Vec::new()),
                 pointers,
             };

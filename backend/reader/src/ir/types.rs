@@ -132,6 +132,8 @@ pub struct Types {
     by_shape: FxHashMap<Shape, TypeId>,
     /// The structs that have no name: plain ones, then packed ones.
     by_fields: [FxHashMap<Vec<TypeId>, TypeId>; 2],
+    /// The type of named barriers, once it has been mentioned.
+    barrier: Option<TypeId>,
 }
 
 impl Index<TypeId> for Types {
@@ -176,6 +178,7 @@ impl Types {
             signatures: Vec::new(),
             by_shape: FxHashMap::default(),
             by_fields: Default::default(),
+            barrier: None,
         };
         let numbers =
             [Type::I1, Type::I8, Type::I16, Type::I32, Type::I64, Type::F16, Type::BF16, Type::F32, Type::F64];
@@ -278,6 +281,27 @@ impl Types {
         self.set_fields(id, fields, is_packed);
         self.by_fields[usize::from(is_packed)].insert(fields.to_vec(), id);
         id
+    }
+
+    /// The type `target("NAME", ...)`. Only that of named barriers is known, which has the size of four words.
+    pub fn target(&mut self, name: &[u8]) -> Result<TypeId> {
+        if name != b"amdgcn.named.barrier" {
+            return unsupported("the type `target`");
+        }
+        Ok(self.barrier.unwrap_or_else(|| {
+            let ty = self.named_struct();
+            self.set_fields(ty, &[TypeId::I32; 4], false);
+            *self.barrier.insert(ty)
+        }))
+    }
+
+    /// Whether a type with a layout is a named barrier, or an aggregate that starts with one.
+    pub fn holds_barriers(&mut self, mut ty: TypeId) -> bool {
+        while self.barrier.is_some_and(|barrier| barrier != ty) {
+            let Ok(first) = self.member(ty, 0) else { return false };
+            ty = first.ty;
+        }
+        self.barrier.is_some()
     }
 
     /// A struct that differs from all others. It is opaque until it gets fields.

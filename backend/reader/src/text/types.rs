@@ -112,13 +112,25 @@ impl<'a> Parser<'a> {
             b"token" => TypeId::TOKEN,
             // A byte type holds what an integer does, and where pointers came from, which does not matter here.
             [b'b', ..] if let Some((bits, ..20)) = self.cursor.digits(1) => self.ir.types.int(bits)?,
-            b"fp128" | b"x86_fp80" | b"ppc_fp128" | b"x86_mmx" | b"x86_amx" | b"target" => {
+            b"target" => return self.target_type(),
+            b"fp128" | b"x86_fp80" | b"ppc_fp128" | b"x86_mmx" | b"x86_amx" => {
                 return self.cursor.refuse(format_args!("the type {}", quoted(word)));
             }
             _ => return self.cursor.expected("a type"),
         };
         self.cursor.advance(word.len());
         Ok(ty)
+    }
+
+    /// `target("NAME", NUMBER...)`
+    fn target_type(&mut self) -> Result<TypeId> {
+        self.cursor.eat_word("target");
+        self.cursor.expect(b'(')?;
+        let ty = self.ir.types.target(self.cursor.raw_string()?)?;
+        while self.cursor.eat(b',') {
+            self.cursor.number()?;
+        }
+        self.cursor.expect(b')').map(|()| ty)
     }
 
     /// Takes `addrspace(N)` if it is next, and gives the type of pointers into that space or else into space 0.

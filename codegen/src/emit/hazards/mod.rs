@@ -17,6 +17,9 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     let of_class = |class| model.records.derived_from(class).collect::<Vec<_>>();
     let clocks = of_class("Clock");
     let groups = of_class("Group");
+    if let Some(extra) = groups.get(u32::BITS as usize) {
+        return Err(extra.error(format!("there can be at most {} groups", u32::BITS)));
+    }
     let conditions = of_class("Condition");
     if let Some(extra) = clocks.get(CLOCKS) {
         return Err(extra.error(format!("there can be at most {CLOCKS} clocks")));
@@ -52,7 +55,7 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
         enumeration("Fix", "What the compiler puts before a rule's second instruction.", of_class("Remedy"))?,
         enumeration("Special", "A hazard that is not one between two instructions at a distance.", specials)?,
         bit_set("Conditions", "What a rule may ask of an instruction besides its opcode.", quote!(u16), &conditions)?,
-        bit_set("Groups", "Sets of instructions that matter to waits, hazards and hints.", quote!(u16), &groups)?,
+        bit_set("Groups", "Sets of instructions that matter to waits, hazards and hints.", quote!(u32), &groups)?,
         array("SPECIALS", quote!(Hazard), special_rows),
         array("TABLES", quote!(Table), tables),
     ];
@@ -68,9 +71,12 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
 /// The `hazards::Hazard` of a rule of either kind.
 fn hazard(record: Record<'_>) -> Result<TokenStream, Error> {
     let features = record.get::<Vec<Record>>("Needs")?.into_iter().map(variant);
+    let without = record.get::<Vec<Record>>("Without")?.into_iter().map(variant);
     let doc: &str = record.get("Doc")?;
     let erratum = option(Some(record.get::<&str>("Erratum")?).filter(|source| !source.is_empty()));
-    Ok(quote!(Hazard { needs: &[#(Feature::#features),*], doc: #doc, erratum: #erratum }))
+    Ok(
+        quote!(Hazard { needs: &[#(Feature::#features),*], without: &[#(Feature::#without),*], doc: #doc, erratum: #erratum }),
+    )
 }
 
 /// For each instruction, the `Named` sets that it is in.
@@ -104,7 +110,7 @@ struct Role {
     parts: [u64; 3],
     ticks: [u8; CLOCKS],
     horizon: [u8; CLOCKS],
-    groups: u16,
+    groups: u32,
     /// For each rule, the operands of each part.
     operands: Vec<[u16; 3]>,
 }
@@ -201,7 +207,7 @@ impl<'r> Facts<'_, 'r> {
         for (tick, clock) in role.ticks.iter_mut().zip(&self.clocks) {
             *tick = clock.holds(&subject).into();
         }
-        role.groups = self.groups.iter().rev().fold(0, |bits, group| bits << 1 | u16::from(group.holds(&subject)));
+        role.groups = self.groups.iter().rev().fold(0, |bits, group| bits << 1 | u32::from(group.holds(&subject)));
         let most_passes = all(instruction.traits_of("Passes").map(|it| it.get::<u8>("Count")))?.into_iter().max();
         let mut widest = [0; CLOCKS];
         for (number, &rule) in here.iter().enumerate() {

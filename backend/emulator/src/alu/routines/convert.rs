@@ -1,13 +1,13 @@
 //! Instructions on many small elements within each lane: conversions, and the products and sums that go with them.
 
 use gcn_isa::eval::{self, power_of_two};
-use gcn_isa::{Modifier, SourceMods, Target};
+use gcn_isa::{Feature, Modifier, SourceMods, Target};
 use gcn_mc::Inst;
 
 use super::format::FloatFormat;
 use super::{Prepared, field, insert, modified, plain, prepared, read, write};
 use crate::alu::destination::{Destination, Rest};
-use crate::alu::dpp::Gather;
+use crate::alu::dpp::{Gather, ROW};
 use crate::alu::kernel::ElementFormat;
 use crate::alu::source::{self, Field, Word};
 use crate::wave::{Lanes, Wave, lanes_in};
@@ -65,6 +65,12 @@ fn results(target: Target, inst: &Inst, width: u32) -> Option<Vec<Destination>> 
     Some(vec![Destination::Part(Wave::row(inst.operands[0].as_reg()?), Field { shift, width }, Rest::Kept)])
 }
 
+/// The format that an instruction means. `clamp` makes E5M3 of fp8, which is not emulated.
+fn format(target: Target, inst: &Inst, name: ElementFormat) -> Option<FloatFormat> {
+    let is_scale = name == ElementFormat::Fp8 && target.has(Feature::Rdna) && inst.modifiers.has(Modifier::Clamp);
+    FloatFormat::new(target, name).filter(|_| !is_scale)
+}
+
 pub fn widen(
     target: Target,
     inst: &Inst,
@@ -73,7 +79,7 @@ pub fn widen(
     count: u32,
     scaled: bool,
 ) -> Prepared {
-    let (to, from) = (FloatFormat::new(target, to)?, FloatFormat::new(target, from)?);
+    let (to, from) = (format(target, inst, to)?, format(target, inst, from)?);
     let first = match (source::sdwa_field(inst, 1)?, count * from.width) {
         (Some(field), _) => field.shift,
         (None, 8) => 8 * (inst.modifier(Modifier::ByteSel) as u32 | op_sel(inst, 1) | op_sel(inst, 2) << 1),
@@ -100,7 +106,7 @@ pub fn narrow(
     scaled: bool,
     stochastic: bool,
 ) -> Prepared {
-    let (to, from) = (FloatFormat::new(target, to)?, FloatFormat::new(target, from)?);
+    let (to, from) = (format(target, inst, to)?, format(target, inst, from)?);
     let sources: Vec<_> = ["a", "b", "c"].iter().map_while(|name| modified(target, inst, name)).collect();
     let streams = sources.len().checked_sub(usize::from(scaled) + usize::from(stochastic))? as u32;
     PerLane::new(inst, sources, results(target, inst, count * to.width)?)?.with(move |wave, sources, lane, result| {
@@ -113,6 +119,62 @@ pub fn narrow(
             let value = from.decode(bits) / scale(scaled, sources, lane);
             insert(result, lane, index * to.width, to.encode(value, random, wave.mode.clamps_f16_overflow()));
             random = random.map(eval::prng_b32);
+        }
+    })
+}
+
+pub fn widen_blocks(target: Target, inst: &Inst, to: ElementFormat, from: ElementFormat, count: u32) -> Prepared {
+    let (to, from) = (format(target, inst, to)?, format(target, inst, from)?);
+    let [row, second, third, fourth] = [0, 1, 2, 3].map(|bit| inst.modifier(Modifier::ScaleSel) as u32 >> bit & 1);
+    // The byte for the first 16 lanes, and how much further on that for the others is.
+    let (byte, step) = match (from.width, third, fourth) {
+        (8, _, 0) => (2 * second + third, 0),
+        (8, ..) => return None,
+        (_, 0, _) => (2 * second, 1),
+        _ => (second, 2),
+    };
+    let sources = ["a", "b"].iter().map(|name| plain(target, inst, name)).collect::<Option<_>>()?;
+    PerLane::new(inst, sources, results(target, inst, count * to.width)?)?.with(move |wave, sources, lane, result| {
+        let byte = byte + step * (lane / ROW) as u32;
+        let scale = scale_of(field(&sources[1], row as usize * ROW + lane % ROW, 8 * byte, 8));
+        let saturates = to.width == 16 && wave.mode.clamps_f16_overflow();
+        for index in 0..count {
+            let value = from.decode(field(&sources[0], lane, index * from.width, from.width));
+            insert(result, lane, index * to.width, to.encode(value * scale, None, saturates));
+        }
+    })
+}
+
+pub fn dither(target: Target, inst: &Inst, to: ElementFormat) -> Prepared {
+    let truncates = to == ElementFormat::Bf16;
+    let to = format(target, inst, to)?;
+    let sources = ["a", "b", "c"].iter().map(|name| modified(target, inst, name)).collect::<Option<_>>()?;
+    PerLane::new(inst, sources, results(target, inst, 32)?)?.with(move |wave, sources, lane, result| {
+        for half in 0..2 {
+            let bits = sources[half as usize][0][lane].wrapping_add(field(&sources[2], lane, 16 * half, 16));
+            let rounded = || to.encode(f32::from_bits(bits).into(), None, wave.mode.clamps_f16_overflow());
+            insert(result, lane, 16 * half, if truncates { bits >> 16 } else { rounded() });
+        }
+    })
+}
+
+pub fn saturate_nibbles(target: Target, inst: &Inst, signed: bool) -> Prepared {
+    let sources = vec![plain(target, inst, "a")?];
+    PerLane::new(inst, sources, results(target, inst, 16)?)?.with(move |_, sources, lane, result| {
+        for (byte, index) in sources[0][0][lane].to_le_bytes().into_iter().zip(0..) {
+            let nibble = if signed { (byte as i8).clamp(-8, 7) as u8 & 15 } else { byte.min(15) };
+            insert(result, lane, 4 * index, nibble.into());
+        }
+    })
+}
+
+pub fn look_up(target: Target, inst: &Inst, width: u32) -> Prepared {
+    let table = [plain(target, inst, "b")?, plain(target, inst, "a")?].concat();
+    let sources = vec![table, plain(target, inst, "c")?];
+    PerLane::new(inst, sources, results(target, inst, 16 * width)?)?.with(move |_, sources, lane, result| {
+        for index in 0..16 {
+            let entry = field(&sources[1], lane, 4 * index, 4);
+            insert(result, lane, index * width, field(&sources[0], lane, entry * width, width));
         }
     })
 }

@@ -43,6 +43,9 @@ impl FloatFormat {
         Some(Self { width, fraction_bits, specials })
     }
 
+    /// The format of scales with five bits of exponent and three of fraction. The sign that this gives it is never set.
+    pub const E5M3: Self = Self { width: 9, fraction_bits: 3, specials: Specials::Nan };
+
     fn sign(self) -> u32 {
         1 << (self.width - 1)
     }

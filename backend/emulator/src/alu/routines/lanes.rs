@@ -97,3 +97,32 @@ pub fn swap_groups(target: Target, inst: &Inst, lanes: usize) -> Prepared {
         }
     })
 }
+
+/// An exchange within groups of lanes. `from` takes a lane, the second source and the size of a group.
+fn in_groups(target: Target, inst: &Inst, from: impl Fn(u32, u32, u32) -> u32 + Send + Sync + 'static) -> Prepared {
+    let [value, choice, size] = [source(target, inst, "a")?, source(target, inst, "b")?, source(target, inst, "c")?];
+    let result = result(target, inst, 0)?;
+    prepared(move |wave| {
+        let word = value.read(wave);
+        let choice = choice.read(wave)[0];
+        let size = size.read(wave)[0].clamp(1, wave.lanes() as u32);
+        let moved = std::array::from_fn(|lane| word[from(lane as u32, choice, size) as usize % wave.lanes()]);
+        result.write(wave, &moved, wave.exec());
+    })
+}
+
+pub fn broadcast_in_group(target: Target, inst: &Inst) -> Prepared {
+    in_groups(target, inst, |lane, choice, size| lane - lane % size + choice % size)
+}
+
+pub fn shift_in_group(target: Target, inst: &Inst, up: bool) -> Prepared {
+    in_groups(target, inst, move |lane, distance, size| match up {
+        true if distance <= lane % size => lane - distance,
+        false if distance < size - lane % size => lane + distance,
+        _ => lane,
+    })
+}
+
+pub fn butterfly_in_group(target: Target, inst: &Inst) -> Prepared {
+    in_groups(target, inst, |lane, mask, size| if lane ^ mask < lane - lane % size + size { lane ^ mask } else { lane })
+}

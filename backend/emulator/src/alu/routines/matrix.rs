@@ -5,7 +5,7 @@
 //! rounds more often than that, in an order that is not documented.
 
 use gcn_isa::eval::{Bf16, F16, Float, Scalar, power_of_two};
-use gcn_isa::{Feature, Flags, Modifier, SourceMods, Target};
+use gcn_isa::{Feature, Flags, Modifier, RegFile, SourceMods, Target};
 use gcn_mc::Inst;
 
 use super::convert::{scale_of, signed_addend};
@@ -15,7 +15,7 @@ use super::{Prepared, field, plain, prepared, read};
 use crate::alu::kernel::{ElementFormat, for_lanes, get, set};
 use crate::alu::simd;
 use crate::alu::source::Word;
-use crate::wave::{Lanes, MAX_LANES, Wave};
+use crate::wave::{MAX_LANES, Wave};
 
 /// One item of every lane.
 type Items = [f64; MAX_LANES];
@@ -63,6 +63,43 @@ struct Matrix {
     broadcast: Option<[u8; MAX_LANES]>,
     /// A word with a scale for each 32 lines, and the first bit of the byte that counts.
     scales: Option<(Word, u32)>,
+    block_scales: Option<BlockScales>,
+}
+
+/// The scales of a factor of WMMA. One lane has those of all lines for one place in them, a byte for each block.
+struct BlockScales {
+    words: Vec<Word>,
+    first_lane: usize,
+    /// How many lines share a byte.
+    block: usize,
+    /// `None` for a power of two.
+    format: Option<FloatFormat>,
+}
+
+impl BlockScales {
+    /// A scalar has one byte for all lines, and a constant 0 scales nothing.
+    fn new(target: Target, inst: &Inst, name: &str, row: i32, format: Modifier) -> Option<Self> {
+        let operand = inst.operand(name).filter(|operand| operand.as_imm() != Some(0))?;
+        let words = plain(target, inst, name)?;
+        let is_vector = operand.as_reg().is_some_and(|reg| reg.file() != RegFile::Scalar);
+        let format = match inst.modifier(format) {
+            0 => None,
+            1 => Some(FloatFormat::E5M3),
+            _ => FloatFormat::new(target, ElementFormat::Fp8),
+        };
+        let block = if is_vector { 32 / words.len() } else { usize::MAX };
+        Some(Self { words, first_lane: row as usize * WMMA_SIZE, block, format })
+    }
+
+    fn apply(&self, wave: &Wave, lines: &[Line], items: &mut [Items]) {
+        let words = read(&self.words, wave);
+        for (index, line) in lines.iter().enumerate() {
+            for offset in 0..WMMA_SIZE {
+                let byte = field(&words, self.first_lane + offset, 8 * (index / self.block) as u32, 8);
+                items[line.item][line.lane + offset] *= self.format.map_or(scale_of(byte), |it| it.decode(byte).abs());
+            }
+        }
+    }
 }
 
 impl Matrix {
@@ -91,6 +128,7 @@ impl Matrix {
             negates,
             broadcast: None,
             scales: None,
+            block_scales: None,
         })
     }
 
@@ -139,6 +177,9 @@ impl Matrix {
                 }
             }
         }
+        if let Some(scales) = &self.block_scales {
+            scales.apply(wave, &self.lines, &mut items);
+        }
         items
     }
 }
@@ -153,8 +194,9 @@ struct Product {
     c_mods: SourceMods,
     /// The row of D's first register. D has the layout of C.
     result: usize,
-    /// For a sparse A, the word with two bits for each of its items, and the first of those bits.
-    places: Option<(Word, usize)>,
+    d: Element,
+    /// For a sparse A, the words with two bits for each of its items, and the first of those bits.
+    places: Option<(Vec<Word>, usize)>,
     /// Whether each group of lanes reads its own copy of A and B.
     has_copies: bool,
     clamps: bool,
@@ -173,13 +215,27 @@ impl Product {
         let always_flushes = a.element.width() == 16 && target.has(Feature::FlushesFactors);
         let places = None;
         let has_copies = false;
-        Some(Self { size, a, b, c, c_mods, result, places, has_copies, clamps, follows_overflow_mode, always_flushes })
+        let d = c.element;
+        Some(Self {
+            size,
+            a,
+            b,
+            c,
+            c_mods,
+            result,
+            d,
+            places,
+            has_copies,
+            clamps,
+            follows_overflow_mode,
+            always_flushes,
+        })
     }
 
     /// Makes A sparse. Its index register holds as many sets of places as fit, and `key` chooses one.
     fn sparse(mut self, target: Target, inst: &Inst, key: i32) -> Option<Self> {
         let bits = 2 * self.a.lines.iter().map(|line| line.item + 1).max()?;
-        self.places = Some((plain(target, inst, "index")?.pop()?, key as usize * bits % 32));
+        self.places = Some((plain(target, inst, "index")?, key as usize * bits % 32));
         Some(self)
     }
 
@@ -206,7 +262,12 @@ impl Product {
         if !self.c_mods.is_empty() && !matches!(self.c.element, Element::Int(..)) {
             sums.as_flattened_mut().iter_mut().for_each(|sum| *sum = signed_addend(*sum, self.c_mods));
         }
-        let places = self.places.map(|(word, first)| word.read(wave).map(|bits| bits >> first));
+        let places = self.places.as_ref().map(|(words, first)| {
+            let words = read(words, wave);
+            std::array::from_fn(|lane| {
+                (u64::from(field(&words, lane, 32, 32)) << 32 | u64::from(words[0][lane])) >> first
+            })
+        });
         let factors = (a.as_slice(), b.as_slice(), places.as_ref());
         let single = |a: f64, b: f64, sum: f64| (a as f32).mul_add(b as f32, sum as f32).into();
         match (self.size, self.a.element == Element::F32) {
@@ -221,9 +282,12 @@ impl Product {
             self.c.element.flush(&mut sums);
         }
         if self.clamps || (self.follows_overflow_mode && wave.mode.clamps_f16_overflow()) {
-            let is_float = self.c.element == Element::F32;
-            let (least, most) =
-                if is_float { (f32::MIN.into(), f32::MAX.into()) } else { (i32::MIN.into(), i32::MAX.into()) };
+            let (least, most) = match self.d {
+                Element::F32 => (f32::MIN.into(), f32::MAX.into()),
+                Element::F16 => (F16::of(0xfbff).wide(), F16::of(0x7bff).wide()),
+                Element::Bf16 => (Bf16::of(0xff7f).wide(), Bf16::of(0x7f7f).wide()),
+                _ => (i32::MIN.into(), i32::MAX.into()),
+            };
             for sum in sums.as_flattened_mut().iter_mut().filter(|sum| sum.is_finite()) {
                 *sum = sum.clamp(least, most);
             }
@@ -234,7 +298,7 @@ impl Product {
     #[inline(always)]
     fn accumulate<const SIZE: usize>(
         &self,
-        (a, b, places): (&[Items], &[Items], Option<&Lanes>),
+        (a, b, places): (&[Items], &[Items], Option<&[u64; MAX_LANES]>),
         sums: &mut [Items],
         fused: impl Fn(f64, f64, f64) -> f64,
     ) {
@@ -264,7 +328,7 @@ impl Product {
     #[inline(always)]
     fn write(&self, wave: &mut Wave, sums: &[Items]) {
         let lanes = wave.lanes();
-        let width = self.c.element.width();
+        let width = self.d.width();
         for (index, item) in sums.iter().enumerate() {
             // On gfx11 a 16-bit result leaves every other item alone.
             if self.has_copies && !self.c.lines.iter().any(|line| line.item == index) {
@@ -273,7 +337,7 @@ impl Product {
             let words = &mut wave.vectors[self.result + index * width / 32..];
             let shift = index * width % 32;
             let half = |word: &mut u32, bits: u64| *word = *word & !(0xffff << shift) | (bits as u32) << shift;
-            match self.c.element {
+            match self.d {
                 Element::F64 => for_lanes(lanes, |lane| set(words, 0, lane, item[lane])),
                 Element::F16 => for_lanes(lanes, |lane| half(&mut words[0][lane], F16::nearest(item[lane]).bits())),
                 Element::Bf16 => for_lanes(lanes, |lane| half(&mut words[0][lane], Bf16::nearest(item[lane]).bits())),
@@ -283,6 +347,10 @@ impl Product {
         }
     }
 }
+
+/// The formats that a modifier chooses from.
+const MIXED_FORMATS: [ElementFormat; 5] =
+    [ElementFormat::Fp8, ElementFormat::Bf8, ElementFormat::Fp6, ElementFormat::Bf6, ElementFormat::Fp4];
 
 /// The sources A, B and C with these formats.
 fn matrices(target: Target, inst: &Inst, [d, a, b]: [ElementFormat; 3]) -> Option<[Matrix; 3]> {
@@ -314,8 +382,7 @@ pub fn mfma(
     let [cbsz, abid, blgp] =
         [Modifier::Cbsz, Modifier::Abid, Modifier::Blgp].map(|field| inst.modifier(field) as usize);
     let is_mixed = a == ElementFormat::F8F6F4;
-    let choices = [ElementFormat::Fp8, ElementFormat::Bf8, ElementFormat::Fp6, ElementFormat::Bf6, ElementFormat::Fp4];
-    let formats = if is_mixed { [d, *choices.get(cbsz)?, *choices.get(blgp)?] } else { [d, a, b] };
+    let formats = if is_mixed { [d, *MIXED_FORMATS.get(cbsz)?, *MIXED_FORMATS.get(blgp)?] } else { [d, a, b] };
     let [a, b, c] = matrices(target, inst, formats)?;
     let [mut a, mut b] =
         [a, b].map(|it| it.with_lines(|width| layout::mfma_factor(size, depth, blocks, mfma_run(width))));
@@ -414,4 +481,75 @@ pub fn swmmac(
 ) -> Prepared {
     let key = inst.modifier(Modifier::IndexKey);
     gfx12_product(target, inst, depth / 2, depth, [d, a, b])?.sparse(target, inst, key)?.prepare()
+}
+
+/// A product of gfx1250 with 16 rows. `runs` gives how many lines of A and of B a lane has in a row, for a width.
+fn deep_product(
+    target: Target,
+    inst: &Inst,
+    [columns, rows]: [usize; 2],
+    runs: impl Fn(usize) -> [usize; 2],
+    [d, c, a, b]: [ElementFormat; 4],
+) -> Option<Product> {
+    let [mut a, mut b, c] = matrices(target, inst, [c, a, b])?;
+    a.lines = layout::gfx12(columns, runs(a.element.width())[0], false);
+    b.lines = layout::gfx12(rows, runs(b.element.width())[1], false);
+    for (factor, name) in [(&mut a, "a"), (&mut b, "b")].into_iter().filter(|it| it.0.element == Element::F32) {
+        factor.negates = [inst.operand(name)?.mods.contains(SourceMods::NEG); 2];
+    }
+    let d = Matrix::new(target, inst, "c", d)?.element;
+    let product = Product::new(target, inst, WMMA_SIZE, [a, b, c.with_lines(|_| layout::gfx12(WMMA_SIZE, 8, false))])?;
+    Some(Product { d, follows_overflow_mode: d != Element::F32, ..product })
+}
+
+#[allow(clippy::too_many_arguments, reason = "they are the routine's arguments in defs/")]
+pub fn deep_wmma(
+    target: Target,
+    inst: &Inst,
+    rows: usize,
+    depth: usize,
+    d: ElementFormat,
+    c: ElementFormat,
+    a: ElementFormat,
+    b: ElementFormat,
+) -> Prepared {
+    let is_mixed = a == ElementFormat::F8F6F4;
+    let chosen = |modifier| MIXED_FORMATS.get(inst.modifier(modifier) as usize).copied();
+    let [a, b] = if is_mixed { [chosen(Modifier::MatrixAFmt)?, chosen(Modifier::MatrixBFmt)?] } else { [a, b] };
+    let run = |width| match width {
+        32 => 2,
+        8 if is_mixed => 16,
+        8 | 16 => 8,
+        _ => 32,
+    };
+    // With 32 rows, the second half of the registers of A, C and D is another product.
+    let parts = rows / WMMA_SIZE;
+    let part = |part: usize| {
+        let mut product = deep_product(target, inst, [depth; 2], |width| [run(width); 2], [d, c, a, b])?;
+        product.result += part * product.c.words.len() / parts;
+        for words in [&mut product.a.words, &mut product.c.words] {
+            *words = words.chunks(words.len() / parts).nth(part)?.to_vec();
+        }
+        let row = if parts > 1 { part as i32 } else { inst.modifier(Modifier::MatrixAScale) };
+        product.a.block_scales = BlockScales::new(target, inst, "scale_a", row, Modifier::MatrixAScaleFmt);
+        let row = inst.modifier(Modifier::MatrixBScale);
+        product.b.block_scales = BlockScales::new(target, inst, "scale_b", row, Modifier::MatrixBScaleFmt);
+        product.prepare()
+    };
+    let products: Vec<_> = (0..parts).map(part).collect::<Option<_>>()?;
+    prepared(move |wave| products.iter().for_each(|product| product.execute(wave)))
+}
+
+pub fn deep_swmmac(
+    target: Target,
+    inst: &Inst,
+    depth: usize,
+    d: ElementFormat,
+    c: ElementFormat,
+    a: ElementFormat,
+    b: ElementFormat,
+) -> Prepared {
+    // One register has one set of places, so the manual gives the key no meaning.
+    let product = deep_product(target, inst, [depth / 2, depth], |_| [8, 16], [d, c, a, b]);
+    product.filter(|_| !inst.modifiers.has(Modifier::IndexKey))?.sparse(target, inst, 0)?.prepare()
 }

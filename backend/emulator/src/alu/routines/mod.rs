@@ -15,9 +15,12 @@ use gcn_mc::Inst;
 use super::destination::Destination;
 use super::source::{self, Word};
 use crate::wave::{Lanes, Wave};
-pub use convert::{dot_f8, narrow, sliding_sad, widen};
-pub use lanes::{permute_row, read_first_lane, read_lane, swap_groups, swap_halves, write_lane};
-pub use matrix::{mfma, smfmac, swmmac, wmma, wmma_gfx11};
+pub use convert::{dither, dot_f8, look_up, narrow, saturate_nibbles, sliding_sad, widen, widen_blocks};
+pub use lanes::{
+    broadcast_in_group, butterfly_in_group, permute_row, read_first_lane, read_lane, shift_in_group, swap_groups,
+    swap_halves, write_lane,
+};
+pub use matrix::{deep_swmmac, deep_wmma, mfma, smfmac, swmmac, wmma, wmma_gfx11};
 
 /// A prepared instruction.
 pub trait Routine: Send + Sync {

@@ -38,10 +38,10 @@ pub(super) fn bind(target: Target, statement: &Statement) -> Result<(Inst, Code)
     }
 }
 
-/// The instruction for half of a pair, which has one encoding.
-pub(super) fn bind_half(target: Target, statement: &Statement) -> Result<(Inst, &'static Layout)> {
-    let Some(Candidate { layout, opcode, .. }) = statement.mnemonic.candidates().next() else {
-        return super::error(statement.mnemonic.range(), "this instruction has no encoding");
+/// The instruction for half of a pair, which has one encoding in a form.
+pub(super) fn bind_half(target: Target, statement: &Statement, form: Form) -> Result<(Inst, &'static Layout)> {
+    let Some(Candidate { layout, opcode, .. }) = statement.mnemonic.in_form(form) else {
+        return super::error(statement.mnemonic.range(), "this instruction has no encoding in such a pair");
     };
     let mut inst = Inst::new(opcode);
     let filled = fill(target, statement, layout, &mut inst).map(|()| (inst, layout));
@@ -140,20 +140,40 @@ fn operand(
             return Err(Problem::Kind(slot.accepts));
         }
         TermKind::Number(number) => {
+            if layout.takes_wide_literal(target, slot)
+                && let Some(bits) = wide_constant(slot.ty, number, term.mods)
+            {
+                return Ok(signed_constant(layout, slot, bits, term.mods));
+            }
             if let Some(literal) = verbatim(slot.ty, number, term.mods) {
                 return Ok(literal.with(term.mods));
             }
             let bits = constant(slot.ty, number).ok_or(Problem::Constant)?;
-            // A 32-bit form has no bits for the sign modifiers, but can have the constant that they would give.
-            if layout.form == Form::E32 && slot.ty.is_float() && !slot.ty.is_vector() && !term.mods.is_empty() {
-                let sign = |mod_| u64::from(term.mods.contains(mod_)) << (slot.ty.bits() - 1);
-                let bits = bits & !sign(SourceMods::ABS) ^ sign(SourceMods::NEG);
-                return Ok(Operand::imm(bits).with(term.mods - SourceMods::ABS - SourceMods::NEG));
-            }
-            OperandKind::Imm(bits)
+            return Ok(signed_constant(layout, slot, bits, term.mods));
         }
     };
     Ok(Operand { kind, mods: term.mods })
+}
+
+/// A 32-bit form has no bits for the sign modifiers, but can have the constant that they would give.
+fn signed_constant(layout: &Layout, slot: &Slot, bits: u64, mods: SourceMods) -> Operand {
+    if layout.form != Form::E32 || !slot.ty.is_float() || slot.ty.is_vector() || mods.is_empty() {
+        return Operand::imm(bits).with(mods);
+    }
+    let sign = |mod_| u64::from(mods.contains(mod_)) << (slot.ty.bits() - 1);
+    Operand::imm(bits & !sign(SourceMods::ABS) ^ sign(SourceMods::NEG)).with(mods - SourceMods::ABS - SourceMods::NEG)
+}
+
+/// The bits that a number means where a literal can have 64, unless it means what it does everywhere.
+fn wide_constant(ty: Type, number: Number, mods: SourceMods) -> Option<u64> {
+    let is_forced = mods.contains(SourceMods::WIDE_LITERAL);
+    match number {
+        _ if mods.contains(SourceMods::LITERAL) && !is_forced => None,
+        Number::Int(-0x8000_0000..=0xffff_ffff) if ty.is_float() && !is_forced => None,
+        Number::Int(value) => Some(value as u64),
+        Number::Float(value) => ty.is_float().then_some(value.to_bits()),
+        Number::Symbol(_) => None,
+    }
 }
 
 /// The operand for an integer that goes in the literal as it is written, although its value may be inline.

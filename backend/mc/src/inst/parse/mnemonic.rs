@@ -30,7 +30,7 @@ pub(super) struct Entry {
     /// The bit of each form that they have.
     forms: u16,
     /// The bit of each modifier that any of them has.
-    pub modifier_set: u64,
+    pub modifier_set: u128,
     /// Whether any has an immediate, which may have a notation of its own.
     pub has_immediates: bool,
 }
@@ -69,11 +69,14 @@ fn entries(target: Target) -> &'static FxHashMap<&'static str, Entry> {
     })
 }
 
-/// The entry for a mnemonic, and the forms that it asks for. `half` is the form for a `v_dual_*`.
-fn find(target: Target, name: &str, half: Form) -> Option<(&'static Entry, u16)> {
+/// The entry for a mnemonic, and the forms that it asks for. `half` is 0 or 1, for a `v_dual_*`.
+fn find(target: Target, name: &str, half: usize) -> Option<(&'static Entry, u16)> {
     let entries = entries(target);
     if let Some(rest) = name.strip_prefix(DUAL_PREFIX) {
-        return Some((entries.get([VECTOR_PREFIX, rest].concat().as_str())?, bits(&[half])));
+        return Some((
+            entries.get([VECTOR_PREFIX, rest].concat().as_str())?,
+            bits(&Form::PAIRS.map(|pair| pair[half])),
+        ));
     }
     let with = |suffix: &str, forms: &[Form]| Some((name.strip_suffix(suffix)?, bits(forms)));
     let suffixed = with("_e32", &[Form::E32, Form::Plain])
@@ -81,13 +84,13 @@ fn find(target: Target, name: &str, half: Form) -> Option<(&'static Entry, u16)>
         .or_else(|| with("_e64_dpp", &[Form::E64Dpp, Form::E64Dpp8]))
         .or_else(|| with("_dpp", &[Form::Dpp, Form::Dpp8]))
         .or_else(|| with("_sdwa", &[Form::Sdwa]));
-    let (name, forms) = suffixed.unwrap_or((name, !bits(&[Form::DualX, Form::DualY])));
+    let (name, forms) = suffixed.unwrap_or((name, !bits(Form::PAIRS.as_flattened())));
     Some((entries.get(name)?, forms))
 }
 
 /// The instructions that the target's assembler knows by this mnemonic, which may have a suffix or be an old name.
 pub fn lookup_mnemonic(target: Target, mnemonic: &str) -> &'static [Opcode] {
-    find(target, &mnemonic.to_ascii_lowercase(), Form::DualY).map_or(&[], |(entry, _)| &entry.opcodes)
+    find(target, &mnemonic.to_ascii_lowercase(), 1).map_or(&[], |(entry, _)| &entry.opcodes)
 }
 
 /// A mnemonic that has been read.
@@ -106,7 +109,11 @@ impl Mnemonic {
     }
 
     pub fn is_dual(self) -> bool {
-        self.forms & bits(&[Form::DualX, Form::DualY]) != 0
+        self.forms & bits(Form::PAIRS.as_flattened()) != 0
+    }
+
+    pub fn in_form(self, form: Form) -> Option<Candidate> {
+        self.candidates().find(|candidate| candidate.form == form)
     }
 
     /// The encodings that it can mean, the preferred one first. There is at least one.
@@ -116,7 +123,7 @@ impl Mnemonic {
     }
 }
 
-pub(super) fn read(cursor: &mut Cursor<'_>, half: Form) -> Result<Mnemonic> {
+pub(super) fn read(cursor: &mut Cursor<'_>, half: usize) -> Result<Mnemonic> {
     let target = cursor.target;
     let start = cursor.position();
     let name = cursor.peek_name();

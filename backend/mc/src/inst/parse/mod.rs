@@ -89,7 +89,7 @@ pub struct Parsed {
     pub packet: Packet,
     /// Its bytes.
     pub code: Code,
-    /// The symbol that it uses, and whether as a branch target, in the first 16 bits. Otherwise it is the last word.
+    /// The symbol that it uses, and whether as a branch target, in the first 16 bits. Otherwise it is the literal.
     pub symbol: Option<(u32, bool)>,
 }
 
@@ -103,7 +103,7 @@ pub fn parse(
 }
 
 fn read(cursor: &mut Cursor<'_>) -> Result<Parsed> {
-    let mut first = Statement::new(mnemonic::read(cursor, Form::DualX)?);
+    let mut first = Statement::new(mnemonic::read(cursor, 0)?);
     first.read(cursor)?;
     let (packet, code) = if first.mnemonic.is_dual() {
         read_dual(cursor, &first)?
@@ -120,17 +120,27 @@ fn read_dual(cursor: &mut Cursor<'_>, first: &Statement) -> Result<(Packet, Code
     if !(cursor.eat(b':') && cursor.eat(b':')) {
         return cursor.expected("`::` and the second half of the pair");
     }
-    let mut second = Statement::new(mnemonic::read(cursor, Form::DualY)?);
+    let mut second = Statement::new(mnemonic::read(cursor, 1)?);
     if !second.mnemonic.is_dual() {
         return error(second.mnemonic.range(), "both halves of a pair are `v_dual_*` instructions");
     }
     second.read(cursor)?;
     cursor.expect_end()?;
-    let target = cursor.target;
-    let ((x, x_layout), (y, y_layout)) = (bind::bind_half(target, first)?, bind::bind_half(target, &second)?);
+    let [short, long] = Form::PAIRS;
+    match bind_pair(cursor.target, first, &second, short) {
+        Err(_) if first.mnemonic.in_form(long[0]).and(second.mnemonic.in_form(long[1])).is_some() => {
+            bind_pair(cursor.target, first, &second, long)
+        }
+        bound => bound,
+    }
+}
+
+fn bind_pair(target: Target, first: &Statement, second: &Statement, forms: [Form; 2]) -> Result<(Packet, Code)> {
+    let (x, x_layout) = bind::bind_half(target, first, forms[0])?;
+    let (y, y_layout) = bind::bind_half(target, second, forms[1])?;
     let checked = check_dual(target, &x, &y).and_then(|()| choose_dual(target, &x, &y));
     let (_, code) = checked.map_err(|error| match error.in_second {
-        true => bind::explain(&second, Some(y_layout), error),
+        true => bind::explain(second, Some(y_layout), error),
         false => bind::explain(first, Some(x_layout), error),
     })?;
     Ok((Packet::Dual(x, y), code))

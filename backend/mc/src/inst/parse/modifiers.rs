@@ -167,6 +167,9 @@ fn value(cursor: &mut Cursor<'_>, written: &mut Written) -> Result<()> {
         Notation::SdwaSelect | Notation::SdwaUnused | Notation::CacheScope | Notation::ImageDimension => {
             notations::word(cursor, notation)? as i32
         }
+        Notation::MatrixFormat | Notation::ScaleRow | Notation::ScaleFormat if cursor.byte(0).is_ascii_alphabetic() => {
+            notations::word(cursor, notation)? as i32
+        }
         _ if written.modifier == Modifier::Offset && cursor.eat_call("swizzle") => {
             written.notation = Some(Notation::Swizzle);
             notations::swizzle(cursor)? as i32

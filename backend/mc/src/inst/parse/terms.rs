@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use gcn_isa::encoding::Codec;
-use gcn_isa::{Accepts, Modifier, NamedRegister, Notation, Opcode, Reg, RegFile, RegisterRange, SourceMods};
+use gcn_isa::{
+    Accepts, Feature, Modifier, NamedRegister, Notation, Opcode, Reg, RegFile, RegisterRange, SourceMods, Target,
+};
 use smallvec::SmallVec;
 
 use super::cursor::{Cursor, Number};
@@ -35,7 +37,7 @@ pub(super) struct Statement {
     pub terms: SmallVec<[Term; Opcode::MAX_OPERANDS + 1]>,
     pub modifiers: SmallVec<[Written; 8]>,
     /// The bit of each of those modifiers.
-    pub modifier_set: u64,
+    pub modifier_set: u128,
     pub addresses: Addresses,
     /// Whether an operand is half of a register. Then all 16-bit VGPRs must be.
     pub names_halves: bool,
@@ -155,7 +157,8 @@ fn modified(cursor: &mut Cursor<'_>) -> Result<(TermKind, SourceMods)> {
     if has_bars || cursor.eat_call("abs") {
         open(SourceMods::ABS, Some(if has_bars { b'|' } else { b')' }));
     }
-    for (name, mod_) in [("sext", SourceMods::SEXT), ("lit", SourceMods::LITERAL)] {
+    for (name, mod_) in [("sext", SourceMods::SEXT), ("lit", SourceMods::LITERAL), ("lit64", SourceMods::WIDE_LITERAL)]
+    {
         if cursor.eat_call(name) {
             open(mod_, Some(b')'));
         }
@@ -211,6 +214,13 @@ fn is_register(cursor: &Cursor<'_>, ahead: usize) -> bool {
     !name.is_empty() && spelling(name, cursor.byte(cursor.past_blanks(ahead + name.len()))).is_some()
 }
 
+/// A tuple that runs on into the next bank of VGPRs.
+#[cold]
+fn overhanging(target: Target, range: &RegisterRange, first: u16, last: u16) -> Option<Reg> {
+    let dwords = last.checked_sub(first).filter(|&more| more < 32 && target.has(Feature::HighVgprs))? + 1;
+    range.get(first, first).filter(|reg| reg.file() == RegFile::Vector).map(|reg| reg.part(0, 2 * dwords))
+}
+
 /// Reads a register, if `name`, which is next, starts one.
 #[inline]
 fn register(cursor: &mut Cursor<'_>, name: &str) -> Result<Option<Reg>> {
@@ -233,10 +243,9 @@ fn register(cursor: &mut Cursor<'_>, name: &str) -> Result<Option<Reg>> {
             cursor.expect(b']')?;
             (
                 range,
-                u16::try_from(first)
-                    .ok()
-                    .zip(u16::try_from(last).ok())
-                    .and_then(|(first, last)| range.get(first, last)),
+                u16::try_from(first).ok().zip(u16::try_from(last).ok()).and_then(|(first, last)| {
+                    range.get(first, last).or_else(|| overhanging(cursor.target, range, first, last))
+                }),
             )
         }
     };

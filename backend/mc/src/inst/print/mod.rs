@@ -2,13 +2,13 @@
 
 mod notations;
 
-use gcn_isa::encoding::{Codec, Form, Layout, ModifierSlot, Slot};
+use gcn_isa::encoding::{Codec, Layout, ModifierSlot, Slot};
 use gcn_isa::{
     Feature, InlineConstant, Modifier, Notation, Reg, RegFile, SourceMods, Target, Type, inline_code, literal_word,
 };
 
 use super::decode::decode_with;
-use super::encode::{choose, choose_dual, is_dual};
+use super::encode::{choose, choose_dual, is_wide};
 use super::error::EncodeError;
 use super::{DUAL_PREFIX, Inst, Operand, OperandKind, Packet, VECTOR_PREFIX};
 
@@ -115,8 +115,8 @@ impl Printer<'_> {
     }
 
     fn inst(&mut self, inst: &Inst, mnemonic: &str, layout: &Layout, symbols: &mut dyn FnMut(u32, &mut String)) {
-        if is_dual(layout.form) {
-            let separator = if layout.form == Form::DualY { " :: " } else { "" };
+        if layout.form.is_dual() {
+            let separator = if layout.form.is_second() { " :: " } else { "" };
             self.out.extend([separator, DUAL_PREFIX, mnemonic.strip_prefix(VECTOR_PREFIX).unwrap_or(mnemonic)]);
         } else {
             self.text(mnemonic);
@@ -163,6 +163,9 @@ impl Printer<'_> {
         operand: Operand,
         symbols: &mut dyn FnMut(u32, &mut String),
     ) {
+        if is_wide(self.target, layout, slot, operand) {
+            return self.wide_constant(slot, operand);
+        }
         let mods = (operand.mods - layout.listed) & (SourceMods::NEG | SourceMods::ABS | SourceMods::SEXT);
         if mods.is_empty() {
             return self.operand(inst, slot, operand, symbols);
@@ -208,7 +211,8 @@ impl Printer<'_> {
     }
 
     fn register(&mut self, reg: Reg) {
-        let Some(range) = reg.range() else {
+        let Some(range) = reg.range().or_else(|| reg.part(0, 2).range().filter(|_| reg.file() == RegFile::Vector))
+        else {
             return self.text(reg.named().map_or("", |named| named.name));
         };
         for letter in range.prefix.chars() {
@@ -238,11 +242,24 @@ impl Printer<'_> {
         // `lit()` marks a literal that would be read back as an inline constant.
         let word = literal_word(slot.ty, bits).unwrap_or_default();
         let word = if slot.ty.bits() == 16 { word & 0xffff } else { word };
-        let looks_inline = word <= 64 || is_inline && slot.ty != Type::I16;
+        let looks_wide = is_forced_literal && slot.ty == Type::I64;
+        let looks_inline = word <= 64 || is_inline && slot.ty != Type::I16 || looks_wide;
         let (before, after) = if looks_inline && !is_always_literal { ("lit(", ")") } else { ("", "") };
         self.text(before);
         self.hex(word);
         self.text(after);
+    }
+
+    /// `lit64()` marks a literal of 64 bits that would be read back as something shorter.
+    #[cold]
+    fn wide_constant(&mut self, slot: &Slot, operand: Operand) {
+        let bits = operand.as_imm().unwrap_or_default();
+        let is_marked = operand.mods.contains(SourceMods::LITERAL) || slot.ty.is_float() && bits >> 32 == 0;
+        match literal_word(slot.ty, bits) {
+            _ if is_marked => self.text(&format!("lit64({bits:#x})")),
+            Some(word) => self.hex(word),
+            None => self.text(&format!("{bits:#x}")),
+        }
     }
 
     /// A list such as `op_sel:[1,0,0]`, if any of its operands has the modifier.

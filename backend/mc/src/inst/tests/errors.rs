@@ -24,7 +24,7 @@ fn a_missing_instruction_names_the_processors_that_have_it() {
         "gfx900",
         "v_mov_b64 v[0:1], 0",
         "v_mov_b64",
-        "gfx900 does not have `v_mov_b64`; gfx942, gfx950, gfx9-4-generic do",
+        "gfx900 does not have `v_mov_b64`; gfx942, gfx950, gfx1250, gfx1251, gfx9-4-generic do",
     );
     let help = |text| read("gfx942", text).unwrap_err().help.unwrap();
     assert_eq!(help("global_load_b32 v0, v[0:1], off"), "on gfx942 it is called `global_load_dword`");

@@ -10,6 +10,12 @@ fn bytes(words: &[u32]) -> Vec<u8> {
 fn each_format_has_the_words_of_llvm() {
     #[rustfmt::skip]
     let cases: &[(&str, &str, &[u32])] = &[
+        ("gfx1250", "s_mov_b64 s[0:1], 0x123456789", &[0xbe8001fe, 0x23456789, 0x00000001]),
+        ("gfx1250", "v_add_f64_e32 v[0:1], lit64(0x1), v[2:3]", &[0x040004fe, 0x00000001, 0x00000000]),
+        ("gfx1250", "v_dual_fma_f32 v10, -v1, v2, v3 :: v_dual_bitop2_b32 v8, v0, v1 bitop3:0x40",
+            &[0xcf4d2101, 0x03020300, 0x0840010a]),
+        ("gfx1250", "flat_load_b32 v1, v2, s[4:5] offset:-8 scale_offset", &[0xec050004, 0x00010001, 0xfffff802]),
+        ("gfx1250", "tensor_load_to_lds s[0:3], s[4:11]", &[0xd0710001, 0x7c000000, 0x7c7c0400]),
         ("gfx900", "s_add_u32 s0, 0x12345, vcc_lo", &[0x80006aff, 0x00012345]),
         ("gfx900", "s_load_dwordx2 s[4:5], s[2:3], s6 offset:0x10 glc", &[0xc0074101, 0x0c000010]),
         ("gfx900", "s_sendmsg sendmsg(MSG_GS, GS_OP_EMIT, 1)", &[0xbf900122]),

@@ -1,0 +1,87 @@
+//! What only gfx1250 has.
+
+use gcn_emulator::Cause;
+
+use crate::kernel::Kernel;
+
+/// The body starts as that of [`Kernel::new`]. What it leaves in `v2` is stored.
+fn kernel(body: &str) -> Kernel {
+    let start = "s_load_b64 s[4:5], s[0:1], 0 | s_wait_kmcnt 0 | v_lshlrev_b32 v1, 2, v0";
+    Kernel::bare("gfx1250", &format!("{start} | {body} | s_wait_idle | global_store_b32 v1, v2, s[4:5]"))
+}
+
+#[track_caller]
+fn v2(kernel: Kernel) -> Vec<u32> {
+    kernel.words()[..4].to_vec()
+}
+
+#[track_caller]
+fn stops(kernel: Kernel, cause: Cause, text: &str) {
+    let message = kernel.stop(cause).message;
+    assert!(message.contains(text), "{message}");
+}
+
+#[test]
+fn each_kind_of_operand_has_its_own_bank() {
+    let body = "v_mov_b32 v2, 100 | s_set_vgpr_msb 0xc0 | v_mov_b32 v2, v0 | s_set_vgpr_msb 0x0c \
+                | v_sub_nc_u32 v2, v2, v2 | s_set_vgpr_msb 0";
+    assert_eq!(v2(kernel(body).with("next_free_vgpr 1024")), [100, 99, 98, 97]);
+    stops(kernel(body).with("next_free_vgpr 768"), Cause::Register, "v770 is beyond");
+}
+
+#[test]
+fn a_source_may_be_overwritten_once_it_is_translated() {
+    let loads = "v_mov_b32 v3, v1 | global_load_b32 v2, v3, s[4:5] offset:4 | global_load_b32 v4, v1, s[4:5]";
+    stops(kernel(&format!("{loads} | v_mov_b32 v3, 0")), Cause::MissingWait, "xcnt(1)");
+    stops(kernel(&format!("{loads} | s_wait_xcnt 1 | s_mov_b32 exec_lo, 15")), Cause::MissingWait, "xcnt(0)");
+    for wait in ["s_wait_xcnt 1", "s_wait_loadcnt 1"] {
+        assert_eq!(v2(kernel(&format!("{loads} | {wait} | v_mov_b32 v3, 0"))), [1, 2, 3, 4]);
+    }
+}
+
+#[test]
+fn an_asynchronous_copy_has_a_counter_of_its_own() {
+    let body =
+        |wait| format!("global_load_async_to_lds_b32 v1, v1, s[4:5] offset:8 | {wait} | ds_load_b32 v2, v1 offset:8");
+    assert_eq!(v2(kernel(&body("s_wait_asynccnt 0"))), [2, 3, 4, 5]);
+    stops(kernel(&body("s_wait_loadcnt 0")), Cause::MissingWait, "asynccnt");
+}
+
+#[test]
+fn an_index_has_a_sign_and_may_be_scaled() {
+    let body = "v_sub_nc_u32 v3, 0, v0 | global_load_b32 v2, v3, s[4:5] offset:40 scale_offset";
+    assert_eq!(v2(kernel(body)), [10, 9, 8, 7]);
+}
+
+#[test]
+fn only_a_literal_of_one_word_is_extended() {
+    let upper = |literal| v2(kernel(&format!("s_ashr_i64 s[6:7], {literal}, 32 | v_mov_b32 v2, s6")))[0];
+    assert_eq!(["lit(0x80000000)", "0x80000000", "0x1200000000"].map(upper), [u32::MAX, 0, 0x12]);
+}
+
+#[test]
+fn a_flat_address_reaches_the_scratch_of_another_lane() {
+    let body = "scratch_store_b32 off, v0, off offset:8 | v_xor_b32 v5, 1, v0 | v_lshlrev_b32 v5, 20, v5 | v_mov_b32 v4, 8 \
+                | v_add_nc_u64 v[4:5], src_flat_scratch_base_lo, v[4:5] | flat_load_b32 v2, v[4:5]";
+    assert_eq!(v2(kernel(body).with_scratch()), [1, 0, 3, 2]);
+}
+
+#[test]
+fn a_buffer_has_its_size_after_57_bits_of_address() {
+    let body = "s_mov_b32 s8, s4 | s_or_b32 s9, s5, 0x18000000 | s_mov_b64 s[10:11], 0 \
+                | buffer_load_b32 v2, v1, s[8:11], null offen offset:4";
+    assert_eq!(v2(kernel(body)), [1, 2, 0, 0]);
+}
+
+#[test]
+fn lanes_move_within_groups() {
+    let moved = |name| v2(kernel(&format!("v_permlane_{name}_b32 v2, v0, 1, 2")));
+    assert_eq!(["bcast", "up", "down", "xor"].map(moved), [[1, 1, 3, 3], [0, 0, 2, 2], [1, 1, 3, 3], [1, 0, 3, 2]]);
+}
+
+#[test]
+fn the_result_of_a_transcendental_needs_an_instruction_before_its_use() {
+    let body = |between| format!("v_rcp_f32 v3, 2.0 | {between} | v_mov_b32 v2, v3");
+    assert_eq!(v2(kernel(&body("v_nop")))[0], 0.5_f32.to_bits());
+    stops(kernel(&body("s_nop 7")), Cause::Hazard, "v_nop");
+}
