@@ -38,7 +38,7 @@ def products(cpu: str, wave_size: int) -> list[Product]:
     name = f"wmma.i32.16x16x16.iu8.{result.suffix}"
     if cpu.startswith("gfx11"):
         return [Product(f"{name}.v4i32", 16, I32.times(4), result, lambda part, at: wave_size // 16 * at + part)]
-    if cpu.startswith("gfx12") and wave_size == 32:
+    if cpu.startswith("gfx120") and wave_size == 32:
         return [Product(f"{name}.v2i32", 16, I32.times(2), result, lambda part, at: 8 * part + at)]
     return []
 
