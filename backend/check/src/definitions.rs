@@ -52,7 +52,8 @@ impl Check {
         errors.extend(claims::check(&model, &semantics).map(|count| findings.claims = count).err());
 
         let added: rustc_hash::FxHashSet<Record<'_>> = definitions::added(&records).collect();
-        let (mut rules, mut tables) = (Vec::new(), Vec::new());
+        let mut rules = Vec::new();
+        let mut tables = Vec::new();
         for (number, &record) in set.records().iter().enumerate() {
             let is_asked = files.is_empty() || added.contains(&record);
             if !is_asked && folder.is_none() {

@@ -59,7 +59,8 @@ impl PatternFiles {
 
 /// A table with this build's opcodes, or else what the build lacks.
 pub(crate) fn look_up(table: &table::Table) -> Result<&'static Patterns, String> {
-    let (mut entries, mut args) = (Vec::new(), Vec::new());
+    let mut entries = Vec::new();
+    let mut args = Vec::new();
     for entry in table.entries.items() {
         let count = entry.args.len().try_into().map_err(|_| TOO_LARGE)?;
         entries.push(Entry(node(&entry.node)?, ty(entry.ty), short(entry.name)?, short(args.len())?, count));

@@ -37,7 +37,8 @@ fn fuse(func: &mut Function, block: Block, place: usize, target: Target) -> Opti
         && is_dead(func, mask, block, place + 1);
     is_fit.then(|| {
         let save = func.new_inst(Head::new(target.mask_opcodes().mov, func[restrict].source), [saved], [target.exec()]);
-        (func[compare].opcode, func.operands_mut(compare)[0]) = (opcode, Operand::Off);
+        func[compare].opcode = opcode;
+        func.operands_mut(compare)[0] = Operand::Off;
         func[block].insts[place - 1..=place].copy_from_slice(&[save, compare]);
     })
 }

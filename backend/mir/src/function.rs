@@ -434,7 +434,8 @@ impl Function {
         // From the back, each instruction moves once.
         while let Some((place, inst)) = new.pop() {
             insts.copy_within(place..end, place + new.len() + 1);
-            (insts[place + new.len()], end) = (inst, place);
+            insts[place + new.len()] = inst;
+            end = place;
         }
     }
 

@@ -7,11 +7,11 @@
 //! Both successors of a divergent branch are guarded. So is the target of any edge that would carry the wave past a
 //! block where lanes wait. Uniformity and the structurizer both rest on this one rule, so they cannot disagree.
 
-use crate::{Block, Function, Structure};
+use crate::{Block, Function, Structure, Table};
 
 /// The guarded blocks of a function.
 pub struct Guards {
-    guarded: Vec<bool>,
+    guarded: Table<Block, bool>,
     /// A segment tree over the blocks. Each leaf is the block's jump target while that is not guarded, or zero.
     farthest_jump: Vec<u32>,
 }
@@ -29,13 +29,13 @@ impl Guards {
         for node in (1..count).rev() {
             farthest_jump[node] = farthest_jump[2 * node].max(farthest_jump[2 * node + 1]);
         }
-        Self { guarded: vec![false; count], farthest_jump }
+        Self { guarded: func.block_table(false), farthest_jump }
     }
 
     /// Whether lanes may have to wait for this block.
     #[inline]
     pub fn is_guarded(&self, block: Block) -> bool {
-        self.guarded[block.index()]
+        self.guarded[block]
     }
 
     /// The first block during which lanes may be waiting for the guarded block.
@@ -73,7 +73,7 @@ impl Guards {
                 self.farthest_jump[node] = self.farthest_jump[2 * node].max(self.farthest_jump[2 * node + 1]);
             }
         }
-        !std::mem::replace(&mut self.guarded[block.index()], true)
+        !std::mem::replace(&mut self.guarded[block], true)
     }
 
     fn farthest_from(&self, blocks: std::ops::Range<usize>) -> Block {

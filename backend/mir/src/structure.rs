@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Block, Function};
+use crate::{Block, Function, Table};
 
 /// The loops and the region tree of a function whose control flow is in normal form:
 ///
@@ -17,7 +17,7 @@ use crate::{Block, Function};
 ///
 /// A block's *region* is the run that it so dominates. Only its first block can be entered from outside.
 pub struct Structure {
-    nodes: Vec<Node>,
+    nodes: Table<Block, Node>,
 }
 
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ impl Structure {
     /// Analyses the lanes' graph of a normalized function. A block that only the wave enters hangs from the one before it.
     pub fn new(func: &Function) -> Self {
         let count = func.block_count() as u32;
-        let mut nodes = vec![Node { parent: Block::ENTRY, region_end: count, header: Block::ENTRY }; count as usize];
+        let mut nodes = func.block_table(Node { parent: Block::ENTRY, region_end: count, header: Block::ENTRY });
         let mut loops: Vec<(Block, Block)> = Vec::new();
         for block in func.blocks().skip(1) {
             let preds = &func[block].lanes.preds;
@@ -42,7 +42,7 @@ impl Structure {
             }
             let mut parent = Block::at(block.index() - 1);
             while parent > last_candidate {
-                let closed = &mut nodes[parent.index()];
+                let closed = &mut nodes[parent];
                 closed.region_end = block.as_u32();
                 parent = closed.parent;
             }
@@ -50,7 +50,7 @@ impl Structure {
                 loops.push((block, latch));
             }
             let header = loops.last().map_or(Block::ENTRY, |&(header, _)| header);
-            nodes[block.index()] = Node { parent, region_end: count, header };
+            nodes[block] = Node { parent, region_end: count, header };
         }
         Self { nodes }
     }
@@ -58,13 +58,13 @@ impl Structure {
     /// The first block of the smallest region around this one's. It dominates `block`.
     #[inline]
     pub fn parent(&self, block: Block) -> Block {
-        self.nodes[block.index()].parent
+        self.nodes[block].parent
     }
 
     /// The numbers of the blocks in a block's region. A header's region is its loop.
     #[inline]
     pub fn region(&self, block: Block) -> Range<usize> {
-        block.index()..self.nodes[block.index()].region_end as usize
+        block.index()..self.nodes[block].region_end as usize
     }
 
     /// Whether `inner` is in the region of `outer`. Then `outer` dominates it, and no loop ends between them.
@@ -76,7 +76,7 @@ impl Structure {
     /// The header of the innermost loop that holds a block.
     #[inline]
     pub fn loop_of(&self, block: Block) -> Option<Block> {
-        Some(self.nodes[block.index()].header).filter(|&header| header != Block::ENTRY)
+        Some(self.nodes[block].header).filter(|&header| header != Block::ENTRY)
     }
 
     /// The headers of the loops that hold `from` and not `to`, from the innermost.

@@ -24,6 +24,21 @@ impl<K: EntityRef, V> Table<K, V> {
         Self { entries: vec![entry; count], key: PhantomData }
     }
 
+    /// An empty table with room for so many entries.
+    #[inline]
+    pub fn with_capacity(count: usize) -> Self {
+        Self { entries: Vec::with_capacity(count), key: PhantomData }
+    }
+
+    /// Adds equal entries, or drops the last, until there are so many.
+    #[inline]
+    pub fn resize(&mut self, count: usize, entry: V)
+    where
+        V: Clone,
+    {
+        self.entries.resize(count, entry);
+    }
+
     /// How many entries there are.
     #[inline]
     pub fn len(&self) -> usize {

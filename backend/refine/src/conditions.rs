@@ -32,7 +32,7 @@ impl Refiner<'_> {
     fn drop_ballot(&mut self, inst: Inst) -> Option<()> {
         let [_, scc, mask, exec] = *self.func.operands(inst) else { return None };
         let comparison = self.near(mask).filter(|&def| self.func.opcode(def).flags().contains(Flags::COMPARE))?;
-        let is_needless = exec == Operand::from(self.target.exec()) && self.facts[scc.as_value()?.index()].uses == 0;
+        let is_needless = exec == Operand::from(self.target.exec()) && self.facts[scc.as_value()?].uses == 0;
         is_needless.then(|| self.alias(inst, self.func.result(comparison)))
     }
 
@@ -48,7 +48,7 @@ impl Refiner<'_> {
         if let Some((_, again)) = self.last_repeated.filter(|&(repeated, again)| {
             repeated == def && self.func.def_inst(again).is_some_and(|it| self.positions[it] >= self.last_scc_write)
         }) {
-            self.facts[again.index()].uses += 1;
+            self.facts[again].uses += 1;
             self.func.replace_arg(user, index, again);
             self.release(source);
         } else if is_comparison
@@ -59,7 +59,7 @@ impl Refiner<'_> {
             let again = self.new_value(gcn_isa::Bank::Sgpr, 1);
             self.func.set_type(again, gcn_isa::Type::I1);
             self.insert(self.now, self.func[def], &[again], &sources);
-            self.facts[again.index()].uses = 1;
+            self.facts[again].uses = 1;
             self.func.replace_arg(user, index, again);
             self.last_scc_write = self.now;
             self.last_repeated = Some((def, again));

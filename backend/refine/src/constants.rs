@@ -59,18 +59,18 @@ impl Refiner<'_> {
     #[inline]
     pub(crate) fn note_constant(&mut self, inst: Inst) {
         let result = self.func.result(inst);
-        self.facts[result.index()].is_constant = self.constant_in(result).is_some();
+        self.facts[result].is_constant = self.constant_in(result).is_some();
     }
 
     pub(crate) fn share_constants(&mut self, inst: Inst) {
         for index in 0..self.func.uses(inst).len() {
             let source = self.func.uses(inst)[index];
-            if let Some(own) = source.as_value().filter(|value| self.facts[value.index()].is_constant)
+            if let Some(own) = source.as_value().filter(|value| self.facts[*value].is_constant)
                 && self.func.constraint(inst, self.func.defs(inst).len() + index, self.target) == Constraint::Free
                 && let Some(constant) = self.constant_in(own)
             {
                 let shared = self.shared(constant, Some(own), self.now, inst);
-                self.facts[shared.index()].uses += 1;
+                self.facts[shared].uses += 1;
                 self.func.replace_arg(inst, index, shared);
                 self.release(source);
             }

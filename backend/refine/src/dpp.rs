@@ -16,7 +16,7 @@ impl Refiner<'_> {
         (is_total && !has(Modifier::RowMask) && !has(Modifier::BankMask) && !has(Modifier::Fi)).then(|| {
             let control = Operand::Modifier(Modifier::DppCtrl, control);
             self.rewrite(inst, Opcode::V_MOV_B32, &[source, control, Operand::Modifier(Modifier::BoundCtrl, 1)]);
-            self.facts[self.func.result(inst).index()].is_foldable = true;
+            self.facts[self.func.result(inst)].is_foldable = true;
         })
     }
 

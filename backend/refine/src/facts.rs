@@ -1,7 +1,7 @@
 //! What is known of each value from its users.
 
 use gcn_isa::{Flags, MemoryOp, Opcode, SourceMods};
-use gcn_mir::{Function, Inst, Operand, Value};
+use gcn_mir::{Function, Inst, Operand, Table, Value};
 
 /// A place in a tuple. A word that is wanted in two costs a copy.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,14 +43,14 @@ impl Facts {
     }
 }
 
-pub fn find(func: &Function) -> Vec<Facts> {
+pub fn find(func: &Function) -> Table<Value, Facts> {
     // Refinement adds a few values.
-    let mut facts = Vec::with_capacity(func.value_count() * 5 / 4);
+    let mut facts = Table::with_capacity(func.value_count() * 5 / 4);
     facts.resize(func.value_count(), Facts::default());
     // Only a phi comes before what it reads.
     for &phi in func.blocks().flat_map(|block| func.phis(block)) {
         for source in func.args(phi) {
-            let facts = &mut facts[source.index()];
+            let facts = &mut facts[source];
             facts.phi = facts.phi.or(Some(func.result(phi)));
             facts.needs_upper_half = true;
         }
@@ -60,7 +60,7 @@ pub fn find(func: &Function) -> Vec<Facts> {
         match func.opcode(inst) {
             Opcode::COLLECT => {
                 for (index, word) in (0..).zip(func.args(inst)) {
-                    let facts = &mut facts[word.index()];
+                    let facts = &mut facts[word];
                     facts.slot = Some(TupleSlot { tuple: func.result(inst), index });
                     facts.is_collected = true;
                 }
@@ -68,8 +68,8 @@ pub fn find(func: &Function) -> Vec<Facts> {
             Opcode::SPLIT => {
                 let tuple = func.arg(inst, 0);
                 for (index, word) in (0..).zip(func.results(inst)) {
-                    facts[word.index()].slot = Some(TupleSlot { tuple, index });
-                    facts[tuple.index()].is_collected |= facts[word.index()].is_collected;
+                    facts[word].slot = Some(TupleSlot { tuple, index });
+                    facts[tuple].is_collected |= facts[word].is_collected;
                 }
             }
             _ => {}
@@ -79,9 +79,9 @@ pub fn find(func: &Function) -> Vec<Facts> {
         }
         for (index, source) in func.uses(inst).iter().enumerate() {
             let Some(value) = source.as_value() else { continue };
-            facts[value.index()].uses += 1;
-            if !facts[value.index()].needs_upper_half {
-                facts[value.index()].needs_upper_half = !reads_lower_half(func, &facts, inst, index);
+            facts[value].uses += 1;
+            if !facts[value].needs_upper_half {
+                facts[value].needs_upper_half = !reads_lower_half(func, &facts, inst, index);
             }
         }
     }
@@ -90,8 +90,8 @@ pub fn find(func: &Function) -> Vec<Facts> {
         let is_loaded = |slot: &TupleSlot| {
             func.def_inst(slot.tuple).is_some_and(|def| func.opcode(def).flags().contains(Flags::VMEM))
         };
-        if let Some(slot) = func.args(phi).find_map(|word| facts[word.index()].slot.filter(is_loaded)) {
-            facts[func.result(phi).index()].slot = Some(slot);
+        if let Some(slot) = func.args(phi).find_map(|word| facts[word].slot.filter(is_loaded)) {
+            facts[func.result(phi)].slot = Some(slot);
         }
     }
     facts
@@ -106,7 +106,7 @@ pub fn constant(func: &Function, source: Operand) -> Option<u64> {
 
 /// Whether an instruction would do the same whatever the upper half of a source were.
 #[inline]
-fn reads_lower_half(func: &Function, facts: &[Facts], inst: Inst, index: usize) -> bool {
+fn reads_lower_half(func: &Function, facts: &Table<Value, Facts>, inst: Inst, index: usize) -> bool {
     let opcode = func.opcode(inst);
     let sources = func.uses(inst);
     let Some(info) = opcode.operands().get(opcode.def_count() + index) else { return false };
@@ -116,7 +116,7 @@ fn reads_lower_half(func: &Function, facts: &[Facts], inst: Inst, index: usize) 
                 opcode.access().is_some_and(|access| access.op == MemoryOp::Store && access.ty.bits() <= 16);
             is_narrow && matches!(info.name(), "vdata" | "data0")
         }
-        Opcode::V_CNDMASK_B32 => index < 2 && !facts[func.result(inst).index()].needs_upper_half,
+        Opcode::V_CNDMASK_B32 => index < 2 && !facts[func.result(inst)].needs_upper_half,
         Opcode::V_PERM_B32 if let Some(selector) = constant(func, sources[2]).filter(|_| index < 2) => {
             // The second source has the bytes 0 to 3. From 8 on, a choice is a sign or a constant.
             let upper = if index == 0 { [6, 7, 11] } else { [2, 3, 9] };

@@ -31,7 +31,8 @@ impl Refiner<'_> {
         let mut sources: Operands = self.func.uses(def).into();
         let count = opcode.operands().len() - opcode.def_count();
         if opcode == Opcode::V_FMA_MIXLO_F16 {
-            (opcode, sources[count - 1]) = (Opcode::V_FMA_MIXHI_F16, low);
+            opcode = Opcode::V_FMA_MIXHI_F16;
+            sources[count - 1] = low;
         } else if self.target.has(Feature::RealTrue16) {
             opcode = self.on_halves(def);
             let result = self.func.defs(def)[0];

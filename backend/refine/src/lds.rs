@@ -67,8 +67,7 @@ impl Refiner<'_> {
             false => only_reads,
         });
         // A result that goes into a larger tuple would have to be copied out of the pair.
-        let Some(access) = access.filter(|it| it.is_store || !self.facts[self.func.result(inst).index()].is_collected)
-        else {
+        let Some(access) = access.filter(|it| it.is_store || !self.facts[self.func.result(inst)].is_collected) else {
             return;
         };
         let is_partner = |open: &Access| {

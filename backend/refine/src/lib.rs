@@ -61,7 +61,7 @@ struct Refiner<'a> {
     func: &'a mut Function,
     target: Target,
     structure: Structure,
-    facts: Vec<Facts>,
+    facts: Table<Value, Facts>,
     /// Where each instruction stands. A new one shares the position of the old one that it goes before.
     positions: Table<Inst, u32>,
     /// The position of the first instruction of each block so far.
@@ -112,8 +112,8 @@ impl Refiner<'_> {
         let mut can_fold = false;
         for operand in self.func.uses_mut(inst) {
             if let Operand::Value { value, .. } = operand {
-                *value = self.facts[value.index()].alias.unwrap_or(*value);
-                let facts = &mut self.facts[value.index()];
+                *value = self.facts[*value].alias.unwrap_or(*value);
+                let facts = &mut self.facts[*value];
                 facts.is_read = true;
                 reads_constant |= facts.is_constant;
                 can_fold |= facts.is_foldable;
@@ -173,7 +173,7 @@ impl Refiner<'_> {
             for place in 0..self.func.phis(block).len() {
                 for operand in self.func.uses_mut(self.func[block].insts[place]) {
                     if let Operand::Value { value, .. } = operand {
-                        *value = self.facts[value.index()].alias.unwrap_or(*value);
+                        *value = self.facts[*value].alias.unwrap_or(*value);
                     }
                 }
             }
@@ -213,7 +213,7 @@ impl Refiner<'_> {
     }
 
     fn is_read_once(&self, source: Operand) -> bool {
-        source.as_value().is_some_and(|value| self.facts[value.index()].uses == 1)
+        source.as_value().is_some_and(|value| self.facts[value].uses == 1)
     }
 
     fn is_vgpr(&self, source: Operand) -> bool {
@@ -244,7 +244,7 @@ impl Refiner<'_> {
 
     fn count_uses(&mut self, sources: &[Operand]) {
         for value in sources.iter().filter_map(|source| source.as_value()) {
-            self.facts[value.index()].uses += 1;
+            self.facts[value].uses += 1;
         }
     }
 
@@ -262,9 +262,9 @@ impl Refiner<'_> {
     /// Has the users of an instruction's first result read another value.
     fn alias(&mut self, inst: Inst, same: Value) {
         let result = self.func.result(inst);
-        self.facts[result.index()].alias = Some(same);
-        let merged = self.facts[same.index()].with_users_of(self.facts[result.index()]);
-        self.facts[same.index()] = merged;
+        self.facts[result].alias = Some(same);
+        let merged = self.facts[same].with_users_of(self.facts[result]);
+        self.facts[same] = merged;
         self.remove(inst);
     }
 
@@ -278,8 +278,8 @@ impl Refiner<'_> {
     /// Takes one use from a source. Only what was folded loses its last one, so the recursion is short.
     fn release(&mut self, source: Operand) {
         let Some(value) = source.as_value() else { return };
-        self.facts[value.index()].uses -= 1;
-        let is_unread = |result: &Operand| result.as_value().is_some_and(|value| self.facts[value.index()].uses == 0);
+        self.facts[value].uses -= 1;
+        let is_unread = |result: &Operand| result.as_value().is_some_and(|value| self.facts[value].uses == 0);
         if let Some(def) = self.func.def_inst(value)
             && self.func.defs(def).iter().all(is_unread)
             && !self.func[def].has_effect()

@@ -75,13 +75,13 @@ impl Refiner<'_> {
     }
 
     fn is_upper_word(&self, source: Operand) -> bool {
-        source.as_value().and_then(|word| self.facts[word.index()].slot).is_some_and(|slot| slot.index % 2 == 1)
+        source.as_value().and_then(|word| self.facts[word].slot).is_some_and(|slot| slot.index % 2 == 1)
     }
 
     /// A position that is after the sources of both, and before the users of both.
     fn meeting_place(&self, earlier: Inst, later: Inst) -> Option<u32> {
         let position = Some(self.positions[earlier]).filter(|position| self.now - position <= MOST_DISTANCE)?;
-        if !self.facts[self.func.result(earlier).index()].is_read {
+        if !self.facts[self.func.result(earlier)].is_read {
             return Some(self.now);
         }
         let mut definitions = self.func.args(later).filter_map(|source| self.func.def_inst(source));
@@ -90,7 +90,7 @@ impl Refiner<'_> {
 
     /// Whether two words can be an aligned pair without a copy, and if so whether the second is the lower one.
     fn order_in_pair(&self, first: Value, second: Value) -> Option<bool> {
-        match [first, second].map(|word| self.facts[word.index()].slot) {
+        match [first, second].map(|word| self.facts[word].slot) {
             [None, None] => {
                 [first, second].iter().all(|&word| self.func.bank(word) == Some(Bank::Vgpr)).then_some(false)
             }
@@ -101,9 +101,9 @@ impl Refiner<'_> {
 
     fn can_pair(&self, both: [Inst; 2], low: &Sources, high: &Sources) -> bool {
         let results = both.map(|inst| self.func.result(inst));
-        let phis_agree = match results.map(|result| self.facts[result.index()].phi) {
+        let phis_agree = match results.map(|result| self.facts[result].phi) {
             [Some(a), Some(b)] => self.order_in_pair(a, b) == Some(false),
-            [Some(phi), None] | [None, Some(phi)] => self.facts[phi.index()].slot.is_none(),
+            [Some(phi), None] | [None, Some(phi)] => self.facts[phi].slot.is_none(),
             [None, None] => true,
         };
         let bare = |source: &Operand| source.with_mods(SourceMods::empty());
@@ -132,7 +132,7 @@ impl Refiner<'_> {
 
     pub(crate) fn slot_pair(&mut self, tuple: Value, words: [Value; 2]) {
         for (index, word) in (0..).zip(words) {
-            self.facts[word.index()].slot = Some(TupleSlot { tuple, index });
+            self.facts[word].slot = Some(TupleSlot { tuple, index });
         }
     }
 
@@ -198,7 +198,7 @@ impl Refiner<'_> {
         }
         let pair = self.new_value(self.func.bank(words[0]).unwrap_or(Bank::Vgpr), 2);
         self.insert_plain(position, user, Opcode::COLLECT, &[pair], &words.map(Operand::from));
-        if self.facts[words[0].index()].slot.is_none() {
+        if self.facts[words[0]].slot.is_none() {
             self.slot_pair(pair, words);
         }
         pair.into()

@@ -75,7 +75,7 @@ impl Refiner<'_> {
         let word = part.word.as_value()?;
         let load = self.func.def_inst(word).and_then(|def| Some((def, self.func.opcode(def).access()?)));
         let load = load.filter(|(_, it)| (it.op, it.half, it.ty.bits()) == (MemoryOp::Load, None, part.bits));
-        let is_unseen = part.bits == 16 && !self.facts[result.index()].needs_upper_half;
+        let is_unseen = part.bits == 16 && !self.facts[result].needs_upper_half;
         if part.offset == 0 && (is_unseen || load.is_some() && !part.is_signed) {
             self.alias(inst, word);
         } else if let Some((load, access)) = load.filter(|_| part.offset == 0 && self.is_read_once(part.word))
@@ -85,7 +85,7 @@ impl Refiner<'_> {
             self.func[load].opcode = signed;
             self.alias(inst, word);
         } else {
-            self.facts[result.index()].is_foldable = true;
+            self.facts[result].is_foldable = true;
         }
         Some(())
     }
@@ -117,7 +117,7 @@ impl Refiner<'_> {
         let is_short =
             |source: &Operand| source.mods().is_empty() && source.as_imm().is_none_or(|bits| bits >> 16 == 0);
         let is_choice = self.func.opcode(inst) == Opcode::V_CNDMASK_B32
-            && !self.facts[self.func.result(inst).index()].needs_upper_half
+            && !self.facts[self.func.result(inst)].needs_upper_half
             && self.func.uses(inst).iter().all(is_short);
         if is_choice { Opcode::V_CNDMASK_B16 } else { self.func.opcode(inst) }
     }

@@ -111,8 +111,7 @@ impl Refiner<'_> {
         let (product, addend) = [(a, b), (b, a)]
             .into_iter()
             .find_map(|(one, other)| Some((self.only_for_this(one).filter(is_product)?, other)))?;
-        let is_loose =
-            |value: Value| self.facts[value.index()].slot.is_none() && self.facts[value.index()].phi.is_none();
+        let is_loose = |value: Value| self.facts[value].slot.is_none() && self.facts[value].phi.is_none();
         let result = self.func.result(inst);
         let word = addend.as_value()?;
         (self.is_vgpr(addend) && self.is_read_once(addend) && is_loose(result) && is_loose(word)).then(|| {

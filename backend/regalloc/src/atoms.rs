@@ -145,7 +145,7 @@ impl Group {
 }
 
 pub struct Atoms {
-    pub data: Vec<AtomData>,
+    pub data: Table<Atom, AtomData>,
     pub groups: Vec<Group>,
     /// The atoms of all values, each a run.
     pub list: Vec<Atom>,
@@ -163,7 +163,7 @@ impl Index<Atom> for Atoms {
 
     #[inline]
     fn index(&self, atom: Atom) -> &AtomData {
-        &self.data[atom.index()]
+        &self.data[atom]
     }
 }
 
@@ -171,7 +171,7 @@ impl Atoms {
     /// None yet, with room for about so many.
     pub fn with_capacity(func: &Function, atoms: usize, target: Target) -> Self {
         Self {
-            data: Vec::with_capacity(atoms),
+            data: Table::with_capacity(atoms),
             groups: Vec::with_capacity(atoms),
             list: Vec::with_capacity(atoms),
             has_pool: Default::default(),
@@ -207,7 +207,7 @@ impl Atoms {
     #[inline]
     fn span_at(&self, start: u32, length: u16) -> Span {
         let first = self.list[start as usize];
-        let AtomData { pool, units, .. } = self.data[first.index()];
+        let AtomData { pool, units, .. } = self.data[first];
         Span { start, first, length, pool, size: units }
     }
 
@@ -237,7 +237,7 @@ impl Atoms {
     }
 
     fn add_further_words(&mut self, members: Span) {
-        let first = self.data[members.first.index()];
+        let first = self.data[members.first];
         for word in 1..members.length {
             let atom = Atom(members.first.0 + u32::from(word));
             self.data.push(AtomData { offset: 2 * word, successor: atom, ..first });
@@ -247,7 +247,7 @@ impl Atoms {
 
     /// Notes that an atom flows into another. Of several such, one that leads back to a loop's header counts most.
     pub fn add_successor(&mut self, (from, to): (Atom, Atom)) {
-        let data = &mut self.data[from.index()];
+        let data = &mut self.data[from];
         if data.successor >= from {
             data.successor = to;
         }
@@ -268,7 +268,7 @@ impl Atoms {
         if let Operand::Value { value, fixed, .. } = source
             && let [atom] = *self.of(value)
         {
-            let AtomData { group, pool, units, block: home, .. } = self.data[atom.index()];
+            let AtomData { group, pool, units, block: home, .. } = self.data[atom];
             let group = &mut self.groups[group as usize];
             if fixed != Operand::ANYWHERE && home == block && group.units == units.into() {
                 group.set_base(fixed.checked_sub(pool.file().first_unit()));
@@ -297,7 +297,7 @@ impl Atoms {
     /// Moves some of the words of an open group into it.
     pub fn join_group(&mut self, group: u32, words: &[Atom], places: Range<usize>) {
         for place in places {
-            let data = &mut self.data[words[place].index()];
+            let data = &mut self.data[words[place]];
             data.group = group;
             data.offset = 2 * place as u16;
         }
@@ -324,7 +324,7 @@ impl Atoms {
 
     /// The place of `words` in the group of the first, if they are in it in order and would be aligned `shift` units on.
     fn run_within_group(&self, words: &[Atom], shift: u16) -> Option<Span> {
-        let first = self.data[words[0].index()];
+        let first = self.data[words[0]];
         let group = self.groups[first.group as usize];
         let skipped = first.offset / 2;
         let is_aligned =
@@ -336,7 +336,7 @@ impl Atoms {
 
     /// The length of the group that starts at `index` of `words`, if all of it is there.
     pub fn whole_group_at(&self, words: &[Atom], index: usize) -> Option<usize> {
-        let length = self.groups[self.data[words[index].index()].group as usize].members().len();
+        let length = self.groups[self.data[words[index]].group as usize].members().len();
         let run = words.get(index..index + length).filter(|run| !run.is_empty())?;
         self.run_within_group(run, 2 * index as u16).map(|_| length)
     }

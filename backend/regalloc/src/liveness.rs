@@ -47,13 +47,13 @@ struct Node {
 fn follow(
     func: &Function,
     (atom, pool): (Atom, Pool),
-    nodes: &mut [Node],
+    nodes: &mut Table<Block, Node>,
     pending: &mut Vec<Block>,
     entries: &mut Vec<(u32, Atom)>,
 ) {
     let block_count = nodes.len();
     while let Some(mut block) = pending.pop() {
-        while let node = &mut nodes[block.index()]
+        while let node = &mut nodes[block]
             && node.last_seen != atom
         {
             node.last_seen = atom;
@@ -80,23 +80,23 @@ impl Liveness {
                 let first_pred = preds.first().copied().unwrap_or(block);
                 Node { last_seen: Atom(u32::MAX), first_pred, has_other_preds: preds.len() > 1 }
             };
-            func.blocks().map(node).collect::<Vec<_>>()
+            func.blocks().map(node).collect::<Table<Block, _>>()
         });
 
         // The uses of each atom form a linked list. A link is one more than a place in `far_uses`, or zero at the end.
-        let mut heads = vec![0u32; atoms.data.len()];
+        let mut heads = Table::new(atoms.data.len(), 0u32);
         let links: Vec<u32> =
-            (1..).zip(far_uses).map(|(link, (atom, _))| std::mem::replace(&mut heads[atom.index()], link)).collect();
+            (1..).zip(far_uses).map(|(link, &(atom, _))| std::mem::replace(&mut heads[atom], link)).collect();
         let mut entries = Vec::with_capacity(4 * far_uses.len());
         let mut pending = Vec::new();
-        for (atom, mut link) in (0..).map(Atom).zip(heads).filter(|&(_, head)| head != 0) {
+        for (atom, mut link) in (0..).map(Atom).zip(heads.values().iter().copied()).filter(|&(_, head)| head != 0) {
             let AtomData { pool, block: home, .. } = atoms[atom];
             while link != 0 {
                 pending.push(far_uses[link as usize - 1].1);
                 link = links[link as usize - 1];
             }
             let nodes = &mut nodes[pool.graph() as usize];
-            nodes[home.index()].last_seen = atom;
+            nodes[home].last_seen = atom;
             follow(func, (atom, pool), nodes, &mut pending, &mut entries);
         }
         let pools = atoms.has_pool.iter().rposition(|&has| has).map_or(0, |last| last + 1);

@@ -158,7 +158,8 @@ impl Structurizer<'_> {
         }
 
         self.func.add_wave_edge(guard, block);
-        if let Some(next) = self.routes.after_skip(block).filter(|&next| may_be_empty && !self.is_edge_to(block, next)) {
+        if let Some(next) = self.routes.after_skip(block).filter(|&next| may_be_empty && !self.is_edge_to(block, next))
+        {
             let terminator = self.func.terminator(guard);
             self.func[terminator].opcode = Opcode::BRANCH_EXEC;
             self.func.add_wave_edge(guard, self.entrances[next]);

@@ -57,7 +57,8 @@ fn each_operation_means_what_the_folder_computes() {
         let mut random = Random::new(0, operator.opcode.name());
         let own = |fixed: Type| if fixed == Type::VOID { operator.ty } else { fixed };
         let types: Vec<Type> = operator.opcode.operands()[1..].iter().map(|source| own(source.ty)).collect();
-        let (mut samples, mut faults) = (Vec::new(), Vec::new());
+        let mut samples = Vec::new();
+        let mut faults = Vec::new();
         for _ in 0..SAMPLES {
             let mut values = Vec::new();
             for &ty in types.iter() {
@@ -99,7 +100,8 @@ fn the_theory_of_integers_allows_what_the_folder_computes() {
     for operator in Opcode::all().flat_map(operators).filter(is_integer) {
         let s = Script::default();
         let mut random = Random::new(1, &format!("{operator:?}"));
-        let (mut values, mut args) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut args = Vec::new();
         for source in &operator.opcode.operands()[1..] {
             let ty = if source.ty == Type::VOID { operator.ty } else { source.ty };
             values.push(random.value(ty, &values));

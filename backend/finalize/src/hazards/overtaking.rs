@@ -65,7 +65,8 @@ impl Underway {
             let own = paths(flags);
             let is_other_path = !self.before_branch.is_empty() && self.before_branch | own == Flags::LDS | Flags::VMEM;
             repairs[0] = is_other_path.then_some(Repair::AwaitStores);
-            (self.last_access, self.before_branch) = (own, Flags::empty());
+            self.last_access = own;
+            self.before_branch = Flags::empty();
             self.vector_sources |= scalars(func.uses(inst)) | EXEC;
         } else {
             // The code behind a call or a return may do anything.
@@ -75,7 +76,8 @@ impl Underway {
                 repairs[0] = Some(Repair::Await(AluWrites::VM_VSRC));
             }
             if leaves && !self.last_access.is_empty() {
-                (self.last_access, self.before_branch) = (Flags::empty(), Flags::empty());
+                self.last_access = Flags::empty();
+                self.before_branch = Flags::empty();
                 repairs[1] = Some(Repair::AwaitStores);
             }
             self.record_scalar(func, target, inst, groups);
@@ -105,7 +107,8 @@ impl Underway {
                 self.scalar_sources = 0;
             }
             if drains(Counter::Vs) {
-                (self.last_access, self.before_branch) = (Flags::empty(), Flags::empty());
+                self.last_access = Flags::empty();
+                self.before_branch = Flags::empty();
             }
         }
     }

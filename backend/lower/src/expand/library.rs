@@ -79,7 +79,8 @@ impl Expander {
                     .and_then(one)
             }
             (O::G_VECTOR_INSERT, &[vector, part, first]) if self.ty(part).scalar() == result.scalar() => {
-                let (mut elements, part) = (self.elements(vector), self.elements(part));
+                let mut elements = self.elements(vector);
+                let part = self.elements(part);
                 elements
                     .get_mut(self.b.func.constant_bits(first)? as usize..)?
                     .get_mut(..part.len())?
@@ -137,7 +138,8 @@ impl Expander {
 
     /// Loads over each element of `data` that the mask has, or stores it. There is one pointer, or one for each.
     fn masked(&mut self, head: Head, pointer: Value, mask: Value, data: Value) -> Option<Vec<Value>> {
-        let (ty, pointer_type) = (self.ty(data), self.ty(pointer));
+        let ty = self.ty(data);
+        let pointer_type = self.ty(pointer);
         let fits = self.ty(mask) == Type::I1.with_lanes(ty.lanes())
             && ty.scalar_bits().is_multiple_of(8)
             && [1, ty.lanes()]

@@ -89,7 +89,8 @@ impl Legalizer<'_> {
         match (head.opcode, std::mem::replace(&mut head.memory.space, Space::Flat)) {
             (Opcode::G_LOAD_TO_LDS, Space::BufferFat) => {
                 let (resource, offset) = self.parts_of_fat(args[0]);
-                (head.opcode, args[0]) = (Opcode::G_BUFFER_LOAD_LDS, resource);
+                head.opcode = Opcode::G_BUFFER_LOAD_LDS;
+                args[0] = resource;
                 args.insert_from_slice(3, &[offset, self.out.word_constant(0)]);
             }
             (Opcode::G_LOAD_TO_LDS, space) if space != Space::Global => {

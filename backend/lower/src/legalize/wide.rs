@@ -118,7 +118,8 @@ impl Legalizer<'_> {
                     let addend = self.widened(addend);
                     total = self.out.op(Opcode::G_ADD, Type::I64, &[total, addend]);
                 }
-                (*digit, carry) = (self.out.word_of(total, 0), self.out.word_of(total, 1));
+                *digit = self.out.word_of(total, 0);
+                carry = self.out.word_of(total, 1);
             }
         }
         product

@@ -91,7 +91,9 @@ impl Reader<'_> {
         let attributes = self.function_attributes(definition)?;
         let arguments = self.ir.begin_function(definition.id, attributes, bits / BITS_PER_INSTRUCTION)?;
         let state = &mut self.function;
-        (state.block_count, state.current_block, state.obstacle) = (0, 0, None);
+        state.block_count = 0;
+        state.current_block = 0;
+        state.obstacle = None;
         state.starts.clear();
         state.values.resize(first_own, None);
         for argument in arguments {

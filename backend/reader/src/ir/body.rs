@@ -174,7 +174,8 @@ impl Translator {
         body.is_scratch = false;
         body.has_early_use = false;
         body.is_terminated = false;
-        (body.result, body.result_extension) = (signature.result, header.attributes.result.extension);
+        body.result = signature.result;
+        body.result_extension = header.attributes.result.extension;
         body.composites = FxHashMap::default();
         body.parts.clear();
         body.resolved.clear();

@@ -364,7 +364,8 @@ impl Types {
                     let field = self.layout_within(self.fields[index].ty, depth)?;
                     let align_log2 = if is_packed { 0 } else { field.align_log2 };
                     let offset = whole.bytes.min(MOST_BYTES).next_multiple_of(1 << align_log2);
-                    (self.fields[index].offset, self.fields[index].first_part) = (offset, whole.parts);
+                    self.fields[index].offset = offset;
+                    self.fields[index].first_part = whole.parts;
                     whole = Layout {
                         bytes: offset + field.bytes,
                         align_log2: whole.align_log2.max(align_log2),

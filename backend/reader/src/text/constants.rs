@@ -95,7 +95,8 @@ impl Parser<'_> {
         let mut multiply_and_add = |factor: u32, flip: u64, mut carry: u64| {
             for word in &mut words {
                 let sum = u128::from(*word ^ flip) * u128::from(factor) + u128::from(carry);
-                (*word, carry) = (sum as u64, (sum >> 64) as u64);
+                *word = sum as u64;
+                carry = (sum >> 64) as u64;
             }
         };
         for &digit in digits {

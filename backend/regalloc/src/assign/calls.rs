@@ -1,21 +1,21 @@
 //! Keeps the atoms that live across a call in preserved registers, so that they need not move at each call and back.
 
 use gcn_isa::{Convention, Opcode};
-use gcn_mir::Block;
+use gcn_mir::{Block, Table};
 use smallvec::SmallVec;
 
 use super::Assigner;
 use super::placement::Offer;
 use super::state::Location;
-use crate::atoms::{Pool, Span};
+use crate::atoms::{Atom, Pool, Span};
 use crate::steps::Step;
 use crate::units::Units;
 
 /// What the calls of a function mean for one pool.
 #[derive(Default)]
 pub struct Calls {
-    /// By atom. Empty if no atom does.
-    crosses: Vec<bool>,
+    /// Whether each atom lives across one. Empty if there is none.
+    crosses: Table<Atom, bool>,
     preserved: Units,
     /// The blocks that have one with something live after it, rising.
     blocks: Vec<Block>,
@@ -24,7 +24,7 @@ pub struct Calls {
 impl Calls {
     #[inline]
     pub fn are_crossed_by(&self, span: Span) -> bool {
-        self.crosses.get(span.first.index()) == Some(&true)
+        self.crosses.get(span.first) == Some(&true)
     }
 }
 
@@ -34,7 +34,7 @@ impl Assigner<'_> {
         if !self.func.resources.has_calls || self.pool == Pool::WholeWave {
             return;
         }
-        let mut crosses = vec![false; self.atoms.data.len()];
+        let mut crosses = Table::new(self.atoms.data.len(), false);
         let mut blocks = Vec::new();
         let is_call = |step: &Step| step.opcode == Opcode::CALL;
         for block in self.func.blocks() {
@@ -60,14 +60,14 @@ impl Assigner<'_> {
                 // A constant is made again after the call.
                 let is_constant = step.opcode == Opcode::COPY && self.func.uses(step.inst)[0].as_imm().is_some();
                 for result in step.results(self.ports).iter().filter(|_| !is_constant) {
-                    self.atoms.for_each(result.span, |atom| crosses[atom.index()] |= self.last_use[atom] > next_call);
+                    self.atoms.for_each(result.span, |atom| crosses[atom] |= self.last_use[atom] > next_call);
                 }
                 if is_call(step) {
                     next_call = step.position;
                 }
             }
-            for atom in at_start.iter() {
-                crosses[atom.index()] |= self.last_use[*atom] > next_call;
+            for &atom in &at_start {
+                crosses[atom] |= self.last_use[atom] > next_call;
             }
         }
         // The call itself writes the return address.
@@ -110,7 +110,7 @@ impl Assigner<'_> {
         for (&atom, place) in live.iter().zip(places) {
             let location = self.edges.entry_locations[place];
             let is_exposed = location.unit().is_some_and(|unit| !self.calls.preserved.has_any(unit..unit + 1));
-            if !is_exposed || !self.calls.crosses[atom.index()] {
+            if !is_exposed || !self.calls.crosses[atom] {
                 continue;
             }
             let data = self.atoms[atom];

@@ -5,7 +5,7 @@
 use std::iter::repeat;
 use std::ops::Range;
 
-use gcn_mir::{Block, Function, Rows};
+use gcn_mir::{Block, Function, Rows, Table};
 
 use crate::Analysis;
 use crate::atoms::{Atom, Atoms, Pool, Span};
@@ -30,11 +30,11 @@ pub struct NextUses {
 impl NextUses {
     pub fn new(func: &Function, atoms: &Atoms, liveness: &Liveness, steps: &Steps, pool: Pool, limit: u16) -> Self {
         let mut next_uses = Self::default();
-        let mut counts: Vec<usize> = func.blocks().map(|block| liveness.at_start(block, pool).len()).collect();
-        for atom in atoms.data.iter() {
-            counts[atom.block.index()] += usize::from(atom.pool == pool);
+        let mut counts: Table<Block, usize> = func.blocks().map(|block| liveness.at_start(block, pool).len()).collect();
+        for atom in atoms.data.values() {
+            counts[atom.block] += usize::from(atom.pool == pool);
         }
-        if counts.into_iter().all(|count| 2 * count as u32 + SLACK <= limit.into()) {
+        if counts.values().iter().all(|&count| 2 * count as u32 + SLACK <= limit.into()) {
             return next_uses;
         }
         let pressures = pressures(func, atoms, liveness, steps, pool);
@@ -120,12 +120,12 @@ pub fn is_crowded(func: &Function, Analysis { atoms, liveness, steps }: &Analysi
 
 /// The most units that are live at once in each block.
 fn pressures(func: &Function, atoms: &Atoms, liveness: &Liveness, steps: &Steps, pool: Pool) -> Vec<u32> {
-    let mut live_in_block = vec![0; atoms.data.len()];
+    let mut live_in_block = Table::new(atoms.data.len(), 0);
     let pressure_of = |block: Block| {
         let mark = block.as_u32() + 1;
         // Gives 1 if that is news.
         let mut set_live = |atom: Atom, is_live: bool| {
-            let was_live = std::mem::replace(&mut live_in_block[atom.index()], if is_live { mark } else { 0 }) == mark;
+            let was_live = std::mem::replace(&mut live_in_block[atom], if is_live { mark } else { 0 }) == mark;
             u32::from(was_live != is_live)
         };
         let mut pressure = 0;

@@ -257,7 +257,7 @@ impl Assigner<'_> {
         }
         self.state.touch(unit..unit + length);
         self.end_reservation(span);
-        let group = &mut self.atoms.groups[self.atoms.data[first.index()].group as usize];
+        let group = &mut self.atoms.groups[self.atoms.data[first].group as usize];
         if group.units == length {
             group.set_base(Some(unit));
         }

@@ -105,7 +105,9 @@ impl State {
 
     /// Turns to another pool.
     pub fn start(&mut self, pool: Pool, first_slot: u32) {
-        (self.pool, self.first_unit, self.first_slot) = (pool, pool.file().first_unit(), first_slot);
+        self.pool = pool;
+        self.first_unit = pool.file().first_unit();
+        self.first_slot = first_slot;
         self.touched = Units::default();
         self.slots_in_use.clear();
         self.clear();

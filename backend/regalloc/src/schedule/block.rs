@@ -233,7 +233,7 @@ pub struct Bodies<'a> {
     /// One more than the place in `nodes` of each instruction.
     places: Table<Inst, u32>,
     /// The number of each atom in the last body that had it, plus what `numbered` was for that body.
-    numbers: Vec<u32>,
+    numbers: Table<Atom, u32>,
     numbered: u32,
 }
 
@@ -249,7 +249,7 @@ impl<'a> Bodies<'a> {
             touched: Vec::with_capacity(2 * count),
             read_counts: Vec::with_capacity(2 * count),
             places: func.inst_table(0),
-            numbers: vec![0; atoms.data.len()],
+            numbers: Table::new(atoms.data.len(), 0),
             numbered: 1,
         }
     }
@@ -293,9 +293,9 @@ impl<'a> Bodies<'a> {
         let liveness = self.liveness;
         // Those that no node touches all get the number after the last.
         let passing = self.numbered + outline.atoms.len() as u32;
-        let mut outlive = |atom: Atom, pool: Pool| match self.numbers[atom.index()] {
+        let mut outlive = |atom: Atom, pool: Pool| match self.numbers[atom] {
             number if number < self.numbered => {
-                self.numbers[atom.index()] = passing;
+                self.numbers[atom] = passing;
                 outline.at_start = outline.at_start + Touch((pool == Pool::Scalar).into()).demand();
             }
             number if number < passing => {
@@ -349,7 +349,7 @@ impl<'a> Bodies<'a> {
         let is_scalar = span.pool == Pool::Scalar;
         let mut new = 0;
         for &atom in &self.atoms.list[span.range()] {
-            let number = &mut self.numbers[atom.index()];
+            let number = &mut self.numbers[atom];
             if !is_read || *number < self.numbered {
                 *number = self.numbered + (self.touched.len() - outline.atoms().start) as u32;
                 self.touched.push(atom);

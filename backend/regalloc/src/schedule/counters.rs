@@ -1,15 +1,17 @@
 //! Puts off the next value of a loop's phi until the current one has been read, so that the two share a register.
 
+use gcn_mir::Table;
+
 use super::block::{Body, Link};
 use super::pressure::on_demand;
 use crate::atoms::{Atom, Atoms, is_renaming};
 
 /// The last node that reads each phi of a loop, in the body at hand.
-pub struct LastReaders(Vec<Option<u32>>);
+pub struct LastReaders(Table<Atom, Option<u32>>);
 
 impl LastReaders {
     pub fn new(atoms: &Atoms) -> Self {
-        Self(vec![None; if atoms.phi_flows.is_empty() { 0 } else { atoms.data.len() }])
+        Self(Table::new(if atoms.phi_flows.is_empty() { 0 } else { atoms.data.len() }, None))
     }
 
     /// Gives a better order if there is one, in which the terminator's condition is last.
@@ -43,16 +45,16 @@ impl LastReaders {
         if !steps.is_empty() {
             let mut places = vec![0; order.len()];
             for step in steps.iter() {
-                self.0[step.1.index()] = None;
+                self.0[step.1] = None;
             }
             for (place, &node) in order.iter().enumerate() {
                 places[node as usize] = place;
                 for &touch in body.reads(node).iter() {
-                    self.0[body.atom(touch).index()] = Some(node);
+                    self.0[body.atom(touch)] = Some(node);
                 }
             }
             for (node, phi) in steps {
-                let Some(reader) = self.0[phi.index()].filter(|&reader| reader != node) else { continue };
+                let Some(reader) = self.0[phi].filter(|&reader| reader != node) else { continue };
                 is_late[node as usize] = places[reader as usize] > places[node as usize];
                 let after = &mut body.nodes[node as usize].after;
                 *after = if *after == Link::NONE { Link::to(reader) } else { *after };

@@ -41,8 +41,13 @@ pub struct Hider {
 
 impl Hider {
     pub fn new(target: Target) -> Self {
-        let (done, made, leads_to_load) = Default::default();
-        Self { timetable: Timetable::new(target), limit: Demand::default(), done, made, leads_to_load }
+        Self {
+            timetable: Timetable::new(target),
+            limit: Demand::default(),
+            done: Vec::new(),
+            made: Plan::default(),
+            leads_to_load: Vec::new(),
+        }
     }
 
     /// Improves a plan, within a limit.

@@ -33,7 +33,8 @@ impl Observer for Terminal {
     fn progress(&mut self, progress: Progress) {
         if self.due.is_some_and(|due| due <= Instant::now()) {
             let _ = write!(self.output, "{CLEAR_LINE}{}", bar(progress)).and_then(|()| self.output.flush());
-            (self.due, self.drawn) = (Some(Instant::now() + REDRAW), true);
+            self.due = Some(Instant::now() + REDRAW);
+            self.drawn = true;
         }
     }
 
