@@ -90,7 +90,7 @@ impl<'a> Sinker<'a> {
             func,
             structure: Structure::new(func),
             users: func.value_table(UNUSED),
-            use_counts: func.use_counts(),
+            use_counts: func.value_table(0),
             is_phi_source: func.value_table(false),
             awaits_load: func.value_table(false),
             loads_before: vec![0],
@@ -108,7 +108,12 @@ impl<'a> Sinker<'a> {
             for &inst in &func[block].insts {
                 let is_load = is_far_load(&func[inst]);
                 loads += u32::from(is_load);
-                if is_load || loads > 0 && func.args(inst).any(|source| this.awaits_load[source]) {
+                let mut awaits_load = is_load;
+                for source in func.args(inst) {
+                    this.use_counts[source] += 1;
+                    awaits_load |= this.awaits_load[source];
+                }
+                if awaits_load {
                     for result in func.results(inst) {
                         this.awaits_load[result] = true;
                     }
