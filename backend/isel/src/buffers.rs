@@ -40,6 +40,7 @@ impl Selection<'_> {
         else {
             return None;
         };
+        let scalar = if self.func.is_undef(scalar) { self.func.constant(Type::I32, 0) } else { scalar };
         let scalar = match self.func.constant_bits(scalar).filter(|_| self.target.has(Feature::RegisterSoffset)) {
             Some(0) => Source::Reg(Reg::NULL),
             Some(_) => plain(self.private_copy(scalar, Bank::Sgpr)),

@@ -167,12 +167,16 @@ impl State<'_> {
         Ok(bytes)
     }
 
+    /// An alignment that is written as its logarithm.
+    pub(super) fn alignment_by_log2(&mut self, cursor: &mut Cursor) -> Result<u64> {
+        Ok(1 << self.number_in(cursor, 0..=MAX_ALIGNMENT_LOG2)?)
+    }
+
     /// `.p2align LOG2[, [VALUE][, MOST]]` and `.balign BYTES...`. A last `w` or `l` makes the value 2 or 4 bytes.
     pub(super) fn align(&mut self, name: &str, cursor: &mut Cursor) -> Result {
         let start = cursor.offset();
         let is_log2 = name.starts_with(".p2");
-        let alignment =
-            if is_log2 { 1 << self.number_in(cursor, 0..=MAX_ALIGNMENT_LOG2)? } else { self.alignment(cursor)? };
+        let alignment = if is_log2 { self.alignment_by_log2(cursor)? } else { self.alignment(cursor)? };
         let size = match name.as_bytes() {
             [.., b'l'] => 4,
             [.., b'w'] => 2,

@@ -187,7 +187,11 @@ impl State<'_> {
         let range = cursor.since(start);
         cursor.expect(",")?;
         let size = self.number_in(cursor, 0..=i64::MAX)? as u64;
-        let alignment = if cursor.eat(",") { self.alignment(cursor)? } else { 1 };
+        let alignment = match cursor.eat(",") {
+            false => 1,
+            true if is_local => self.alignment(cursor)?,
+            true => self.alignment_by_log2(cursor)?,
+        };
         self.make_room(size.saturating_add(alignment), cursor.since(start))?;
 
         let section = self.section_for(Section::named(".bss"), None);

@@ -112,6 +112,12 @@ fn sections_are_entered_and_left() {
 }
 
 #[test]
+fn a_common_variable_is_aligned_by_a_logarithm() {
+    let object = object(".comm first, 1\n.comm second, 8, 3");
+    assert!(matches!(symbol(&object, "second").place, Place::In(_, 8)));
+}
+
+#[test]
 fn symbols_get_their_attributes() {
     let object = object(".globl f\n.type f,@function\nf: s_endpgm\n.size f, .-f\n\"é x\" = f\n.local v\n.comm v, 8, 4");
     let function = symbol(&object, "f");
