@@ -20,9 +20,6 @@ use result::Failure;
 pub use result::{GcnKernel, GcnResult, GcnStatus};
 pub use run::{GcnArgument, GcnArgumentKind, GcnLaunch};
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// The library's version, such as "0.1.0".
 #[unsafe(no_mangle)]
 pub extern "C" fn gcn_version() -> *const c_char {

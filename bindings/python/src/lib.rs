@@ -17,9 +17,6 @@ pyo3::import_exception!(gcn_backend.errors, InvalidInput);
 pyo3::import_exception!(gcn_backend.errors, Unsupported);
 pyo3::import_exception!(gcn_backend.errors, KernelStopped);
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// The keywords of `compile`.
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]

@@ -179,6 +179,9 @@ pub fn run(args: Args) -> Result<(), Failure> {
             args.inputs[0].with_extension(extension)
         }
     });
+    if !args.code.link.is_empty() {
+        files::prepare_for(args.inputs.iter().chain(&args.code.link));
+    }
     let read = |path: &PathBuf| Ok((files::display_name(path), files::read(path)?));
     let sources = args.inputs.iter().map(read).collect::<Result<Vec<_>, Failure>>()?;
     let inputs: Vec<Input<'_>> = sources.iter().map(|(name, bytes)| Input { name, bytes }).collect();

@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use gcn::Library;
 
 use crate::failure::Failure;
+use crate::heap;
 
 /// Whether `path` stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {
@@ -22,9 +23,13 @@ pub fn display_name(path: &Path) -> String {
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     let from_stdin = || {
         let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
+        io::stdin().read_to_end(&mut bytes).inspect(|&size| heap::prepare_for(size as u64)).map(|_| bytes)
     };
-    let bytes = if is_standard(path) { from_stdin() } else { fs::read(path) };
+    let from_file = || {
+        heap::prepare_for(fs::metadata(path)?.len());
+        fs::read(path)
+    };
+    let bytes = if is_standard(path) { from_stdin() } else { from_file() };
     bytes.map_err(|error| Failure::input(format_args!("cannot read {}: {error}", display_name(path))))
 }
 
@@ -41,6 +46,11 @@ pub fn open_library(path: &Path) -> Result<Library, Failure> {
         Err(_) => Library::new(&name, read(path)?),
     }
     .map_err(crate::compile::failure)
+}
+
+/// Readies the heap for some inputs and libraries.
+pub fn prepare_for<'a>(paths: impl Iterator<Item = &'a PathBuf>) {
+    heap::prepare_for(paths.filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).sum());
 }
 
 /// Reads a whole input as text.

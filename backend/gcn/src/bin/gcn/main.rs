@@ -7,6 +7,7 @@ mod disasm;
 mod explain;
 mod failure;
 mod files;
+mod heap;
 mod processors;
 mod run;
 mod target;
@@ -19,12 +20,6 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use clap_complete::Shell;
-
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
-/// A larger block goes back to the system as soon as it is free, which takes a quarter off a huge function's peak.
-const LARGEST_KEPT_KIB: std::ffi::c_long = 8 << 10;
 
 /// A compiler back end for AMD GPUs.
 #[derive(Parser)]
@@ -86,7 +81,6 @@ fn command() -> Command {
 }
 
 fn main() -> ExitCode {
-    mimalloc::option_set(mimalloc::sys::mi_option_arena_max_object_size, LARGEST_KEPT_KIB);
     let outcome = match command() {
         Command::Cc(args) => toolchain::cc::run_command(args),
         Command::Ld(args) => toolchain::ld::run_command(args),
