@@ -9,8 +9,7 @@ pub fn prepare_for(#[allow(unused)] input_bytes: u64) {
     }
 }
 
-// Measured: this takes a tenth off the CPU time of `gcn compile` on OpenCL's and Triton's modules, and a quarter on a
-// function of 200,000 instructions.
+// Measured: this takes a fifth off the CPU time of `gcn compile` on a function of 200,000 instructions.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 #[allow(unsafe_code)]
 mod glibc {
@@ -22,7 +21,7 @@ mod glibc {
     const HUGE_PAGE: usize = 2 << 20;
     /// How much of each thread's heap is in huge pages. The first thread has more for a long input.
     const ROOM: usize = 7 * HUGE_PAGE;
-    const ROOM_FOR_EACH_BYTE: u64 = 12;
+    const ROOM_FOR_EACH_BYTE: u64 = 32;
     const MOST_ROOM: u64 = 512 << 20;
     /// A smaller input does not fill enough of a huge page to pay for clearing it. It gets small pages, all at once.
     const LEAST_FOR_HUGE_PAGES: u64 = 48 << 10;
@@ -30,8 +29,6 @@ mod glibc {
     const SIZEABLE: usize = 16 << 10;
     /// A table of this size gets huge pages of its own.
     const LARGE: usize = 4 * HUGE_PAGE;
-    /// One of this size fits no hole of the heap, so the holes would only add to the peak.
-    const VAST: usize = 2 * LARGE;
 
     static IS_INPUT_LARGE: AtomicBool = AtomicBool::new(false);
     thread_local!(static HAS_ROOM: Cell<bool> = const { Cell::new(false) });
@@ -85,13 +82,6 @@ mod glibc {
     fn advised_if_worthwhile(bytes: usize, allocate: impl FnOnce() -> *mut u8) -> *mut u8 {
         if IS_INPUT_LARGE.load(Ordering::Relaxed) && !HAS_ROOM.replace(true) {
             advise_ahead(ROOM, HUGE_PAGE, libc::MADV_HUGEPAGE);
-        }
-        if bytes >= VAST {
-            // SAFETY: these only give the pages of free blocks back to the kernel, now and from now on.
-            unsafe {
-                libc::malloc_trim(0);
-                libc::mallopt(libc::M_MMAP_THRESHOLD, (HUGE_PAGE / 2) as i32);
-            }
         }
         let block = allocate();
         if bytes >= LARGE && !block.is_null() {
