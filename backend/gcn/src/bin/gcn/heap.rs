@@ -21,7 +21,7 @@ mod glibc {
     const HUGE_PAGE: usize = 2 << 20;
     /// How much of each thread's heap is in huge pages. The first thread has more for a long input.
     const ROOM: usize = 7 * HUGE_PAGE;
-    const ROOM_FOR_EACH_BYTE: u64 = 32;
+    const ROOM_FOR_EACH_BYTE: u64 = 12;
     const MOST_ROOM: u64 = 512 << 20;
     /// A smaller input does not fill enough of a huge page to pay for clearing it. It gets small pages, all at once.
     const LEAST_FOR_HUGE_PAGES: u64 = 48 << 10;
