@@ -78,7 +78,7 @@ class RegisterRange<string prefix, string file, int first, int count> {
 
 def SgprRange : RegisterRange<"s", "Scalar", 0, 106>;
 def TtmpRange : RegisterRange<"ttmp", "Scalar", 108, 16>;
-def VgprRange : RegisterRange<"v", "Vector", 0, 256>;
+def VgprRange : RegisterRange<"v", "Vector", 0, 1024>;
 def AgprRange : RegisterRange<"a", "Accumulator", 0, 256>;
 
 // Where a value lives before it has a register class. `copyCosts` has the cost of a copy to each bank, in the order

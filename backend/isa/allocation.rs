@@ -80,7 +80,7 @@ impl Target {
 
     /// The most VGPRs that let this many waves share a SIMD.
     pub fn vgprs_for(self, waves: u32) -> u32 {
-        self.vector_registers_for(waves).min(u32::from(RegFile::UNITS / 2))
+        self.vector_registers_for(waves).min(self.addressable_vgprs().into())
     }
 
     /// The most numbered SGPRs that let this many waves share a SIMD.

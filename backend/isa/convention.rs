@@ -44,7 +44,8 @@ impl Convention {
     /// Whether a callee must preserve the first word of a register. For AGPRs, ask [`Self::preserves`].
     #[inline]
     pub fn is_preserved(reg: Reg) -> bool {
-        SAVED[reg.file() as usize][usize::from(reg.index() / 64)] >> (reg.index() % 64) & 1 != 0
+        let word = SAVED[reg.file() as usize].get(usize::from(reg.index() / 64));
+        word.is_some_and(|word| word >> (reg.index() % 64) & 1 != 0)
     }
 
     /// Whether a callee must preserve the first word of a register that may be an AGPR.

@@ -14,13 +14,26 @@ pub enum RegFile {
 }
 
 impl RegFile {
-    /// How many 16-bit units each file has.
-    pub const UNITS: u16 = 512;
+    /// How many 32-bit registers of a file an operand's field can name. Only VGPRs go on beyond: see [`Msbs`](crate::Msbs).
+    pub const NAMEABLE: u16 = 256;
+
+    /// How many 32-bit registers the file has room for.
+    #[inline]
+    pub const fn dwords(self) -> u16 {
+        match self {
+            Self::Vector => 4 * Self::NAMEABLE,
+            Self::Scalar | Self::Accumulator => Self::NAMEABLE,
+        }
+    }
 
     /// The number of the file's first unit.
     #[inline]
     pub const fn first_unit(self) -> u16 {
-        self as u16 * Self::UNITS
+        match self {
+            Self::Scalar => 0,
+            Self::Vector => 2 * Self::Scalar.dwords(),
+            Self::Accumulator => 2 * (Self::Scalar.dwords() + Self::Vector.dwords()),
+        }
     }
 }
 
@@ -35,7 +48,7 @@ pub struct Reg {
 
 impl Reg {
     /// How many units all files have together.
-    pub const UNITS: usize = 3 * RegFile::UNITS as usize;
+    pub const UNITS: usize = (RegFile::Accumulator.first_unit() + 2 * RegFile::Accumulator.dwords()) as usize;
 
     /// The register of `count` units from unit `first`.
     #[inline]
@@ -52,9 +65,9 @@ impl Reg {
     /// The file that the register is in.
     #[inline]
     pub const fn file(self) -> RegFile {
-        match self.first / RegFile::UNITS {
-            0 => RegFile::Scalar,
-            1 => RegFile::Vector,
+        match self.first {
+            first if first < RegFile::Vector.first_unit() => RegFile::Scalar,
+            first if first < RegFile::Accumulator.first_unit() => RegFile::Vector,
             _ => RegFile::Accumulator,
         }
     }
@@ -62,7 +75,10 @@ impl Reg {
     /// The number of the first 32-bit register within its file.
     #[inline]
     pub const fn index(self) -> u16 {
-        self.first % RegFile::UNITS / 2
+        match self.first.checked_sub(RegFile::Vector.first_unit()) {
+            Some(unit) => unit / 2 % RegFile::Vector.dwords(),
+            None => self.first / 2,
+        }
     }
 
     /// How many 32-bit registers it touches.

@@ -271,7 +271,8 @@ impl RegClass {
             _ if row.only.is_some() => 0,
             RegFile::Scalar => target.processor().addressable_sgprs as u16,
             RegFile::Accumulator if !target.has(Feature::Agprs) => 0,
-            _ => RegFile::UNITS / 2,
+            RegFile::Accumulator => file.dwords(),
+            RegFile::Vector => target.addressable_vgprs(),
         };
         let alignment = self.alignment(target).max(target.alignment(file, units));
         let every_start = 0..if row.members.is_empty() { 2 * registers } else { 0 };

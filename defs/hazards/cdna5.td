@@ -76,6 +76,9 @@ def UnsettledState : SpecialRule<[Gfx125],
     "a hardware register, or the base of scratch memory, is read while the ALUs may be writing">;
 // Two `v_nop` go before it.
 def ModeUnderWay : SpecialRule<[Gfx125], "`s_setreg_b32` changes MODE under the last vector instructions">;
+// From the CDNA 5 manual, 5.7.2, and llvm-project PR 218941. `s_nop` and `s_set_vgpr_msb` go after it.
+def ModeSpoilsMsbs : SpecialRule<[HighVgprs],
+    "a write of any field of MODE also writes the high bits of VGPRs, and drops an `s_set_vgpr_msb` right behind it">;
 // A wait for `vm_vsrc` goes on each side.
 def ArrivalOvertakes : SpecialRule<[Gfx125], "an asynchronous arrival at a barrier in LDS passes its neighbours">;
 

@@ -35,7 +35,6 @@ class UnderExec<Trait set> : Participant<set> { let ReadsExec = 1; }
 class Reads<Trait set, list<string> names = []> : Participant<set> { let Sources = 1; let Names = names; }
 
 // The registers that a rule is about: a run of 32-bit registers, counted through the scalar file, VGPRs and AGPRs.
-// On gfx1250 the VGPRs go on where the AGPRs would be.
 class RegisterSpan<int first, int count, list<OperandKind> kinds> {
   int First = first;
   int Count = count;
@@ -45,9 +44,9 @@ class RegisterSpan<int first, int count, list<OperandKind> kinds> {
 class OnlyRegister<NamedRegister register> : RegisterSpan<register.Index, register.Dwords, [SGPR]>;
 
 def ScalarRegisters : RegisterSpan<0, 256, [SGPR]>;
-def VectorRegisters : RegisterSpan<256, 1024, [VGPR, AGPR]>;
-def OnlyVgprs       : RegisterSpan<256, 256, [VGPR]>;
-def OnlyAgprs       : RegisterSpan<512, 256, [AGPR]>;
+def VectorRegisters : RegisterSpan<256, 1280, [VGPR, AGPR]>;
+def OnlyVgprs       : RegisterSpan<256, 1024, [VGPR]>;
+def OnlyAgprs       : RegisterSpan<1280, 256, [AGPR]>;
 def NoRegisters     : RegisterSpan<0, 0, []>;
 
 // What the opcode alone does not tell. Each becomes a constant of `hazards::Conditions`.

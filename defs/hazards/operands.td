@@ -59,6 +59,8 @@ let Erratum = "llvm-project PR 220348" in
 def DualParity : SpecialRule<[Gfx11], "matching sources of a VOPD pair are both in even or both in odd VGPRs, so one is not waited for">;
 let Erratum = "RDNA 4 manual, 7.8" in
 def DualOverwrite : SpecialRule<[Gfx12], "the first half of a VOPD pair overwrites a source of the second">;
+let Erratum = "llvm-project PR 224741" in
+def DualLastVgpr : SpecialRule<[Gfx125], "beside an operation on doubles, the second half of a pair reads the last VGPR of the allocation">;
 let Erratum = "RDNA 3 manual, 7.6" in
 def DualScalars : SpecialRule<[Vopd], "a half of a VOPD pair reads an SGPR besides VCC">;
 

@@ -6,7 +6,7 @@ use gcn_isa::{Convention, Flags, Reg, RegFile};
 
 use crate::error::{Cause, Checked};
 use crate::program::Step;
-use crate::wave::{FILE_SIZE, Lanes, Wave, lanes_in};
+use crate::wave::{Lanes, Wave, lanes_in};
 
 struct Call {
     /// The address of the call, and that of the instruction after it.
@@ -15,7 +15,7 @@ struct Call {
     exec: u64,
     convention: Convention,
     /// A bit for each dword of the three files.
-    written: [u64; 3 * FILE_SIZE / 64],
+    written: [u64; Reg::UNITS / 2 / 64],
     scalars: Vec<(Reg, u32)>,
     vectors: Vec<(Reg, Lanes)>,
 }
@@ -64,11 +64,7 @@ impl Call {
     fn record(&mut self, wave: &Wave, step: &Step) {
         // A matrix multiplication writes every lane, whatever EXEC is.
         let writes_all_lanes = step.packet.first().opcode.flags().intersects(Flags::MFMA | Flags::WMMA);
-        for result in step
-            .uses
-            .iter()
-            .filter(|used| used.is_result && used.reg.units().end <= Reg::UNITS && used.reg.is_numbered())
-        {
+        for result in step.uses.iter().filter(|used| used.is_result && used.reg.is_numbered()) {
             for index in result.reg.index()..result.reg.index() + result.reg.dwords() {
                 let reg = Reg::new(result.reg.file(), index, 1);
                 let bit = usize::from(reg.first_unit() / 2);

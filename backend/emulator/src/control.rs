@@ -1,9 +1,8 @@
 //! Program control: branches, calls, waits, barriers, messages, traps and the wave's own state.
 
-use gcn_isa::{Convention, Counter, DescriptorField, Feature, Flags, Notation, Opcode, Reg, SourceMods, Target};
+use gcn_isa::{Convention, Counter, DescriptorField, Feature, Flags, Msbs, Notation, Opcode, Reg, SourceMods, Target};
 use gcn_mc::{Inst, Operand};
 
-use crate::banks::{self, Banks};
 use crate::error::{Cause, Checked};
 use crate::fork::Fork;
 use crate::hardware_registers::HardwareField;
@@ -191,8 +190,8 @@ impl Control {
             Opcode::S_ROUND_MODE => Self::SetField(HardwareField::of_mode(0, 4), constant),
             Opcode::S_DENORM_MODE => Self::SetField(HardwareField::of_mode(4, 4), constant),
             Opcode::S_SET_VGPR_MSB => {
-                let banks = Operand::imm(Banks::of_immediate(immediate).0.into());
-                Self::SetField(HardwareField::of_mode(banks::FIRST_MODE_BIT, 8), banks)
+                let msbs = Operand::imm(Msbs::of_immediate(immediate).0.into());
+                Self::SetField(HardwareField::of_mode(Msbs::FIRST_MODE_BIT, 8), msbs)
             }
             Opcode::S_SETVSKIP => Self::SkipVectors { value: source, bit: inst.operand("b")? },
             Opcode::S_SET_GPR_IDX_ON => index_vgprs(Some(true)),

@@ -15,7 +15,6 @@
 //! ```
 
 pub mod alu;
-mod banks;
 mod barrier;
 mod calls;
 mod control;

@@ -3,19 +3,18 @@
 
 use std::collections::HashMap;
 
-use gcn_isa::{Feature, Flags, Reg, RegFile, Target};
+use gcn_isa::{Feature, Flags, Msbs, Reg, RegFile, Target};
 use gcn_mc::descriptor::Descriptor;
 use gcn_mc::object::{Image, Segment};
 use gcn_mc::{Inst, Packet};
 
-use crate::banks::{self, Banks};
 use crate::control::Control;
 use crate::error::{Cause, Checked};
 use crate::hazards::{Checks, Tracker};
 use crate::replays::Part;
 use crate::timing::Issue;
 use crate::waits::{Operation, Use};
-use crate::wave::{FILE_SIZE, Mode, ROWS, Wave};
+use crate::wave::{FILE_SIZE, Mode};
 use crate::{alu, indirect, memory};
 
 /// How many registers of each file the descriptor asks for.
@@ -24,38 +23,31 @@ pub struct Allocation {
     pub sgprs: u32,
     pub vgprs: u32,
     pub agprs: u32,
-    has_banks: bool,
 }
 
 impl Allocation {
     pub fn new(target: Target, descriptor: &Descriptor) -> Self {
         let total = descriptor.vgpr_count(target);
-        let has_banks = target.has(Feature::HighVgprs);
-        let most = if has_banks { ROWS } else { FILE_SIZE };
-        let vgprs = descriptor.accum_offset(target).unwrap_or(total).min(total).min(most as u32);
+        let vgprs = descriptor.accum_offset(target).unwrap_or(total).min(total).min(target.addressable_vgprs().into());
         let agprs = match target.has(Feature::Agprs) {
             true if target.has(Feature::SeparateAgprs) => vgprs,
             true => (total - vgprs).min(FILE_SIZE as u32),
             false => 0,
         };
-        Self { sgprs: descriptor.sgpr_count(target).min(target.processor().addressable_sgprs), vgprs, agprs, has_banks }
+        Self { sgprs: descriptor.sgpr_count(target).min(target.processor().addressable_sgprs), vgprs, agprs }
     }
 
     /// The register `distance` after `reg`, if the wave owns it. Named registers are always its own.
     pub fn shifted(self, reg: Reg, distance: u32) -> Checked<Reg> {
-        let is_banked = self.has_banks && reg.file() != RegFile::Scalar;
-        let first = if is_banked { Wave::row(reg) as u16 } else { reg.index() };
         let (owned, kind) = match reg.file() {
-            _ if is_banked => (self.vgprs, "VGPRs"),
             RegFile::Scalar if distance == 0 && reg.range().is_none_or(|range| range.first > 0) => return Ok(reg),
             RegFile::Scalar => (self.sgprs, "SGPRs"),
             RegFile::Vector => (self.vgprs, "VGPRs"),
             RegFile::Accumulator => (self.agprs, "AGPRs"),
         };
-        if u64::from(first + reg.dwords()) + u64::from(distance) <= owned.into() {
+        if u64::from(reg.index() + reg.dwords()) + u64::from(distance) <= owned.into() {
             return Ok(Reg::from_units(reg.first_unit() + 2 * distance as u16, reg.unit_count()));
         }
-        let reg = banks::name(is_banked, reg);
         let index = if distance > 0 { format!(" with the index {distance}") } else { String::new() };
         Err(Cause::Register
             .fault(format_args!("{reg}{index} is beyond the {owned} {kind} that the descriptor asks for")))
@@ -94,7 +86,7 @@ pub struct Step {
     pub operation: Option<Operation>,
     pub replay: Part,
     /// Those that it was decoded with.
-    banks: Banks,
+    msbs: Msbs,
     pub packet: Box<Packet>,
 }
 
@@ -112,7 +104,7 @@ impl Step {
         let issue = Issue::new(target, inst);
         let operation = Operation::new(target, inst);
         let replay = Part::of(target, inst);
-        Ok(Self { action, size, issue, uses, operation, replay, banks: Banks::default(), packet: Box::new(*packet) })
+        Ok(Self { action, size, issue, uses, operation, replay, msbs: Msbs::default(), packet: Box::new(*packet) })
     }
 }
 
@@ -147,8 +139,8 @@ pub struct Program<'a> {
     start: u64,
     /// For each dword of code, one more than the position in `steps` of the instruction that starts there, or 0.
     positions: Vec<u32>,
-    /// The positions of instructions that run with several settings of the banks.
-    variants: HashMap<(usize, Banks), usize>,
+    /// The positions of instructions that run with several settings of the high bits of VGPRs.
+    variants: HashMap<(usize, Msbs), usize>,
     steps: Vec<Step>,
     /// The same instructions, at the same positions, as the hazard checks see them.
     hazards: Checks,
@@ -187,30 +179,30 @@ impl<'a> Program<'a> {
 
     #[inline]
     fn position(&mut self, pc: u64, mode: Mode) -> Checked<usize> {
-        let banks = Banks::of(self.target, mode);
+        let msbs = Msbs(if self.target.has(Feature::HighVgprs) { (mode.0 >> Msbs::FIRST_MODE_BIT) as u8 } else { 0 });
         // Rotating sends an address that is not aligned out of range.
         let dword = pc.wrapping_sub(self.start).rotate_right(2) as usize;
         match self.positions.get(dword) {
-            Some(&position) if position > 0 && self.steps[position as usize - 1].banks == banks => {
+            Some(&position) if position > 0 && self.steps[position as usize - 1].msbs == msbs => {
                 Ok(position as usize - 1)
             }
-            _ => self.prepare(pc, dword, banks),
+            _ => self.prepare(pc, dword, msbs),
         }
     }
 
     #[cold]
-    fn prepare(&mut self, pc: u64, dword: usize, banks: Banks) -> Checked<usize> {
-        if let Some(&position) = self.variants.get(&(dword, banks)) {
+    fn prepare(&mut self, pc: u64, dword: usize, msbs: Msbs) -> Checked<usize> {
+        if let Some(&position) = self.variants.get(&(dword, msbs)) {
             return Ok(position);
         }
         let (packet, size) = fetch(self.target, self.image, pc)?;
-        let packet = banks.apply(packet);
-        self.steps.push(Step { banks, ..Step::new(self.target, self.allocation, &packet, size as u8)? });
+        let packet = packet.with_msbs(msbs);
+        self.steps.push(Step { msbs, ..Step::new(self.target, self.allocation, &packet, size as u8)? });
         self.hazards.add(&packet, pc);
         if self.positions[dword] == 0 {
             self.positions[dword] = self.steps.len() as u32;
         } else {
-            self.variants.insert((dword, banks), self.steps.len() - 1);
+            self.variants.insert((dword, msbs), self.steps.len() - 1);
         }
         Ok(self.steps.len() - 1)
     }

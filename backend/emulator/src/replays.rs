@@ -6,7 +6,6 @@ use gcn_isa::hazards::{Groups, Special};
 use gcn_isa::{Counter, Counters, Flags, Reg, Target};
 use gcn_mc::Inst;
 
-use crate::banks;
 use crate::error::{Cause, Checked};
 use crate::program::Step;
 use crate::step::Shared;
@@ -76,7 +75,7 @@ impl Replays {
                 let allowed = if self.are_scalar { 0 } else { younger };
                 let message = format_args!(
                     "missing wait: {} is written while a replay may still read it; wait for xcnt({allowed}) first",
-                    banks::name(true, result.reg)
+                    result.reg
                 );
                 return Err(Cause::MissingWait.fault(message).blaming(open.pc, "the access"));
             }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gcn_isa::{Feature, Notation, Reg, RegisterRange};
+use gcn_isa::{Feature, Notation, Reg, RegFile, RegisterRange};
 use gcn_mc::descriptor::{Descriptor, DescriptorField as Field, preload_entry_offset};
 
 use crate::barrier::Membership;
@@ -110,7 +110,7 @@ impl<'a> Starter<'a> {
         let wave = &mut context.wave;
         let (vgprs, agprs) = self.vectors.split_at(self.allocation.vgprs as usize);
         wave.vectors[..vgprs.len()].copy_from_slice(vgprs);
-        wave.vectors[FILE_SIZE..][..agprs.len()].copy_from_slice(agprs);
+        wave.vectors[Wave::row(Reg::new(RegFile::Accumulator, 0, 1))..][..agprs.len()].copy_from_slice(agprs);
         (wave.scalars, wave.mode) = (self.scalars, self.mode);
         let items = (group.item_count() - place * wave.lanes()).min(wave.lanes());
         wave.set_pair(Reg::EXEC, u64::MAX >> (MAX_LANES - items));

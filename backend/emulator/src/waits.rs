@@ -9,13 +9,11 @@ use std::ops::Range;
 use gcn_isa::{Counter, Counters, Feature, Flags, Reg, Target};
 use gcn_mc::Inst;
 
-use crate::banks;
 use crate::error::{Cause, Checked, Fault};
 use crate::memory::{LdsLoads, Ticket};
 use crate::timing::{Clock, Times, latencies};
-use crate::wave::{FILE_SIZE, ROWS};
 
-const REGISTERS: usize = FILE_SIZE + ROWS;
+const REGISTERS: usize = Reg::UNITS / 2;
 
 /// The 32-bit registers that `reg` touches, as numbers below [`REGISTERS`].
 #[inline]
@@ -43,6 +41,8 @@ pub struct Operation {
     in_order: bool,
     /// Its result is written before those of later operations of this kind, which may therefore overwrite it.
     writes_in_order: bool,
+    /// Its lanes in the LDS keep no such order, with earlier loads or with later ones.
+    is_flat: bool,
     stores_to_scratch: bool,
 }
 
@@ -52,15 +52,16 @@ impl Operation {
         let counters = target.counters(inst.opcode, result.is_some());
         let flags = inst.opcode.flags();
         let is_flat = flags.contains(Flags::FLAT);
+        let is_unordered = is_flat && target.has(Feature::FlatOutOfOrder);
         (!counters.is_empty()).then(|| Self {
             counters,
             result: result.filter(|&reg| reg != Reg::NULL),
             latencies: latencies(inst.opcode.cost()),
             loads_half_from_lds: flags.contains(Flags::LDS)
                 && inst.opcode.operands().iter().any(|it| it.tied.is_some()),
-            in_order: flags.intersects(Flags::VMEM | Flags::LDS | Flags::TENSOR)
-                && !(is_flat && target.has(Feature::FlatOutOfOrder)),
-            writes_in_order: flags.contains(Flags::VMEM) && !is_flat && target.has(Feature::LoadsWriteInOrder),
+            in_order: flags.intersects(Flags::VMEM | Flags::LDS | Flags::TENSOR) && !is_unordered,
+            writes_in_order: flags.contains(Flags::VMEM) && !is_unordered && target.has(Feature::LoadsWriteInOrder),
+            is_flat,
             stores_to_scratch: flags.contains(Flags::SCRATCH | Flags::MAY_STORE),
         })
     }
@@ -108,38 +109,44 @@ impl Waits {
     }
 
     fn check_awaited(&self, used: Use, operation: Option<&Operation>) -> Checked {
-        let follows = |earlier: &Operation| {
+        let follows = |earlier: &Operation, counter: Counter| {
             operation.is_some_and(|later| {
-                earlier.writes_in_order && later.writes_in_order
+                earlier.writes_in_order && later.writes_in_order && !later.is_flat && counter != Counter::Lgkm
                     || earlier.loads_half_from_lds && later.loads_half_from_lds
             })
         };
-        let clashes = |pending: &Pending| {
+        let clashes = |pending: &Pending, counter| {
             let overlaps = pending.operation.result.is_some_and(|result| result.whole().overlaps(used.reg));
-            overlaps && !(used.is_result && follows(&pending.operation))
+            overlaps && !(used.is_result && follows(&pending.operation, counter))
         };
         let verb = if used.is_result { "written" } else { "read" };
-        let name = || banks::name(self.target.has(Feature::HighVgprs), used.reg);
+        let name = || used.reg.to_string();
         self.refuse(clashes, "the load", || format!("{} is {verb} while a load may still write it", name()))
     }
 
     /// Checks that nothing is outstanding, as `what` needs.
     pub fn check_idle(&self, what: &str) -> Checked {
-        self.refuse(|_| true, "still outstanding", || format!("{what} needs all counters at zero"))
+        self.refuse(|_, _| true, "still outstanding", || format!("{what} needs all counters at zero"))
     }
 
     /// Checks that the VGPRs can be released early.
     pub fn check_release(&self) -> Checked {
         let message = || "the VGPRs are released while a scratch store is outstanding".into();
-        self.refuse(|pending| pending.operation.stores_to_scratch, "the store", message)
+        self.refuse(|pending, _| pending.operation.stores_to_scratch, "the store", message)
     }
 
     /// Fails if any outstanding operation is `guilty`, and says which wait is missing.
-    fn refuse(&self, guilty: impl Fn(&Pending) -> bool, label: &'static str, message: impl Fn() -> String) -> Checked {
+    fn refuse(
+        &self,
+        guilty: impl Fn(&Pending, Counter) -> bool,
+        label: &'static str,
+        message: impl Fn() -> String,
+    ) -> Checked {
         let mut culprit = None;
         let mut needed = Vec::new();
         for (counter, queue) in Counter::ALL.into_iter().zip(&self.queues) {
-            if let Some((younger, pending)) = queue.pending.iter().rev().enumerate().find(|(_, it)| guilty(it)) {
+            if let Some((younger, pending)) = queue.pending.iter().rev().enumerate().find(|(_, it)| guilty(it, counter))
+            {
                 let allowed = if queue.unordered > 0 { 0 } else { younger };
                 needed.push(format!("{}({allowed})", counter.name(self.target)));
                 culprit = Some(pending.pc);

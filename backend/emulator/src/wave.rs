@@ -7,11 +7,11 @@ use crate::alu::Workspace;
 /// The most lanes in a wave.
 pub const MAX_LANES: usize = 64;
 
-/// How many 32-bit registers each file has room for.
-pub const FILE_SIZE: usize = RegFile::UNITS as usize / 2;
+/// How many 32-bit registers the scalar file has room for, and that of the AGPRs.
+pub const FILE_SIZE: usize = RegFile::NAMEABLE as usize;
 
-/// How many vector registers a wave can have: VGPRs and AGPRs, or four banks of VGPRs.
-pub const ROWS: usize = 4 * FILE_SIZE;
+/// How many vector registers there are: VGPRs and AGPRs.
+pub const ROWS: usize = Reg::UNITS / 2 - FILE_SIZE;
 
 /// One VGPR or AGPR. A wave of 32 lanes uses the first half, and the second holds nothing.
 pub type Lanes = [u32; MAX_LANES];
@@ -22,7 +22,7 @@ pub type Lanes = [u32; MAX_LANES];
 pub struct Wave {
     /// SGPRs and the named registers, by [`Reg::index`]. SCC is 0 or 1, and NULL stays 0.
     pub scalars: [u32; FILE_SIZE],
-    /// VGPRs and then AGPRs or more VGPRs, by [`Wave::row`].
+    /// VGPRs and then AGPRs, by [`Wave::row`].
     pub vectors: Box<[Lanes; ROWS]>,
     /// The MODE register.
     pub mode: Mode,

@@ -13,9 +13,13 @@ use gcn_mir::{Function, Inst, InstFlags, Operand};
 
 use crate::dual_long::{LongHalf, respell_second};
 use crate::machine::{DWORDS, dwords, for_each_dword, registers};
+use crate::msbs::{Need, has_high_vgpr};
 
 /// How many instructions one may move past. More would make it wait sooner for a load than the scheduler meant it to.
 const WINDOW: u32 = 16;
+
+/// Which of two instructions may exchange their sources, the fewest first.
+const SWAPS: [[bool; 2]; 4] = [[false, false], [false, true], [true, false], [true, true]];
 
 /// Forms the VOPD pairs of a function, if its target has them.
 pub fn pair_instructions(func: &mut Function, target: Target) {
@@ -159,12 +163,13 @@ impl Pairing {
 
     /// The latest single that fits, and how.
     fn find_partner(&self, func: &Function, candidate: &Candidate) -> Option<(usize, Fit)> {
-        let access = |reg| self.accesses[dwords(reg).start];
+        let accesses = |reg| self.accesses[dwords(reg)].iter().copied();
         // A wait must not hold up the loads that follow.
         let ready = |access: Access| if access.is_awaited { self.last_load } else { access.written };
-        let written = registers(func.operands(candidate.inst)).map(|reg| ready(access(reg)) + 1).max()?;
+        let written =
+            registers(func.operands(candidate.inst)).flat_map(accesses).map(|access| ready(access) + 1).max()?;
         // Both halves read before either writes, so the partner itself may read the result's register.
-        let earliest = written.max(access(candidate.result).read);
+        let earliest = accesses(candidate.result).fold(written, |time, access| time.max(access.read));
         let reachable = self.singles.iter().enumerate().rev().take_while(|(_, (time, _))| *time >= earliest);
         let mut long =
             reachable.clone().filter_map(|(index, (_, single))| Some((index, single.fit_long(func, candidate)?)));
@@ -262,14 +267,33 @@ impl Candidate {
         Some(Self { long: Some(long), ..short.unwrap_or(bare) })
     }
 
+    /// Whether one setting of the high bits of VGPRs serves both, with these exchanges of their sources.
+    fn shares_msbs(&self, func: &Function, other: &Self, swaps: [bool; 2]) -> bool {
+        if !has_high_vgpr(func, self.inst) && !has_high_vgpr(func, other.inst) {
+            return true;
+        }
+        let need = |inst: Inst, swaps: bool| {
+            let operands = func.operands(inst);
+            let place = |index| if swaps && matches!(index, 1 | 2) { 3 - index } else { index };
+            Need::of(func.opcode(inst), (0..operands.len()).map(|index| operands[place(index)]))
+        };
+        need(self.inst, swaps[0])
+            .zip(need(other.inst, swaps[1]))
+            .is_some_and(|(ours, theirs)| ours.and(theirs).is_some())
+    }
+
     /// [`Self::fit`] for VOPD3.
     fn fit_long(&self, func: &Function, other: &Self) -> Option<Fit> {
         let (ours, theirs) = self.long.zip(other.long)?;
-        if !ours.can_be_x && (!theirs.can_be_x || registers(func.uses(self.inst)).any(|source| source == other.result))
-        {
+        // The X half must not overwrite a source of the other, and only the later one can. Doubles take several cycles,
+        // so their sources are kept as well.
+        let overwrites_source = || registers(func.uses(self.inst)).any(|source| source.overlaps(other.result));
+        let is_in_order = ours.can_precede(&theirs);
+        if !is_in_order && !theirs.can_precede(&ours) || (!is_in_order || ours.is_double) && overwrites_source() {
             return None;
         }
-        Some(Fit { is_in_order: ours.can_be_x, swaps: ours.swaps_with(&theirs)? })
+        let is_fit = |&swaps: &[bool; 2]| ours.fits_beside(&theirs, swaps) && self.shares_msbs(func, other, swaps);
+        Some(Fit { is_in_order, swaps: SWAPS.into_iter().find(is_fit)? })
     }
 
     /// How it can be encoded together with a later instruction, which does not read its result.
@@ -290,12 +314,11 @@ impl Candidate {
         if scalars > target.processor().constant_bus_limit as usize {
             return None;
         }
-        let swaps =
-            [[false, false], [false, true], [true, false], [true, true]].into_iter().find(|&[ours, theirs]| {
-                self.banks[usize::from(ours)]
-                    .zip(other.banks[usize::from(theirs)])
-                    .is_some_and(|(ours, theirs)| ours & theirs == 0)
-            })?;
+        let swaps = SWAPS.into_iter().find(|&swaps| {
+            let banks = self.banks[usize::from(swaps[0])].zip(other.banks[usize::from(swaps[1])]);
+            banks.is_some_and(|(ours, theirs)| ours & theirs == 0)
+                && (!target.has(Feature::HighVgprs) || self.shares_msbs(func, other, swaps))
+        })?;
         Some(Fit { is_in_order: self.can_be_x, swaps })
     }
 

@@ -1,6 +1,7 @@
 //! Reads and makes machine instructions on physical registers.
 
-use gcn_isa::{Opcode, Reg};
+use gcn_isa::hazards::hardware_register;
+use gcn_isa::{Notation, Opcode, Reg, Target};
 use gcn_mir::{Function, Head, Inst, InstFlags, Operand};
 
 /// What is issued in one step: an instruction, or the two halves of a VOPD pair. Nothing goes between those.
@@ -67,4 +68,13 @@ pub(crate) fn immediate(func: &Function, inst: Inst) -> u32 {
 pub(crate) fn with_immediate(func: &mut Function, opcode: Opcode, value: u32, source: u32) -> Inst {
     let nulls = opcode.operands().iter().skip(1).map(|_| Operand::from(Reg::NULL));
     func.new_inst(Head::new(opcode, source), None::<Operand>, nulls.chain([Operand::imm(value)]))
+}
+
+/// The name of MODE from gfx12 on.
+pub(crate) const MODE: &str = "HW_REG_WAVE_MODE";
+
+/// Whether an instruction reads or writes the hardware register with this name.
+pub(crate) fn names_hardware_register(func: &Function, target: Target, inst: Inst, name: &str) -> bool {
+    let id = hardware_register(func.opcode(inst), |index| func.operands(inst)[index].as_imm());
+    id == Notation::HardwareRegister.value(target, name).map(|id| id as u64)
 }

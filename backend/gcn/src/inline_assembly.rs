@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use gcn_isa::{Accepts, Feature, Flags, Opcode, Reg, RegFile, Target};
+use gcn_isa::{Accepts, Feature, Flags, Msbs, Opcode, Reg, RegFile, Target};
 use gcn_mc as mc;
 use gcn_mc::assembler::Assembler;
 use gcn_mir::{Block, Error, Function, Head, Inst, InstFlags, Operand, Result};
@@ -70,7 +70,7 @@ impl Inliner<'_> {
         let reg = self.func.operands(inst).get(index)?.as_reg()?;
         let binding = self.func.binding(inst, index);
         Some(match binding.agpr {
-            Some(first) => Reg::new(RegFile::Accumulator, first % (RegFile::UNITS / 2), reg.dwords()),
+            Some(first) => Reg::new(RegFile::Accumulator, first % RegFile::Accumulator.dwords(), reg.dwords()),
             None if binding.is_half && !binding.is_scalar && self.target.has(Feature::RealTrue16) => reg.part(0, 1),
             None => reg,
         })
@@ -144,10 +144,18 @@ impl Inliner<'_> {
         if let Some(&block) = labels.get(&0) {
             self.fall_into(block);
         }
+        // Operands get their whole numbers, from which the high bits of VGPRs are set again later.
+        let mut msbs = Msbs::default();
         for (packet, end, destination) in packets {
             let destination = destination.map(|start| labels[&start]);
+            msbs = packet.new_msbs().unwrap_or(msbs);
+            if msbs != Msbs::default() && labels.contains_key(&end) {
+                let what = "a branch or a label of inline assembly while `s_set_vgpr_msb` is not 0";
+                return Err(Error::unsupported(self.source, what));
+            }
+            let packet = packet.with_msbs(msbs);
             let mut flags = if let mc::Packet::Dual(..) = packet { InstFlags::DUAL } else { InstFlags::empty() };
-            for machine in packet.insts() {
+            for machine in packet.insts().filter(|machine| machine.opcode != Opcode::S_SET_VGPR_MSB) {
                 let operands = operands(machine, destination).ok_or_else(|| {
                     Error::unsupported(
                         self.source,

@@ -94,6 +94,7 @@ pub static PASSES: &[Pass] = &[
     optional("pair", Phase::Finalized, |f, cx| Ok(gcn_finalize::pair_instructions(f, cx.target))),
     needed("insert-waits", Phase::Finalized, |f, cx| Ok(gcn_finalize::insert_waits(f, cx.target))),
     needed("fix-hazards", Phase::Finalized, |f, cx| Ok(gcn_finalize::fix_hazards(f, cx.target))),
+    needed("set-msbs", Phase::Finalized, |f, cx| gcn_finalize::set_msbs(f, cx.target)),
     optional("insert-hints", Phase::Finalized, |f, cx| Ok(gcn_finalize::insert_hints(f, cx.target))),
 ];
 

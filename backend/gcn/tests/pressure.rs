@@ -178,3 +178,54 @@ fn masks_and_values_of_a_deep_nest_are_parked() {
         |lane: u32| (0..DEPTH).filter(|&i| i == 0 || lane > (i - 1) / 10).map(|i| lane * (2 * i + 3)).sum::<u32>();
     assert_eq!(run(&compiled, 4), (0..LANES).flat_map(|lane| total(lane).to_le_bytes()).collect::<Vec<_>>());
 }
+
+/// `count` values are live across `middle`, which makes `%t0` from any of them. Then each goes into one sum.
+fn crowded(count: u32, middle: &str) -> String {
+    let made = lines(count, |i| format!("%w{i} = load volatile i32, ptr addrspace(1) %at\n%x{i} = add i32 %w{i}, {i}"));
+    let used = lines(count, |i| {
+        format!(
+            "%y{i} = load volatile i32, ptr addrspace(1) %at
+             %m{i} = mul i32 %t{i}, %y{i}
+             %t{} = sub i32 %m{i}, %x{}",
+            i + 1,
+            i * 7 % count
+        )
+    });
+    format!("{made}{middle}\n{used} store i32 %t{count}, ptr addrspace(1) %at")
+}
+
+#[test]
+fn gfx1250_spills_only_beyond_its_1024_vgprs() {
+    for (count, spills) in [(300, false), (1000, false), (1100, true)] {
+        let body = crowded(count, "%t0 = add i32 %x0, %x299");
+        let compiled = compile("gfx1250", "", 4, &body);
+        let resources = &compiled.kernels[0].resources;
+        assert!(resources.vgprs > 256 && (resources.scratch_bytes > 0) == spills, "{}", compiled.kernels[0]);
+        assert_eq!(run(&compiled, 4), run(&compile("gfx1201", "", 4, &body), 4));
+    }
+}
+
+#[test]
+fn operands_of_inline_assembly_come_down_from_high_vgprs() {
+    let middle = r#"%u = call i32 asm sideeffect "v_xor_b32 $0, $1, $2", "=&v,v,v"(i32 %x599, i32 %x1)
+                    %t0 = call i32 asm sideeffect "v_sub_nc_u32 $0, $0, $2", "=v,0,v"(i32 %x400, i32 %u)"#;
+    let [high, low] = ["gfx1250", "gfx1201"].map(|cpu| compile(cpu, "", 4, &crowded(600, middle)));
+    assert_eq!(high.kernels[0].resources.scratch_bytes, 0);
+    assert_eq!(run(&high, 4), run(&low, 4));
+}
+
+#[test]
+fn scales_of_a_matrix_product_come_down_from_high_vgprs() {
+    let middle = "%scale_a = and i32 %x599, u0x7f7f7f7f
+                  %scale_b = or i32 %w598, u0x7f7f7f7f
+                  %a = load volatile <16 x i32>, ptr addrspace(1) %at
+                  %d = call <8 x float> @llvm.amdgcn.wmma.scale.f32.16x16x128.f8f6f4(i32 0, <16 x i32> %a, i32 0,
+                      <16 x i32> %a, i16 0, <8 x float> zeroinitializer, i32 0, i32 0, i32 %scale_a, i32 0, i32 0,
+                      i32 %scale_b, i1 false, i1 false)
+                  %first = extractelement <8 x float> %d, i32 0
+                  %t0 = bitcast float %first to i32";
+    let [high, low] =
+        ["", "\"amdgpu-num-vgpr\"=\"256\""].map(|attribute| compile("gfx1250", attribute, 64, &crowded(600, middle)));
+    assert!(high.kernels[0].resources.vgprs > 600 && low.kernels[0].resources.vgprs <= 256);
+    assert_eq!(run(&high, 64), run(&low, 64));
+}

@@ -4,7 +4,7 @@ use gcn_isa::{Convention, Feature, Opcode, Reg, RegFile, Target};
 use gcn_mir::{Function, Resources};
 
 use crate::atoms::is_renaming;
-use crate::units::Units;
+use crate::units::{LONG, SHORT, Units};
 
 /// With fewer, a function that calls or is called would have none that a callee preserves.
 const LEAST_FOR_CALLS: u32 = 64;
@@ -20,10 +20,12 @@ pub struct Budget {
     pub sgprs: u16,
     pub vgprs: u16,
     agprs: u16,
+    /// Whether stress has values spread over the VGPRs beyond v255, however few they are.
+    pub is_scattered: bool,
     resources: Resources,
     is_kernel: bool,
     /// The VGPRs that inline assembly names.
-    named: Units,
+    named: Units<LONG>,
     stress: gcn_mir::Stress,
     target: Target,
 }
@@ -41,9 +43,11 @@ impl Budget {
         // A workgroup must fit. What the function asks for beyond that is granted as far as its instructions allow.
         let most = [target.processor().addressable_sgprs, target.vgprs_for(attributes.waves_for_workgroup(target))];
         let asked = |count: Option<u32>| count.filter(|&count| count > 0).unwrap_or(u32::MAX);
+        let allowed_vgprs = target.vgprs_for(waves).min(asked(attributes.max_vgprs));
+        let is_scattered = allowed_vgprs > RegFile::NAMEABLE.into() && func.stress.forces("high VGPRs");
         let mut limits = [
             func.stress.limit("SGPRs", 0, target.sgprs_for(waves).min(asked(attributes.max_sgprs))),
-            func.stress.limit("VGPRs", 0, target.vgprs_for(waves).min(asked(attributes.max_vgprs))),
+            if is_scattered { allowed_vgprs } else { func.stress.limit("VGPRs", 0, allowed_vgprs) },
         ];
         if limits != most {
             let least =
@@ -61,18 +65,38 @@ impl Budget {
             // A callable function would have to save the AGPRs that a call preserves, and count on its callers' room.
             false => 0,
         };
-        Self { sgprs, vgprs, agprs, resources, is_kernel: attributes.is_kernel, named, stress: func.stress, target }
+        Self {
+            sgprs,
+            vgprs,
+            agprs,
+            is_scattered,
+            resources,
+            is_kernel: attributes.is_kernel,
+            named,
+            stress: func.stress,
+            target,
+        }
+    }
+
+    /// Whether inline assembly names a VGPR beyond v255.
+    pub fn names_high_vgprs(&self) -> bool {
+        self.named.registers() > RegFile::NAMEABLE
     }
 
     /// Leaves out the highest fit run of `dwords`, for finalization to find unused.
-    fn leave(units: &mut Units, file: RegFile, dwords: u16, is_fit: impl Fn(Reg) -> bool) -> Option<Reg> {
+    fn leave<const WORDS: usize>(
+        units: &mut Units<WORDS>,
+        file: RegFile,
+        dwords: u16,
+        is_fit: impl Fn(Reg) -> bool,
+    ) -> Option<Reg> {
         let mut runs = (0..units.registers() / dwords).rev().map(|run| Reg::new(file, run * dwords, dwords));
         let reg = runs.find(|&reg| units.has_all(units_of(reg)) && is_fit(reg))?;
         units.remove(units_of(reg));
         Some(reg)
     }
 
-    pub fn allocatable_sgprs(&self) -> Units {
+    pub fn allocatable_sgprs<const WORDS: usize>(&self) -> Units<WORDS> {
         let mut units = Units::below(2 * self.sgprs);
         for reg in self.resources.reserved_sgprs(self.is_kernel, self.target) {
             units.remove(units_of(reg));
@@ -86,10 +110,11 @@ impl Budget {
     /// The VGPRs for values, and how many others hold spilled SGPRs in their lanes if some must go to scratch memory.
     ///
     /// `scalar_slots` is how many SGPRs are spilled. A callable function may save more there.
-    pub fn allocatable_vgprs(&self, scalar_slots: u32) -> (Units, Option<u16>) {
-        let mut units = Units::below(2 * self.vgprs);
+    pub fn allocatable_vgprs<const WORDS: usize>(&self, scalar_slots: u32) -> (Units<WORDS>, Option<u16>) {
+        let vgprs = self.vgprs.min(Units::<WORDS>::END / 2);
+        let mut units = Units::below(2 * vgprs);
         let is_unnamed = |reg: Reg| !self.named.has_any(units_of(reg));
-        let leave_temporary = |units: &mut Units| {
+        let leave_temporary = |units: &mut Units<WORDS>| {
             Self::leave(units, RegFile::Vector, 1, |reg| {
                 self.resources.suits_temporary(self.is_kernel, reg) && is_unnamed(reg)
             });
@@ -97,10 +122,13 @@ impl Budget {
         for _ in 0..Resources::TEMPORARY_VGPRS {
             leave_temporary(&mut units);
         }
-        let saves =
-            if self.is_kernel { 0 } else { Units::of_registers(RegFile::Scalar, Convention::is_preserved).count() };
+        let saves = if self.is_kernel {
+            0
+        } else {
+            Units::<SHORT>::of_registers(RegFile::Scalar, Convention::is_preserved).count()
+        };
         let wanted = (scalar_slots + u32::from(saves)).div_ceil(self.target.wave_size());
-        let most = self.stress.limit("VGPRs for lanes", 0, u32::from(self.vgprs) / LANE_SHARE);
+        let most = self.stress.limit("VGPRs for lanes", 0, u32::from(vgprs) / LANE_SHARE);
         for taken in 0..wanted {
             let suits_lanes = |reg| taken < most && self.resources.suits_lanes(self.is_kernel, reg) && is_unnamed(reg);
             if Self::leave(&mut units, RegFile::Vector, 1, suits_lanes).is_none() {
@@ -113,12 +141,12 @@ impl Budget {
     }
 
     /// Those above what inline assembly names.
-    pub fn allocatable_agprs(&self) -> Units {
+    pub fn allocatable_agprs<const WORDS: usize>(&self) -> Units<WORDS> {
         Units::below(2 * self.agprs) & !Units::below(2 * self.resources.agprs)
     }
 
     /// Up to half of the allocatable VGPRs, above those that inputs, arguments and results are fixed to.
-    pub fn for_whole_wave(&self, vgprs: Units) -> Units {
+    pub fn for_whole_wave<const WORDS: usize>(&self, vgprs: Units<WORDS>) -> Units<WORDS> {
         let fixed = if self.is_kernel && !self.resources.has_calls {
             gcn_isa::Inputs::WORKITEM_IDS.len()
         } else {
@@ -126,7 +154,7 @@ impl Budget {
         };
         let first = 2 * fixed as u16;
         // Inline assembly is assigned among the other VGPRs, where it cannot move whole-wave values aside.
-        vgprs & !Units::below(first) & Units::below(first + vgprs.count()) & !self.named
+        vgprs & !Units::below(first) & Units::below(first + vgprs.count()) & !self.named.resized()
     }
 }
 
@@ -165,7 +193,7 @@ fn least_registers(func: &Function, target: Target) -> [u32; 2] {
 mod tests {
     use gcn_isa::{Convention, Reg, Target};
 
-    use super::Budget;
+    use super::{Budget, SHORT};
 
     fn budget(kind: &str, properties: &str) -> Budget {
         let target = Target::new("gfx900", "").unwrap();
@@ -175,7 +203,7 @@ mod tests {
 
     #[test]
     fn exec_m0_the_stack_and_the_scratch_resource_are_never_allocated() {
-        let allocatable = budget("function", "").allocatable_sgprs();
+        let allocatable = budget("function", "").allocatable_sgprs::<SHORT>();
         let resource = Target::new("gfx900", "").unwrap().convention().scratch_resource().unwrap();
         for reg in [Reg::EXEC, Reg::M0, Convention::STACK_POINTER, resource] {
             assert!(!allocatable.has_any(reg.first_unit()..reg.first_unit() + reg.unit_count()), "{reg}");
@@ -185,7 +213,9 @@ mod tests {
     #[test]
     fn nothing_beyond_the_budget_is_allocated_and_temporaries_are_kept_back() {
         let budget = budget("kernel", "max_sgprs: 30\nmax_vgprs: 20");
-        for (allocatable, most) in [(budget.allocatable_sgprs(), 30), (budget.allocatable_vgprs(0).0, 20)] {
+        for (allocatable, most) in
+            [(budget.allocatable_sgprs::<SHORT>(), 30), (budget.allocatable_vgprs::<SHORT>(0).0, 20)]
+        {
             assert!((most / 2..most).contains(&allocatable.registers()));
         }
     }

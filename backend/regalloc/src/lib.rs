@@ -17,7 +17,7 @@ mod skips;
 mod steps;
 mod units;
 
-use gcn_isa::{Convention, Opcode, Target};
+use gcn_isa::{Convention, Opcode, RegFile, Target};
 use gcn_mir::{Function, Phase, Resources, Result};
 
 use crate::atoms::{Atoms, Pool};
@@ -26,7 +26,7 @@ pub use crate::halves::narrow_values;
 use crate::liveness::Liveness;
 pub use crate::schedule::schedule;
 use crate::steps::Steps;
-use crate::units::Units;
+use crate::units::{LONG, SHORT, Units};
 
 /// What assignment must know of a function. The scheduler leaves one, which holds until the function changes.
 pub struct Analysis {
@@ -50,13 +50,13 @@ impl Analysis {
 /// The AGPRs that are left for values, if the vector values of a structurized function are too many for its VGPRs.
 pub fn agprs_if_crowded(func: &mut Function, target: Target, analysis: &mut Option<Analysis>) -> Option<u16> {
     let budget = Budget::new(func, target);
-    let agprs = Some(budget.allocatable_agprs().count()).filter(|&count| count >= Budget::LEAST_AGPRS)?;
+    let agprs = Some(budget.allocatable_agprs::<SHORT>().count()).filter(|&count| count >= Budget::LEAST_AGPRS)?;
     // Such a function is crowded, and its liveness would take too long.
     if analysis.is_none() && parking::is_needed(func) {
         return Some(agprs);
     }
     let analysis = analysis.get_or_insert_with(|| Analysis::new(func, target));
-    assign::is_crowded(func, analysis, budget.allocatable_vgprs(0).0).then_some(agprs)
+    assign::is_crowded(func, analysis, budget.allocatable_vgprs::<SHORT>(0).0.count()).then_some(agprs)
 }
 
 /// Replaces every value with a register, and every phi with copies on its edges.
@@ -69,16 +69,46 @@ pub fn assign_registers(func: &mut Function, target: Target, known: Option<Analy
     if known.is_none() {
         parking::park(func, target);
     }
+    let before = is_checked.then(|| func.clone());
+    let analysis = known.unwrap_or_else(|| Analysis::new(func, target));
+    let assign = if needs_high_vgprs(func, &analysis, &budget) { assign_pools::<LONG> } else { assign_pools::<SHORT> };
+    let skip_copies = assign(func, target, analysis, &budget)?;
+    func.phase = Phase::Assigned;
+    if let Some(before) = before {
+        checker::check(&before, func, &skip_copies, target)?;
+    }
+    skip_copies.split_edges(func);
+    Ok(())
+}
+
+/// Whether to use the VGPRs beyond v255, which take instructions to reach.
+fn needs_high_vgprs(func: &Function, analysis: &Analysis, budget: &Budget) -> bool {
+    /// So many values fit below those, with room for gaps, temporaries and spilled SGPRs.
+    const FEW: u16 = RegFile::NAMEABLE / 8 * 7;
+    budget.names_high_vgprs()
+        || budget.is_scattered
+        || budget.vgprs > RegFile::NAMEABLE && assign::is_crowded(func, analysis, FEW)
+}
+
+/// Assigns each pool in turn, within the first `WORDS` words of a set of [`Units`], and counts what they took.
+fn assign_pools<const WORDS: usize>(
+    func: &mut Function,
+    target: Target,
+    mut analysis: Analysis,
+    budget: &Budget,
+) -> Result<skips::SkipCopies> {
     let Resources { sgpr_spills: parked_sgprs, vgpr_spills: parked_vgprs, .. } = func.resources;
     let agprs = budget.allocatable_agprs();
-    let before = is_checked.then(|| func.clone());
     let aim = func.resources.vgprs;
     let is_kernel = func.attributes.is_kernel;
-    let mut analysis = known.unwrap_or_else(|| Analysis::new(func, target));
     func.retain_insts(|head| !atoms::is_renaming(head.opcode) && head.opcode != Opcode::PHI);
-    let mut assigner = assign::Assigner::new(func, target, &mut analysis);
+    let mut assigner = assign::Assigner::<WORDS>::new(func, target, &mut analysis);
     let mut assign = |pool: Pool, allocatable, first_slot, aim: u16| {
         let within_aim = match aim {
+            // A few on each side of where the high bits change.
+            _ if budget.is_scattered && pool.file() == RegFile::Vector => {
+                Units::of_registers(pool.file(), |reg| (reg.index() + 2) % RegFile::NAMEABLE < 6)
+            }
             _ if !is_kernel => Units::of_registers(pool.file(), |reg| !Convention::is_preserved(reg)),
             0 => allocatable,
             _ => Units::below(2 * aim),
@@ -101,10 +131,5 @@ pub fn assign_registers(func: &mut Function, target: Target, known: Option<Analy
     resources.vgpr_spills = accumulator.slots;
     resources.agprs = resources.agprs.max(accumulator.touched.registers());
     resources.most_lane_vgprs = most_lane_vgprs;
-    func.phase = Phase::Assigned;
-    if let Some(before) = before {
-        checker::check(&before, func, &skip_copies, target)?;
-    }
-    skip_copies.split_edges(func);
-    Ok(())
+    Ok(skip_copies)
 }

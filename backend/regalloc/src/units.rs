@@ -4,14 +4,23 @@ use std::ops::{BitAnd, BitOr, Not, Range};
 
 use gcn_isa::{Reg, RegFile};
 
-const WORDS: usize = RegFile::UNITS as usize / 64;
+/// The words of a set of the registers that instructions can name, and of a set of all VGPRs. Short sets are quicker.
+pub const SHORT: usize = RegFile::NAMEABLE as usize / 32;
+pub const LONG: usize = RegFile::Vector.dwords() as usize / 32;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Units([u64; WORDS]);
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Units<const WORDS: usize>([u64; WORDS]);
+
+impl<const WORDS: usize> Default for Units<WORDS> {
+    #[inline]
+    fn default() -> Self {
+        Self([0; WORDS])
+    }
+}
 
 /// Visits the words that a run of at most 64 units touches, each with the run's bits in it.
 #[inline]
-fn for_each_piece(run: Range<u16>, mut visit: impl FnMut(usize, u64)) {
+fn for_each_piece<const WORDS: usize>(run: Range<u16>, mut visit: impl FnMut(usize, u64)) {
     let word = usize::from(run.start / 64);
     let shift = u32::from(run.start % 64);
     let length = u32::from(run.end - run.start);
@@ -23,7 +32,10 @@ fn for_each_piece(run: Range<u16>, mut visit: impl FnMut(usize, u64)) {
     }
 }
 
-impl Units {
+impl<const WORDS: usize> Units<WORDS> {
+    /// One more than the last unit that a set can have.
+    pub const END: u16 = 64 * WORDS as u16;
+
     /// The units below `end`.
     pub fn below(end: u16) -> Self {
         Self(std::array::from_fn(|word| ((1u128 << usize::from(end).saturating_sub(64 * word).min(64)) - 1) as u64))
@@ -32,10 +44,15 @@ impl Units {
     /// The units of those 32-bit registers of a file that are wanted.
     pub fn of_registers(file: RegFile, is_wanted: impl Fn(Reg) -> bool) -> Self {
         let mut units = Self::default();
-        for index in (0..RegFile::UNITS / 2).filter(|&index| is_wanted(Reg::new(file, index, 1))) {
+        for index in (0..file.dwords().min(Self::END / 2)).filter(|&index| is_wanted(Reg::new(file, index, 1))) {
             units.insert(2 * index..2 * index + 2);
         }
         units
+    }
+
+    /// The same units, as far as a set of another size has them.
+    pub fn resized<const OTHER: usize>(&self) -> Units<OTHER> {
+        Units(std::array::from_fn(|word| self.0.get(word).copied().unwrap_or(0)))
     }
 
     #[inline]
@@ -56,12 +73,12 @@ impl Units {
 
     #[inline]
     pub fn insert(&mut self, run: Range<u16>) {
-        for_each_piece(run, |word, bits| self.0[word] |= bits);
+        for_each_piece::<WORDS>(run, |word, bits| self.0[word] |= bits);
     }
 
     #[inline]
     pub fn remove(&mut self, run: Range<u16>) {
-        for_each_piece(run, |word, bits| self.0[word] &= !bits);
+        for_each_piece::<WORDS>(run, |word, bits| self.0[word] &= !bits);
     }
 
     /// Inserts a half, or an aligned word.
@@ -78,15 +95,15 @@ impl Units {
 
     #[inline]
     pub fn has_all(&self, run: Range<u16>) -> bool {
-        let mut missing = u64::from(run.end > RegFile::UNITS);
-        for_each_piece(run, |word, bits| missing |= bits & !self.0[word]);
+        let mut missing = u64::from(run.end > Self::END);
+        for_each_piece::<WORDS>(run, |word, bits| missing |= bits & !self.0[word]);
         missing == 0
     }
 
     #[inline]
     pub fn has_any(&self, run: Range<u16>) -> bool {
         let mut found = 0;
-        for_each_piece(run, |word, bits| found |= bits & self.0[word]);
+        for_each_piece::<WORDS>(run, |word, bits| found |= bits & self.0[word]);
         found != 0
     }
 
@@ -129,7 +146,7 @@ impl Units {
     }
 }
 
-impl BitAnd for Units {
+impl<const WORDS: usize> BitAnd for Units<WORDS> {
     type Output = Self;
 
     #[inline]
@@ -138,7 +155,7 @@ impl BitAnd for Units {
     }
 }
 
-impl BitOr for Units {
+impl<const WORDS: usize> BitOr for Units<WORDS> {
     type Output = Self;
 
     #[inline]
@@ -147,7 +164,7 @@ impl BitOr for Units {
     }
 }
 
-impl Not for Units {
+impl<const WORDS: usize> Not for Units<WORDS> {
     type Output = Self;
 
     #[inline]
@@ -158,7 +175,7 @@ impl Not for Units {
 
 #[cfg(test)]
 mod tests {
-    use super::Units;
+    type Units = super::Units<{ super::SHORT }>;
 
     #[test]
     fn a_run_is_aligned_and_may_span_words() {

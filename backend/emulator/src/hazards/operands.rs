@@ -7,7 +7,7 @@ use gcn_mc::{Inst, Operand, Packet};
 use super::Checks;
 
 type Test = fn(&Checks, &Inst) -> bool;
-type PairTest = fn(&Inst, &Inst) -> bool;
+type PairTest = fn(&Checks, &Inst, &Inst) -> bool;
 
 const SINGLES: [(Special, Test); 15] = [
     (Special::MadOverlap, mad_overlaps),
@@ -29,10 +29,11 @@ const SINGLES: [(Special, Test); 15] = [
     (Special::PrefetchMode, |_, inst| inst.opcode == Opcode::S_SET_INST_PREFETCH_DISTANCE),
 ];
 
-const PAIRS: [(Special, PairTest); 3] = [
-    (Special::DualParity, have_same_parity),
-    (Special::DualOverwrite, |x, y| overlap(x.results(), y.sources())),
-    (Special::DualScalars, |x, y| reads_two_scalars(x) || reads_two_scalars(y)),
+const PAIRS: [(Special, PairTest); 4] = [
+    (Special::DualParity, |_, x, y| have_same_parity(x, y)),
+    (Special::DualLastVgpr, reads_last_vgpr_beside_double),
+    (Special::DualOverwrite, |_, x, y| overlap(x.results(), y.sources())),
+    (Special::DualScalars, |_, x, y| reads_two_scalars(x) || reads_two_scalars(y)),
 ];
 
 /// The first rule that a packet breaks, of those that are checked.
@@ -40,7 +41,9 @@ pub(super) fn broken_rule(checks: &Checks, packet: &Packet) -> Option<Special> {
     let single = SINGLES.iter().find(|(rule, test)| checks.has(*rule) && packet.insts().any(|inst| test(checks, inst)));
     match (single, packet) {
         (Some(&(rule, _)), _) => Some(rule),
-        (None, Packet::Dual(x, y)) => PAIRS.iter().find(|(rule, test)| checks.has(*rule) && test(x, y)).map(|it| it.0),
+        (None, Packet::Dual(x, y)) => {
+            PAIRS.iter().find(|(rule, test)| checks.has(*rule) && test(checks, x, y)).map(|it| it.0)
+        }
         (None, Packet::Single(_)) => None,
     }
 }
@@ -91,9 +94,16 @@ fn mask_overlaps(checks: &Checks, inst: &Inst) -> bool {
         && masks.into_iter().any(|(_, mask)| data.clone().any(|(_, source)| overlap(&[mask], &[source])))
 }
 
+fn last_vgpr(checks: &Checks) -> Reg {
+    Reg::new(RegFile::Vector, checks.vgprs.clamp(1, checks.target.addressable_vgprs().into()) as u16 - 1, 1)
+}
+
 fn shifts_by_last_vgpr(checks: &Checks, inst: &Inst) -> bool {
-    let last = Reg::new(RegFile::Vector, checks.vgprs.clamp(1, 256) as u16 - 1, 1);
-    is_in(checks, inst, Groups::WIDE_SHIFTS) && inst.sources()[0].as_reg() == Some(last)
+    is_in(checks, inst, Groups::WIDE_SHIFTS) && inst.sources()[0].as_reg() == Some(last_vgpr(checks))
+}
+
+fn reads_last_vgpr_beside_double(checks: &Checks, x: &Inst, y: &Inst) -> bool {
+    registers(x.results()).any(|result| result.dwords() == 2) && overlap(y.sources(), &[last_vgpr(checks).into()])
 }
 
 fn is_transcendental_to_vcc(checks: &Checks, inst: &Inst) -> bool {

@@ -4,7 +4,7 @@ use gcn_isa::hazards::members;
 use gcn_isa::{Opcode, Reg, RegFile, Target};
 use gcn_mir::{Function, InstFlags, Resources};
 
-use crate::machine::registers;
+use crate::machine::{DWORDS, dwords, registers};
 
 /// What holds a spilled word.
 pub enum SlotHome {
@@ -35,13 +35,13 @@ pub enum Temporary {
 
 /// One bit for each 32-bit register of each file.
 #[derive(Clone, Copy, Default)]
-pub struct RegisterSet([[u64; 4]; 3]);
+pub struct RegisterSet([u64; DWORDS / 64]);
 
 impl RegisterSet {
     #[inline]
     pub fn insert(&mut self, reg: Reg) {
         let dword = usize::from(reg.first_unit() / 2);
-        let words = self.0.as_flattened_mut();
+        let words = &mut self.0;
         if reg.dwords() == 1 {
             return words[dword / 64] |= 1 << (dword % 64);
         }
@@ -52,7 +52,8 @@ impl RegisterSet {
     }
 
     pub fn contains(&self, reg: Reg) -> bool {
-        self.0[reg.file() as usize][usize::from(reg.index() / 64)] >> (reg.index() % 64) & 1 != 0
+        let dword = dwords(reg).start;
+        self.0[dword / 64] >> (dword % 64) & 1 != 0
     }
 
     fn has_any(&self, reg: Reg) -> bool {
@@ -60,7 +61,7 @@ impl RegisterSet {
     }
 
     pub fn of(self, file: RegFile) -> impl Iterator<Item = Reg> {
-        let words = (0..).step_by(64).zip(self.0[file as usize]);
+        let words = (0..file.dwords()).step_by(64).zip(self.0.into_iter().skip(usize::from(file.first_unit()) / 128));
         words.flat_map(move |(first, word)| members(word).map(move |bit| Reg::new(file, first + bit as u16, 1)))
     }
 }

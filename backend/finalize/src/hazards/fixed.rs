@@ -1,14 +1,13 @@
 //! The fixes of `defs/hazards/cdna5.td` that go with an instruction wherever it is, and those at a kernel's start.
 
 use gcn_isa::encoding::Field;
-use gcn_isa::hazards::{Special, figures, hardware_register};
+use gcn_isa::hazards::{Special, figures};
 use gcn_isa::{Flags, Modifier, Notation, Opcode, Reg, RegFile, Target};
 use gcn_mir::{Block, Function, Head, Inst, Operand};
 
 use super::{AluWrites, Repair};
-use crate::machine::{packets, registers};
+use crate::machine::{MODE, names_hardware_register, packets, registers};
 
-const MODE: &str = "HW_REG_WAVE_MODE";
 /// The hardware registers that the ALUs write.
 const UNSETTLED: [&str; 4] =
     ["HW_REG_WAVE_STATUS", "HW_REG_WAVE_STATE_PRIV", "HW_REG_WAVE_EXCP_FLAG_PRIV", "HW_REG_WAVE_EXCP_FLAG_USER"];
@@ -40,10 +39,7 @@ pub(super) fn add_fixed_repairs(func: &mut Function, target: Target) {
 /// What goes before a packet, and what after it.
 fn around(func: &Function, target: Target, packet: &[Inst]) -> [Option<Repair>; 2] {
     let opcode = func.opcode(packet[0]);
-    let names = |name: &str| {
-        let id = hardware_register(opcode, |index| func.operands(packet[0])[index].as_imm());
-        id == Notation::HardwareRegister.value(target, name).map(|id| id as u64)
-    };
+    let names = |name: &str| names_hardware_register(func, target, packet[0], name);
     let is_base =
         |reg: Reg| [Reg::SRC_FLAT_SCRATCH_BASE_LO, Reg::SRC_FLAT_SCRATCH_BASE_HI].iter().any(|it| it.overlaps(reg));
     match opcode {

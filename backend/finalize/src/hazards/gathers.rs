@@ -3,7 +3,7 @@
 //! gfx900 and gfx906 check the result's range as if its values had 32 bits. They write only the registers that it has.
 
 use gcn_isa::hazards::Special;
-use gcn_isa::{Flags, Modifier, RegFile, Target};
+use gcn_isa::{Flags, Modifier, Target};
 use gcn_mir::Function;
 
 use super::register_at;
@@ -22,5 +22,5 @@ pub(super) fn cover_results(func: &mut Function, target: Target) {
             needed = needed.max(result.index() + result.dwords() + 2);
         }
     }
-    func.resources.vgprs = needed.min(RegFile::UNITS / 2);
+    func.resources.vgprs = needed.min(target.addressable_vgprs());
 }

@@ -36,12 +36,15 @@ const SHORT_HORIZON: u8 = 4;
 const MOST_VECTOR_NOPS: u8 = 32;
 
 /// A bit for each eight VGPRs or AGPRs that some registers touch. Most pairs of instructions share none.
+///
+/// The AGPRs have the upper half of the bits, and the VGPRs beyond v255 wrap around.
 #[inline]
 fn footprint(registers: impl Iterator<Item = Reg>) -> u64 {
     let first = RegFile::Vector.first_unit();
     registers.filter(|reg| reg.first_unit() >= first).fold(0, |bits, reg| {
         let [low, high] = [0, reg.unit_count() - 1].map(|unit| (reg.first_unit() - first + unit) / 16);
-        bits | u64::MAX >> (63 - high) & u64::MAX << low
+        let start = low + if reg.file() == RegFile::Accumulator { 32 } else { 0 };
+        bits | (u64::MAX >> 63u16.saturating_sub(high - low)).rotate_left(start.into())
     })
 }
 

@@ -91,6 +91,10 @@ impl Delays {
         let valu = Pipe::Valu as usize;
         let opcode = func.opcode(inst);
         let flags = opcode.flags();
+        // A hint does not count this among the instructions that it skips.
+        if opcode == Opcode::S_SET_VGPR_MSB {
+            return;
+        }
         self.cycle += 1;
         self.packets += 1;
         let is_drained = || AluWrites::awaited_by(self.target, immediate(func, inst)).contains(AluWrites::VA_VDST);

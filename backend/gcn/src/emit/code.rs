@@ -1,6 +1,6 @@
 //! Encodes the instructions of one function.
 
-use gcn_isa::{Flags, Inputs, Modifier, Opcode, Reg, RegFile, Target};
+use gcn_isa::{Feature, Flags, Inputs, Modifier, Opcode, Reg, RegFile, Target};
 use gcn_mc as mc;
 use gcn_mc::emit::{CodeBuilder, Label};
 use gcn_mc::object::RelocationKind;
@@ -59,10 +59,10 @@ fn push(
 ) -> Result<(), mc::EncodeError> {
     let opcode = func.opcode(inst);
     let mut machine = mc::Inst::new(opcode);
-    fill(&mut machine, func, inst);
+    fill(&mut machine, func, inst, target);
     if let Some(partner) = partner {
         let mut second = mc::Inst::new(func.opcode(partner));
-        fill(&mut second, func, partner);
+        fill(&mut second, func, partner, target);
         return builder.push_dual(&machine, &second);
     }
     match *func.uses(inst) {
@@ -149,7 +149,7 @@ fn gather_address(machine: &mut mc::Inst, func: &Function, inst: Inst, target: T
 }
 
 /// An instruction of `gcn-mc` is large, and so is made in its place.
-fn fill(machine: &mut mc::Inst, func: &Function, inst: Inst) {
+fn fill(machine: &mut mc::Inst, func: &Function, inst: Inst, target: Target) {
     let operands = func.operands(inst);
     for (slot, &operand) in machine.operands.iter_mut().zip(operands) {
         match operand {
@@ -164,6 +164,9 @@ fn fill(machine: &mut mc::Inst, func: &Function, inst: Inst) {
         if let Operand::Modifier(modifier, value) = operand {
             machine.modifiers.set(modifier, value);
         }
+    }
+    if target.has(Feature::HighVgprs) {
+        machine.change_registers(|_, reg| reg.without_msbs());
     }
     if is_indexed_move(machine.opcode) {
         for slot in machine.operands.iter_mut() {

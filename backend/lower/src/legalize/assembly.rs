@@ -10,7 +10,7 @@ pub fn check_named_registers(func: &mut Function, target: Target) -> Result<()> 
         let end = reg.index() + reg.dwords();
         let exists = match reg.file() {
             RegFile::Scalar => u32::from(end) <= target.processor().addressable_sgprs,
-            RegFile::Vector => true,
+            RegFile::Vector => target.reaches(reg),
             RegFile::Accumulator => target.has(Feature::Agprs),
         };
         if !exists || !reg.first_unit().is_multiple_of(target.alignment(reg.file(), reg.unit_count())) {

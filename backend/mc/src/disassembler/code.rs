@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use gcn_isa::{Accepts, SourceMods, Target};
+use gcn_isa::{Accepts, Msbs, Reg, RegFile, SourceMods, Target};
 use rustc_hash::FxHashMap;
 
 use super::names::Reference;
@@ -68,6 +68,7 @@ impl Printer<'_> {
         let [first, end] = [piece.range.start, piece.range.end].map(|at| rows.partition_point(|row| row.offset < at));
         let own_rows = rows[first..end].to_vec();
         let mut rows = own_rows.into_iter().peekable();
+        let mut msbs = Msbs::default();
         for (at, mut packet, size) in walk(target, bytes) {
             if let Some(label) = labels.get(&at) {
                 writeln!(self.out, "{label}:")?;
@@ -102,6 +103,10 @@ impl Printer<'_> {
                 self.data(&Piece { range, relocations: inside, ..*piece })?;
                 continue;
             }
+            msbs = packet.and_then(|packet| packet.new_msbs()).unwrap_or(msbs);
+            if let Some(packet) = packet.filter(|_| msbs != Msbs::default()) {
+                self.meant_registers(packet.with_msbs(msbs))?;
+            }
             if let Some(file) = self.file {
                 let gap = COMMENT_COLUMN.saturating_sub(self.out.len() - line_start);
                 write!(self.out, "{:gap$} ; {:06x}:", "", file.section_address(piece.id).wrapping_add(range.start))?;
@@ -112,6 +117,17 @@ impl Printer<'_> {
             self.out.push('\n');
         }
         labels.get(&bytes.len()).map_or(Ok(()), |label| writeln!(self.out, "{label}:"))
+    }
+
+    /// A comment with the VGPRs of an instruction by their whole numbers, if any is beyond v255.
+    fn meant_registers(&mut self, packet: Packet) -> fmt::Result {
+        let shown = packet.insts().flat_map(|inst| inst.operands.iter().zip(inst.opcode.operands()));
+        let registers = shown.filter(|(_, info)| info.tied.is_none()).filter_map(|(operand, _)| operand.as_reg());
+        let vgprs: Vec<Reg> = registers.filter(|reg| reg.file() == RegFile::Vector).collect();
+        if vgprs.iter().all(|reg| reg.msbs() == 0) {
+            return Ok(());
+        }
+        write!(self.out, " ; {}", vgprs.iter().map(Reg::to_string).collect::<Vec<_>>().join(", "))
     }
 
     fn location(&mut self, row: crate::debug::LineRow) -> fmt::Result {

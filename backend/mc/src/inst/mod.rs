@@ -16,7 +16,7 @@ mod tests;
 use std::ops::{Deref, DerefMut};
 
 use gcn_isa::encoding::Form;
-use gcn_isa::{Modifier, Opcode, Reg, SourceMods};
+use gcn_isa::{Modifier, Msbs, Opcode, Reg, SourceMods};
 
 pub use check::{check, check_dual};
 pub use decode::decode;
@@ -293,6 +293,15 @@ impl Inst {
     pub fn set_modifier(&mut self, modifier: Modifier, value: i32) {
         self.modifiers.set(modifier, value);
     }
+
+    /// Replaces each register among the operands with what `change` gives for its index and for it.
+    pub fn change_registers(&mut self, change: impl Fn(usize, Reg) -> Reg) {
+        for (index, operand) in self.operands.iter_mut().enumerate() {
+            if let OperandKind::Reg(reg) = &mut operand.kind {
+                *reg = change(index, *reg);
+            }
+        }
+    }
 }
 
 /// What is issued in one step.
@@ -311,6 +320,25 @@ impl Packet {
     pub fn first(&self) -> &Inst {
         let (Self::Single(first) | Self::Dual(first, _)) = self;
         first
+    }
+
+    /// The same with the VGPRs that it means while these high bits are set.
+    pub fn with_msbs(self, msbs: Msbs) -> Self {
+        let widen = |mut inst: Inst| {
+            let opcode = inst.opcode;
+            inst.change_registers(|index, reg| msbs.apply(opcode, index, reg));
+            inst
+        };
+        match self {
+            Self::Single(inst) => Self::Single(widen(inst)),
+            Self::Dual(x, y) => Self::Dual(widen(x), widen(y)),
+        }
+    }
+
+    /// The high bits that it sets, if it is `s_set_vgpr_msb`.
+    pub fn new_msbs(&self) -> Option<Msbs> {
+        let inst = Some(self.first()).filter(|inst| inst.opcode == Opcode::S_SET_VGPR_MSB)?;
+        Some(Msbs::of_immediate(inst.operands[0].as_imm()? as u32))
     }
 
     /// Its one or two instructions.

@@ -1,7 +1,7 @@
 //! The rules for register operands, which the encoder and the decoder share.
 
 use gcn_isa::encoding::{Codec, Layout, Sizing, Slot};
-use gcn_isa::{Accepts, Feature, Modifier, NamedRegister, Reg, RegFile, Target};
+use gcn_isa::{Accepts, Modifier, NamedRegister, Reg, RegFile, Target};
 
 use super::error::Problem;
 use super::{Inst, Operand, image};
@@ -39,10 +39,11 @@ fn dwords_by_modifiers(inst: &Inst, slot: &Slot, fixed: u16) -> u16 {
     }
 }
 
-/// Whether a vector tuple ends within its file. Where there are more VGPRs than can be named, it may run on into them.
+/// Whether a vector tuple can be named. Where there are more VGPRs than that, it may run on into them.
 #[inline]
 pub(super) fn is_within_file(target: Target, reg: Reg) -> bool {
-    reg.index() + reg.dwords() <= RegFile::UNITS / 2 || target.has(Feature::HighVgprs)
+    reg.index() + reg.dwords() <= RegFile::NAMEABLE
+        || reg.file() == RegFile::Vector && reg.msbs() == 0 && reg.dwords() <= 32 && target.reaches(reg)
 }
 
 /// VCC, as wide as the wave.

@@ -256,7 +256,8 @@ impl FunctionParser<'_, '_> {
     }
 
     fn register(&mut self) -> Result<Reg> {
-        self.cursor.take("a register", |token| token.strip_prefix('$')?.parse().ok())
+        let exists = |&reg: &Reg| self.target.is_none_or(|target| target.reaches(reg));
+        self.cursor.take("a register", |token| token.strip_prefix('$')?.parse().ok().filter(exists))
     }
 
     fn fixed_register(&mut self) -> Result<Option<Reg>> {

@@ -201,7 +201,7 @@ impl Statement {
             }
             _ => return invalid(format!("{ty} does not fit the constraint `{constraint}`")),
         };
-        if reg.index() + dwords > RegFile::UNITS / 2 || !words(reg).all(is_allocated) {
+        if reg.index() + dwords > reg.file().dwords() || !words(reg).all(is_allocated) {
             return unsupported(format_args!("{ty} under the constraint `{constraint}` of inline assembly"));
         }
         if reg.file() != RegFile::Accumulator {

@@ -13,22 +13,22 @@ use crate::units::Units;
 
 /// What the calls of a function mean for one pool.
 #[derive(Default)]
-pub struct Calls {
+pub struct Calls<const WORDS: usize> {
     /// Whether each atom lives across one. Empty if there is none.
     crosses: Table<Atom, bool>,
-    preserved: Units,
+    preserved: Units<WORDS>,
     /// The blocks that have one with something live after it, rising.
     blocks: Vec<Block>,
 }
 
-impl Calls {
+impl<const WORDS: usize> Calls<WORDS> {
     #[inline]
     pub fn are_crossed_by(&self, span: Span) -> bool {
         self.crosses.get(span.first) == Some(&true)
     }
 }
 
-impl Assigner<'_> {
+impl<const WORDS: usize> Assigner<'_, WORDS> {
     pub(super) fn find_calls(&mut self) {
         self.calls = Calls::default();
         if !self.func.resources.has_calls || self.pool == Pool::WholeWave {
@@ -78,7 +78,7 @@ impl Assigner<'_> {
 
     /// A preserved place among `free` for new atoms that cross a call, unless their group has a place already.
     #[cold]
-    pub(super) fn preserved_place(&mut self, span: Span, free: Units, near: Option<u16>) -> Option<u16> {
+    pub(super) fn preserved_place(&mut self, span: Span, free: Units<WORDS>, near: Option<u16>) -> Option<u16> {
         if self.planned(span.first).is_some() {
             return None;
         }

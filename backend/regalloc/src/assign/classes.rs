@@ -6,7 +6,7 @@ use gcn_mir::{Constraint, Error, Inst, Result};
 use super::Assigner;
 use super::instruction::Request;
 
-impl Assigner<'_> {
+impl<const WORDS: usize> Assigner<'_, WORDS> {
     /// Whether such a result is written before the sources are read.
     pub(super) fn writes_class_early(&self, opcode: Opcode) -> bool {
         opcode.operands().iter().take(opcode.def_count()).any(|result| result.class.is_some())

@@ -61,7 +61,7 @@ struct Incoming {
 /// The most moves that go before a uniform branch, where the other way pays for them too.
 const MOST_HOISTED: usize = 8;
 
-impl Assigner<'_> {
+impl<const WORDS: usize> Assigner<'_, WORDS> {
     /// Makes the state that of the live atoms at the start of a block, without its phis.
     fn load_entry(&mut self, block: Block) {
         self.state.clear();
@@ -207,7 +207,7 @@ impl Assigner<'_> {
             return false;
         }
 
-        let mut needed = Units::default();
+        let mut needed = Units::<WORDS>::default();
         let locations = &self.edges.entry_locations[self.liveness.places(other, self.pool)];
         for (&atom, location) in self.liveness.at_start(other, self.pool).iter().zip(locations) {
             if let Some(unit) = location.unit() {
@@ -262,7 +262,7 @@ impl Assigner<'_> {
     }
 
     /// Whether a phi's web has a word of a tuple. If that has no place yet, finds one for the webs of all its words.
-    fn plan_web(&mut self, phi: Atom, free: Units, near: Option<u16>, hinted: &mut Units) -> bool {
+    fn plan_web(&mut self, phi: Atom, free: Units<WORDS>, near: Option<u16>, hinted: &mut Units<WORDS>) -> bool {
         let [own, widest] = [phi, self.webs.widest(phi)].map(|atom| self.atoms[atom]);
         let group = self.atoms.groups[widest.group as usize];
         let units = group.units;

@@ -9,13 +9,13 @@ use gcn_mir::{Constraint, Error, Inst, Result};
 use super::Assigner;
 use crate::atoms::{Atom, Pool, Span};
 use crate::steps::{Demands, Port, Step};
-use crate::units::Units;
+use crate::units::{SHORT, Units};
 
 /// An operand in the file that is being assigned.
 #[derive(Clone, Copy)]
 pub struct Request {
     port: Port,
-    index: usize,
+    pub index: usize,
     pub span: Span,
     pub length: u16,
     pub constraint: Constraint,
@@ -40,7 +40,7 @@ impl Request {
     }
 }
 
-impl Assigner<'_> {
+impl<const WORDS: usize> Assigner<'_, WORDS> {
     /// `ahead` is the rest of the block, and `requests` is spare room.
     #[inline(never)]
     pub(super) fn assign_instruction(
@@ -136,6 +136,9 @@ impl Assigner<'_> {
             for at in 0..sources.len() {
                 sources[at].is_lent = self.must_be_lent(inst, &sources[at], sources);
             }
+        }
+        if WORDS > SHORT && self.pool.file() == RegFile::Vector {
+            has_fixed |= self.keep_nameable(inst, requests, result_count)?;
         }
         Ok(has_fixed || has_class)
     }
@@ -242,7 +245,7 @@ impl Assigner<'_> {
             }
         }
         if is_call {
-            for unit in (0..RegFile::UNITS).step_by(2).filter(|&unit| clobbered.has_any(unit..unit + 1)) {
+            for unit in (0..Units::<WORDS>::END).step_by(2).filter(|&unit| clobbered.has_any(unit..unit + 1)) {
                 self.evict(unit..unit + 2, dies);
             }
         }

@@ -9,6 +9,7 @@ mod calls;
 mod classes;
 mod edges;
 mod instruction;
+mod nameable;
 mod next_uses;
 mod placement;
 mod plain;
@@ -38,22 +39,22 @@ use crate::units::Units;
 const LIVE_OUT: u32 = u32::MAX;
 
 /// What a pool's assignment took.
-pub struct Usage {
+pub struct Usage<const WORDS: usize> {
     /// The numbered registers.
-    pub touched: Units,
+    pub touched: Units<WORDS>,
     /// One more than the last slot.
     pub slots: u32,
 }
 
 /// What a pool may take.
-pub struct Share {
+pub struct Share<const WORDS: usize> {
     pub pool: Pool,
-    pub allocatable: Units,
-    pub within_aim: Units,
+    pub allocatable: Units<WORDS>,
+    pub within_aim: Units<WORDS>,
     pub first_slot: u32,
 }
 
-pub struct Assigner<'a> {
+pub struct Assigner<'a, const WORDS: usize> {
     func: &'a mut Function,
     target: Target,
     atoms: &'a mut Atoms,
@@ -62,16 +63,16 @@ pub struct Assigner<'a> {
     steps: &'a Steps,
     pool: Pool,
     ports: &'a [Port],
-    state: State,
+    state: State<WORDS>,
     next_uses: NextUses,
-    calls: calls::Calls,
+    calls: calls::Calls<WORDS>,
     /// The units that any atom may take.
-    allocatable: Units,
+    allocatable: Units<WORDS>,
     /// Whether they are so few that the sources of an instruction may leave no gap even for a short result.
     is_tight: bool,
     /// Those that cost no occupancy, or that a callable function need not save. No preference is worth going beyond them.
-    within_aim: Units,
-    avoided: Avoided,
+    within_aim: Units<WORDS>,
+    avoided: Avoided<WORDS>,
     edges: Edges,
     /// The position of each atom's last use in the current block.
     last_use: Table<Atom, u32>,
@@ -82,7 +83,7 @@ pub struct Assigner<'a> {
     copies: Vec<(Inst, Inst)>,
 }
 
-impl<'a> Assigner<'a> {
+impl<'a, const WORDS: usize> Assigner<'a, WORDS> {
     /// The pools share the tables that are by atom, since each atom is in one.
     pub fn new(func: &'a mut Function, target: Target, Analysis { atoms, liveness, steps }: &'a mut Analysis) -> Self {
         let count = atoms.data.len();
@@ -111,7 +112,10 @@ impl<'a> Assigner<'a> {
     }
 
     /// Assigns the values of one pool to some units, and to slots.
-    pub fn assign_pool(&mut self, Share { pool, allocatable, within_aim, first_slot }: Share) -> Result<Usage> {
+    pub fn assign_pool(
+        &mut self,
+        Share { pool, allocatable, within_aim, first_slot }: Share<WORDS>,
+    ) -> Result<Usage<WORDS>> {
         if !self.atoms.has_pool[pool as usize] {
             return Ok(Usage { touched: Units::default(), slots: first_slot });
         }

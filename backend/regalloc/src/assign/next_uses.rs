@@ -11,7 +11,6 @@ use crate::Analysis;
 use crate::atoms::{Atom, Atoms, Pool, Span};
 use crate::liveness::Liveness;
 use crate::steps::{Port, Step, Steps};
-use crate::units::Units;
 
 /// Room that a loop is given beyond its pressure, in units, for alignment and for temporary copies.
 const SLACK: u32 = 8;
@@ -111,11 +110,11 @@ impl NextUses {
     }
 }
 
-/// Whether more vector values are live at some point than these units hold.
-pub fn is_crowded(func: &Function, Analysis { atoms, liveness, steps }: &Analysis, units: Units) -> bool {
+/// Whether more vector values are live at some point than so many registers hold.
+pub fn is_crowded(func: &Function, Analysis { atoms, liveness, steps }: &Analysis, registers: u16) -> bool {
     pressures(func, atoms, liveness, steps, Pool::Vector)
         .into_iter()
-        .any(|pressure| pressure + SLACK > 2 * u32::from(units.count()))
+        .any(|pressure| pressure + SLACK > 2 * u32::from(registers))
 }
 
 /// The most units that are live at once in each block.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gcn_isa::{Bank, Flags, Reg, RegFile};
+use gcn_isa::{Bank, Flags, Reg};
 
 use super::state::{Backing, Location};
 use super::{Assigner, LIVE_OUT};
@@ -24,33 +24,33 @@ const LARGE: u16 = 32;
 
 /// Free units that a new atom takes only if it has no better choice.
 #[derive(Default)]
-pub struct Avoided {
+pub struct Avoided<const WORDS: usize> {
     /// Those that are kept for the rest of a tuple.
-    pub reserved: Units,
+    pub reserved: Units<WORDS>,
     /// Those that a load of this block writes for nothing. Whatever took one would wait for that load.
-    pub in_flight: Units,
+    pub in_flight: Units<WORDS>,
     /// Those of the phis that an edge has yet to fill.
-    pub awaited: Units,
+    pub awaited: Units<WORDS>,
     /// Whether there were any at the start of this block.
     pub is_awaited: bool,
     /// Those that were occupied at the last branch, and so may be on the way that has yet to be taken.
-    pub at_fork: Units,
+    pub at_fork: Units<WORDS>,
     /// Those that atoms of this block should get, each with the position of its definition, the earliest last.
     pub hints_ahead: Vec<(u32, u16)>,
 }
 
 /// Where new atoms may go.
 #[derive(Clone, Copy)]
-pub struct Offer<'a> {
-    pub free: &'a Units,
+pub struct Offer<'a, const WORDS: usize> {
+    pub free: &'a Units<WORDS>,
     /// Those that other atoms want meanwhile.
-    pub wanted: &'a Units,
+    pub wanted: &'a Units<WORDS>,
     pub near: Option<u16>,
     /// Whether the hint of their web comes before `near`.
     pub follows_web: bool,
 }
 
-impl Assigner<'_> {
+impl<const WORDS: usize> Assigner<'_, WORDS> {
     #[inline]
     pub(super) fn size(&self, atom: Atom) -> u16 {
         self.atoms[atom].units.into()
@@ -62,13 +62,13 @@ impl Assigner<'_> {
     }
 
     #[inline]
-    pub(super) fn fits(&self, free: &Units, unit: u16, length: u16) -> bool {
+    pub(super) fn fits(&self, free: &Units<WORDS>, unit: u16, length: u16) -> bool {
         unit & (self.alignment(length) - 1) == 0 && free.has_all(unit..unit + length)
     }
 
     /// The lowest run of `free`, sparing reserved units if it can.
     #[inline]
-    pub(super) fn first_fit(&self, free: Units, length: u16) -> Option<u16> {
+    pub(super) fn first_fit(&self, free: Units<WORDS>, length: u16) -> Option<u16> {
         let alignment = self.alignment(length);
         let best = free & self.within_aim & !(self.avoided.reserved | self.avoided.in_flight);
         // Single words fill the file from below, and would soon leave no room for these between them.
@@ -101,7 +101,7 @@ impl Assigner<'_> {
 
     /// The units that new atoms should leave alone: those beyond the aim, and those that others want before they die.
     #[inline]
-    pub(super) fn wanted_during(&mut self, span: Span) -> Units {
+    pub(super) fn wanted_during(&mut self, span: Span) -> Units<WORDS> {
         let mut wanted = !self.within_aim;
         if self.avoided.is_awaited {
             while self.avoided.hints_ahead.pop_if(|hint| hint.0 <= self.now).is_some() {}
@@ -171,13 +171,19 @@ impl Assigner<'_> {
     }
 
     /// What a result may take. Unless it is written early, that includes the places of the sources that have died.
-    fn free_for_result(&self, is_early: bool) -> Units {
+    fn free_for_result(&self, is_early: bool) -> Units<WORDS> {
         let free = self.allocatable & !self.state.occupied;
         if is_early { free & !self.state.locked } else { free }
     }
 
     #[inline(never)]
-    fn place_with_others(&mut self, span: Span, near: Option<u16>, wanted: &Units, is_early: bool) -> Option<u16> {
+    fn place_with_others(
+        &mut self,
+        span: Span,
+        near: Option<u16>,
+        wanted: &Units<WORDS>,
+        is_early: bool,
+    ) -> Option<u16> {
         let free = self.free_for_result(is_early);
         let preferred = self.preferred_place(span, Offer { free: &free, wanted, near, follows_web: true });
         let unit = preferred.or_else(|| self.first_fit(free & !*wanted, span.units()))?;
@@ -201,7 +207,7 @@ impl Assigner<'_> {
 
     /// The place for new atoms that needs no copy later, or else the near one, if either is free. It plans their group.
     #[inline]
-    pub(super) fn preferred_place(&mut self, span: Span, offer: Offer<'_>) -> Option<u16> {
+    pub(super) fn preferred_place(&mut self, span: Span, offer: Offer<'_, WORDS>) -> Option<u16> {
         let first = span.first;
         let length = span.units();
         if let Some(unit) = self.planned(first) {
@@ -272,7 +278,7 @@ impl Assigner<'_> {
     }
 
     /// The run of `usable` whose atoms are fewest and needed last.
-    pub(super) fn cheapest_run(&self, usable: Units, length: u16) -> Option<u16> {
+    pub(super) fn cheapest_run(&self, usable: Units<WORDS>, length: u16) -> Option<u16> {
         let cost_at = |unit: u16| {
             let is_counted = |atom: &Atom| unit.is_multiple_of(2) || length == 1 || self.size(*atom) == 1;
             let atom = self.state.owner(unit).filter(is_counted)?;
@@ -281,7 +287,7 @@ impl Assigner<'_> {
         };
         // With the cost of all units before each, that of a run is a difference.
         let end = 2 * usable.registers();
-        let mut cost_before = [0; RegFile::UNITS as usize + 1];
+        let mut cost_before = vec![0; usize::from(end) + 1];
         for unit in 0..end {
             cost_before[usize::from(unit) + 1] = cost_before[usize::from(unit)] + cost_at(unit).unwrap_or(0);
         }
@@ -293,7 +299,7 @@ impl Assigner<'_> {
 
     /// Clears and locks a run within the aim by moving its words into the gaps there, if that can be done.
     #[cold]
-    pub(super) fn close_gaps(&mut self, usable: Units, length: u16) -> Option<u16> {
+    pub(super) fn close_gaps(&mut self, usable: Units<WORDS>, length: u16) -> Option<u16> {
         let usable = usable & self.within_aim;
         if (usable & !self.state.occupied).count() < length.div_ceil(2) || !self.func.attributes.is_kernel {
             return None;
@@ -304,7 +310,7 @@ impl Assigner<'_> {
             let owners = (start..start + length).step_by(2).filter_map(|unit| self.state.owner(unit));
             owners.map(moves_of).sum::<u32>()
         };
-        let starts = (0..RegFile::UNITS).step_by(self.alignment(length).into());
+        let starts = (0..Units::<WORDS>::END).step_by(self.alignment(length).into());
         let runs = starts.filter(|&start| usable.has_all(start..start + length));
         let start = runs.min_by_key(|&start| moves(start))?;
         self.clear(start..start + length, |_, _, _| false);
@@ -313,7 +319,7 @@ impl Assigner<'_> {
 
     /// Clears and locks the cheapest run.
     #[cold]
-    pub(super) fn make_room(&mut self, usable: Units, length: u16) -> Option<u16> {
+    pub(super) fn make_room(&mut self, usable: Units<WORDS>, length: u16) -> Option<u16> {
         let unit = self.cheapest_run(usable, length)?;
         self.clear(unit..unit + length, |_, _, _| false);
         Some(unit)

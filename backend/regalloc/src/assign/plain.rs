@@ -8,7 +8,7 @@ use crate::steps::{Demands, Port, Step};
 
 const MOST_SOURCES: usize = 4;
 
-impl Assigner<'_> {
+impl<const WORDS: usize> Assigner<'_, WORDS> {
     /// Gives an instruction its registers, or says that it is not of that kind.
     #[inline]
     pub(super) fn assign_plainly(&mut self, step: &Step) -> Result<bool> {

@@ -13,7 +13,7 @@ const MOST_WORDS: u16 = 40;
 /// What makes way for a reload is needed twice as far ahead, and this much further.
 const MARGIN: u32 = 32;
 
-impl Assigner<'_> {
+impl<const WORDS: usize> Assigner<'_, WORDS> {
     /// Whether any atom of a run is in a slot alone.
     pub(super) fn is_spilled(&self, span: Span) -> bool {
         let locations = self.atoms.list[span.range()].iter().map(|atom| self.state.locations[*atom]);

@@ -13,7 +13,7 @@ use crate::units::Units;
 pub const AMPLE_REGISTERS: u16 = 56;
 const SHORT_UNITS: u16 = 8;
 
-impl Assigner<'_> {
+impl<const WORDS: usize> Assigner<'_, WORDS> {
     pub(super) fn may_find_no_gap(&self, units: u16) -> bool {
         units > SHORT_UNITS || self.is_tight && units > 2
     }
@@ -35,7 +35,7 @@ impl Assigner<'_> {
 
     /// Brings the sources that are not fixed side by side, the longest first. `fixed` are the units of the others.
     #[cold]
-    pub(super) fn repack(&mut self, sources: &mut [Request], fixed: Units) -> Option<()> {
+    pub(super) fn repack(&mut self, sources: &mut [Request], fixed: Units<WORDS>) -> Option<()> {
         let mut loose: Vec<&mut Request> =
             sources.iter_mut().filter(|source| !matches!(source.constraint, Constraint::Fixed(_))).collect();
         loose.sort_by_key(|source| Reverse(source.length));

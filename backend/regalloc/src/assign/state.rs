@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gcn_isa::{Opcode, Reg, RegFile};
+use gcn_isa::{Opcode, Reg};
 use gcn_mir::{Function, Head, Inst, InstFlags, Operand, Table};
 
 use crate::atoms::{Atom, Pool};
@@ -10,7 +10,8 @@ use crate::units::Units;
 
 /// The places that hold an atom. Units count from the start of the file.
 ///
-/// Each block has one for each live atom, so it is packed: one more than the unit, the kind of backing, and its number.
+/// Each block has one for each live atom, so it is packed: one more than the unit, whether it has a slot, and the
+/// number of the slot or else one more than that of the constant.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Location(u32);
 
@@ -25,30 +26,32 @@ pub enum Backing {
 
 impl Location {
     pub const NOWHERE: Self = Self(0);
-    /// Far more slots than any processor has, so a function that needs this one is refused later.
-    const LAST_NUMBER: u32 = u32::MAX >> 12;
+    const HAS_SLOT: u32 = 1 << 12;
+    const NUMBER_SHIFT: u32 = 13;
+    /// More slots than any processor has, so a function that needs this one is refused later.
+    const LAST_NUMBER: u32 = (u32::MAX >> Self::NUMBER_SHIFT) - 1;
 
     #[inline]
     pub fn new(unit: Option<u16>, backing: Backing) -> Self {
-        let (kind, number) = match backing {
-            Backing::Nothing => (0, 0),
-            Backing::Slot(slot) => (1, slot.min(Self::LAST_NUMBER)),
-            Backing::Constant(number) => (2, number),
+        let backing = match backing {
+            Backing::Nothing => 0,
+            Backing::Slot(slot) => Self::HAS_SLOT | slot.min(Self::LAST_NUMBER) << Self::NUMBER_SHIFT,
+            Backing::Constant(number) => (number + 1) << Self::NUMBER_SHIFT,
         };
-        Self(unit.map_or(0, |unit| u32::from(unit) + 1) | kind << 10 | number << 12)
+        Self(unit.map_or(0, |unit| u32::from(unit) + 1) | backing)
     }
 
     #[inline]
     pub fn unit(self) -> Option<u16> {
-        (self.0 as u16 % (1 << 10)).checked_sub(1)
+        ((self.0 % Self::HAS_SLOT) as u16).checked_sub(1)
     }
 
     #[inline]
     pub fn backing(self) -> Backing {
-        match self.0 >> 10 & 3 {
+        match self.0 >> Self::NUMBER_SHIFT {
+            slot if self.0 & Self::HAS_SLOT != 0 => Backing::Slot(slot),
             0 => Backing::Nothing,
-            1 => Backing::Slot(self.0 >> 12),
-            _ => Backing::Constant(self.0 >> 12),
+            number => Backing::Constant(number - 1),
         }
     }
 
@@ -64,20 +67,20 @@ struct Move {
     to: Operand,
 }
 
-pub struct State {
+pub struct State<const WORDS: usize> {
     pool: Pool,
     first_unit: u16,
     first_slot: u32,
     /// Valid for live atoms only.
     pub locations: Table<Atom, Location>,
-    pub occupied: Units,
+    pub occupied: Units<WORDS>,
     /// Valid for the first unit of each atom in a register.
-    owners: [Atom; RegFile::UNITS as usize],
+    owners: [[Atom; 64]; WORDS],
     /// The units that the current instruction reads or writes. Those that it finds in place are [added](Self::lock) only
     /// when something must move.
-    pub locked: Units,
+    pub locked: Units<WORDS>,
     /// The numbered registers that were ever used.
-    pub touched: Units,
+    pub touched: Units<WORDS>,
     slots_in_use: Vec<bool>,
     /// No slot below this one is free.
     first_free_slot: usize,
@@ -85,7 +88,7 @@ pub struct State {
     constants: Vec<u32>,
 }
 
-impl State {
+impl<const WORDS: usize> State<WORDS> {
     pub fn new(atom_count: usize) -> Self {
         Self {
             pool: Pool::Scalar,
@@ -93,7 +96,7 @@ impl State {
             first_slot: 0,
             locations: Table::new(atom_count, Location::NOWHERE),
             occupied: Units::default(),
-            owners: [Atom(0); RegFile::UNITS as usize],
+            owners: [[Atom(0); 64]; WORDS],
             locked: Units::default(),
             touched: Units::default(),
             slots_in_use: Vec::new(),
@@ -149,7 +152,7 @@ impl State {
     /// The atom that holds a unit.
     #[inline]
     pub fn owner(&self, unit: u16) -> Option<Atom> {
-        self.occupied.has_any(unit..unit + 1).then(|| self.owners[usize::from(unit)])
+        self.occupied.has_any(unit..unit + 1).then(|| self.owners.as_flattened()[usize::from(unit)])
     }
 
     /// Records that an atom of `size` units is in these places, which are free.
@@ -158,8 +161,9 @@ impl State {
         self.locations[atom] = location;
         if let Some(unit) = location.unit() {
             self.occupied.insert_atom(unit, size);
-            self.owners[usize::from(unit % RegFile::UNITS)] = atom;
-            self.owners[usize::from((unit + size - 1) % RegFile::UNITS)] = atom;
+            let owners = self.owners.as_flattened_mut();
+            owners[usize::from(unit % Units::<WORDS>::END)] = atom;
+            owners[usize::from((unit + size - 1) % Units::<WORDS>::END)] = atom;
         }
         if let Backing::Slot(slot) = location.backing() {
             self.slots_in_use[slot as usize] = true;

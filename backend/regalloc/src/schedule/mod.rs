@@ -25,7 +25,6 @@ use crate::atoms::Atoms;
 use crate::budget::Budget;
 use crate::coalesce::coalesce;
 use crate::liveness::Liveness;
-use crate::units::Units;
 
 /// Registers that assignment loses to alignment and to the gaps between tuples.
 const SLACK: u32 = 4;
@@ -81,7 +80,7 @@ fn reorder(func: &mut Function, atoms: &Atoms, liveness: &Liveness, target: Targ
         let count = if func.attributes.is_kernel {
             aim_for(waves)
         } else {
-            Units::of_registers(RegFile::Vector, is_cheap).count().into()
+            (0..budget.vgprs).filter(|&index| is_cheap(Reg::new(RegFile::Vector, index, 1))).count() as u32
         };
         (count.saturating_sub(SLACK + count / FRAGMENTATION) as i32).min(usable(budget.vgprs.into()))
     };

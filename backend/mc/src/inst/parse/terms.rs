@@ -3,9 +3,7 @@
 use std::ops::Range;
 
 use gcn_isa::encoding::Codec;
-use gcn_isa::{
-    Accepts, Feature, Modifier, NamedRegister, Notation, Opcode, Reg, RegFile, RegisterRange, SourceMods, Target,
-};
+use gcn_isa::{Accepts, Modifier, NamedRegister, Notation, Opcode, Reg, RegFile, RegisterRange, SourceMods};
 use smallvec::SmallVec;
 
 use super::cursor::{Cursor, Number};
@@ -214,13 +212,6 @@ fn is_register(cursor: &Cursor<'_>, ahead: usize) -> bool {
     !name.is_empty() && spelling(name, cursor.byte(cursor.past_blanks(ahead + name.len()))).is_some()
 }
 
-/// A tuple that runs on into the next bank of VGPRs.
-#[cold]
-fn overhanging(target: Target, range: &RegisterRange, first: u16, last: u16) -> Option<Reg> {
-    let dwords = last.checked_sub(first).filter(|&more| more < 32 && target.has(Feature::HighVgprs))? + 1;
-    range.get(first, first).filter(|reg| reg.file() == RegFile::Vector).map(|reg| reg.part(0, 2 * dwords))
-}
-
 /// Reads a register, if `name`, which is next, starts one.
 #[inline]
 fn register(cursor: &mut Cursor<'_>, name: &str) -> Result<Option<Reg>> {
@@ -243,17 +234,18 @@ fn register(cursor: &mut Cursor<'_>, name: &str) -> Result<Option<Reg>> {
             cursor.expect(b']')?;
             (
                 range,
-                u16::try_from(first).ok().zip(u16::try_from(last).ok()).and_then(|(first, last)| {
-                    range.get(first, last).or_else(|| overhanging(cursor.target, range, first, last))
-                }),
+                u16::try_from(first)
+                    .ok()
+                    .zip(u16::try_from(last).ok())
+                    .and_then(|(first, last)| range.get(first, last)),
             )
         }
     };
-    match reg {
+    match reg.filter(|&reg| crate::inst::registers::is_within_file(cursor.target, reg)) {
         Some(reg) => Ok(Some(reg)),
         None => {
             let prefix = range.prefix;
-            let last = range.count - 1;
+            let last = range.count.min(RegFile::NAMEABLE) - 1;
             error(
                 cursor.since(start),
                 format!("there is no such register; they go up from {prefix}0 to {prefix}{last}"),
