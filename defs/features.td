@@ -153,6 +153,7 @@ def ReplayCounter     : Feature<"`xcnt` counts the memory instructions that may 
 def OneCachePerGroup  : Feature<"All SIMDs of a workgroup are behind one first-level cache.">;
 def TransUseHazard    : Bug<"The vector ALU does not wait for the result of a transcendental instruction.">;
 def DualAfterDppBug   : Bug<"A VOPD pair may read the result of a DPP instruction before it is there.">;
+def ExportPriorityBug : Bug<"A wave must drop its priority after its exports, until they are done.">;
 def DelayAlu          : Feature<"`s_delay_alu` tells the hardware of dependences between ALU instructions.">;
 
 // The initial state of a wave.

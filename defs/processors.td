@@ -215,15 +215,15 @@ class Rdna4<int elfMachine, int stepping>
 
 def gfx1102 : Rdna3<0x47, [11, 0, 2], [MadOverlapBug, TransUseHazard, TrapMayDoNothing, UserSgprInit16Bug]>;
 def gfx1103 : Rdna3<0x44, [11, 0, 3], [MadOverlapBug, TransUseHazard, TrapMayDoNothing]>;
-def gfx1150 : Rdna3<0x43, [11, 5, 0], [SaluFloat, DppScalarSrc1, DualAfterDppBug]>;
-def gfx1152 : Rdna3<0x55, [11, 5, 2], [SaluFloat, DppScalarSrc1, DualAfterDppBug]>;
-def gfx1153 : Rdna3<0x58, [11, 5, 3], [SaluFloat, DppScalarSrc1, DualAfterDppBug]>;
+def gfx1150 : Rdna3<0x43, [11, 5, 0], [SaluFloat, DppScalarSrc1, DualAfterDppBug, ExportPriorityBug]>;
+def gfx1152 : Rdna3<0x55, [11, 5, 2], [SaluFloat, DppScalarSrc1, DualAfterDppBug, ExportPriorityBug]>;
+def gfx1153 : Rdna3<0x58, [11, 5, 3], [SaluFloat, DppScalarSrc1, DualAfterDppBug, ExportPriorityBug]>;
 
 // The larger chips have half as many VGPRs again.
 let VgprFile = 768, VgprGranule = 12 in {
   def gfx1100 : Rdna3<0x41, [11, 0, 0], [MadOverlapBug, TransUseHazard, TrapMayDoNothing, UserSgprInit16Bug]>;
   def gfx1101 : Rdna3<0x46, [11, 0, 1], [MadOverlapBug, TransUseHazard, TrapMayDoNothing]>;
-  def gfx1151 : Rdna3<0x4a, [11, 5, 1], [SaluFloat, DppScalarSrc1, DualAfterDppBug]>;
+  def gfx1151 : Rdna3<0x4a, [11, 5, 1], [SaluFloat, DppScalarSrc1, DualAfterDppBug, ExportPriorityBug]>;
   def gfx1200 : Rdna4<0x48, 0>;
   def gfx1201 : Rdna4<0x4e, 1>;
 }

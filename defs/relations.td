@@ -1,7 +1,7 @@
 // Tables from one opcode to another, for the passes that are written in Rust.
 
 #ifndef GCN_TD
-include "generic/images.td"
+include "generic/graphics.td"
 #endif
 
 // Becomes a variant of `OpcodeMap`, for `Opcode::related`. Each pair is `(FROM TO)`.

@@ -18,6 +18,8 @@ pub struct MaskOpcodes {
     pub and_not_save_exec: Opcode,
     /// Saves EXEC, then adds the lanes of the source.
     pub or_save_exec: Opcode,
+    /// All lanes of each quad of which the source has any.
+    pub whole_quads: Opcode,
 }
 
 impl Target {
@@ -37,6 +39,7 @@ impl Target {
             or: sized(Opcode::S_OR_B32, Opcode::S_OR_B64),
             or_save_exec: sized(Opcode::S_OR_SAVEEXEC_B32, Opcode::S_OR_SAVEEXEC_B64),
             and_not_save_exec: sized(Opcode::S_AND_NOT0_SAVEEXEC_B32, Opcode::S_AND_NOT0_SAVEEXEC_B64),
+            whole_quads: sized(Opcode::S_WQM_B32, Opcode::S_WQM_B64),
             and_save_exec: sized(Opcode::S_AND_SAVEEXEC_B32, Opcode::S_AND_SAVEEXEC_B64),
         }
     }

@@ -27,6 +27,7 @@ mod relations;
 pub mod rules;
 mod signature;
 pub mod spelling;
+mod system;
 mod table;
 mod target;
 mod timing;
@@ -52,6 +53,7 @@ pub use pattern::{Context, Operator, Queries, ResultFlags, Rewriter, Selector, S
 pub use reg::{Reg, RegFile};
 pub use registers::{Bank, NamedRegister, RegClass, RegisterRange};
 pub use relations::OpcodeMap;
+pub use system::System;
 pub use target::{Feature, Processor, Target, TargetError};
 pub use timing::Cost;
 pub use types::{Type, TypeKind};

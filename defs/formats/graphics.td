@@ -30,12 +30,12 @@ def InterpolateEncoding : Choice<[
          Place<"attr", AsNumber, At<15, 8>>]>,
   Parts<[E64Form, Vop3Format, If<IsShort, [Suffix<"_e64">, If<InGfx9, [NumberOffset<0x270>], [NumberOffset<0x200>]>]>,
          Place<"d", AsIndex, At<7, 0>>, Place<"attr", AsNumber, Split<At<39, 38>, At<37, 32>>>,
-         Place<"k", AsNumber, At<49, 41>>, LaterSources<[SGPR, VGPR]>, Signs<"b", 62, 9>, Signs<"c", 63, 10>,
+         Place<"k", AsNumber, At<49, 41>>, LaterSources<[]>, Signs<"b", 62, 9>, Signs<"c", 63, 10>,
          If<HalfAttribute, [Switch<"high", 40>]>, Switch<"clamp", 15>, Unless<NoOmod, [Setting<"omod", At<60, 59>>]>,
          If<AllOf<[OpSel, InGfx9]>,
             [Flips<["b", "c", "d"], "HIGH", [11, 13, 14]>, ListOf<"op_sel", "HIGH", ["b", "", "c", "d"]>]>]>]>;
 
-def InterpolateFamily : Family<InterpolateEncoding, [Valu], [VGPR], [SGPR, VGPR]>;
+def InterpolateFamily : Family<InterpolateEncoding, [Valu], [VGPR], [VGPR]>;
 
 // Interpolation from gfx11, on attributes that are in VGPRs.
 def VinterpEncoding : Parts<[

@@ -49,6 +49,7 @@ def SET_REGISTER : PseudoInstruction<(outs variadic), (ins variadic), "Writes a 
 def SET_INACTIVE : PseudoInstruction<(outs T:$d), (ins T:$a, T:$inactive),
                                      "Copies `a` over the active lanes of `inactive`, which is tied to the result.">;
 def STRICT_WWM   : PseudoInstruction<(outs T:$d), (ins T:$a), "Copies what was computed with all lanes active.">;
+def STRICT_WQM   : PseudoInstruction<(outs T:$d), (ins T:$a), "Copies what was computed with whole quads active.">;
 
 // The index is in M0, which they may overwrite.
 def READ_INDEXED  : PseudoInstruction<(outs i32:$d), (ins T:$tuple, i32:$index), "One word of a tuple.">;

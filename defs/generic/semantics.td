@@ -6,7 +6,7 @@
 // write it in its simplest form, with constants last.
 
 #ifndef GCN_TD
-include "resources.td"
+include "shaders.td"
 #endif
 
 // `(results X, Y)` has one dag for each result. A later one may use the name of an earlier result.

@@ -78,3 +78,14 @@ let IsPrecaution = 1 in {
   def AtomicToDenormMode : PairRule<[Gfx101], [Issues<AllOf<[Vmem, Atomic]>>], NoRegisters,
       [Issues<Named<["S_DENORM_MODE"]>>], [States<3>, Gap<ValuClock, 1>], "`s_denorm_mode` follows an atomic">;
 }
+
+// Graphics.
+
+// Any vector ALU instruction or export ends it, and so does a wait for `vm_vsrc`. gfx12 has that wait in the load.
+def AttributeOverSource : SpecialRule<[Gfx11], "the load of an attribute overwrites a VGPR that memory has yet to read">;
+def LoadsAttribute      : Group<AttributeLoad, "Loads an attribute, or a number of the LDS, into whole quads.">;
+def ReadsQuad           : Group<Named<["V_INTERP_P10_*", "V_INTERP_P2_F32", "V_INTERP_P2_*F16_F32"]>,
+                                "Interpolates from the parameters that the lanes of a quad hold.">;
+def ReadsAddendFromQuad : Group<Named<["V_INTERP_P10_*"]>, "Takes its addend from those parameters too.">;
+
+def ExportingPriority : Figure<2, "With `ExportPriorityBug`, the least priority of a wave that has exports to make.">;

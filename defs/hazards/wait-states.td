@@ -136,6 +136,7 @@ class AfterM0<Trait readers, list<Condition> conditions = []>
 }
 
 def M0ToReader : AfterM0<AnyOf<[LoadsToLds, Named<["S_SENDMSG*", "S_TTRACEDATA", "S_MOVREL*", "DS_*_ADDTID_B32"]>]>>;
+def M0ToInterp : AfterM0<Named<["V_INTERP_*"]>>;
 def M0ToGds    : AfterM0<Lds, [HasGdsBit]>;
 
 // Dot products forward their result only to the accumulator of the same instruction.

@@ -82,7 +82,7 @@ def high_if;
 // After an instruction's sources, `(Clamp 1)` sets the modifier of that name. `(OpSel BITS)` comes alone, and chooses
 // the upper halves of the sources and, with bit 3, of the result.
 foreach name = ["Clamp", "Offset", "DppCtrl", "RowMask", "BankMask", "BoundCtrl", "Cbsz", "Abid", "Blgp", "Dpp8", "Fi",
-                "ByteSel", "Src0Sel", "IndexKey", "Bitop3", "Gds", "ScaleSel"] in
+                "ByteSel", "Src0Sel", "IndexKey", "Bitop3", "Gds", "ScaleSel", "High"] in
   def name : ModifierOperator;
 
 // A question that a guard asks of the pass. Each becomes a method of `Queries`.

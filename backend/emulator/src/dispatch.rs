@@ -61,6 +61,10 @@ pub fn load(code_object: &[u8]) -> Result<(Arc<Image>, u64, Global), Error> {
 }
 
 impl Dispatch {
+    pub fn code(&self) -> crate::listing::Code<'_> {
+        crate::listing::Code { target: self.target, image: &self.image, image_base: self.image_base }
+    }
+
     /// Moves the launch's buffers to global memory. After an error the launch is as it was.
     pub fn new(launch: &mut Launch, image: &Arc<Image>, image_base: u64, global: &mut Global) -> Result<Self, String> {
         let kernel = choose_kernel(image, launch.kernel.as_deref())?.clone();

@@ -1,5 +1,9 @@
 //! What registers and memory hold before anything writes them: bits that look random, and are the same in every run.
 
+use gcn_isa::Reg;
+
+use crate::wave::{FILE_SIZE, Lanes, MAX_LANES};
+
 /// The garbage of the `index`th 32-bit word of anything.
 #[inline]
 pub fn word(index: usize) -> u32 {
@@ -14,4 +18,17 @@ pub fn extend(bytes: &mut Vec<u8>, size: usize) {
     for (index, chunk) in bytes[old_size..].chunks_mut(4).enumerate() {
         chunk.copy_from_slice(&word(old_size / 4 + index).to_le_bytes()[..chunk.len()]);
     }
+}
+
+/// The scalar registers of a wave that has been given nothing.
+pub fn scalars() -> [u32; FILE_SIZE] {
+    let mut scalars: [u32; FILE_SIZE] = std::array::from_fn(word);
+    scalars[usize::from(Reg::NULL.index())] = 0;
+    scalars[usize::from(Reg::SCC.index())] &= 1;
+    scalars
+}
+
+/// One of its vector registers.
+pub fn row(row: usize) -> Lanes {
+    std::array::from_fn(|lane| word(FILE_SIZE + row * MAX_LANES + lane))
 }

@@ -13,7 +13,7 @@ use crate::error::{Cause, Checked, Fault, Stop};
 use crate::grid::Group;
 use crate::host::Host;
 use crate::launch::{Launch, Observer, Progress};
-use crate::memory::{LdsLoads, Transient, View};
+use crate::memory::View;
 use crate::program::{Allocation, Program};
 use crate::start::Starter;
 use crate::step::{Context, Shared, State};
@@ -74,17 +74,9 @@ impl<'a, 'g> Runner<'a, 'g> {
         let Dispatch { target, is_pedantic, .. } = *dispatch;
         let allocation = Allocation::new(target, &dispatch.kernel.descriptor);
         let shared = Shared {
-            target,
-            allocation,
-            is_pedantic,
             has_partners: dispatch.grid.cluster_size.is_some_and(|size| size != [1; 3]),
-            global,
-            // An atomic on the last bytes takes their whole word.
-            lds: Transient::new(0, dispatch.lds_size.next_multiple_of(4) as usize),
-            lds_loads: LdsLoads::default(),
-            barrier: Barrier::new(0),
-            named_barriers: NamedBarriers::default(),
             steps: tally.steps,
+            ..Shared::new(target, allocation, is_pedantic, global, dispatch.lds_size as usize)
         };
         Self {
             dispatch,
@@ -118,7 +110,7 @@ impl<'a, 'g> Runner<'a, 'g> {
         let dispatch = self.dispatch;
         let first_wave = self.tally.stats.waves;
         let stop = |place: usize, context: &Context, fault: Box<Fault>| {
-            Box::new(listing::stop(dispatch, context, *fault, group.id, first_wave + place as u64))
+            Box::new(listing::stop(dispatch.code(), context, *fault, group.id, first_wave + place as u64))
         };
         self.shared.lds.forget();
         self.shared.barrier = Barrier::new(waves.len() as u32);

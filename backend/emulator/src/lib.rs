@@ -1,4 +1,4 @@
-//! A strict emulator of AMD GPU kernels.
+//! A strict emulator of AMD GPU kernels and [shaders](ShaderLaunch).
 //!
 //! It runs a code object from any compiler, and stops at what a GPU would get wrong only now and then: a missing wait,
 //! a hazard, an access out of bounds. `docs/emulator.md` lists what is checked and what is not modelled.
@@ -36,6 +36,7 @@ mod memory;
 mod operand;
 mod program;
 mod replays;
+mod shader;
 mod start;
 mod step;
 mod threads;
@@ -47,4 +48,5 @@ pub mod wave;
 pub use error::{Cause, Error, Stop};
 pub use launch::{Argument, Launch, Observer, Progress, Stream};
 pub use memory::{MAX_BUFFER_SIZE, MAX_BUFFERS};
+pub use shader::{Attribute, Export, Sample, Scalar, Shaded, ShaderLaunch};
 pub use timing::Stats;

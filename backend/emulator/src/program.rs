@@ -9,13 +9,13 @@ use gcn_mc::object::{Image, Segment};
 use gcn_mc::{Inst, Packet};
 
 use crate::control::Control;
-use crate::error::{Cause, Checked};
+use crate::error::{Cause, Checked, Fault};
 use crate::hazards::{Checks, Tracker};
 use crate::replays::Part;
 use crate::timing::Issue;
 use crate::waits::{Operation, Use};
 use crate::wave::{FILE_SIZE, Mode};
-use crate::{alu, indirect, memory};
+use crate::{alu, indirect, memory, shader};
 
 /// How many registers of each file the descriptor asks for.
 #[derive(Clone, Copy)]
@@ -59,6 +59,7 @@ pub enum Action {
     Alu(alu::Op),
     Memory(memory::Op),
     Control(Control),
+    Graphics(Box<shader::Op>),
     /// Its operands depend on the wave's state: see [`indirect`].
     Indirect,
 }
@@ -71,7 +72,8 @@ impl Action {
             Packet::Dual(x, y) => alu::Op::dual(target, x, y).map(Self::Alu),
             Packet::Single(inst) => (Control::new(target, inst).map(Self::Control))
                 .or_else(|| memory::Op::new(target, inst).map(Self::Memory))
-                .or_else(|| alu::Op::new(target, inst).map(Self::Alu)),
+                .or_else(|| alu::Op::new(target, inst).map(Self::Alu))
+                .or_else(|| shader::Op::new(target, inst).map(Self::Graphics)),
         }
     }
 }
@@ -94,9 +96,7 @@ impl Step {
     /// Fails if the instruction is not emulated, or names a register that is not the wave's.
     pub fn new(target: Target, allocation: Allocation, packet: &Packet, size: u8) -> Checked<Self> {
         let inst = packet.first();
-        let not_emulated =
-            || Cause::NotEmulated.fault(format_args!("`{}` is not emulated", inst.opcode.mnemonic(target)));
-        let action = Action::new(target, packet).ok_or_else(not_emulated)?;
+        let action = Action::new(target, packet).ok_or_else(|| not_emulated(target, inst))?;
         let uses: Box<[Use]> = packet.insts().flat_map(uses).collect();
         for used in &uses {
             allocation.shifted(used.reg, 0)?;
@@ -108,13 +108,20 @@ impl Step {
     }
 }
 
+/// The fault for an instruction that is not emulated.
+pub fn not_emulated(target: Target, inst: &Inst) -> Box<Fault> {
+    Cause::NotEmulated.fault(format_args!("`{}` is not emulated", inst.opcode.mnemonic(target)))
+}
+
 /// The registers of an instruction, sources first. A 16-bit load does not read the half that it keeps.
 fn uses(inst: &Inst) -> impl Iterator<Item = Use> {
     let is_load = inst.opcode.flags().contains(Flags::MAY_LOAD);
     let operands = inst.operands.iter().zip(inst.opcode.operands()).enumerate().rev();
-    operands.filter(move |(_, (_, info))| !(is_load && info.tied.is_some())).filter_map(|(index, (operand, _))| {
-        Some(Use { reg: operand.as_reg()?, is_result: index < inst.opcode.def_count() })
-    })
+    let named =
+        operands.filter(move |(_, (_, info))| !(is_load && info.tied.is_some())).filter_map(|(index, (operand, _))| {
+            Some(Use { reg: operand.as_reg()?, is_result: index < inst.opcode.def_count() })
+        });
+    inst.addresses.iter().map(|reg| Use { reg, is_result: false }).chain(named)
 }
 
 /// The instruction at an address, and its size in bytes.

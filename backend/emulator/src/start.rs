@@ -12,12 +12,11 @@ use crate::error::{Cause, Checked};
 use crate::garbage;
 use crate::grid::Group;
 use crate::hazards::Tracker;
-use crate::memory::{self, SCRATCH_BASE, Transient};
+use crate::memory::{self, SCRATCH_BASE};
 use crate::program::{Allocation, Program};
 use crate::replays::Replays;
 use crate::step::{Context, Shared, State};
 use crate::timing::Clock;
-use crate::waits::Waits;
 use crate::wave::{FILE_SIZE, Lanes, MAX_LANES, Mode, Wave, lanes_in};
 
 const PRELOAD_PROLOGUE: u64 = Descriptor::PRELOAD_ENTRY_OFFSET;
@@ -53,14 +52,12 @@ impl<'a> Starter<'a> {
         let descriptor = &dispatch.kernel.descriptor;
         let target = dispatch.target;
         let rows = 0..(allocation.vgprs + allocation.agprs) as usize;
-        let vectors = rows.map(|row| std::array::from_fn(|lane| garbage::word(FILE_SIZE + row * MAX_LANES + lane)));
+        let vectors = rows.map(garbage::row);
         let legacy = LEGACY_MODE_FIELDS
             .map(|(field, bit)| if field.exists_on(target) { descriptor.get(field) } else { 1 } << bit);
         let mode = MODE_FIELDS.map(|(field, bit)| descriptor.get(field) << bit).into_iter().chain(legacy).sum();
 
-        let mut scalars: [u32; FILE_SIZE] = std::array::from_fn(garbage::word);
-        scalars[usize::from(Reg::NULL.index())] = 0;
-        scalars[usize::from(Reg::SCC.index())] &= 1;
+        let mut scalars = garbage::scalars();
         let mut preloaded = 0..0;
         for (field, first, count) in descriptor.user_sgprs() {
             let places = first as usize..(first + count) as usize;
@@ -78,21 +75,7 @@ impl<'a> Starter<'a> {
         let target = self.dispatch.target;
         let lanes = target.wave_size() as usize;
         let scratch_size = (descriptor.get(Field::EnablePrivateSegment) * self.dispatch.scratch_size) as usize * lanes;
-        Context {
-            wave: Wave::new(lanes),
-            state: State::Ended,
-            pc: 0,
-            last_pc: 0,
-            scratch: Transient::new(SCRATCH_BASE + (place * scratch_size) as u64, scratch_size),
-            waits: Waits::new(target),
-            replays: Replays::default(),
-            hazards: Tracker::default(),
-            calls: Calls::default(),
-            clock: Clock::default(),
-            hardware_registers: [0; _],
-            barriers_passed: 0,
-            membership: Membership::default(),
-        }
+        Context::new(target, SCRATCH_BASE + (place * scratch_size) as u64, scratch_size)
     }
 
     /// Makes a context, whose last wave has ended, the wave at `place` in `group`.

@@ -11,6 +11,7 @@ use crate::indirect::{self, GPR_INDEXING, SKIPS_VECTORS};
 use crate::memory::{LdsLoads, Memory, Transient, View};
 use crate::program::{Action, Allocation, Program, Step};
 use crate::replays::{Part, Replays};
+use crate::shader::Graphics;
 use crate::timing::Clock;
 use crate::waits::Waits;
 use crate::wave::Wave;
@@ -61,9 +62,56 @@ pub struct Shared<'a, 'g> {
     pub named_barriers: NamedBarriers,
     /// The instructions that all waves of the launch have run.
     pub steps: u64,
+    /// What a shader reaches besides memory.
+    pub graphics: Option<Graphics>,
+}
+
+impl<'a, 'g> Shared<'a, 'g> {
+    /// That of a work-group with no waves yet.
+    pub fn new(
+        target: Target,
+        allocation: Allocation,
+        is_pedantic: bool,
+        global: View<'a, 'g>,
+        lds_bytes: usize,
+    ) -> Self {
+        Self {
+            target,
+            allocation,
+            is_pedantic,
+            has_partners: false,
+            global,
+            // An atomic on the last bytes takes their whole word.
+            lds: Transient::new(0, lds_bytes.next_multiple_of(4)),
+            lds_loads: LdsLoads::default(),
+            barrier: Barrier::new(0),
+            named_barriers: NamedBarriers::default(),
+            steps: 0,
+            graphics: None,
+        }
+    }
 }
 
 impl Context {
+    /// A wave that has ended, with the place and the size of its scratch memory.
+    pub fn new(target: Target, scratch_base: u64, scratch_bytes: usize) -> Self {
+        Self {
+            wave: Wave::new(target.wave_size() as usize),
+            state: State::Ended,
+            pc: 0,
+            last_pc: 0,
+            scratch: Transient::new(scratch_base, scratch_bytes),
+            waits: Waits::new(target),
+            replays: Replays::default(),
+            hazards: Tracker::default(),
+            calls: Calls::default(),
+            clock: Clock::default(),
+            hardware_registers: [0; _],
+            barriers_passed: 0,
+            membership: Membership::default(),
+        }
+    }
+
     /// Runs at most `budget` instructions.
     pub fn run(&mut self, program: &mut Program, shared: &mut Shared, budget: u64) -> Checked {
         let end = shared.steps + budget;
@@ -108,6 +156,7 @@ impl Context {
                 op.execute(&mut self.wave, &mut memory)?;
                 lds_load = lds_loads.claim(self.pc);
             }
+            Action::Graphics(op) => op.execute(&mut self.wave, shared.graphics.as_mut())?,
             Action::Indirect => unreachable!("resolving leaves nothing indirect"),
         }
         if let Some(operation) = step.operation {

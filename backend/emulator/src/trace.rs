@@ -29,7 +29,7 @@ pub fn step(dispatch: &Dispatch, context: &mut Context, program: &mut Program, s
     if let cycles @ 1.. = context.clock.stalled() - stalled_before {
         values.push(format!("stalls {cycles} cycles"));
     }
-    let text = listing::line(dispatch, pc);
+    let text = listing::line(dispatch.code(), pc);
     Ok(if values.is_empty() { text } else { format!("{text:TEXT_WIDTH$} ; {}", values.join(", ")) })
 }
 

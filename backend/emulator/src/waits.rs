@@ -59,7 +59,8 @@ impl Operation {
             latencies: latencies(inst.opcode.cost()),
             loads_half_from_lds: flags.contains(Flags::LDS)
                 && inst.opcode.operands().iter().any(|it| it.tied.is_some()),
-            in_order: flags.intersects(Flags::VMEM | Flags::LDS | Flags::TENSOR) && !is_unordered,
+            in_order: flags.intersects(Flags::VMEM | Flags::LDS | Flags::TENSOR) && !is_unordered
+                || counters.contains(Counter::Exp),
             writes_in_order: flags.contains(Flags::VMEM) && !is_unordered && target.has(Feature::LoadsWriteInOrder),
             is_flat,
             stores_to_scratch: flags.contains(Flags::SCRATCH | Flags::MAY_STORE),
@@ -127,6 +128,22 @@ impl Waits {
     /// Checks that nothing is outstanding, as `what` needs.
     pub fn check_idle(&self, what: &str) -> Checked {
         self.refuse(|_, _| true, "still outstanding", || format!("{what} needs all counters at zero"))
+    }
+
+    /// Checks that no load is outstanding, as `what` needs.
+    pub fn check_loads(&self, what: &str) -> Checked {
+        self.refuse(
+            |pending, _| pending.operation.result.is_some(),
+            "the load",
+            || format!("{what} needs all loads done"),
+        )
+    }
+
+    /// Checks that no export is outstanding whose address `is_disturbed`.
+    pub fn check_exports(&self, is_disturbed: impl Fn(u64) -> bool) -> Checked {
+        let is_export = |it: &Operation| it.counters.contains(Counter::Exp) && it.result.is_none();
+        let message = || "EXEC or a VGPR may change while an export has yet to read it".into();
+        self.refuse(|pending, _| is_export(&pending.operation) && is_disturbed(pending.pc), "the export", message)
     }
 
     /// Checks that the VGPRs can be released early.

@@ -134,6 +134,8 @@ pub struct Mode(pub u32);
 impl Mode {
     /// What compilers ask for unless told otherwise: round to nearest, keep denormals, DX10 clamp, IEEE.
     pub const DEFAULT: Self = Self(0x3f0);
+    /// The same without IEEE mode, as shaders have it.
+    pub const SHADER: Self = Self(0x1f0);
 
     /// How results of this width are rounded.
     #[inline]

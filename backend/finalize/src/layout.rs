@@ -15,9 +15,11 @@ const SHORTER_THAN_A_BRANCH: usize = 4;
 pub fn lay_out_blocks(func: &mut Function, target: Target) {
     bypass_empty_blocks(func, target);
     let mut order = merge_blocks(func, target);
-    // Dead ends go after the exit, out of the way of the code that runs.
+    // Dead ends go after the exit, out of the way of the code that runs. But a shader's epilog must come there.
     let exit = order[order.len() - 1];
-    order.sort_by_key(|&block| block != exit && func[block].wave.succs.is_empty());
+    if func.attributes.shader.is_none() || func.opcode(func.terminator(exit)) != Opcode::S_SETPC_B64 {
+        order.sort_by_key(|&block| block != exit && func[block].wave.succs.is_empty());
+    }
     func.reorder_blocks(&order);
     for block in func.blocks() {
         for succ in func[block].wave.succs.clone() {

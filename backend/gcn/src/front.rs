@@ -106,6 +106,7 @@ impl<'a> Front<'a> {
         }
         let remarks = if is_fresh { self.optimize(&mut module)? } else { Vec::new() };
         module.check_supported()?;
+        crate::shaders::fit_to_system(&mut module, options.system)?;
         Ok(Program { targets: targets::of_functions(&module, options)?, module, target, remarks })
     }
 

@@ -29,6 +29,7 @@ mod named_calls;
 mod options;
 mod pipeline;
 mod report;
+mod shaders;
 mod targets;
 mod timings;
 

@@ -21,6 +21,8 @@ pub struct Options {
     pub cpu: Option<String>,
     /// Features to turn on or off, such as `+wavefrontsize64,-xnack`. They win over the module's.
     pub features: String,
+    /// What loads the code, as the triple says. Without one, the module's own triple decides.
+    pub system: Option<gcn_isa::System>,
     /// What to write.
     pub file_type: FileType,
     /// Whether to run the passes that only improve the code.
@@ -72,6 +74,7 @@ impl Default for Options {
         Self {
             cpu: None,
             features: String::new(),
+            system: None,
             file_type: FileType::Hsaco,
             optimize: true,
             optimize_ir: false,

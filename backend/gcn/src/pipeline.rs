@@ -67,6 +67,7 @@ pub static PASSES: &[Pass] = &[
     needed("optimize", Phase::Generic, |_, _| Ok(())),
     optional("mark-unwritten", Phase::Generic, |f, cx| Ok(gcn_lower::mark_unwritten(f, cx.symbols))),
     optional("share-slots", Phase::Generic, |f, cx| Ok(gcn_lower::share_slots(f, cx.symbols))),
+    needed("whole-quads", Phase::Generic, |f, _| gcn_lower::lower_quads(f)),
     needed("expand", Phase::Generic, |f, cx| gcn_lower::expand_operations(f, cx.target, cx.options.optimizes())),
     needed("normalize-cfg", Phase::Generic, |f, _| gcn_lower::normalize_cfg(f)),
     needed("lower-abi", Phase::Normalized, |f, cx| gcn_lower::lower_abi(f, cx.symbols, cx.linkage, cx.target)),

@@ -4,8 +4,9 @@
 //! input. Its output must then have the `; CHECK:` lines in order. `CHECK-NEXT` is on the next line, and `CHECK-NOT` is
 //! nowhere between its neighbours. In a pattern, any spaces match any, and `{{...}}` is a regular expression.
 //!
-//! A line with `%everywhere` is run at each level on a processor of each kind, in each wave size. What
-//! `passes/select/` compiles for RDNA must compile in wave64 too, unless it says `; WAVE32:` and why.
+//! A line with `%everywhere` is run at each level on a processor of each kind, in each wave size, and one with
+//! `%graphics` on those that can export. What `passes/select/` compiles for RDNA must compile in wave64 too, unless it
+//! says `; WAVE32:` and why.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,7 @@ use regex_lite::Regex;
 
 const TARGETS: [&str; 7] =
     ["gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1100 --mattr +wavefrontsize64", "gfx1201", "gfx1250"];
+const WITHOUT_GRAPHICS: [&str; 2] = ["gfx942", "gfx1250"];
 
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
@@ -33,8 +35,13 @@ fn files_under(path: &Path) -> Vec<PathBuf> {
 }
 
 fn variants(command: &str) -> Vec<String> {
-    let at_level = |level| TARGETS.map(|target| command.replace("%everywhere", &format!("-O{level} --mcpu {target}")));
-    let mut variants = [0, 2, 3].map(at_level).concat();
+    let is_left_out = |target: &str| command.contains("%graphics") && WITHOUT_GRAPHICS.contains(&target);
+    let command = command.replace("%graphics", "%everywhere");
+    let mut variants = Vec::new();
+    for level in [0, 2, 3] {
+        let targets = TARGETS.into_iter().filter(|target| !is_left_out(target));
+        variants.extend(targets.map(|target| command.replace("%everywhere", &format!("-O{level} --mcpu {target}"))));
+    }
     variants.dedup();
     variants
 }
@@ -59,7 +66,7 @@ fn run(path: &Path) -> Result<(), Failed> {
         gcn.arg(subcommand)
             .arg(path)
             .args(arguments)
-            .args(matches!(*subcommand, "compile" | "run").then_some("--verify"));
+            .args(matches!(*subcommand, "compile" | "run" | "shade").then_some("--verify"));
         let done = gcn.output()?;
         let is_row = path.parent().is_some_and(|folder| folder.ends_with("select")) && !text.contains("; WAVE32:");
         if is_row && status == 0 && command.contains("gfx1") && !command.contains("--mattr") {

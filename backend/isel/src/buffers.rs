@@ -95,7 +95,9 @@ impl Selection<'_> {
                 _ => (plain(offset), 0),
             },
         };
+        // A scalar load has only the first four temporal hints.
         let policy = self.target.cache_policy(self.func.constant_bits(policy)?);
+        let policy = policy.map(|(modifier, bits)| (modifier, if modifier == Modifier::Th { bits % 4 } else { bits }));
         let modifiers: SmallVec<[(Modifier, u64); 4]> = policy.chain([(Modifier::Offset, immediate)]).collect();
         let load = self.build(opcode, &[plain(resource), scalar], &modifiers);
         self.func[load].memory = self.root.memory;

@@ -9,6 +9,7 @@
 mod address;
 mod buffers;
 mod context;
+mod exports;
 mod images;
 mod indexing;
 mod memory;

@@ -75,7 +75,7 @@ impl Selection<'_> {
 
     pub(crate) fn place(&mut self, pointer: Value) -> Place {
         if let Some(resource) =
-            self.target.convention().scratch_resource().filter(|_| self.root.memory.space == Space::Private)
+            self.func.resources.scratch_resource(self.target).filter(|_| self.root.memory.space == Space::Private)
         {
             // The scalar offset takes what a constant address has beyond the immediate's reach. It counts whole waves.
             let reach = *self.target.processor().buffer_offset.end() as u64;

@@ -28,6 +28,7 @@ impl Selection<'_> {
                 self.without_results(Opcode::S_ENDPGM, &[Operand::imm(0)])
             }
             Opcode::G_STRICT_WWM => _ = self.marker(Opcode::STRICT_WWM, inst, args),
+            Opcode::G_STRICT_WQM => _ = self.marker(Opcode::STRICT_WQM, inst, args),
             Opcode::G_SET_INACTIVE => _ = self.marker(Opcode::SET_INACTIVE, inst, args),
             Opcode::G_FENCE => self.without_results(Opcode::FENCE, &[]),
             Opcode::G_SCHED_BARRIER | Opcode::G_WAVE_BARRIER => self.without_results(Opcode::SCHED_BARRIER, &[]),

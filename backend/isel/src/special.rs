@@ -28,6 +28,8 @@ impl Selection<'_> {
         let built = match self.root.opcode {
             opcode if let Some(named) = opcode.image_instruction() => return self.select_image(inst, named, args),
             O::G_LOAD_TO_LDS | O::G_BUFFER_LOAD_LDS | O::G_STRUCT_BUFFER_LOAD_LDS => self.load_to_lds(args)?,
+            O::G_EXPORT | O::G_EXPORT_PAIRS | O::G_EXPORT_ROW => self.export(args)?,
+            O::G_EXPORT_NOTHING => return self.export_nothing(),
             O::G_WRITELANE => self.write_lane(args),
             O::G_WAIT_ASYNCMARK if self.target.supports(O::S_WAIT_ASYNCCNT) => {
                 self.push(O::DRAIN, &[], &[Operand::imm(1 << Counter::ASYNCHRONOUS as u8 | 1 << Counter::TENSOR as u8)])
@@ -127,7 +129,7 @@ impl Selection<'_> {
     }
 
     /// Gives an instruction a source that its encoding does not have.
-    fn add_source(&mut self, inst: Inst, source: Operand) {
+    pub(crate) fn add_source(&mut self, inst: Inst, source: Operand) {
         let opcode = self.func.opcode(inst);
         let mut uses = self.func.uses(inst).to_vec();
         uses.insert(opcode.operands().len() - opcode.def_count(), source);

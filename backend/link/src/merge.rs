@@ -93,6 +93,7 @@ fn append(all: &mut Module, mut module: Module, file: &File<'_>) -> Result<()> {
         return Err(Error::unsupported(file.start, "formats of OpenCL's `printf` in several inputs"));
     }
     all.code_object_version = all.code_object_version.or(module.code_object_version);
+    all.system = all.system.or(module.system);
     all.opencl_version = all.opencl_version.or(module.opencl_version);
     all.features.append(&mut module.features);
     all.printf_formats.append(&mut module.printf_formats);

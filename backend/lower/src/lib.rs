@@ -8,6 +8,7 @@ mod cfg;
 mod expand;
 mod improve;
 mod legalize;
+mod quads;
 
 pub use abi::{KernargLayout, Linkage, lower_abi};
 pub use cfg::normalize_cfg;
@@ -17,3 +18,4 @@ pub use improve::{
     test_next_counts,
 };
 pub use legalize::legalize;
+pub use quads::lower_quads;

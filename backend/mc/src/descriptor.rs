@@ -31,6 +31,16 @@ impl Descriptor {
         Self(bytes)
     }
 
+    /// The descriptor that has as many registers as a shader with this setting of `RSRC1`.
+    pub fn of_shader(target: Target, rsrc1: u32) -> Self {
+        let mut descriptor = Self([0; _]);
+        descriptor.put(Field::VgprBlocks, rsrc1);
+        descriptor.put(Field::WavefrontSize32, target.has(Feature::Wave32).into());
+        // It does not say where AGPRs start, so all are VGPRs.
+        descriptor.put(Field::AccumBlocks, Field::AccumBlocks.max_value());
+        descriptor
+    }
+
     /// Its bytes.
     pub fn as_bytes(&self) -> &[u8; Self::SIZE] {
         &self.0
@@ -43,6 +53,16 @@ impl Descriptor {
     /// The bits of a field, whichever processor has it. A directive that is not stored reads as 0.
     pub fn get(&self, field: Field) -> u32 {
         field.first_bit().map_or(0, |bit| self.word(bit) >> (bit % 32) & field.max_value())
+    }
+
+    /// The settings of the registers `COMPUTE_PGM_RSRC1` and `COMPUTE_PGM_RSRC2`.
+    pub(crate) fn program_resources(&self) -> [u32; 2] {
+        [Field::VgprBlocks, Field::UserSgprCount].map(|member| member.first_bit().map_or(0, |bit| self.word(bit)))
+    }
+
+    /// The word that these fields are in, without its others.
+    pub(crate) fn only(&self, fields: &[Field]) -> u32 {
+        fields.iter().filter_map(|&field| Some(self.get(field) << (field.first_bit()? % 32))).sum()
     }
 
     /// Stores a value that fits into a field that is 0.

@@ -117,8 +117,10 @@ impl Parameter {
 /// The signature and the attributes of a function.
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 pub struct Attributes {
-    /// Whether the runtime launches it.
+    /// Whether the hardware starts it. That holds for shaders too.
     pub is_kernel: bool,
+    /// What kind of shader it is, if it is one.
+    pub shader: Option<crate::Shader>,
     /// When it does.
     pub kind: KernelKind,
     /// The least alignment of its code, as a power of two.
@@ -201,7 +203,9 @@ impl Attributes {
     /// The most work-items in a workgroup.
     pub fn max_workgroup_size(&self, target: Target) -> u32 {
         let limit = target.processor().max_workgroup_size;
-        self.workgroup_size.map_or(limit, |(_, most)| most.min(limit))
+        // Vertices and pixels come a wave at a time.
+        let is_one_wave = self.shader.is_some_and(|shader| shader.stage != crate::Stage::Compute);
+        self.workgroup_size.map_or(if is_one_wave { target.wave_size() } else { limit }, |(_, most)| most.min(limit))
     }
 
     /// The most work-items along one axis of a workgroup.

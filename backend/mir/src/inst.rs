@@ -48,6 +48,8 @@ bitflags::bitflags! {
 impl InstFlags {
     /// A `G_MUL` whose factors fit in 24 bits. No product is exact, so the two share a bit and a spelling in MIR text.
     pub const SHORT_FACTORS: Self = Self::EXACT;
+    /// Narrows [`Self::WHOLE_WAVE`] to the quads that have an active lane. Selected code has no other use for the bit.
+    pub const WHOLE_QUADS: Self = Self::NNEG;
 }
 
 /// What an instruction does, and where it came from.

@@ -23,6 +23,7 @@ mod module;
 mod operand;
 mod resources;
 mod rows;
+mod shader;
 mod stress;
 mod structure;
 mod table;
@@ -50,6 +51,7 @@ pub use module::{Alias, Global, Linkage, Module, SymbolData, SymbolKind, Symbols
 pub use operand::{Constraint, Operand};
 pub use resources::Resources;
 pub use rows::Rows;
+pub use shader::{Shader, ShaderRegisters, Stage};
 pub use stress::Stress;
 pub use structure::Structure;
 pub use table::Table;

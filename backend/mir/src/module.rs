@@ -143,6 +143,8 @@ pub struct Module {
     pub functions: Vec<Function>,
     /// The further names that it exports.
     pub aliases: Vec<Alias>,
+    /// The system of its triple, if it has one.
+    pub system: Option<gcn_isa::System>,
     /// The code object version that it asks for: 5 or 6.
     pub code_object_version: Option<u32>,
     /// The features that it asks for where the processor has the choice, such as `+xnack`.

@@ -39,6 +39,8 @@ pub struct Resources {
     pub most_lane_vgprs: Option<u16>,
     /// The first of two SGPRs that hold nothing at any branch, and that a long jump may overwrite.
     pub long_jump_sgpr: Option<u16>,
+    /// The fixed registers of a shader.
+    pub shader: Option<crate::ShaderRegisters>,
 }
 
 impl Resources {
@@ -63,12 +65,21 @@ impl Resources {
         self.long_jump_sgpr.filter(|&first| first < Reg::VCC.index()).map(|first| Reg::new(RegFile::Scalar, first, 2))
     }
 
+    /// The resource of scratch memory, where that is a buffer. A shader has its arguments in the usual place.
+    pub fn scratch_resource(&self, target: Target) -> Option<Reg> {
+        let usual = target.convention().scratch_resource()?;
+        Some(self.shader.map_or(usual, |shader| Reg::new(RegFile::Scalar, shader.scratch_sgpr, usual.dwords())))
+    }
+
+    /// Where a shader's prologue leaves the lanes that it started with, if it then activates whole quads.
+    pub fn first_lanes(&self, target: Target) -> Option<Reg> {
+        Some(Reg::new(RegFile::Scalar, self.shader?.live_sgpr?, target.exec().dwords()))
+    }
+
     /// The SGPRs that hold the scratch resource and the stack, and are never allocated.
     pub fn reserved_sgprs(&self, is_kernel: bool, target: Target) -> impl Iterator<Item = Reg> + use<> {
         let stack = (!is_kernel || self.moves_stack_pointer()).then_some(Convention::STACK_POINTER);
-        [target.convention().scratch_resource(), stack, (!is_kernel).then_some(Convention::FRAME_POINTER)]
-            .into_iter()
-            .flatten()
+        [self.scratch_resource(target), stack, (!is_kernel).then_some(Convention::FRAME_POINTER)].into_iter().flatten()
     }
 
     /// The register in which a kernel finds one of its inputs. Preloaded arguments push the system SGPRs up.

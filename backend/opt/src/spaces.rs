@@ -238,7 +238,7 @@ impl Inference<'_> {
 /// Whether a value is a kernel's argument, or comes from constant memory.
 fn is_from_host(func: &Function, def: Inst) -> bool {
     match func.opcode(def) {
-        Opcode::G_ARGUMENT => func.attributes.is_kernel,
+        Opcode::G_ARGUMENT => func.attributes.is_kernel && func.attributes.shader.is_none(),
         Opcode::G_LOAD => func[def].memory.space == Space::Constant,
         Opcode::G_EXTRACT_BITS | Opcode::G_EXTRACT_ELEMENT | Opcode::G_BITCAST => {
             func.def_inst(func.arg(def, 0)).is_some_and(|whole| {

@@ -147,7 +147,9 @@ impl Budget {
 
     /// Up to half of the allocatable VGPRs, above those that inputs, arguments and results are fixed to.
     pub fn for_whole_wave<const WORDS: usize>(&self, vgprs: Units<WORDS>) -> Units<WORDS> {
-        let fixed = if self.is_kernel && !self.resources.has_calls {
+        let fixed = if let Some(shader) = self.resources.shader {
+            shader.fixed_vgprs.into()
+        } else if self.is_kernel && !self.resources.has_calls {
             gcn_isa::Inputs::WORKITEM_IDS.len()
         } else {
             Convention::RESULT_WORDS
@@ -183,6 +185,9 @@ fn least_registers(func: &Function, target: Target) -> [u32; 2] {
             needed[file] += u32::from(words);
         }
         least = [0, 1].map(|file| least[file].max(needed[file]));
+    }
+    if let Some(shader) = func.resources.shader {
+        least = [least[0] + u32::from(shader.fixed_sgprs), least[1] + u32::from(shader.fixed_vgprs)];
     }
     // Whole-wave values may take half, and spilled SGPRs their share.
     let vgprs = (least[1] + SPARE_VGPRS) << u32::from(has_whole_wave);

@@ -113,6 +113,7 @@ impl Mapper<'_> {
             Opcode::G_SYMBOL_ADDRESS
             | Opcode::G_RELOC_CONSTANT
             | Opcode::G_STRICT_WWM
+            | Opcode::G_STRICT_WQM
             | Opcode::G_EXTRACT_WORD
             | Opcode::G_INSERT_WORD => true,
             opcode => {

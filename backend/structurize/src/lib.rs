@@ -18,6 +18,7 @@
 mod gather;
 mod masks;
 mod route;
+mod strict_quads;
 mod whole_wave;
 
 use gcn_isa::{Bank, Opcode, Reg, Target};

@@ -9,35 +9,37 @@
 use gcn_isa::{Bank, Flags, Opcode, Target};
 use gcn_mir::{Block, Constraint, Error, Function, Head, Inst, InstFlags, Result, Structure};
 
+use crate::strict_quads;
+
 /// Marks a function's whole-wave instructions.
 pub fn mark_whole_wave(func: &mut Function, target: Target) -> Result<()> {
-    let is_marker = |&inst: &Inst| matches!(func.opcode(inst), Opcode::STRICT_WWM | Opcode::SET_INACTIVE);
-    let mut pending: Vec<Inst> = func.all_insts().filter(is_marker).collect();
-    if pending.is_empty() {
+    let is_marker = |opcode| matches!(opcode, Opcode::STRICT_WWM | Opcode::SET_INACTIVE);
+    let is_shader = func.attributes.shader.is_some();
+    let mut pending =
+        func.find_insts(|inst| is_marker(func.opcode(inst)) || strict_quads::starts_search(func.opcode(inst)));
+    if pending.is_empty() && !is_shader {
         return Ok(());
     }
     let structure = Structure::new(func);
+    strict_quads::mark(func, &structure, target)?;
+    pending.retain(|&inst| is_marker(func.opcode(inst)));
     let blocks = func.blocks_of_insts();
     let mut is_seen = func.inst_table(false);
     while let Some(user) = pending.pop() {
         let skipped = usize::from(func.opcode(user) == Opcode::SET_INACTIVE);
         for index in skipped..func.uses(user).len() {
             let Some(def) = func.uses(user)[index].as_value().and_then(|value| func.def_inst(value)) else { continue };
-            let flags = func.opcode(def).flags();
-            let is_boundary = func[def].has_effect()
-                || flags.contains(Flags::MAY_LOAD)
-                || matches!(func.opcode(def), Opcode::PHI | Opcode::STRICT_WWM | Opcode::SET_INACTIVE)
+            let is_boundary = ends_search(func, def)
+                || func.opcode(def).flags().contains(Flags::MAY_LOAD)
                 || !structure.encloses(blocks[def], blocks[user]);
             if !is_boundary && !std::mem::replace(&mut is_seen[def], true) {
-                let depends_on_exec = func.results(def).any(|result| func.bank(result) == Some(Bank::Vgpr))
-                    || flags.contains(Flags::VALU) && func.opcode(def) != Opcode::V_READLANE_B32
-                    || func.uses(def).contains(&target.exec().into());
-                func[def].flags.set(InstFlags::WHOLE_WAVE, depends_on_exec);
+                let is_widened = depends_on_exec(func, def, target);
+                func[def].flags -= InstFlags::WHOLE_QUADS;
+                func[def].flags.set(InstFlags::WHOLE_WAVE, is_widened);
                 pending.push(def);
             }
         }
     }
-
     for block in func.blocks() {
         for inst in std::mem::take(&mut func[block].insts) {
             separate(func, block, inst, target);
@@ -54,6 +56,18 @@ pub fn mark_whole_wave(func: &mut Function, target: Target) -> Result<()> {
         }
     }
     check_loops(func, &structure)
+}
+
+/// Whether an instruction must run in the lanes that the program gives it, whoever reads its results.
+pub fn ends_search(func: &Function, inst: Inst) -> bool {
+    func[inst].has_effect()
+        || matches!(func.opcode(inst), Opcode::PHI | Opcode::STRICT_WWM | Opcode::STRICT_WQM | Opcode::SET_INACTIVE)
+}
+
+pub fn depends_on_exec(func: &Function, inst: Inst, target: Target) -> bool {
+    func.results(inst).any(|result| func.bank(result) == Some(Bank::Vgpr))
+        || func.opcode(inst).flags().contains(Flags::VALU) && func.opcode(inst) != Opcode::V_READLANE_B32
+        || func.uses(inst).contains(&target.exec().into())
 }
 
 /// Appends the copies that an instruction needs before it.

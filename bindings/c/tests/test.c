@@ -96,7 +96,7 @@ int main(void) {
   gcn_result_free(NULL);
 
   expect(compile("define void @f() {\n  ret i32\n}", options), GCN_STATUS_INVALID_INPUT, "input:");
-  expect(compile("define amdgpu_ps void @f() {\n  ret void\n}", options), GCN_STATUS_UNSUPPORTED, "amdgpu_ps");
+  expect(compile("define amdgpu_gs void @f() {\n  ret void\n}", options), GCN_STATUS_UNSUPPORTED, "amdgpu_gs");
   expect(compile(scale, (GcnOptions){.cpu = "gfx942", .file_type = 7}), GCN_STATUS_WRONG_CALL, "file_type");
   expect(gcn_compile(scale, strlen(scale), NULL), GCN_STATUS_WRONG_CALL, "no processor");
   expect(gcn_compile(NULL, 5, &options), GCN_STATUS_WRONG_CALL, "null");

@@ -8,6 +8,7 @@ mod destination;
 mod directed;
 mod dpp;
 mod floats;
+mod interpolation;
 mod kernel;
 mod routines;
 mod scalar;
@@ -23,6 +24,7 @@ use gcn_isa::{Opcode, Target};
 use gcn_mc::Inst;
 
 use crate::wave::Wave;
+pub(crate) use interpolation::{Interpolation, Parameters};
 use kernel::{Meaning, meaning};
 use routines::Routine;
 use scalar::ScalarOp;

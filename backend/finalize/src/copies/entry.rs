@@ -4,16 +4,18 @@
 //! its caller expects to keep: the preserved registers that it writes, and the inactive lanes of any VGPR.
 
 use gcn_isa::{Convention, Feature, Inputs, Opcode, Reg, RegFile};
-use gcn_mir::{Block, Error, InstFlags, Operand, Resources, Result};
+use gcn_mir::{Block, Error, InstFlags, Operand, Resources, Result, Symbols};
 
 use super::Lowering;
 use super::moves::word;
 
 impl Lowering<'_> {
-    pub(super) fn add_entry_and_exit(&mut self) -> Result<()> {
+    pub(super) fn add_entry_and_exit(&mut self, symbols: &Symbols) -> Result<()> {
         self.source = self.func.source;
         self.flags = InstFlags::empty();
-        if self.func.attributes.is_kernel {
+        if let Some(shader) = self.func.attributes.shader {
+            self.start_shader(shader, symbols)?
+        } else if self.func.attributes.is_kernel {
             self.start_kernel()?
         } else {
             self.save_and_restore()
@@ -62,7 +64,7 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    fn add_to_pair(&mut self, sum: Reg, base: Reg, offset: Reg) {
+    pub(super) fn add_to_pair(&mut self, sum: Reg, base: Reg, offset: Reg) {
         let sum = Operand::from(sum);
         let base = Operand::from(base);
         let scc = Operand::from(Reg::SCC);

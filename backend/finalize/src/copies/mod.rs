@@ -8,6 +8,7 @@ mod frame;
 mod halves;
 mod indexed;
 mod moves;
+mod shader;
 mod spills;
 mod whole_wave;
 
@@ -31,7 +32,7 @@ pub fn lower_copies(func: &mut Function, symbols: &Symbols, target: Target) -> R
         func,
         target,
     };
-    if !lowering.func.attributes.is_kernel {
+    if !lowering.func.attributes.is_kernel || lowering.func.attributes.shader.is_some() {
         lowering.full_frame();
     }
     for block in lowering.func.blocks() {
@@ -47,7 +48,10 @@ pub fn lower_copies(func: &mut Function, symbols: &Symbols, target: Target) -> R
         let what = "inline assembly has operands in every register of a file, and spills need one more";
         return Err(Error::unsupported(lowering.func.source, what));
     }
-    lowering.add_entry_and_exit()?;
+    lowering.add_entry_and_exit(symbols)?;
+    if lowering.func.attributes.shader.is_some() {
+        shader::keep_m0(lowering.func);
+    }
     if lowering.has_whole_wave {
         lowering.full_frame();
         for block in lowering.func.blocks() {
@@ -106,6 +110,7 @@ impl Lowering<'_> {
                 Opcode::COPY
                 | Opcode::PARALLEL_COPY
                 | Opcode::STRICT_WWM
+                | Opcode::STRICT_WQM
                 | Opcode::SET_INACTIVE
                 | Opcode::GET_REGISTER
                 | Opcode::SET_REGISTER,
@@ -118,6 +123,7 @@ impl Lowering<'_> {
             (Opcode::READ_INDEXED | Opcode::WRITE_INDEXED, &[Operand::Reg { reg, .. }, from, ..]) => {
                 self.indexed_move(reg, from, opcode == Opcode::WRITE_INDEXED);
             }
+            (Opcode::RETURN, _) if self.func.attributes.shader.is_some() => self.return_to_epilog(),
             (Opcode::RETURN, &[address, ..]) => _ = self.push(Opcode::S_SETPC_B64, &[address]),
             (Opcode::SYMBOL_ADDRESS, &[Operand::Reg { reg, .. }, _, Operand::Symbol(symbol), offset]) => {
                 self.symbol_address(reg, symbol, symbols[symbol].is_preemptible(), offset.as_imm().unwrap_or(0) as i32);

@@ -42,7 +42,7 @@ impl Lowering<'_> {
     /// Where scratch memory is a buffer, that family stands in for `opcode`.
     pub(super) fn access_frame(&mut self, opcode: Opcode, offset: i32, reg: Operand) {
         let is_load = opcode.def_count() > 0;
-        let resource = self.target.convention().scratch_resource();
+        let resource = self.frame.resources.scratch_resource(self.target);
         let processor = self.target.processor();
         let most = *if resource.is_some() { &processor.buffer_offset } else { &processor.global_offset }.end();
         let reach = 1 << self.func.stress.limit("bits of a frame offset", 2, (most + 1).ilog2());

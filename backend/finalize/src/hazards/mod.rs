@@ -5,6 +5,7 @@
 
 mod fixed;
 mod gathers;
+mod graphics;
 mod overtaking;
 mod pairs;
 mod replay;
@@ -30,6 +31,17 @@ const TAIL: usize = 40;
 pub fn fix_hazards(func: &mut Function, target: Target) {
     gathers::cover_results(func, target);
     fixed::add_fixed_repairs(func, target);
+    let is_shader = func.attributes.shader.is_some();
+    if is_shader {
+        graphics::add_repairs(func, target);
+    }
+    follow_rules(func, target);
+    if is_shader {
+        graphics::fall_into_epilog(func, target);
+    }
+}
+
+fn follow_rules(func: &mut Function, target: Target) {
     let rules = Rules::new(target);
     if rules.is_empty() {
         return;

@@ -10,7 +10,8 @@ use crate::waits::counters_of;
 /// scratch: the message gives that away too.
 pub(super) fn release_vgprs(func: &mut Function, target: Target) {
     let is_limited = target.waves_with_vgprs(func.resources.vgprs.into()) < target.processor().max_waves_per_simd;
-    if !target.has(Feature::EarlyVgprRelease) || !func.attributes.is_kernel || !is_limited {
+    let is_kernel = func.attributes.is_kernel && func.attributes.shader.is_none();
+    if !target.has(Feature::EarlyVgprRelease) || !is_kernel || !is_limited {
         return;
     }
     let may_use_scratch = |inst| {

@@ -8,6 +8,7 @@
 //! for all but stores on entry and before it returns, so a call needs no wait and leaves nothing else pending.
 
 mod counts;
+mod graphics;
 mod loops;
 mod replays;
 mod scoreboard;
@@ -52,6 +53,9 @@ pub fn insert_waits(func: &mut Function, target: Target) {
     if target.has(Feature::ReplayCounter) {
         replays::await_translations(func, target);
     }
+    if func.attributes.shader.is_some() {
+        graphics::wait_in_interpolation(func, target);
+    }
 }
 
 /// The counters that an instruction counts on.
@@ -90,6 +94,10 @@ impl Walk<'_> {
         for packet in packets(func, &func[block].insts) {
             let inst = packet.insts[0];
             let flags = func.opcode(inst).flags();
+            if flags.contains(Flags::WRITES_EXEC) {
+                // An export reads it late.
+                self.board.require(Reg::EXEC, &mut self.wait);
+            }
             if flags.contains(Flags::VALU) {
                 packet.for_each_register(|half| func.operands(half), |reg| self.board.require(reg, &mut self.wait));
                 self.flush(packet.position, changes);
@@ -162,6 +170,9 @@ impl Walk<'_> {
         let Self { func, target, ref mut board, ref mut wait } = *self;
         let opcode = func.opcode(inst);
         if !flags.intersects(Flags::VMEM | Flags::LDS) {
+            if flags.contains(Flags::EXPORT) {
+                return graphics::prepare_export(func, inst, target, board, wait);
+            }
             for reg in registers(func.operands(inst)) {
                 board.require(reg, wait);
             }
@@ -235,9 +246,13 @@ impl Walk<'_> {
             memory if memory.flags.contains(MemoryFlags::ASYNC_COPY) => &[MARKABLE_LDS, COPIED_LDS],
             _ => &[MARKABLE_LDS, LOADED_LDS],
         };
+        if flags.contains(Flags::EXPORT) {
+            return board.issue(Counter::Exp, kind, registers(func.uses(inst)).chain([Reg::EXEC]));
+        }
         for counter in counters.iter() {
-            // This counter is for sources that are read late.
-            let held = if counter == Counter::Exp { func.uses(inst) } else { func.defs(inst) };
+            // For memory, this counter is about sources that are read late.
+            let is_late = counter == Counter::Exp && kind != Kinds::ATTRIBUTE;
+            let held = if is_late { func.uses(inst) } else { func.defs(inst) };
             board.issue(counter, kind, registers(held).chain(memory.iter().copied()));
         }
     }

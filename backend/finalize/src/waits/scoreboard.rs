@@ -25,6 +25,10 @@ bitflags::bitflags! {
 }
 
 impl Kinds {
+    /// Exports have their counter to themselves, so they share bits with others. Like scalar loads they keep no order.
+    pub const EXPORT: Self = Self::SCALAR;
+    pub const ATTRIBUTE: Self = Self::MESSAGE;
+
     /// The kind of an instruction that counts on some counter.
     #[inline]
     pub fn of(flags: Flags) -> Self {
@@ -34,6 +38,7 @@ impl Kinds {
             _ if flags.contains(Flags::VMEM) => Self::VECTOR,
             _ if flags.contains(Flags::LDS) => Self::LDS,
             _ if flags.contains(Flags::SMEM) => Self::SCALAR,
+            _ if flags.contains(Flags::EXPORT) => Self::EXPORT,
             _ => Self::MESSAGE,
         }
     }
@@ -182,6 +187,11 @@ impl Scoreboard {
     /// Whether a counter may be above zero.
     pub fn is_busy(&self, counter: Counter) -> bool {
         !self.kinds[counter as usize].is_empty()
+    }
+
+    /// Whether the load of an attribute may be pending.
+    pub fn has_attribute_loads(&self) -> bool {
+        self.kinds[Counter::Exp as usize].contains(Kinds::ATTRIBUTE)
     }
 
     /// Whether a scalar load may be pending on a counter.

@@ -4,6 +4,7 @@ mod call_graph;
 mod code;
 mod kernel;
 mod lines;
+mod shader;
 
 use gcn_isa::Target;
 use gcn_mc::emit::{self, Code, Data, FileType};
@@ -44,6 +45,7 @@ pub(crate) fn write(
         Error::invalid(0, problem).with_help("set the module flag `amdhsa_code_object_version` to 600")
     })?;
     let mut out = emit::Module::new(target, version);
+    out.set_system(module.system.unwrap_or_default());
     for symbol in module.symbols.values() {
         let id = out.declare(&symbol.name, binding(symbol.linkage), visibility(symbol.visibility));
         if !symbol.section.is_empty() {
@@ -59,7 +61,8 @@ pub(crate) fn write(
         }
         out.align_code(id(func.symbol), 1 << func.attributes.align_log2.min(16));
         if func.attributes.is_kernel {
-            let kernel = kernel::describe(func, module, usage, encoded.target);
+            let mut kernel = kernel::describe(func, module, usage, encoded.target);
+            let stage = shader::adapt(func, &mut kernel, encoded.target);
             let room = encoded.target.vector_registers_for(func.attributes.waves_for_workgroup(encoded.target));
             let needed = kernel.resources.total_vgprs(encoded.target);
             if needed > room {
@@ -76,8 +79,11 @@ pub(crate) fn write(
                 func.attributes.dynamic_lds_bytes,
                 encoded.code.bytes().len(),
             ));
-            out.define_kernel(id(func.symbol), encoded.code, kernel)
-                .map_err(|error| Error::invalid(func.source, error))?;
+            let defined = match stage {
+                Some(stage) => out.define_shader(id(func.symbol), encoded.code, stage, &kernel),
+                None => out.define_kernel(id(func.symbol), encoded.code, kernel).map_err(|error| error.to_string()),
+            };
+            defined.map_err(|error| Error::invalid(func.source, error))?;
         } else {
             out.define_function(id(func.symbol), encoded.code, 0);
         }

@@ -12,6 +12,7 @@ mod kernarg;
 mod lds;
 mod limits;
 mod passing;
+mod shader;
 
 use gcn_isa::{Bank, Inputs, Opcode, Reg, RegFile, Target, Type};
 use gcn_mir::{
@@ -73,7 +74,11 @@ impl Linkage {
 
 /// Lowers the interface of a function. Requires normal control flow.
 pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, target: Target) -> Result<()> {
-    if func.attributes.is_kernel {
+    let shader = func.attributes.shader;
+    if shader.is_some() {
+        func.remove_dead_code();
+        shader::check(func, target)?;
+    } else if func.attributes.is_kernel {
         // Its arguments have their places whether or not they are read, so the unread ones may go.
         func.remove_dead_code_if(|head| head.opcode == Opcode::G_ARGUMENT || !head.has_effect());
     }
@@ -139,7 +144,9 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
             abi.func.replace_with_copy(inst, was_active);
         }
     }
-    if abi.func.attributes.is_kernel {
+    if let Some(shader) = shader {
+        abi.start_shader(shader, &arguments)?;
+    } else if abi.func.attributes.is_kernel {
         abi.load_kernel_arguments(&arguments)?;
     } else {
         abi.receive_arguments(&arguments)?;
@@ -203,6 +210,7 @@ impl Abi<'_> {
                 Opcode::G_RETURN | Opcode::G_UNREACHABLE if !self.func.attributes.is_kernel => {
                     self.return_to_caller(inst)
                 }
+                Opcode::G_RETURN if self.func.attributes.shader.is_some() => self.return_to_epilog(inst),
                 Opcode::G_ALLOCA => self.alloca(inst, block)?,
                 Opcode::G_STACKSAVE | Opcode::G_STACKRESTORE => self.save_or_restore_stack(inst),
                 Opcode::G_WAVE_ID => self.wave_id(inst)?,

@@ -4,7 +4,7 @@
 //! blocks that this adds give later passes a place for copies on every edge; layout removes those that stay empty.
 
 mod dead_ends;
-mod exits;
+pub(crate) mod exits;
 mod loops;
 mod order;
 

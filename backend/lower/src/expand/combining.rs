@@ -17,6 +17,7 @@ const ROW: u32 = 16;
 fn is_uniform(func: &Function, value: Value, depth: u32) -> bool {
     let ValueDef::Inst(def) = func.def(value) else { return true };
     match func.opcode(def) {
+        O::G_ARGUMENT if func.attributes.shader.is_some() => func.parameter_of(value).is_some_and(|it| it.in_register),
         O::G_ARGUMENT => func.attributes.is_kernel,
         O::G_WORKGROUP_ID_X | O::G_WORKGROUP_ID_Y | O::G_WORKGROUP_ID_Z => true,
         O::G_PTRADD | O::G_ADD | O::G_SUB | O::G_MUL | O::G_SHL | O::G_ZEXT | O::G_SEXT | O::G_TRUNC | O::COPY => {

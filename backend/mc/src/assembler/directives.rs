@@ -111,7 +111,7 @@ impl State<'_> {
                 return Err(Fault::new(range, message));
             }
 
-            ".amdgcn_target" => self.check_target(cursor)?,
+            ".amdgcn_target" | ".amd_amdgpu_isa" => self.check_target(cursor)?,
             ".amdhsa_code_object_version" => self.set_version(cursor)?,
             ".amdhsa_kernel" => self.begin_kernel(cursor)?,
             ".amdgpu_metadata" => self.metadata(range, frame)?,

@@ -30,6 +30,7 @@ impl State<'_> {
         let stated = cursor.text()?;
         let actual = target_id(self.options.target);
         if crate::object::processor_of_id(&stated) == crate::object::processor_of_id(&actual) {
+            self.object.system = gcn_isa::System::of_triple(&stated).unwrap_or_default();
             return Ok(());
         }
         let fault = Fault::new(cursor.since(start), format!("the file is for {stated}, but the target is {actual}"));

@@ -78,9 +78,10 @@ impl Assembler<'_> {
         Self { target, self_contained: false, list_encodings: false, read_include: None }
     }
 
-    /// The processor that a file's `.amdgcn_target` names.
+    /// The processor that a file's `.amdgcn_target` or `.amd_amdgpu_isa` names.
     pub fn stated_processor(text: &str) -> Option<&str> {
-        let directive = text.lines().find_map(|line| line.trim_start().strip_prefix(".amdgcn_target"))?;
+        let is_target = |line: &&str| line.starts_with(".amdgcn_target") || line.starts_with(".amd_amdgpu_isa");
+        let directive = text.lines().map(str::trim_start).find(is_target)?;
         crate::object::processor_of_id(directive.split('"').nth(1)?)
     }
 
@@ -302,6 +303,9 @@ impl<'a> State<'a> {
         let Self { mut object, metadata, comments, mut errors, listing, .. } = self;
         if let Some(document) = metadata {
             object.add_metadata_note(&document.to_msgpack());
+        }
+        if object.system != gcn_isa::System::Hsa {
+            object.add_target_note();
         }
         object.add_comments(&comments);
         errors.sort_by(|a, b| (&a.file, a.line).cmp(&(&b.file, b.line)));

@@ -6,7 +6,7 @@ use super::hex::write_numbers;
 use super::names::{Name, Reference};
 use super::{Piece, Printer};
 use crate::emit::nop_word;
-use crate::object::{DESCRIPTOR_SUFFIX, Relocation, SymbolId};
+use crate::object::{CONFIG_SECTION, DESCRIPTOR_SUFFIX, Relocation, SymbolId};
 
 const BYTES_PER_LINE: usize = 16;
 
@@ -55,6 +55,12 @@ impl Printer<'_> {
             return writeln!(self.out, "\t.zero {}", piece.range.end - piece.range.start);
         }
         let bytes = piece.bytes();
+        if let (settings, []) = bytes.as_chunks::<8>()
+            && piece.section.name == CONFIG_SECTION
+            && piece.relocations.is_empty()
+        {
+            return settings.iter().try_for_each(|&pair| self.setting(u64::from_le_bytes(pair)));
+        }
         let mut done = 0;
         for relocation in piece.relocations {
             let start = (relocation.offset - piece.range.start) as usize;
@@ -75,6 +81,13 @@ impl Printer<'_> {
             }
         }
         self.bytes(&bytes[done..])
+    }
+
+    /// The address of a shader's register, and above that its setting.
+    fn setting(&mut self, pair: u64) -> fmt::Result {
+        let register = gcn_isa::Notation::ShaderRegister.word(self.object.target, pair as i32);
+        let name = register.map_or("?", |word| word.text());
+        writeln!(self.out, "\t.long {:#x}, {:#x} ; {name}", pair as u32, pair >> 32)
     }
 
     fn bytes(&mut self, mut bytes: &[u8]) -> fmt::Result {

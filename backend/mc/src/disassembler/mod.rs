@@ -21,8 +21,8 @@ use crate::assembler::{SECTION_FLAGS, SECTION_TYPES};
 use crate::debug::{LINE_SECTION, LineTable, is_debug};
 use crate::metadata::{Metadata, Node};
 use crate::object::{
-    Binding, CodeObject, DESCRIPTOR_SUFFIX, Object, Place, Relocation, RelocationKind, Section, SectionId, Symbol,
-    SymbolId, SymbolKind, Visibility, target_id,
+    Binding, CONFIG_SECTION, CodeObject, DESCRIPTOR_SUFFIX, Object, Place, Relocation, RelocationKind, Section,
+    SectionId, Symbol, SymbolId, SymbolKind, Visibility,
 };
 pub use hex::disassemble_hex;
 use names::{Name, Text};
@@ -63,7 +63,7 @@ impl CodeObject {
 }
 
 fn is_shown(section: &Section) -> bool {
-    section.has(elf::SHF_ALLOC) && section.kind != elf::SHT_NOTE
+    section.has(elf::SHF_ALLOC) && section.kind != elf::SHT_NOTE || section.name == CONFIG_SECTION
 }
 
 /// Where a symbol starts or ends. At one offset, the ends come first.
@@ -141,8 +141,12 @@ impl<'a> Printer<'a> {
         if !modes.is_empty() {
             writeln!(self.out, "; Assemble with --mattr={}", modes.join(","))?;
         }
-        writeln!(self.out, "\t.amdgcn_target \"{}\"", target_id(target))?;
-        writeln!(self.out, "\t.amdhsa_code_object_version {}", object.version as u32)?;
+        if object.system == gcn_isa::System::Hsa {
+            writeln!(self.out, "\t.amdgcn_target \"{}\"", object.target_id())?;
+            writeln!(self.out, "\t.amdhsa_code_object_version {}", object.version as u32)?;
+        } else {
+            writeln!(self.out, "\t.amd_amdgpu_isa \"{}\"", object.target_id())?;
+        }
 
         for (number, file) in &self.lines.files {
             writeln!(self.out, "\t.file {number} {} {}", Text(&file.directory), Text(&file.name))?;

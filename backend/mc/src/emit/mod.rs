@@ -7,11 +7,12 @@
 mod code;
 mod kernel;
 mod relax;
+mod shader;
 #[cfg(test)]
 mod tests;
 
 use ::object::elf;
-use gcn_isa::{Opcode, Target};
+use gcn_isa::{Opcode, System, Target};
 use rustc_hash::FxHashMap;
 
 use crate::descriptor::{Descriptor, DescriptorError};
@@ -23,11 +24,12 @@ use crate::object::{
 pub(crate) use code::nop_word;
 pub use code::{Code, CodeBuilder, CodeError, Label};
 pub use kernel::{Denormals, FloatModes, Inputs, Kernel, Resources};
+pub use shader::ShaderStage;
 
 /// The kinds of file that an [`Object`] can become.
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum FileType {
-    /// A code object that HSA and HIP load as it is.
+    /// A code object that HSA and HIP load as it is. For shaders it is the relocatable object, which Mesa loads.
     #[default]
     Hsaco,
     /// A relocatable object.
@@ -40,8 +42,8 @@ impl Object {
     /// The object as a file.
     pub fn write(&self, file_type: FileType) -> Result<Vec<u8>, LinkError> {
         match file_type {
-            FileType::Hsaco => self.link(),
-            FileType::Obj => self.write_relocatable(),
+            FileType::Hsaco if self.system == System::Hsa => self.link(),
+            FileType::Hsaco | FileType::Obj => self.write_relocatable(),
             FileType::Asm => Ok(self.to_assembly().into_bytes()),
         }
     }
@@ -93,6 +95,11 @@ impl Module {
         let (kernels, data, aliases, printf, homes) = Default::default();
         let sections = [(".text".to_owned(), TEXT)].into_iter().collect();
         Self { object, kernels, data, aliases, printf, homes, sections, nop: nop_word(target) }
+    }
+
+    /// Makes it an object for another system than HSA, which has shaders in the place of kernels.
+    pub fn set_system(&mut self, system: System) {
+        self.object.system = system;
     }
 
     /// Adds a symbol, whose name no other may have. The ids count from 0, so a caller can use its own numbers.
@@ -159,7 +166,9 @@ impl Module {
     /// Lays out descriptors, data and metadata.
     pub fn finish(mut self) -> Result<Object, LinkError> {
         let code: Vec<SectionId> = self.object.sections().filter(|it| it.1.is_code()).map(|it| it.0).collect();
-        for section in code {
+        // Mesa pads the code itself, once it has joined a shader to its epilog.
+        let is_for_hsa = self.object.system == System::Hsa;
+        for section in code.into_iter().filter(|_| is_for_hsa) {
             self.pad_code(section);
         }
         let kernels = std::mem::take(&mut self.kernels);
@@ -196,6 +205,11 @@ impl Module {
             alias.size = size.saturating_sub(offset);
         }
 
+        if !is_for_hsa {
+            self.object.add_target_note();
+            self.object.add_producer();
+            return Ok(self.object);
+        }
         let object = &self.object;
         let entries = kernels.iter().zip(descriptors).map(|(kernel, descriptor)| KernelEntry {
             name: &object[kernel.entry].name,

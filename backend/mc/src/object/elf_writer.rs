@@ -5,7 +5,7 @@
 use ::object::write::elf::{Encoder, FileHeader, FileHeaderLayout, ProgramHeader, SectionHeader, Sym};
 use ::object::{LittleEndian, elf};
 
-use super::{Binding, LinkError, Object, Place, Section, SymbolId, SymbolKind, Visibility, identity};
+use super::{Binding, LinkError, Object, Place, Section, SymbolId, SymbolKind, Visibility};
 
 /// The size of a symbol, and of a relocation.
 pub(super) const ENTRY_BYTES: u64 = 24;
@@ -100,13 +100,14 @@ impl ElfWriter {
             section_num: self.next_index(),
             shstrtab_index,
         };
+        let (os_abi, abi_version, flags) = object.identity();
         let header = FileHeader {
-            os_abi: identity::OS_ABI,
-            abi_version: object.version.abi_version(),
+            os_abi,
+            abi_version,
             e_type,
             e_machine: elf::EM_AMDGPU,
             e_entry: 0,
-            e_flags: elf::FileFlags(identity::flags_of(object.target)),
+            e_flags: elf::FileFlags(flags),
         };
         self.out.reserve((layout.e_shoff + u64::from(layout.section_num) * encoder().section_header_size()) as usize);
         encoder().file_header(&mut self.out, &header, &layout).expect("there are few segments");

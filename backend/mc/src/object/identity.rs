@@ -1,18 +1,21 @@
 //! How an object says what it is for: the ABI version, the ELF flags and the target id.
 
 use ::object::elf;
-use gcn_isa::{Feature, Processor, Target};
+use gcn_isa::{Feature, Processor, System, Target};
 
-/// The only triple that code objects are made for.
+use super::Object;
+
+/// The triple of the code objects that hold kernels.
 pub const TRIPLE: &str = "amdgcn-amd-amdhsa";
 
-pub(super) const OS_ABI: elf::OsAbi = elf::OsAbi(64);
+const OS_ABIS: [(System, u8); 3] = [(System::Hsa, 64), (System::Mesa, 66), (System::Unknown, 0)];
 
 /// The features that the flags record, with the shift of their two bits.
 const SETTINGS: [(Feature, u32); 2] = [(Feature::Xnack, 8), (Feature::SramEcc, 10)];
 const ANY: u32 = 1;
 const OFF: u32 = 2;
 const ON: u32 = 3;
+const FIRST_SETTING_BIT: u32 = 8;
 const GENERIC_VERSION_SHIFT: u32 = 24;
 
 /// The version of the HSA code object ABI.
@@ -46,17 +49,40 @@ impl CodeObjectVersion {
     pub fn metadata_version(self) -> [u32; 2] {
         [1, if self == Self::V4 { 1 } else { 2 }]
     }
+}
 
-    pub(super) fn abi_version(self) -> u8 {
-        self as u8 - 2
+impl Object {
+    /// The OS ABI, its version and the flags of the ELF header.
+    pub(super) fn identity(&self) -> (elf::OsAbi, u8, u32) {
+        let os_abi = elf::OsAbi(OS_ABIS.iter().find(|row| row.0 == self.system).map_or(0, |row| row.1));
+        if self.system == System::Hsa {
+            return (os_abi, self.version as u8 - 2, flags_of(self.target));
+        }
+        // Elsewhere each feature has one bit, which is set unless it is off.
+        let bits = SETTINGS.iter().zip(FIRST_SETTING_BIT..).map(|(it, bit)| u32::from(self.target.has(it.0)) << bit);
+        (os_abi, 0, u32::from(self.target.processor().elf_machine) | bits.sum::<u32>())
     }
 
-    pub(super) fn from_ident(ident: &elf::Ident) -> Result<Self, String> {
-        if ident.os_abi != OS_ABI {
-            return Err(format!("the file is not for HSA; compile it for the triple {TRIPLE}"));
+    /// An empty object for what an ELF header says.
+    pub(super) fn with_identity(ident: &elf::Ident, flags: u32) -> Result<Self, String> {
+        let system = OS_ABIS.iter().find(|row| row.1 == ident.os_abi.0).map(|row| row.0);
+        let system =
+            system.ok_or_else(|| format!("the file is not for HSA or Mesa; compile it for the triple {TRIPLE}"))?;
+        if system != System::Hsa {
+            let any = target_of(flags & u32::from(u8::MAX))?;
+            let cleared = SETTINGS.iter().zip(FIRST_SETTING_BIT..).filter(|(_, bit)| flags >> bit & 1 == 0);
+            let target = cleared.fold(any, |target, (it, _)| target.with(it.0, false).unwrap_or(target));
+            return Ok(Self { system, ..Self::new(target, CodeObjectVersion::default()) });
         }
         let number = u32::from(ident.abi_version) + 2;
-        Self::from_number(number).ok_or_else(|| format!("code object version {number} is not supported, only 4 to 6"))
+        let version = CodeObjectVersion::from_number(number)
+            .ok_or_else(|| format!("code object version {number} is not supported, only 4 to 6"))?;
+        Ok(Self::new(target_of(flags)?, version))
+    }
+
+    /// Its target id in full, with the triple of its system.
+    pub fn target_id(&self) -> String {
+        format!("{}--{}", self.system.triple(), self.target)
     }
 }
 
@@ -67,12 +93,13 @@ pub fn target_id(target: Target) -> String {
 
 /// The processor with its settings in a target id. LLVM 23 spells the triple as `amdgpu9.42-amd-amdhsa-unknown`.
 pub fn processor_of_id(id: &str) -> Option<&str> {
-    let (architecture, rest) = id.split_once("-amd-amdhsa-")?;
+    let (architecture, rest) =
+        ["-amd-amdhsa-", "-mesa-mesa3d-", "-unknown-unknown-"].into_iter().find_map(|system| id.split_once(system))?;
     let is_known = architecture == "amdgcn" || architecture.starts_with("amdgpu");
     rest.trim_start_matches("unknown").strip_prefix('-').filter(|_| is_known)
 }
 
-pub(super) fn flags_of(target: Target) -> u32 {
+fn flags_of(target: Target) -> u32 {
     let setting = |&(feature, shift): &(Feature, u32)| match target.setting(feature) {
         None => u32::from(target.has(feature)) * (ANY << shift),
         Some(false) => OFF << shift,
@@ -85,7 +112,7 @@ pub(super) fn flags_of(target: Target) -> u32 {
 }
 
 /// The target that ELF flags describe.
-pub(super) fn target_of(flags: u32) -> Result<Target, String> {
+fn target_of(flags: u32) -> Result<Target, String> {
     let machine = flags as u8;
     let processor = Processor::from_elf_machine(machine);
     let processor =

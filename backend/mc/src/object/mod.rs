@@ -14,7 +14,7 @@ mod relocation;
 mod tests;
 
 use ::object::elf;
-use gcn_isa::Target;
+use gcn_isa::{System, Target};
 
 pub use identity::{CodeObjectVersion, TRIPLE, processor_of_id, target_id};
 pub use load::{Image, LoadedKernel};
@@ -27,17 +27,22 @@ pub const DESCRIPTOR_SUFFIX: &str = ".kd";
 /// The start of the names of symbols that stay out of the file unless a relocation needs them.
 pub(crate) const TEMPORARY_PREFIX: &str = ".L";
 
+/// The section with the register settings of shaders.
+pub const CONFIG_SECTION: &str = ".AMDGPU.config";
 const COMMENT_SECTION: &str = ".comment";
 /// How gcn's line in that section starts.
 pub(crate) const PRODUCER: &str = "gcn ";
 const NOTE_OWNER: &[u8] = b"AMDGPU";
 const NT_AMDGPU_METADATA: u32 = 32;
+const NT_AMD_HSA_ISA_NAME: u32 = 11;
 
 /// The sections, symbols and relocations of one translation unit.
 #[derive(Clone)]
 pub struct Object {
     /// The GPU that the code is for.
     pub target: Target,
+    /// What loads it. Any but HSA takes only a relocatable object.
+    pub system: System,
     /// The version of the ABI.
     pub version: CodeObjectVersion,
     /// Indexed by [`SectionId`].
@@ -69,7 +74,7 @@ impl Object {
 
     /// An object with nothing in it.
     pub fn new(target: Target, version: CodeObjectVersion) -> Self {
-        Self { target, version, sections: Vec::new(), symbols: Vec::new() }
+        Self { target, system: System::Hsa, version, sections: Vec::new(), symbols: Vec::new() }
     }
 
     /// Appends a section.
@@ -86,16 +91,13 @@ impl Object {
 
     /// Adds the `.note` section, around metadata in MessagePack.
     pub fn add_metadata_note(&mut self, metadata: &[u8]) {
-        let mut note = Section::named(".note");
-        note.data.reserve(metadata.len() + 24);
-        for word in [NOTE_OWNER.len() as u32 + 1, metadata.len() as u32, NT_AMDGPU_METADATA] {
-            note.data.extend(word.to_le_bytes());
-        }
-        for part in [NOTE_OWNER, metadata] {
-            note.data.extend_from_slice(part);
-            note.align_to(4, [0; 4]);
-        }
-        self.sections.push(note);
+        self.sections.push(Section::note(NOTE_OWNER, NT_AMDGPU_METADATA, metadata));
+    }
+
+    /// Adds the `.note` section of an object that is not for HSA, which has its target id.
+    pub(crate) fn add_target_note(&mut self) {
+        let note = Section::note(b"AMD", NT_AMD_HSA_ISA_NAME, self.target_id().as_bytes());
+        self.sections.push(Section { flags: elf::SectionFlags(0), ..note });
     }
 
     /// Adds the `.comment` section, if there is a line for it.
@@ -227,6 +229,19 @@ impl Section {
         };
         let (data, relocations) = Default::default();
         Self { name: name.into(), kind, flags, alignment: 1, entry_size: 0, group: None, data, zeros: 0, relocations }
+    }
+
+    fn note(owner: &[u8], kind: u32, contents: &[u8]) -> Self {
+        let mut note = Self::named(".note");
+        note.data.reserve(contents.len() + 24);
+        for word in [owner.len() as u32 + 1, contents.len() as u32, kind] {
+            note.data.extend(word.to_le_bytes());
+        }
+        for part in [owner, contents] {
+            note.data.extend_from_slice(part);
+            note.align_to(4, [0; 4]);
+        }
+        note
     }
 
     /// Its size in memory.

@@ -5,8 +5,8 @@ use ::object::{LittleEndian as LE, SectionIndex, elf};
 use gcn_isa::Feature;
 
 use super::{
-    Binding, CodeObjectVersion, NOTE_OWNER, NT_AMDGPU_METADATA, Object, Place, Relocation, RelocationKind, Section,
-    SectionId, Symbol, SymbolId, SymbolKind, Visibility, identity,
+    Binding, NOTE_OWNER, NT_AMDGPU_METADATA, Object, Place, Relocation, RelocationKind, Section, SectionId, Symbol,
+    SymbolId, SymbolKind, Visibility,
 };
 use crate::descriptor::{Descriptor, DescriptorField as Field};
 use crate::metadata::Node;
@@ -69,8 +69,7 @@ impl CodeObject {
         if !header.is_little_endian() || header.e_machine(LE) != elf::EM_AMDGPU {
             return Err(ReadError("not a code object: the ELF file is not for an AMD GPU".into()));
         }
-        let version = CodeObjectVersion::from_ident(header.e_ident()).map_err(ReadError)?;
-        let flags = header.e_flags(LE).0;
+        let object = Object::with_identity(header.e_ident(), header.e_flags(LE).0).map_err(ReadError)?;
         let mut reader = Reader {
             bytes,
             table: header.sections(LE, bytes)?,
@@ -78,12 +77,7 @@ impl CodeObject {
             // Parts of a file may overlap, and a small one must not make gigabytes of copies.
             allowance: 16 * bytes.len(),
             ids: Vec::new(),
-            file: Self {
-                object: Object::new(identity::target_of(flags).map_err(ReadError)?, version),
-                segments: Vec::new(),
-                metadata: None,
-                addresses: Vec::new(),
-            },
+            file: Self { object, segments: Vec::new(), metadata: None, addresses: Vec::new() },
         };
         reader.read_segments(header)?;
         reader.read_sections()?;
@@ -131,7 +125,8 @@ impl Object {
 
     /// Whether gcn compiled all of the code. Where several objects were linked, `.comment` does not tell.
     pub fn is_compiled_by_gcn(&self) -> Result<bool, ReadError> {
-        Ok(self.producer().is_some() && self.metadata_notes()?.len() == 1)
+        Ok(self.producer().is_some()
+            && self.metadata_notes()?.len() == usize::from(self.system == gcn_isa::System::Hsa))
     }
 
     fn metadata_notes(&self) -> Result<Vec<&[u8]>, ReadError> {
@@ -305,8 +300,12 @@ impl Reader<'_> {
         by_address.sort_unstable();
 
         for header in self.table.iter() {
-            let Some((entries, table)) = header.rela(LE, self.bytes)? else { continue };
-            self.spend(size_of_val(entries))?;
+            let (entries, table) = match (header.rela(LE, self.bytes)?, header.rel(LE, self.bytes)?) {
+                (Some((entries, table)), _) => (entries.to_vec(), table),
+                (_, Some((entries, table))) => (entries.iter().cloned().map(Into::into).collect(), table),
+                _ => continue,
+            };
+            self.spend(size_of_val(&entries[..]))?;
             for entry in entries {
                 let number = entry.r_type(LE, false).0;
                 if number == 0 || (self.is_linked && table != dynamic.section()) {
@@ -333,7 +332,11 @@ impl Reader<'_> {
                 if offset.saturating_add(kind.size() as u64) > section.data.len() as u64 {
                     return Err(damaged("a relocation lies outside its section"));
                 }
-                section.relocations.push(Relocation { offset, kind, symbol, addend: entry.r_addend.get(LE) });
+                let addend = match header.sh_type(LE) {
+                    elf::SHT_REL => kind.take_addend(&mut section.data[offset as usize..]),
+                    _ => entry.r_addend.get(LE),
+                };
+                section.relocations.push(Relocation { offset, kind, symbol, addend });
             }
         }
         Ok(())

@@ -5,11 +5,14 @@ use ::object::write::elf::{Rel, SectionHeader};
 use rustc_hash::FxHashMap;
 
 use super::elf_writer::{ENTRY_BYTES, ElfWriter, SymbolTable, encoder, header_of};
-use super::{Binding, LinkError, Object, Place, Symbol, SymbolId, SymbolKind};
+use super::{Binding, LinkError, Object, Place, Relocation, Symbol, SymbolId, SymbolKind};
 
 impl Object {
     /// The object as an `ET_REL` file.
     pub fn write_relocatable(&self) -> Result<Vec<u8>, LinkError> {
+        // Mesa finds each addend in its field.
+        let is_rela = self.system == gcn_isa::System::Hsa;
+        let (prefix, entry_bytes) = if is_rela { (".rela", ENTRY_BYTES) } else { (".rel", ENTRY_BYTES - 8) };
         let table = self.relocatable_symbols();
         let mut numbers = vec![0; self.symbols.len()];
         for (number, (id, _)) in (1..).zip(&table.entries) {
@@ -42,9 +45,9 @@ impl Object {
             let header = SectionHeader { sh_flags: section.flags | in_group, ..header_of(section) };
             let sh_info = file.place(&[&section.name], section.size(), header);
             if !section.relocations.is_empty() {
-                let plain = encoder().relocation_section_header(true);
+                let plain = encoder().relocation_section_header(is_rela);
                 let header = SectionHeader { sh_link: symtab, sh_info, sh_flags: plain.sh_flags | in_group, ..plain };
-                file.place(&[".rela", &section.name], section.relocations.len() as u64 * ENTRY_BYTES, header);
+                file.place(&[prefix, &section.name], section.relocations.len() as u64 * entry_bytes, header);
             }
         }
         file.place_symbols(&table);
@@ -55,6 +58,11 @@ impl Object {
         }
         for (section, &index) in self.sections.iter().zip(&sections) {
             file.seek(index).extend_from_slice(&section.data);
+            let start = file.out.len() - section.data.len();
+            for Relocation { offset, kind, addend, .. } in section.relocations.iter().filter(|_| !is_rela) {
+                file.out[start + *offset as usize..][..kind.size()]
+                    .copy_from_slice(&addend.to_le_bytes()[..kind.size()]);
+            }
             if !section.relocations.is_empty() {
                 file.seek(index + 1);
             }
@@ -65,7 +73,7 @@ impl Object {
                     r_type: elf::RelocationType(relocation.kind as u32),
                     r_addend: relocation.addend,
                 };
-                encoder().relocation(&mut file.out, true, &entry);
+                encoder().relocation(&mut file.out, is_rela, &entry);
             }
         }
         Ok(file.finish(symtab, &table, self, &sections))

@@ -109,6 +109,13 @@ impl RelocationKind {
         !matches!(self, Self::Abs32Lo | Self::Abs32Hi | Self::Abs32 | Self::Abs64 | Self::Relative64)
     }
 
+    /// Takes the addend out of the field that starts `bytes`. Objects that are not for HSA keep it there.
+    pub(crate) fn take_addend(self, bytes: &mut [u8]) -> i64 {
+        let mut whole = [0; 8];
+        whole[8 - self.size()..].swap_with_slice(&mut bytes[..self.size()]);
+        i64::from_le_bytes(whole) >> (64 - 8 * self.size())
+    }
+
     /// Fills in the field that starts `bytes` and lies at `place`. Fails if the value or the field does not fit.
     pub(crate) fn apply(self, bytes: &mut [u8], place: u64, target: u64) -> Option<()> {
         let value = if self.is_relative() { target.wrapping_sub(place) } else { target } as i64;

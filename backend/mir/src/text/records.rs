@@ -1,6 +1,6 @@
 //! The properties of modules, symbols and functions, and the words for MIR's enums. A property has its field's name.
 
-use gcn_isa::{Inputs, RegFile};
+use gcn_isa::{Inputs, RegFile, System};
 
 use super::lexer::Cursor;
 use super::properties::{
@@ -8,11 +8,11 @@ use super::properties::{
 };
 use crate::{
     Access, Alias, AliasScopes, Assembly, Attributes, Binding, Denormals, Global, KernelKind, Linkage, Module,
-    OpenClArgument, Ordering, Parameter, Passing, Phase, Resources, Result, Scope, Space, Symbol, SymbolData,
-    Visibility,
+    OpenClArgument, Ordering, Parameter, Passing, Phase, Resources, Result, Scope, Shader, ShaderRegisters, Space,
+    Stage, Symbol, SymbolData, Visibility,
 };
 
-record!(Module { code_object_version, features, opencl_version, printf_formats, aliases } except { symbols, functions, lines });
+record!(Module { system, code_object_version, features, opencl_version, printf_formats, aliases } except { symbols, functions, lines });
 record!(SymbolData { linkage, visibility, is_equivalent, is_discardable, is_copy, is_retained, section } except {
     name,
     kind,
@@ -39,7 +39,19 @@ record!(Parameter {
     is_hidden,
     opencl
 });
+record!(Shader { stage, has_implicit_pointer, placed_inputs, has_no_color, has_depth, returns_whole_quads });
+record!(ShaderRegisters {
+    input_sgprs,
+    input_vgprs,
+    fixed_sgprs,
+    fixed_vgprs,
+    scratch_sgpr,
+    live_sgpr,
+    placed_inputs,
+    enabled_inputs
+});
 record!(Attributes {
+    shader,
     kind,
     align_log2,
     parameters,
@@ -86,10 +98,13 @@ record!(Resources {
     sgpr_spills,
     vgpr_spills,
     most_lane_vgprs,
-    long_jump_sgpr
+    long_jump_sgpr,
+    shader
 });
 
 words!(Linkage { External = "external", Weak = "weak", Internal = "internal" });
+words!(System { Hsa = "hsa", Mesa = "mesa", Unknown = "unknown" });
+words!(Stage { Compute = "compute", Vertex = "vertex", Pixel = "pixel" });
 words!(KernelKind { Normal = "normal", Init = "init", Fini = "fini" });
 words!(Visibility { Default = "default", Hidden = "hidden", Protected = "protected" });
 words!(Access { ReadWrite = "read_write", ReadOnly = "read_only", WriteOnly = "write_only", Untouched = "untouched" });

@@ -1,10 +1,10 @@
 //! The attributes of functions, parameters and results. `keywords` lists those that are dropped or refused.
 
 use gcn_isa::{Inputs, Opcode};
-use gcn_mir::{Access, Attributes, Denormals, KernelKind, MemoryFlags, Result};
+use gcn_mir::{Access, Attributes, Denormals, KernelKind, MemoryFlags, Result, Shader};
 
 use super::keywords::is_string_hint;
-use super::{Keyword, TypeId};
+use super::{Convention, Keyword, TypeId};
 use crate::error::{invalid, quoted, unsupported};
 
 /// The padding before a function is written out, so its alignment has a limit.
@@ -113,6 +113,10 @@ pub struct FunctionAttributes {
     /// The denormal mode of all types, and that of `float` if it differs.
     pub denormals: (Denormals, Option<Denormals>),
     splits_workgroups: bool,
+    /// Whether IEEE mode is on, if that is stated.
+    has_ieee_mode: Option<bool>,
+    /// What counts if the function is a shader.
+    shader: Shader,
     pub(super) float_atomics: MemoryFlags,
 }
 
@@ -169,7 +173,11 @@ impl FunctionAttributes {
             "denormal-fp-math-f32" => self.denormals.1 = Some(mode()?),
             // LLVM 22 does not take the bare attribute of later versions for a promise, and no code relies on it.
             "uniform-work-group-size" => attributes.has_uniform_workgroups = value == "true",
-            "amdgpu-ieee" => attributes.no_ieee_mode = value == "false",
+            "amdgpu-ieee" => self.has_ieee_mode = Some(value != "false"),
+            "InitialPSInputAddr" => self.shader.placed_inputs = number()?,
+            "amdgpu-color-export" => self.shader.has_no_color = number()? == 0,
+            "amdgpu-depth-export" => self.shader.has_depth = number()? != 0,
+            "amdgpu-ps-wqm-outputs" => self.shader.returns_whole_quads = true,
             "amdgpu-dx10-clamp" => attributes.no_dx10_clamp = value == "false",
             "amdgpu-implicitarg-num-bytes" => attributes.hidden_bytes = Some(number()?),
             "amdgpu-num-sgpr" => attributes.max_sgprs = Some(number()?).filter(|&count| count != 0),
@@ -223,7 +231,10 @@ impl FunctionAttributes {
         self.attributes.cpu.len() + self.attributes.features.len()
     }
 
-    pub(super) fn finish(mut self, is_kernel: bool) -> Attributes {
+    pub(super) fn finish(mut self, convention: &Convention) -> Attributes {
+        let is_kernel = *convention != Convention::Callable;
+        let shader =
+            if let Convention::Shader(stage) = *convention { Some(Shader { stage, ..self.shader }) } else { None };
         if self.splits_workgroups {
             self.attributes.features += ",+tgsplit";
         }
@@ -232,6 +243,8 @@ impl FunctionAttributes {
         let (all, float) = self.denormals;
         Attributes {
             is_kernel,
+            shader,
+            no_ieee_mode: !self.has_ieee_mode.unwrap_or(shader.is_none()),
             denormals_f16_f64: settled(all),
             denormals_f32: settled(float.unwrap_or(all)),
             ..self.attributes

@@ -140,10 +140,12 @@ impl Translator {
     /// Starts the body of a function that has about this many instructions, and gives its arguments.
     pub fn begin_function(&mut self, id: GlobalId, settings: FunctionAttributes, insts: usize) -> Result<Vec<Typed>> {
         let (symbol, header) = self.globals.definition(id)?;
-        let is_kernel = header.convention.check()? == Convention::Kernel;
+        let convention = header.convention.check()?;
+        let is_kernel = convention == Convention::Kernel;
+        let is_callable = convention == Convention::Callable;
         let signature = &header.signature;
-        if signature.is_variadic && is_kernel {
-            return invalid("a kernel cannot be variadic");
+        if signature.is_variadic && !is_callable {
+            return invalid(if is_kernel { "a kernel cannot be variadic" } else { "a shader cannot be variadic" });
         }
         self.module.lines.push(self.body.builder.source, None);
         if is_kernel && signature.result != TypeId::VOID {
@@ -151,14 +153,14 @@ impl Translator {
         }
         self.budget.spend(signature.parameters.len())?;
         self.body.float_atomics = settings.float_atomics;
-        let mut attributes = settings.finish(is_kernel);
+        let mut attributes = settings.finish(&convention);
         if attributes.cpu.is_empty() {
             attributes.cpu.clone_from(&self.globals.triple_cpu);
         }
         let parameters = || signature.parameters.iter().zip((0..).map(|index| header.attributes.parameter(index)));
         attributes.parameters =
             parameters().map(|(&ty, given)| self.parameter(ty, given, is_kernel)).collect::<Result<_>>()?;
-        let has_result_address = self.is_returned_in_memory(signature.result)?;
+        let has_result_address = is_callable && self.is_returned_in_memory(signature.result)?;
         if has_result_address {
             attributes.parameters.insert(0, Parameter::pointer("", Space::Private));
         }

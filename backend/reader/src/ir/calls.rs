@@ -103,8 +103,10 @@ impl Translator {
             _ => None,
         };
         for convention in header.iter().map(|header| &header.convention).chain([&call.convention]) {
-            if convention.check()? == Convention::Kernel {
-                return unsupported("a call of a kernel");
+            match convention.check()? {
+                Convention::Kernel => return unsupported("a call of a kernel"),
+                Convention::Shader(_) => return unsupported("a call of a shader"),
+                _ => {}
             }
         }
         self.call_function(pointer.value(), header.as_deref(), call)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gcn_isa::Intrinsic;
-use gcn_mir::{Result, Symbol, Visibility};
+use gcn_mir::{Result, Stage, Symbol, Visibility};
 
 use super::{ConstantId, Signature, SignatureAttributes, Span, Translator, TypeId};
 use crate::error::{invalid, quoted, unsupported};
@@ -37,6 +37,7 @@ pub enum Linking {
 pub enum Convention {
     Callable,
     Kernel,
+    Shader(Stage),
     /// Another one, by its name or its number.
     Other(Box<str>),
 }
@@ -47,6 +48,9 @@ impl Convention {
         match number {
             0 | 8 | 9 | 75 => Self::Callable,
             76 | 91 => Self::Kernel,
+            87 => Self::Shader(Stage::Vertex),
+            89 => Self::Shader(Stage::Pixel),
+            90 => Self::Shader(Stage::Compute),
             _ => Self::Other(format!("cc {number}").into()),
         }
     }
@@ -189,14 +193,14 @@ impl Translator {
     /// Checks the target triple, and notes the processor that one such as `amdgpu9.42-amd-amdhsa` names.
     pub fn set_triple(&mut self, triple: &[u8]) -> Result<()> {
         let text = String::from_utf8_lossy(triple);
-        let mut fields = text.split('-');
-        let architecture = fields.next().unwrap_or("");
-        let system = fields.nth(1).unwrap_or("");
+        let architecture = text.split('-').next().unwrap_or("");
+        self.module.system = gcn_isa::System::of_triple(&text);
         let version = architecture.strip_prefix("amdgpu");
         let is_gcn = matches!(architecture, "" | "amdgcn") || version.is_some();
-        if !is_gcn || !matches!(system, "" | "unknown" | "amdhsa") {
-            return unsupported(format_args!("the target {}", quoted(triple)))
-                .map_err(|error| error.with_help("gcn compiles for `amdgcn-amd-amdhsa`"));
+        if !is_gcn || self.module.system.is_none() {
+            return unsupported(format_args!("the target {}", quoted(triple))).map_err(|error| {
+                error.with_help("gcn compiles for `amdgcn-amd-amdhsa`, and shaders for `amdgcn-mesa-mesa3d`")
+            });
         }
         if let Some((major, rest)) = version.and_then(|version| version.split_once('.'))
             && rest.len() == 2

@@ -98,10 +98,8 @@ keywords! {
         b"shadowcallstack" = 58;
 }
 
-/// The string attributes of `amdgpu-` that tune LLVM's passes or that concern only other processors or shaders.
-const AMDGPU_HINTS: [&str; 25] = [
-    "color-export",
-    "depth-export",
+/// The string attributes of `amdgpu-` that tune LLVM's passes or that concern only other processors or PAL.
+const AMDGPU_HINTS: [&str; 22] = [
     "expand-waitcnt-profiling",
     "expert-scheduling-mode",
     "git-ptr-high",
@@ -115,7 +113,6 @@ const AMDGPU_HINTS: [&str; 25] = [
     "prealloc-sgpr-spill-vgprs",
     "promote-alloca-to-vector-max-regs",
     "promote-alloca-to-vector-vgpr-ratio",
-    "ps-wqm-outputs",
     "sched-strategy",
     "sgpr-hazard-boundary-cull",
     "sgpr-hazard-mem-wait-cull",

@@ -236,6 +236,9 @@ pub fn convention(word: &[u8]) -> Option<Convention> {
     Some(match word {
         b"ccc" | b"fastcc" | b"coldcc" | b"spir_func" => Convention::Callable,
         b"amdgpu_kernel" | b"spir_kernel" => Convention::Kernel,
+        b"amdgpu_cs" => Convention::Shader(gcn_mir::Stage::Compute),
+        b"amdgpu_vs" => Convention::Shader(gcn_mir::Stage::Vertex),
+        b"amdgpu_ps" => Convention::Shader(gcn_mir::Stage::Pixel),
         _ if word.starts_with(b"amdgpu_") || word.starts_with(b"ptx_") || word.ends_with(b"cc") => {
             Convention::Other(String::from_utf8_lossy(word).into())
         }

@@ -79,7 +79,7 @@ fn what_is_not_supported_is_named() {
     for (text, name) in [
         ("^target triple = \"x86_64-unknown-linux-gnu\"", "`x86_64-unknown-linux-gnu`"),
         ("^target triple = \"amdgcn-amd-amdpal\"", "`amdgcn-amd-amdpal`"),
-        ("^define amdgpu_ps void @f() { ret void }", "`amdgpu_ps`"),
+        ("^define amdgpu_gs void @f() { ret void }", "`amdgpu_gs`"),
         ("define void @f() ^naked { ret void }", "`naked`"),
         ("define void @f() ^\"amdgpu-gds-size\"=\"4\" { ret void }", "`amdgpu-gds-size`"),
         ("^@g = thread_local global i8 0", "`thread_local`"),

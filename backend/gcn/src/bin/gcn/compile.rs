@@ -101,6 +101,7 @@ impl CodeFlags {
             dynamic_lds: self.dynamic_lds,
             cpu: target.mcpu.clone(),
             features: target.mattr.clone(),
+            system: target.mtriple,
             ..Options::default()
         }
     }

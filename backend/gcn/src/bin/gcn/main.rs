@@ -53,6 +53,8 @@ enum Command {
     Explain(explain::Args),
     /// Run a kernel on the emulator
     Run(run::Args),
+    /// Run one wave of a graphics shader on the emulator
+    Shade(run::shade::Args),
     /// Run a clang command, with gcn in the place of LLVM for AMD GPUs
     Cc(toolchain::cc::Args),
     /// Link bitcode for an AMD GPU, with the arguments of ld.lld
@@ -89,6 +91,7 @@ fn main() -> ExitCode {
         Command::Disasm(args) => disasm::run(args),
         Command::Explain(args) => explain::run(args),
         Command::Run(args) => run::run(args),
+        Command::Shade(args) => run::shade::run(args),
         Command::Check(args) => check::run(args),
         Command::Tblgen(args) => tblgen::run(args),
         Command::Processors => processors::run(),

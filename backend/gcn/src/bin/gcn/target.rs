@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use gcn_isa::{Feature, Target};
+use gcn_isa::{Feature, System, Target};
 
 use crate::failure::Failure;
 
@@ -40,9 +40,14 @@ pub struct TargetFlags {
     /// Features to turn on or off, such as +wavefrontsize64,-xnack
     #[arg(long, value_name = "LIST", default_value = "", hide_default_value = true, allow_hyphen_values = true)]
     pub mattr: String,
-    /// Accepted for compatibility with llc and llvm-mc
-    #[arg(long, alias = "triple", value_name = "TRIPLE", value_parser = ["amdgcn-amd-amdhsa"])]
-    mtriple: Option<String>,
+    /// amdgcn-amd-amdhsa, or for shaders amdgcn-mesa-mesa3d or amdgcn-- [default: the input's]
+    #[arg(long, alias = "triple", value_name = "TRIPLE", value_parser = parse_triple)]
+    pub mtriple: Option<System>,
+}
+
+fn parse_triple(triple: &str) -> Result<System, &'static str> {
+    let system = System::of_triple(triple).filter(|_| triple.split('-').next() == Some("amdgcn"));
+    system.ok_or("the triples are amdgcn-amd-amdhsa, amdgcn-mesa-mesa3d and amdgcn--")
 }
 
 impl TargetFlags {

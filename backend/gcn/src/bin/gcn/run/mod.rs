@@ -4,6 +4,7 @@ mod argument;
 mod element;
 mod npy;
 mod progress;
+pub mod shade;
 
 use std::path::{Path, PathBuf};
 
@@ -89,7 +90,7 @@ pub fn run(call: Args) -> Result<(), Failure> {
         return Err(Failure::usage(format_args!("cannot save argument {index}: no buffer is given in that place")));
     }
     let member = call.on.as_deref().map(|cpu| gcn_isa::Target::new(cpu, "")).transpose().map_err(Failure::usage)?;
-    let code = code_object(&call)?;
+    let code = code_object(&call.input, &call.code, &call.target)?;
     let (arguments, origins): (_, Vec<Origin>) =
         call.arguments.into_iter().map(Spelled::load).collect::<Result<_, _>>()?;
     let mut launch = Launch {
@@ -108,14 +109,8 @@ pub fn run(call: Args) -> Result<(), Failure> {
     };
     let saves_to_output =
         call.save.iter().map(|(_, path)| path).chain(&call.stats).any(|path| files::is_standard(path));
-    let stats =
-        launch.run_observed(&code, &mut Terminal::new(call.trace.is_some(), saves_to_output)).map_err(|error| {
-            match error {
-                Error::CodeObject(_) => Failure::input(format_args!("{}: {error}", files::display_name(&call.input))),
-                Error::Launch(_) => Failure::input(error),
-                Error::Stopped(_) => Failure::stopped(error),
-            }
-        })?;
+    let mut terminal = Terminal::new(call.trace.is_some(), saves_to_output);
+    let stats = launch.run_observed(&code, &mut terminal).map_err(|error| failure(error, &call.input))?;
 
     let buffer = |index: usize| launch.arguments[index].as_buffer().unwrap_or_default();
     for (index, path) in &call.save {
@@ -134,14 +129,22 @@ pub fn run(call: Args) -> Result<(), Failure> {
 }
 
 /// The code object that the input stands for.
-fn code_object(call: &Args) -> Result<Vec<u8>, Failure> {
-    let bytes = files::read(&call.input)?;
+fn code_object(path: &Path, code: &compile::CodeFlags, target: &TargetFlags) -> Result<Vec<u8>, Failure> {
+    let bytes = files::read(path)?;
     if bytes.starts_with(b"\x7fELF") {
         return Ok(bytes);
     }
-    let input = gcn::Input { name: &files::display_name(&call.input), bytes: &bytes };
-    let compiler = call.code.compiler(call.code.options(&call.target))?;
+    let input = gcn::Input { name: &files::display_name(path), bytes: &bytes };
+    let compiler = code.compiler(code.options(target))?;
     Ok(compiler.compile_all(&[input]).map_err(compile::failure)?.bytes)
+}
+
+fn failure(error: Error, input: &Path) -> Failure {
+    match error {
+        Error::CodeObject(_) => Failure::input(format_args!("{}: {error}", files::display_name(input))),
+        Error::Launch(_) => Failure::input(error),
+        Error::Stopped(_) => Failure::stopped(error),
+    }
 }
 
 fn to_json(stats: &Stats) -> String {
