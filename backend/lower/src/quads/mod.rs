@@ -57,6 +57,8 @@ pub fn lower_quads(func: &mut Function) -> Result<()> {
     rewriter.complete_phis();
     rewriter.end_shader(shader, first_kill.is_some());
     *func = rewriter.b.finish()?;
+    let order = func.reverse_postorder(Graph::Lanes);
+    func.reorder_blocks(&order);
     // An atomic whose result is not read must be seen to be one.
     func.remove_dead_code();
     Ok(())
