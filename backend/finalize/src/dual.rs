@@ -12,7 +12,7 @@ use gcn_isa::{Feature, Flags, Modifier, Reg, RegFile, Target, is_inline_constant
 use gcn_mir::{Function, Inst, InstFlags, Operand};
 
 use crate::dual_long::{LongHalf, respell_second};
-use crate::machine::{DWORDS, dwords, for_each_dword, registers};
+use crate::machine::{DWORDS, DwordTable, dwords, registers};
 use crate::msbs::{Need, has_high_vgpr};
 
 /// How many instructions one may move past. More would make it wait sooner for a load than the scheduler meant it to.
@@ -28,7 +28,7 @@ pub fn pair_instructions(func: &mut Function, target: Target) {
     }
     let mut pairing = Pairing {
         target,
-        accesses: vec![Access::default(); DWORDS],
+        accesses: DwordTable::new(),
         has_long_pairs: gcn_isa::Opcode::V_MOV_B32.has_form(target, Form::Dual3X),
         from_dpp: vec![None; if target.has(Feature::DualAfterDppBug) { DWORDS } else { 0 }],
         now: 0,
@@ -68,7 +68,7 @@ struct DppWrite {
 
 struct Pairing {
     target: Target,
-    accesses: Vec<Access>,
+    accesses: DwordTable<Access>,
     /// Whether the target has VOPD3.
     has_long_pairs: bool,
     /// When DPP last wrote each dword. Empty unless the target has the erratum.
@@ -133,14 +133,14 @@ impl Pairing {
     fn record(&mut self, func: &Function, inst: Inst, time: u32) {
         let (results, sources) = func.operands(inst).split_at(func.defs(inst).len());
         for reg in registers(sources) {
-            for_each_dword(&mut self.accesses, reg, |access| {
+            self.accesses.for_each(reg, |access| {
                 access.read = access.read.max(time);
                 access.is_awaited = false;
             });
         }
         let is_awaited = func.opcode(inst).flags().contains(Flags::MAY_LOAD);
         for reg in registers(results) {
-            for_each_dword(&mut self.accesses, reg, |access| *access = Access { written: time, is_awaited, ..*access });
+            self.accesses.for_each(reg, |access| *access = Access { written: time, is_awaited, ..*access });
         }
     }
 
@@ -163,7 +163,7 @@ impl Pairing {
 
     /// The latest single that fits, and how.
     fn find_partner(&self, func: &Function, candidate: &Candidate) -> Option<(usize, Fit)> {
-        let accesses = |reg| self.accesses[dwords(reg)].iter().copied();
+        let accesses = |reg| dwords(reg).map(|dword| self.accesses.get(dword));
         // A wait must not hold up the loads that follow.
         let ready = |access: Access| if access.is_awaited { self.last_load } else { access.written };
         let written =

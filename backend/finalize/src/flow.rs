@@ -43,7 +43,7 @@ impl<I: Copy> Changes<I> {
 
     /// Makes the changes. `make` appends the instructions for one insertion, which get the given source offset.
     pub fn apply(self, func: &mut Function, mut make: impl FnMut(&mut Function, I, u32, &mut Vec<Inst>)) {
-        let mut old = Vec::new();
+        let mut old = Vec::with_capacity(func.listed_inst_count());
         for (block, range) in
             func.blocks().zip(self.of_block.values().iter().cloned()).filter(|(_, range)| !range.is_empty())
         {

@@ -49,12 +49,44 @@ pub(crate) fn dwords(reg: Reg) -> std::ops::Range<usize> {
     first..first + usize::from(reg.dwords())
 }
 
-/// Visits the entries of such a table for a register, which nearly always has one.
-#[inline]
-pub(crate) fn for_each_dword<T>(table: &mut [T], reg: Reg, mut visit: impl FnMut(&mut T)) {
-    visit(&mut table[dwords(reg).start]);
-    if reg.unit_count() > 2 {
-        table[dwords(reg)][1..].iter_mut().for_each(visit);
+/// A table by dword. It reaches only as far as it has been written, since most functions use few of the registers.
+pub(crate) struct DwordTable<T>(Vec<T>);
+
+impl<T: Copy + Default> DwordTable<T> {
+    /// How many entries are added at a time.
+    const STEP: usize = 32;
+
+    pub fn new() -> Self {
+        Self(Vec::with_capacity(DWORDS))
+    }
+
+    #[inline]
+    pub fn get(&self, dword: usize) -> T {
+        self.0.get(dword).copied().unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn entry(&mut self, dword: usize) -> &mut T {
+        if dword >= self.0.len() {
+            self.grow(dword);
+        }
+        &mut self.0[dword]
+    }
+
+    #[cold]
+    fn grow(&mut self, dword: usize) {
+        self.0.resize((dword + 1).next_multiple_of(Self::STEP), T::default());
+    }
+
+    /// Visits the entries of a register, which nearly always has one.
+    #[inline]
+    pub fn for_each(&mut self, reg: Reg, mut visit: impl FnMut(&mut T)) {
+        visit(self.entry(dwords(reg).start));
+        if reg.unit_count() > 2 {
+            for dword in dwords(reg).skip(1) {
+                visit(self.entry(dword));
+            }
+        }
     }
 }
 

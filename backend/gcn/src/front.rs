@@ -7,7 +7,8 @@ use gcn_link::{Exports, File};
 use gcn_mir::{Inlined, Lines, Module, Phase, Stress, Workers};
 use gcn_opt::{Level, Remark, Settings};
 
-use crate::{Compiler, Error, FileType, Input, Timings, named_calls, targets};
+use crate::targets::Targets;
+use crate::{Compiler, Error, FileType, Input, Timings, named_calls};
 
 /// A module whose functions are ready for the pipeline.
 pub(crate) struct Program {
@@ -83,9 +84,10 @@ impl<'a> Front<'a> {
     pub fn prepare(&mut self, mut module: Module, to_verify: bool) -> Result<Program, Error> {
         let options = &self.compiler.options;
         self.lines = std::mem::take(&mut module.lines).sorted();
-        let target = targets::of_module(&module, options)?;
+        let mut targets = Targets::new(&module, options)?;
+        let target = targets.of_module(&module)?;
         if to_verify {
-            self.verify(&module)?;
+            verify(&module, &mut targets)?;
         }
         let is_fresh = options.start_before.is_none_or(|pass| pass.position() == 0)
             && module.functions.iter().all(|func| func.phase == Phase::Generic);
@@ -104,19 +106,10 @@ impl<'a> Front<'a> {
                 func.stress = stress;
             }
         }
-        let remarks = if is_fresh { self.optimize(&mut module)? } else { Vec::new() };
+        let remarks = if is_fresh { self.optimize(&mut module, &mut targets)? } else { Vec::new() };
         module.check_supported()?;
         crate::shaders::fit_to_system(&mut module, options.system)?;
-        Ok(Program { targets: targets::of_functions(&module, options)?, module, target, remarks })
-    }
-
-    fn verify(&self, module: &Module) -> Result<(), Error> {
-        let targets = targets::of_functions(module, &self.compiler.options)?;
-        Ok(module
-            .functions
-            .iter()
-            .zip(targets)
-            .try_for_each(|(func, target)| gcn_mir::verify(func, target).map_err(|error| func.inlined.place(error)))?)
+        Ok(Program { targets: targets.of_functions(&module)?, module, target, remarks })
     }
 
     fn exports(&self) -> Exports {
@@ -146,7 +139,7 @@ impl<'a> Front<'a> {
         })
     }
 
-    fn optimize(&mut self, module: &mut Module) -> Result<Vec<Remark>, Error> {
+    fn optimize(&mut self, module: &mut Module, targets: &mut Targets<'_>) -> Result<Vec<Remark>, Error> {
         let options = &self.compiler.options;
         let exports = self.exports();
         let level = match (options.optimize, options.optimize_ir) {
@@ -169,18 +162,18 @@ impl<'a> Front<'a> {
             workers: &self.workers,
         };
         let remarks = self.timings.measure("optimize", || -> Result<_, Error> {
-            let mut remarks = gcn_opt::simplify(module, &targets::of_functions(module, options)?, settings)?;
+            let mut remarks = gcn_opt::simplify(module, &targets.of_functions(module)?, settings)?;
             gcn_link::drop_copies(module);
             gcn_link::prune(module, exports);
             if level == Level::Full {
-                gcn_opt::finish(module, &targets::of_functions(module, options)?, settings)?;
+                gcn_opt::finish(module, &targets.of_functions(module)?, settings)?;
                 gcn_link::prune(module, exports);
             }
             remarks.retain(|remark| module.symbols.values().any(|data| data.name == remark.function));
             Ok(remarks)
         })?;
         if options.verify {
-            self.verify(module).map_err(|error| match error {
+            verify(module, targets).map_err(|error| match error {
                 Error::Input(error) => error.with_help("this is a fault of the optimizer").into(),
                 other => other,
             })?;
@@ -207,4 +200,11 @@ impl<'a> Front<'a> {
             Error::in_file(error, file.name, file.bytes)
         }
     }
+}
+
+fn verify(module: &Module, targets: &mut Targets<'_>) -> Result<(), Error> {
+    for (func, target) in module.functions.iter().zip(targets.of_functions(module)?) {
+        gcn_mir::verify(func, target).map_err(|error| func.inlined.place(error))?;
+    }
+    Ok(())
 }

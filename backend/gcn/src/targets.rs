@@ -1,7 +1,7 @@
 //! Decides which GPU a module and each of its functions is compiled for.
 
 use gcn_isa::{Feature, Target};
-use gcn_mir::{Function, Module};
+use gcn_mir::{Attributes, Function, Module};
 
 use crate::{Error, Options};
 
@@ -28,37 +28,57 @@ const HINTS_WHEN_OFF: [&str; 16] = [
     "wavefrontsize16",
 ];
 
-/// The target of the code object: that of its first function.
-pub(crate) fn of_module(module: &Module, options: &Options) -> Result<Target, Error> {
-    match module.functions.first() {
-        Some(first) => of_function(first, module, options),
-        None => Ok(Target::new(options.cpu.as_deref().ok_or(Error::NoProcessor)?, &options.features)?),
+/// The targets of one compilation. Nearly all of its functions ask for the same, which is worked out once.
+pub(crate) struct Targets<'a> {
+    options: &'a Options,
+    /// The processor that the module names, unless the options name one.
+    cpu: String,
+    /// The features that the whole module asks for.
+    features: Vec<String>,
+    /// The processor and the features that the last function asked for, and what it got.
+    last: Option<(String, String, Target)>,
+}
+
+impl<'a> Targets<'a> {
+    pub fn new(module: &Module, options: &'a Options) -> Result<Self, Error> {
+        let stated = || module.functions.iter().map(|func| &func.attributes.cpu).find(|cpu| !cpu.is_empty());
+        let cpu = options.cpu.as_ref().or_else(stated).ok_or(Error::NoProcessor)?;
+        Ok(Self { options, cpu: cpu.clone(), features: module.features.clone(), last: None })
+    }
+
+    /// The target of the code object: that of its first function.
+    pub fn of_module(&mut self, module: &Module) -> Result<Target, Error> {
+        match module.functions.first() {
+            Some(first) => self.of_function(first),
+            None => Ok(Target::new(&self.cpu, &self.options.features)?),
+        }
+    }
+
+    /// The target of each function.
+    pub fn of_functions(&mut self, module: &Module) -> Result<Vec<Target>, Error> {
+        module.functions.iter().map(|func| self.of_function(func)).collect()
+    }
+
+    fn of_function(&mut self, func: &Function) -> Result<Target, Error> {
+        let Attributes { cpu, features, .. } = &func.attributes;
+        if let Some((_, _, target)) = self.last.as_ref().filter(|last| last.0 == *cpu && last.1 == *features) {
+            return Ok(*target);
+        }
+        let target = choose(func, self)?;
+        self.last = Some((cpu.clone(), features.clone(), target));
+        Ok(target)
     }
 }
 
-/// The target of each function.
-pub(crate) fn of_functions(module: &Module, options: &Options) -> Result<Vec<Target>, Error> {
-    let mut targets = Vec::with_capacity(module.functions.len());
-    let asks_the_same = |a: &Function, b: &Function| {
-        a.attributes.cpu == b.attributes.cpu && a.attributes.features == b.attributes.features
-    };
-    for run in module.functions.chunk_by(asks_the_same) {
-        targets.resize(targets.len() + run.len(), of_function(&run[0], module, options)?);
-    }
-    Ok(targets)
-}
-
-/// A function's own features apply first, then the caller's.
-fn of_function(func: &Function, module: &Module, options: &Options) -> Result<Target, Error> {
-    let stated = || module.functions.iter().map(|each| &each.attributes.cpu).find(|cpu| !cpu.is_empty());
-    let cpu = options.cpu.as_ref().or_else(stated).ok_or(Error::NoProcessor)?;
+/// The module's features apply first, then the function's own, then the caller's.
+fn choose(func: &Function, Targets { options, cpu, features, .. }: &Targets<'_>) -> Result<Target, Error> {
     if options.cpu.is_some() {
         Target::new(cpu, &options.features)?;
     } else if !["", cpu].contains(&func.attributes.cpu.as_str()) {
         let message = format!("this function is for {}, and an earlier one for {cpu}", func.attributes.cpu);
         return Err(gcn_mir::Error::invalid(func.source, message).into());
     }
-    let mut features: Vec<&str> = module.features.iter().map(String::as_str).collect();
+    let mut features: Vec<&str> = features.iter().map(String::as_str).collect();
     for feature in func.attributes.features.split(',').map(str::trim) {
         if is_applied(feature)
             .map_err(|()| gcn_mir::Error::unsupported(func.source, format_args!("the feature `{feature}`")))?

@@ -28,7 +28,7 @@ pub fn lower_copies(func: &mut Function, symbols: &Symbols, target: Target) -> R
         source: func.source,
         flags: InstFlags::empty(),
         has_whole_wave: false,
-        out: Vec::new(),
+        out: Vec::with_capacity(func.listed_inst_count()),
         func,
         target,
     };

@@ -9,7 +9,7 @@ use gcn_isa::{Flags, Notation, Opcode, Reg, Target};
 use gcn_mir::Function;
 
 use super::Hint;
-use crate::machine::{DWORDS, Packet, for_each_dword, immediate, registers};
+use crate::machine::{DwordTable, Packet, immediate, registers};
 
 /// The pipelines whose results a hint can wait for.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
@@ -43,7 +43,7 @@ pub(super) struct Delays {
     codes: [Codes; 3],
     /// The first dependence, the distance to the second, and the second.
     fields: [Field; 3],
-    writes: Vec<Write>,
+    writes: DwordTable<Write>,
     cycle: u32,
     /// For each pipeline, the number of its last instruction, and of the last one known to be finished.
     issued: [u32; 3],
@@ -69,7 +69,7 @@ impl Delays {
             target,
             codes,
             fields,
-            writes: vec![Write::default(); DWORDS],
+            writes: DwordTable::new(),
             cycle: 0,
             issued: [0; 3],
             finished: [0; 3],
@@ -125,7 +125,7 @@ impl Delays {
         packet.for_each_register(
             |inst| func.uses(inst),
             |reg| {
-                for_each_dword(&mut self.writes, reg, |write| {
+                self.writes.for_each(reg, |write| {
                     let number = if write.ready > self.cycle { write.number } else { 0 };
                     awaited[write.pipe as usize] = awaited[write.pipe as usize].max(number);
                 });
@@ -141,7 +141,7 @@ impl Delays {
             |inst| func.defs(inst),
             |reg| {
                 if reg != Reg::SCC {
-                    for_each_dword(&mut self.writes, reg, |last| *last = write);
+                    self.writes.for_each(reg, |last| *last = write);
                     if pipe == Pipe::Valu && reg.file() == gcn_isa::RegFile::Scalar {
                         self.last_scalar_result = write.number;
                     }

@@ -104,11 +104,10 @@ pub(super) struct Scoreboard {
     target: Target,
     /// For each dword, the counters on which it may be pending.
     counters: [u8; DWORDS],
-    /// A bit for each dword that has had such counters.
-    touched: [u64; DWORDS / 64],
-    /// For each dword and counter, the number of the operation that writes it. A dword gets its row once it needs one.
+    /// For each dword, one more than its place in `writers`. It gets one once it needs one in this block.
     rows: [u16; DWORDS],
-    writers: Vec<[u32; Counter::COUNT]>,
+    /// Some dwords, and for each counter the number of the operation that writes them.
+    writers: Vec<(u16, [u32; Counter::COUNT])>,
     /// For each counter the number of the last operation, and of the last one known to be finished.
     issued: [u32; Counter::COUNT],
     finished: [u32; Counter::COUNT],
@@ -123,9 +122,8 @@ impl Scoreboard {
         Self {
             target,
             counters: [0; DWORDS],
-            touched: [0; DWORDS / 64],
             rows: [0; DWORDS],
-            writers: Vec::with_capacity(64),
+            writers: Vec::with_capacity(24),
             issued: [Self::START; Counter::COUNT],
             finished: [0; Counter::COUNT],
             kinds: [Kinds::empty(); Counter::COUNT],
@@ -146,15 +144,17 @@ impl Scoreboard {
     pub fn save(&mut self, state: &mut InFlight) {
         state.kinds = self.kinds;
         state.pending.clear();
-        for word in 0..self.touched.len() {
-            for dword in members(std::mem::take(&mut self.touched[word])).map(|bit| word * 64 + bit) {
-                for counter in members(std::mem::take(&mut self.counters[dword]).into()) {
-                    if let Some(age) = self.age(dword, counter) {
-                        state.pending.push(Pending { dword: dword as u16, counter: counter as u8, age });
-                    }
+        for row in 0..self.writers.len() {
+            let dword = self.writers[row].0;
+            for counter in members(std::mem::take(&mut self.counters[usize::from(dword)]).into()) {
+                if let Some(age) = self.age(dword.into(), counter) {
+                    state.pending.push(Pending { dword, counter: counter as u8, age });
                 }
             }
+            self.rows[usize::from(dword)] = 0;
         }
+        self.writers.clear();
+        state.pending.sort_unstable_by_key(Pending::key);
     }
 
     /// Forgets all that is in flight, in favour of another state.
@@ -167,18 +167,23 @@ impl Scoreboard {
     #[inline]
     fn mark(&mut self, dword: usize, counter: usize, number: u32) {
         self.counters[dword] |= 1 << counter;
-        self.touched[dword / 64] |= 1 << (dword % 64);
         if self.rows[dword] == 0 {
-            self.writers.push([0; _]);
+            self.writers.push((dword as u16, [0; _]));
             self.rows[dword] = self.writers.len() as u16;
         }
-        self.writers[usize::from(self.rows[dword] - 1)][counter] = number;
+        self.writers[usize::from(self.rows[dword] - 1)].1[counter] = number;
+    }
+
+    /// The number of the operation that writes a dword, which has been marked on this counter.
+    #[inline]
+    fn writer(&self, dword: usize, counter: usize) -> u32 {
+        self.writers[usize::from(self.rows[dword] - 1)].1[counter]
     }
 
     /// The highest count that proves a dword written, if it is pending and the counter drains in order.
     #[inline]
     fn age(&self, dword: usize, counter: usize) -> Option<u8> {
-        let writer = self.writers[usize::from(self.rows[dword] - 1)][counter];
+        let writer = self.writer(dword, counter);
         // A wait for the highest value is no wait.
         let highest = || self.target.counter_limit(Counter::ALL[counter]) - 1;
         (writer > self.finished[counter]).then(|| (self.issued[counter] - writer).min(highest()) as u8)
@@ -236,7 +241,7 @@ impl Scoreboard {
         let (to, from) = (dwords(to).start, dwords(from).start);
         self.counters[to] = 0;
         for counter in members(self.counters[from].into()) {
-            self.mark(to, counter, self.writers[usize::from(self.rows[from] - 1)][counter]);
+            self.mark(to, counter, self.writer(from, counter));
         }
     }
 

@@ -115,7 +115,8 @@ fn is_lds_pointer(parameter: &Parameter) -> bool {
 fn argument((parameter, offset): (&Parameter, u32)) -> Argument {
     let opencl = parameter.opencl.as_deref();
     let base_type = opencl.map_or("", |opencl| &opencl.base_type);
-    let is_qualified = |word| opencl.is_some_and(|opencl| opencl.qualifiers.split(' ').any(|own| own == word));
+    let qualifiers = opencl.map_or("", |opencl| &opencl.qualifiers);
+    let is_qualified = |word| qualifiers.split_ascii_whitespace().any(|own| own == word);
     let kind = match parameter.passing {
         _ if is_qualified("pipe") => ValueKind::Pipe,
         _ if base_type.starts_with("image") && base_type.ends_with("_t") => ValueKind::Image,

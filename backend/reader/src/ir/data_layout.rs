@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use gcn_mir::{Result, Space};
+use smallvec::SmallVec;
 
 use super::Shape;
 use crate::error::{invalid, quoted, unsupported};
@@ -64,8 +65,8 @@ impl DataLayout {
     /// Reads the like of `e-p:64:64-i64:64-A5`.
     pub fn parse(text: &[u8]) -> Result<Self> {
         let mut layout = Self::default();
-        for entry in String::from_utf8_lossy(text).split('-').filter(|entry| !entry.is_empty()) {
-            let shown = || quoted(entry.as_bytes());
+        for entry in text.split(|&byte| byte == b'-').filter(|entry| !entry.is_empty()) {
+            let shown = || quoted(entry);
             match layout.add(entry) {
                 Ok(()) => {}
                 Err(Fault::Malformed) => return invalid(format!("{} is not an entry of a data layout", shown())),
@@ -78,33 +79,34 @@ impl DataLayout {
         Ok(layout)
     }
 
-    fn add(&mut self, entry: &str) -> Result<(), Fault> {
+    fn add(&mut self, entry: &[u8]) -> Result<(), Fault> {
         // Native widths and non-integral pointers concern an optimizer. The stack is as aligned as its allocas need.
-        if matches!(entry, "e" | "m:e") || entry.starts_with(['n', 'S', 's']) {
+        if matches!(entry, b"e" | b"m:e" | [b'n' | b'S' | b's', ..]) {
             return Ok(());
         }
-        let mut fields = entry.split(':');
-        let (kind, first) = fields.next().and_then(|head| head.split_at_checked(1)).ok_or(Fault::Malformed)?;
-        let rest: Vec<&str> = fields.collect();
+        let mut fields = entry.split(|&byte| byte == b':');
+        let (kind, first) = fields.next().and_then(<[u8]>::split_first).ok_or(Fault::Malformed)?;
+        let rest: SmallVec<[&[u8]; 4]> = fields.collect();
         match kind {
-            "i" => drop(self.integers.insert(number(first)?, alignment(&rest)?)),
-            "f" => drop(self.floats.insert(number(first)?, alignment(&rest)?)),
-            "v" if first != "e" => drop(self.vectors.insert(number(first)?, alignment(&rest)?)),
-            "a" => self.aggregates = alignment(&rest)?,
-            "p" => self.add_pointer(first, &rest)?,
-            "A" => self.alloca_space = Some(number(first)?.into()),
-            "G" => self.global_space = number(first)?.into(),
-            "P" if number(first)? == 0 => {}
+            b'i' => drop(self.integers.insert(number(first)?, alignment(&rest)?)),
+            b'f' => drop(self.floats.insert(number(first)?, alignment(&rest)?)),
+            b'v' if first != b"e" => drop(self.vectors.insert(number(first)?, alignment(&rest)?)),
+            b'a' => self.aggregates = alignment(&rest)?,
+            b'p' => self.add_pointer(first, &rest)?,
+            b'A' => self.alloca_space = Some(number(first)?.into()),
+            b'G' => self.global_space = number(first)?.into(),
+            b'P' if number(first)? == 0 => {}
             // Every function starts on a word.
-            "F" if number(first.get(1..).unwrap_or_default())? <= 32 => {}
+            b'F' if number(first.get(1..).unwrap_or_default())? <= 32 => {}
             _ => return Err(Fault::Unsupported),
         }
         Ok(())
     }
 
     /// `head` is the address space with its flags and its name. `fields` are the size, two alignments and the index size.
-    fn add_pointer(&mut self, head: &str, fields: &[&str]) -> Result<(), Fault> {
-        let digits = head.trim_start_matches(['u', 'e']).split('(').next().unwrap_or_default();
+    fn add_pointer(&mut self, head: &[u8], fields: &[&[u8]]) -> Result<(), Fault> {
+        let flags = head.iter().take_while(|byte| matches!(byte, b'u' | b'e')).count();
+        let digits = head[flags..].split(|&byte| byte == b'(').next().unwrap_or_default();
         let index = if digits.is_empty() { 0 } else { number(digits)? as usize };
         // A pointer into any other space is refused where it is used.
         let Some(&space) = Space::ALL.get(index) else { return Ok(()) };
@@ -130,13 +132,14 @@ impl DataLayout {
     }
 }
 
-fn number(field: &str) -> Result<u32, Fault> {
-    field.parse().map_err(|_| Fault::Malformed)
+fn number(field: &[u8]) -> Result<u32, Fault> {
+    let append = |number: u32, &digit: &u8| number.checked_mul(10)?.checked_add(char::from(digit).to_digit(10)?);
+    field.iter().try_fold(0, append).filter(|_| !field.is_empty()).ok_or(Fault::Malformed)
 }
 
 /// The required alignment in bits, and perhaps the preferred one.
-fn alignment(fields: &[&str]) -> Result<Alignment, Fault> {
-    let align_log2 = |field: Option<&&str>| match number(field.ok_or(Fault::Malformed)?)? {
+fn alignment(fields: &[&[u8]]) -> Result<Alignment, Fault> {
+    let align_log2 = |field: Option<&&[u8]>| match number(field.ok_or(Fault::Malformed)?)? {
         0 => Ok(0),
         bits @ 8..0x1_0000 if bits.is_power_of_two() => Ok(bits.ilog2() as u8 - 3),
         _ => Err(Fault::Malformed),
