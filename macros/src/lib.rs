@@ -49,7 +49,9 @@ pub fn compile_pattern(input: proc_macro::TokenStream) -> proc_macro::TokenStrea
 }
 
 fn expand(input: ParseStream<'_>) -> Result<TokenStream> {
-    let (isa, text, item): (TokenTree, LitStr, Item) = (input.parse()?, input.parse()?, input.parse()?);
+    let isa: TokenTree = input.parse()?;
+    let text: LitStr = input.parse()?;
+    let item: Item = input.parse()?;
     let mismatched = |()| Error::new(Span::call_site(), "gcn-macros and gcn-isa are of different versions");
     let mut vocabulary: Vocabulary = text.value().parse().map_err(mismatched)?;
 

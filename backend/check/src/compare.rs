@@ -47,7 +47,8 @@ pub fn moves_bits(opcode: Opcode) -> bool {
 /// The vector that a word holds, if the root packs two results of narrowing. Their NaNs are as open as a vector's.
 fn packed_floats(graph: &Graph) -> Option<Type> {
     let (Operator { opcode: Opcode::G_PACK, .. }, &[low, high]) = graph.operation(graph.root)? else { return None };
-    let (low, high) = (graph.operation(low)?.0, graph.operation(high)?.0);
+    let low = graph.operation(low)?.0;
+    let high = graph.operation(high)?.0;
     (low == high && low.opcode == Opcode::G_FPTRUNC).then(|| low.result.with_lanes(2))
 }
 
@@ -111,7 +112,8 @@ impl Sample<'_> {
         if expected == found || !ty.is_float() || moves_bits(self.graph.rule.root()) {
             return u64::from(expected != found);
         }
-        let ((ulps, absolute_error), width) = (self.graph.rule.tolerance(), ty.scalar_bits());
+        let (ulps, absolute_error) = self.graph.rule.tolerance();
+        let width = ty.scalar_bits();
         let sign = 1 << (width - 1);
         let infinity = ones(width - 1) & !ones(fraction_bits(ty));
         let is_granted = |query| self.graph.promises.borrow().iter().any(|it| it.query == query && it.answer != 0);

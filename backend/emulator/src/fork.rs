@@ -58,7 +58,8 @@ impl Fork {
             Kind::Fork if exec & value == exec => (exec, target),
             Kind::Fork if exec & value == 0 => (exec, next),
             Kind::Fork => {
-                let (taken, left) = ((exec & value, target), (exec & !value, next));
+                let taken = (exec & value, target);
+                let left = (exec & !value, next);
                 let (now, later) =
                     if left.0.count_ones() < taken.0.count_ones() { (left, taken) } else { (taken, left) };
                 let entry = entry(depth)?;

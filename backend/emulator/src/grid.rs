@@ -31,7 +31,8 @@ impl Grid {
         if dimensions == 0 || dimensions.max(launch.local.len()).max(launch.offset.len()) > 3 {
             return Err("a launch has one, two or three dimensions".into());
         }
-        let (global, local) = (padded(&launch.global, 1), padded(&launch.local, 1));
+        let global = padded(&launch.global, 1);
+        let local = padded(&launch.local, 1);
         if global.contains(&0) || local.contains(&0) {
             return Err("the global and local sizes must be at least 1 in each dimension".into());
         }

@@ -97,7 +97,8 @@ fn without_relative_move(inst: &Inst, allocation: Allocation, m0: u32) -> Checke
         }
         Checked::Ok(operand)
     };
-    let (result, source) = (indexed("d", result_index)?, indexed("a", source_index)?);
+    let result = indexed("d", result_index)?;
+    let source = indexed("a", source_index)?;
     let operands = opcode.operands().iter().map(|info| if matches!(info.name(), "a" | "d2") { source } else { result });
     Ok(Inst { form: inst.form, modifiers: inst.modifiers, ..Inst::with_operands(opcode, operands) })
 }

@@ -45,7 +45,9 @@ impl Wave {
     pub(crate) fn wide_lanes(&self, row: Option<usize>, dwords: usize) -> WideLanes {
         let mut values = [0; MAX_LANES];
         for (dword, lanes) in row.iter().flat_map(|&row| &self.vectors[row..row + dwords]).enumerate() {
-            values.iter_mut().zip(lanes).for_each(|(value, &part)| *value |= u64::from(part) << (32 * dword));
+            for (value, &part) in values.iter_mut().zip(lanes) {
+                *value |= u64::from(part) << (32 * dword);
+            }
         }
         values
     }
@@ -56,7 +58,9 @@ impl Wave {
         if mask == self.all_lanes() {
             self.vectors[row] = *values;
         } else {
-            lanes_in(mask).for_each(|lane| self.vectors[row][lane] = values[lane]);
+            for lane in lanes_in(mask) {
+                self.vectors[row][lane] = values[lane];
+            }
         }
     }
 }

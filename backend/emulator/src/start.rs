@@ -61,7 +61,9 @@ impl<'a> Starter<'a> {
         let mut preloaded = 0..0;
         for (field, first, count) in descriptor.user_sgprs() {
             let places = first as usize..(first + count) as usize;
-            scalars[places.clone()].iter_mut().zip(user_sgprs(dispatch, field)).for_each(|(sgpr, value)| *sgpr = value);
+            for (sgpr, value) in scalars[places.clone()].iter_mut().zip(user_sgprs(dispatch, field)) {
+                *sgpr = value;
+            }
             if field == Field::UserSgprKernargPreloadLength {
                 preloaded = places;
             }
@@ -144,7 +146,9 @@ impl<'a> Starter<'a> {
         let first = descriptor.user_sgpr_count(target) as usize;
         let is_unreliable = target.has(Feature::UserSgprInit16Bug) && wave.lanes() == 32;
         if !is_unreliable || first + values.clone().count() >= RELIABLE_SGPR_COUNT {
-            wave.scalars[first..].iter_mut().zip(values).for_each(|(sgpr, value)| *sgpr = value);
+            for (sgpr, value) in wave.scalars[first..].iter_mut().zip(values) {
+                *sgpr = value;
+            }
         }
 
         if let Some(ttmp) = RegisterRange::from_prefix("ttmp").filter(|_| !has_ids) {
@@ -166,7 +170,9 @@ impl<'a> Starter<'a> {
             if is_packed {
                 wave.vectors[0][lane] = ids.map(|(axis, id)| id << (10 * axis)).sum();
             } else {
-                ids.for_each(|(axis, id)| wave.vectors[axis][lane] = id);
+                for (axis, id) in ids {
+                    wave.vectors[axis][lane] = id;
+                }
             }
         }
     }
@@ -194,7 +200,9 @@ impl<'a> Starter<'a> {
         let entry = self.dispatch.kernel.entry;
         let body = context.pc;
         context.pc = entry;
-        self.preloaded.clone().for_each(|index| context.wave.scalars[index] = garbage::word(index));
+        for index in self.preloaded.clone() {
+            context.wave.scalars[index] = garbage::word(index);
+        }
         for _ in 0..PRELOAD_PROLOGUE / 4 {
             if (entry..body).contains(&context.pc) {
                 context.run(program, shared, 1)?;

@@ -189,7 +189,9 @@ impl Waits {
         let pending = Pending { operation, pc, arrival, lds_load };
         for counter in operation.counters.iter() {
             if let Some(result) = operation.result {
-                self.awaited[slots(result)].iter_mut().for_each(|count| *count += 1);
+                for count in &mut self.awaited[slots(result)] {
+                    *count += 1;
+                }
                 self.results += 1;
             }
             let queue = &mut self.queues[counter as usize];
@@ -241,7 +243,9 @@ impl Waits {
         let Some(Pending { operation, arrival, lds_load, .. }) = queue.pending.remove(position) else { return [0; 2] };
         queue.unordered -= usize::from(!operation.in_order);
         if let Some(result) = operation.result {
-            self.awaited[slots(result)].iter_mut().for_each(|count| *count -= 1);
+            for count in &mut self.awaited[slots(result)] {
+                *count -= 1;
+            }
             self.results -= 1;
         }
         if let Some(ticket) = lds_load {

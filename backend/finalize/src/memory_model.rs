@@ -45,8 +45,8 @@ struct Lowering<'a> {
     /// Whether other accesses to global memory and to LDS are ordered against it.
     orders_global: bool,
     orders_local: bool,
-    /// Waits that are due before the next instruction.
-    due: Drain,
+    /// Waits that must come before the next instruction.
+    pending: Drain,
 }
 
 impl<'a> Lowering<'a> {
@@ -57,7 +57,7 @@ impl<'a> Lowering<'a> {
         let orders_global = !(memory.flags.contains(MemoryFlags::SKIPS_GLOBAL) || is_alone && is_lds);
         // All waves see the accesses to LDS in one order, so those wait only to be ordered with global memory.
         let orders_local = !(is_alone || memory.flags.contains(MemoryFlags::SKIPS_LOCAL));
-        Self { func, target, inst, out, orders_global, orders_local, due: Drain::default() }
+        Self { func, target, inst, out, orders_global, orders_local, pending: Drain::default() }
     }
 
     fn lower(mut self) {
@@ -117,9 +117,11 @@ impl<'a> Lowering<'a> {
     fn follow(&mut self, occasions: Occasions, reach: Reach, global: Drain, local: Drain) {
         for step in self.target.ordering_steps(occasions, reach) {
             match step {
-                Step::AwaitGlobal if self.orders_global => self.due = self.due | global,
-                Step::AwaitLoads if self.orders_global => self.due = self.due | [Counter::Vm].into_iter().collect(),
-                Step::AwaitLocal if self.orders_local => self.due = self.due | local,
+                Step::AwaitGlobal if self.orders_global => self.pending = self.pending | global,
+                Step::AwaitLoads if self.orders_global => {
+                    self.pending = self.pending | [Counter::Vm].into_iter().collect()
+                }
+                Step::AwaitLocal if self.orders_local => self.pending = self.pending | local,
                 Step::CacheOperation(opcode, modifiers) if self.orders_global => {
                     self.flush();
                     let absent = opcode.operands().iter().map(|_| Operand::Off);
@@ -149,9 +151,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn flush(&mut self) {
-        if self.due != Drain::default() {
+        if self.pending != Drain::default() {
             let source = self.func[self.inst].source;
-            self.out.push(std::mem::take(&mut self.due).instruction(self.func, source));
+            self.out.push(std::mem::take(&mut self.pending).instruction(self.func, source));
         }
     }
 }

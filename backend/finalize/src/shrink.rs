@@ -68,7 +68,8 @@ fn join_spills(func: &mut Function, first: Inst, second: Inst, target: Target) -
         Opcode::SCRATCH_STORE_B32 => (MemoryOp::Store, 1, 0),
         _ => return None,
     };
-    let (ours, theirs) = (func.operands(first), func.operands(second));
+    let ours = func.operands(first);
+    let theirs = func.operands(second);
     let reg = ours.get(data)?.as_reg()?;
     let next = theirs[data].as_reg()?;
     let sized =

@@ -43,7 +43,8 @@ operations! {
     fn tanh<F: Float>(a: F) -> F { F::nearest(a.wide().tanh()) }
 
     fn fract<F: Float>(a: F) -> F {
-        let (fraction, one) = (F::nearest(a.wide() - a.wide().floor()), F::nearest(1.0));
+        let fraction = F::nearest(a.wide() - a.wide().floor());
+        let one = F::nearest(1.0);
         if foeq(fraction, one) { F::of(one.bits() - 1) } else { fraction }
     }
     fn frexp_mant<F: Float>(a: F) -> F { fcanonicalize(F::nearest(frexp(a.wide()).0)) }

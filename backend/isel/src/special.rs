@@ -231,7 +231,8 @@ impl Selection<'_> {
     fn on_named_barrier(&mut self, opcode: Opcode, args: &[Value]) -> Option<Inst> {
         const FIELD: u64 = 63;
         let zero = DescriptorField::NamedBarrierCount.exists_on(self.target).then(|| self.constant(Type::I32, 0))?;
-        let (address, members) = (args[0], args.get(1).copied().unwrap_or(zero));
+        let address = args[0];
+        let members = args.get(1).copied().unwrap_or(zero);
         let word = match self.func.constant_bits(address).zip(self.func.constant_bits(members)) {
             Some((address, members)) => self
                 .constant(Type::I32, address >> BARRIER_ADDRESS_BIT & FIELD | (members & FIELD) << BARRIER_MEMBERS_BIT),

@@ -103,7 +103,9 @@ impl Function {
     /// Hands over a symbol for each time that the code mentions it.
     pub fn visit_used_symbols(&self, mut visit: impl FnMut(Symbol)) {
         if self.symbols().next().is_some() {
-            self.all_insts().flat_map(|inst| self.args(inst)).for_each(|value| self.visit_symbols(value, &mut visit));
+            for value in self.all_insts().flat_map(|inst| self.args(inst)) {
+                self.visit_symbols(value, &mut visit);
+            }
         }
     }
 

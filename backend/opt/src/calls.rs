@@ -28,7 +28,9 @@ impl Calls {
             }
         }
         let in_data = module.symbols.values().flat_map(|data| data.pointees());
-        in_data.chain(module.aliases.iter().map(|alias| alias.symbol)).for_each(|symbol| mentions[symbol] += 1);
+        for symbol in in_data.chain(module.aliases.iter().map(|alias| alias.symbol)) {
+            mentions[symbol] += 1;
+        }
 
         let count = module.functions.len();
         let mut this = Self { levels: Vec::new(), is_recursive: vec![false; count], mentions };

@@ -80,7 +80,8 @@ fn constant_bits(func: &Function, value: Value, first: u32, bits: u32) -> Option
     let mut all = 0;
     let mut done = 0;
     while done < bits {
-        let (index, within) = ((first + done) / step, (first + done) % step);
+        let index = (first + done) / step;
+        let within = (first + done) % step;
         let count = (step - within).min(bits - done);
         let some = match func.def(value) {
             ValueDef::Constant(each) => each.unbounded_shr(within) & ones(count),

@@ -156,7 +156,8 @@ impl Emitter<'_> {
 
     pub(crate) fn cast_pointer(&mut self, pointer: Value, args: &[Value], result: Type) -> Option<Value> {
         let space = |index: usize| Space::ALL.get(self.func.constant_bits(args[index])? as usize).copied();
-        let (from, to) = (space(1)?, space(2)?);
+        let from = space(1)?;
+        let to = space(2)?;
         if result.is_vector() || from.pointer_bits().max(to.pointer_bits()) > 64 {
             return None;
         }

@@ -47,8 +47,9 @@ fn inputs(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error> {
 
 fn hidden_arguments(model: &Model<'_>) -> Result<TokenStream, Error> {
     let row = |record: Record<'_>| {
-        let (kind, offset, bytes): (&str, u32, u32) =
-            (record.get("Kind")?, record.get("Offset")?, record.get("Bytes")?);
+        let kind: &str = record.get("Kind")?;
+        let offset: u32 = record.get("Offset")?;
+        let bytes: u32 = record.get("Bytes")?;
         let needs = record.get::<Vec<Record<'_>>>("Needs")?.into_iter().map(input);
         Ok(
             quote!(HiddenArgument { kind: #kind, offset: #offset, bytes: #bytes, needs: Inputs::empty() #(.union(#needs))* }),
@@ -56,7 +57,8 @@ fn hidden_arguments(model: &Model<'_>) -> Result<TokenStream, Error> {
     };
     let rows = all(model.records.derived_from("Hidden").map(row))?;
     let whole = model.records.require("HiddenArguments")?;
-    let (bytes, alignment): (u32, u32) = (whole.get("Bytes")?, whole.get("Alignment")?);
+    let bytes: u32 = whole.get("Bytes")?;
+    let alignment: u32 = whole.get("Alignment")?;
     Ok(quote! {
         impl HiddenArgument {
             /// The size of them all.
@@ -100,7 +102,8 @@ pub(super) fn convention(model: &Model<'_>) -> Result<TokenStream, Error> {
 fn policy<'r>(model: &Model<'r>) -> Result<TokenStream, Error> {
     let row = |record: Record<'r>| {
         let modifier = format_ident!("{}", record.get::<&str>("Modifier")?.to_upper_camel_case());
-        let (shift, width): (u8, u8) = (record.get("Shift")?, record.get("Width")?);
+        let shift: u8 = record.get("Shift")?;
+        let width: u8 = record.get("Width")?;
         let generations = model.generations_in(record, "Generations")?;
         Ok(quote!((Modifier::#modifier, #shift, #width, #generations)))
     };

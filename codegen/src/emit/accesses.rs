@@ -33,14 +33,18 @@ fn access<'r>(model: &Model<'r>, record: Record<'r>) -> Result<TokenStream, Erro
     let half = Some(record.get::<&str>("Half")?).filter(|half| !half.is_empty()).map(|half| format_ident!("{half}"));
     let ty = Type::from_record(record.get("Ty")?)?;
     let half = option(half.map(|half| quote!(Half::#half)));
-    let (stride, adds_lane): (u8, bool) = (record.get("Stride")?, record.get("AddsLane")?);
+    let stride: u8 = record.get("Stride")?;
+    let adds_lane: bool = record.get("AddsLane")?;
     Ok(quote!(Access { op: MemoryOp::#op, ty: #ty, half: #half, stride: #stride, adds_lane: #adds_lane }))
 }
 
 fn shape(record: Record<'_>) -> Result<TokenStream, Error> {
-    let (extras, gradient_bits): (u8, u8) = (record.get("Extras")?, record.get("GradientBits")?);
-    let (coordinates, level): (bool, bool) = (record.get("Coordinates")?, record.get("Level")?);
-    let (gathers, multisampled): (bool, bool) = (record.get("Gathers")?, record.get("Multisampled")?);
+    let extras: u8 = record.get("Extras")?;
+    let gradient_bits: u8 = record.get("GradientBits")?;
+    let coordinates: bool = record.get("Coordinates")?;
+    let level: bool = record.get("Level")?;
+    let gathers: bool = record.get("Gathers")?;
+    let multisampled: bool = record.get("Multisampled")?;
     let ray = record.get::<Vec<Vec<u8>>>("Ray")?.into_iter().map(|parts| {
         let parts = parts.into_iter().chain(std::iter::repeat(0)).take(5).map(int);
         quote!([#(#parts),*])

@@ -9,9 +9,12 @@ use crate::tablegen::Error;
 
 pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     let integers = model.records.require("InlineIntegers")?;
-    let (zero, least, most): (u8, i64, i64) = (integers.get("Zero")?, integers.get("Least")?, integers.get("Most")?);
+    let zero: u8 = integers.get("Zero")?;
+    let least: i64 = integers.get("Least")?;
+    let most: i64 = integers.get("Most")?;
     let floats = all(model.records.derived_from("InlineFloat").map(|float| {
-        let (code, texts): (u8, Vec<&str>) = (float.get("Code")?, float.get("Texts")?);
+        let code: u8 = float.get("Code")?;
+        let texts: Vec<&str> = float.get("Texts")?;
         let [half, bfloat, single, upper, lower] = float.get::<Vec<u64>>("Patterns")?[..] else {
             return Err(float.error("an f64 is given as its upper and its lower word"));
         };

@@ -34,7 +34,8 @@ struct Field<'r> {
 
 impl<'r> Field<'r> {
     fn new(model: &Model<'r>, record: Record<'r>) -> Result<Self, Error> {
-        let (bit, width): (Option<u32>, u32) = (record.get("Bit")?, record.get("Width")?);
+        let bit: Option<u32> = record.get("Bit")?;
+        let width: u32 = record.get("Width")?;
         if !(1..=32).contains(&width) || bit.is_some_and(|bit| bit >= DESCRIPTOR_BITS || bit % 32 + width > 32) {
             return Err(record.error("a field must lie within one 32-bit word of the descriptor"));
         }

@@ -48,7 +48,8 @@ fn vocabulary(model: &Model<'_>) -> Result<TokenStream, Error> {
     let hidden = records.derived_from("Codec").filter(|&codec| !is_shown(codec));
     let hidden = hidden.map(variant);
     let codes = records.require("OperandCodes")?;
-    let (literal, first_vgpr): (u32, u32) = (codes.get("Literal")?, codes.get("FirstVgpr")?);
+    let literal: u32 = codes.get("Literal")?;
+    let first_vgpr: u32 = codes.get("FirstVgpr")?;
     let wide_literal: u32 = codes.get("WideLiteral")?;
     Ok(quote! {
         #forms #codecs #sizings #rules
@@ -101,7 +102,8 @@ fn layout<'m, 'r>(
         let bits = layout.modifiers.iter().filter(|slot| is_in(slot)).fold(0, |set, slot| set | 1 << slot.modifier);
         proc_macro2::Literal::u128_unsuffixed(bits)
     };
-    let (modifier_set, required) = (set(&|_| true), set(&|slot| default(slot) < 0));
+    let modifier_set = set(&|_| true);
+    let required = set(&|slot| default(slot) < 0);
     let defaulted = set(&|slot| slot.implied != 0 || default(slot) > 0);
     let shown = int(layout.slots.iter().filter(|slot| is_shown(slot.codec)).count());
     let listed = int(layout.modifiers.iter().fold(0, |listed, slot| listed | slot.listed));

@@ -48,7 +48,8 @@ fn step<'r>(model: &Model<'r>, rule: Record<'r>, step: Record<'r>) -> Result<Tok
         let name = variant(step);
         return Ok(quote!(Step::#name));
     }
-    let (operation, generations): (Record, _) = (step.get("Operation")?, model.generations_in(rule, "Generations")?);
+    let operation: Record = step.get("Operation")?;
+    let generations = model.generations_in(rule, "Generations")?;
     if !model.instructions.iter().any(|it| it.record == operation && generations & !it.generations == 0) {
         return Err(rule.error(format!("not every generation of the rule has `{}`", operation.name())));
     }

@@ -11,8 +11,10 @@ pub(super) fn emit(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, 
     let modifiers = modifiers(model, texts)?;
     let notations = notations(model, texts)?;
     let dimensions = all(model.records.derived_from("Dimension").map(|dimension| {
-        let (coordinates, gradients): (u8, u8) = (dimension.get("Coordinates")?, dimension.get("Gradients")?);
-        let (multisampled, layered): (bool, bool) = (dimension.get("Multisampled")?, dimension.get("Layered")?);
+        let coordinates: u8 = dimension.get("Coordinates")?;
+        let gradients: u8 = dimension.get("Gradients")?;
+        let multisampled: bool = dimension.get("Multisampled")?;
+        let layered: bool = dimension.get("Layered")?;
 let suffix = texts.text(dimension.get("Suffix")?);
         Ok(quote!(Dimension { coordinates: #coordinates, gradients: #gradients, multisampled: #multisampled, layered: #layered, suffix: #suffix }))
     }))?;
@@ -26,7 +28,8 @@ fn modifiers(model: &Model<'_>, texts: &mut Texts) -> Result<TokenStream, Error>
     let names = all(records.iter().map(|it| it.get::<&str>("Name")))?;
     let variants = records.iter().map(|&it| variant(it));
     let rows = all(records.iter().zip(&names).map(|(modifier, name)| {
-        let (name, default): (_, i32) = (texts.text(name), modifier.get("Default")?);
+        let name = texts.text(name);
+        let default: i32 = modifier.get("Default")?;
         let notation = variant(modifier.get("Written")?);
         Ok(quote!((#name, #default, Notation::#notation)))
     }))?;

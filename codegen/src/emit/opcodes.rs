@@ -121,7 +121,8 @@ fn table(rows: &[Row<'_, '_>], texts: &mut Texts) -> TokenStream {
         let flags = int(row.flags);
         let name = texts.text(row.name);
         let operands = operands.span(row.operands.clone());
-        let (def_count, generations) = (int(row.def_count), int(row.generations));
+        let def_count = int(row.def_count);
+        let generations = int(row.generations);
         let needs = int(needs.index(row.needs));
         let passes = int(passes.index(&row.passes));
         let swapped = option(row.swapped.map(int).map(|index| quote!(Opcode(#index))));

@@ -65,7 +65,8 @@ fn scalar_sources(model: &Model<'_>) -> Result<TokenStream, Error> {
 }
 
 fn effects_and_steps(model: &Model<'_>) -> Result<TokenStream, Error> {
-    let (mut effects, mut steps) = (Vec::new(), Vec::new());
+    let mut effects = Vec::new();
+    let mut steps = Vec::new();
     for Operation { record, name, .. } in &model.operations {
         let opcode = format_ident!("{name}");
         if let Some(effect) = record.get::<&str>("Effect").ok().filter(|effect| !effect.is_empty()) {

@@ -13,7 +13,8 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
         enumeration("Feature", "Something that sets processors apart.", model.features.all().iter().copied())?;
     let spellings = |table, class| {
         let rows = all(model.records.derived_from(class).map(|feature| {
-            let (attribute, variant): (&str, _) = (feature.get("Attribute")?, variant(feature));
+            let attribute: &str = feature.get("Attribute")?;
+            let variant = variant(feature);
             Ok(quote!((#attribute, Feature::#variant)))
         }))?;
         Ok::<_, Error>(array(table, quote!((&str, Feature)), rows))
@@ -36,7 +37,8 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
 
 /// A `Features`.
 pub(super) fn features(bits: u128) -> TokenStream {
-    let (low, high) = (int(bits as u64), int(bits >> 64));
+    let low = int(bits as u64);
+    let high = int(bits >> 64);
     quote!(Features([#low, #high]))
 }
 

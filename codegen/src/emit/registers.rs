@@ -12,7 +12,8 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     let banks = banks(model)?;
     let classes = classes(model)?;
     let ranges = all(model.records.derived_from("RegisterRange").map(|range| {
-        let (prefix, file): (&str, _) = (range.get("Prefix")?, file(range)?);
+        let prefix: &str = range.get("Prefix")?;
+        let file = file(range)?;
         let first = int(range.get::<u16>("First")?);
         let count = int(range.get::<u16>("Count")?);
         Ok(quote!(RegisterRange { prefix: #prefix, file: #file, first: #first, count: #count }))
@@ -33,24 +34,29 @@ fn file(record: Record<'_>) -> Result<TokenStream, Error> {
 }
 
 fn named_registers(model: &Model<'_>) -> Result<TokenStream, Error> {
-    let (mut constants, mut rows) = (Vec::new(), Vec::new());
+    let mut constants = Vec::new();
+    let mut rows = Vec::new();
     // The first entry for each index and for each code. 255 is beyond the table.
     let mut by_index = [u8::MAX; 256];
     let mut by_code = vec![[u8::MAX; 256]; model.generations.all().len()];
     for (position, record) in model.records.derived_from("NamedRegister").enumerate() {
-        let (index, codes): (u8, _) = (record.get("Index")?, model.by_generation::<i64>(record, "Codes")?);
+        let index: u8 = record.get("Index")?;
+        let codes = model.by_generation::<i64>(record, "Codes")?;
         let codes: Vec<Option<u8>> = codes.into_iter().map(|code| code?.try_into().ok()).collect();
         let entries = by_code.iter_mut().zip(&codes).filter_map(|(table, &code)| Some(&mut table[usize::from(code?)]));
         for entry in entries.chain([&mut by_index[usize::from(index)]]) {
             *entry = (position as u8).min(*entry);
         }
 
-        let (name, doc): (_, &str) = (format_ident!("{}", record.name()), record.get("Doc")?);
+        let name = format_ident!("{}", record.name());
+        let doc: &str = record.get("Doc")?;
         let dwords: u16 = record.get("Dwords")?;
         let index = int(index);
         constants.push(quote!(#[doc = #doc] pub const #name: Self = Self::new(RegFile::Scalar, #index, #dwords);));
-        let (text, aliases): (&str, Vec<&str>) = (record.get("Text")?, record.get("Aliases")?);
-        let (is_any_width, codes): (bool, _) = (record.get("IsAnyWidth")?, codes.iter().map(|&it| option(it.map(int))));
+        let text: &str = record.get("Text")?;
+        let aliases: Vec<&str> = record.get("Aliases")?;
+        let is_any_width: bool = record.get("IsAnyWidth")?;
+        let codes = codes.iter().map(|&it| option(it.map(int)));
         rows.push(quote!(NamedRegister {
             reg: Reg::#name, name: #text, aliases: &[#(#aliases),*], is_any_width: #is_any_width, codes: [#(#codes),*]
         }));
@@ -66,7 +72,8 @@ fn banks(model: &Model<'_>) -> Result<TokenStream, Error> {
     let banks = model.records.derived_from("Bank");
     let enumeration = enumeration("Bank", "Where a value lives before it has a register class.", banks.clone())?;
     let rows = all(banks.map(|bank| {
-        let (name, file): (&str, _) = (bank.get("Name")?, file(bank)?);
+        let name: &str = bank.get("Name")?;
+        let file = file(bank)?;
         let costs = bank.get::<Vec<i64>>("CopyCosts")?.into_iter().map(|cost| option((cost >= 0).then(|| int(cost))));
         let mapping = int(bank.get::<u8>("MappingCost")?);
         let split = int(bank.get::<u8>("SplitCost")?);
@@ -78,7 +85,8 @@ fn banks(model: &Model<'_>) -> Result<TokenStream, Error> {
 }
 
 fn classes(model: &Model<'_>) -> Result<TokenStream, Error> {
-    let (mut constants, mut rows) = (Vec::new(), Vec::new());
+    let mut constants = Vec::new();
+    let mut rows = Vec::new();
     for (index, RegisterClass { record: class, width, members, alignments }) in model.classes.iter().enumerate() {
         let name = class.name();
         let constant = format_ident!("{}", class.name());

@@ -17,7 +17,9 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
 }
 
 fn figures(cost: Record<'_>) -> Result<TokenStream, Error> {
-    let (issue, latency, busy): (u32, u32, u32) = (cost.get("Issue")?, cost.get("Latency")?, cost.get("Busy")?);
+    let issue: u32 = cost.get("Issue")?;
+    let latency: u32 = cost.get("Latency")?;
+    let busy: u32 = cost.get("Busy")?;
     Ok(quote!((#issue, #latency, #busy)))
 }
 

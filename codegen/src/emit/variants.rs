@@ -10,11 +10,13 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     let arms = |class| {
         all(model.records.derived_from(class).map(|pair| {
             let opcode = |field| pair.get::<Record>(field).map(|it| format_ident!("{}", it.name()));
-            let (general, special) = (opcode("General")?, opcode("Special")?);
+            let general = opcode("General")?;
+            let special = opcode("Special")?;
             Ok(quote!(Self::#general => Some(Self::#special),))
         }))
     };
-    let (in_place, writing_exec) = (arms("InPlace")?, arms("ToExec")?);
+    let in_place = arms("InPlace")?;
+    let writing_exec = arms("ToExec")?;
     Ok(quote! {
         impl Opcode {
             /// The opcode that does the same with its result tied to its last source. A target may lack it.

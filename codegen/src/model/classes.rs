@@ -25,7 +25,8 @@ pub(super) fn read(records: &Records) -> Result<Vec<RegisterClass<'_>>, Error> {
 
 impl<'r> RegisterClass<'r> {
     fn new(records: &'r Records, record: Record<'r>) -> Result<Self, Error> {
-        let (width, members): (u16, Vec<u16>) = (record.get("Width")?, record.get("Members")?);
+        let width: u16 = record.get("Width")?;
+        let members: Vec<u16> = record.get("Members")?;
         if width > 1024 || width != 16 && !width.is_multiple_of(32) {
             return Err(record.error("the width of a class is 0, 16, or a multiple of 32 up to 1024"));
         }

@@ -112,7 +112,8 @@ impl<'r> Operand<'r> {
         if kind.is_a("Type") {
             return Ok(plain);
         }
-        let (fixed, is_tied): (Option<Record>, bool) = (kind.get("Fixed")?, kind.get("IsTied")?);
+        let fixed: Option<Record> = kind.get("Fixed")?;
+        let is_tied: bool = kind.get("IsTied")?;
         let accepts = model.operand_kinds.bits(&kind.get::<Vec<_>>("Accepts")?) as u8;
         Ok(Self {
             wave64_ty: Type::from_record(kind.get("Wave64Ty")?)?,
@@ -176,7 +177,8 @@ pub struct Instruction<'r> {
 
 impl<'r> Instruction<'r> {
     pub(super) fn new(model: &Model<'r>, layouts: &mut Layouts<'_, 'r>, record: Record<'r>) -> Result<Self, Error> {
-        let (family, profile): (Record, Record) = (record.get("Kind")?, record.get("Operands")?);
+        let family: Record = record.get("Kind")?;
+        let profile: Record = record.get("Operands")?;
         let mut traits = all([family, profile, record].map(|owner| owner.get::<Vec<Record>>("Traits")))?.concat();
         if let Some(&access) = traits.iter().find(|it| it.is_a("Accesses")) {
             let operation = model.memory_operations.named(access.get("Operation")?, record)?;
@@ -248,7 +250,8 @@ impl<'r> Instruction<'r> {
     fn read_names(&mut self, model: &Model<'r>) -> Result<(), Error> {
         let own = self.name.to_lowercase();
         for name in self.traits_of("Name").collect::<Vec<_>>() {
-            let (text, generations): (String, _) = (name.get("Text")?, model.generations_in(name, "Generations")?);
+            let text: String = name.get("Text")?;
+            let generations = model.generations_in(name, "Generations")?;
             for (_, mnemonic) in self.mnemonics.iter_mut().enumerate().filter(|(bit, _)| generations >> bit & 1 != 0) {
                 mnemonic.clone_from(&text);
             }

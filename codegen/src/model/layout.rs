@@ -216,7 +216,8 @@ impl<'a, 'r> Draft<'a, 'r> {
         for part in parts {
             self.refine(part)?;
         }
-        let (vgpr, agpr) = (self.kind("VGPR"), self.kind("AGPR"));
+        let vgpr = self.kind("VGPR");
+        let agpr = self.kind("AGPR");
         for slot in self.layout.slots.iter_mut().filter(|slot| slot.accepts & vgpr != 0 && slot.extra_bit.is_none()) {
             slot.accepts &= !agpr;
         }

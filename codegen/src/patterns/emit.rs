@@ -110,7 +110,8 @@ fn functions(matchers: &[Matcher<'_>], stage: &str, context: &TokenStream) -> (T
 }
 
 fn queries(vocabulary: &Vocabulary) -> TokenStream {
-    let (mut methods, mut arms) = (Vec::new(), Vec::new());
+    let mut methods = Vec::new();
+    let mut arms = Vec::new();
     for (name, doc) in vocabulary.queries() {
         let signature = vocabulary.signature(name).expect("a query has a signature");
         let result = if signature.result == Slot::Fixed(Type::int(1)) { quote!(bool) } else { quote!(u64) };

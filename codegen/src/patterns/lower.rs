@@ -218,7 +218,8 @@ impl<'a, 'v> Lowering<'a, 'v> {
         let result = self.build(&self.rule.result)?;
         self.rule.domain.iter().try_for_each(|condition| self.check_domain(condition))?;
         let Self { rule, tests, needs, statements, constants, .. } = self;
-        let (source, body) = (source.clone(), quote!(#statements return Some(#result);));
+        let source = source.clone();
+        let body = quote!(#statements return Some(#result););
         Ok(Matcher { rule, number, source, root, types, heading, tests, needs, body, constants })
     }
 
@@ -433,7 +434,8 @@ impl<'a, 'v> Lowering<'a, 'v> {
     }
 
     fn build_instruction(&mut self, expr: &Expr, name: &str) -> Result<Ident> {
-        let (mut sources, mut modifiers) = (Vec::new(), Vec::new());
+        let mut sources = Vec::new();
+        let mut modifiers = Vec::new();
         for arg in expr.args() {
             let operator = arg.operator().unwrap_or_default();
             let constant = || format_ident!("{operator}");

@@ -42,7 +42,8 @@ pub(super) fn from_record(record: Record<'_>, vocabulary: &Vocabulary) -> Result
         ulps: record.get("Ulps")?,
         absolute_error: absolute_error.map_err(|_| record.error("`AbsoluteError` is a number, such as \"1e-6\""))?,
     };
-    let (source, result) = (tree("Source")?, tree("Result")?);
+    let source = tree("Source")?;
+    let result = tree("Result")?;
     let written = Written { source, result, conditions: conditions("When")?, domain: conditions("Domain")?, settings };
     let rule = written.typed(vocabulary).map_err(|error| {
         let part = ["source", "result"].get(error.path.first().copied().unwrap_or(0)).unwrap_or(&"conditions");
@@ -59,7 +60,8 @@ impl Written {
 
     /// An error of this pattern's record at the end of a path, which starts with an index into [`Self::parts`].
     pub(super) fn error_at(&self, record: Record<'_>, path: &[usize], message: String) -> Error {
-        let (mut trees, mut nodes): (Vec<&Tree>, _) = (self.parts().collect(), Vec::new());
+        let mut trees: Vec<&Tree> = self.parts().collect();
+        let mut nodes = Vec::new();
         for tree in path.iter().map_while(|&index| {
             let tree = *trees.get(index)?;
             trees = tree.args().iter().collect();
@@ -97,7 +99,9 @@ impl Written {
     /// An error at a path through nested sequences, with its path through the written ones.
     fn error(&self, message: String, nested: &[usize]) -> TypeError {
         let mut path = Vec::new();
-        let (mut args, mut is_sequence, mut skipped): (Vec<&Tree>, _, _) = (self.parts().collect(), false, 0);
+        let mut args: Vec<&Tree> = self.parts().collect();
+        let mut is_sequence = false;
+        let mut skipped = 0;
         for &index in nested {
             if is_sequence && index == 1 && args.len() - skipped > 2 {
                 skipped += 1;

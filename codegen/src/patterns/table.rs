@@ -151,12 +151,14 @@ impl Table {
 
 impl ToTokens for Table {
     fn to_tokens(&self, tokens: &mut TokenStream) {
-        let (mut entries, mut args) = (Vec::new(), Vec::new());
+        let mut entries = Vec::new();
+        let mut args = Vec::new();
         for entry in self.entries.items() {
             let node = &entry.node;
             let ty = spelled(entry.ty);
             let name = int(entry.name);
-            let (first, count) = (int(args.len()), int(entry.args.len()));
+            let first = int(args.len());
+            let count = int(entry.args.len());
             entries.push(quote!(Entry(Node::#node, #ty, #name, #first, #count)));
             args.extend(entry.args.iter().copied().map(int));
         }
@@ -171,7 +173,8 @@ impl ToTokens for Row {
         let Self { settings: Settings { kind, keeps_flags, .. }, is_typed, is_derived, .. } = self;
         let [kind, root] = [&format!("{kind:?}"), &self.root].map(|name| format_ident!("{name}"));
         let [parts, number, name, file, line] = [self.parts, self.number, self.name, self.file, self.line].map(int);
-        let (priority, ulps) = (int(self.settings.priority), int(self.settings.ulps));
+        let priority = int(self.settings.priority);
+        let ulps = int(self.settings.ulps);
         let absolute_error =
             Literal::f32_unsuffixed((self.settings.absolute_error as f32).clamp(0.0, f32::MAX).max(0.0));
         tokens.extend(quote!(Row {
@@ -193,7 +196,8 @@ impl ToTokens for Node {
             Self::Constant(bits) => quote!(Constant(#bits)),
             Self::List => quote!(List),
             Self::Operation(name, types) => {
-                let (opcode, [ty, result]) = (format_ident!("{name}"), types.map(spelled));
+                let opcode = format_ident!("{name}");
+                let [ty, result] = types.map(spelled);
                 quote!(Operation(Operator { opcode: Opcode::#opcode, ty: #ty, result: #result }))
             }
             Self::Instruction(name) => item("Instruction", "Opcode", name),
@@ -202,7 +206,8 @@ impl ToTokens for Node {
             Self::Feature(name) => item("Feature", "Feature", name),
             Self::Query(name) => item("Query", "Query", name),
             Self::Function(index, name) => {
-                let (index, name) = (int(*index), int(*name));
+                let index = int(*index);
+                let name = int(*name);
                 quote!(Function(#index, #name))
             }
             Self::Builtin(name) => format_ident!("{name}").into_token_stream(),

@@ -52,7 +52,8 @@ fn call(Operator { name, signature, .. }: &Operator) -> TokenStream {
     let locals: Vec<_> = (0..signature.sources.len()).map(|index| format_ident!("source{index}")).collect();
     let types = signature.sources.iter().map(type_of);
     let mut body = quote!(<#result_type as Scalar>::bits(super::#function(#(<#types as Scalar>::of(#locals)),*)));
-    let (mut ty, mut result) = (quote!(_), quote!(_));
+    let mut ty = quote!(_);
+    let mut result = quote!(_);
     for (index, &(name, constraint)) in variables.iter().enumerate() {
         let kind = match constraint {
             Constraint::Any => quote!(Any),

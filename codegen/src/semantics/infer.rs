@@ -173,7 +173,8 @@ impl<'a> Solver<'a> {
 
     fn merge(&mut self, node: usize, other: usize) -> Result<(), TypeError> {
         self.require(node, self.class(other))?;
-        let (leader, other) = (self.leader(node), self.leader(other));
+        let leader = self.leader(node);
+        let other = self.leader(other);
         self.nodes[other].leader = leader;
         Ok(())
     }

@@ -52,7 +52,8 @@ impl Tree {
             let operands = callee.get::<Dag<'_>>(field).map_err(drop)?.args();
             operands.map(|(value, _)| Type::from_record(value.to().ok_or(())?).map_err(drop)).collect()
         };
-        let (results, sources) = (types("Results")?, types("Sources")?);
+        let results = types("Results")?;
+        let sources = types("Sources")?;
         if sources.len() != args.len() || results.len() > 1 {
             return Err(());
         }
@@ -128,7 +129,8 @@ impl Signature {
             Some("Half") => Some(Size::Half),
             Some(other) => return Err(operation.error(format!("`{other}` is not a rule of size"))),
         };
-        let ((results, more_results), (sources, variadic)) = (slots("Results")?, slots("Sources")?);
+        let (results, more_results) = slots("Results")?;
+        let (sources, variadic) = slots("Sources")?;
         let only = <[Slot; 1]>::try_from(results).ok().filter(|_| !more_results);
         Ok(only.map(|[result]| Self { result, sources, variadic, size }))
     }

@@ -61,7 +61,8 @@ impl Records {
         let blamed = Arc::new(Mutex::new(None::<(String, String)>));
         let slot = Arc::clone(&blamed);
         tera.register_function("error", move |arguments: Kwargs, _: &State| -> TeraResult<String> {
-            let (at, message): (&str, &str) = (arguments.must_get("at")?, arguments.must_get("message")?);
+            let at: &str = arguments.must_get("at")?;
+            let message: &str = arguments.must_get("message")?;
             *slot.lock().expect("nothing panics with it") = Some((at.into(), message.into()));
             Err(tera::Error::message(format!("{message}; and there is no def `{at}`")))
         });

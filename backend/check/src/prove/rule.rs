@@ -91,7 +91,8 @@ impl<'a> Translation<'a> {
     }
 
     pub fn goal(&mut self) -> Result<Goal> {
-        let (source, ty) = (self.rule.source(), self.rule.source().ty());
+        let source = self.rule.source();
+        let ty = self.rule.source().ty();
         let root = self.source(source)?;
         let variables = self.names.iter().filter(|it| it.0.node() == Node::Variable).map(|it| it.0);
         let variables: Vec<Term> = variables.collect();

@@ -52,7 +52,9 @@ impl Adjustment {
         if self == (Self { flushes: true, ..Self::default() }) {
             for_lanes(lanes, |lane| set(words, 0, lane, get::<F>(words, 0, lane).flushed()));
         } else {
-            (0..lanes).for_each(|lane| set(words, 0, lane, self.on_value(get::<F>(words, 0, lane))));
+            for lane in 0..lanes {
+                set(words, 0, lane, self.on_value(get::<F>(words, 0, lane)));
+            }
         }
     }
 

@@ -64,7 +64,9 @@ impl Scalars {
             self.settle(awaited);
             // Where paths join on which each ALU wrote VCC, LLVM 22 waits for neither before such a read.
             if checks.has_scalar_forwarding && inst.read & VCC != 0 {
-                self.unsettled.iter_mut().for_each(|writes| writes.registers &= !VCC);
+                for writes in &mut self.unsettled {
+                    writes.registers &= !VCC;
+                }
             }
         }
         if let Some((writes, (_, fix))) =

@@ -212,7 +212,9 @@ impl Buffer {
         let offsets = row(self.offset_row).map(|offset| offset.wrapping_add(self.offset));
         let mut indices = row(self.index_row);
         if layout.adds_lane.extract(options) != 0 {
-            indices.iter_mut().zip(0..).for_each(|(index, lane)| *index = index.wrapping_add(lane));
+            for (index, lane) in indices.iter_mut().zip(0..) {
+                *index = index.wrapping_add(lane);
+            }
         }
 
         let scalar_offset = wave.operand(self.scalar_offset) & u64::from(u32::MAX);
@@ -222,8 +224,8 @@ impl Buffer {
         let (space, addresses) = match layout.swizzle.extract(resource.words[1]) {
             0 => (Space::Global, std::array::from_fn(|lane| base + place(lane).0 * stride + place(lane).1)),
             swizzle => {
-                let (element, lanes): (u64, u64) =
-                    (if swizzle == 1 { 4 } else { 16 }, 8 << layout.index_stride.extract(options));
+                let element: u64 = if swizzle == 1 { 4 } else { 16 };
+                let lanes: u64 = 8 << layout.index_stride.extract(options);
                 let addresses = std::array::from_fn(|lane| {
                     let (index, offset) = place(lane);
                     let in_group = index & (lanes - 1);

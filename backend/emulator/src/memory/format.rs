@@ -198,7 +198,9 @@ impl Formatted {
         match self.result {
             Some(result) => {
                 let dwords = 0..self.access.ty.bits().div_ceil(32) as usize;
-                dwords.for_each(|dword| result.write(wave, dword, register(dword), at.request.mask));
+                for dword in dwords {
+                    result.write(wave, dword, register(dword), at.request.mask);
+                }
                 Ok(())
             }
             None => transfer::store_to_lds(&[register(0)], self.offset, at.request.mask, wave, memory),

@@ -97,7 +97,9 @@ impl Memory<'_, '_> {
         if request.is_split(size) {
             for byte in 0..size as u32 {
                 let part = self.read(&request.advanced(byte), 1)?;
-                values.iter_mut().zip(part).for_each(|(value, part)| *value |= part << (8 * byte));
+                for (value, part) in values.iter_mut().zip(part) {
+                    *value |= part << (8 * byte);
+                }
             }
             return Ok(values);
         }

@@ -131,7 +131,9 @@ fn with_lds_operand(atomic: &Atomic, bases: &Lanes, offset: u32, wave: &Wave, me
     let mut data: WideLanes = [0; MAX_LANES];
     for offset in (0..atomic.size()).step_by(4) {
         let parts = memory.read(&sources.piece(offset, 4), 4)?;
-        data.iter_mut().zip(parts).for_each(|(value, part)| *value |= u64::from(part) << (8 * offset));
+        for (value, part) in data.iter_mut().zip(parts) {
+            *value |= u64::from(part) << (8 * offset);
+        }
     }
     atomic.apply(&locate(&targets, 0, wave.exec()), &[data, [0; MAX_LANES]], wave.mode, memory).map(drop)
 }

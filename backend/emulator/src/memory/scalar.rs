@@ -81,7 +81,9 @@ impl Execute for Scalar {
         let registers =
             |reg: Option<Reg>| reg.map_or(0..0, |reg| reg.index().into()..(reg.index() + reg.dwords()).into());
         let [mut data, mut result] = [[[0; 4]; MAX_DWORDS]; 2];
-        data.iter_mut().zip(&wave.scalars[registers(self.data)]).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
+        for (bytes, word) in data.iter_mut().zip(&wave.scalars[registers(self.data)]) {
+            *bytes = word.to_le_bytes();
+        }
         let data = data.as_flattened();
         let result_bytes = result.as_flattened_mut();
         match op {
@@ -103,7 +105,9 @@ impl Execute for Scalar {
             })?,
         }
         let results = wave.scalars[registers(self.result)].iter_mut().take(size.div_ceil(4));
-        results.zip(result).for_each(|(word, bytes)| *word = u32::from_le_bytes(bytes));
+        for (word, bytes) in results.zip(result) {
+            *word = u32::from_le_bytes(bytes);
+        }
         Ok(())
     }
 }

@@ -250,7 +250,9 @@ fn load_transposed(
         let mut request = at.piece(4 * dword, 4);
         request.mask &= u64::MAX >> (MAX_LANES - readers);
         let values = memory.read(&request, 4)?;
-        read.iter_mut().zip(values).for_each(|(bits, value)| *bits |= u128::from(value) << (32 * dword));
+        for (bits, value) in read.iter_mut().zip(values) {
+            *bits |= u128::from(value) << (32 * dword);
+        }
     }
     if interleaves {
         read = std::array::from_fn(|lane| read[lane & !12 | (lane & 4) << 1 | (lane & 8) >> 1]);

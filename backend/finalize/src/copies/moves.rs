@@ -81,7 +81,8 @@ impl Lowering<'_> {
             && reg.unit_count() == 2
             && (from.as_imm().is_some() || from.as_reg().is_some_and(|from| from.unit_count() == 2))
         {
-            let (to, from) = (word(to, 0), word(from, 0));
+            let to = word(to, 0);
+            let from = word(from, 0);
             return if to != from {
                 self.transfer(to, from)
             };

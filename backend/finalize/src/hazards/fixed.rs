@@ -23,9 +23,13 @@ pub(super) fn add_fixed_repairs(func: &mut Function, target: Target) {
             packets(func, &old).map(|it| (it.position, it.insts.len(), around(func, target, it.insts))).collect();
         for (position, count, [before, after]) in repairs {
             let source = func[old[position]].source;
-            before.into_iter().for_each(|repair| repair.append(func, target, source, &mut new));
+            if let Some(repair) = before {
+                repair.append(func, target, source, &mut new);
+            }
             new.extend(&old[position..][..count]);
-            after.into_iter().for_each(|repair| repair.append(func, target, source, &mut new));
+            if let Some(repair) = after {
+                repair.append(func, target, source, &mut new);
+            }
         }
         func[block].insts = new;
     }

@@ -64,7 +64,8 @@ fn yield_after_exports(func: &mut Function, target: Target) {
             if !is_export(func, inst) || next.is_some_and(|next| is_export(func, next)) {
                 continue;
             }
-            let (drop, pause) = ((Opcode::S_SETPRIO, 0), (Opcode::S_NOP, 0));
+            let drop = (Opcode::S_SETPRIO, 0);
+            let pause = (Opcode::S_NOP, 0);
             let steps: &[(Opcode, u32)] = match next.map(|next| func.opcode(next)) {
                 Some(Opcode::S_ENDPGM) => &[drop, pause, pause],
                 _ => &[drop, (wait, done), pause, pause, (Opcode::S_SETPRIO, raised)],

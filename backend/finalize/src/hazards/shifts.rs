@@ -24,7 +24,9 @@ pub(crate) fn move_shift_amounts(func: &mut Function, target: Target) {
     }
     // The allocation surely goes on if the function uses the next register.
     let mut is_used = [false; DWORDS];
-    func.all_insts().flat_map(|inst| registers(func.operands(inst))).for_each(|reg| is_used[dwords(reg)].fill(true));
+    for reg in func.all_insts().flat_map(|inst| registers(func.operands(inst))) {
+        is_used[dwords(reg)].fill(true);
+    }
     for block in func.blocks() {
         let mut insts = Vec::with_capacity(func[block].insts.len());
         for inst in std::mem::take(&mut func[block].insts) {

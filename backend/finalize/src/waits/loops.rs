@@ -37,6 +37,8 @@ pub(super) fn prepare_loop(func: &Function, target: Target, block: Block, board:
     // Where stores count among loads, a wait for a load from outside would be one for the last iteration's stores.
     let stores_delay_loads = !target.has(Feature::StoreCounter) && board.is_busy(Counter::Vm);
     if stores_delay_loads && has(Flags::VMEM | Flags::MAY_STORE) && !has(Flags::VMEM | Flags::MAY_LOAD) {
-        insts.flat_map(|inst| registers(func.operands(inst))).for_each(|reg| board.require(reg, wait));
+        for reg in insts.flat_map(|inst| registers(func.operands(inst))) {
+            board.require(reg, wait);
+        }
     }
 }

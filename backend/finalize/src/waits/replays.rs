@@ -27,8 +27,12 @@ struct Open {
 impl State for Open {
     fn join(&mut self, other: &Self) -> bool {
         let before = self.clone();
-        other.vector.iter().for_each(|&(reg, age)| self.add_vector(reg, age));
-        other.scalar.iter().for_each(|&reg| self.add_scalar(reg));
+        for &(reg, age) in &other.vector {
+            self.add_vector(reg, age);
+        }
+        for &reg in &other.scalar {
+            self.add_scalar(reg);
+        }
         self.has_stores |= other.has_stores;
         self.has_others |= other.has_others;
         *self != before
@@ -92,7 +96,9 @@ impl Open {
         let groups = target.role(opcode).groups;
         let sources = registers(func.uses(inst)).filter(|&reg| reg != Reg::NULL);
         if opcode.flags().contains(Flags::WAIT) {
-            target.unpack_wait(opcode, immediate(func, inst)).for_each(|(counter, count)| self.wait(counter, count));
+            for (counter, count) in target.unpack_wait(opcode, immediate(func, inst)) {
+                self.wait(counter, count);
+            }
         } else if opcode == Opcode::S_SWAPPC_B64 {
             self.has_stores = true;
         } else if !groups.contains(Groups::REPLAYABLE) {
@@ -100,18 +106,24 @@ impl Open {
         } else if opcode.flags().contains(Flags::SMEM) {
             self.vector.clear();
             self.has_others = false;
-            sources.for_each(|reg| self.add_scalar(reg));
+            for reg in sources {
+                self.add_scalar(reg);
+            }
         } else {
             // Leaving these out of the ages gives counts that are right whether or not they count.
             if groups.contains(Groups::REPLAYS_UNSEEN) {
                 self.has_others = true;
             } else {
                 let oldest = target.counter_limit(Counter::REPLAYS) as u8 - 1;
-                self.vector.iter_mut().for_each(|(_, age)| *age = oldest.min(*age + 1));
+                for (_, age) in &mut self.vector {
+                    *age = oldest.min(*age + 1);
+                }
                 self.scalar.clear();
                 self.has_stores |= counters_of(func, inst, target).contains(Counter::Vs);
             }
-            sources.chain([Reg::EXEC_LO]).for_each(|reg| self.add_vector(reg, 0));
+            for reg in sources.chain([Reg::EXEC_LO]) {
+                self.add_vector(reg, 0);
+            }
         }
     }
 }

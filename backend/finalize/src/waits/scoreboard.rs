@@ -238,7 +238,8 @@ impl Scoreboard {
 
     /// Makes one dword pending exactly as another is.
     pub fn copy(&mut self, to: Reg, from: Reg) {
-        let (to, from) = (dwords(to).start, dwords(from).start);
+        let to = dwords(to).start;
+        let from = dwords(from).start;
         self.counters[to] = 0;
         for counter in members(self.counters[from].into()) {
             self.mark(to, counter, self.writer(from, counter));

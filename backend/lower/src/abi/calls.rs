@@ -123,8 +123,8 @@ impl Abi<'_> {
     }
 
     pub(super) fn call(&mut self, inst: Inst) -> Result<()> {
-        let (args, results): (Vec<Value>, Vec<Value>) =
-            (self.func.args(inst).collect(), self.func.results(inst).collect());
+        let args: Vec<Value> = self.func.args(inst).collect();
+        let results: Vec<Value> = self.func.results(inst).collect();
         let is_direct = matches!(self.func.def(args[0]), ValueDef::Address(_, 0));
         self.func.resources.has_indirect_calls |= !is_direct;
         let mut sources = vec![Operand::from(args[0])];

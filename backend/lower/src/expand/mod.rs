@@ -74,8 +74,8 @@ impl Expander {
             if let Some(rest) = chosen.strip_prefix(&[inst]) {
                 *chosen = rest;
                 self.b.source = self.b.func[inst].source;
-                let (args, results): (Values, Values) =
-                    (self.b.func.args(inst).collect(), self.b.func.results(inst).collect());
+                let args: Values = self.b.func.args(inst).collect();
+                let results: Values = self.b.func.results(inst).collect();
                 for (result, value) in results.iter().zip(self.expand(inst, &args, &results)?) {
                     self.b.push(self.b.head(Opcode::COPY, Type::VOID), &[*result], &[value]);
                 }

@@ -98,7 +98,8 @@ impl Legalizer<'_> {
 
         let is_logic = matches!(head.opcode, Opcode::G_AND | Opcode::G_OR | Opcode::G_XOR);
         if is_logic && ty.is_vector() && matches!(ty.scalar_bits(), 8 | 16) {
-            let (a, b) = (self.words(old.arg(inst, 0))?, self.words(old.arg(inst, 1))?);
+            let a = self.words(old.arg(inst, 0))?;
+            let b = self.words(old.arg(inst, 1))?;
             let words: Values =
                 a.into_iter().zip(b).map(|(a, b)| self.out.op(head.opcode, Type::I32, &[a, b])).collect();
             return self.define_words(result, &words, 0);

@@ -20,7 +20,8 @@ struct Packed {
 impl Legalizer<'_> {
     pub(super) fn image(&mut self, inst: Inst, instruction: Opcode) -> Result<()> {
         let old = self.old;
-        let (args, results): (Values, Values) = (old.args(inst).collect(), old.results(inst).collect());
+        let args: Values = old.args(inst).collect();
+        let results: Values = old.results(inst).collect();
         let malformed = || Error::invalid(old[inst].source, format!("{instruction} cannot have these operands"));
         let (Some(shape), &[resource, sampler, dimension, ref rest @ ..]) = (instruction.image_shape(), &args[..])
         else {

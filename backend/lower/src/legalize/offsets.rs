@@ -109,7 +109,8 @@ impl Legalizer<'_> {
             }
             _ => return Ok(None),
         };
-        let (new_a, new_b) = (self.element(a, 0)?, self.element(b, 0)?);
+        let new_a = self.element(a, 0)?;
+        let new_b = self.element(b, 0)?;
         let is_disjoint = opcode == Opcode::G_OR && old[inst].flags.contains(InstFlags::DISJOINT)
             || ty == Type::I32 && self.out.zeros(new_a) | self.out.zeros(new_b) == u32::MAX;
         let flags = match opcode {

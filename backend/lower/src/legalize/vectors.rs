@@ -30,7 +30,8 @@ impl Legalizer<'_> {
 
     /// Defines `result` as the bits of `source` from `first` on.
     pub(super) fn extract_bits(&mut self, result: Value, source: Value, first: u32) -> Result<()> {
-        let (from, to) = (self.old.ty(source), self.old.ty(result));
+        let from = self.old.ty(source);
+        let to = self.old.ty(result);
         if first.saturating_add(to.bits()) > from.bits() {
             return Err(Error::invalid(self.out.source, format!("{from} has too few bits for {to}")));
         }
@@ -71,7 +72,8 @@ impl Legalizer<'_> {
             let words: Vec<Value> = then.iter().zip(&otherwise).map(choose).collect();
             return self.define_words(result, &words, 0);
         }
-        let (then, otherwise) = (self.span(then)?, self.span(otherwise)?);
+        let then = self.span(then)?;
+        let otherwise = self.span(otherwise)?;
         self.span(condition)?;
         let start = self.pieces.len();
         for (index, (then, otherwise)) in then.zip(otherwise).enumerate() {

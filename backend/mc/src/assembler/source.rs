@@ -56,7 +56,8 @@ impl<'a> Source<'a> {
 
     /// Adds the line and the callers to a fault in this source.
     pub fn diagnose(&self, fault: Fault, sources: &[Rc<Source>]) -> Diagnostic {
-        let (text, Origin { file, line }) = (&self.text, self.origin_of(fault.range.start));
+        let text = &self.text;
+        let Origin { file, line } = self.origin_of(fault.range.start);
         let whole = self.line_at(fault.range.start).1;
         let whole = whole.start..whole.start + text[whole].trim_end_matches('\r').len();
         let within = |offset: usize| text.floor_char_boundary(offset.clamp(whole.start, whole.end));

@@ -143,7 +143,8 @@ impl Printer<'_> {
 
     /// Makes up a label for each instruction that a branch of the same piece goes to.
     fn branch_labels(&mut self, bytes: &[u8]) -> FxHashMap<usize, String> {
-        let (mut starts, mut destinations) = (Vec::new(), Vec::new());
+        let mut starts = Vec::new();
+        let mut destinations = Vec::new();
         for (at, packet, size) in walk(self.object.target, bytes) {
             starts.push(at);
             destinations.extend(packet.and_then(|packet| destination(&packet, at + size)));

@@ -44,7 +44,8 @@ const NO_DIGIT: u8 = u8::MAX;
 
 /// The value of each byte as a hexadecimal digit.
 static DIGITS: [u8; 256] = {
-    let (mut digits, mut byte) = ([NO_DIGIT; 256], 0);
+    let mut digits = [NO_DIGIT; 256];
+    let mut byte = 0;
     while byte < 256 {
         if let Some(digit) = (byte as u8 as char).to_digit(16) {
             digits[byte] = digit as u8;
@@ -61,7 +62,8 @@ fn read_line<'a>(mut rest: &'a [u8], bytes: &mut Vec<u8>) -> Result<&'a [u8], &'
     loop {
         // Nearly all of the input is two digits and a space or the end of the line.
         while let [b'0', b'x', high, low, separator @ (b' ' | b'\n'), after @ ..] = rest {
-            let (high, low) = (DIGITS[usize::from(*high)], DIGITS[usize::from(*low)]);
+            let high = DIGITS[usize::from(*high)];
+            let low = DIGITS[usize::from(*low)];
             if high | low == NO_DIGIT {
                 break;
             }

@@ -268,7 +268,8 @@ fn read_kernel(node: &Node) -> Read<KernelMetadata> {
         device_enqueue_symbol: map.optional(".device_enqueue_symbol", text())?,
         kind: map.optional(".kind", kind)?.unwrap_or_default(),
     };
-    let (sgprs, vgprs) = (map.number(".sgpr_count")?, map.number(".vgpr_count")?);
+    let sgprs = map.number(".sgpr_count")?;
+    let vgprs = map.number(".vgpr_count")?;
     Ok(KernelMetadata { symbol: map.required(".symbol", text())?, name, sgprs, vgprs, interface })
 }
 

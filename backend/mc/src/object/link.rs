@@ -226,7 +226,8 @@ impl<'a> Linker<'a> {
 
     /// Adds a segment that tells the loader where the sections `first..=last` are.
     fn point_at(&mut self, p_type: elf::ProgramType, p_flags: elf::ProgramFlags, first: u32, last: u32) {
-        let (first, last) = (self.file.header(first), self.file.header(last));
+        let first = self.file.header(first);
+        let last = self.file.header(last);
         let size = last.sh_offset + last.sh_size - first.sh_offset;
         let segment = inner_segment(p_type, first.sh_offset, first.sh_addr, size);
         self.segments.push(ProgramHeader { p_flags, p_align: first.sh_addralign, ..segment });

@@ -22,7 +22,9 @@ impl<'a> InstPrinter<'a> {
     /// Numbers the function's results in order.
     pub fn new(func: &'a Function, target: Target) -> Self {
         let mut printer = Self { func, target, numbers: func.value_table(None), next_number: 0 };
-        func.all_insts().flat_map(|inst| func.results(inst)).for_each(|value| _ = printer.number(value));
+        for value in func.all_insts().flat_map(|inst| func.results(inst)) {
+            _ = printer.number(value);
+        }
         printer
     }
 

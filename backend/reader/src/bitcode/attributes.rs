@@ -91,7 +91,9 @@ impl Reader<'_> {
             while !fields.is_empty() {
                 this.attribute(&mut fields, &mut group)?;
             }
-            group.strings.split(|&byte| byte == 0).step_by(2).for_each(|key| group.value.set(key));
+            for key in group.strings.split(|&byte| byte == 0).step_by(2) {
+                group.value.set(key);
+            }
             this.attributes.groups.insert(id, Arc::new(group));
             Ok(())
         })

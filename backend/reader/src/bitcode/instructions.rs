@@ -78,7 +78,8 @@ impl Reader<'_> {
                 self.ir.cast(cast, codes::flags(fields.optional(), is_float), value, ty)
             }
             COMPARE => {
-                let ((left, right), predicate) = (self.pair(fields)?, codes::predicate(fields.next()?)?);
+                let (left, right) = self.pair(fields)?;
+                let predicate = codes::predicate(fields.next()?)?;
                 self.ir.compare(predicate, codes::flags(fields.optional(), true), left, right)
             }
             SELECT => {
@@ -105,7 +106,8 @@ impl Reader<'_> {
                 self.ir.insert_element(vector, element, index)
             }
             SHUFFLE => {
-                let ((first, second), mask) = (self.pair(fields)?, self.typed_value(fields)?);
+                let (first, second) = self.pair(fields)?;
+                let mask = self.typed_value(fields)?;
                 self.ir.shuffle(first, second, mask)
             }
             EXTRACT_VALUE => {
@@ -150,9 +152,11 @@ impl Reader<'_> {
                 self.ir.read_modify_write(opcode, Access { align_log2, ..access }, pointer, data)
             }
             COMPARE_EXCHANGE => {
-                let (pointer, (expected, new)) = (self.typed_value(fields)?, self.pair(fields)?);
+                let pointer = self.typed_value(fields)?;
+                let (expected, new) = self.pair(fields)?;
                 let is_volatile = fields.next()? != 0;
-                let (access, [failure, _weak]) = (self.synchronized(fields, is_volatile)?, fields.take()?);
+                let access = self.synchronized(fields, is_volatile)?;
+                let [failure, _weak] = fields.take()?;
                 let access = Access { align_log2: codes::alignment(fields.optional().unwrap_or(0))?, ..access };
                 self.ir.compare_exchange(access, codes::ordering(failure)?, [pointer, expected, new])
             }
@@ -208,7 +212,9 @@ impl Reader<'_> {
     }
 
     fn alloca(&mut self, fields: &mut Fields) -> Result<Typed> {
-        let (ty, count_type, [count, packed]) = (self.ty(fields)?, self.ty(fields)?, fields.take()?);
+        let ty = self.ty(fields)?;
+        let count_type = self.ty(fields)?;
+        let [count, packed] = fields.take()?;
         let count = self.numbered_value(count as u32, count_type)?;
         // Three bits of flags stand within the alignment.
         let align_log2 = codes::alignment(packed & 0x1f | packed >> 8 << 5)?;

@@ -170,7 +170,8 @@ impl Translator {
 
     /// `shufflevector`. `G_SHUFFLE` is used only if sources and result are all vectors in MIR too.
     pub fn shuffle(&mut self, first: Typed, second: Typed, mask: Typed) -> Result<Typed> {
-        let ((element, lanes), (index_type, length)) = (self.vector_shape(first.ty)?, self.vector_shape(mask.ty)?);
+        let (element, lanes) = self.vector_shape(first.ty)?;
+        let (index_type, length) = self.vector_shape(mask.ty)?;
         self.types.expect(second.ty, first.ty)?;
         self.types.expect(index_type, TypeId::I32)?;
         let func = &self.body.builder.func;

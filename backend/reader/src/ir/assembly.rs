@@ -215,7 +215,9 @@ impl Statement {
     /// Each clobber is a result that nothing reads. No value is ever in an AGPR, so those stay registers.
     fn add_clobbers(&mut self, func: &mut Function) {
         let mut clobbers = std::mem::take(&mut self.clobbers);
-        self.results.iter().flat_map(|result| fixed_words(func, result.0)).for_each(|reg| _ = clobbers.remove(&reg));
+        for reg in self.results.iter().flat_map(|result| fixed_words(func, result.0)) {
+            _ = clobbers.remove(&reg);
+        }
         for reg in clobbers {
             let binding = Binding { is_scalar: reg.file() == RegFile::Scalar, is_early: true, ..Binding::default() };
             let operand = match reg.file() {

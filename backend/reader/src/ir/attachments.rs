@@ -71,7 +71,7 @@ pub struct Effect {
 pub struct Notes {
     /// The number of the scope that each bit stands for.
     scopes: Vec<u32>,
-    /// The branches that go round a loop that has a wish.
+    /// The branches that go round a loop that has an unrolling hint.
     loops: Vec<(Inst, Unroll)>,
 }
 
@@ -91,7 +91,7 @@ impl Notes {
         bits
     }
 
-    /// Hands each loop's wish to its header: the last target of its branch that does not come after that.
+    /// Hands each loop's hint to its header: the last target of its branch that does not come after that.
     pub fn finish(&mut self, func: &mut Function) {
         if self.loops.is_empty() {
             return;
@@ -119,7 +119,7 @@ fn type_class(tag: &Node) -> TypeClass {
 }
 
 fn unroll(properties: &Node) -> Unroll {
-    let wish = |property: &Node| {
+    let hint = |property: &Node| {
         let (name, rest) = property.operands().split_first()?;
         Some(match (name.as_str()?.strip_prefix("llvm.loop.unroll.")?, rest) {
             ("disable", _) | ("count", [Node::Number(..=1)]) => Unroll::Never,
@@ -128,7 +128,7 @@ fn unroll(properties: &Node) -> Unroll {
             _ => return None,
         })
     };
-    properties.operands().iter().find_map(wish).unwrap_or_default()
+    properties.operands().iter().find_map(hint).unwrap_or_default()
 }
 
 /// The numbers of a list's scopes, each after that of its domain. A scope's first operand is the scope itself.
@@ -182,7 +182,8 @@ impl Translator {
                         _ => false,
                     })
                 };
-                let (local, global) = (names("local"), names("global"));
+                let local = names("local");
+                let global = names("global");
                 effect.memory.set(MemoryFlags::SKIPS_GLOBAL, local && !global);
                 effect.memory.set(MemoryFlags::SKIPS_LOCAL, global && !local);
             }

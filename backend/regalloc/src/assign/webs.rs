@@ -25,7 +25,8 @@ impl Webs {
             return webs;
         }
         for &(from, to) in &atoms.tied_flows {
-            let (from, to) = (webs.find(from), webs.find(to));
+            let from = webs.find(from);
+            let to = webs.find(to);
             webs.roots[from] = to as u32;
         }
         // Two phis of one block are live together, so their webs stay apart.
@@ -36,7 +37,8 @@ impl Webs {
                 has_phi_in[webs.find(flow.1)] = block_of(flow);
             }
             for flow in flows {
-                let (from, to) = (webs.find(flow.0), webs.find(flow.1));
+                let from = webs.find(flow.0);
+                let to = webs.find(flow.1);
                 if has_phi_in[from] != block_of(flow) {
                     webs.roots[from] = to as u32;
                 }

@@ -141,7 +141,8 @@ impl<'r> Facts<'_, 'r> {
             groups: 0,
             operands: vec![[0; 3]; here.len()],
         };
-        let (mut roles, mut horizons) = (Pool::default(), vec![[0; CLOCKS]; here.len()]);
+        let mut roles = Pool::default();
+        let mut horizons = vec![[0; CLOCKS]; here.len()];
         let mut role_of = vec![roles.index(none.clone()); model.operations.len()];
         for (index, instruction) in model.instructions.iter().enumerate() {
             let mut role = none.clone();
@@ -168,7 +169,8 @@ impl<'r> Facts<'_, 'r> {
             let parts = role.parts.map(int);
             let ticks = role.ticks.map(int);
             let horizon = role.horizon.map(int);
-            let (groups, row) = (int(role.groups), int(index * here.len()));
+            let groups = int(role.groups);
+            let row = int(index * here.len());
             quote!(Role {
                 parts: [#(#parts),*],
                 ticks: Clocks([#(#ticks),*]),

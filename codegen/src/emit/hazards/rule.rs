@@ -39,7 +39,8 @@ impl Span {
     }
 
     fn tokens(&self) -> TokenStream {
-        let (first, count) = (int(2 * self.dwords.start), int(2 * self.dwords.len()));
+        let first = int(2 * self.dwords.start);
+        let count = int(2 * self.dwords.len());
         quote!(Reg::from_units(#first, #count))
     }
 }

@@ -27,7 +27,8 @@ impl Evaluator<'_> {
     /// Reads the declaration of the next parameter of `template`.
     pub(super) fn parameter(&mut self, node: Node<'_>, template: &Template, separator: &str) -> Result<Parameter> {
         let mut parts = node.children();
-        let (type_node, word) = (parts.required(), parts.required());
+        let type_node = parts.required();
+        let word = parts.required();
         let ty = self.type_name(type_node)?;
         let name = word.symbol();
         let span = word.span();

@@ -156,7 +156,8 @@ impl Evaluator<'_> {
 
     fn field(&mut self, record: RecordId, node: Node<'_>, may_stay_open: bool) -> Result<()> {
         let mut parts = node.children();
-        let (type_node, word) = (parts.required(), parts.required());
+        let type_node = parts.required();
+        let word = parts.required();
         let name = word.symbol();
         let span = word.span();
         let ty = self.type_name(type_node).inspect_err(|_| self.mark_broken(name))?;

@@ -45,7 +45,8 @@ impl Evaluator<'_> {
                     return Ok(None);
                 }
                 if dag[0] != other[0] && dag[0] != Id::UNSET && other[0] != Id::UNSET {
-                    let (left, right) = (store.brief(dag[0]), store.brief(other[0]));
+                    let left = store.brief(dag[0]);
+                    let right = store.brief(other[0]);
                     return call.fail(format!("`!con` needs dags with one operator, found {left} and {right}"));
                 }
                 let either = |index: usize| if dag[index] == Id::UNSET { other[index] } else { dag[index] };
@@ -57,7 +58,8 @@ impl Evaluator<'_> {
 
     fn dag_from_lists(&self, call: &Call<'_>) -> Option<Vec<Id>> {
         let list = |id| if id == Id::UNSET { Some(None) } else { self.store.operands_of(Op::List, id).map(Some) };
-        let (values, names) = (list(call.operands[1])?, list(call.operands[2])?);
+        let values = list(call.operands[1])?;
+        let names = list(call.operands[2])?;
         let count = values.or(names)?.len();
         if names.is_some_and(|names| names.len() != count || names.iter().any(|name| name.is_open())) {
             return None;

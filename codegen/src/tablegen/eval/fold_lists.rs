@@ -63,7 +63,8 @@ impl Evaluator<'_> {
                     Some((store.as_int(id), store.as_symbol(id), store.as_def(id)))
                         .filter(|key| *key != (None, None, None))
                 };
-                let (whole, unwanted) = (known!(list(0)), known!(list(1)));
+                let whole = known!(list(0));
+                let unwanted = known!(list(1));
                 let unwanted: FxHashSet<_> = unwanted.iter().filter_map(key).collect();
                 (
                     first_type,

@@ -41,7 +41,8 @@ impl Evaluator<'_> {
                 (String::from_utf8_lossy(&rest[..length.min(rest.len())]).into_owned(), is_code(&operands[0]))
             }
             Op::Find => {
-                let (whole, wanted) = (known!(text(0)), known!(text(1)));
+                let whole = known!(text(0));
+                let wanted = known!(text(1));
                 let start = whole.len() - tail(whole, known!(store.as_int(operands[2])), call)?.len();
                 let start = whole.ceil_char_boundary(start);
                 let found = whole[start..].find(wanted).map_or(-1, |offset| (start + offset) as i64);

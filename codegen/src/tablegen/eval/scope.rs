@@ -198,7 +198,8 @@ impl Evaluator<'_> {
 
     pub(super) fn deftype(&mut self, node: Node<'_>) -> Result<()> {
         let mut parts = node.children();
-        let (word, target) = (parts.required(), parts.required());
+        let word = parts.required();
+        let target = parts.required();
         let name = word.symbol();
         if self.aliases.contains_key(&name) || self.store.classes.contains_key(&name) {
             return Err(Failure::new(word.span(), format!("`{}` is already a type", word.text())));

@@ -148,7 +148,8 @@ impl Evaluator<'_> {
                 return Err(Failure::new(head.span(), "a multiclass cannot contain a `defset`"));
             }
             let mut parts = head.children();
-            let (type_node, word) = (parts.required(), parts.required());
+            let type_node = parts.required();
+            let word = parts.required();
             let ty = this.type_name(type_node)?;
             let name = word.symbol();
             let Some(element) = this.store.element_type(ty) else {

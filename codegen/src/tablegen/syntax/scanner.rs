@@ -7,7 +7,8 @@ use crate::tablegen::error::{Error, Location, SourceFile};
 const DIRECTIVES: [&str; 5] = ["ifdef", "ifndef", "else", "endif", "define"];
 
 const IS_WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0u8);
+    let mut table = [false; 256];
+    let mut byte = 0u8;
     while byte.is_ascii() {
         table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
         byte += 1;

@@ -34,7 +34,9 @@ impl PerLane {
                 None => wave.exec(),
             };
             let mut result = vec![[0; _]; self.results.len()];
-            lanes_in(enabled).for_each(|lane| compute(wave, &sources, lane, &mut result));
+            for lane in lanes_in(enabled) {
+                compute(wave, &sources, lane, &mut result);
+            }
             write(&self.results, wave, &result, enabled);
         })
     }
@@ -79,7 +81,8 @@ pub fn widen(
     count: u32,
     scaled: bool,
 ) -> Prepared {
-    let (to, from) = (format(target, inst, to)?, format(target, inst, from)?);
+    let to = format(target, inst, to)?;
+    let from = format(target, inst, from)?;
     let first = match (source::sdwa_field(inst, 1)?, count * from.width) {
         (Some(field), _) => field.shift,
         (None, 8) => 8 * (inst.modifier(Modifier::ByteSel) as u32 | op_sel(inst, 1) | op_sel(inst, 2) << 1),
@@ -106,7 +109,8 @@ pub fn narrow(
     scaled: bool,
     stochastic: bool,
 ) -> Prepared {
-    let (to, from) = (format(target, inst, to)?, format(target, inst, from)?);
+    let to = format(target, inst, to)?;
+    let from = format(target, inst, from)?;
     let sources: Vec<_> = ["a", "b", "c"].iter().map_while(|name| modified(target, inst, name)).collect();
     let streams = sources.len().checked_sub(usize::from(scaled) + usize::from(stochastic))? as u32;
     PerLane::new(inst, sources, results(target, inst, count * to.width)?)?.with(move |wave, sources, lane, result| {
@@ -124,7 +128,8 @@ pub fn narrow(
 }
 
 pub fn widen_blocks(target: Target, inst: &Inst, to: ElementFormat, from: ElementFormat, count: u32) -> Prepared {
-    let (to, from) = (format(target, inst, to)?, format(target, inst, from)?);
+    let to = format(target, inst, to)?;
+    let from = format(target, inst, from)?;
     let [row, second, third, fourth] = [0, 1, 2, 3].map(|bit| inst.modifier(Modifier::ScaleSel) as u32 >> bit & 1);
     // The byte for the first 16 lanes, and how much further on that for the others is.
     let (byte, step) = match (from.width, third, fourth) {

@@ -50,7 +50,8 @@ pub fn permute_row(target: Target, inst: &Inst, across: bool) -> Prepared {
     let result = result(target, inst, 0)?;
     let upper_choices = source(target, inst, "c");
     let is_set = |name| inst.operand(name).is_some_and(|operand| operand.mods.contains(SourceMods::HIGH));
-    let (fetches_inactive, reads_zero) = (is_set("a"), is_set("b"));
+    let fetches_inactive = is_set("a");
+    let reads_zero = is_set("b");
     prepared(move |wave| {
         let choices = choices.read(wave);
         let upper = upper_choices.map(|word| word.read(wave)[0]);

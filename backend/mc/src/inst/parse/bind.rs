@@ -259,8 +259,8 @@ fn fill_modifiers(
     // One value of a hint has two names, and the scope decides between them.
     let hint = statement.modifiers.iter().find_map(|written| Some((written.notation?, written.value, written.word?)));
     if let Some((notation, value, word)) = hint {
-        let due = packed::hint(target, notation, value, inst.modifier(Modifier::Scope));
-        if word.ends_with("BYPASS") != due.is_some_and(|due| due.ends_with("BYPASS")) {
+        let expected = packed::hint(target, notation, value, inst.modifier(Modifier::Scope));
+        if word.ends_with("BYPASS") != expected.is_some_and(|expected| expected.ends_with("BYPASS")) {
             return Err(Fault::modifier(Modifier::Th, Problem::Value));
         }
     }

@@ -30,7 +30,8 @@ pub(super) enum Number {
 #[inline]
 fn is_name_byte(byte: u8) -> bool {
     static IS_NAME: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0);
+        let mut table = [false; 256];
+        let mut byte = 0;
         while byte < 256 {
             table[byte] =
                 matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'_' | b'.' | b'$' | b'@' | 0x80..);

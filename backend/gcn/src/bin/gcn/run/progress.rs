@@ -15,7 +15,7 @@ const CLEAR_LINE: &str = "\r\x1b[K";
 pub struct Terminal {
     output: BufWriter<Stderr>,
     /// When to draw next, if there is to be a bar.
-    due: Option<Instant>,
+    next_draw: Option<Instant>,
     drawn: bool,
     /// Whether standard output is for a result, and not for the kernel's text.
     is_output_taken: bool,
@@ -24,16 +24,16 @@ pub struct Terminal {
 impl Terminal {
     /// Draws a bar only at a terminal, and never through a trace.
     pub fn new(traces: bool, is_output_taken: bool) -> Self {
-        let due = (io::stderr().is_terminal() && !traces).then(|| Instant::now() + PATIENCE);
-        Self { output: BufWriter::new(io::stderr()), due, drawn: false, is_output_taken }
+        let next_draw = (io::stderr().is_terminal() && !traces).then(|| Instant::now() + PATIENCE);
+        Self { output: BufWriter::new(io::stderr()), next_draw, drawn: false, is_output_taken }
     }
 }
 
 impl Observer for Terminal {
     fn progress(&mut self, progress: Progress) {
-        if self.due.is_some_and(|due| due <= Instant::now()) {
+        if self.next_draw.is_some_and(|next_draw| next_draw <= Instant::now()) {
             let _ = write!(self.output, "{CLEAR_LINE}{}", bar(progress)).and_then(|()| self.output.flush());
-            self.due = Some(Instant::now() + REDRAW);
+            self.next_draw = Some(Instant::now() + REDRAW);
             self.drawn = true;
         }
     }
