@@ -51,6 +51,7 @@ def HeapPtr          : Input<"heap-ptr", "The heap of device-side allocation.">;
 def DefaultQueue     : Input<"default-queue", "The queue of device-side launches.">;
 def CompletionAction : Input<"completion-action", "What to do when a device-side launch ends.">;
 def PrintfBuffer     : Input<"", "The buffer that `printf` writes to.">;
+def Apertures        : Input<"", "The apertures of the LDS and of scratch memory, where no register has them.">;
 def DynamicLdsSize   : Input<"", "How much LDS the launch adds.">;
 
 // LLVM's convention for calls. Registers are given by their numbers.
@@ -105,7 +106,13 @@ def : Hidden<"heap_v1", 96, 8, [HeapPtr]>;
 def : Hidden<"default_queue", 104, 8, [DefaultQueue]>;
 def : Hidden<"completion_action", 112, 8, [CompletionAction]>;
 def : Hidden<"dynamic_lds_size", 120, 4, [DynamicLdsSize]>;
+def : Hidden<"private_base", 192, 4, [Apertures]>;
+def : Hidden<"shared_base", 196, 4, [Apertures]>;
 def : Hidden<"queue_ptr", 200, 8, [QueuePtr]>;
+
+def QueueSharedBase  : Figure<0x40, "Where the queue has the upper half of the flat addresses of the LDS.">;
+def QueuePrivateBase : Figure<0x44, "Where it has that of scratch memory.">;
+def FlatScratchUnit  : Figure<256, "With `FlatScratchByOffset`, the bytes of one step of the wave's offset.">;
 
 // The fields of the cache policy that LLVM's buffer intrinsics take, and the modifiers that they set.
 class PolicyField<string modifier, int shift, list<Generation> generations, int width = 1> {

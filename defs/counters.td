@@ -30,7 +30,8 @@ def OwnImageUnit : AllOf<[Gfx12, AnyOf<[Samples, RayTracing]>]>;
 def ReachesLds   : Except<AnyOf<[Lds, Flat]>, [Asynchronous, AllOf<[Flat, NoneOf<[MayLoad, MayStore]>]>]>;
 def ScalarEvent  : AnyOf<[Smem, SendsMessage]>;
 
-def VmCnt     : Counter<"Vector loads, and before gfx10 stores too.", "vmcnt", "loadcnt", ForEach<AllGenerations, 6>.All,
+def VmCnt     : Counter<"Vector loads, and before gfx10 stores too.", "vmcnt", "loadcnt",
+                        ForEach<AllGenerations, 6>.All # [For<Gfx8, 4>],
                         AnyOf<[AllOf<[VectorRead, NoneOf<[OwnImageUnit]>]>, AllOf<[VectorWrite, InGfx9]>]>>;
 def VsCnt     : Counter<"Vector stores, and atomics that return nothing.", "vscnt", "storecnt",
                         ForEach<FromGfx10, 6>.All, VectorWrite>;
@@ -55,4 +56,5 @@ class WaitsFor<Counter counter, At range, list<Generation> generations = AllGene
   Counter Awaited = counter;
   At Field = range;
   list<Generation> Generations = generations;
+  list<Generation> NotIn = [];
 }

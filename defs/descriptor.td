@@ -81,7 +81,7 @@ let Default = 1 in {
   let Without = [ArchitectedFlatScratch] in
   def ReserveFlatScratch : DescriptorField<1, "The kernel uses FLAT_SCRATCH.">;
 }
-let SetWith = Xnack in
+let SetWith = Xnack, Without = [Gfx7] in
 def ReserveXnackMask : DescriptorField<1, "The kernel may run with XNACK on. It must agree with the target.">;
 let Directive = "" in {
   def VgprBlocks  : Rsrc1<0, 6, "Granules of VGPRs, less one.">;
@@ -103,6 +103,7 @@ let With = UpToGfx11, Default = 1 in {
   def Dx10Clamp : Rsrc1<21, 1, "Clamping turns a NaN into 0.">;
   def IeeeMode  : Rsrc1<23, 1, "Signalling NaNs are quieted and propagated.">;
 }
+let Without = [Gfx8] in
 def Fp16Overflow : Rsrc1<26, 1, "An f16 result that overflows is the largest finite value.">;
 
 // Scheduling.

@@ -34,6 +34,9 @@ class Successor<string doc, Generation parent> : Generation<doc> {
   let Parent = parent;
 }
 
+// The same for one that is older than its parent. A `Borrowing` says which instructions it has.
+class Predecessor<string doc, Generation parent> : Successor<doc, parent>;
+
 // An entry of a list that has a number, or a text, by generation. The last entry for a generation holds.
 class For<Generation generation, int value> {
   Generation Key = generation;
@@ -64,6 +67,8 @@ def Gfx908 : Successor<"The encodings of gfx908.", Gfx9>;
 def Gfx101 : Successor<"The encodings of gfx1010 to gfx1013.", Gfx10>;
 def Gfx125 : Successor<"The encodings of gfx1250.", Gfx12>;
 def Gfx1251 : Successor<"The encodings of gfx1251, which has DPP for operands of 64 bits.", Gfx125>;
+def Gfx8   : Predecessor<"The encodings of gfx801 to gfx810.", Gfx9>;
+def Gfx7   : Predecessor<"The encodings of gfx700 to gfx705.", Gfx8>;
 
 defvar AllCdna        = [Gfx90a, Gfx94];
 defvar AllGfx9        = [Gfx9, Gfx90a, Gfx94];
@@ -117,6 +122,8 @@ def DualSharesSource : Feature<"The halves of a VOPD instruction may read the ve
 def DualMovesShareBank : Feature<"Two moves in one VOPD instruction may read from the same VGPR bank.">;
 def MadOverlapBug : Bug<"The result of `v_mad_u64_u32` and `v_mad_i64_i32` must not overlap a source.">;
 def RegisterSoffset : Feature<"The scalar offset of a buffer instruction cannot be a constant.">;
+def UnpackedD16   : Feature<"Each 16-bit component of an image or a formatted buffer has a VGPR of its own.">;
+def ImageD16Bug   : Bug<"A store or a gather of 16-bit components counts its VGPRs as if they were not packed.">;
 
 // Arithmetic.
 def ZeroesHighHalf  : Feature<"A 16-bit result in the lower half of a VGPR clears the upper half.">;
@@ -138,6 +145,15 @@ def MisalignedLdsBug         : Bug<"Unless in CU mode, an access to several word
 def AddressListBug           : Bug<"A list of image address registers is unreliable if it is long or in a clause.">;
 def HalfWavePermute          : Feature<"`ds_permute_b32` and `ds_bpermute_b32` stay within each 32 lanes of a wave64.">;
 def AtomicAddFlushes         : Feature<"An atomic f32 addition in global memory flushes denormals, whatever the mode is.">;
+def NoGlobalInsts            : Feature<"Global memory is reached by flat instructions, which are in order outside the LDS.">;
+def Addr64                   : Feature<"The VGPRs of a buffer instruction can hold an address of 64 bits.">;
+def OneSmemOffset            : Feature<"A scalar load has an offset register or an immediate, but not both.">;
+def LdsLimitInM0             : Feature<"An access to the LDS must be below the address in M0.">;
+def AlignedLocalAccess       : Feature<"The LDS and scratch memory need each access aligned to its size, up to a word.">;
+def ScratchRangeChecked      : Feature<"The VGPR of a scratch address must not be negative, whatever offset is added.">;
+def FlatScratchByWord        : Feature<"A flat access to scratch memory must be of one word at most.">;
+def SixteenLdsBanks          : Feature<"The LDS has 16 banks, so an interpolation reads its attribute in two steps.">;
+def AperturesInMemory        : Feature<"No register has the apertures. They are in the queue and in the hidden arguments.">;
 
 // Atomic operations.
 def RemoteAgentAtomics      : Feature<"Below the system's scope, every atomic works on fine-grained and remote memory.">;
@@ -160,6 +176,8 @@ def DelayAlu          : Feature<"`s_delay_alu` tells the hardware of dependences
 def PackedWorkItemIds       : Feature<"All three work-item ids are in v0, ten bits each.">;
 def ArchitectedFlatScratch  : Feature<"The hardware sets up the scratch base; there is no private segment buffer.">;
 def FlatScratchBySetreg     : Feature<"FLAT_SCRATCH is written with `s_setreg`.">;
+def FlatScratchByOffset     : Feature<"FLAT_SCRATCH has a lane's size, and above it the wave's offset in units of 256 bytes.">;
+def SgprInitBug             : Bug<"A wave must be given all the SGPRs that it can have, however few it uses.">;
 def ArchitectedWorkgroupIds : Feature<"The workgroup ids are in ttmp9 and the halves of ttmp7.">;
 def KernargPreload          : Removable<"kernarg-preload", "Kernel arguments can be preloaded into SGPRs.">;
 def UserSgprInit16Bug       : Bug<"In wave32, at least 16 user and system SGPRs must be enabled.">;
@@ -168,6 +186,8 @@ def Clusters                : Feature<"Workgroups can be launched in clusters. t
 
 // Other faults.
 def TrapMayDoNothing     : Bug<"`s_trap 2` may do nothing, so a message that aborts the queue and a halt follow it.">;
+def TrapNeedsQueue       : Feature<"The handler of `s_trap 2` expects the address of the queue in s[0:1].">;
+def ScalarLoadVcczBug    : Bug<"A scalar load that is under way may spoil VCCZ, until VCC is written again.">;
 def GetPcZeroExtends     : Feature<"`s_getpc_b64` does not sign-extend the 48-bit address.">;
 def SystemStoreWaits     : Feature<"A system-scope store needs earlier loads and atomics to have finished.">;
 def EarlyVgprRelease     : Feature<"A message releases the VGPRs before the end, unless scratch stores are pending.">;

@@ -33,6 +33,8 @@ class Processor<int elfMachine, list<int> version, Generation generation, list<F
   int AddressableSgprs;
   // SGPRs that are allocated beyond those in use, for VCC, XNACK_MASK and FLAT_SCRATCH.
   int ExtraSgprs;
+  // The most that a wave can have, with those.
+  int MostSgprs = !add(AddressableSgprs, ExtraSgprs);
   // The step in which the descriptor counts SGPRs, or 0 if it does not.
   int SgprGranule;
   // Pairs of an SGPR count and the waves that a SIMD holds with up to that many. Empty if SGPRs set no limit.
@@ -58,6 +60,8 @@ class Processor<int elfMachine, list<int> version, Generation generation, list<F
   OffsetRange FlatOffset;
   OffsetRange BufferOffset = UnsignedBits<12>;
   OffsetRange SmemOffset = SignedBits<21>;
+  // The bytes that one step of a scalar load's immediate stands for.
+  int SmemOffsetUnit = 1;
   OffsetRange LdsOffset = UnsignedBits<16>;
   // A buffer resource starts with so many bits of its base address, and then has the stride.
   int ResourceBaseBits = 48;
@@ -65,6 +69,59 @@ class Processor<int elfMachine, list<int> version, Generation generation, list<F
   // Prefetch runs past the last instruction: the code is padded to this alignment, and then by this many bytes.
   int CodeEndAlignment = 4;
   int CodeEndPadding = 0;
+}
+
+class Gcn2Based<int elfMachine, list<int> version, Generation generation, list<Feature> features>
+    : Processor<elfMachine, version, generation, features # [
+        Wave64, WaitStates, FlatOutOfOrder, LoadsWriteInOrder, ZeroesHighHalf, WaitBeforeBarrier, NoGlobalInsts,
+        OneSmemOffset, LdsLimitInM0, AlignedLocalAccess, ScratchRangeChecked, FlatScratchByWord, AperturesInMemory,
+        FlatScratchByOffset, TrapNeedsQueue]> {
+  let Options = [];
+  let ConstantBusLimit = 1;
+  let SgprGranule = 8;
+  let VgprFile = 256;
+  let VgprGranule = 4;
+  let VgprDescriptorGranule = 4;
+  let MaxWavesPerSimd = 10;
+  let FlatOffset = UnsignedBits<0>;
+}
+
+class SeaIslands<int elfMachine, int stepping, list<Feature> features = []>
+    : Gcn2Based<elfMachine, [7, 0, stepping], Gfx7, features # [Addr64, ScalarLoadVcczBug]> {
+  let AddressableSgprs = 104;
+  let ExtraSgprs = 4;
+  let MostSgprs = 104;
+  let SgprOccupancy = [[48, 10], [56, 9], [64, 8], [72, 7], [80, 6], [104, 5]];
+  let GlobalOffset = BufferOffset;
+  let SmemOffset = OffsetRange<0, 0x7fffffff>;
+  let SmemOffsetUnit = 4;
+}
+
+def gfx700 : SeaIslands<0x22, 0>;
+def gfx701 : SeaIslands<0x23, 1>;
+def gfx702 : SeaIslands<0x24, 2, [SixteenLdsBanks]>;
+def gfx703 : SeaIslands<0x25, 3, [SixteenLdsBanks]>;
+def gfx704 : SeaIslands<0x26, 4>;
+def gfx705 : SeaIslands<0x3b, 5, [SixteenLdsBanks]>;
+
+defvar Gcn3SgprOccupancy = [[80, 10], [88, 9], [100, 8], [108, 7]];
+
+class VolcanicIslands<int elfMachine, list<int> version, list<Feature> features, list<Option> options = []>
+    : Gcn2Based<elfMachine, version, Gfx8, !listconcat(features, options, [Sdwa])> {
+  let Options = options;
+  let AddressableSgprs = 102;
+  let ExtraSgprs = 6;
+  let SgprOccupancy = Gcn3SgprOccupancy;
+  let GlobalOffset = FlatOffset;
+  let SmemOffset = UnsignedBits<20>;
+}
+
+def gfx801 : VolcanicIslands<0x28, [8, 0, 1], [UnpackedD16], [Xnack]>;
+def gfx803 : VolcanicIslands<0x2a, [8, 0, 3], [UnpackedD16]>;
+def gfx810 : VolcanicIslands<0x2b, [8, 1, 0], [ImageD16Bug, SixteenLdsBanks], [Xnack]>;
+let MostSgprs = 96, SgprOccupancy = [[96, 8]] in {
+  def gfx802 : VolcanicIslands<0x29, [8, 0, 2], [UnpackedD16, SgprInitBug]>;
+  def gfx805 : VolcanicIslands<0x3c, [8, 0, 5], [UnpackedD16, SgprInitBug]>;
 }
 
 class Gcn5Based<int elfMachine, list<int> version, Generation generation, list<Feature> features>
@@ -75,7 +132,7 @@ class Gcn5Based<int elfMachine, list<int> version, Generation generation, list<F
   let AddressableSgprs = 102;
   let ExtraSgprs = 6;
   let SgprGranule = 8;
-  let SgprOccupancy = [[80, 10], [88, 9], [100, 8], [108, 7]];
+  let SgprOccupancy = Gcn3SgprOccupancy;
   let GlobalOffset = SignedBits<13>;
   let FlatOffset = UnsignedBits<12>;
 }

@@ -17,10 +17,13 @@ class NamedRegister<string doc, int index, int dwords, list<For> codes> {
   list<For> Codes = codes;
   // It can be an operand of any width.
   bit IsAnyWidth = 0;
+  // Only the processors that have this option have it.
+  Option WithOption = ?;
 }
 
-class Codes<int gfx9, int gfx10, int gfx11> {
-  list<For> All = ForEach<AllGfx9, gfx9>.All # [For<Gfx10, gfx10>] # ForEach<FromGfx11, gfx11>.All;
+class Codes<int gfx9, int gfx10, int gfx11, int gfx8 = gfx9, int gfx7 = gfx8> {
+  list<For> All = ForEach<AllGfx9, gfx9>.All # [For<Gfx10, gfx10>] # ForEach<FromGfx11, gfx11>.All
+                  # [For<Gfx8, gfx8>, For<Gfx7, gfx7>];
 }
 
 multiclass RegisterPair<string doc, int index, Codes codes> {
@@ -32,8 +35,11 @@ multiclass RegisterPair<string doc, int index, Codes codes> {
 
 defm VCC          : RegisterPair<"The vector condition code.", 106, Codes<106, 106, 106>>;
 defm EXEC         : RegisterPair<"The mask of active lanes.", 126, Codes<126, 126, 126>>;
-defm FLAT_SCRATCH : RegisterPair<"The base of the wave's scratch memory.", 128, Codes<102, -1, -1>>;
-defm XNACK_MASK   : RegisterPair<"The lanes to replay after a page fault.", 130, Codes<104, -1, -1>>;
+defm FLAT_SCRATCH : RegisterPair<"The base of the wave's scratch memory.", 128, Codes<102, -1, -1, gfx7 = 104>>;
+let WithOption = Xnack in
+defm XNACK_MASK   : RegisterPair<"The lanes to replay after a page fault.", 130, Codes<104, -1, -1, gfx7 = -1>>;
+defm TBA          : RegisterPair<"The address of the trap handler.", 144, Codes<-1, -1, -1, gfx8 = 108>>;
+defm TMA          : RegisterPair<"The address of the trap handler's data.", 146, Codes<-1, -1, -1, gfx8 = 110>>;
 
 def M0  : NamedRegister<"An implicit operand of messages, relative moves and loads to LDS.", 124, 1,
                         Codes<124, 124, 125>.All>;
@@ -48,12 +54,12 @@ class SourceRegister<string doc, int index, Codes codes> : NamedRegister<doc, in
   let IsAnyWidth = 1;
 }
 
-def SRC_SHARED_BASE          : SourceRegister<"The first flat address of LDS.", 133, Codes<235, 235, 235>>;
-def SRC_SHARED_LIMIT         : SourceRegister<"The last flat address of LDS.", 134, Codes<236, 236, 236>>;
-def SRC_PRIVATE_BASE         : SourceRegister<"The first flat address of scratch.", 135, Codes<237, 237, 237>>;
-def SRC_PRIVATE_LIMIT        : SourceRegister<"The last flat address of scratch.", 136, Codes<238, 238, 238>>;
+def SRC_SHARED_BASE          : SourceRegister<"The first flat address of LDS.", 133, Codes<235, 235, 235, -1>>;
+def SRC_SHARED_LIMIT         : SourceRegister<"The last flat address of LDS.", 134, Codes<236, 236, 236, -1>>;
+def SRC_PRIVATE_BASE         : SourceRegister<"The first flat address of scratch.", 135, Codes<237, 237, 237, -1>>;
+def SRC_PRIVATE_LIMIT        : SourceRegister<"The last flat address of scratch.", 136, Codes<238, 238, 238, -1>>;
 def SRC_POPS_EXITING_WAVE_ID : SourceRegister<"The wave that leaves an ordered pixel section.", 137,
-                                              Codes<239, 239, -1>>;
+                                              Codes<239, 239, -1, -1>>;
 def SRC_VCCZ                 : SourceRegister<"Whether VCC is zero.", 138, Codes<251, 251, -1>>;
 def SRC_EXECZ                : SourceRegister<"Whether EXEC is zero.", 139, Codes<252, 252, -1>>;
 def SRC_SCC                  : SourceRegister<"SCC as a 32-bit value.", 140, Codes<253, 253, 253>>;
@@ -74,10 +80,12 @@ class RegisterRange<string prefix, string file, int first, int count> {
   string File = file;
   int First = first;
   int Count = count;
+  // By generation, how many codes at the start belong to other registers. The range is then that much shorter.
+  list<For> Skipped = [];
 }
 
 def SgprRange : RegisterRange<"s", "Scalar", 0, 106>;
-def TtmpRange : RegisterRange<"ttmp", "Scalar", 108, 16>;
+def TtmpRange : RegisterRange<"ttmp", "Scalar", 108, 16> { let Skipped = [For<Gfx8, 4>]; }
 def VgprRange : RegisterRange<"v", "Vector", 0, 1024>;
 def AgprRange : RegisterRange<"a", "Accumulator", 0, 256>;
 

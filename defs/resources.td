@@ -21,3 +21,7 @@ def WideBufferOptions : Notation<"The fourth dword of a buffer's descriptor on g
   // The stride is multiplied by 1, 4, 8 or 32.
   Subfield<"stride_scale", 26, 2, [Gfx125]>,
   Subfield<"swizzle_enable", 28, 1, [Gfx125]>, Subfield<"oob_select", 29, 1, [Gfx125]>]>;
+
+// No format is used but that it must be valid. The bit `atc` has the address translated as the host's are.
+def Addr64Options : Notation<"The fourth dword of the descriptor through which gfx7 reaches all global memory.", [
+  Words<["hsa"], 0x0100f000, [Gfx7]>, Words<["mesa"], 0xf000, [Gfx7]>]>;

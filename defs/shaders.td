@@ -23,8 +23,14 @@ def ShaderSize : Notation<"The fields of those registers that give a size of mem
 def PixelInputs : Notation<"The bits of `SPI_PS_INPUT_ENA`, one for each input in VGPRs.", [], [
   Subfield<"all", 0, 16>, Subfield<"weights", 0, 7>, Subfield<"perspective", 0, 4>, Subfield<"position_w", 11, 1>]>;
 
+let NotIn = [Gfx8] in
+def Gfx9ScratchOptions : Words<["options"], 0x800000, AllGfx9>;
+let NotIn = [Gfx7] in
+def Gfx8ScratchOptions : Words<["options"], 0x880000, [Gfx8]>;
+
 def ScratchOptions : Notation<"The fourth dword of a shader's scratch resource, without its `index_stride`.", [
-  Words<["options"], 0x800000, AllGfx9>, Words<["options"], 0x31816000, [Gfx10]>]>;
+  Gfx9ScratchOptions, Gfx8ScratchOptions, Words<["options"], 0x88f000, [Gfx7]>,
+  Words<["options"], 0x31816000, [Gfx10]>]>;
 
 def PrimitiveMask : Notation<"M0 for interpolation. Each quad but the first has a bit, set if it starts a primitive.", [],
                              [Subfield<"starts", 16, 15>]>;

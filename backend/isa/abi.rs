@@ -103,3 +103,10 @@ pub struct HiddenArgument {
     /// The metadata lists it only if the kernel may use these.
     pub needs: Inputs,
 }
+
+impl HiddenArgument {
+    /// The one with this `.value_kind`.
+    pub fn of_kind(kind: &str) -> Option<&'static Self> {
+        Self::ALL.iter().find(|hidden| hidden.kind == kind)
+    }
+}

@@ -91,7 +91,7 @@ impl Target {
         let processor = self.processor();
         let most =
             processor.sgpr_occupancy.iter().rfind(|step| step.1 >= waves).map(|step| step.0 - processor.extra_sgprs);
-        most.unwrap_or(u32::MAX).min(processor.addressable_sgprs)
+        most.unwrap_or(u32::MAX).min(processor.usable_sgprs())
     }
 
     /// Whether an instruction's first result must not overlap its sources. A matrix may still replace its addend.
@@ -103,6 +103,7 @@ impl Target {
             // A load that is replayed reads its address again.
             || flags.contains(Flags::SMEM) && Special::ScalarLoadOverlap.exists_on(self)
             || matches!(opcode, Opcode::V_MAD_U64_U32 | Opcode::V_MAD_I64_I32) && Special::MadOverlap.exists_on(self)
+            || opcode == Opcode::V_INTERP_P1_F32 && Special::InterpolationOverlap.exists_on(self)
     }
 
     /// Whether an instruction has a lane mask among its results that must not overlap its scalar data.

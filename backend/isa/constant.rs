@@ -3,7 +3,7 @@
 //! A constant is the bits that the operand reads, zero-extended. For a vector of more than 32 bits that is one element.
 
 use crate::table::generated;
-use crate::target::Target;
+use crate::target::{Generations, Target};
 use crate::types::{Type, TypeKind};
 
 generated!("constants");
@@ -17,6 +17,7 @@ pub struct InlineConstant {
     pub text: [&'static str; 2],
     /// Its bits as an f16, a bf16, an f32 and an f64.
     bits: [u64; 4],
+    lacking: Generations,
 }
 
 impl InlineConstant {
@@ -25,6 +26,11 @@ impl InlineConstant {
     pub fn find(ty: Type, bits: u64) -> Option<&'static Self> {
         let format = float_format(ty);
         INLINE_FLOATS.iter().find(|constant| constant.bits[format] == bits)
+    }
+
+    #[inline]
+    fn exists_on(&self, target: Target) -> bool {
+        self.lacking >> target.generation() & 1 == 0
     }
 }
 
@@ -53,14 +59,15 @@ impl Type {
 
 /// The operand code that gives an operand of this type these bits, if there is one.
 #[inline]
-pub fn inline_code(ty: Type, bits: u64) -> Option<u8> {
+pub fn inline_code(target: Target, ty: Type, bits: u64) -> Option<u8> {
+    let float = || InlineConstant::find(ty, bits).filter(|it| it.exists_on(target)).map(|it| it.code);
     let unused = 64 - ty.constant_bits();
     let integer = (bits << unused) as i64 >> unused;
     match integer {
-        _ if bits << unused >> unused != bits => InlineConstant::find(ty, bits).map(|constant| constant.code),
+        _ if bits << unused >> unused != bits => float(),
         0..=MOST_INTEGER => Some(ZERO_CODE + integer as u8),
         LEAST_INTEGER..0 => Some(ZERO_CODE + (MOST_INTEGER - integer) as u8),
-        _ => InlineConstant::find(ty, bits).map(|constant| constant.code),
+        _ => float(),
     }
 }
 
@@ -72,20 +79,25 @@ pub(crate) fn small_number_code(bits: u64) -> Option<u8> {
 
 /// The bits that an operand code gives an operand of this type, if it is that of an inline constant.
 #[inline]
-pub fn inline_value(ty: Type, code: u8) -> Option<u64> {
+pub fn inline_value(target: Target, ty: Type, code: u8) -> Option<u64> {
     let integer = match i64::from(code) - i64::from(ZERO_CODE) {
         ..0 => return None,
         position @ ..=MOST_INTEGER => position,
         position if MOST_INTEGER - position >= LEAST_INTEGER => MOST_INTEGER - position,
-        _ => return INLINE_FLOATS.iter().find(|it| it.code == code).map(|it| it.bits[float_format(ty)]),
+        _ => {
+            return INLINE_FLOATS
+                .iter()
+                .find(|it| it.code == code && it.exists_on(target))
+                .map(|it| it.bits[float_format(ty)]);
+        }
     };
     Some(integer as u64 & u64::MAX >> (64 - ty.constant_bits()))
 }
 
-/// Whether an operand of this type can have these bits without a literal. All targets so far agree on that.
+/// Whether an operand of this type can have these bits without a literal.
 #[inline]
-pub fn is_inline_constant(_target: Target, ty: Type, bits: u64) -> bool {
-    inline_code(ty, bits).is_some()
+pub fn is_inline_constant(target: Target, ty: Type, bits: u64) -> bool {
+    inline_code(target, ty, bits).is_some()
 }
 
 /// The literal that gives an operand of this type these bits, if there is one.
@@ -119,24 +131,26 @@ pub fn literal_value(ty: Type, word: u32) -> u64 {
 #[cfg(test)]
 mod tests {
     use super::{inline_code, inline_value, literal_word};
-    use crate::Type;
+    use crate::{Target, Type};
 
     #[test]
     fn every_code_leads_back_to_itself() {
+        let target = Target::new("gfx900", "").unwrap();
         for ty in ["i16", "f16", "bf16", "i32", "f32", "i64", "f64", "v2f16", "v2i16", "v2f32", "v8f16"] {
             let ty: Type = ty.parse().unwrap();
-            let values: Vec<_> = (0..=255).filter_map(|code| Some((code, inline_value(ty, code)?))).collect();
+            let values: Vec<_> = (0..=255).filter_map(|code| Some((code, inline_value(target, ty, code)?))).collect();
             assert_eq!(values.len(), 81 + 9);
-            assert!(values.iter().all(|&(code, bits)| inline_code(ty, bits) == Some(code)), "{ty}");
+            assert!(values.iter().all(|&(code, bits)| inline_code(target, ty, bits) == Some(code)), "{ty}");
         }
     }
 
     #[test]
     fn the_type_decides_what_is_inline() {
-        assert_eq!(inline_code(Type::F16, 0x3c00), Some(242));
-        assert_eq!(inline_code(Type::F32, 0x3c00), None);
-        assert_eq!(inline_code(Type::I32, 0xffff_fff0), Some(208));
-        assert_eq!(inline_code(Type::I64, 0xffff_fff0), None);
+        let target = Target::new("gfx900", "").unwrap();
+        assert_eq!(inline_code(target, Type::F16, 0x3c00), Some(242));
+        assert_eq!(inline_code(target, Type::F32, 0x3c00), None);
+        assert_eq!(inline_code(target, Type::I32, 0xffff_fff0), Some(208));
+        assert_eq!(inline_code(target, Type::I64, 0xffff_fff0), None);
     }
 
     #[test]

@@ -24,6 +24,12 @@ impl Counters {
         self.0 == 0
     }
 
+    /// The set without a counter.
+    #[inline]
+    pub fn without(self, counter: Counter) -> Self {
+        Self(self.0 & !(1 << counter as u8))
+    }
+
     /// The counters in the set.
     #[inline]
     pub fn iter(self) -> impl Iterator<Item = Counter> {

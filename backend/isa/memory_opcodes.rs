@@ -1,7 +1,7 @@
 //! Finds the instruction for a memory access.
 
 use crate::table::generated;
-use crate::{Accepts, Access, MemoryOp, Opcode, Target, Type};
+use crate::{Accepts, Access, Feature, MemoryOp, Opcode, Target, Type};
 
 generated!("memory_opcodes");
 
@@ -17,7 +17,25 @@ pub enum Addressing {
     Lds,
 }
 
+impl Access {
+    /// The VGPRs that its data takes, if that has components of 16 bits which the target does not pack.
+    pub fn unpacked_dwords(self, target: Target) -> Option<u32> {
+        let converts = matches!(self.op, MemoryOp::LoadFormat | MemoryOp::StoreFormat);
+        (converts && self.ty.scalar_bits() == 16 && target.has(Feature::UnpackedD16)).then(|| self.ty.lanes())
+    }
+}
+
 impl Target {
+    /// The family of instructions for global memory.
+    #[inline]
+    pub fn global_addressing(self) -> Addressing {
+        match self.has(Feature::NoGlobalInsts) {
+            false => Addressing::Global,
+            true if self.has(Feature::Addr64) => Addressing::Buffer,
+            true => Addressing::Flat,
+        }
+    }
+
     /// All its instructions that do `op` on this many bits at one address.
     pub fn memory_opcodes(self, addressing: Addressing, op: MemoryOp, bits: u32) -> impl Iterator<Item = Opcode> {
         candidates(addressing, op, bits).iter().copied().filter(move |&opcode| self.supports(opcode))
@@ -40,7 +58,7 @@ impl Target {
         if op == MemoryOp::FAdd
             && has_result
             && addressing != Addressing::Lds
-            && self.has(crate::Feature::AtomicAddReturnsNothing)
+            && self.has(Feature::AtomicAddReturnsNothing)
         {
             return None;
         }

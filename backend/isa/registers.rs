@@ -21,6 +21,7 @@ pub struct NamedRegister {
     /// Whether it can be an operand of any width.
     pub is_any_width: bool,
     codes: [Option<u8>; Target::GENERATIONS],
+    with_option: Option<Feature>,
 }
 
 impl NamedRegister {
@@ -32,7 +33,8 @@ impl NamedRegister {
     /// Its operand code, or `None` if the target's instructions cannot name it.
     #[inline]
     pub fn code(&self, target: Target) -> Option<u8> {
-        self.codes[target.generation()]
+        let exists = self.with_option.is_none_or(|option| target.processor().options.contains(&option));
+        self.codes[target.generation()].filter(|_| exists)
     }
 
     /// The register that an operand of `dwords` dwords names by this code.
@@ -58,6 +60,7 @@ pub struct RegisterRange {
     pub first: u16,
     /// How many there are.
     pub count: u16,
+    skipped: [u8; Target::GENERATIONS],
 }
 
 impl RegisterRange {
@@ -65,6 +68,12 @@ impl RegisterRange {
     #[inline]
     pub fn from_prefix(prefix: &str) -> Option<&'static RegisterRange> {
         REGISTER_RANGES.iter().find(|range| range.prefix == prefix)
+    }
+
+    /// How many operand codes at its start belong to other registers on a target. It is that much shorter there.
+    #[inline]
+    pub fn skipped(&self, target: Target) -> u16 {
+        self.skipped[target.generation()].into()
     }
 
     /// The registers numbered `first` to `last`, if the range has them.

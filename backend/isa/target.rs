@@ -47,6 +47,8 @@ pub struct Processor {
     pub addressable_sgprs: u32,
     /// The most SGPRs that are allocated beyond those in use, for VCC, XNACK_MASK and FLAT_SCRATCH.
     pub extra_sgprs: u32,
+    /// The most SGPRs that a wave can have, with those.
+    pub most_sgprs: u32,
     /// The step in which the descriptor counts SGPRs, or 0 if it does not.
     pub sgpr_granule: u32,
     /// SGPR counts, ascending, each with the waves that a SIMD holds with up to that many. Empty if there is no limit.
@@ -81,6 +83,8 @@ pub struct Processor {
     pub buffer_offset: RangeInclusive<i32>,
     /// The immediate offsets of scalar memory instructions. Those through a descriptor take no negative ones.
     pub smem_offset: RangeInclusive<i32>,
+    /// The bytes that one step of such an offset stands for in the instruction.
+    pub smem_offset_unit: u32,
     /// The immediate offsets of LDS instructions with one address.
     pub lds_offset: RangeInclusive<i32>,
     /// A buffer resource starts with so many bits of its base address, and then has the stride.
@@ -107,6 +111,12 @@ impl Processor {
     #[inline]
     pub fn index(&self) -> usize {
         self.index.into()
+    }
+
+    /// How many numbered SGPRs a wave can use, whichever extra ones it needs.
+    #[inline]
+    pub fn usable_sgprs(&self) -> u32 {
+        self.most_sgprs - self.extra_sgprs
     }
 
     /// Every processor, in the order of their versions. The generic ones come last.
@@ -173,6 +183,9 @@ fn runners(name: &str) -> String {
 }
 
 fn advice_on_processor(unknown: &str) -> String {
+    if unknown.starts_with("gfx60") {
+        return "; gfx6 is not supported, because it has no HSA".into();
+    }
     let names = || PROCESSORS.iter().map(|processor| processor.name);
     let guess = crate::spelling::suggestion(unknown, names());
     format!("{guess}{} processors are {}", if guess.is_empty() { "; the" } else { " The" }, list(names()))
@@ -431,7 +444,8 @@ mod tests {
 
     #[test]
     fn bad_choices_are_refused() {
-        assert!(matches!(Target::new("gfx803", ""), Err(TargetError::UnknownProcessor(_))));
+        assert!(matches!(Target::new("gfx999", ""), Err(TargetError::UnknownProcessor(_))));
+        assert!(Target::new("gfx600", "").unwrap_err().to_string().contains("gfx6 is not supported"));
         assert!(matches!(Target::new("gfx900", "xnack"), Err(TargetError::UnknownFeature(_))));
         assert!(matches!(Target::new("gfx900", "+wavefrontsize32"), Err(TargetError::Unsupported { .. })));
         assert!(Target::new("gfx900", "+wavefrontsize64").is_ok());

@@ -1,6 +1,7 @@
 // The encodings of buffer and typed buffer instructions.
 //
-// $vaddr is off, an index, an offset, or a pair of both. One field holds the result or the data; for an atomic, both.
+// $vaddr is off, an index, an offset, a pair of both, or on gfx7 an address.
+// One field holds the result or the data; for an atomic, both.
 
 #ifndef GCN_TD
 include "formats/flat.td"
@@ -11,11 +12,13 @@ def Typed : Flag<"It names the format of a buffer's elements itself.">;
 def Scoped : Property;
 
 class BufferAddress<At vaddr, int offen, int idxen> : If<Has<"vaddr">, [
-  Switch<"idxen", idxen>, Switch<"offen", offen>,
+  Switch<"idxen", idxen>, Switch<"offen", offen>, If<Gfx7, [Switch<"addr64", 15>, Pin<At<15>, 0>]>,
   Choice<[Parts<[Pin<Split<At<offen>, At<idxen>>, 0b00>, Place<"vaddr", AsShownOff>]>,
           Parts<[Pin<Split<At<offen>, At<idxen>>, 0b01>, Place<"vaddr", AsIndex, vaddr>]>,
           Parts<[Pin<Split<At<offen>, At<idxen>>, 0b10>, Place<"vaddr", AsIndex, vaddr>]>,
-          Parts<[Pin<Split<At<offen>, At<idxen>>, 0b11>, Place<"vaddr", AsIndex, vaddr, dwords = 2>]>]>]>;
+          Parts<[Pin<Split<At<offen>, At<idxen>>, 0b11>, Place<"vaddr", AsIndex, vaddr, dwords = 2>]>,
+          Parts<[Require<Gfx7>, Pin<Split<At<offen>, At<idxen>, At<15>>, 0b100>,
+                 Place<"vaddr", AsIndex, vaddr, dwords = 2>]>]>]>;
 
 def HasStatus : AllOf<[AnyOf<[Has<"vdst">, Has<"vdata">]>, NoneOf<[Atomic, Typed, InCdna]>]>;
 
@@ -38,6 +41,7 @@ def Buffer9 : Parts<[
                                            [BufferLdsBit, CacheBits<14, 17, 15>]>]>, StatusBit<55>]>,
   If<AllOf<[Scoped, Gfx94]>, [Switch<"sc0", 14>, Switch<"sc1", 15>]>]>;
 
+// gfx7 has this too.
 def Buffer10 : Parts<[
   If<Typed, [Format<2, At<31, 26>, 0x3a, Split<At<18, 16>, At<53>>>], [Format<2, At<31, 26>, 0x38, At<25, 18>>]>,
   If<Has<"srsrc">, [TwoWordBuffer<12, 13>, CacheBits<14, 54, 15>, Unless<Typed, [BufferLdsBit]>, StatusBit<55>]>]>;
@@ -53,7 +57,7 @@ def Buffer12 : Parts<[
   If<Typed, [NumberOffset<0x80>, Setting<"format", At<61, 55>>], [Preset<At<61, 55>, 1>]>,
   BufferAddress<At<71, 64>, 62, 63>, Setting<"offset", At<94, 72>>, VectorHintAndScope, StatusBit<22>]>;
 
-def BufferEncoding : Parts<[If<InGfx9, [Buffer9]>, If<Gfx10, [Buffer10]>, If<Gfx11, [Buffer11]>,
+def BufferEncoding : Parts<[If<Gfx8Or9, [Buffer9]>, If<AnyOf<[Gfx7, Gfx10]>, [Buffer10]>, If<Gfx11, [Buffer11]>,
                             If<Gfx12, [Buffer12]>]>;
 
 def BufferFamily : Family<BufferEncoding, [Vmem, Buffer], VectorData, VectorData>;

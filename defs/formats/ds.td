@@ -24,8 +24,8 @@ def DsEncoding : Parts<[
                                               [Place<"data0", AsIndex, At<47, 40>>]>,
   If<TwoOffsets, [Setting<"offset0", At<7, 0>>, Setting<"offset1", At<15, 8>>], [
     If<SwizzleOffset, [SettingAs<"offset", At<15, 0>, Swizzle>], [Unless<NoOffset, [Setting<"offset", At<15, 0>>]>]>]>,
-  If<InGfx9, [Format<2, At<31, 26>, 0x36, At<24, 17>>, GdsBit<16>, DataMayBeAgprs<25>],
-             [Format<2, At<31, 26>, 0x36, At<25, 18>>, GdsBit<17>]>]>;
+  If<Gfx8Or9, [Format<2, At<31, 26>, 0x36, At<24, 17>>, GdsBit<16>, DataMayBeAgprs<25>],
+              [Format<2, At<31, 26>, 0x36, At<25, 18>>, GdsBit<17>]>]>;
 
 def DsFamily : Family<DsEncoding, [Lds], VectorData, VectorData>;
 class Ds<dag results, dag sources, Op op, list<Trait> traits>

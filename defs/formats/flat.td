@@ -56,7 +56,8 @@ def FlatMode11 : AddressMode<At<54, 48>, 0x7c, At<39, 32>>;
 def FlatMode12 : AddressMode<At<6, 0>, 0x7c, At<71, 64>>;
 
 def Flat9 : Parts<[
-  TwoWordFlat<14, 16>, DataMayBeAgprs<55>, FlatOffset<12>, CacheBits<16, 17, 25>, Unless<Gfx94, [FlatLdsBit]>,
+  TwoWordFlat<14, 16>, DataMayBeAgprs<55>, If<Gfx8, [Setting<"offset", Nowhere>], [FlatOffset<12>]>,
+  CacheBits<16, 17, 25>, Unless<Gfx94, [FlatLdsBit]>,
   SegmentAddress<FlatMode9, If<Gfx94, [ScratchWithSwitch<FlatMode9, 13>], [ScratchEitherOr<FlatMode9>]>>]>;
 
 def Flat10 : Parts<[

@@ -27,6 +27,12 @@ class Split<At first, At second, At third = Nowhere> : At<first.Low> {
 // A trait that only decides which forms and modifiers an instruction has.
 class Property : Trait;
 
+// By the name of the record, in which `*` stands for any text. A pattern that matches nothing is an error. Forms cannot
+// ask for it.
+class Named<list<string> patterns> : Property {
+  list<string> Patterns = patterns;
+}
+
 class AllOf<list<Trait> conditions>  : Trait { list<Trait> Conditions = conditions; }
 class AnyOf<list<Trait> conditions>  : Trait { list<Trait> Conditions = conditions; }
 class NoneOf<list<Trait> conditions> : Trait { list<Trait> Conditions = conditions; }
@@ -51,6 +57,7 @@ class IsTied<string operand>                    : Has<operand> { let NeedsTie = 
 def HasWideOperand : Has<""> { let LeastBits = 33; }
 
 def InGfx9      : AnyOf<AllGfx9>;
+def Gfx8Or9     : Except<InGfx9, [Gfx7]>;
 def InCdna      : AnyOf<AllCdna>;
 def BeforeGfx11 : AnyOf<UpToGfx10>;
 def SinceGfx10  : AnyOf<FromGfx10>;

@@ -9,7 +9,7 @@ class Components<list<int> lows> : Parts<!foreach(i, !range(4),
   Place<"src" # i, AsEnabledIndex, At<!add(lows[i], 7), lows[i]>, extraBit = i>)>;
 
 def ExportEncoding : Parts<[
-  If<InGfx9, [Format<2, At<31, 26>, 0x31, Nowhere>], [Format<2, At<31, 26>, 0x3e, Nowhere>]>,
+  If<Gfx8Or9, [Format<2, At<31, 26>, 0x31, Nowhere>], [Format<2, At<31, 26>, 0x3e, Nowhere>]>,
   Place<"target", AsNumber, At<9, 4>>, Switch<"done", 11>,
   If<SinceGfx11, [Components<[32, 40, 48, 56]>, Switch<"row_en", 13>], [
     Switch<"compr", 10>, Switch<"vm", 12>,
@@ -24,15 +24,16 @@ def ExportFamily : Family<ExportEncoding, [Export, SideEffects], [], [VGPR, OFF]
 def HalfAttribute : Property;
 
 def InterpolateEncoding : Choice<[
-  Parts<[E32Form, Require<IsShort>, Suffix<"_e32">,
-         If<InGfx9, [Format<1, At<31, 26>, 0x35, At<17, 16>>], [Format<1, At<31, 26>, 0x32, At<17, 16>>]>,
+  Parts<[E32Form, Require<IsShort>, Unless<Gfx7, [Suffix<"_e32">]>,
+         If<Gfx8Or9, [Format<1, At<31, 26>, 0x35, At<17, 16>>], [Format<1, At<31, 26>, 0x32, At<17, 16>>]>,
          Place<"d", AsIndex, At<25, 18>>, Place<"b", AsIndex, At<7, 0>>, Place<"k", AsNumber, At<7, 0>>,
          Place<"attr", AsNumber, At<15, 8>>]>,
-  Parts<[E64Form, Vop3Format, If<IsShort, [Suffix<"_e64">, If<InGfx9, [NumberOffset<0x270>], [NumberOffset<0x200>]>]>,
+  Parts<[E64Form, Require<NoneOf<[Gfx7]>>, Vop3Format,
+         If<IsShort, [Suffix<"_e64">, If<InGfx9, [NumberOffset<0x270>], [NumberOffset<0x200>]>]>,
          Place<"d", AsIndex, At<7, 0>>, Place<"attr", AsNumber, Split<At<39, 38>, At<37, 32>>>,
          Place<"k", AsNumber, At<49, 41>>, LaterSources<[]>, Signs<"b", 62, 9>, Signs<"c", 63, 10>,
          If<HalfAttribute, [Switch<"high", 40>]>, Switch<"clamp", 15>, Unless<NoOmod, [Setting<"omod", At<60, 59>>]>,
-         If<AllOf<[OpSel, InGfx9]>,
+         If<Except<AllOf<[OpSel, InGfx9]>, [Gfx8]>,
             [Flips<["b", "c", "d"], "HIGH", [11, 13, 14]>, ListOf<"op_sel", "HIGH", ["b", "", "c", "d"]>]>]>]>;
 
 def InterpolateFamily : Family<InterpolateEncoding, [Valu], [VGPR], [VGPR]>;

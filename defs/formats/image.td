@@ -51,8 +51,8 @@ class TwoWordImage<At opcode, int returnBit, At sampler> : Parts<[
 def Image9 : Parts<[
   TwoWordImage<At<24, 18>, 13, At<57, 53>>, Place<"vaddr", AsIndex, At<39, 32>, sizing = ByAnyAddress>,
   DataMayBeAgprs<16>,
-  Switch<"unorm", 12>, CacheBits<13, 25, 7>, Switch<"a16", 15>, Unless<InCdna, [Switch<"tfe", 16>]>, Switch<"lwe", 17>,
-  Switch<"da", 14>, HalfData<63>]>;
+  Switch<"unorm", 12>, CacheBits<13, 25, 7>, If<Gfx8, [Switch<"r128", 15>], [Switch<"a16", 15>]>,
+  Unless<InCdna, [Switch<"tfe", 16>]>, Switch<"lwe", 17>, Switch<"da", 14>, Unless<Gfx7, [HalfData<63>]>]>;
 
 def Image10 : Parts<[
   TwoWordImage<Split<At<24, 18>, At<0>>, 13, At<57, 53>>,

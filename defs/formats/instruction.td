@@ -9,12 +9,22 @@ defvar _ = -1;
 
 // The opcode field of an instruction in each generation. CDNA follows gfx9, gfx10.1 gfx10, and gfx1250 gfx12, unless it
 // is given. Arguments may go by name, as in `Op<gfx12 = 0x30>`. `others` is for the generations that have no argument:
-// `Op<others = [For<Gfx13, 0x31>]>`.
+// `Op<others = [For<Gfx13, 0x31>]>`. gfx8 and gfx7 need a number only where their `Borrowing` gives none, or another.
 class Op<int gfx9 = _, int gfx10 = _, int gfx11 = _, int gfx12 = _, int gfx90a = gfx9, int gfx94 = gfx90a,
-         list<For> others = [], int gfx908 = gfx9, int gfx101 = gfx10, int gfx125 = gfx12> {
+         list<For> others = [], int gfx908 = gfx9, int gfx101 = gfx10, int gfx125 = gfx12,
+         int gfx8 = _, int gfx7 = _> {
   list<For> Numbers = [For<Gfx9, gfx9>, For<Gfx90a, gfx90a>, For<Gfx94, gfx94>, For<Gfx10, gfx10>, For<Gfx11, gfx11>,
                        For<Gfx12, gfx12>, For<Gfx908, gfx908>, For<Gfx101, gfx101>]
-                      # !if(!eq(gfx125, gfx12), []<For>, [For<Gfx125, gfx125>]) # others;
+                      # !if(!eq(gfx125, gfx12), []<For>, [For<Gfx125, gfx125>])
+                      # !filter(number, [For<Gfx8, gfx8>, For<Gfx7, gfx7>], !ge(number.Value, 0)) # others;
+}
+
+// A generation has its lender's number for each instruction that is defined before this record and meets the condition,
+// and inherits no other. In the condition, a generation holds if it has the instruction.
+class Borrowing<Generation borrower, Generation lender, Trait condition> {
+  Generation Borrower = borrower;
+  Generation Lender = lender;
+  Trait Condition = condition;
 }
 
 class OpAll<int number>   : Op<number, number, number, number>;
@@ -22,6 +32,7 @@ class OpGfx9<int number>  : Op<number, _, _, _>;                  // gfx9 and CD
 class OpCdna<int number>  : Op<_, _, _, _, number>;               // gfx90a, gfx942 and gfx950
 class OpAgprs<int number> : Op<gfx908 = number, gfx90a = number>; // those and gfx908
 class OpGfx94<int number> : Op<_, _, _, _, _, number>;            // gfx942 and gfx950
+class OpGfx7<int number>  : Op<gfx7 = number>;
 class OpGfx12<int number> : Op<_, _, _, number>;
 class OpRdna4<int number> : Op<gfx12 = number, gfx125 = _>;       // gfx12 without gfx1250
 class OpCdna5<int number> : Op<gfx125 = number>;                  // gfx1250 and gfx1251
@@ -110,6 +121,8 @@ class Name<string text, list<Generation> generations = AllGenerations> : Trait {
 
 class Alias<string text, list<Generation> generations = AllGenerations> : Name<text, []> { let AliasIn = generations; }
 class Gfx9Name<string text>  : Name<text, AllGfx9>;
+class Gfx8Name<string text>  : Name<text, [Gfx8]>;
+class Gfx7Name<string text>  : Name<text, [Gfx7]> { let OwnNameIn = [Gfx7]; }
 // The name before gfx11, which later generations still accept.
 class OldName<string text>   : Name<text, UpToGfx10> { let AliasIn = FromGfx11; }
 class Gfx12Name<string text> : Name<text, [Gfx12]> { let OwnNameIn = [Gfx12]; }

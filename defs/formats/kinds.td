@@ -52,6 +52,7 @@ class InlineFloat<int operandCode, string text, int f16, int bf16, int f32, list
   int Code = operandCode;
   list<string> Texts = [text, longText];
   list<int> Patterns = [f16, bf16, f32] # f64;
+  list<Generation> Lacking = [];
 }
 
 def : InlineFloat<240, "0.5",  0x3800, 0x3f00, 0x3f000000, [0x3fe00000, 0]>;
@@ -63,4 +64,5 @@ def : InlineFloat<245, "-2.0", 0xc000, 0xc000, 0xc0000000, [0xc0000000, 0]>;
 def : InlineFloat<246, "4.0",  0x4400, 0x4080, 0x40800000, [0x40100000, 0]>;
 def : InlineFloat<247, "-4.0", 0xc400, 0xc080, 0xc0800000, [0xc0100000, 0]>;
 // 1 / 2pi
+let Lacking = [Gfx7] in
 def : InlineFloat<248, "0.15915494", 0x3118, 0x3e22, 0x3e22f983, [0x3fc45f30, 0x6dc9c882], "0.15915494309189532">;

@@ -58,6 +58,7 @@ def : Modifier<"offset1", Integer,      "Elements that are added to the second a
 def : Modifier<"gds",     Presence,     "Accesses the global data share in place of LDS.">;
 def : Modifier<"offen",   Presence,     "The address VGPRs hold an offset.">;
 def : Modifier<"idxen",   Presence,     "The address VGPRs hold an index, before any offset.">;
+def : Modifier<"addr64",  Presence,     "The address VGPRs hold 64 bits that are added to the base, and no range is checked.">;
 def : Modifier<"format",  BufferFormat, "The format of a typed buffer's elements.", 1>;
 def : Modifier<"lds",     Presence,     "The data goes to LDS.">;
 def : Modifier<"tfe",     Presence,     "One more result register says whether the access failed.">;

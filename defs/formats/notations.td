@@ -61,8 +61,11 @@ def AtomicHint : Notation<"The temporal hint of an atomic. Its lowest bit asks f
 def DataFormat : Notation<"The components of a buffer's elements, on gfx9.", [
   Words<["INVALID", "8", "16", "8_8", "32", "16_16", "10_11_11", "11_11_10", "10_10_10_2", "2_10_10_10", "8_8_8_8",
          "32_32", "16_16_16_16", "32_32_32", "32_32_32_32", "RESERVED_15"], prefix = "BUF_DATA_FORMAT_">]>;
+let NotIn = [Gfx7] in
+def ReservedNumberFormat : Words<["BUF_NUM_FORMAT_RESERVED_6"], 6>;
 def NumberFormat : Notation<"How those components are read.", [
-  Words<["UNORM", "SNORM", "USCALED", "SSCALED", "UINT", "SINT", "RESERVED_6", "FLOAT"], prefix = "BUF_NUM_FORMAT_">]>;
+  Words<["UNORM", "SNORM", "USCALED", "SSCALED", "UINT", "SINT", "", "FLOAT"], prefix = "BUF_NUM_FORMAT_">,
+  Words<["BUF_NUM_FORMAT_SNORM_OGL"], 6, [Gfx7]>, ReservedNumberFormat]>;
 
 // The unified formats with one set of components.
 class Formats<string components, list<string> numbers> {
@@ -106,9 +109,14 @@ defvar DimensionTexts = !foreach(dimension, Dimensions, dimension.Text);
 def ImageDimension : Notation<"The geometry of an image.",
                               [Words<DimensionTexts, prefix = "SQ_RSRC_IMG_">, Words<DimensionTexts>]>;
 
+let NotIn = [Gfx8] in {
+  def Rotation   : Words<["ROTATE"], 0xc000>;
+  def FftSwizzle : Words<["FFT"], 0xe000>;
+}
+
 // An offset is a rotation or an FFT from the value of that word, a `QUAD_PERM` from its value, and three masks below.
 def Swizzle : Notation<"The lane pattern of `ds_swizzle_b32`, as `swizzle(..)`.",
-  [Words<["QUAD_PERM"], 0x8000>, Words<["ROTATE"], 0xc000>, Words<["FFT"], 0xe000>],
+  [Words<["QUAD_PERM"], 0x8000>, Rotation, FftSwizzle],
   [Subfield<"and", 0, 5>, Subfield<"or", 5, 5>, Subfield<"xor", 10, 5>, Subfield<"lanes", 0, 8>,
    Subfield<"direction", 10, 1>, Subfield<"distance", 5, 5>, Subfield<"fft", 0, 5>]>;
 
@@ -135,6 +143,10 @@ def Delay : Notation<"The parts of `s_delay_alu`, as `instid0(..) | instskip(..)
 class Registers<list<string> names, int first, list<Generation> generations>
     : Words<names, first, generations, "HW_REG_">;
 
+let NotIn = [Gfx8] in {
+  def ApertureBases : Registers<["SH_MEM_BASES"], 15, UpToGfx11>;
+  def TrapAddresses : Registers<["TBA_LO", "TBA_HI", "TMA_LO", "TMA_HI"], 16, UpToGfx10>;
+}
 let NotIn = [Gfx101] in
 def ShaderCycles : Registers<["SHADER_CYCLES"], 29, [Gfx10, Gfx11]>;
 
@@ -153,8 +165,7 @@ def HardwareRegister : Notation<"Bits of a hardware register, as `hwreg(name, of
     Registers<["MODE", "STATUS", "", "", "GPR_ALLOC", "LDS_ALLOC", "IB_STS"], 1, AllGenerations>,
     Registers<["TRAPSTS"], 3, UpToGfx11>,
     Registers<["HW_ID"], 4, AllGfx9>,
-    Registers<["SH_MEM_BASES"], 15, UpToGfx11>,
-    Registers<["TBA_LO", "TBA_HI", "TMA_LO", "TMA_HI"], 16, UpToGfx10>,
+    ApertureBases, TrapAddresses,
     Registers<["XCC_ID", "SQ_PERF_SNAPSHOT_DATA", "SQ_PERF_SNAPSHOT_DATA1", "SQ_PERF_SNAPSHOT_PC_LO",
                "SQ_PERF_SNAPSHOT_PC_HI"], 20, [Gfx94]>,
     Registers<["FLAT_SCR_LO", "FLAT_SCR_HI"], 20, [Gfx10, Gfx11]>, ShaderCycles,
@@ -168,12 +179,18 @@ def HardwareRegister : Notation<"Bits of a hardware register, as `hwreg(name, of
 
 class Messages<list<string> names, int first, list<Generation> generations> : Words<names, first, generations, "MSG_">;
 
+class Gfx9Messages<list<string> names, int first, list<Generation> generations> : Messages<names, first, generations> {
+  let NotIn = [Gfx8];
+}
+let NotIn = [Gfx7] in
+def SaveWave : Messages<["SAVEWAVE"], 4, UpToGfx10>;
+
 def Message : Notation<"A message, as `sendmsg(name, operation, stream)`.", [
-    Messages<["INTERRUPT", "", "", "", "", "", "", "", "GS_ALLOC_REQ"], 1, AllGenerations>,
-    Messages<["GS", "GS_DONE", "SAVEWAVE", "", "", "ORDERED_PS_DONE", "EARLY_PRIM_DEALLOC", "", "GET_DOORBELL", "", "",
-              "", "",
-              "SYSMSG"], 2, UpToGfx10>,
-    Messages<["STALL_WAVE_GEN", "HALT_WAVES"], 5, UpToGfx11>,
+    Messages<["INTERRUPT"], 1, AllGenerations>,
+    Messages<["GS", "GS_DONE"], 2, UpToGfx10>, SaveWave, Messages<["SYSMSG"], 15, UpToGfx10>,
+    Gfx9Messages<["STALL_WAVE_GEN", "HALT_WAVES"], 5, UpToGfx11>,
+    Gfx9Messages<["ORDERED_PS_DONE", "EARLY_PRIM_DEALLOC", "", "GET_DOORBELL"], 7, UpToGfx10>,
+    Gfx9Messages<["GS_ALLOC_REQ"], 9, AllGenerations>,
     Messages<["GET_DDID"], 11, [Gfx10]>,
     Messages<["HS_TESSFACTOR", "DEALLOC_VGPRS"], 2, FromGfx11>,
     Messages<["RTN_GET_DOORBELL", "RTN_GET_DDID", "RTN_GET_TMA", "RTN_GET_REALTIME", "RTN_SAVE_WAVE", "RTN_GET_TBA",
@@ -185,7 +202,8 @@ def Message : Notation<"A message, as `sendmsg(name, operation, stream)`.", [
 def GeometryOperation : Notation<"The operation of `MSG_GS` and `MSG_GS_DONE`. All but the first have a stream.",
   [Words<["NOP", "CUT", "EMIT", "EMIT_CUT"], prefix = "GS_OP_">]>;
 def SystemOperation : Notation<"The operation of `MSG_SYSMSG`.",
-  [Words<["ECC_ERR_INTERRUPT", "REG_RD", "", "TTRACE_PC"], 1, prefix = "SYSMSG_OP_">]>;
+  [Words<["ECC_ERR_INTERRUPT", "REG_RD", "", "TTRACE_PC"], 1, prefix = "SYSMSG_OP_">,
+   Words<["SYSMSG_OP_HOST_TRAP_ACK"], 3, [Gfx8]>]>;
 
 def IndexMode : Notation<"The operands that M0 indexes, as `gpr_idx(..)`. Each word is the number of a bit.",
   [Words<["SRC0", "SRC1", "SRC2", "DST"]>]>;

@@ -66,13 +66,13 @@ class HasSigns<string operand>
     : Except<TakesSign<operand>, [AllOf<[TestsClass, BeforeGfx11, IsOneOf<operand, [i16]>]>]>;
 
 def SelectsHalves : AllOf<[IsOneOf<"", Halves>, AnyOf<[SinceGfx11, Except<Gfx10, [IsShort]>]>]>;
-def HasOpSel : Except<AnyOf<[OpSel, SelectsHalves]>, [NoOpSel]>;
+def HasOpSel : Except<AnyOf<[OpSel, SelectsHalves]>, [NoOpSel, Gfx8]>;
 def HasOmod  : Except<AnyOf<[Scales, FloatResult]>, [NoOmod]>;
 def HasClamp : Except<AnyOf<[Clamps, FloatResult, IsOneOf<"a", Floats>, AllOf<[Gfx10, HasOpSel]>]>,
-                      [NoClamp, TestsClass]>;
+                      [NoClamp, TestsClass, Except<Gfx7, [Except<FloatResult, [Has<"sd">]>]>]>;
 
-def HasDpp  : Except<AnyOf<[Has<"a">, BeforeGfx11]>, [NoDpp, HasConstant, Except<IsScalarResult, [Compare]>]>;
+def HasDpp  : Except<AnyOf<[Has<"a">, BeforeGfx11]>, [NoDpp, Gfx7, HasConstant, Except<IsScalarResult, [Compare]>]>;
 def HasWideDpp : AnyOf<[HasWideOperand, RowDppOnly]>;
 def HasSdwa : Except<AllOf<[BeforeGfx11, IsShort, Has<"a">]>,
-                     [NoSdwa, NoE64, HasConstant, HasWideSource, IsOneOf<"d", [f64, i64]>,
-                      Except<IsTied<"c">, [IsOneOf<"d", [v2f16]>]>]>;
+                     [NoSdwa, Gfx7, NoE64, HasConstant, HasWideSource, IsOneOf<"d", [f64, i64]>,
+                      Except<IsTied<"c">, [IsOneOf<"d", [v2f16]>, Gfx8]>]>;

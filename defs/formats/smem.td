@@ -27,12 +27,22 @@ def SmemOffsetRegister : Place<"soffset", AsCode, At<63, 57>>;
 def NoOffsetRegister   : Place<"soffset", AsOffsetInstead>;
 def HasCachePolicy     : AnyOf<[MayLoad, MayStore]>;
 
+// The immediates count dwords, and the register bytes. The longer immediate is a literal.
+def Smem7 : Parts<[
+  Format<1, At<31, 27>, 0x18, At<26, 22>>, Place<"sbase", AsPairCode, At<14, 9>>,
+  Place<"sdst", AsCode, At<21, 15>, refuses = NoDataRegisters>,
+  If<Has<"soffset">, [Choice<[
+    Parts<[Fix<At<8>, 1>, NoOffsetRegister, SettingAs<"offset", At<7, 0>, Hex>]>,
+    Parts<[Fix<At<8, 0>, 0xff>, MoreWords<1>, NoOffsetRegister, SettingAs<"offset", At<63, 32>, UnsignedHex>]>,
+    Parts<[Fix<At<8>, 0>, Place<"soffset", AsCode, At<7, 0>>]>]>]>]>;
+
 def Smem9 : Parts<[
   Format<2, At<31, 26>, 0x30, At<25, 18>>, ReturnBit<16, SmemResult>,
   If<Has<"soffset">, [Choice<[
-    Parts<[Fix<At<17>, 1>, Fix<At<14>, 0>, NoOffsetRegister, SmemOffset<52>]>,
+    Parts<[Fix<At<17>, 1>, Fix<At<14>, 0>, NoOffsetRegister, If<Gfx8, [SmemOffsetSetting<51, 0, 0>], [SmemOffset<52>]>]>,
     Parts<[Fix<At<17>, 0>, Fix<At<14>, 0>, Place<"soffset", AsCode, At<38, 32>>]>,
-    Parts<[Fix<At<17>, 1>, Fix<At<14>, 1>, BothOffsetsForm, SmemOffsetRegister, SmemOffset<52, 1>]>]>]>,
+    Parts<[Require<NoneOf<[Gfx8]>>, Fix<At<17>, 1>, Fix<At<14>, 1>, BothOffsetsForm,
+           SmemOffsetRegister, SmemOffset<52, 1>]>]>]>,
   If<HasCachePolicy, [Switch<"glc", 16>]>]>;
 
 // `null` with no offset is written as the register.
@@ -53,7 +63,7 @@ def Smem12 : Parts<[
   If<AllOf<[Gfx125, MayLoad, IsOneOf<"sbase", [i64]>]>, [Switch<"scale_offset", 56>]>,
   If<HasCachePolicy, [HintAndScope<At<24, 23>, At<22, 21>, 20>]>]>;
 
-def SmemEncoding : Parts<[
+def SmemEncoding : If<Gfx7, [Smem7], [
   SmemOperands, If<InGfx9, [Smem9]>, If<Gfx10, [Smem10<125, 16, 14>]>, If<Gfx11, [Smem10<124, 14, 13>]>,
   If<Gfx12, [Smem12]>]>;
 

@@ -18,7 +18,9 @@ class HalfBit<string operand, int position>
     : If<AllOf<[SinceGfx11, IsOneOf<operand, Halves>]>, [Flip<operand, "HIGH", position>]>;
 
 def ShortResult : Parts<[VectorResult<At<24, 17>>, HalfBit<"d", 24>]>;
-def ShortSecond : Parts<[Place<"b", AsIndex, At<16, 9>>, HalfBit<"b", 16>]>;
+// The lane of `v_readlane_b32` and `v_writelane_b32` is the only scalar that can be second.
+def ShortSecond : If<Takes<"b", VGPR>, [Place<"b", AsIndex, At<16, 9>>, HalfBit<"b", 16>],
+                     [Place<"b", AsCode, At<16, 9>>, If<LaneInM0, [FreeM0Rule]>]>;
 def ShortMasks  : Parts<[Place<"sd", AsShownVcc>, Place<"c", AsShownVcc>, Unless<Has<"sd">, [OptionalVccRule]>]>;
 def ResultInVcc : If<OnlyExec, [Place<"d", AsAbsent>], [If<Compare, [Place<"d", AsShownVcc>, OptionalVccRule]>]>;
 
@@ -34,18 +36,22 @@ def E32Parts : Parts<[
 // SDWA. The first source's field holds a marker, and each source has a byte of the second word, from bit `at`.
 
 class SdwaSource<string operand, At number, int at> : Parts<[
-  Place<operand, AsSdwaCode, Split<number, At<!add(at, 7)>>, refuses = [SRC_LDS_DIRECT]>,
+  If<Gfx8, [Place<operand, AsIndex, number>],
+           [Place<operand, AsSdwaCode, Split<number, At<!add(at, 7)>>, refuses = [SRC_LDS_DIRECT]>]>,
   If<HasSigns<operand>, [Signs<operand, !add(at, 4), !add(at, 5)>], [Flip<operand, "SEXT", !add(at, 3)>]>]>;
 
 def SdwaResult : Parts<[
-  Switch<"clamp", 45>, If<FloatResult, [Setting<"omod", At<47, 46>>]>,
+  Switch<"clamp", 45>, If<Except<FloatResult, [Gfx8]>, [Setting<"omod", At<47, 46>>]>,
   If<WholeResult, [Preset<At<42, 40>, 6>],
      [ShownSetting<"dst_sel", At<42, 40>>, ShownSetting<"dst_unused", At<44, 43>>]>]>;
 
+def SdwaMask : If<Gfx8, [Place<"d", AsShownVcc>, Switch<"clamp", 45>],
+                        [If<OnlyExec, [Place<"d", AsAbsent>], [Place<"d", AsSdwaMask, At<47, 40>>]>]>;
+
 def SdwaParts : Parts<[
-  SdwaForm, Require<HasSdwa>, Suffix<"_sdwa">, MoreWords<1>, Fix<At<8, 0>, 0xf9>,
+  SdwaForm, Require<HasSdwa>, Unless<AllOf<[Gfx8, Compare]>, [Suffix<"_sdwa">]>, MoreWords<1>, Fix<At<8, 0>, 0xf9>,
   SdwaSource<"a", At<39, 32>, 48>, SdwaSource<"b", At<16, 9>, 56>,
-  If<Compare, [If<OnlyExec, [Place<"d", AsAbsent>], [Place<"d", AsSdwaMask, At<47, 40>>]>], [SdwaResult]>,
+  If<Compare, [SdwaMask], [SdwaResult]>,
   ShownSetting<"src0_sel", At<50, 48>>, If<Has<"b">, [ShownSetting<"src1_sel", At<58, 56>>]>]>;
 
 // DPP. The first source's field holds a marker, and the source is in a further word, from bit `at`.
@@ -90,7 +96,9 @@ class LongForms<Part plain, Part withDpp = plain> : Choice<[
          withDpp, Suffix<"_e64_dpp">, LaterSources<NoLiteralKinds>, VectorSecondRule,
          Choice<[Parts<[E64DppForm, Dpp16Word<At<40, 32>, 64>]>, Parts<[E64Dpp8Form, Dpp8Word<At<40, 32>, 64>]>]>]>]>;
 
-def Vop3Format : If<InGfx9, [Format<2, At<31, 26>, 0x34, At<25, 16>>], [Format<2, At<31, 26>, 0x35, At<25, 16>>]>;
+def Vop3Format : If<Gfx7, [Format<2, At<31, 26>, 0x34, At<25, 17>>], [
+  If<InGfx9, [Format<2, At<31, 26>, 0x34, At<25, 16>>], [Format<2, At<31, 26>, 0x35, At<25, 16>>]>]>;
+def Vop3Clamp : If<Gfx7, [Switch<"clamp", 11>], [Switch<"clamp", 15>]>;
 
 // `op_sel`. Its list has an entry for the result unless `endsEarly` holds.
 class Vop3Halves<Trait endsEarly = OnlyExec> : Parts<[
@@ -118,7 +126,7 @@ class Vop3Word<Part halves> : Parts<[
   If<Has<"sd">, [Place<"sd", AsCode, At<14, 8>>, OnlyNeg<"a", 61>, OnlyNeg<"b", 62>, OnlyNeg<"c", 63>],
                 [Signs<"a", 61, 8>, Signs<"b", 62, 9>, Unless<IsTied<"c">, [Signs<"c", 63, 10>]>]>,
   If<HasTruthTable, [Setting<"bitop3", Split<At<63, 61>, At<10, 8>, At<60, 59>>>]>,
-  Vop3Selection<halves>, If<HasClamp, [Switch<"clamp", 15>]>, If<HasOmod, [Setting<"omod", At<60, 59>>]>,
+  Vop3Selection<halves>, If<HasClamp, [Vop3Clamp]>, If<HasOmod, [Setting<"omod", At<60, 59>>]>,
   If<AllOf<[LaneInM0, InGfx9]>, [FreeM0Rule]>]>;
 
 def Vop3Encoding : LongForms<Vop3Word<Vop3Halves<>>, Vop3Word<Vop3Halves<Compare>>>;
@@ -128,7 +136,7 @@ class ShortAndLong<Part word, Part offset> : Choice<[
   Parts<[word, Choice<[E32Parts, SdwaParts, DppParts, Dpp8Parts]>]>,
   Parts<[If<IsShort, [offset]>, Vop3Encoding]>]>;
 
-def Vop1Encoding : ShortAndLong<Vop1Word, If<InGfx9, [NumberOffset<0x140>], [NumberOffset<0x180>]>>;
+def Vop1Encoding : ShortAndLong<Vop1Word, If<Gfx8Or9, [NumberOffset<0x140>], [NumberOffset<0x180>]>>;
 def Vop2Encoding : ShortAndLong<Vop2Word, NumberOffset<0x100>>;
 def VopcEncoding : ShortAndLong<VopcWord, NumberOffset<0>>;
 

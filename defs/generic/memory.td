@@ -14,8 +14,9 @@ def store : OnMemory<(outs), (ins Int2:$pointer, T:$data), "Writes memory.", [Ma
 def fence : OnMemory<(outs), (ins), "Orders the accesses around it.", [MayLoad, MayStore, SideEffects]>;
 
 def ptradd : OnMemory<(outs Int:$d), (ins Int:$pointer, Int2:$bytes), "Moves a pointer by a signed offset.", []>;
-def addrspacecast : OnMemory<(outs Int2:$d), (ins Int:$pointer, i32:$from, i32:$to),
-                                    "The same address in another space. The spaces are constants.", []>;
+def addrspacecast : OnMemory<(outs Int2:$d), (ins Int:$pointer, i32:$from, i32:$to, variadic),
+                             "The same address in another space. The spaces are constants. An aperture that has been "
+                             "loaded from memory follows them.", []>;
 def alloca : OnMemory<(outs Int:$d), (ins Int2:$bytes),
                              "Private memory that lasts until the function returns.", [SideEffects]>;
 

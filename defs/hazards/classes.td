@@ -1,13 +1,9 @@
 // The language in which hazards are written. docs/hazards.md explains it with examples.
 
 #ifndef GCN_TD
-include "instructions/graphics.td"
+include "instructions/gfx7-gfx8.td"
 #endif
 
-// By the name of the record, in which `*` stands for any text. A pattern that matches nothing is an error.
-class Named<list<string> patterns> : Property {
-  list<string> Patterns = patterns;
-}
 class WithOperandOver<string operand, int width> : Has<operand> { let LeastBits = !add(width, 1); }
 
 def EveryInstruction : AllOf<[]>;

@@ -14,6 +14,8 @@ def MatrixOverlap : SpecialRule<[], "the result of a matrix multiplication overl
 let Erratum = "CDNA 4 manual, 8.2.1.1" in
 def ScalarLoadOverlap : SpecialRule<[Xnack], "a scalar load of several dwords, which may be replayed, overwrites its address">;
 
+def InterpolationOverlap : SpecialRule<[SixteenLdsBanks], "the first step of an interpolation overwrites its weight">;
+
 // The first half of the wave writes its bits of the mask before the second reads the source. A carry is read by halves.
 let Erratum = "RDNA manuals, Wave64 Destination Restrictions" in
 def MaskOverlap : SpecialRule<[Rdna, Wave64], "in wave64, a lane mask overwrites a scalar source of its own instruction">;

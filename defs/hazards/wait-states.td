@@ -1,4 +1,4 @@
-// The wait states that gfx9 and CDNA need between instructions, apart from those of matrix multiplication.
+// The wait states that gfx7 to gfx9 and CDNA need between instructions, apart from those of matrix multiplication.
 // A rule without `Erratum` is in the manuals' table "Required Software-inserted Wait States", or is applied by LLVM 22.
 
 #ifndef GCN_TD
@@ -15,8 +15,14 @@ def LaneSelects       : Named<["V_READLANE_B32", "V_WRITELANE_B32"]>;
 def VectorCompareExec : AllOf<[Valu, WritesExec]>;
 
 // Scalar registers that the vector ALU writes.
-def SgprToVmem : Separate<[Writes<Valu>], ScalarRegisters, [Reads<Vmem>, UnderExec<Vmem>], 5,
-    "vector memory reads a scalar register that the vector ALU wrote">;
+class ToVmem<list<Feature> needs> : Separate<[Writes<Valu>], ScalarRegisters, [Reads<Vmem>, UnderExec<Vmem>], 5,
+    "vector memory reads a scalar register that the vector ALU wrote", needs>;
+
+let Without = [Gfx7] in
+def SgprToVmem : ToVmem<[]>;
+// LLVM does without it on gfx7, and the compiler keeps it all the same.
+let IsPrecaution = 1 in
+def SgprToVmemGfx7 : ToVmem<[Gfx7]>;
 def SgprToLaneSelect : Separate<[Writes<Valu>], ScalarRegisters, [Reads<LaneSelects, ["b"]>], 4,
     "a lane is selected by a scalar register that the vector ALU wrote">;
 def SgprToValu : Separate<[Writes<Valu>], ScalarRegisters, [Reads<Valu>], 2,
@@ -115,9 +121,15 @@ def LoadOverBufferData : LoadOverData<WideBufferStores, [HasConstantOffset]>;
 
 // Hardware registers and M0.
 def SetRegisters : Named<["S_SETREG_*"]>;
-let Operands = SameHardwareRegister in
-def SetregToAccess : Separate<[Issues<SetRegisters>], NoRegisters, [Issues<SetRegisters>, Issues<Named<["S_GETREG_B32"]>>], 2,
-    "a hardware register is accessed after `s_setreg` wrote it">;
+class AfterSetreg<int states, list<Feature> needs>
+    : Separate<[Issues<SetRegisters>], NoRegisters, [Issues<SetRegisters>, Issues<Named<["S_GETREG_B32"]>>], states,
+               "a hardware register is accessed after `s_setreg` wrote it", needs> {
+  let Operands = SameHardwareRegister;
+}
+
+let Without = [Gfx7] in
+def SetregToAccess     : AfterSetreg<2, []>;
+def SetregToAccessGfx7 : AfterSetreg<1, [Gfx7]>;
 
 let Erratum = "Vega and CDNA manuals, 4.5" in {
   def VskipToGetreg : Separate<[Issues<Named<["S_SETVSKIP"]>>], NoRegisters, [Issues<Named<["S_GETREG_B32"]>>], 2,
@@ -135,9 +147,20 @@ class AfterM0<Trait readers, list<Condition> conditions = []>
   let Operands = Unrelated;
 }
 
-def M0ToReader : AfterM0<AnyOf<[LoadsToLds, Named<["S_SENDMSG*", "S_TTRACEDATA", "S_MOVREL*", "DS_*_ADDTID_B32"]>]>>;
-def M0ToInterp : AfterM0<Named<["V_INTERP_*"]>>;
+def M0Senders : Named<["S_SENDMSG*", "S_TTRACEDATA"]>;
+def M0Readers : AnyOf<[M0Senders, LoadsToLds, Named<["S_MOVREL*", "DS_*_ADDTID_B32", "V_INTERP_*"]>]>;
+
+let Without = [Gfx8] in
+def M0ToReader : AfterM0<M0Readers>;
+let Without = [Gfx7] in
 def M0ToGds    : AfterM0<Lds, [HasGdsBit]>;
+// LLVM keeps only some of that on gfx8, and none on gfx7.
+let Needs = [Gfx8], Without = [Gfx7] in
+def M0ToSenderGfx8 : AfterM0<M0Senders>;
+let Needs = [Gfx8], IsPrecaution = 1 in {
+  def M0ToReaderGfx8 : AfterM0<M0Readers>;
+  def M0ToGdsGfx8    : AfterM0<Lds, [HasGdsBit]>;
+}
 
 // Dot products forward their result only to the accumulator of the same instruction.
 let Opcodes = OtherOpcode in

@@ -53,18 +53,22 @@ def S_ADD_PC_I64      : Steering<Sop1Family, (outs), (ins i64:$a), OpCdna5<0x4b>
 
 // Divergent branches with a stack in SGPRs, and loops over the halves of a wave64.
 defvar Forks = [SideEffects, WritesExec];
-def S_CBRANCH_I_FORK       : Steering<SopkFamily, (outs), (ins i64:$a, BranchTarget:$k), OpGfx9<0x10>, Forks>;
-def S_CBRANCH_G_FORK       : Steering<Sop2Family, (outs), (ins NoLiteral<i64>:$a, NoLiteral<i64>:$b), OpGfx9<0x29>,
+def S_CBRANCH_I_FORK       : Steering<SopkFamily, (outs), (ins i64:$a, BranchTarget:$k), Op<0x10, gfx7 = 0x11>, Forks>;
+def S_CBRANCH_G_FORK       : Steering<Sop2Family, (outs), (ins NoLiteral<i64>:$a, NoLiteral<i64>:$b),
+                                      Op<0x29, gfx7 = 0x2b>,
                                       Forks>;
-def S_CBRANCH_JOIN         : Steering<Sop1Family, (outs), (ins Sgpr<i32>:$a), OpGfx9<0x2e>, Forks>;
+def S_CBRANCH_JOIN         : Steering<Sop1Family, (outs), (ins Sgpr<i32>:$a), Op<0x2e, gfx7 = 0x32>, Forks>;
 def S_SUBVECTOR_LOOP_BEGIN : Steering<SopkFamily, (outs i32:$d), (ins BranchTarget:$k), Op<_, 0x1b, 0x16, _>, Forks>;
 def S_SUBVECTOR_LOOP_END   : Steering<SopkFamily, (outs i32:$d), (ins BranchTarget:$k), Op<_, 0x1c, 0x17, _>, Forks>;
 
 // Waits. Where several instructions wait for one counter, the compiler takes the first.
 
+let NotIn = [Gfx8] in
+def WaitsForWideVmCnt : WaitsFor<VmCnt, Split<At<3, 0>, At<15, 14>>, UpToGfx10>;
+
 def S_WAITCNT : SoppWith<WaitCounts, Op<0x0c, 0x0c, 0x09, 0x09, gfx125 = _>, [
   Wait, SideEffects,
-  WaitsFor<VmCnt, Split<At<3, 0>, At<15, 14>>, UpToGfx10>, WaitsFor<ExpCnt, At<6, 4>, UpToGfx10>,
+  WaitsFor<VmCnt, At<3, 0>, [Gfx8]>, WaitsForWideVmCnt, WaitsFor<ExpCnt, At<6, 4>, UpToGfx10>,
   WaitsFor<LgkmCnt, At<11, 8>, AllGfx9>, WaitsFor<LgkmCnt, At<13, 8>, [Gfx10]>,
   WaitsFor<VmCnt, At<15, 10>, FromGfx11>, WaitsFor<ExpCnt, At<2, 0>, FromGfx11>,
   WaitsFor<LgkmCnt, At<9, 4>, FromGfx11>]>;
@@ -159,7 +163,7 @@ def S_SETREG_IMM32_B32 : Steering<SopkFamily, (outs), (ins RegisterBits:$k, Comp
                                   Op<0x14, 0x15, 0x13, 0x13>>;
 def S_ROUND_MODE       : SoppWith<Hex, Op<_, 0x24, 0x11, 0x11>>;
 def S_DENORM_MODE      : SoppWith<Compact, Op<_, 0x25, 0x12, 0x12>>;
-def S_SETVSKIP         : Steering<SopcFamily, (outs), (ins i32:$a, i32:$b), OpGfx9<0x10>>;
+def S_SETVSKIP         : Steering<SopcFamily, (outs), (ins i32:$a, i32:$b), Op<0x10, gfx7 = 0x10>>;
 def S_ALLOC_VGPR       : Steering<Sop1Family, (outs Scc:$scc), (ins i32:$a), OpGfx12<0x53>>;
 def S_SET_VGPR_MSB     : SoppWith<Compact, OpCdna5<0x06>>;
 def S_GET_SHADER_CYCLES_U64 : Steering<Sop1Family, (outs i64:$d), (ins), OpCdna5<0x06>>;
@@ -174,9 +178,12 @@ def S_MOVRELS_B64    : Relative<Sop1Family, (outs i64:$d), (ins Sgpr<i64>:$a), O
 def S_MOVRELD_B32    : Relative<Sop1Family, (outs i32:$d), (ins i32:$a), Op<0x2c, 0x30, 0x42, 0x42>>;
 def S_MOVRELD_B64    : Relative<Sop1Family, (outs i64:$d), (ins i64:$a), Op<0x2d, 0x31, 0x43, 0x43>>;
 def S_MOVRELSD_2_B32 : Relative<Sop1Family, (outs i32:$d), (ins i32:$a), Op<_, 0x49, 0x44, 0x44>>;
-def V_MOVRELD_B32    : Relative<Vop1Family, (outs i32:$d), (ins i32:$a), Op<_, 0x42, 0x42, 0x42>>;
-def V_MOVRELS_B32    : Relative<Vop1Family, (outs i32:$d), (ins Vgpr<i32>:$a), Op<_, 0x43, 0x43, 0x43>>;
-def V_MOVRELSD_B32   : Relative<Vop1Family, (outs i32:$d), (ins Vgpr<i32>:$a), Op<_, 0x44, 0x44, 0x44>>;
+def V_MOVRELD_B32    : Relative<Vop1Family, (outs i32:$d), (ins i32:$a), Op<_, 0x42, 0x42, 0x42, gfx8 = 0x36>,
+                                [In<[Gfx8], [NoDpp]>]>;
+def V_MOVRELS_B32    : Relative<Vop1Family, (outs i32:$d), (ins Vgpr<i32>:$a), Op<_, 0x43, 0x43, 0x43, gfx8 = 0x37>,
+                                [In<[Gfx8], [NoDpp]>]>;
+def V_MOVRELSD_B32   : Relative<Vop1Family, (outs i32:$d), (ins Vgpr<i32>:$a), Op<_, 0x44, 0x44, 0x44, gfx8 = 0x38>,
+                                [In<[Gfx8], [NoDpp]>]>;
 def V_MOVRELSD_2_B32 : Relative<Vop1Family, (outs i32:$d), (ins Vgpr<i32>:$a), Op<_, 0x48, 0x48, 0x48>>;
 def V_SWAPREL_B32    : Relative<Vop1Family, (outs i32:$d, i32:$d2), (ins Shared<i32, 1, [VGPR]>:$a, Tied<i32>:$old),
                                 Op<_, 0x68, 0x68, 0x68>, [NoE64, NoDpp]>;

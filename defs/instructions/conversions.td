@@ -63,14 +63,14 @@ def V_CVT_PK_BF16_F32    : Vop3<Pair<v2bf16, f32>, Op<gfx94 = 0x268, gfx125 = 0x
 def V_CVT_PK_RTZ_F16_F32 : Vop2<Pair<v2f16, f32>,  Op<0x296,  0x2f,  0x2f,  0x2f>, (cvt_pkrtz $a, $b),
                                 [OldName<"v_cvt_pkrtz_f16_f32">]>;
 
-def V_CVT_PK_I16_I32 : Vop3<Pair<v2i16, i32>, Op<0x298, 0x36b, 0x324, 0x324>, (cvt_pk_i16 $a, $b)>;
-def V_CVT_PK_U16_U32 : Vop3<Pair<v2i16, i32>, Op<0x297, 0x36a, 0x323, 0x323>, (cvt_pk_u16 $a, $b)>;
+def V_CVT_PK_I16_I32 : Vop2<Pair<v2i16, i32>, Op<0x298, 0x36b, 0x324, 0x324, gfx7 = 0x31>, (cvt_pk_i16 $a, $b)>;
+def V_CVT_PK_U16_U32 : Vop2<Pair<v2i16, i32>, Op<0x297, 0x36a, 0x323, 0x323, gfx7 = 0x30>, (cvt_pk_u16 $a, $b)>;
 def V_CVT_PK_I16_F32 : Vop3<Pair<v2i16, f32>, Op<    _,     _, 0x306, 0x306>, (pack (fptosi_sat $a), (fptosi_sat $b))>;
 def V_CVT_PK_U16_F32 : Vop3<Pair<v2i16, f32>, Op<    _,     _, 0x307, 0x307>, (pack (fptoui_sat $a), (fptoui_sat $b))>;
 
-def V_CVT_PK_NORM_I16_F32 : Vop3<Pair<v2i16, f32>, Op<0x294, 0x368, 0x321, 0x321>, (cvt_pknorm_i16 $a, $b),
+def V_CVT_PK_NORM_I16_F32 : Vop2<Pair<v2i16, f32>, Op<0x294, 0x368, 0x321, 0x321, gfx7 = 0x2d>, (cvt_pknorm_i16 $a, $b),
                                  [OldName<"v_cvt_pknorm_i16_f32">]>;
-def V_CVT_PK_NORM_U16_F32 : Vop3<Pair<v2i16, f32>, Op<0x295, 0x369, 0x322, 0x322>, (cvt_pknorm_u16 $a, $b),
+def V_CVT_PK_NORM_U16_F32 : Vop2<Pair<v2i16, f32>, Op<0x295, 0x369, 0x322, 0x322, gfx7 = 0x2e>, (cvt_pknorm_u16 $a, $b),
                                  [OldName<"v_cvt_pknorm_u16_f32">]>;
 def V_CVT_PK_NORM_I16_F16 : Vop3<Pair<v2i16, f16>, Op<0x299, 0x312, 0x312, 0x312>,
                                  (cvt_pknorm_i16 (fpext $a), (fpext $b)), [OpSel, OldName<"v_cvt_pknorm_i16_f16">]>;
@@ -89,7 +89,7 @@ def IntoOwnByte  : Profile<(outs i32:$d), (ins f32:$a, i32:$b, Tied<i32>:$c)>;
 def ShiftedBytes : Fn<i16, [i32, i32, i32]>;
 
 def V_CVT_PK_U8_F32      : Vop3<IntoByte,    Op<0x1dd, 0x15e, 0x226, 0x226>, (cvt_pk_u8_f32 $a, $b, $c)>;
-def V_CVT_PKACCUM_U8_F32 : Vop3<IntoOwnByte, OpGfx9<0x1f0>,                  (cvt_pk_u8_f32 $a, $b, $c)>;
+def V_CVT_PKACCUM_U8_F32 : Vop2<IntoOwnByte, Op<0x1f0, gfx7 = 0x2c>,                  (cvt_pk_u8_f32 $a, $b, $c)>;
 def V_SAT_PK_U8_I16      : Convert<i16, i32, Op< 0x4f,  0x62,  0x62,  0x62>,
                                    (pack (trunc_susat (low_half $a)), (trunc_susat (high_half $a)))>;
 

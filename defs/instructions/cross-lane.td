@@ -15,16 +15,20 @@ def ToLane        : Profile<(outs i32:$d), (ins Scalar<i32>:$a, NoLiteral<i32>:$
 
 def V_READFIRSTLANE_B32 : Vop1<FromFirstLane, OpAll<0x02>,                    (read_first_lane),
                                [NoE64, NoDpp, NoSdwa]>;
-def V_READLANE_B32      : Vop3<FromLane,      Op<0x289, 0x360, 0x360, 0x360>, (read_lane), [NoDpp]>;
-def V_WRITELANE_B32     : Vop3<ToLane,        Op<0x28a, 0x361, 0x361, 0x361>, (write_lane), [NoDpp, LaneInM0]>;
+def V_READLANE_B32      : Vop2<FromLane,      Op<0x289, 0x360, 0x360, 0x360, gfx7 = 0x01>, (read_lane),
+                               [NoDpp, In<[Gfx7], [NoE64]>]>;
+def V_WRITELANE_B32     : Vop2<ToLane,        Op<0x28a, 0x361, 0x361, 0x361, gfx7 = 0x02>, (write_lane),
+                               [NoDpp, LaneInM0, In<[Gfx7], [NoE64]>]>;
 
 // The set bits of half a lane mask that belong to lower lanes.
 
 defvar LowerLanes = (sub (shl (i64 1), $lane_id), 1);
 
-def V_MBCNT_LO_U32_B32 : Vop3<I32x2, Op<0x28c, 0x365, 0x31f, 0x31f>, (add (ctpop (and $a, (low_half LowerLanes))), $b),
+def V_MBCNT_LO_U32_B32 : Vop2<I32x2, Op<0x28c, 0x365, 0x31f, 0x31f, gfx7 = 0x23>,
+                              (add (ctpop (and $a, (low_half LowerLanes))), $b),
                               [Divergent]>;
-def V_MBCNT_HI_U32_B32 : Vop3<I32x2, Op<0x28d, 0x366, 0x320, 0x320>, (add (ctpop (and $a, (high_half LowerLanes))), $b),
+def V_MBCNT_HI_U32_B32 : Vop2<I32x2, Op<0x28d, 0x366, 0x320, 0x320, gfx7 = 0x24>,
+                              (add (ctpop (and $a, (high_half LowerLanes))), $b),
                               [Divergent]>;
 
 // A row is 16 lanes. The first two bits of `op_sel` are the `fi` and `bound_ctrl` of DPP.

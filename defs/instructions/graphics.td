@@ -24,7 +24,9 @@ def V_INTERP_P1LL_F16       : Interpolate<f32, (ins f32:$b), (ins), 0x274, 0x342
 def V_INTERP_P1LV_F16       : Interpolate<f32, (ins f32:$b), (ins f16:$c), 0x275, 0x343, [HalfAttribute]>;
 def V_INTERP_P2_LEGACY_F16  : Interpolate<f16, (ins f32:$b), (ins f32:$c), 0x276, _, [HalfAttribute, NoOmod]>;
 def V_INTERP_P2_F16         : Interpolate<f16, (ins f32:$b), (ins f32:$c), 0x277, 0x35a,
-                                          [HalfAttribute, NoOmod, OpSel]>;
+                                          [HalfAttribute, NoOmod, OpSel]> {
+  let Numbering = Op<0x277, 0x35a, gfx90a = _, gfx8 = 0x276>;
+}
 
 // From gfx11 a load brings the attribute into a VGPR, across the lanes of each quad.
 def LDS_PARAM_LOAD  : Described<AttributeLoadFamily, Profile<(outs i32:$d), (ins AttributeChannel:$attr, InM0:$m0)>,

@@ -15,7 +15,7 @@ class Choose<Type type> : Profile<(outs type:$d), (ins WithSign<type>:$a, WithSi
 
 def V_CNDMASK_B16 : Vop3<Choose<i16>, Op<   _,    _, 0x25d, 0x25d>, (select $c, $b, $a), [In<[Gfx11],
                          [UnlistedOpSel]>]>;
-def V_CNDMASK_B32 : Vop2<Choose<i32>, Op<0x00, 0x01,  0x01,  0x01>, (select $c, $b, $a), [Dual<9>]>;
+def V_CNDMASK_B32 : Vop2<Choose<i32>, Op<0x00, 0x01,  0x01,  0x01, gfx7 = 0x00>, (select $c, $b, $a), [Dual<9>]>;
 
 // Both operands are read and written: $d2 is the register of $a.
 class Exchange<Type type> : Profile<(outs type:$d, type:$d2), (ins Shared<type, 1, [VGPR]>:$a, Tied<type>:$old)>;

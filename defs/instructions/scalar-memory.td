@@ -36,7 +36,7 @@ defm U8  : ScalarLoad12<"Load",       i8,    0x09>;
 defm I16 : ScalarLoad12<"LoadSigned", i16,   0x0a>;
 defm U16 : ScalarLoad12<"Load",       i16,   0x0b>;
 
-// Only gfx9, CDNA and gfx10.1 can store, reach scratch, and do atomics.
+// Only gfx9, CDNA and gfx10.1 can store, reach scratch, and do atomics. gfx8 can store.
 
 class StoreOp<int number> : Op<number, gfx101 = number>;
 
@@ -89,13 +89,13 @@ class SmemEffect<Op op, dag sources = (ins), dag results = (outs)>
 defvar ProbeMode = (ins Immediate<i8, Compact>:$k);
 
 def S_GL1_INV           : SmemEffect<Op<_, 0x1f, 0x20, _>>;
-def S_DCACHE_INV        : SmemEffect<Op<0x20, 0x20, 0x21, 0x21>>;
+def S_DCACHE_INV        : SmemEffect<Op<0x20, 0x20, 0x21, 0x21, gfx7 = 0x1f>>;
 def S_DCACHE_WB         : SmemEffect<StoreOp<0x21>>;
-def S_DCACHE_INV_VOL    : SmemEffect<OpGfx9<0x22>>;
+def S_DCACHE_INV_VOL    : SmemEffect<Op<0x22, gfx7 = 0x1d>>;
 def S_DCACHE_WB_VOL     : SmemEffect<OpGfx9<0x23>>;
 def S_DCACHE_DISCARD    : SmemEffect<StoreOp<0x28>, SmemAddress<i64>.Sources>;
 def S_DCACHE_DISCARD_X2 : SmemEffect<StoreOp<0x29>, SmemAddress<i64>.Sources>;
-def S_MEMTIME           : SmemEffect<Op<0x24, 0x24, _, _>, results = (outs i64:$sdst)>;
+def S_MEMTIME           : SmemEffect<Op<0x24, 0x24, _, _, gfx7 = 0x1e>, results = (outs i64:$sdst)>;
 def S_MEMREALTIME       : SmemEffect<Op<0x25, 0x25, _, _>, results = (outs i64:$sdst)>;
 def S_ATC_PROBE         : SmemEffect<Op<0x26, 0x26, 0x22, 0x22>, !con(ProbeMode, SmemAddress<i64>.Sources)>;
 def S_ATC_PROBE_BUFFER  : SmemEffect<Op<0x27, 0x27, 0x23, 0x23>, !con(ProbeMode, SmemAddress<v4i32>.Sources)>;

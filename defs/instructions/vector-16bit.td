@@ -24,8 +24,10 @@ defvar SignedMad16   = [Commutative, Clamps, Saturates<(trunc_ssat (i32 (add Sig
 def V_MUL_LO_U16     : Vop2<I16x2,     Op< 0x29, 0x305, 0x305, 0x305>, (mul $a, $b), [Commutative]>;
 def V_MAD_U16        : Vop3Half<I16x3, Op<0x204, 0x340, 0x241, 0x241>, (add (mul $a, $b), $c), UnsignedMad16>;
 def V_MAD_I16        : Vop3Half<I16x3, Op<0x205, 0x35e, 0x253, 0x253>, (add (mul $a, $b), $c), SignedMad16>;
-def V_MAD_LEGACY_U16 : Vop3<I16x3,     OpGfx9<0x1eb>,                  (add (mul $a, $b), $c), UnsignedMad16>;
-def V_MAD_LEGACY_I16 : Vop3<I16x3,     OpGfx9<0x1ec>,                  (add (mul $a, $b), $c), SignedMad16>;
+def V_MAD_LEGACY_U16 : Vop3<I16x3,     OpGfx9<0x1eb>,                  (add (mul $a, $b), $c),
+                            UnsignedMad16 # [Gfx8Name<"v_mad_u16">]>;
+def V_MAD_LEGACY_I16 : Vop3<I16x3,     OpGfx9<0x1ec>,                  (add (mul $a, $b), $c),
+                            SignedMad16 # [Gfx8Name<"v_mad_i16">]>;
 
 def MadInto32 : Fn<i32, [i16, i16, i32], [Commutative, Clamps, OpSel]>;
 
@@ -63,8 +65,10 @@ def V_MUL_F16    : Vop2<F16x2, Op<0x22, 0x35, 0x35, 0x35>, (fmul $a, $b), [Commu
 
 def V_FMA_F16        : Vop3Half<F16x3, Op<0x206, 0x34b, 0x248, 0x248>, (fma $a, $b, $c), [Commutative]>;
 def V_MAD_F16        : Vop3Half<F16x3, OpGfx9<0x203>,                  (fmad_ftz $a, $b, $c), [Commutative]>;
-def V_FMA_LEGACY_F16 : Vop3<F16x3,     OpGfx9<0x1ee>,                  (fma $a, $b, $c), [Commutative]>;
-def V_MAD_LEGACY_F16 : Vop3<F16x3,     OpGfx9<0x1ea>,                  (fmad_ftz $a, $b, $c), [Commutative]>;
+def V_FMA_LEGACY_F16 : Vop3<F16x3,     OpGfx9<0x1ee>,                  (fma $a, $b, $c),
+                            [Commutative, Gfx8Name<"v_fma_f16">]>;
+def V_MAD_LEGACY_F16 : Vop3<F16x3,     OpGfx9<0x1ea>,                  (fmad_ftz $a, $b, $c),
+                            [Commutative, Gfx8Name<"v_mad_f16">]>;
 
 def V_FMAC_F16  : Vop2<Accumulate<f16>,    Op<_, 0x36, 0x36, 0x36>, (fma $a, $b, $c), [Commutative]>;
 def V_FMAMK_F16 : Vop2<LiteralFactor<f16>, Op<_, 0x37, 0x37, 0x37>, (fma $a, $k, $b)>;
@@ -74,7 +78,8 @@ def V_MADMK_F16 : Vop2<LiteralFactor<f16>, OpGfx9<0x24>,            (fmad_ftz $a
 def V_MADAK_F16 : Vop2<LiteralAddend<f16>, OpGfx9<0x25>,            (fmad_ftz $a, $b, $k), [Commutative]>;
 
 def V_DIV_FIXUP_F16        : Vop3Half<F16x3, Op<0x207, 0x35f, 0x254, 0x254>, (div_fixup $a, $b, $c)>;
-def V_DIV_FIXUP_LEGACY_F16 : Vop3<F16x3,     OpGfx9<0x1ef>,                  (div_fixup $a, $b, $c)>;
+def V_DIV_FIXUP_LEGACY_F16 : Vop3<F16x3,     OpGfx9<0x1ef>,                  (div_fixup $a, $b, $c),
+                                  [Gfx8Name<"v_div_fixup_f16">]>;
 
 def V_MIN_F16 : Vop2<F16x2, Op<0x2e, 0x3a, 0x3a, 0x30>, (fminnum $a, $b), [Commutative, Gfx12Name<"v_min_num_f16">]>;
 def V_MAX_F16 : Vop2<F16x2, Op<0x2d, 0x39, 0x39, 0x31>, (fmaxnum $a, $b), [Commutative, Gfx12Name<"v_max_num_f16">]>;

@@ -38,8 +38,9 @@ def V_ASHRREV_I64 : Vop3<Shift64, Op<0x291, 0x301, 0x33e, 0x33e>, (ashr $b, (and
 
 def V_BFE_U32       : Vop3<I32x3, Op<0x1c8, 0x148, 0x210, 0x210>, (ubfe $a, $b, $c)>;
 def V_BFE_I32       : Vop3<I32x3, Op<0x1c9, 0x149, 0x211, 0x211>, (sbfe $a, $b, $c)>;
-def V_BFM_B32       : Vop3<I32x2, Op<0x293, 0x363, 0x31d, 0x31d>, (shl (sub (shl 1, (and $a, 31)), 1), (and $b, 31))>;
-def Funnel : Profile<(outs i32:$d), (ins i32:$a, i32:$b, LowHalfOf<i32>:$c)>;
+def V_BFM_B32       : Vop2<I32x2, Op<0x293, 0x363, 0x31d, 0x31d, gfx7 = 0x1e>,
+                           (shl (sub (shl 1, (and $a, 31)), 1), (and $b, 31))>;
+def Funnel : Profile<(outs i32:$d), (ins i32:$a, i32:$b, LowHalfOf<i32>:$c), [In<[Gfx8], [NoClamp]>]>;
 
 def V_ALIGNBIT_B32  : Vop3<Funnel, Op<0x1ce, 0x14e, 0x216, 0x216>, (fshr $a, $b, $c), [OpSel, Clamps]>;
 def V_ALIGNBYTE_B32 : Vop3<Funnel, Op<0x1cf, 0x14f, 0x217, 0x217>, (alignbyte $a, $b, $c), [OpSel, Clamps]>;
@@ -60,7 +61,7 @@ def V_CTZ_I32_B32 : Vop1<I32x1, Op<0x2e, 0x3a, 0x3a, 0x3a>, (select (eq $a, 0), 
                          [OldName<"v_ffbl_b32">]>;
 def V_CLS_I32     : Vop1<I32x1, Op<0x2f, 0x3b, 0x3b, 0x3b>, (sffbh $a), [OldName<"v_ffbh_i32">]>;
 
-def V_BCNT_U32_B32 : Vop3<I32x2, Op<0x28b, 0x364, 0x31e, 0x31e>, (add (ctpop $a), $b)>;
+def V_BCNT_U32_B32 : Vop2<I32x2, Op<0x28b, 0x364, 0x31e, 0x31e, gfx7 = 0x22>, (add (ctpop $a), $b)>;
 
 def V_PRNG_B32 : Vop1<I32x1, Op<gfx94 = 0x58, gfx125 = 0x4b>, (prng_b32 $a), [Cdna4AluInsts]>;
 

@@ -114,7 +114,7 @@ def V_FRACT_F64 : Vop1<F64x1, Op<0x32, 0x3e, 0x3e, 0x3e>, (fract $a)>;
 
 // Exponents and significands.
 
-def V_LDEXP_F32         : Vop3<Fn<f32, [f32, i32]>, Op<0x288, 0x362, 0x31c, 0x31c>, (ldexp $a, $b)>;
+def V_LDEXP_F32         : Vop2<Fn<f32, [f32, i32]>, Op<0x288, 0x362, 0x31c, 0x31c, gfx7 = 0x2b>, (ldexp $a, $b)>;
 def V_LDEXP_F64         : Vop3<Fn<f64, [f64, i32]>, Op<0x284, 0x168, 0x32b, 0x32b>, (ldexp $a, $b)>;
 def V_FREXP_MANT_F32    : Vop1<F32x1,               Op< 0x34,  0x40,  0x40,  0x40>, (frexp_mant $a)>;
 def V_FREXP_MANT_F64    : Vop1<F64x1,               Op< 0x31,  0x3d,  0x3d,  0x3d>, (frexp_mant $a)>;
@@ -133,8 +133,8 @@ def V_SQRT_F32       : Vop1<F32x1, Op<0x27, 0x33, 0x33, 0x33>, (sqrt $a), [Trans
 def V_SQRT_F64       : Vop1<F64x1, Op<0x28, 0x34, 0x34, 0x34>, (sqrt $a), [Trans]>;
 def V_EXP_F32        : Vop1<F32x1, Op<0x20, 0x25, 0x25, 0x25>, (exp2 $a), [Trans]>;
 def V_LOG_F32        : Vop1<F32x1, Op<0x21, 0x27, 0x27, 0x27>, (log $a), [Trans]>;
-def V_EXP_LEGACY_F32 : Vop1<F32x1, OpGfx9<0x4b>,               (exp2 $a), [Trans]>;
-def V_LOG_LEGACY_F32 : Vop1<F32x1, OpGfx9<0x4c>,               (log $a), [Trans]>;
+def V_EXP_LEGACY_F32 : Vop1<F32x1, Op<0x4b, gfx7 = 0x46>,               (exp2 $a), [Trans]>;
+def V_LOG_LEGACY_F32 : Vop1<F32x1, Op<0x4c, gfx7 = 0x45>,               (log $a), [Trans]>;
 def V_SIN_F32        : Vop1<F32x1, Op<0x29, 0x35, 0x35, 0x35>, (sin $a), [Trans]>;
 def V_COS_F32        : Vop1<F32x1, Op<0x2a, 0x36, 0x36, 0x36>, (cos $a), [Trans]>;
 def V_TANH_F32       : Vop1<F32x1, OpCdna5<0x1e>,              (tanh $a), [Trans]>;

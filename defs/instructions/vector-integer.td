@@ -24,21 +24,25 @@ def V_ADD_NC_I32    : Vop3<I32x2, Op<0x29c, 0x37f, 0x326, 0x326>, (add $a, $b),
 def V_SUB_NC_I32    : Vop3<I32x2, Op<0x29d, 0x376, 0x325, 0x325>, (sub $a, $b),
                            SignedDiff # [Gfx9Name<"v_sub_i32">, Alias<"v_sub_i32", FromGfx11>]>;
 
-def V_ADD_CO_U32    : Vop2<CarryOut, Op<0x19, 0x30f, 0x300, 0x300>, (results (add $a, $b), (ult $d, $a)), UnsignedSum>;
-def V_SUB_CO_U32    : Vop2<CarryOut, Op<0x1a, 0x310, 0x301, 0x301>, (results (sub $a, $b), (ult $a, $b)), UnsignedDiff>;
-def V_SUBREV_CO_U32 : Vop2<CarryOut, Op<0x1b, 0x319, 0x302, 0x302>, (results (sub $b, $a), (ult $b, $a)),
-                           ReverseDiff # [Swapped<"V_SUB_CO_U32">, Reversed]>;
+def V_ADD_CO_U32    : Vop2<CarryOut, Op<0x19, 0x30f, 0x300, 0x300, gfx7 = 0x25>, (results (add $a, $b), (ult $d, $a)),
+                           UnsignedSum # [Gfx8Name<"v_add_u32">, Gfx7Name<"v_add_i32">]>;
+def V_SUB_CO_U32    : Vop2<CarryOut, Op<0x1a, 0x310, 0x301, 0x301, gfx7 = 0x26>, (results (sub $a, $b), (ult $a, $b)),
+                           UnsignedDiff # [Gfx8Name<"v_sub_u32">, Gfx7Name<"v_sub_i32">]>;
+def V_SUBREV_CO_U32 : Vop2<CarryOut, Op<0x1b, 0x319, 0x302, 0x302, gfx7 = 0x27>, (results (sub $b, $a), (ult $b, $a)),
+                           ReverseDiff # [Swapped<"V_SUB_CO_U32">, Reversed, Gfx8Name<"v_subrev_u32">,
+                                          Gfx7Name<"v_subrev_i32">]>;
 
 defvar ReverseWithBorrow = (results (sub (sub $b, $a), (zext $c)), (select $c, (ule $b, $a), (ult $b, $a)));
 
 def V_ADD_CO_CI_U32    : Vop2<CarryInOut, Op<0x1c, 0x28, 0x20, 0x20>, AddWithCarry,
                               [Commutative, Clamps, Saturates<(uaddsat (uaddsat $a, $b), (zext $c))>,
-                               Gfx9Name<"v_addc_co_u32">]>;
+                               Gfx9Name<"v_addc_co_u32">, Gfx8Name<"v_addc_u32">]>;
 def V_SUB_CO_CI_U32    : Vop2<CarryInOut, Op<0x1d, 0x29, 0x21, 0x21>, SubWithBorrow,
-                              [Clamps, Saturates<(usubsat (usubsat $a, $b), (zext $c))>, Gfx9Name<"v_subb_co_u32">]>;
+                              [Clamps, Saturates<(usubsat (usubsat $a, $b), (zext $c))>, Gfx9Name<"v_subb_co_u32">,
+                              Gfx8Name<"v_subb_u32">]>;
 def V_SUBREV_CO_CI_U32 : Vop2<CarryInOut, Op<0x1e, 0x2a, 0x22, 0x22>, ReverseWithBorrow,
                               [Clamps, Saturates<(usubsat (usubsat $b, $a), (zext $c))>, Gfx9Name<"v_subbrev_co_u32">,
-                               Swapped<"V_SUB_CO_CI_U32">, Reversed]>;
+                               Swapped<"V_SUB_CO_CI_U32">, Reversed, Gfx8Name<"v_subbrev_u32">]>;
 
 def V_ADD3_U32     : Vop3<I32x3, Op<0x1ff, 0x36d, 0x255, 0x255>, (add (add $a, $b), $c),
                           [Commutative, Alias<"v_add3_nc_u32", FromGfx11>]>;

@@ -4,10 +4,10 @@
 include "instructions/data-share.td"
 #endif
 
-// The names of an instruction before gfx11, on gfx10 alone, and on gfx12, where they are not empty.
+// The names of an instruction before gfx11, on gfx7 and gfx10 alone, and on gfx12, where they are not empty.
 class OtherNames<string family, string old, string gfx10, string gfx12> {
   list<Trait> Traits = !listconcat(!if(!empty(old), []<Trait>, [OldName<family # old>]),
-                                   !if(!empty(gfx10), []<Trait>, [Name<family # gfx10, [Gfx10]>]),
+                                   !if(!empty(gfx10), []<Trait>, [Name<family # gfx10, [Gfx7, Gfx10]>]),
                                    !if(!empty(gfx12), []<Trait>, [Gfx12Name<family # gfx12>]));
 }
 
@@ -220,8 +220,8 @@ def BUFFER_STORE_D16_HI_FORMAT_X : BufferInstruction<(outs), (ins i32:$vdata), (
 class CacheControl<Family family, Op op, list<Trait> traits = []>
     : Described<family, NoOperands, op, traits # [SideEffects]>;
 
-def BUFFER_WBINVL1     : CacheControl<BufferFamily, Op<0x3e, _, _, _, gfx94 = _>>;
-def BUFFER_WBINVL1_VOL : CacheControl<BufferFamily, Op<0x3f, _, _, _, gfx94 = _>>;
+def BUFFER_WBINVL1     : CacheControl<BufferFamily, Op<0x3e, _, _, _, gfx94 = _, gfx7 = 0x71>>;
+def BUFFER_WBINVL1_VOL : CacheControl<BufferFamily, Op<0x3f, _, _, _, gfx94 = _, gfx7 = 0x70>>;
 def BUFFER_WBL2        : CacheControl<BufferFamily, OpCdna<0x28>, [Scoped]>;
 def BUFFER_INVL2       : CacheControl<BufferFamily, Op<_, _, _, _, 0x29, _>>;
 def BUFFER_INV         : CacheControl<BufferFamily, OpGfx94<0x29>, [Scoped]>;

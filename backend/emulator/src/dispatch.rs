@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use gcn_isa::hazards::figures::{QUEUE_PRIVATE_BASE, QUEUE_SHARED_BASE};
 use gcn_isa::{Feature, Target};
 use gcn_mc::descriptor::DescriptorField as Field;
 use gcn_mc::metadata::{self, KernelKind, ValueKind};
@@ -21,7 +22,6 @@ const MAX_SEGMENT_SIZE: u32 = 1 << 20;
 const PAGE_SIZE: u64 = 4096;
 /// The size of the runtime's `amd_queue_t`, and where in it the high words of the apertures are.
 const QUEUE_SIZE: usize = 256;
-const QUEUE_APERTURES: usize = 64;
 
 /// Everything about a launch that stays the same while it runs.
 pub struct Dispatch {
@@ -287,9 +287,10 @@ fn hidden_value(kind: ValueKind, grid: &Grid, dynamic_lds: u32, queue: u64) -> u
 }
 
 fn queue() -> Vec<u8> {
-    let mut bytes = vec![0; QUEUE_APERTURES];
-    bytes.extend([SHARED_APERTURE, PRIVATE_APERTURE].iter().flat_map(|base| ((base >> 32) as u32).to_le_bytes()));
-    bytes.resize(QUEUE_SIZE, 0);
+    let mut bytes = vec![0; QUEUE_SIZE];
+    for (offset, base) in [(QUEUE_SHARED_BASE, SHARED_APERTURE), (QUEUE_PRIVATE_BASE, PRIVATE_APERTURE)] {
+        bytes[offset as usize..][..4].copy_from_slice(&((base >> 32) as u32).to_le_bytes());
+    }
     bytes
 }
 

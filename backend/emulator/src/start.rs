@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use gcn_isa::{Feature, Notation, Reg, RegFile, RegisterRange};
-use gcn_mc::descriptor::{Descriptor, DescriptorField as Field, preload_entry_offset};
+use gcn_mc::descriptor::{Descriptor, DescriptorField as Field, allocated_sgprs, preload_entry_offset};
 
 use crate::barrier::Membership;
 use crate::calls::Calls;
@@ -188,6 +188,13 @@ impl<'a> Starter<'a> {
                 format_args!("{waves} waves have room for {room} VGPRs each, but the descriptor asks for {asked}");
             return Err(Cause::Register.fault(message));
         }
+        let sgprs = descriptor.sgpr_count(target);
+        let needed = allocated_sgprs(target, sgprs);
+        if sgprs != needed {
+            return Err(
+                Cause::Register.fault(format_args!("the descriptor asks for {sgprs} SGPRs, but must for {needed}"))
+            );
+        }
         Ok(())
     }
 
@@ -229,6 +236,9 @@ fn user_sgprs(dispatch: &Dispatch, field: Field) -> Vec<u32> {
         Field::UserSgprDispatchPtr => dispatch.packet_address,
         Field::UserSgprQueuePtr => dispatch.queue_address,
         Field::UserSgprKernargSegmentPtr => dispatch.kernarg_address,
+        Field::UserSgprFlatScratchInit if dispatch.target.has(Feature::FlatScratchByOffset) => {
+            u64::from(dispatch.scratch_size) << 32
+        }
         Field::UserSgprFlatScratchInit => SCRATCH_BASE,
         Field::UserSgprPrivateSegmentSize => dispatch.scratch_size.into(),
         _ => 0,

@@ -145,10 +145,12 @@ impl Context {
         self.calls.record(&self.wave, step);
         let mut next = self.pc + u64::from(step.size);
         let mut lds_load = None;
+        let mut is_global = false;
         match &step.action {
             Action::Alu(op) => op.execute(&mut self.wave),
             Action::Control(control) => control.execute(self, shared, &mut next)?,
             Action::Memory(op) => {
+                is_global = step.operation.as_ref().is_some_and(|it| it.may_be_global) && !op.reaches_lds(&self.wave);
                 let Shared { global, lds, lds_loads, .. } = shared;
                 let global = global.reborrow();
                 let mut memory =
@@ -160,6 +162,7 @@ impl Context {
             Action::Indirect => unreachable!("resolving leaves nothing indirect"),
         }
         if let Some(operation) = step.operation {
+            let operation = if is_global { operation.as_global() } else { operation };
             self.waits.issue(operation, self.pc, self.clock.times(), lds_load, &mut shared.lds_loads);
         }
         Ok(next)

@@ -44,6 +44,8 @@ pub struct Operation {
     /// Its lanes in the LDS keep no such order, with earlier loads or with later ones.
     is_flat: bool,
     stores_to_scratch: bool,
+    /// It is a flat instruction that counts as a global one if no lane goes to the LDS.
+    pub may_be_global: bool,
 }
 
 impl Operation {
@@ -64,7 +66,12 @@ impl Operation {
             writes_in_order: flags.contains(Flags::VMEM) && !is_unordered && target.has(Feature::LoadsWriteInOrder),
             is_flat,
             stores_to_scratch: flags.contains(Flags::SCRATCH | Flags::MAY_STORE),
+            may_be_global: is_flat && target.has(Feature::NoGlobalInsts),
         })
+    }
+
+    pub fn as_global(self) -> Self {
+        Self { counters: self.counters.without(Counter::Lgkm), in_order: true, ..self }
     }
 }
 

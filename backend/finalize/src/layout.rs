@@ -155,7 +155,8 @@ fn save_and_restrict(func: &mut Function, save: Inst, restrict: Inst, target: Ta
         return None;
     };
     let fusions = [(opcodes.and, opcodes.and_save_exec), (opcodes.and_not, opcodes.and_not_save_exec)];
-    let (_, fused) = fusions.into_iter().find(|fusion| fusion.0 == func.opcode(restrict))?;
+    let (_, fused) =
+        fusions.into_iter().find(|fusion| fusion.0 == func.opcode(restrict) && target.supports(fusion.1))?;
     (func.opcode(save) == opcodes.mov && [from, to, lanes] == [exec, exec, saved] && condition != saved)
         .then(|| func.new_inst(Head::new(fused, func[restrict].source), [saved, scc], [condition]))
 }

@@ -67,7 +67,7 @@ fn function(ty: &str, result: &str, statement: &str) -> String {
 
 #[test]
 fn valid_operations_compile_or_are_refused_in_the_users_words() {
-    let compilers = [("gfx900", false), ("gfx1201", true)].map(|(cpu, optimize_ir)| {
+    let compilers = [("gfx700", true), ("gfx900", false), ("gfx1201", true)].map(|(cpu, optimize_ir)| {
         Compiler::new(Options { optimize: optimize_ir, optimize_ir, verify: true, ..Options::for_cpu(cpu) })
     });
     let mut compiled = 0;

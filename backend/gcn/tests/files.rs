@@ -5,8 +5,8 @@
 //! nowhere between its neighbours. In a pattern, any spaces match any, and `{{...}}` is a regular expression.
 //!
 //! A line with `%everywhere` is run at each level on a processor of each kind, in each wave size, and one with
-//! `%graphics` on those that can export. What `passes/select/` compiles for RDNA must compile in wave64 too, unless it
-//! says `; WAVE32:` and why.
+//! `%graphics` on those that can export. `; NOT-ON:` names those that lack an instruction of the test. What
+//! `passes/select/` compiles for RDNA must compile in wave64 too, unless it says `; WAVE32:` and why.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,8 +15,17 @@ use std::process::Command;
 use libtest_mimic::{Arguments, Failed, Trial};
 use regex_lite::Regex;
 
-const TARGETS: [&str; 7] =
-    ["gfx900", "gfx942", "gfx1030", "gfx1100", "gfx1100 --mattr +wavefrontsize64", "gfx1201", "gfx1250"];
+const TARGETS: [&str; 9] = [
+    "gfx700",
+    "gfx803",
+    "gfx900",
+    "gfx942",
+    "gfx1030",
+    "gfx1100",
+    "gfx1100 --mattr +wavefrontsize64",
+    "gfx1201",
+    "gfx1250",
+];
 const WITHOUT_GRAPHICS: [&str; 2] = ["gfx942", "gfx1250"];
 
 fn main() {
@@ -51,12 +60,16 @@ fn run(path: &Path) -> Result<(), Failed> {
     let directives = text.lines().filter_map(|line| line.trim_start().strip_prefix("; ")?.split_once(':'));
     let commands: Vec<&str> =
         directives.clone().filter(|directive| directive.0 == "RUN").map(|directive| directive.1).collect();
+    let lacking = directives.clone().find(|directive| directive.0 == "NOT-ON").map_or("", |directive| directive.1);
     let checks: Vec<(&str, &str)> = directives.filter(|directive| directive.0.starts_with("CHECK")).collect();
     if commands.is_empty() || checks.is_empty() {
         return Err("a test needs a RUN line and a CHECK line".into());
     }
     for command in commands.into_iter().flat_map(variants) {
         let words: Vec<&str> = command.split_whitespace().collect();
+        if lacking.split_whitespace().any(|cpu| words.contains(&cpu)) {
+            continue;
+        }
         let (status, subcommand, arguments) = match &words[..] {
             ["not", "gcn", subcommand, arguments @ ..] => (1, subcommand, arguments),
             ["gcn", subcommand, arguments @ ..] => (0, subcommand, arguments),

@@ -215,6 +215,8 @@ fn compiled_programs_compute_what_they_say() {
         ("gfx1100", ""),
         ("gfx942", ""),
         ("gfx900", ""),
+        ("gfx803", ""),
+        ("gfx700", ""),
         ("gfx1030", ""),
         ("gfx1201", ""),
         ("gfx1100", "+wavefrontsize64"),

@@ -116,6 +116,10 @@ impl Selection<'_> {
         Address { vector: plain(vector), scalar, offset }
     }
 
+    pub(crate) fn has_flat_offsets(&self) -> bool {
+        *self.target.processor().flat_offset.end() > 0 && !Special::OffsetInFlat.exists_on(self.target)
+    }
+
     /// A flat pointer that is `bytes` further on.
     pub(crate) fn advanced(&mut self, pointer: Value, bytes: u32) -> Value {
         let words = self.words(pointer);
@@ -136,7 +140,9 @@ impl Selection<'_> {
                 // The hardware drops the low bits of each term before it adds them.
                 let split = self.base_and_offset(pointer, &(0..=*processor.smem_offset.end()), bytes, any);
                 let (base, offset) = if split.1 % 4 == 0 { split } else { (pointer, 0) };
-                let parts = self.base_and_index(base).filter(|&(_, index)| self.is_multiple_of_four(index));
+                // Each further load of a long access has an offset too.
+                let has_room = !self.target.has(Feature::OneSmemOffset) || offset == 0 && bytes.is_power_of_two();
+                let parts = self.base_and_index(base).filter(|&(_, index)| has_room && self.is_multiple_of_four(index));
                 let (base, index) = parts.map_or((base, Source::Off), |(base, index)| (base, plain(index)));
                 Address { vector: index, scalar: plain(base), offset }
             }
@@ -144,7 +150,7 @@ impl Selection<'_> {
                 let (base, offset) = self.base_and_offset(pointer, &processor.global_offset, bytes, any);
                 self.global_address(base, offset)
             }
-            Addressing::Flat if Special::OffsetInFlat.exists_on(self.target) => {
+            Addressing::Flat if !self.has_flat_offsets() => {
                 Address { vector: plain(pointer), scalar: Source::Off, offset: 0 }
             }
             Addressing::Flat => {

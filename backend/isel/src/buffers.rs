@@ -76,6 +76,9 @@ impl Selection<'_> {
             opcode.flags().contains(Flags::TYPED) == is_typed
                 && opcode.access().is_some_and(|access| access.ty.lanes() == ty.lanes())
         })?;
+        if opcode.access()?.unpacked_dwords(self.target).is_some_and(|dwords| dwords > 1) {
+            self.fault = Some("it does not pack components of 16 bits");
+        }
         let access = self.access(opcode, place, 0, data);
         if data.is_empty() {
             self.func.set_result(access, 0, self.func.result(inst));
@@ -91,12 +94,16 @@ impl Selection<'_> {
         let (scalar, immediate) = match self.func.constant_bits(offset) {
             Some(bits) if bits <= *range.end() as u64 => (Source::Off, bits),
             _ => match self.base_and_offset(offset, &range, 1, InstFlags::NUW) {
-                (base, immediate) if immediate % 4 == 0 => (plain(base), immediate as u64),
+                (base, immediate) if immediate % 4 == 0 && !self.target.has(Feature::OneSmemOffset) => {
+                    (plain(base), immediate as u64)
+                }
                 _ => (plain(offset), 0),
             },
         };
-        // A scalar load has only the first four temporal hints.
-        let policy = self.target.cache_policy(self.func.constant_bits(policy)?);
+        let immediate = immediate / u64::from(self.target.processor().smem_offset_unit);
+        // A scalar load has only the first four temporal hints, and on gfx7 no cache policy at all.
+        let policy =
+            self.target.cache_policy(self.func.constant_bits(policy)?).filter(|_| !self.target.has(Feature::Gfx7));
         let policy = policy.map(|(modifier, bits)| (modifier, if modifier == Modifier::Th { bits % 4 } else { bits }));
         let modifiers: SmallVec<[(Modifier, u64); 4]> = policy.chain([(Modifier::Offset, immediate)]).collect();
         let load = self.build(opcode, &[plain(resource), scalar], &modifiers);

@@ -20,6 +20,7 @@ mod output;
 mod patterns;
 mod pseudo;
 mod special;
+mod standing;
 
 use gcn_isa::rules::{Event, RuleSet};
 use gcn_isa::{Bank, Opcode, Operator, Target, Type, Unit};
@@ -27,6 +28,7 @@ use gcn_mir::{Block, Error, Function, Head, Inst, Operand, Phase, Result, Struct
 
 use crate::operands::RecentCopies;
 pub use crate::patterns::PATTERNS;
+use crate::standing::Standing;
 
 /// Selects the instructions of a function. `rules` are tried first, and take the place of [`PATTERNS`].
 pub fn select_instructions(func: &mut Function, target: Target, rules: Option<&RuleSet>) -> Result<()> {
@@ -42,6 +44,7 @@ pub fn select_instructions(func: &mut Function, target: Target, rules: Option<&R
         pending: Vec::new(),
         operands: Vec::with_capacity(2 * Opcode::MAX_OPERANDS),
         copies: RecentCopies::default(),
+        standing: Standing::default(),
         fault: None,
         use_counts: func.use_counts(),
         func,
@@ -53,6 +56,7 @@ pub fn select_instructions(func: &mut Function, target: Target, rules: Option<&R
     for block in selector.func.blocks().rev() {
         selector.select_block(block, &mut args, &mut reversed)?;
     }
+    selector.place_standing();
     func.phase = Phase::Selected;
     Ok(())
 }
@@ -75,6 +79,7 @@ struct Selection<'a> {
     /// The sources of the instruction that is being built.
     operands: Vec<Operand>,
     copies: RecentCopies,
+    standing: Standing,
     /// Why they are not right, which a pattern has no way to say.
     fault: Option<&'static str>,
 }

@@ -1,10 +1,10 @@
 //! Loads, stores and atomics. The tables give the instruction for each family and size; this covers an access with them.
 
-use gcn_isa::hazards::Special;
 use gcn_isa::{
-    Accepts, Addressing, Bank, Context, Feature, Flags, MemoryOp, Modifier, Opcode, OpcodeMap, Source, Type, Unit,
+    Accepts, Addressing, Bank, Context, Feature, Flags, Inputs, MemoryOp, Modifier, Opcode, OpcodeMap, Source, Type,
+    Unit,
 };
-use gcn_mir::{Inst, InstFlags, Operand, Space, Value};
+use gcn_mir::{Inst, InstFlags, Memory, MemoryFlags, Operand, Ordering, Space, Value};
 use smallvec::SmallVec;
 
 use crate::Selection;
@@ -84,15 +84,19 @@ impl Selection<'_> {
             let far = address.map_or(0, |bits| bits & !reach);
             let pointer = address.map_or(pointer, |bits| self.constant(Type::I32, bits - far));
             let scalar = self.constant(Type::I32, far << self.target.convention().stack_shift());
-            return self.place_in_buffer(Source::Reg(resource), None, pointer, plain(scalar), InstFlags::empty());
+            let flags = if self.target.has(Feature::ScratchRangeChecked) { InstFlags::NUW } else { InstFlags::empty() };
+            return self.place_in_buffer(Source::Reg(resource), None, pointer, plain(scalar), flags);
         }
         let addressing = match self.root.memory.space {
             _ if self.root.opcode == Opcode::G_LOAD && self.unit == Unit::Scalar => Addressing::Scalar,
             Space::Flat => Addressing::Flat,
             Space::Local | Space::Region => Addressing::Lds,
             Space::Private => Addressing::Scratch,
-            _ => Addressing::Global,
+            _ => self.target.global_addressing(),
         };
+        if addressing == Addressing::Buffer {
+            return self.place_by_addr64(pointer);
+        }
         if self.target.has(Feature::SignedGlobalIndex)
             && addressing == Addressing::Global
             && matches!(self.root.opcode, Opcode::G_LOAD | Opcode::G_STORE)
@@ -103,6 +107,15 @@ impl Selection<'_> {
         }
         let address = self.address(addressing, pointer, self.root.ty.bits() / 8);
         Place { addressing, address, resource: Source::Off, modifiers: SmallVec::new() }
+    }
+
+    /// Global memory as one buffer, which starts at zero.
+    fn place_by_addr64(&mut self, pointer: Value) -> Place {
+        let range = &self.target.processor().buffer_offset;
+        let (base, offset) = self.base_and_offset(pointer, range, self.root.ty.bits() / 8, InstFlags::empty());
+        let address = Address { vector: plain(base), scalar: plain(self.constant(Type::I32, 0)), offset };
+        let modifiers = [(Modifier::Addr64, 1)].into_iter().collect();
+        Place { addressing: Addressing::Buffer, address, resource: plain(self.global_resource()), modifiers }
     }
 
     /// A constant term of `offset` goes into the instruction if its sum has all of `flags`.
@@ -132,10 +145,11 @@ impl Selection<'_> {
     pub(crate) fn access(&mut self, opcode: Opcode, place: &Place, bytes: u32, data: &[Value]) -> Inst {
         let Address { mut vector, scalar, mut offset } = place.address;
         match (place.addressing, vector) {
-            (Addressing::Flat, Source::Value(pointer, _))
-                if bytes > 0 && Special::OffsetInFlat.exists_on(self.target) =>
-            {
+            (Addressing::Flat, Source::Value(pointer, _)) if bytes > 0 && !self.has_flat_offsets() => {
                 vector = plain(self.advanced(pointer, bytes));
+            }
+            (Addressing::Scalar, _) => {
+                offset = (offset + bytes as i32) / self.target.processor().smem_offset_unit as i32
             }
             _ => offset += bytes as i32,
         }
@@ -152,20 +166,43 @@ impl Selection<'_> {
             Space::Region => self.build_in_gds(opcode, &sources, &modifiers),
             _ => self.build(opcode, &sources, &modifiers),
         };
-        self.func[inst].memory = self.root.memory.offset_by(bytes);
+        self.describe_access(inst, bytes);
         inst
+    }
+
+    /// Completes an instruction that is `bytes` into the root's access.
+    fn describe_access(&mut self, inst: Inst, bytes: u32) {
+        self.func[inst].memory = self.root.memory.offset_by(bytes);
+        if self.target.has(Feature::LdsLimitInM0) && matches!(self.root.memory.space, Space::Local | Space::Flat) {
+            self.lift_lds_limit(inst);
+        }
+    }
+
+    /// Whether a flat access may be to scratch memory that takes only single words. No other lane sees that memory, so
+    /// an atomic access is taken to be elsewhere.
+    #[inline]
+    fn is_flat_by_word(&self) -> bool {
+        let Memory { space, flags, ordering, .. } = self.root.memory;
+        self.target.has(Feature::FlatScratchByWord)
+            && space == Space::Flat
+            && ordering == Ordering::NotAtomic
+            && !flags.contains(MemoryFlags::NOT_PRIVATE)
+            && (!self.func.attributes.is_kernel || self.func.resources.inputs.contains(Inputs::FLAT_SCRATCH_INIT))
     }
 
     /// The widest instruction for at most `bits`, `bytes` into the access.
     fn widest(&self, addressing: Addressing, op: MemoryOp, bits: u32, bytes: u32) -> Option<(Opcode, u32)> {
         let find = |ty: Type| Some((self.target.memory_opcode(addressing, op, ty, op == MemoryOp::Load)?, ty.bits()));
         // As a buffer, scratch memory interleaves the lanes word by word.
-        if bits < 32 || addressing == Addressing::Buffer && self.root.memory.space == Space::Private {
+        if bits < 32
+            || addressing == Addressing::Buffer && self.root.memory.space == Space::Private
+            || self.is_flat_by_word()
+        {
             return find(Type::int(bits.min(32)));
         }
         // The LDS is slow, or wrong, on several words that are not aligned as one.
         let alignment = 1u32 << self.root.memory.offset_by(bytes).align_log2.min(8);
-        let may_be_lds = matches!(addressing, Addressing::Lds | Addressing::Flat);
+        let may_be_lds = addressing == Addressing::Lds || self.root.memory.space == Space::Flat;
         let is_aligned = |words: &u32| !may_be_lds || *words == 1 || alignment >= 4 * words.next_power_of_two();
         (1..=bits / 32).rev().filter(is_aligned).find_map(|words| find(Type::I32.with_lanes(words)))
     }
@@ -208,7 +245,7 @@ impl Selection<'_> {
                         [place.address.vector].into_iter().chain(parts.into_iter().map(plain)).collect();
                     let access =
                         self.build(opcode, &sources, &[(Modifier::Offset0, first), (Modifier::Offset1, first + 1)]);
-                    self.func[access].memory = self.root.memory.offset_by(done / 8);
+                    self.describe_access(access, done / 8);
                     access
                 }
                 None => self.access(opcode, place, done / 8, &parts),

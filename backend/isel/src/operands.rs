@@ -131,6 +131,9 @@ impl Selection<'_> {
             sources = folded;
         }
 
+        if modifiers.iter().any(|modifier| modifier.0 == Modifier::DppCtrl) && self.target.has(Feature::Gfx7) {
+            self.fault = Some("it has no DPP");
+        }
         self.operands.clear();
         self.place_sources(opcode, sources, modifiers);
         for &(modifier, bits) in modifiers.iter().filter(|&&modifier| !is_default(modifier)) {

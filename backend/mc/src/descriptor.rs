@@ -160,7 +160,7 @@ pub fn prefetch_size(target: Target, code_bytes: usize) -> u32 {
 pub fn extra_sgprs(target: Target, uses_vcc: bool, uses_flat_scratch: bool) -> u32 {
     // VCC, XNACK_MASK and FLAT_SCRATCH follow the last SGPR in that order, and each needs room for those before it.
     let needed = if uses_flat_scratch || target.has(Feature::ArchitectedFlatScratch) {
-        6
+        if Field::ReserveXnackMask.exists_on(target) { 6 } else { 4 }
     } else if target.has(Feature::Xnack) {
         4
     } else {
@@ -168,6 +168,11 @@ pub fn extra_sgprs(target: Target, uses_vcc: bool, uses_flat_scratch: bool) -> u
     };
     let most = target.processor().extra_sgprs;
     (if needed <= most { needed } else { 0 }).max(2 * u32::from(uses_vcc))
+}
+
+/// How many SGPRs a wave must be given, if it uses so many with the extra ones.
+pub fn allocated_sgprs(target: Target, used: u32) -> u32 {
+    if target.has(Feature::SgprInitBug) { target.processor().most_sgprs } else { used }
 }
 
 /// How many registers of the vector file a wave needs for its VGPRs and AGPRs together.
@@ -255,7 +260,7 @@ impl Directives {
         if preloaded > 0 && (1..preload_end).contains(&value(Field::KernargSize)) {
             return refuse(Field::UserSgprKernargPreloadLength, "reaches past the end of the arguments".into());
         }
-        if Some(value(Field::ReserveXnackMask)) != Field::ReserveXnackMask.default_on(target) {
+        if value(Field::ReserveXnackMask) != u32::from(target.has(Feature::Xnack)) {
             return refuse(Field::ReserveXnackMask, format!("does not agree with the target {}", target.name()));
         }
 
@@ -275,10 +280,11 @@ impl Directives {
             descriptor.put(Field::AccumBlocks, blocks(offset, ACCUM_GRANULE));
         }
         if processor.sgpr_granule > 0 {
-            at_most(Field::NextFreeSgpr, processor.addressable_sgprs)?;
             let numbered = value(Field::NextFreeSgpr).max(if preloaded > 0 { user_sgprs } else { 0 });
             let extra = extra_sgprs(target, value(Field::ReserveVcc) == 1, value(Field::ReserveFlatScratch) == 1);
-            descriptor.put(Field::SgprBlocks, blocks(numbered + extra, processor.sgpr_granule));
+            at_most(Field::NextFreeSgpr, processor.addressable_sgprs.min(processor.most_sgprs - extra))?;
+            descriptor
+                .put(Field::SgprBlocks, blocks(allocated_sgprs(target, numbered + extra), processor.sgpr_granule));
         }
         Ok(descriptor)
     }

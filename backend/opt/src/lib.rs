@@ -188,6 +188,8 @@ pub fn finish(module: &mut Module, targets: &[Target], settings: Settings<'_>) -
         })?;
         module.functions.extend(done);
     }
-    inputs::infer_inputs(module);
+    if let Some(&target) = targets.first() {
+        inputs::infer_inputs(module, target);
+    }
     Ok(())
 }

@@ -2,7 +2,7 @@
 //!
 //! A pair of loads stands where the first did, and a pair of stores where the second did.
 
-use gcn_isa::{Bank, Flags, MemoryOp, Modifier, Opcode};
+use gcn_isa::{Bank, Flags, MemoryOp, Modifier, Opcode, Reg};
 use gcn_mir::{Head, Inst, Operand, Space, Value};
 use smallvec::SmallVec;
 
@@ -100,6 +100,10 @@ impl Refiner<'_> {
         let Some(opcode) = paired else { return };
         let mut sources: Operands = [first.base].into_iter().collect();
         sources.extend(both.iter().filter(|it| it.is_store).map(|it| self.func.uses(it.inst)[1]));
+        // The limit in M0, where there is one.
+        sources.extend(
+            self.func.uses(first.inst).iter().copied().filter(|&it| self.func.fixed_register(it) == Some(Reg::M0)),
+        );
         let step = first.bytes * u32::from(stride);
         sources.extend(
             [Modifier::Offset0, Modifier::Offset1]

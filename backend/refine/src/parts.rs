@@ -1,7 +1,7 @@
 //! Lets an instruction read a byte or a half of a word itself, in place of a shift or a mask before it.
 
-use gcn_isa::encoding::Form;
-use gcn_isa::{Access, Feature, Flags, Half, MemoryOp, Modifier, Notation, Opcode, SourceMods};
+use gcn_isa::encoding::{Codec, Form, Slot};
+use gcn_isa::{Accepts, Access, Feature, Flags, Half, MemoryOp, Modifier, Notation, Opcode, SourceMods};
 use gcn_mir::{Inst, Operand};
 
 use crate::{Operands, Refiner, facts};
@@ -142,9 +142,12 @@ impl Refiner<'_> {
         let opcode = self.func.opcode(inst);
         let target = self.target;
         let is_compare = opcode.flags().contains(Flags::COMPARE);
+        let holds = |(slot, &source): (&Slot, &Operand)| slot.accepts.contains(Accepts::SGPR) || self.is_vgpr(source);
         let is_general = |encoding: gcn_isa::encoding::Encoding| {
             encoding.layout.form == Form::Sdwa
                 && (is_compare || encoding.layout.modifiers().any(|slot| slot.modifier == Modifier::DstSel))
+                && encoding.layout.slot(0).codec != Codec::ShownVcc
+                && encoding.layout.slots().skip(1).zip(self.func.uses(inst)).all(holds)
         };
         let fits = |(info, source): (&gcn_isa::OperandInfo, &Operand)| {
             !info.is_mask

@@ -41,7 +41,7 @@ impl Budget {
         let is_alone = attributes.is_kernel && !resources.has_calls;
 
         // A workgroup must fit. What the function asks for beyond that is granted as far as its instructions allow.
-        let most = [target.processor().addressable_sgprs, target.vgprs_for(attributes.waves_for_workgroup(target))];
+        let most = [target.processor().usable_sgprs(), target.vgprs_for(attributes.waves_for_workgroup(target))];
         let asked = |count: Option<u32>| count.filter(|&count| count > 0).unwrap_or(u32::MAX);
         let allowed_vgprs = target.vgprs_for(waves).min(asked(attributes.max_vgprs));
         let is_scattered = allowed_vgprs > RegFile::NAMEABLE.into() && func.stress.forces("high VGPRs");

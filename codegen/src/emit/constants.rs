@@ -19,7 +19,8 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
             return Err(float.error("an f64 is given as its upper and its lower word"));
         };
         let double = upper << 32 | lower;
-        Ok(quote!(InlineConstant { code: #code, text: [#(#texts),*], bits: [#half, #bfloat, #single, #double] }))
+        let lacking = model.generations_in(float, "Lacking")?;
+        Ok(quote!(InlineConstant { code: #code, lacking: #lacking, text: [#(#texts),*], bits: [#half, #bfloat, #single, #double] }))
     }))?;
     let floats = array("INLINE_FLOATS", quote!(InlineConstant), floats);
     Ok(quote! {

@@ -16,7 +16,8 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
         let file = file(range)?;
         let first = int(range.get::<u16>("First")?);
         let count = int(range.get::<u16>("Count")?);
-        Ok(quote!(RegisterRange { prefix: #prefix, file: #file, first: #first, count: #count }))
+        let skipped = model.by_generation::<u8>(range, "Skipped")?.into_iter().map(|count| int(count.unwrap_or(0)));
+        Ok(quote!(RegisterRange { prefix: #prefix, file: #file, first: #first, count: #count, skipped: [#(#skipped),*] }))
     }))?;
     let ranges = array("REGISTER_RANGES", quote!(RegisterRange), ranges);
     Ok(quote!(#named #ranges #banks #classes))
@@ -57,8 +58,10 @@ fn named_registers(model: &Model<'_>) -> Result<TokenStream, Error> {
         let aliases: Vec<&str> = record.get("Aliases")?;
         let is_any_width: bool = record.get("IsAnyWidth")?;
         let codes = codes.iter().map(|&it| option(it.map(int)));
+        let with = option(record.get::<Option<Record>>("WithOption")?.map(variant).map(|it| quote!(Feature::#it)));
         rows.push(quote!(NamedRegister {
-            reg: Reg::#name, name: #text, aliases: &[#(#aliases),*], is_any_width: #is_any_width, codes: [#(#codes),*]
+            reg: Reg::#name, name: #text, aliases: &[#(#aliases),*], is_any_width: #is_any_width, codes: [#(#codes),*],
+            with_option: #with
         }));
     }
     let rows = array("NAMED_REGISTERS", quote!(NamedRegister), rows);

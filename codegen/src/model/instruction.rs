@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::borrowing::Borrowings;
 use super::condition::Subject;
 use super::layout::Layouts;
 use super::{Generations, Model, all};
@@ -176,7 +177,12 @@ pub struct Instruction<'r> {
 }
 
 impl<'r> Instruction<'r> {
-    pub(super) fn new(model: &Model<'r>, layouts: &mut Layouts<'_, 'r>, record: Record<'r>) -> Result<Self, Error> {
+    pub(super) fn new(
+        model: &Model<'r>,
+        layouts: &mut Layouts<'_, 'r>,
+        borrowings: &Borrowings<'r>,
+        record: Record<'r>,
+    ) -> Result<Self, Error> {
         let family: Record = record.get("Kind")?;
         let profile: Record = record.get("Operands")?;
         let mut traits = all([family, profile, record].map(|owner| owner.get::<Vec<Record>>("Traits")))?.concat();
@@ -200,9 +206,11 @@ impl<'r> Instruction<'r> {
         };
         instruction.read_operands(model, family, profile)?;
         instruction.read_names(model)?;
-        instruction.generations = instruction.encode(model, layouts, family.get("Encoding")?, record)?;
+        let numbers = borrowings.numbers(model, &instruction, record.get("Numbering")?)?;
+        instruction.generations = instruction.encode(model, layouts, family.get("Encoding")?, numbers)?;
         for pair in instruction.traits_of("Paired").collect::<Vec<_>>() {
-            instruction.encode(model, layouts, pair.get("Encoding")?, pair)?;
+            let numbers = model.by_generation(pair.get("Numbering")?, "Numbers")?;
+            instruction.encode(model, layouts, pair.get("Encoding")?, numbers)?;
         }
         Ok(instruction)
     }
@@ -262,17 +270,16 @@ impl<'r> Instruction<'r> {
         Ok(())
     }
 
-    /// Adds the encodings of a form, with the numbers in `numbered`. Returns the generations that have a number.
+    /// Adds the encodings of a form, with a number for each generation. Returns the generations that have one.
     fn encode(
         &mut self,
         model: &Model<'r>,
         layouts: &mut Layouts<'_, 'r>,
         form: Record<'r>,
-        numbered: Record<'r>,
+        numbers: Vec<Option<i64>>,
     ) -> Result<Generations, Error> {
         let shape = [self.record.get("Kind")?, self.record.get("Operands")?];
         let traits: Vec<_> = self.traits.iter().copied().filter(|it| it.is_a("Flag") || it.is_a("Property")).collect();
-        let numbers = model.by_generation::<i64>(numbered.get("Numbering")?, "Numbers")?;
         let limited: Vec<_> = self.traits_of("In").collect();
         let mut generations = 0;
         for (index, (lineage, number)) in model.lineages.iter().zip(numbers).enumerate() {

@@ -3,6 +3,7 @@
 //! The model has what several emitters need, and what takes work to derive: above all each instruction's encodings,
 //! which come from applying its forms to its operands. An emitter reads simpler facts from the records themselves.
 
+mod borrowing;
 mod clashes;
 mod classes;
 mod condition;
@@ -10,6 +11,7 @@ mod field;
 mod generations;
 mod instruction;
 mod layout;
+mod named;
 mod names;
 mod part;
 mod processors;
@@ -24,6 +26,7 @@ pub use layout::{Layout, ModifierSlot, Slot};
 pub use names::is_identifier;
 pub use processors::Processor;
 
+pub use self::named::name_sets;
 use crate::tablegen::{Error, Record, Records};
 
 /// A set of generations, with the bit of each at its position in [`Model::generations`].
@@ -143,7 +146,9 @@ impl<'r> Model<'r> {
         model.processors = processors::read(&model)?;
         model.operations = all(records.derived_from("Operation").map(|record| Operation::new(&model, record)))?;
         let mut layouts = layout::Layouts::new(&model)?;
-        let instructions = records.derived_from("Instruction").map(|it| Instruction::new(&model, &mut layouts, it));
+        let borrowings = borrowing::Borrowings::new(&model)?;
+        let instructions =
+            records.derived_from("Instruction").map(|it| Instruction::new(&model, &mut layouts, &borrowings, it));
         (model.instructions, model.layouts) = (all(instructions)?, layouts.finish());
         instruction::pair_swapped(&mut model.instructions)?;
         classes::check_operands(&model.instructions)?;

@@ -9,7 +9,8 @@ use super::Checks;
 type Test = fn(&Checks, &Inst) -> bool;
 type PairTest = fn(&Checks, &Inst, &Inst) -> bool;
 
-const SINGLES: [(Special, Test); 15] = [
+const SINGLES: [(Special, Test); 16] = [
+    (Special::InterpolationOverlap, interpolation_overlaps),
     (Special::MadOverlap, mad_overlaps),
     (Special::MatrixOverlap, matrix_overlaps),
     (Special::ScalarLoadOverlap, scalar_load_overlaps),
@@ -62,6 +63,10 @@ fn described(inst: &Inst) -> impl Iterator<Item = (&'static OperandInfo, Operand
 
 fn is_in(checks: &Checks, inst: &Inst, group: Groups) -> bool {
     checks.target.role(inst.opcode).groups.contains(group)
+}
+
+fn interpolation_overlaps(_: &Checks, inst: &Inst) -> bool {
+    inst.opcode == Opcode::V_INTERP_P1_F32 && inst.operand("d") == inst.operand("b")
 }
 
 fn mad_overlaps(_: &Checks, inst: &Inst) -> bool {

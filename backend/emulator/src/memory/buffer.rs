@@ -6,12 +6,13 @@ use gcn_mc::{Inst, Operand};
 
 use super::Execute;
 use super::format::{Format, Formatted};
-use super::lanes::{Memory, Request, Space};
+use super::lanes::{Addresses, Memory, Request, Space};
+use super::lds::Alignment;
 use super::spaces::SCRATCH_BASE;
 use super::transfer::{self, Located, Transfer};
 use crate::error::{Cause, Checked};
 use crate::operand;
-use crate::wave::{Lanes, MAX_LANES, Wave};
+use crate::wave::{Lanes, MAX_LANES, Wave, lanes_in};
 
 /// Where a target's descriptors have the fields that differ between generations.
 #[derive(Clone, Copy)]
@@ -123,6 +124,9 @@ pub struct Buffer {
     /// The rows of the VGPRs with the lanes' indices and offsets.
     index_row: Option<usize>,
     offset_row: Option<usize>,
+    /// With `addr64`, the first row of the lanes' addresses.
+    address_row: Option<usize>,
+    alignment: Option<Alignment>,
     /// The row that says whether the access has failed, which it never does.
     status_row: Option<usize>,
     data: Data,
@@ -155,6 +159,8 @@ impl Buffer {
             offset: inst.modifier(Modifier::Offset) as u32,
             index_row: operand::row(inst, "vaddr").filter(|_| enabled(Modifier::Idxen)),
             offset_row: last_row("vaddr").filter(|_| enabled(Modifier::Offen)),
+            address_row: operand::row(inst, "vaddr").filter(|_| enabled(Modifier::Addr64)),
+            alignment: inst.opcode.access().map(|access| Alignment::new(target, access)),
             status_row: last_row("vdst").filter(|_| enabled(Modifier::Tfe)),
             data,
         })
@@ -172,6 +178,7 @@ impl Buffer {
             return RangeCheck::None;
         }
         match layout.range_check.map(|field| field.extract(options)) {
+            None if self.address_row.is_some() => RangeCheck::All,
             None if adds_lane && self.index_row.is_none() => RangeCheck::All,
             None if resource.stride != 0 && self.index_row.is_some() => RangeCheck::Index,
             // Here only the first byte counts.
@@ -183,6 +190,20 @@ impl Buffer {
             Some(_) if is_swizzled && resource.stride != 0 => RangeCheck::IndexAndStride,
             Some(_) => RangeCheck::Bytes(records.saturating_sub(scalar_offset)),
         }
+    }
+
+    /// Stops at the scratch addresses that gfx7 and gfx8 get wrong.
+    fn check_scratch(&self, located: &Located, wave: &Wave) -> Checked {
+        if located.request.space == Space::Global || !self.target.has(Feature::ScratchRangeChecked) {
+            return Ok(());
+        }
+        let is_negative = |lane: &usize| self.offset_row.is_some_and(|row| (wave.vectors[row][*lane] as i32) < 0);
+        if let Some(lane) = lanes_in(wave.exec()).find(is_negative) {
+            return Err(
+                Cause::Address.fault(format_args!("lane {lane} has a negative scratch base, which is out of range"))
+            );
+        }
+        self.alignment.map_or(Ok(()), |alignment| alignment.check(located))
     }
 
     fn locate_wide(&self, wave: &Wave) -> Checked<Located> {
@@ -221,7 +242,7 @@ impl Buffer {
         let base = resource.base + scalar_offset;
         let stride = u64::from(resource.stride);
         let place = |lane: usize| (u64::from(indices[lane]), u64::from(offsets[lane]));
-        let (space, addresses) = match layout.swizzle.extract(resource.words[1]) {
+        let (space, mut addresses): (_, Addresses) = match layout.swizzle.extract(resource.words[1]) {
             0 => (Space::Global, std::array::from_fn(|lane| base + place(lane).0 * stride + place(lane).1)),
             swizzle => {
                 let element: u64 = if swizzle == 1 { 4 } else { 16 };
@@ -235,6 +256,12 @@ impl Buffer {
                 (Space::Swizzled { element: element as u8, lanes: lanes as u8 }, addresses)
             }
         };
+
+        if self.address_row.is_some() {
+            for (address, own) in addresses.iter_mut().zip(wave.wide_lanes(self.address_row, 2)) {
+                *address = address.wrapping_add(own);
+            }
+        }
 
         let if_indexed = |lane: usize, room: u32| if indices[lane] < resource.records { room } else { 0 };
         let room: Option<Lanes> = match self.range_check(resource, scalar_offset, unit) {
@@ -259,7 +286,11 @@ impl Execute for Buffer {
             Data::Plain(transfer) if self.target.has(Feature::WideBuffers) => {
                 transfer.run(&self.locate_wide(wave)?, wave, memory)?;
             }
-            Data::Plain(transfer) => transfer.run(&self.locate(&resource, transfer.unit(), wave), wave, memory)?,
+            Data::Plain(transfer) => {
+                let located = self.locate(&resource, transfer.unit(), wave);
+                self.check_scratch(&located, wave)?;
+                transfer.run(&located, wave, memory)?;
+            }
             Data::Formatted(formatted, typed) => {
                 let format = match *typed {
                     Some(number) => Format::of_instruction(self.target, number)?,

@@ -1,13 +1,13 @@
 //! The addresses of flat, global and scratch instructions.
 
-use gcn_isa::hazards::figures::{SCRATCH_APERTURE_BIT, SCRATCH_LANE_BIT};
+use gcn_isa::hazards::figures::{FLAT_SCRATCH_UNIT, SCRATCH_APERTURE_BIT, SCRATCH_LANE_BIT};
 use gcn_isa::{Feature, Flags, Modifier, Reg, Target};
 use gcn_mc::{Inst, Operand};
 
 use super::Execute;
 use super::lanes::{Addresses, Memory, Space};
 use super::lds::Alignment;
-use super::spaces::{PRIVATE_APERTURE, SHARED_APERTURE};
+use super::spaces::{PRIVATE_APERTURE, SCRATCH_BASE, SHARED_APERTURE};
 use super::transfer::{Located, Transfer};
 use crate::error::{Cause, Checked};
 use crate::operand;
@@ -37,7 +37,7 @@ pub struct Flat {
     /// The bytes that one step of a 32-bit VGPR stands for, and whether it has a sign.
     scale: u64,
     is_signed: bool,
-    lds_alignment: Alignment,
+    alignment: Alignment,
     transfer: Transfer,
 }
 
@@ -53,7 +53,7 @@ impl Flat {
             adds_lane: access.adds_lane,
             scale: if inst.modifiers.has(Modifier::ScaleOffset) { (access.ty.bits() / 8).into() } else { 1 },
             is_signed: target.has(Feature::SignedGlobalIndex),
-            lds_alignment: Alignment::new(target, access),
+            alignment: Alignment::new(target, access),
             transfer: Transfer::new(target, inst, access, "vdata")?,
         })
     }
@@ -96,7 +96,7 @@ impl Flat {
         if shared != 0 {
             let in_lds = addresses.map(|address| address & u64::from(u32::MAX));
             let located = Located::new(Space::Lds, in_lds, shared);
-            self.lds_alignment.check(&located)?;
+            self.alignment.check(&located)?;
             self.transfer.run(&located, wave, memory)?;
         }
         if private != 0 && names_lane {
@@ -106,13 +106,20 @@ impl Flat {
                 format_args!("lane {} has an atomic on scratch memory, which has none", private.trailing_zeros());
             return Err(Cause::Address.fault(message));
         } else if private != 0 {
-            self.transfer.run(&in_scratch(&addresses, private, wave), wave, memory)?;
+            let located = in_scratch(self.target, &addresses, private, wave);
+            self.alignment.check(&located)?;
+            self.transfer.run(&located, wave, memory)?;
         }
         self.transfer.run(&Located::new(Space::Global, addresses, global), wave, memory)
     }
 }
 
 impl Execute for Flat {
+    fn reaches_lds(&self, wave: &Wave) -> bool {
+        let addresses = wave.wide_lanes(self.vector.map(Wave::row), 2);
+        lanes_in(wave.exec()).any(|lane| addresses[lane] >> 32 == SHARED_APERTURE >> 32)
+    }
+
     fn execute(&self, wave: &mut Wave, memory: &mut Memory) -> Checked {
         let scalar = wave.operand(self.scalar.map_or(Operand::OFF, Operand::reg));
         let mut bases = wave.wide_lanes(self.vector.map(Wave::row), self.vector.map_or(0, |reg| reg.dwords().into()));
@@ -129,7 +136,7 @@ impl Execute for Flat {
             self.run_flat(&bases, addresses, wave, memory)
         } else if self.flags.contains(Flags::SCRATCH) {
             self.check_scratch(scalar, &bases, wave.exec())?;
-            self.transfer.run(&in_scratch(&addresses, wave.exec(), wave), wave, memory)
+            self.transfer.run(&in_scratch(self.target, &addresses, wave.exec(), wave), wave, memory)
         } else {
             self.transfer.run(&Located::new(Space::Global, addresses, wave.exec()), wave, memory)
         }
@@ -137,8 +144,11 @@ impl Execute for Flat {
 }
 
 /// Where the lanes' 32-bit scratch `offsets` are: each dword of scratch has one dword for every lane.
-fn in_scratch(offsets: &Addresses, mask: u64, wave: &Wave) -> Located {
-    let base = wave.pair(Reg::FLAT_SCRATCH);
+fn in_scratch(target: Target, offsets: &Addresses, mask: u64, wave: &Wave) -> Located {
+    let base = match target.has(Feature::FlatScratchByOffset) {
+        true => SCRATCH_BASE + u64::from(wave.scalar(Reg::FLAT_SCRATCH_HI)) * u64::from(FLAT_SCRATCH_UNIT),
+        false => wave.pair(Reg::FLAT_SCRATCH),
+    };
     let lanes = wave.lanes() as u64;
     let addresses = std::array::from_fn(|lane| {
         let offset = offsets[lane] & u64::from(u32::MAX);

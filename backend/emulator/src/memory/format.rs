@@ -162,12 +162,22 @@ pub struct Formatted {
     result: Option<Destination>,
     data: Option<usize>,
     offset: i32,
+    /// How many components share a register.
+    per_register: usize,
 }
 
 impl Formatted {
     pub fn new(target: Target, inst: &Inst, access: Access) -> Self {
         let result = operand::row(inst, "vdst").map(|row| Destination::new(target, row, access.half));
-        Self { access, result, data: operand::row(inst, "vdata"), offset: inst.modifier(Modifier::Offset) }
+        let per_register =
+            if access.ty.scalar_bits() == 16 && access.unpacked_dwords(target).is_none() { 2 } else { 1 };
+        Self {
+            access,
+            result,
+            data: operand::row(inst, "vdata"),
+            offset: inst.modifier(Modifier::Offset),
+            per_register,
+        }
     }
 
     /// An element is in range as a whole, or not at all.
@@ -197,7 +207,7 @@ impl Formatted {
         };
         match self.result {
             Some(result) => {
-                let dwords = 0..self.access.ty.bits().div_ceil(32) as usize;
+                let dwords = 0..(self.access.ty.lanes() as usize).div_ceil(self.per_register);
                 for dword in dwords {
                     result.write(wave, dword, register(dword), at.request.mask);
                 }
@@ -207,16 +217,18 @@ impl Formatted {
         }
     }
 
-    fn is_packed(&self) -> bool {
+    fn is_narrow(&self) -> bool {
         self.access.ty.scalar_bits() == 16
     }
 
     /// The `dword`th register of a load.
     fn register(&self, format: &Format, element: Option<u128>, dword: usize) -> u32 {
-        if !self.is_packed() {
+        if !self.is_narrow() {
             return format.unpack(element, dword);
         }
-        let halves = (2 * dword..self.access.ty.lanes() as usize).take(2).map(|index| format.unpack(element, index));
+        let halves = (self.per_register * dword..self.access.ty.lanes() as usize)
+            .take(self.per_register)
+            .map(|index| format.unpack(element, index));
         let narrow = |value| if format.is_integer() { value & 0xffff } else { Number::Float.narrow(value, 16) };
         halves.map(narrow).zip([0, 16]).map(|(half, shift)| half << shift).sum()
     }
@@ -225,9 +237,11 @@ impl Formatted {
     fn element(&self, format: &Format, wave: &Wave, lane: usize) -> u128 {
         let register = |dword: usize| self.data.map_or(0, |row| wave.vectors[row + dword][lane]);
         let wide = if format.is_integer() { format.number } else { Number::Float };
-        let value = |index: usize| match self.is_packed() {
+        let value = |index: usize| match self.is_narrow() {
             true => wide.widen(
-                register(index / 2) >> (16 * (index as u32 % 2) + transfer::shift_of(self.access.half)) & 0xffff,
+                register(index / self.per_register)
+                    >> (16 * (index % self.per_register) as u32 + transfer::shift_of(self.access.half))
+                    & 0xffff,
                 16,
             ),
             false => register(index),

@@ -8,31 +8,62 @@ use super::atomic::Atomic;
 use super::lanes::{Memory, Request, Space};
 use super::transfer::{Destination, Located, Transfer};
 use crate::error::{Cause, Checked};
+use crate::garbage;
 use crate::operand::{self, WideLanes};
 use crate::wave::{Lanes, MAX_LANES, Wave, lanes_in};
 
 /// The hardware drops every write beyond the LDS. Triton relies on that for gfx1250, and turns lanes off with this.
 const NOWHERE: u32 = i32::MAX as u32;
 
-/// The bytes to which an access to LDS must be aligned, because the processor would get it wrong otherwise.
+/// The bytes to which an access must be aligned, because the processor would get it wrong otherwise.
 #[derive(Clone, Copy)]
-pub struct Alignment(Option<u64>);
+pub struct Alignment {
+    in_lds: u64,
+    in_scratch: u64,
+    /// What is said of another address.
+    verdict: &'static str,
+}
 
 impl Alignment {
     pub fn new(target: Target, access: Access) -> Self {
-        let is_needed = target.has(Feature::MisalignedLdsBug) && !target.has(Feature::CuMode) && access.ty.bits() > 32;
-        Self(is_needed.then(|| u64::from(access.ty.bits() / 8).next_power_of_two()))
+        let size = u64::from(access.ty.bits() / 8).next_power_of_two();
+        if target.has(Feature::AlignedLocalAccess) {
+            return Self { in_lds: size, in_scratch: size.min(4), verdict: "which this processor needs" };
+        }
+        let is_needed = target.has(Feature::MisalignedLdsBug) && !target.has(Feature::CuMode) && size > 4;
+        Self { in_lds: if is_needed { size } else { 1 }, in_scratch: 1, verdict: "which works only in CU mode" }
     }
 
     #[inline]
     pub fn check(self, located: &Located) -> Checked {
-        let Some(bytes) = self.0 else { return Ok(()) };
-        match lanes_in(located.request.mask).find(|&lane| !located.request.addresses[lane].is_multiple_of(bytes)) {
+        let Request { space, addresses, mask } = &located.request;
+        let (bytes, kind) = match space {
+            Space::Lds if self.in_lds > 1 => (self.in_lds, "an LDS"),
+            Space::Swizzled { .. } if self.in_scratch > 1 => (self.in_scratch, "a scratch"),
+            _ => return Ok(()),
+        };
+        match lanes_in(*mask).find(|&lane| !addresses[lane].is_multiple_of(bytes)) {
             Some(lane) => Err(Cause::Address.fault(format_args!(
-                "lane {lane} has an LDS address that is not a multiple of {bytes}, which works only in CU mode"
+                "lane {lane} has {kind} address that is not a multiple of {bytes}, {}",
+                self.verdict
             ))),
             None => Ok(()),
         }
+    }
+}
+
+/// Stops at an access that is not below the limit in M0, which the hardware would drop.
+fn check_limit(located: &Located, size: u32, wave: &Wave) -> Checked {
+    let limit = wave.scalar(Reg::M0);
+    if limit == garbage::word(Reg::M0.index().into()) && located.request.mask != 0 {
+        return Err(Cause::Address.fault("M0 limits the addresses in the LDS, and has not been set"));
+    }
+    match lanes_in(located.request.mask).find(|&lane| located.request.addresses[lane] + u64::from(size) > limit.into())
+    {
+        Some(lane) => {
+            Err(Cause::Address.fault(format_args!("lane {lane} goes beyond the {limit} bytes of LDS that M0 allows")))
+        }
+        None => Ok(()),
     }
 }
 
@@ -53,6 +84,8 @@ pub struct Lds {
     alignment: Alignment,
     /// Whether it is a store that may go [`NOWHERE`].
     may_drop: bool,
+    /// The bytes at each address, if they must be below M0.
+    limited_size: Option<u32>,
 }
 
 impl Lds {
@@ -62,6 +95,7 @@ impl Lds {
         let first = Transfer::new(target, inst, access, "data0")?;
         let alignment = Alignment::new(target, access);
         let may_drop = target.has(Feature::Gfx125) && matches!(first, Transfer::Store { .. });
+        let limited_size = target.has(Feature::LdsLimitInM0).then(|| access.ty.bits() / 8);
         if access.stride == 0 {
             let from_lds = inst.opcode.flags().contains(Flags::ATOMIC) && inst.operand("data0").is_none();
             return Some(Self {
@@ -71,6 +105,7 @@ impl Lds {
                 from_lds,
                 alignment,
                 may_drop,
+                limited_size,
             });
         }
         let mut second = Transfer::new(target, inst, access, "data1")?;
@@ -83,7 +118,7 @@ impl Lds {
         let offset = |modifier| inst.modifier(modifier) as u32 * u32::from(access.stride) * 4 * dwords as u32;
         let first = (offset(Modifier::Offset0), first);
         let second = Some((offset(Modifier::Offset1), second));
-        Some(Self { row, first, second, from_lds: false, alignment, may_drop })
+        Some(Self { row, first, second, from_lds: false, alignment, may_drop, limited_size })
     }
 }
 
@@ -98,6 +133,11 @@ impl Execute for Lds {
             None => std::array::from_fn(|lane| (wave.scalar(Reg::M0) & 0xffff) + 4 * lane as u32),
         };
         let exec = if self.may_drop { somewhere(wave.exec(), &bases) } else { wave.exec() };
+        if let Some(size) = self.limited_size {
+            for (offset, _) in std::iter::once(&self.first).chain(&self.second) {
+                check_limit(&locate(&bases, if self.from_lds { 0 } else { *offset }, exec), size, wave)?;
+            }
+        }
         match (&self.first, &self.second) {
             ((offset, Transfer::Atomic(atomic)), None) if self.from_lds => {
                 with_lds_operand(atomic, &bases, *offset, wave, memory)

@@ -38,6 +38,11 @@ pub struct Op(Box<dyn Execute>);
 /// What every family of memory instructions can do.
 trait Execute {
     fn execute(&self, wave: &mut Wave, memory: &mut Memory) -> Checked;
+
+    /// For a flat instruction without an offset that is about to run, whether any lane goes to the LDS.
+    fn reaches_lds(&self, _: &Wave) -> bool {
+        false
+    }
 }
 
 impl Op {
@@ -69,5 +74,10 @@ impl Op {
     #[inline]
     pub fn execute(&self, wave: &mut Wave, memory: &mut Memory) -> Checked {
         self.0.execute(wave, memory)
+    }
+
+    /// See [`Execute::reaches_lds`].
+    pub fn reaches_lds(&self, wave: &Wave) -> bool {
+        self.0.reaches_lds(wave)
     }
 }

@@ -46,7 +46,7 @@ impl Scalar {
             base: operand::register(inst, "sbase")?,
             scalar_offset: inst.operand("soffset")?,
             scale: if IN_SCRATCH.contains(&inst.opcode) { 64 } else { unit.into() },
-            offset: inst.modifier(Modifier::Offset).into(),
+            offset: i64::from(inst.modifier(Modifier::Offset)) * i64::from(target.processor().smem_offset_unit),
             result: operand::register(inst, "sdst"),
             data: operand::register(inst, "sdata"),
         })

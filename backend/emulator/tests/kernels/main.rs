@@ -3,6 +3,7 @@
 mod buffers;
 mod cdna5;
 mod control;
+mod gfx7_gfx8;
 mod kernel;
 mod launch;
 mod lds;

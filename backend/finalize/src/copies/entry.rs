@@ -3,6 +3,7 @@
 //! A kernel sets up scratch memory where the hardware does not, and the stack pointer. A callable function saves what
 //! its caller expects to keep: the preserved registers that it writes, and the inactive lanes of any VGPR.
 
+use gcn_isa::hazards::figures;
 use gcn_isa::{Convention, Feature, Inputs, Opcode, Reg, RegFile};
 use gcn_mir::{Block, Error, InstFlags, Operand, Resources, Result, Symbols};
 
@@ -73,6 +74,15 @@ impl Lowering<'_> {
     }
 
     fn set_flat_scratch(&mut self, base: Reg, offset: Reg) {
+        if self.target.has(Feature::FlatScratchByOffset) {
+            let [start, size] = [0, 1].map(|half| word(base.into(), half));
+            let scc = Operand::from(Reg::SCC);
+            let shift = Operand::imm(figures::FLAT_SCRATCH_UNIT.ilog2());
+            self.push(Opcode::S_MOV_B32, &[Reg::FLAT_SCRATCH_LO.into(), size]);
+            self.push(Opcode::S_ADD_U32, &[start, scc, start, offset.into()]);
+            self.push(Opcode::S_LSHR_B32, &[Reg::FLAT_SCRATCH_HI.into(), scc, start, shift]);
+            return;
+        }
         if !self.target.has(Feature::FlatScratchBySetreg) {
             return self.add_to_pair(Reg::FLAT_SCRATCH, base, offset);
         }

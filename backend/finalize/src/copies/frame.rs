@@ -167,7 +167,7 @@ impl Frame {
     fn runs(&self, file: RegFile, dwords: u16) -> impl DoubleEndedIterator<Item = Reg> {
         debug_assert!(self.has_seen_code);
         let count =
-            if file == RegFile::Scalar { self.target.processor().addressable_sgprs as u16 } else { self.most_vgprs };
+            if file == RegFile::Scalar { self.target.processor().usable_sgprs() as u16 } else { self.most_vgprs };
         let runs = (0..count / dwords).map(move |run| Reg::new(file, run * dwords, dwords));
         runs.filter(|&reg| !self.claimed.has_any(reg))
     }
@@ -197,7 +197,7 @@ impl Frame {
         let above = self.resources.sgprs.next_multiple_of(2);
         let first = match self.scalar_temporaries[0] {
             Some(pair) => pair.index(),
-            None if self.is_kernel && u32::from(above) + 2 <= self.target.processor().addressable_sgprs => above,
+            None if self.is_kernel && u32::from(above) + 2 <= self.target.processor().usable_sgprs() => above,
             None => {
                 self.see_code(func);
                 self.find_temporary(RegFile::Scalar, 2).0.index()

@@ -7,6 +7,7 @@ mod entry;
 mod frame;
 mod halves;
 mod indexed;
+mod m0;
 mod moves;
 mod shader;
 mod spills;
@@ -49,8 +50,8 @@ pub fn lower_copies(func: &mut Function, symbols: &Symbols, target: Target) -> R
         return Err(Error::unsupported(lowering.func.source, what));
     }
     lowering.add_entry_and_exit(symbols)?;
-    if lowering.func.attributes.shader.is_some() {
-        shader::keep_m0(lowering.func);
+    if lowering.func.attributes.shader.is_some() || target.has(Feature::LdsLimitInM0) {
+        m0::keep_m0(lowering.func);
     }
     if lowering.has_whole_wave {
         lowering.full_frame();

@@ -158,7 +158,7 @@ impl Lowering<'_> {
     fn rotate(&mut self, cycle: &[Place]) {
         let [first, .., last] = *cycle else { return };
         let is_vgpr = |place: &Place| place.word.as_reg().is_some_and(|reg| reg.file() == RegFile::Vector);
-        if first.is_upper.is_none() && cycle.iter().all(is_vgpr) {
+        if first.is_upper.is_none() && cycle.iter().all(is_vgpr) && self.target.supports(Opcode::V_SWAP_B32) {
             for [a, b] in cycle.array_windows() {
                 self.push(Opcode::V_SWAP_B32, &[a.word, b.word, b.word, a.word]);
             }

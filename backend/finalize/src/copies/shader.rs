@@ -1,33 +1,10 @@
-//! What a shader does before its first instruction, and before its epilog, and the copies that it does without.
+//! What a shader does before its first instruction, and before its epilog.
 
 use gcn_isa::{Notation, Opcode, Reg, RegFile, System};
-use gcn_mir::{Error, Function, Memory, Operand, Result, Shader, Space, Stage, Symbols};
+use gcn_mir::{Error, Memory, Operand, Result, Shader, Space, Stage, Symbols};
 
 use super::Lowering;
 use super::moves::word;
-use crate::machine::registers;
-
-/// Drops each copy to M0 of what it holds already. Assignment makes one for every step of interpolation.
-pub(super) fn keep_m0(func: &mut Function) {
-    for block in func.blocks() {
-        let mut held: Option<Operand> = None;
-        let mut insts = std::mem::take(&mut func[block].insts);
-        insts.retain(|&inst| {
-            if let (Opcode::S_MOV_B32, &[to, from]) = (func.opcode(inst), func.operands(inst))
-                && to == Reg::M0.into()
-            {
-                return held.replace(from) != Some(from);
-            }
-            let source = held.and_then(Operand::as_reg).unwrap_or(Reg::M0);
-            let is_lost = registers(func.defs(inst)).any(|reg| reg.overlaps(Reg::M0) || reg.overlaps(source));
-            if is_lost || !func.opcode(inst).is_instruction() || func[inst].has_effect() {
-                held = None;
-            }
-            true
-        });
-        func[block].insts = insts;
-    }
-}
 
 impl Lowering<'_> {
     pub(super) fn start_shader(&mut self, shader: Shader, symbols: &Symbols) -> Result<()> {

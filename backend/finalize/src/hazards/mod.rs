@@ -13,7 +13,7 @@ mod scalars;
 mod shifts;
 
 use gcn_isa::hazards::{AluWrites, Clocks, Groups, Rules, Special, figures};
-use gcn_isa::{Flags, Opcode, Reg, Target};
+use gcn_isa::{Feature, Flags, Opcode, Reg, Target};
 use gcn_mir::{Block, Function, Graph, Head, Inst, Operand};
 
 use self::overtaking::Underway;
@@ -183,7 +183,7 @@ impl Walk<'_> {
             let role = target.role(opcode);
             if self.has_stale_vccz
                 && role.groups.contains(Groups::BRANCHES_ON_VCC)
-                && !self.is_vccz_fresh(insts, packet)
+                && (target.has(Feature::ScalarLoadVcczBug) || !self.is_vccz_fresh(insts, packet))
             {
                 self.insert(Repair::SelfMove(Opcode::S_MOV_B64, Reg::VCC), packet.position, open, changes);
             }

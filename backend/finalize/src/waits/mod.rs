@@ -15,7 +15,7 @@ mod scoreboard;
 
 use gcn_isa::hazards::Groups;
 use gcn_isa::{Counter, Counters, Feature, Flags, Modifier, Opcode, Reg, Target};
-use gcn_mir::{Block, Function, Inst, MemoryFlags, Operand, Space};
+use gcn_mir::{Block, Function, Head, Inst, MemoryFlags, Operand, Space};
 
 pub(crate) use self::counts::Drain;
 use self::counts::Wait;
@@ -61,7 +61,17 @@ pub fn insert_waits(func: &mut Function, target: Target) {
 /// The counters that an instruction counts on.
 #[inline]
 pub(crate) fn counters_of(func: &Function, inst: Inst, target: Target) -> Counters {
-    target.counters(func.opcode(inst), func.defs(inst).first().is_some_and(|&result| result != Operand::Off))
+    let counters =
+        target.counters(func.opcode(inst), func.defs(inst).first().is_some_and(|&result| result != Operand::Off));
+    if is_flat_for_global(&func[inst], target) { counters.without(Counter::Lgkm) } else { counters }
+}
+
+/// Whether a flat instruction stands in for a global one. It finishes in order, and has nothing to do with the LDS.
+#[inline]
+fn is_flat_for_global(head: &Head, target: Target) -> bool {
+    target.has(Feature::NoGlobalInsts)
+        && head.opcode.flags().contains(Flags::FLAT)
+        && matches!(head.memory.space, Space::Global | Space::Constant)
 }
 
 /// What the calling convention has a function wait for.
@@ -179,6 +189,10 @@ impl Walk<'_> {
             match opcode {
                 Opcode::S_SETPC_B64 => board.drain(all_but_stores(target), wait),
                 Opcode::S_BARRIER if target.has(Feature::WaitBeforeBarrier) => board.drain(Counter::ALL, wait),
+                // The pass for hazards then writes VCC again.
+                Opcode::S_CBRANCH_VCCZ | Opcode::S_CBRANCH_VCCNZ if target.has(Feature::ScalarLoadVcczBug) => {
+                    board.drain([Counter::Lgkm], wait);
+                }
                 _ => {}
             }
             return;
@@ -233,6 +247,7 @@ impl Walk<'_> {
         let is_gds = flags.contains(Flags::LDS) && func.modifier(inst, Modifier::Gds).is_some_and(|bit| bit != 0);
         let kind = match head.opcode.access() {
             _ if is_gds => Kinds::GDS,
+            _ if is_flat_for_global(head, target) => Kinds::FLAT_FOR_GLOBAL,
             Some(access) if access.op == gcn_isa::MemoryOp::CopyFromLds => Kinds::COPY_FROM_LDS,
             _ => Kinds::of(flags),
         };

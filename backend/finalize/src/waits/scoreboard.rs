@@ -12,7 +12,7 @@ use crate::machine::{DWORDS, dwords};
 bitflags::bitflags! {
     /// Kinds of operations. Those of different kinds may finish in another order than they were issued in.
     #[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
-    pub(super) struct Kinds: u8 {
+    pub(super) struct Kinds: u16 {
         const VECTOR = 1 << 0;
         const IMAGE = 1 << 1;
         const FLAT = 1 << 2;
@@ -21,6 +21,7 @@ bitflags::bitflags! {
         const SCALAR = 1 << 5;
         const MESSAGE = 1 << 6;
         const COPY_FROM_LDS = 1 << 7;
+        const FLAT_FOR_GLOBAL = 1 << 8;
     }
 }
 

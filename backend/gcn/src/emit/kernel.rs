@@ -66,6 +66,7 @@ fn interface(func: &Function, module: &Module, target: Target) -> Interface {
     let attributes = &func.attributes;
     let layout = KernargLayout::new(attributes);
     let mut available = !attributes.unused_inputs;
+    available.set(Inputs::APERTURES, target.has(Feature::AperturesInMemory));
     available.set(Inputs::PRINTF_BUFFER, !module.printf_formats.is_empty());
     available.set(
         Inputs::DYNAMIC_LDS_SIZE,

@@ -1,4 +1,5 @@
 ; RUN: gcn run %everywhere --global 1 --local 1 i32[5]:0 i32:98304
+; NOT-ON: gfx700 gfx803
 ; CHECK: :-196608,-2147483648,1044480,24,-1073741824{{\n}}
 
 define amdgpu_kernel void @k(ptr addrspace(1) %out, i32 %x) {

@@ -12,9 +12,10 @@ mod kernarg;
 mod lds;
 mod limits;
 mod passing;
+mod queue;
 mod shader;
 
-use gcn_isa::{Bank, Inputs, Opcode, Reg, RegFile, Target, Type};
+use gcn_isa::{Bank, Feature, Inputs, Opcode, Reg, RegFile, Target, Type};
 use gcn_mir::{
     Block, CallGraph, Error, Function, Head, Inst, MemoryFlags, Module, Operand, Phase, Result, Space, Symbol, Symbols,
     Value, ValueDef,
@@ -88,8 +89,11 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
     let mut sizes = Vec::new();
     let tail_call = calls::tail_call(func, target);
     let mut resources = func.resources;
-    let concerned = find_concerned(func);
+    let concerned = find_concerned(func, target);
     for &(block, inst) in &concerned {
+        if queue::loaded_aperture(func, inst, target).is_some() {
+            wanted |= queue::source_of_apertures(func);
+        }
         match func.opcode(inst) {
             Opcode::G_ARGUMENT => arguments.push(inst),
             Opcode::G_GROUPSTATICSIZE => sizes.push(inst),
@@ -115,6 +119,7 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
             Opcode::G_ADDRSPACECAST if func.constant_bits(func.arg(inst, 1)) == Some(Space::Private as u64) => {
                 wanted |= Inputs::FLAT_SCRATCH_INIT;
             }
+            Opcode::G_TRAP => wanted |= Inputs::QUEUE_PTR,
             opcode => wanted |= Inputs::read_by(opcode).unwrap_or_default(),
         }
     }
@@ -160,7 +165,7 @@ pub fn lower_abi(func: &mut Function, symbols: &Symbols, linkage: &Linkage, targ
 }
 
 /// The instructions that have to do with the interface, with their blocks.
-fn find_concerned(func: &Function) -> Vec<(Block, Inst)> {
+fn find_concerned(func: &Function, target: Target) -> Vec<(Block, Inst)> {
     use Opcode as O;
     let mut concerned = Vec::with_capacity(func.attributes.parameters.len() + 16);
     for block in func.blocks() {
@@ -169,6 +174,8 @@ fn find_concerned(func: &Function) -> Vec<(Block, Inst)> {
                 O::G_ARGUMENT | O::G_CALL | O::G_RETURN | O::G_UNREACHABLE | O::G_RETURNADDRESS => true,
                 O::G_ALLOCA | O::G_STACKSAVE | O::G_STACKRESTORE | O::G_ADDRSPACECAST => true,
                 O::G_GROUPSTATICSIZE | O::G_INIT_WHOLE_WAVE | O::G_WAVE_ID => true,
+                O::G_LOCAL_BASE | O::G_PRIVATE_BASE => target.has(Feature::AperturesInMemory),
+                O::G_TRAP => queue::traps_with_queue(func, target),
                 opcode => Inputs::read_by(opcode).is_some() || clusters::is_question(opcode),
             };
             if is_concerned {
@@ -215,6 +222,10 @@ impl Abi<'_> {
                 Opcode::G_STACKSAVE | Opcode::G_STACKRESTORE => self.save_or_restore_stack(inst),
                 Opcode::G_WAVE_ID => self.wave_id(inst)?,
                 Opcode::G_RETURNADDRESS => self.return_address(inst),
+                Opcode::G_TRAP if queue::traps_with_queue(self.func, self.target) => self.trap_with_queue(inst),
+                _ if let Some(space) = queue::loaded_aperture(self.func, inst, self.target) => {
+                    self.load_aperture(inst, space)?
+                }
                 opcode if clusters::is_question(opcode) => self.ask_cluster(inst)?,
                 opcode if let Some(input) = Inputs::read_by(opcode) => {
                     let value = self.input(input);

@@ -31,6 +31,7 @@ pub(super) fn check(func: &Function, target: Target) -> Result<()> {
                 {
                     "a flat pointer to private memory".into()
                 }
+                _ if super::queue::loaded_aperture(func, inst, target).is_some() => "an aperture of flat memory".into(),
                 Opcode::G_WAVE_ID if !is_compute => "the wave's id".into(),
                 opcode => match Inputs::read_by(opcode) {
                     Some(input) if !(has_ids && Inputs::WORKGROUP_IDS.contains(&input)) => opcode.in_llvm().to_string(),

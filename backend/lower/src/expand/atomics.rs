@@ -40,7 +40,7 @@ fn has_instruction(func: &Function, head: &Head, target: Target, has_result: boo
         Space::Local | Space::Region => Addressing::Lds,
         Space::BufferFat => Addressing::Buffer,
         Space::Flat => Addressing::Flat,
-        _ => Addressing::Global,
+        _ => target.global_addressing(),
     };
     // Every bus and every kind of memory does these.
     if is_bitwise || op == MemoryOp::Add {

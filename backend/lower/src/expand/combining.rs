@@ -3,6 +3,7 @@
 //! The memory would take such updates one at a time, and a loop that swaps would go round once for each lane. Each
 //! lane's result is what it would have seen had the lanes gone in order.
 
+use gcn_isa::encoding::Form;
 use gcn_isa::{Notation, Opcode as O, Target, Type};
 use gcn_mir::{Function, Head, Inst, MemoryFlags, Space, Value, ValueDef};
 
@@ -44,6 +45,7 @@ fn gathering(atomic: &Head) -> Option<(O, u64)> {
 /// Whether an atomic operation gains by it. The LDS is too quick for a sum across lanes to pay.
 pub fn is_worthwhile(func: &Function, inst: Inst, target: Target) -> bool {
     let head = &func[inst];
+    let can_scan = || O::V_MOV_B32.has_form(target, Form::Dpp);
     let is_slow =
         || head.memory.space == Space::Global && (head.ty == Type::I32 || !atomics::is_native(func, head, target));
     matches!(head.memory.space, Space::Global | Space::Local)
@@ -53,7 +55,7 @@ pub fn is_worthwhile(func: &Function, inst: Inst, target: Target) -> bool {
         && func.uses(inst).len() == 2
         && func.attributes.max_workgroup_size(target) > 1
         && is_uniform(func, func.arg(inst, 0), MOST_DEPTH)
-        && (is_slow() || is_uniform(func, func.arg(inst, 1), MOST_DEPTH))
+        && (is_slow() && can_scan() || is_uniform(func, func.arg(inst, 1), MOST_DEPTH))
 }
 
 impl Expander {

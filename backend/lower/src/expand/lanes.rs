@@ -127,12 +127,13 @@ impl Expander {
     fn shuffle(&mut self, word: Value, lane: Value) -> Value {
         use Opcode as O;
         let address = self.with(O::G_SHL, lane, 2);
-        if !self.target.has(Feature::HalfWavePermute) || self.target.has(Feature::Wave32) {
+        let reaches_all = !self.target.has(Feature::HalfWavePermute) || self.target.has(Feature::Wave32);
+        if reaches_all && self.target.supports(O::DS_BPERMUTE_B32) {
             return self.op(O::G_DS_BPERMUTE, &[address, word]);
         }
         let zero = self.like(word, 0);
         if !self.target.supports(O::V_PERMLANE64_B32) {
-            // Nothing but a scalar register leads from one half of the wave to the other.
+            // Nothing but a scalar register leads to every other lane.
             let lane = self.with(O::G_AND, lane, 63);
             return (0..64).fold(zero, |found, other| {
                 let is_wanted = self.compare_with(O::G_EQ, lane, other);

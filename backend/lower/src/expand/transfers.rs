@@ -1,6 +1,6 @@
 //! `memcpy`, `memmove` and `memset`.
 
-use gcn_isa::{Opcode, Type};
+use gcn_isa::{Feature, Opcode, Type};
 use gcn_mir::{Head, InstFlags, Memory, Space, Value};
 
 use super::{Expander, Values};
@@ -34,8 +34,10 @@ impl Expander {
         match from_memory.filter(|from| head.opcode == Opcode::G_MEMMOVE && from.space.may_overlap(transfer.to.1.space))
         {
             Some(from_memory) => {
-                let to = self.flat(to, transfer.to.1.space);
-                let from = self.flat(from, from_memory.space);
+                // An aperture in memory may be out of this function's reach.
+                let is_direct = from_memory.space == transfer.to.1.space && self.target.has(Feature::AperturesInMemory);
+                let to = if is_direct { to } else { self.flat(to, transfer.to.1.space) };
+                let from = if is_direct { from } else { self.flat(from, from_memory.space) };
                 let is_downwards = self.compare(Opcode::G_ULT, from, to);
                 self.fork(is_downwards, |this, is_downwards| this.move_all(transfer, length, is_downwards));
             }

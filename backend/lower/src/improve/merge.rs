@@ -118,11 +118,14 @@ impl Merger<'_> {
         let func = &*self.func;
         let Head { opcode, ty, mut memory, .. } = func[inst];
         let is_plain = matches!(opcode, Opcode::G_LOAD | Opcode::G_STORE) && memory.is_simple();
-        let pointer = (is_plain && memory.space != Space::Flat).then(|| func.arg(inst, 0))?;
+        // It takes a permutation to join bytes.
+        let can_join = opcode == Opcode::G_LOAD || ty.bits() > 8 || self.target.supports(Opcode::V_PERM_B32);
+        let pointer = (is_plain && can_join && memory.space != Space::Flat).then(|| func.arg(inst, 0))?;
         let term = func.constant_term(pointer).and_then(|term| Some((term.base, i32::try_from(term.constant).ok()?)));
-        // A sum that no instruction can absorb is the base of its neighbours.
+        // A sum that no instruction can absorb is the base of its neighbours, if they can absorb anything.
         let reach = &self.target.processor().global_offset;
-        let term = term.filter(|(_, offset)| memory.space != Space::Global || reach.contains(offset));
+        let term =
+            term.filter(|(_, offset)| memory.space != Space::Global || reach.contains(offset) || *reach.end() == 0);
         let absolute = func.constant_bits(pointer).and_then(|bits| Some((self.zero, i32::try_from(bits).ok()?)));
         let (base, offset) = term.or(absolute.filter(|_| func.ty(pointer) == Type::I32)).unwrap_or((pointer, 0));
         if base == self.zero {

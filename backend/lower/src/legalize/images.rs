@@ -54,12 +54,19 @@ impl Legalizer<'_> {
         let mut start = 0;
         let mut end = 32 * (result_words - status_words) as u32;
         for result in results {
-            let bit = |bit| if start + bit < end { Piece { value, offset: start + bit } } else { undefined };
+            let is_spread = start == 0 && self.is_unpacked(switches);
+            let place = |bit: u32| if is_spread { bit / 16 * 32 + bit % 16 } else { start + bit };
+            let bit = |bit| if place(bit) < end { Piece { value, offset: place(bit) } } else { undefined };
             self.define_bits(result, bit)?;
             start = if status_words > 0 { end } else { start + old.ty(result).bits() };
             end = 32 * result_words as u32;
         }
         Ok(())
+    }
+
+    /// Whether each component has 16 bits, and a word of its own all the same.
+    fn is_unpacked(&self, switches: Switches) -> bool {
+        switches.contains(Switches::D16) && self.out.target.has(Feature::UnpackedD16)
     }
 
     /// `args` are the data, `dmask`, the address, `unorm`, the two failure bits and the policy, where it has those.
@@ -123,15 +130,26 @@ impl Legalizer<'_> {
             address.extend(if is_narrow(part) { self.in_pairs(&components) } else { components });
         }
         let mut words = Values::new();
+        let is_unpacked = self.is_unpacked(switches);
         for &part in data {
-            words.extend(self.words(part)?);
+            if is_unpacked {
+                for lane in 0..ty.lanes() as usize {
+                    words.push(self.element(part, lane)?);
+                }
+            } else {
+                words.extend(self.words(part)?);
+            }
+        }
+        if switches.contains(Switches::D16) && (is_store || shape.gathers) && self.out.target.has(Feature::ImageD16Bug)
+        {
+            return Err(self.unsupported("a store or a gather of 16-bit components on this processor"));
         }
         let dmask = if is_atomic { (1 << words.len().min(4)) - 1 } else { dmask as u32 & 15 };
         // The hardware always writes one component before the status.
         let dmask = if failure != 0 { dmask.max(1) } else { dmask };
         let components = if shape.gathers { 4 } else { dmask.count_ones().max(1) as usize };
-        let size =
-            components.div_ceil(if switches.contains(Switches::D16) { 2 } else { 1 }) + usize::from(failure != 0);
+        let size = components.div_ceil(if switches.contains(Switches::D16) && !is_unpacked { 2 } else { 1 })
+            + usize::from(failure != 0);
         // What fails is not written, so the result starts as zeros.
         if failure != 0 || is_store {
             words.resize(size, self.out.word_constant(0));

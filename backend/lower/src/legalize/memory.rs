@@ -1,6 +1,6 @@
 //! Loads, stores and pointers. Afterwards an access is one or two bytes, or whole words.
 
-use gcn_isa::{Flags, MemoryOp, Opcode, Type};
+use gcn_isa::{Feature, Flags, MemoryOp, Opcode, Type};
 use gcn_mir::{Error, Head, Inst, InstFlags, Memory, MemoryFlags, Ordering, Result, Space, Value};
 use gcn_simplify::tuple;
 use smallvec::SmallVec;
@@ -13,9 +13,9 @@ const MOST_WORDS: u32 = 16;
 /// The bit of a buffer intrinsic's cache policy that makes it volatile.
 const VOLATILE_POLICY: u64 = 1 << 31;
 
-/// The offsets and types of the accesses that cover some bytes.
-fn accesses(bytes: u32) -> impl Iterator<Item = (u32, Type)> {
-    let next = move |offset: u32| match bytes - offset {
+/// The offsets and types of the accesses that cover some bytes, in steps of at most so many.
+fn accesses(bytes: u32, step: Option<u32>) -> impl Iterator<Item = (u32, Type)> {
+    let next = move |offset: u32| match (bytes - offset).min(step.unwrap_or(u32::MAX)) {
         0 => None,
         1 => Some((offset, Type::I8)),
         2 | 3 => Some((offset, Type::I16)),
@@ -25,6 +25,17 @@ fn accesses(bytes: u32) -> impl Iterator<Item = (u32, Type)> {
 }
 
 impl Legalizer<'_> {
+    /// The bytes of each part of an access, if it is too poorly aligned for its memory to take it in words.
+    #[inline]
+    fn misaligned_step(&self, inst: Inst, bits: u32) -> Option<u32> {
+        let memory = self.old[inst].memory;
+        let is_misaligned = self.out.target.has(Feature::AlignedLocalAccess)
+            && matches!(memory.space, Space::Local | Space::Region | Space::Private | Space::Flat)
+            && memory.align_log2 < 2
+            && bits > 8 << memory.align_log2;
+        is_misaligned.then(|| 1 << memory.align_log2)
+    }
+
     /// The head and the address of the part of an access that is `offset` bytes in.
     fn part(&mut self, inst: Inst, offset: u32, ty: Type) -> Result<(Head, Value)> {
         let head = self.old[inst];
@@ -77,7 +88,9 @@ impl Legalizer<'_> {
         let result = self.old.result(inst);
         self.check_size(self.old.ty(result))?;
         let mut parts: SmallVec<[(u32, Value); 2]> = SmallVec::new();
-        for (offset, ty) in accesses(self.old.ty(result).bits().div_ceil(8)) {
+        let bits = self.old.ty(result).bits();
+        let step = self.misaligned_step(inst, bits);
+        for (offset, ty) in accesses(bits.div_ceil(8), step) {
             let (head, address) = self.part(inst, offset, ty)?;
             let holder = if ty.bits() < 32 { Type::I32 } else { ty };
             let value = if head.memory.space == Space::Constant && head.memory.is_simple() {
@@ -86,6 +99,11 @@ impl Legalizer<'_> {
                 self.load_once(head, holder, address)?
             };
             match parts.last_mut() {
+                Some((_, low)) if offset % 4 != 0 && step == Some(1) => {
+                    let below = self.out.zero_extend(*low, 8 * (offset % 4));
+                    let above = self.out.with_constant(Opcode::G_SHL, value, (8 * (offset % 4)).into());
+                    *low = self.out.op(Opcode::G_OR, Type::I32, &[below, above]);
+                }
                 Some((_, low)) if offset % 4 != 0 => {
                     *low = self.out.op_with(Opcode::G_PACK, Type::I16, Type::I32, &[*low, value], InstFlags::empty());
                 }
@@ -101,7 +119,8 @@ impl Legalizer<'_> {
     pub(super) fn store(&mut self, inst: Inst) -> Result<()> {
         let data = self.old.arg(inst, 1);
         let bits = self.old.ty(data).bits();
-        if bits.is_multiple_of(32) && bits <= 32 * MOST_WORDS {
+        let step = self.misaligned_step(inst, bits);
+        if bits.is_multiple_of(32) && bits <= 32 * MOST_WORDS && step.is_none() {
             let data = self.whole(data)?;
             let (head, address) = self.part(inst, 0, tuple(bits as usize / 32))?;
             self.access(head, None, &[address, data])?;
@@ -111,10 +130,10 @@ impl Legalizer<'_> {
         if let Some(last) = words.last_mut().filter(|_| !bits.is_multiple_of(8)) {
             *last = self.out.zero_extend(*last, bits % 32);
         }
-        for (offset, ty) in accesses(bits.div_ceil(8)) {
+        for (offset, ty) in accesses(bits.div_ceil(8), step) {
             let (head, address) = self.part(inst, offset, ty)?;
             let value = self.out.collect(&words[offset as usize / 4..][..ty.bits().div_ceil(32) as usize]);
-            let value = if offset % 4 == 0 { value } else { self.cut(Piece { value, offset: 16 }) };
+            let value = if offset % 4 == 0 { value } else { self.cut(Piece { value, offset: 8 * (offset % 4) }) };
             self.access(head, None, &[address, value])?;
         }
         Ok(())
@@ -157,7 +176,7 @@ impl Legalizer<'_> {
         let base = self.words(base)?;
         let stride = self.whole(stride)?;
         let records = self.words(records)?;
-        if self.out.target.has(gcn_isa::Feature::WideBuffers) {
+        if self.out.target.has(Feature::WideBuffers) {
             let flags = self.whole(flags)?;
             let [second, third, fourth] = self.wide_resource(base[1], &records, stride, flags);
             let fat = [self.out.word_constant(0), base[0], second, third, fourth];
@@ -180,7 +199,7 @@ impl Legalizer<'_> {
             return self.fatten(inst);
         }
         let result = old.result(inst);
-        let names_lane = self.out.target.has(gcn_isa::Feature::GlobalScratch);
+        let names_lane = self.out.target.has(Feature::GlobalScratch);
         let mut pointers = Values::new();
         for lane in 0..old.ty(result).lanes() as usize {
             let pointer = self.element(old.arg(inst, 0), lane)?;
@@ -195,7 +214,10 @@ impl Legalizer<'_> {
                 | (Space::Flat | Space::Global | Space::Constant, Space::Constant32) => self.out.word_of(pointer, 0),
                 (Space::Local | Space::Private, Space::Flat) => {
                     let opcode = if from == Space::Local { Opcode::G_LOCAL_BASE } else { Opcode::G_PRIVATE_BASE };
-                    let aperture = self.out.convert(opcode, Type::VOID, Type::I32, &[]);
+                    let aperture = match old.args(inst).nth(3) {
+                        Some(loaded) => self.whole(loaded)?,
+                        None => self.out.convert(opcode, Type::VOID, Type::I32, &[]),
+                    };
                     self.out.collect(&[pointer, aperture])
                 }
                 (Space::Constant32, Space::Flat | Space::Global | Space::Constant) => {

@@ -32,7 +32,11 @@ impl Legalizer<'_> {
             };
             selectors |= selector << (8 * place);
         }
-        if bytes.len() < 3 || !(1..=2).contains(&words.len()) || bytes.iter().any(|byte| byte.offset % 8 != 0) {
+        if !self.out.target.supports(Opcode::V_PERM_B32)
+            || bytes.len() < 3
+            || !(1..=2).contains(&words.len())
+            || bytes.iter().any(|byte| byte.offset % 8 != 0)
+        {
             return None;
         }
         let args = [self.cut(words[words.len() - 1]), self.cut(words[0]), self.out.word_constant(selectors)];

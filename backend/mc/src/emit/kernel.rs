@@ -114,7 +114,10 @@ pub enum Denormals {
 impl Resources {
     /// The SGPRs that a wave is given for them, before rounding.
     pub fn total_sgprs(&self, target: Target) -> u32 {
-        self.sgprs + descriptor::extra_sgprs(target, self.uses_vcc, self.uses_flat_scratch)
+        descriptor::allocated_sgprs(
+            target,
+            self.sgprs + descriptor::extra_sgprs(target, self.uses_vcc, self.uses_flat_scratch),
+        )
     }
 
     /// The VGPRs and AGPRs together, before rounding.

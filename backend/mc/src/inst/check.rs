@@ -75,7 +75,7 @@ impl Bus {
                 (Codec::Literal, _) | (_, OperandKind::Symbol(_)) => OperandKind::Imm(0),
                 // All literals of an instruction are one word.
                 (_, OperandKind::Imm(_)) if operand.mods.contains(SourceMods::LITERAL) => OperandKind::Imm(0),
-                (_, OperandKind::Imm(bits)) if inline_code(slot.ty, bits).is_none() => OperandKind::Imm(0),
+                (_, OperandKind::Imm(bits)) if inline_code(target, slot.ty, bits).is_none() => OperandKind::Imm(0),
                 _ => continue,
             };
             if self.values[..self.count].contains(&value) {

@@ -145,12 +145,12 @@ impl Reader {
             let could_be_wide = layout.takes_wide_literal(self.target, slot);
             let is_taken = slot.accepts.contains(Accepts::LITERAL) && !(could_be_wide && layout.has_wide_constant());
             let bits = is_taken.then(|| self.literal(layout, slot))?;
-            let is_unusual =
-                inline_code(slot.ty, bits).is_some() || could_be_wide && exact_literal_word(slot.ty, bits).is_none();
+            let is_unusual = inline_code(self.target, slot.ty, bits).is_some()
+                || could_be_wide && exact_literal_word(slot.ty, bits).is_none();
             let forced = if is_unusual { SourceMods::LITERAL } else { SourceMods::empty() };
             return Some(Operand::imm(bits).with(forced));
         }
-        match inline_value(slot.ty, code as u8) {
+        match inline_value(self.target, slot.ty, code as u8) {
             Some(bits) => slot.accepts.contains(Accepts::INLINE).then(|| Operand::imm(bits)),
             None => {
                 let dwords = registers::dwords(self.target, inst, slot);

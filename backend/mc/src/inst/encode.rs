@@ -228,7 +228,9 @@ impl<'a> Writer<'a> {
             let least = if slot.is_signed { !(most as i32) } else { 0 };
             let problem = match value {
                 _ if !slot.listed.is_empty() => Problem::Unexpected,
-                _ if value < least || i64::from(value) > most.into() => Problem::Range(least, most),
+                _ if most < u32::MAX && (value < least || i64::from(value) > most.into()) => {
+                    Problem::Range(least, most)
+                }
                 _ if !is_known(*self.target, slot.notation, value) => Problem::Value,
                 _ => {
                     slot.field.write(&mut self.words, value as u32 | u32::from(slot.implied));
@@ -380,7 +382,9 @@ impl<'a> Writer<'a> {
         if slot.codec == Codec::Number {
             return self.number(slot, bits as i64);
         }
-        match inline_code(slot.ty, bits).filter(|_| slot.accepts.contains(Accepts::INLINE) && !force_literal) {
+        match inline_code(*self.target, slot.ty, bits)
+            .filter(|_| slot.accepts.contains(Accepts::INLINE) && !force_literal)
+        {
             Some(code) => {
                 let inverted = if slot.codec == Codec::SdwaCode { FIRST_VGPR_CODE } else { 0 };
                 slot.field.write(&mut self.words, u32::from(code) | inverted);
@@ -435,7 +439,8 @@ impl<'a> Writer<'a> {
 pub(super) fn is_wide(target: Target, layout: &Layout, slot: &Slot, operand: Operand) -> bool {
     let Some(bits) = operand.as_imm().filter(|_| layout.takes_wide_literal(target, slot)) else { return false };
     let is_forced = operand.mods.contains(SourceMods::LITERAL);
-    let is_inline = !is_forced && slot.accepts.contains(Accepts::INLINE) && inline_code(slot.ty, bits).is_some();
+    let is_inline =
+        !is_forced && slot.accepts.contains(Accepts::INLINE) && inline_code(target, slot.ty, bits).is_some();
     let word = if is_forced { literal_word(slot.ty, bits) } else { exact_literal_word(slot.ty, bits) };
     !is_inline && (word.is_none() || operand.mods.contains(SourceMods::WIDE_LITERAL) || layout.has_wide_constant())
 }

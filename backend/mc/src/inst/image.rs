@@ -11,10 +11,11 @@ fn is_set(inst: &Inst, modifier: Modifier) -> bool {
     inst.modifiers.has(modifier)
 }
 
-pub(super) fn data_dwords(inst: &Inst) -> u16 {
+pub(super) fn data_dwords(target: Target, inst: &Inst) -> u16 {
     let gathers = inst.opcode.image_shape().is_some_and(|shape| shape.gathers);
     let components = if gathers { 4 } else { (inst.modifier(Modifier::Dmask) & 15).count_ones().max(1) as u16 };
-    let data = if is_set(inst, Modifier::D16) { components.div_ceil(2) } else { components };
+    let is_packed = is_set(inst, Modifier::D16) && !target.has(Feature::UnpackedD16);
+    let data = if is_packed { components.div_ceil(2) } else { components };
     data + u16::from(is_set(inst, Modifier::Tfe))
 }
 

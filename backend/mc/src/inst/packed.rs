@@ -100,8 +100,9 @@ pub(super) enum Swizzle {
 }
 
 impl Swizzle {
-    fn base(target: Target, mode: &str) -> u32 {
-        Notation::Swizzle.value(target, mode).unwrap_or_default() as u32
+    /// The least offset of a mode, if the target has it.
+    fn base(target: Target, mode: &str) -> Option<u32> {
+        Notation::Swizzle.value(target, mode).map(|value| value as u32)
     }
 
     /// The pattern, if one packs to exactly this value.
@@ -111,10 +112,11 @@ impl Swizzle {
         let keeps_all = and == and_field.max() && or == 0;
         let group = and_field.max() - and + 1;
         let letter = |bit: usize| b"01pi"[(2 * ((and & !or) >> bit & 1) + ((or ^ xor) >> bit & 1)) as usize];
+        let reaches = |mode| Self::base(target, mode).is_some_and(|base| value >= base);
         let swizzle = match value {
-            _ if value >= Self::base(target, "FFT") => Self::Fft(fft),
-            _ if value >= Self::base(target, "ROTATE") => Self::Rotate(direction, distance),
-            _ if value >= Self::base(target, "QUAD_PERM") => Self::Quad([0, 2, 4, 6].map(|low| lanes >> low & 3)),
+            _ if reaches("FFT") => Self::Fft(fft),
+            _ if reaches("ROTATE") => Self::Rotate(direction, distance),
+            _ if reaches("QUAD_PERM") => Self::Quad([0, 2, 4, 6].map(|low| lanes >> low & 3)),
             _ if keeps_all && xor.is_power_of_two() => Self::Swap(xor),
             _ if keeps_all && xor != 0 && (xor + 1).is_power_of_two() => Self::Reverse(xor + 1),
             _ if group > 1 && group.is_power_of_two() && or < group && xor == 0 => Self::Broadcast(group, or),
@@ -138,7 +140,7 @@ impl Swizzle {
             Self::Quad(sources) => {
                 let packed =
                     sources.iter().rev().try_fold(0, |packed, &lane| (lane < 4).then_some(packed << 2 | lane))?;
-                with(Self::base(target, self.mode()), &[(lanes, packed)])
+                with(Self::base(target, self.mode())?, &[(lanes, packed)])
             }
             Self::Bitmask(letters) if letters.iter().all(|letter| b"01pi".contains(letter)) => {
                 let bits =
@@ -148,8 +150,8 @@ impl Swizzle {
             Self::Broadcast(size, lane) if is_group(size) && lane < size => masks(all + 1 - size, lane, 0),
             Self::Swap(size) if size.is_power_of_two() => masks(all, 0, size),
             Self::Reverse(size) if is_group(size) => masks(all, 0, size - 1),
-            Self::Rotate(way, steps) => with(Self::base(target, self.mode()), &[(direction, way), (distance, steps)]),
-            Self::Fft(pattern) => with(Self::base(target, self.mode()), &[(fft, pattern)]),
+            Self::Rotate(way, steps) => with(Self::base(target, self.mode())?, &[(direction, way), (distance, steps)]),
+            Self::Fft(pattern) => with(Self::base(target, self.mode())?, &[(fft, pattern)]),
             _ => None,
         }
     }

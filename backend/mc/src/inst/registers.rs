@@ -13,7 +13,7 @@ pub(super) fn dwords(target: Target, inst: &Inst, slot: &Slot) -> u16 {
     if matches!(slot.sizing, Sizing::Type | Sizing::TypeAnywhere) {
         fixed
     } else {
-        dwords_by_modifiers(inst, slot, fixed)
+        dwords_by_modifiers(target, inst, slot, fixed)
     }
 }
 
@@ -23,13 +23,16 @@ pub(super) fn fixed_dwords(target: Target, slot: &Slot) -> u16 {
     slot.dwords[usize::from(target.wave_size() == 64)].into()
 }
 
-fn dwords_by_modifiers(inst: &Inst, slot: &Slot, fixed: u16) -> u16 {
+fn dwords_by_modifiers(target: Target, inst: &Inst, slot: &Slot, fixed: u16) -> u16 {
     // The matrix formats are two of 8 bits, two of 6 and one of 4. The type has the size for 8 bits.
     let by_format = |format| fixed * [8, 8, 6, 6, 4].get(inst.modifier(format) as usize).unwrap_or(&8) / 8;
     match slot.sizing {
         Sizing::Type | Sizing::TypeAnywhere => fixed,
-        Sizing::Status => fixed + u16::from(inst.modifiers.has(Modifier::Tfe)),
-        Sizing::ImageData => image::data_dwords(inst),
+        Sizing::Status => {
+            let unpacked = inst.opcode.access().and_then(|access| access.unpacked_dwords(target));
+            unpacked.map_or(fixed, |dwords| dwords as u16) + u16::from(inst.modifiers.has(Modifier::Tfe))
+        }
+        Sizing::ImageData => image::data_dwords(target, inst),
         Sizing::ImageAddress => image::tuple_dwords(inst),
         Sizing::AnyAddress => *image::any_address_dwords(inst).start(),
         Sizing::Cbsz => by_format(Modifier::Cbsz),
@@ -65,25 +68,29 @@ pub(super) fn check_alignment(target: Target, slot: &Slot, reg: Reg) -> Result<(
 /// The operand code of a scalar register that is to have `dwords` dwords.
 #[inline]
 pub(super) fn scalar_code(target: Target, slot: &Slot, reg: Reg, dwords: u16) -> Result<u32, Problem> {
-    if u32::from(reg.index() + reg.dwords()) > target.processor().addressable_sgprs
-        && let Some(code) = named_code(target, slot, reg, dwords)?
-    {
-        return Ok(code);
+    let mut code = reg.index();
+    if u32::from(reg.index() + reg.dwords()) > target.processor().addressable_sgprs {
+        if let Some(named) = reg.named() {
+            return named_code(target, slot, named, dwords);
+        }
+        code = trap_temporary_code(target, reg).ok_or(Problem::Register)?;
     }
     if reg.dwords() != dwords {
         return Err(Problem::Size(dwords as u8));
     }
-    check_alignment(target, slot, reg).map(|()| reg.index().into())
+    check_alignment(target, slot, reg).map(|()| code.into())
 }
 
-/// The same for one beyond the processor's SGPRs. `None` for a trap temporary, which goes by its number.
-fn named_code(target: Target, slot: &Slot, reg: Reg, dwords: u16) -> Result<Option<u32>, Problem> {
-    let Some(named) = reg.named() else {
-        return reg.range().filter(|range| range.first != 0).map(|_| None).ok_or(Problem::Register);
-    };
+fn trap_temporary_code(target: Target, reg: Reg) -> Option<u16> {
+    let range = reg.range().filter(|range| range.first != 0)?;
+    Some(reg.index() + range.skipped(target)).filter(|code| code + reg.dwords() <= range.first + range.count)
+}
+
+fn named_code(target: Target, slot: &Slot, named: &NamedRegister, dwords: u16) -> Result<u32, Problem> {
+    let reg = named.reg;
     let is_refused = slot.refused().iter().any(|refused| refused.overlaps(reg));
     let code = named.code(target).filter(|_| !is_refused).ok_or(Problem::Register)?;
-    if named.is_any_width || reg.dwords() == dwords { Ok(Some(code.into())) } else { Err(Problem::Size(dwords as u8)) }
+    if named.is_any_width || reg.dwords() == dwords { Ok(code.into()) } else { Err(Problem::Size(dwords as u8)) }
 }
 
 /// Whether a register that the hardware supplies can be where otherwise only constants and VGPRs can.
@@ -98,7 +105,8 @@ pub(super) fn scalar_register(target: Target, slot: &Slot, code: u32, dwords: u1
     let numbered = Reg::new(RegFile::Scalar, code as u16, dwords);
     let reg = match code < target.processor().addressable_sgprs {
         true => numbered,
-        false => NamedRegister::from_code(target, code as u8, dwords).map_or(numbered, |named| named.reg),
+        false if let Some(named) = NamedRegister::from_code(target, code as u8, dwords) => named.reg,
+        false => Reg::new(RegFile::Scalar, code as u16 - numbered.range()?.skipped(target), dwords),
     };
     (scalar_code(target, slot, reg, dwords) == Ok(code)).then_some(reg)
 }

@@ -10,7 +10,7 @@ use quote::{format_ident, quote};
 
 use self::rule::{CLOCKS, NEVER, PairRule};
 use super::tables::{Pool, array, bit_set, enumeration, int, option, variant};
-use crate::model::{Condition, Instruction, Model, Subject, all};
+use crate::model::{Condition, Instruction, Model, Subject, all, name_sets};
 use crate::tablegen::{Error, Record};
 
 pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
@@ -26,7 +26,7 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
     }
     let mut facts = Facts {
         model,
-        name_sets: name_sets(model)?,
+        name_sets: name_sets(model.records)?,
         clocks: all(clocks.iter().map(|clock| Condition::new(model, clock.get("Counted")?)))?,
         groups: all(groups.iter().map(|&group| Condition::new(model, group)))?,
         rules: all(of_class("PairRule").into_iter().map(|record| PairRule::new(model, &clocks, record)))?,
@@ -77,27 +77,6 @@ fn hazard(record: Record<'_>) -> Result<TokenStream, Error> {
     Ok(
         quote!(Hazard { needs: &[#(Feature::#features),*], without: &[#(Feature::#without),*], doc: #doc, erratum: #erratum }),
     )
-}
-
-/// For each instruction, the `Named` sets that it is in.
-fn name_sets<'r>(model: &Model<'r>) -> Result<Vec<Vec<Record<'r>>>, Error> {
-    let mut sets = vec![Vec::new(); model.instructions.len()];
-    for set in model.records.derived_from("Named") {
-        for pattern in set.get::<Vec<&str>>("Patterns")? {
-            let members = model.instructions.iter().zip(&mut sets).filter(|(it, _)| fits(pattern, it.name));
-            if members.map(|(_, sets)| sets.push(set)).count() == 0 {
-                return Err(set.error(format!("no instruction is named `{pattern}`")));
-            }
-        }
-    }
-    Ok(sets)
-}
-
-/// Whether a name fits a pattern in which `*` stands for any text.
-fn fits(pattern: &str, name: &str) -> bool {
-    let Some((head, rest)) = pattern.split_once('*') else { return pattern == name };
-    name.strip_prefix(head)
-        .is_some_and(|tail| (0..=tail.len()).any(|skip| tail.get(skip..).is_some_and(|it| fits(rest, it))))
 }
 
 fn widen(horizon: &mut [u8; CLOCKS], limits: [u8; CLOCKS]) {

@@ -1,5 +1,6 @@
 ; Lane 0 is demoted in a branch of its own. Lane 1 then still has a neighbour, and sees that it is not live.
 ; RUN: gcn shade %graphics --live 3 --vgpr u32:0,1,2,3 --show u32
+; NOT-ON: gfx700
 ; CHECK: export mrt0 done in lanes 0x2
 ; CHECK-NEXT: x = 99
 

@@ -1,5 +1,6 @@
 ; Lane 1 is the only one that is live. Its neighbour loads and multiplies for it, but neither stores nor counts.
 ; RUN: gcn shade %graphics --live 2 --vgpr u32:0,1,2,3 --show u32 u32[]:10,20,30,40 u32[4]:0 u32[1]:0
+; NOT-ON: gfx700
 ; CHECK: export mrt0 done in lanes 0x2
 ; CHECK-NEXT: x = 4294967266
 ; CHECK-NEXT: argument 1 = u32[4]:0,60,0,0

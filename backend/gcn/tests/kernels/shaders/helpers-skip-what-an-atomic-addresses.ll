@@ -1,5 +1,6 @@
 ; A helper has no result of the atomic, so its address would be outside the buffer.
 ; RUN: gcn shade %graphics --live 1 --vgpr u32:1,5 --show u32 u32[]:7,8 u32[1]:1
+; NOT-ON: gfx700
 ; CHECK: x = 12
 
 define amdgpu_ps void @main(ptr addrspace(1) inreg %in, ptr addrspace(1) inreg %count, i32 %x) {

@@ -1,4 +1,5 @@
 ; The second quad starts a primitive of its own.
+; RUN: gcn shade --mcpu gfx803 --live 0x11 --vgpr f32:2 --vgpr f32:3 --primitive f16[24]:1,10,2,20,3,30 --primitive f16[24]:1 --returned-vgprs 1 u32:0x10000
 ; RUN: gcn shade --mcpu gfx900 --live 0x11 --vgpr f32:2 --vgpr f32:3 --primitive f16[24]:1,10,2,20,3,30 --primitive f16[24]:1 --returned-vgprs 1 u32:0x10000
 ; RUN: gcn shade --mcpu gfx1030 --live 0x11 --vgpr f32:2 --vgpr f32:3 --primitive f16[24]:1,10,2,20,3,30 --primitive f16[24]:1 --returned-vgprs 1 u32:0x10000
 ; CHECK: v0 = 154{{.*}},12

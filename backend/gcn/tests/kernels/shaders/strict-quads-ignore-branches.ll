@@ -1,5 +1,6 @@
 ; Only lane 1 takes the branch. Lane 0 loads for it all the same, and the other quads, which would fault, do not.
 ; RUN: gcn shade %everywhere --live 0x3 --vgpr u32:0,1,2,3,999,999,999,999 --show u32 --returned-vgprs 1 u32[]:50,20,0,0
+; NOT-ON: gfx700
 ; CHECK: v0 = 0,30
 
 define amdgpu_ps float @main(ptr addrspace(1) inreg %in, i32 %lane) {

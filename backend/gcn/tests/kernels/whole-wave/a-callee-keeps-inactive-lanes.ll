@@ -1,5 +1,6 @@
 ; The callee writes all lanes of its registers, while lanes 0 and 2 wait with values of their own.
 ; RUN: gcn run %everywhere --global 4 --local 4 i32[4]:-1
+; NOT-ON: gfx700
 ; CHECK: :0,110,14,124{{\n}}
 
 define i32 @from_neighbour(i32 %x) noinline {

@@ -1,5 +1,6 @@
 ; Lane 2 is inactive where the sum is made, so it adds 100.
 ; RUN: gcn run %everywhere --global 4 --local 4 i32[4]:-1
+; NOT-ON: gfx700
 ; CHECK: :104,104,-1,104{{\n}}
 
 define amdgpu_kernel void @k(ptr addrspace(1) %out) {

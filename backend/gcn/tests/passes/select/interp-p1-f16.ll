@@ -1,4 +1,5 @@
 ; It rounds towards zero, and reads its weight from a VGPR.
+; RUN: gcn compile --mcpu gfx803 --filetype asm -o -
 ; RUN: gcn compile --mcpu gfx900 --filetype asm -o -
 ; RUN: gcn compile --mcpu gfx1030 --filetype asm -o -
 ; CHECK: s_setreg{{.*}}hwreg(HW_REG_MODE, 2, 2)

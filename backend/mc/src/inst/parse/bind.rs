@@ -84,7 +84,12 @@ fn fill(target: Target, statement: &Statement, layout: &Layout, inst: &mut Inst)
     for ((index, slot), term) in slots.zip(&statement.terms) {
         inst.operands[index] = match (slot.codec, term.kind) {
             (Codec::OffsetInstead, TermKind::Number(Number::Int(offset))) if !has(statement, Modifier::Offset) => {
-                inst.set_modifier(Modifier::Offset, offset.clamp(i32::MIN.into(), i32::MAX.into()) as i32);
+                let is_word = layout.modifiers().any(|it| it.modifier == Modifier::Offset && it.field.width() == 32);
+                let (least, most) = if is_word { (0, u32::MAX.into()) } else { (i32::MIN.into(), i32::MAX.into()) };
+                if is_word && !(least..=most).contains(&offset) {
+                    return Err(Fault::modifier(Modifier::Offset, Problem::Range(0, u32::MAX)));
+                }
+                inst.set_modifier(Modifier::Offset, offset.clamp(least, most) as i32);
                 Operand::OFF
             }
             (Codec::OffsetInstead, _) => {
@@ -145,10 +150,10 @@ fn operand(
             {
                 return Ok(signed_constant(layout, slot, bits, term.mods));
             }
-            if let Some(literal) = verbatim(slot.ty, number, term.mods) {
+            if let Some(literal) = verbatim(target, slot.ty, number, term.mods) {
                 return Ok(literal.with(term.mods));
             }
-            let bits = constant(slot.ty, number).ok_or(Problem::Constant)?;
+            let bits = constant(target, slot.ty, number).ok_or(Problem::Constant)?;
             return Ok(signed_constant(layout, slot, bits, term.mods));
         }
     };
@@ -177,14 +182,14 @@ fn wide_constant(ty: Type, number: Number, mods: SourceMods) -> Option<u64> {
 }
 
 /// The operand for an integer that goes in the literal as it is written, although its value may be inline.
-fn verbatim(ty: Type, number: Number, mods: SourceMods) -> Option<Operand> {
+fn verbatim(target: Target, ty: Type, number: Number, mods: SourceMods) -> Option<Operand> {
     let bits = match (ty.scalar(), number) {
         (Type::F64, Number::Int(word @ -16..=64)) if mods.contains(SourceMods::LITERAL) => (word as u64) << 32,
         // A 16-bit integer is compared with the inline constants as 32 bits.
         (Type::I16, Number::Int(word @ (-0x8000..-16 | 0x8000..=0xffff))) if !ty.is_vector() => (word as u32).into(),
         _ => return None,
     };
-    Some(Operand::imm(bits).with(if inline_code(ty, bits).is_some() {
+    Some(Operand::imm(bits).with(if inline_code(target, ty, bits).is_some() {
         SourceMods::LITERAL
     } else {
         SourceMods::empty()
@@ -192,18 +197,18 @@ fn verbatim(ty: Type, number: Number, mods: SourceMods) -> Option<Operand> {
 }
 
 /// The bits that a number means for an operand of this type.
-fn constant(ty: Type, number: Number) -> Option<u64> {
+fn constant(target: Target, ty: Type, number: Number) -> Option<u64> {
     let width = ty.constant_bits();
     match number {
         Number::Symbol(_) => None,
-        Number::Int(value) if width == 64 && inline_code(ty, value as u64).is_some() => Some(value as u64),
+        Number::Int(value) if width == 64 && inline_code(target, ty, value as u64).is_some() => Some(value as u64),
         Number::Int(value) => {
             // It may be written as signed or as unsigned. For an f64 it is the high word.
             let width = width.min(32);
             let bits = (-1 << (width - 1)..1 << width).contains(&value).then_some(value as u64 & ((1 << width) - 1))?;
             Some(if ty.scalar() == Type::F64 { bits << 32 } else { bits })
         }
-        Number::Float(value) if width == 64 => match inline_code(ty, value.to_bits()) {
+        Number::Float(value) if width == 64 => match inline_code(target, ty, value.to_bits()) {
             Some(_) => Some(value.to_bits()),
             None => ty.is_float().then_some(value.to_bits() >> 32 << 32),
         },
@@ -223,8 +228,8 @@ fn constant(ty: Type, number: Number) -> Option<u64> {
                 _ => (single.to_bits().into(), single.into(), single.is_normal()),
             };
             // 1 / 2pi is cut short, not rounded, as a bf16.
-            let inline = inline_code(Type::F32, single.to_bits().into()).filter(|_| single.is_normal());
-            inline.and_then(|code| inline_value(ty, code)).or((is_normal || rounded == value).then_some(bits))
+            let inline = inline_code(target, Type::F32, single.to_bits().into()).filter(|_| single.is_normal());
+            inline.and_then(|code| inline_value(target, ty, code)).or((is_normal || rounded == value).then_some(bits))
         }
     }
 }

@@ -197,7 +197,10 @@ impl Printer<'_> {
                 self.immediate(inst, slot.notation, value);
             }
             OperandKind::Imm(bits) => self.constant(slot, bits, operand.mods.contains(SourceMods::LITERAL)),
-            OperandKind::Off if slot.codec == Codec::OffsetInstead => self.signed_hex(inst.modifier(Modifier::Offset)),
+            OperandKind::Off if slot.codec == Codec::OffsetInstead => match inst.modifier(Modifier::Offset) {
+                offset if *self.target.processor().smem_offset.start() < 0 => self.signed_hex(offset),
+                offset => self.hex(offset as u32),
+            },
             OperandKind::Off => self.text("off"),
             OperandKind::Symbol(symbol) => symbols(symbol, self.out),
             OperandKind::List => {
@@ -230,7 +233,7 @@ impl Printer<'_> {
     }
 
     fn constant(&mut self, slot: &Slot, bits: u64, is_forced_literal: bool) {
-        let is_inline = inline_code(slot.ty, bits).is_some();
+        let is_inline = inline_code(self.target, slot.ty, bits).is_some();
         let is_always_literal = slot.codec == Codec::Literal;
         if is_inline && if is_always_literal { slot.notation == Notation::Compact } else { !is_forced_literal } {
             return match InlineConstant::find(slot.ty, bits) {

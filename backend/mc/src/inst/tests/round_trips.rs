@@ -11,7 +11,9 @@ use super::target;
 use crate::{Constants, EncodeError, Packet, check, check_dual, decode, encode, encode_dual, parse, print};
 
 /// One of each generation and wave size. Without `real-true16` some of gfx12's encodings have no text.
-const TARGETS: [&str; 8] = [
+const TARGETS: [&str; 10] = [
+    "gfx700",
+    "gfx803",
     "gfx900",
     "gfx90a",
     "gfx950",
