@@ -3,6 +3,7 @@
 //! A [`Module`] holds [`Function`]s, which a [`Builder`] writes. [`Phase`] says what each part of the pipeline may
 //! rely on, and [`verify`] checks it.
 
+mod apertures;
 mod assembly;
 mod attributes;
 mod block_list;

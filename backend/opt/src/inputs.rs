@@ -1,7 +1,7 @@
 //! Finds the inputs that a function and all that it calls do without, as LLVM's `amdgpu-no-*` attributes say.
 
 use cranelift_entity::SecondaryMap;
-use gcn_isa::{Feature, Flags, HiddenArgument, Inputs, Opcode, Target};
+use gcn_isa::{HiddenArgument, Inputs, Opcode, Target};
 use gcn_mir::{Function, Inst, Module, Space, Symbol, Value};
 
 /// Adds to the unused inputs of each function. `target` is that of any of them.
@@ -10,7 +10,7 @@ pub fn infer_inputs(module: &mut Module, target: Target) {
     let mut callers: SecondaryMap<Symbol, Vec<Symbol>> = SecondaryMap::new();
     let mut pending = Vec::new();
     for func in &module.functions {
-        used[func.symbol] = used_directly(func) | used_in_place_of_registers(func, target);
+        used[func.symbol] = used_directly(func) | func.inputs_for_apertures(target);
         pending.push(func.symbol);
         for callee in func.all_insts().filter_map(|inst| func.direct_callee(inst)) {
             if module.symbols[callee].is_final() {
@@ -66,21 +66,6 @@ fn used_directly(func: &Function) -> Inputs {
         }
     }
     used
-}
-
-/// What gfx7 and gfx8 need for apertures and traps.
-fn used_in_place_of_registers(func: &Function, target: Target) -> Inputs {
-    let is_segment = |space| matches!(space, Some(Space::Local | Space::Private));
-    let used_by = |inst: Inst| match func.opcode(inst) {
-        Opcode::G_TRAP => Inputs::IMPLICITARG_PTR | Inputs::QUEUE_PTR,
-        Opcode::G_IS_SHARED | Opcode::G_IS_PRIVATE => Inputs::IMPLICITARG_PTR,
-        Opcode::G_ADDRSPACECAST if is_segment(func.space_arg(inst, 1)) => Inputs::IMPLICITARG_PTR,
-        // The expansions of these ask which segment a flat address is in.
-        Opcode::G_MEMMOVE => Inputs::QUEUE_PTR,
-        opcode if opcode.flags().contains(Flags::ATOMIC) && func[inst].memory.space == Space::Flat => Inputs::QUEUE_PTR,
-        _ => Inputs::empty(),
-    };
-    if target.has(Feature::AperturesInMemory) { func.all_insts().map(used_by).collect() } else { Inputs::empty() }
 }
 
 /// The most that an offset can be.

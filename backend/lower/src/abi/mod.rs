@@ -47,13 +47,15 @@ impl Linkage {
         linkage.indirect_callees = graph.indirect_callees().collect();
         let mut roots = Vec::new();
         for (index, func) in module.functions.iter().enumerate() {
-            let own = module.symbols[func.symbol].linkage;
-            // Another object's definition of a weak function may need more.
-            if !func.attributes.is_kernel && own != gcn_mir::Linkage::Weak {
-                linkage.unused_inputs.insert(func.symbol, func.attributes.unused_inputs);
-            }
-            if func.attributes.is_kernel || own != gcn_mir::Linkage::Internal {
+            if func.attributes.is_kernel || module.symbols[func.symbol].linkage != gcn_mir::Linkage::Internal {
                 roots.push(graph.reach(index));
+            }
+        }
+        queue::hand_down_queue(module, &roots, target);
+        for func in &module.functions {
+            // Another object's definition of a weak function may need more.
+            if !func.attributes.is_kernel && module.symbols[func.symbol].linkage != gcn_mir::Linkage::Weak {
+                linkage.unused_inputs.insert(func.symbol, func.attributes.unused_inputs);
             }
         }
         limits::hand_down(module, &roots, target);

@@ -4,7 +4,7 @@
 
 use gcn_isa::hazards::figures::{QUEUE_PRIVATE_BASE, QUEUE_SHARED_BASE};
 use gcn_isa::{Feature, HiddenArgument, Inputs, Opcode, Reg, RegFile, Target, Type};
-use gcn_mir::{Error, Function, Head, Inst, Memory, Result, Space, Value};
+use gcn_mir::{Error, Function, Head, Inst, Memory, Module, Reach, Result, Space, Value};
 
 use super::{Abi, KernargLayout};
 
@@ -44,6 +44,22 @@ pub(super) fn source_of_apertures(func: &Function) -> Inputs {
     if has_hidden(func, hidden("hidden_shared_base")) { Inputs::IMPLICITARG_PTR } else { Inputs::QUEUE_PTR }
 }
 
+/// Passes the queue to the functions that need an aperture although their attributes deny both of its sources. IR that
+/// was made for a later processor has such attributes.
+pub(super) fn hand_down_queue(module: &mut Module, roots: &[Reach], target: Target) {
+    let lacks_source = |func: &Function| {
+        !func.attributes.is_kernel
+            && func.attributes.unused_inputs.contains(Inputs::IMPLICITARG_PTR | Inputs::QUEUE_PTR)
+            && !func.inputs_for_apertures(target).is_empty()
+    };
+    let is_needy: Vec<bool> = module.functions.iter().map(lacks_source).collect();
+    for reach in roots.iter().filter(|reach| reach.functions.iter().any(|&index| is_needy[index])) {
+        for &index in &reach.functions {
+            module.functions[index].attributes.unused_inputs -= Inputs::QUEUE_PTR;
+        }
+    }
+}
+
 impl Abi<'_> {
     /// A kernel can ask for the queue whatever its attributes say.
     fn has_queue(&self) -> bool {
@@ -81,8 +97,8 @@ impl Abi<'_> {
         Ok(())
     }
 
-    /// The registers are those of the scratch resource, which nothing needs after a trap. A function that was promised
-    /// no queue still traps, with a null address.
+    /// The registers are those of the scratch resource, which nothing needs after a trap. A function that has no
+    /// queue still traps, with a null address.
     pub(super) fn trap_with_queue(&mut self, trap: Inst) {
         let queue = if self.has_queue() { self.input(Inputs::QUEUE_PTR) } else { self.func.constant(Type::I64, 0) };
         self.append(Opcode::SET_REGISTER, [QUEUE_FOR_TRAP.into()], [queue.into()]);
