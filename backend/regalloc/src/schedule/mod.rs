@@ -107,7 +107,7 @@ fn reorder(func: &mut Function, atoms: &Atoms, liveness: &Liveness, target: Targ
             if outline.has_groups {
                 groups::interleave(func, &body, &mut tracker, &mut plan, Demand { scalar, vector });
             }
-            schedule.add(load, &plan.order, outcome);
+            schedule.add(load, limit, &plan.order, outcome);
         }
         schedule
     });

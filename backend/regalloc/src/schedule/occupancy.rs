@@ -3,7 +3,8 @@
 //! Fewer waves have more registers each, and so can have more loads in flight. A block waits once for each batch of
 //! loads that fits beside its other values. The choice is the one with the least time for each wave.
 //!
-//! That is an estimate. If a loop then turns out to lack registers for its loads, schedules for fewer waves are tried.
+//! That is an estimate. Schedules for fewer waves are tried if a block then lacks registers for its loads, and is in a
+//! loop or waits for a batch more than was estimated.
 
 use gcn_isa::Cost;
 
@@ -47,11 +48,15 @@ impl Load {
         self.cycles += body.nodes.iter().filter(|node| !is_renaming(node.opcode)).count() as u32;
     }
 
-    fn time(&self, limit: i32) -> f32 {
+    /// The cycles that it should wait for loads, with this many VGPRs.
+    fn waits(&self, limit: i32) -> u32 {
         let batch = (limit - self.peak + self.held + WORDS_IN_ANY_ORDER).max(1) as u32;
         let batches = if self.words == 0 { 0 } else { (self.words as u32).div_ceil(batch) };
-        let waits = batches * Cost::VectorMemory.latency();
-        self.runs as f32 * (self.cycles + waits) as f32
+        batches * Cost::VectorMemory.latency()
+    }
+
+    fn time(&self, limit: i32) -> f32 {
+        self.runs as f32 * (self.cycles + self.waits(limit)) as f32
     }
 }
 
@@ -69,11 +74,13 @@ impl Schedule {
         Self { waves, orders: Vec::with_capacity(nodes), ..Self::default() }
     }
 
-    /// Adds the next block.
-    pub fn add(&mut self, load: &Load, order: &[u32], outcome: Outcome) {
+    /// Adds the next block, which had `limit` VGPRs.
+    pub fn add(&mut self, load: &Load, limit: i32, order: &[u32], outcome: Outcome) {
         self.orders.extend(order);
         self.time += load.runs as f32 * outcome.cycles.max(load.cycles) as f32;
-        self.lacks_registers |= outcome.lacks_registers && load.runs > 1 && outcome.waiting > outcome.cycles / 3;
+        self.lacks_registers |= outcome.lacks_registers
+            && outcome.waiting > outcome.cycles / 3
+            && (load.runs > 1 || outcome.waiting > load.waits(limit) + Cost::VectorMemory.latency());
     }
 
     fn cost(&self) -> f32 {
