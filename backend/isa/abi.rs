@@ -89,6 +89,12 @@ impl Target {
             .map(move |&(modifier, shift, width, _)| (modifier, policy >> shift & ((1 << width) - 1)))
             .filter(|set| set.1 != 0)
     }
+
+    /// The cache policy that sets only this modifier, if one can.
+    pub fn policy_with(self, modifier: Modifier, value: u64) -> Option<u64> {
+        let field = POLICY_FIELDS.iter().find(|field| field.0 == modifier && field.3 >> self.generation() & 1 != 0)?;
+        Some(value << field.1)
+    }
 }
 
 /// An argument that the runtime adds after a kernel's own.

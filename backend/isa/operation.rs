@@ -67,6 +67,10 @@ pub enum Intrinsic {
     Comparison,
     /// `fptrunc` with a rounding of its own.
     RoundingTruncation,
+    /// A load or a store that is atomic for several lanes together.
+    Cooperative,
+    /// `prefetch`.
+    Prefetching,
     /// `va_start`.
     VaStart,
     /// `va_copy`.

@@ -17,7 +17,8 @@ class ConstrainedIntrinsic<string name, Operation operation> : Intrinsic<"experi
 
 // One that the reader spells out.
 class ReaderKind;
-foreach kind = ["VaStart", "VaCopy", "Comparison", "RoundingTruncation"] in def kind : ReaderKind;
+foreach kind = ["VaStart", "VaCopy", "Comparison", "RoundingTruncation", "Cooperative", "Prefetching"] in
+  def kind : ReaderKind;
 class ReaderIntrinsic<string name, ReaderKind kind> : AnyIntrinsic<name> {
   ReaderKind Kind = kind;
 }
@@ -30,7 +31,7 @@ multiclass SameNames<string prefix, list<Operation> operations> {
 
 foreach name = ["assume", "dbg.assign", "dbg.declare", "dbg.label", "dbg.value", "donothing", "sideeffect",
                 "experimental.noalias.scope.decl", "invariant.end", "pseudoprobe",
-                "prefetch", "invariant.start", "fake.use", "var.annotation",
+                "invariant.start", "fake.use", "var.annotation",
                 "amdgcn.unreachable", "amdgcn.end.cf", "amdgcn.dead", "amdgcn.s.prefetch.data",
                 "amdgcn.s.buffer.prefetch.data", "amdgcn.s.prefetch.inst", "va_end", "experimental.convergence.entry",
                 "experimental.convergence.anchor", "experimental.convergence.loop"] in

@@ -91,3 +91,6 @@ def NamedBarriers      : Figure<16, "The most that a workgroup has. They count f
 def BarrierAddresses   : Figure<0x802000, "The address that number 0 would have.">;
 def BarrierAddressBit  : Figure<4, "The first bit of the number in an address.">;
 def BarrierMembersBit  : Figure<16, "The first bit of the count of members in M0, above the number.">;
+
+// The manual leaves it to the system's settings. This is what Triton counts on.
+def PendingCountBits   : Figure<29, "The bits of a barrier in the LDS that count arrivals. The rest of the word is its phase.">;

@@ -42,9 +42,22 @@ foreach size = [32, 64, 128] in {
                                                "A load after which a change of the line ends `s_monitor_sleep`.", loads>;
 }
 
+// The reader leaves only those of data in global memory. `locality` goes from 0, for none, to 3.
+def prefetch : GpuOperation<(outs), (ins i64:$pointer, i32:$locality), "Brings a line into a cache, where a processor can.",
+                            [MayLoad, SideEffects, Expanded]>;
+def : ReaderIntrinsic<"prefetch", Prefetching>;
+
 foreach family = ["global", "flat"] in
   def family#"_prefetch" : Amdgcn<(outs), (ins i64:$pointer, i32:$policy), "Brings a line into a cache.",
                                   [MayLoad, SideEffects, LikeInstruction]>;
+
+// The lanes of a cooperative atomic access 128 bytes together, which one ordinary instruction does at once.
+def cooperative_load  : GpuOperation<(outs T:$d), (ins i64:$pointer), "A lane's part of an atomic load.",
+                                     ControlsWave # [Divergent]>;
+def cooperative_store : GpuOperation<(outs), (ins i64:$pointer, T:$data), "A lane's part of an atomic store.", ControlsWave>;
+foreach shape = ["32x4B", "16x8B", "8x16B"] in
+  foreach direction = ["load", "store"] in
+    def : ReaderIntrinsic<"amdgcn.cooperative.atomic." # direction # "." # shape, Cooperative>;
 
 foreach name = ["ds_load_tr4_b64", "ds_load_tr6_b96", "ds_load_tr8_b64", "ds_load_tr16_b128", "global_load_tr4_b64",
                 "global_load_tr6_b96"] in
@@ -119,6 +132,21 @@ foreach small = ["fp8", "bf8"] in {
   defm "cvt_sr_"#small#"_f16"  : Conversion<i32, (ins f16:$a, i32:$random, i32:$old, i32:$byte),
                                             (ins $a, $random, $old, (ByteSel (and $byte, 3)))>;
 }
+
+// With `clamp`, the instructions on fp8 are on E5M3.
+multiclass ScaleConversion<Instruction instruction, Type result, dag sources, dag operands> {
+  def "" : Amdgcn<(outs result:$d), sources, "Converts from or to E5M3, which is a format of scales.">;
+  def : VectorPat<!setdagop(sources, !cast<Operation>(NAME)),
+                  (raw !setdagop(!con(operands, (ins (Clamp 1))), instruction))> {
+    let Needs = [Gfx125];
+  }
+}
+
+defm cvt_f32_fp8_e5m3    : ScaleConversion<V_CVT_F32_FP8, f32, (ins i32:$a, i32:$byte), (ins $a, (ByteSel (and $byte, 3)))>;
+defm cvt_pk_fp8_f32_e5m3 : ScaleConversion<V_CVT_PK_FP8_F32, i32, (ins f32:$a, f32:$b, i32:$old, i1:$high),
+                                           (ins $a, $b, $old, (OpSel (i32 (select $high, 8, 0))))>;
+defm cvt_sr_fp8_f32_e5m3 : ScaleConversion<V_CVT_SR_FP8_F32, i32, (ins f32:$a, i32:$random, i32:$old, i32:$byte),
+                                           (ins $a, $random, $old, (ByteSel (and $byte, 3)))>;
 
 foreach block = [["fp4", "i32", "8"], ["fp8", "v2i32", "8"], ["bf8", "v2i32", "8"], ["fp6", "v3i32", "16"],
                  ["bf6", "v3i32", "16"]] in {

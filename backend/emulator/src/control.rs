@@ -222,7 +222,12 @@ impl Control {
             Self::Wait { ref counts, more } => {
                 let more = wave.operand(more) as usize;
                 for &(counter, allowed) in counts {
-                    context.waits.wait(counter, allowed as usize + more, &mut context.clock, &mut shared.lds_loads);
+                    context.waits.wait(
+                        counter,
+                        allowed as usize + more,
+                        &mut context.clock,
+                        &mut shared.local.lds_loads,
+                    );
                     context.replays.wait(counter, allowed as usize + more);
                 }
             }
@@ -237,8 +242,12 @@ impl Control {
             Self::Nothing | Self::Branch { .. } | Self::Wait { .. } => {}
             Self::End => {
                 context.state = State::Ended;
-                context.waits.drain(&mut shared.lds_loads);
-                shared.barrier.leave();
+                context.waits.drain(&mut shared.local.lds_loads);
+                shared.local.barrier.leave();
+                if let Some(barrier) = shared.cluster_barrier.as_mut().filter(|_| shared.local.barrier.counts().0 == 0)
+                {
+                    barrier.leave();
+                }
             }
             Self::Sleep => context.state = State::Sleeping,
             Self::Trap(ref message) => return Err(Cause::Trap.fault(message)),
@@ -266,43 +275,46 @@ impl Control {
                 if shared.target.has(Feature::WaitBeforeBarrier) {
                     context.waits.check_idle("`s_barrier`")?;
                 }
-                shared.barrier.signal();
+                shared.local.barrier.signal();
                 context.state = State::AtBarrier;
             }
             Self::SignalBarrier { id, is_first } => {
                 let was_first = match BarrierId::read(shared, wave, id)? {
-                    BarrierId::Group => shared.barrier.signal(),
-                    BarrierId::Named { id, members } => shared.named_barriers.signal(id, members),
-                    BarrierId::Cluster => return Ok(()),
+                    BarrierId::Group => shared.local.barrier.signal(),
+                    BarrierId::Named { id, members } => shared.local.named_barriers.signal(id, members),
+                    BarrierId::Cluster => match &mut shared.cluster_barrier {
+                        Some(barrier) => barrier.signal(),
+                        None => return Ok(()),
+                    },
                 };
                 wave.set_operand(is_first, was_first.into());
             }
             Self::AwaitBarrier { id } => match BarrierId::read(shared, wave, id)? {
                 BarrierId::Group => context.state = State::AtBarrier,
-                BarrierId::Cluster => {}
+                BarrierId::Cluster => context.state = State::AtClusterBarrier,
                 BarrierId::Named { .. } => context.state = State::AtNamedBarrier,
             },
             Self::AskBarrier { id, result } => {
                 let counts = match BarrierId::read(shared, wave, id)? {
-                    BarrierId::Group => Some(shared.barrier.counts()),
-                    BarrierId::Named { id, .. } => shared.named_barriers.get(id).map(|barrier| barrier.counts()),
-                    BarrierId::Cluster => None,
+                    BarrierId::Group => Some(shared.local.barrier.counts()),
+                    BarrierId::Named { id, .. } => shared.local.named_barriers.get(id).map(|barrier| barrier.counts()),
+                    BarrierId::Cluster => shared.cluster_barrier.as_ref().map(|barrier| barrier.counts()),
                 };
                 let state = counts.map_or(0, |(members, signalled)| signalled << 16 | members << 4 | 1);
                 wave.set_operand(result, state.into());
             }
             Self::InitializeBarrier(id) => {
                 if let BarrierId::Named { id, members } = BarrierId::read(shared, wave, id)? {
-                    shared.named_barriers.initialize(id, members);
+                    shared.local.named_barriers.initialize(id, members);
                 }
             }
             Self::JoinBarrier(id) => {
                 if let BarrierId::Named { id, .. } = BarrierId::read(shared, wave, id)? {
-                    context.membership = shared.named_barriers.join(id);
+                    context.membership = shared.local.named_barriers.join(id);
                 }
             }
             Self::LeaveBarrier => {
-                wave.set_scalar(Reg::SCC, shared.named_barriers.leave(&mut context.membership).into())
+                wave.set_scalar(Reg::SCC, shared.local.named_barriers.leave(&mut context.membership).into())
             }
             Self::ReleaseVgprs => context.waits.check_release()?,
             Self::ReadClock(result) => wave.set_operand(result, context.clock.now()),
@@ -376,7 +388,7 @@ impl BarrierId {
                 members: value >> gcn_isa::hazards::figures::BARRIER_MEMBERS_BIT & 0x7f,
             }),
             GROUP_BARRIER => Ok(Self::Group),
-            CLUSTER_BARRIER if target.has(Feature::Clusters) && !shared.has_partners => Ok(Self::Cluster),
+            CLUSTER_BARRIER if target.has(Feature::Clusters) => Ok(Self::Cluster),
             id @ ..32 if has_named_barriers(target) => Ok(Self::Named { id: id.into(), members: 0 }),
             other => Err(Cause::NotEmulated
                 .fault(format_args!("barrier {} is not emulated; the work-group's is -1", other as i16))),

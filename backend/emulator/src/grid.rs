@@ -77,9 +77,23 @@ impl Grid {
         self.counts().into_iter().map(u64::from).product()
     }
 
-    /// The `index`th work-group, with X running fastest.
-    pub fn group(&self, index: u64) -> Group {
-        let id = coordinates(index, self.counts());
+    /// The number of work-groups that run together. Without clusters, each is one by itself.
+    pub fn groups_per_cluster(&self) -> u64 {
+        self.cluster_size.map_or(1, |size| size.into_iter().map(u64::from).product())
+    }
+
+    /// The number of clusters.
+    pub fn cluster_count(&self) -> u64 {
+        self.group_count() / self.groups_per_cluster()
+    }
+
+    /// The work-group at a place in the cluster with this index. In both, X runs fastest.
+    pub fn group(&self, cluster: u64, place: u64) -> Group {
+        let shape = self.cluster_size.unwrap_or([1; 3]);
+        let counts = self.counts();
+        let outer = coordinates(cluster, std::array::from_fn(|axis| counts[axis] / shape[axis]));
+        let inner = coordinates(place, shape);
+        let id: [u32; 3] = std::array::from_fn(|axis| outer[axis] * shape[axis] + inner[axis]);
         let size = std::array::from_fn(|axis| self.local[axis].min(self.global[axis] - id[axis] * self.local[axis]));
         Group { id, size }
     }

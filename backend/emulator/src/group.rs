@@ -1,7 +1,7 @@
-//! Runs work-groups one after another, and the waves of each in turns.
+//! Runs clusters one after another, and the waves of their work-groups in turns. A work-group may be alone.
 //!
 //! The order is always the same, so a run can be repeated exactly. Turns are short enough for a wave that spins on
-//! another of its group to get on.
+//! another of its cluster to get on.
 
 use std::ops::AddAssign;
 
@@ -16,7 +16,7 @@ use crate::launch::{Launch, Observer, Progress};
 use crate::memory::View;
 use crate::program::{Allocation, Program};
 use crate::start::Starter;
-use crate::step::{Context, Shared, State};
+use crate::step::{Context, Local, Shared, State};
 use crate::timing::Stats;
 use crate::{listing, trace};
 
@@ -26,7 +26,7 @@ const TURN: u64 = 16_384;
 /// What the work-groups that have ended come to.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
-    pub groups: u64,
+    pub clusters: u64,
     /// See [`Progress::steps`].
     pub steps: u64,
     pub stats: Stats,
@@ -34,15 +34,40 @@ pub struct Tally {
 
 impl Tally {
     pub fn progress(self, dispatch: &Dispatch) -> Progress {
-        Progress { groups_done: self.groups, groups: dispatch.grid.group_count(), steps: self.steps }
+        Progress {
+            groups_done: self.clusters * dispatch.grid.groups_per_cluster(),
+            groups: dispatch.grid.group_count(),
+            steps: self.steps,
+        }
     }
 }
 
 impl AddAssign for Tally {
     fn add_assign(&mut self, other: Self) {
-        self.groups += other.groups;
+        self.clusters += other.clusters;
         self.steps += other.steps;
         self.stats += other.stats;
+    }
+}
+
+/// A work-group while it runs. During its turn, its `local` is in [`Shared`].
+struct Seat {
+    group: Group,
+    local: Local,
+    waves: Vec<Context>,
+    /// The number of its first wave in the launch.
+    first_wave: u64,
+}
+
+impl Seat {
+    fn stop(&self, dispatch: &Dispatch, place: usize, fault: Box<Fault>) -> Box<Stop> {
+        Box::new(listing::stop(
+            dispatch.code(),
+            &self.waves[place],
+            *fault,
+            self.group.id,
+            self.first_wave + place as u64,
+        ))
     }
 }
 
@@ -53,12 +78,12 @@ pub struct Runner<'a, 'g> {
     program: Program<'a>,
     shared: Shared<'a, 'g>,
     host: Option<&'a mut Host>,
-    /// Each group reuses them.
-    waves: Vec<Context>,
+    /// One for each work-group of a cluster. Each cluster reuses them.
+    seats: Vec<Seat>,
     pub tally: Tally,
     /// The number of steps that the observer was last told.
     reported_steps: u64,
-    /// The number of steps at which the running work-group is stopped.
+    /// The number of steps at which the running cluster is stopped.
     last_step: u64,
 }
 
@@ -73,11 +98,7 @@ impl<'a, 'g> Runner<'a, 'g> {
     ) -> Self {
         let Dispatch { target, is_pedantic, .. } = *dispatch;
         let allocation = Allocation::new(target, &dispatch.kernel.descriptor);
-        let shared = Shared {
-            has_partners: dispatch.grid.cluster_size.is_some_and(|size| size != [1; 3]),
-            steps: tally.steps,
-            ..Shared::new(target, allocation, is_pedantic, global, dispatch.lds_size as usize)
-        };
+        let shared = Shared { steps: tally.steps, ..Shared::new(target, allocation, is_pedantic, global, 0) };
         Self {
             dispatch,
             observer,
@@ -85,82 +106,121 @@ impl<'a, 'g> Runner<'a, 'g> {
             program: Program::new(target, &dispatch.image, allocation, is_pedantic),
             shared,
             host,
-            waves: Vec::new(),
+            seats: Vec::new(),
             tally,
             reported_steps: tally.steps,
             last_step: 0,
         }
     }
 
-    /// Runs the group of this number. Besides the launch's own limits, it is stopped when the count of steps is `limit`.
-    pub fn run_group(&mut self, index: u64, limit: u64) -> Result<(), Box<Stop>> {
-        self.last_step = self.dispatch.max_steps.unwrap_or(self.shared.steps + Launch::DEFAULT_GROUP_STEPS).min(limit);
-        let group = self.dispatch.grid.group(index);
-        let count = group.item_count().div_ceil(self.dispatch.target.wave_size() as usize);
-        let mut waves = std::mem::take(&mut self.waves);
-        while waves.len() < count {
-            waves.push(self.starter.context(waves.len()));
-        }
-        self.run_waves(group, index == 0, &mut waves[..count])?;
-        self.waves = waves;
-        Ok(())
-    }
-
-    fn run_waves(&mut self, group: Group, is_first: bool, waves: &mut [Context]) -> Result<(), Box<Stop>> {
+    /// Runs the cluster of this number. Besides the launch's own limits, it is stopped when the count of steps is `limit`.
+    pub fn run_cluster(&mut self, index: u64, limit: u64) -> Result<(), Box<Stop>> {
         let dispatch = self.dispatch;
-        let first_wave = self.tally.stats.waves;
-        let stop = |place: usize, context: &Context, fault: Box<Fault>| {
-            Box::new(listing::stop(dispatch.code(), context, *fault, group.id, first_wave + place as u64))
-        };
-        self.shared.lds.forget();
-        self.shared.barrier = Barrier::new(waves.len() as u32);
-        if DescriptorField::NamedBarrierCount.exists_on(dispatch.target) && waves.len() > 1 {
-            let groups_of_four = dispatch.kernel.descriptor.get(DescriptorField::NamedBarrierCount);
-            self.shared.named_barriers = NamedBarriers::new(4 * groups_of_four);
-        } else {
-            self.shared.named_barriers = NamedBarriers::default();
+        let count = dispatch.grid.groups_per_cluster();
+        let usual = self.shared.steps + count * Launch::DEFAULT_GROUP_STEPS;
+        self.last_step = dispatch.max_steps.unwrap_or(usual).min(limit);
+        self.shared.cluster_barrier = dispatch.grid.cluster_size.map(|_| Barrier::new(count as u32));
+        let mut seats = std::mem::take(&mut self.seats);
+        let mut first_wave = self.tally.stats.waves;
+        for place in 0..count as usize {
+            let group = dispatch.grid.group(index, place as u64);
+            if seats.len() == place {
+                seats.push(Seat {
+                    group,
+                    local: Local::new(dispatch.lds_size as usize),
+                    waves: Vec::new(),
+                    first_wave,
+                });
+            }
+            let seat = &mut seats[place];
+            seat.group = group;
+            seat.first_wave = first_wave;
+            self.start(seat);
+            first_wave += seat.waves.len() as u64;
         }
-        for (place, context) in waves.iter_mut().enumerate() {
-            self.starter.start(context, group, place);
+        if index == 0 {
+            let seat = &mut seats[0];
+            self.starter.check_room(seat.waves.len() as u32).map_err(|fault| seat.stop(dispatch, 0, fault))?;
+            let checked = self.starter.check_preload(&mut seat.waves[0], &mut self.program, &mut self.shared);
+            checked.map_err(|fault| seat.stop(dispatch, 0, fault))?;
         }
-        if is_first {
-            self.starter.check_room(waves.len() as u32).map_err(|fault| stop(0, &waves[0], fault))?;
-            let checked = self.starter.check_preload(&mut waves[0], &mut self.program, &mut self.shared);
-            checked.map_err(|fault| stop(0, &waves[0], fault))?;
-        }
+        self.run_seats(&mut seats)?;
 
-        loop {
-            let steps_before = self.shared.steps;
-            for (place, context) in waves.iter_mut().enumerate() {
-                self.take_turn(context, first_wave + place as u64).map_err(|fault| stop(place, context, fault))?;
-            }
-            let Some(place) = waves.iter().position(|context| context.state != State::Ended) else { break };
-            if self.shared.steps == steps_before {
-                let (members, signalled) = self.shared.barrier.counts();
-                let message = match waves[place].state {
-                    State::AtNamedBarrier => "the named barrier cannot complete: all waves wait".into(),
-                    _ => format!("the barrier cannot complete: {members} waves wait, but {signalled} signalled it"),
-                };
-                waves[place].pc = waves[place].last_pc;
-                return Err(stop(place, &waves[place], Cause::Barrier.fault(message)));
-            }
-        }
-        for context in waves {
+        for context in seats.iter().flat_map(|seat| &seat.waves) {
             let stats = &mut self.tally.stats;
             *stats += &context.clock;
             stats.scratch_bytes = stats.scratch_bytes.max((context.scratch.reached() / context.wave.lanes()) as u64);
         }
-        self.tally.groups += 1;
+        self.seats = seats;
+        self.tally.clusters += 1;
         self.tally.steps = self.shared.steps;
         self.report_progress();
         Ok(())
     }
 
+    fn start(&mut self, Seat { group, local, waves, .. }: &mut Seat) {
+        let dispatch = self.dispatch;
+        let count = group.item_count().div_ceil(dispatch.target.wave_size() as usize);
+        waves.truncate(count);
+        while waves.len() < count {
+            waves.push(self.starter.context(waves.len()));
+        }
+        for (place, context) in waves.iter_mut().enumerate() {
+            self.starter.start(context, *group, place);
+        }
+        local.lds.forget();
+        local.barrier = Barrier::new(count as u32);
+        if DescriptorField::NamedBarrierCount.exists_on(dispatch.target) && count > 1 {
+            let groups_of_four = dispatch.kernel.descriptor.get(DescriptorField::NamedBarrierCount);
+            local.named_barriers = NamedBarriers::new(4 * groups_of_four);
+        } else {
+            local.named_barriers = NamedBarriers::default();
+        }
+    }
+
+    /// Gives the waves turns until all have ended.
+    fn run_seats(&mut self, seats: &mut [Seat]) -> Result<(), Box<Stop>> {
+        let dispatch = self.dispatch;
+        loop {
+            let steps_before = self.shared.steps;
+            for seat in seats.iter_mut() {
+                std::mem::swap(&mut seat.local, &mut self.shared.local);
+                for place in 0..seat.waves.len() {
+                    let turn = self.take_turn(&mut seat.waves[place], seat.first_wave + place as u64);
+                    turn.map_err(|fault| seat.stop(dispatch, place, fault))?;
+                }
+                std::mem::swap(&mut seat.local, &mut self.shared.local);
+            }
+            let waiting = seats.iter_mut().find_map(|seat| {
+                let place = seat.waves.iter().position(|context| context.state != State::Ended)?;
+                Some((seat, place))
+            });
+            let Some((seat, place)) = waiting else { return Ok(()) };
+            if self.shared.steps == steps_before {
+                let (members, signalled) = seat.local.barrier.counts();
+                let context = &mut seat.waves[place];
+                let message = match context.state {
+                    State::AtNamedBarrier => "the named barrier cannot complete: all waves wait".into(),
+                    State::AtClusterBarrier => "the cluster's barrier cannot complete: all waves wait".into(),
+                    _ => format!("the barrier cannot complete: {members} waves wait, but {signalled} signalled it"),
+                };
+                context.pc = context.last_pc;
+                return Err(seat.stop(dispatch, place, Cause::Barrier.fault(message)));
+            }
+        }
+    }
+
     fn take_turn(&mut self, context: &mut Context, number: u64) -> Checked {
         match context.state {
             State::Ended => return Ok(()),
-            State::AtBarrier if !self.shared.barrier.pass(&mut context.barriers_passed) => return Ok(()),
-            State::AtNamedBarrier if !self.shared.named_barriers.pass(&mut context.membership) => return Ok(()),
+            State::AtBarrier if !self.shared.local.barrier.pass(&mut context.barriers_passed) => return Ok(()),
+            State::AtNamedBarrier if !self.shared.local.named_barriers.pass(&mut context.membership) => return Ok(()),
+            State::AtClusterBarrier
+                if let Some(barrier) = &self.shared.cluster_barrier
+                    && !barrier.pass(&mut context.cluster_barriers_passed) =>
+            {
+                return Ok(());
+            }
             _ => context.state = State::Running,
         }
         let budget = self.last_step.saturating_sub(self.shared.steps).min(TURN);

@@ -86,6 +86,7 @@ impl<'a> Starter<'a> {
         let entry = self.dispatch.kernel.entry.wrapping_add(skipped);
         (context.state, context.pc, context.last_pc) = (State::Running, entry, entry);
         (context.clock, context.hardware_registers, context.barriers_passed) = (Clock::default(), [0; _], 0);
+        context.cluster_barriers_passed = 0;
         context.hazards = Tracker::default();
         context.calls = Calls::default();
         context.replays = Replays::default();

@@ -24,6 +24,7 @@ pub enum State {
     Sleeping,
     AtBarrier,
     AtNamedBarrier,
+    AtClusterBarrier,
     Ended,
 }
 
@@ -44,22 +45,40 @@ pub struct Context {
     pub hardware_registers: HardwareRegisters,
     /// See [`Barrier::pass`].
     pub barriers_passed: u64,
+    pub cluster_barriers_passed: u64,
     pub membership: Membership,
 }
 
-/// What the waves of a work-group share.
+/// What each work-group has for itself.
+pub struct Local {
+    pub lds: Transient,
+    pub lds_loads: LdsLoads,
+    pub barrier: Barrier,
+    pub named_barriers: NamedBarriers,
+}
+
+impl Local {
+    pub fn new(lds_bytes: usize) -> Self {
+        Self {
+            // An atomic on the last bytes takes their whole word.
+            lds: Transient::new(0, lds_bytes.next_multiple_of(4)),
+            lds_loads: LdsLoads::default(),
+            barrier: Barrier::new(0),
+            named_barriers: NamedBarriers::default(),
+        }
+    }
+}
+
+/// What the waves of the running work-group share.
 pub struct Shared<'a, 'g> {
     pub target: Target,
     pub allocation: Allocation,
     /// See [`Launch::pedantic`](crate::Launch::pedantic).
     pub is_pedantic: bool,
-    /// Whether the work-group is in a cluster with others.
-    pub has_partners: bool,
+    /// Its members are work-groups. `None` without clusters.
+    pub cluster_barrier: Option<Barrier>,
     pub global: View<'a, 'g>,
-    pub lds: Transient,
-    pub lds_loads: LdsLoads,
-    pub barrier: Barrier,
-    pub named_barriers: NamedBarriers,
+    pub local: Local,
     /// The instructions that all waves of the launch have run.
     pub steps: u64,
     /// What a shader reaches besides memory.
@@ -79,13 +98,9 @@ impl<'a, 'g> Shared<'a, 'g> {
             target,
             allocation,
             is_pedantic,
-            has_partners: false,
+            cluster_barrier: None,
             global,
-            // An atomic on the last bytes takes their whole word.
-            lds: Transient::new(0, lds_bytes.next_multiple_of(4)),
-            lds_loads: LdsLoads::default(),
-            barrier: Barrier::new(0),
-            named_barriers: NamedBarriers::default(),
+            local: Local::new(lds_bytes),
             steps: 0,
             graphics: None,
         }
@@ -108,6 +123,7 @@ impl Context {
             clock: Clock::default(),
             hardware_registers: [0; _],
             barriers_passed: 0,
+            cluster_barriers_passed: 0,
             membership: Membership::default(),
         }
     }
@@ -151,7 +167,7 @@ impl Context {
             Action::Control(control) => control.execute(self, shared, &mut next)?,
             Action::Memory(op) => {
                 is_global = step.operation.as_ref().is_some_and(|it| it.may_be_global) && !op.reaches_lds(&self.wave);
-                let Shared { global, lds, lds_loads, .. } = shared;
+                let Shared { global, local: Local { lds, lds_loads, .. }, .. } = shared;
                 let global = global.reborrow();
                 let mut memory =
                     Memory { global, lds, lds_loads, scratch: &mut self.scratch, lanes: self.wave.lanes() };
@@ -163,7 +179,7 @@ impl Context {
         }
         if let Some(operation) = step.operation {
             let operation = if is_global { operation.as_global() } else { operation };
-            self.waits.issue(operation, self.pc, self.clock.times(), lds_load, &mut shared.lds_loads);
+            self.waits.issue(operation, self.pc, self.clock.times(), lds_load, &mut shared.local.lds_loads);
         }
         Ok(next)
     }

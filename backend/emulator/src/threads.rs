@@ -3,6 +3,8 @@
 //! In a *round*, each thread runs a batch of groups on a [`Draft`] of memory. The drafts then count in order, up to the
 //! first that has failed, run for too long, or read what an earlier one wrote. From there the groups run in turn for a
 //! while, on memory itself. So only they can stop a launch, print, or wait for each other.
+//!
+//! The groups of a cluster stay together. In a launch without clusters, each group counts as one.
 
 use std::num::NonZeroUsize;
 use std::ops::Range;
@@ -17,32 +19,32 @@ use crate::timing::Stats;
 
 /// A batch of fewer instructions is not worth a thread, which decodes the code again.
 const LEAST_BATCH: u64 = 50_000;
-/// A batch has about this many, unless one group has more.
+/// A batch has about this many, unless one cluster has more.
 const FULL_BATCH: u64 = 1_000_000;
 /// A batch is given up when it has run this many times longer than expected. It may be waiting for another.
 const PATIENCE: u64 = 4;
 
 /// Runs the whole launch.
 pub fn run_all(dispatch: &Dispatch, global: &mut Global, observer: &mut dyn Observer) -> Result<Stats, Box<Stop>> {
-    let groups = dispatch.grid.group_count();
+    let clusters = dispatch.grid.cluster_count();
     let mut host = dispatch.hostcall_address.map(Host::new);
     let mut tally = Tally::default();
     let mut steps_in_turn = if dispatch.trace.is_some() { u64::MAX } else { LEAST_BATCH };
-    while tally.groups < groups {
+    while tally.clusters < clusters {
         let mut before = tally;
         let mut runner = Runner::new(dispatch, View::Direct(global), observer, host.as_mut(), tally);
-        while runner.tally.groups < groups && runner.tally.steps - before.steps < steps_in_turn {
-            runner.run_group(runner.tally.groups, u64::MAX)?;
+        while runner.tally.clusters < clusters && runner.tally.steps - before.steps < steps_in_turn {
+            runner.run_cluster(runner.tally.clusters, u64::MAX)?;
         }
         tally = runner.tally;
         drop(runner);
 
-        // The groups that ran last tell how long the next will take.
+        // The clusters that ran last tell how long the next will take.
         let mut is_going_well = true;
-        while is_going_well && tally.groups < groups {
-            let group_steps = (tally.steps - before.steps).div_ceil(tally.groups - before.groups);
+        while is_going_well && tally.clusters < clusters {
+            let cluster_steps = (tally.steps - before.steps).div_ceil(tally.clusters - before.clusters);
             before = tally;
-            is_going_well = run_round(dispatch, global, &mut tally, group_steps);
+            is_going_well = run_round(dispatch, global, &mut tally, cluster_steps);
             observer.progress(tally.progress(dispatch));
         }
         steps_in_turn = steps_in_turn.saturating_mul(2);
@@ -50,12 +52,12 @@ pub fn run_all(dispatch: &Dispatch, global: &mut Global, observer: &mut dyn Obse
     Ok(tally.stats)
 }
 
-/// Runs a batch of the next groups on each thread. Says whether there were batches, and all have counted.
-fn run_round(dispatch: &Dispatch, global: &mut Global, tally: &mut Tally, group_steps: u64) -> bool {
-    let batches = batches(dispatch, tally.groups, group_steps);
+/// Runs a batch of the next clusters on each thread. Says whether there were batches, and all have counted.
+fn run_round(dispatch: &Dispatch, global: &mut Global, tally: &mut Tally, cluster_steps: u64) -> bool {
+    let batches = batches(dispatch, tally.clusters, cluster_steps);
     let [first, others @ ..] = &batches[..] else { return false };
     let run = |batch: &Range<u64>| {
-        let limit = PATIENCE * group_steps * (batch.end - batch.start);
+        let limit = PATIENCE * cluster_steps * (batch.end - batch.start);
         run_ahead(dispatch, global, batch.clone(), limit)
     };
     let outcomes = std::thread::scope(|scope| {
@@ -80,11 +82,11 @@ fn run_round(dispatch: &Dispatch, global: &mut Global, tally: &mut Tally, group_
     true
 }
 
-/// The groups for each thread, from `next` on. There are none unless several threads would pay.
-fn batches(dispatch: &Dispatch, next: u64, group_steps: u64) -> Vec<Range<u64>> {
-    let groups = dispatch.grid.group_count();
-    let least = LEAST_BATCH.div_ceil(group_steps);
-    let most_batches = (groups - next) / least;
+/// The clusters for each thread, from `next` on. There are none unless several threads would pay.
+fn batches(dispatch: &Dispatch, next: u64, cluster_steps: u64) -> Vec<Range<u64>> {
+    let clusters = dispatch.grid.cluster_count();
+    let least = LEAST_BATCH.div_ceil(cluster_steps);
+    let most_batches = (clusters - next) / least;
     if most_batches < 2 {
         return Vec::new();
     }
@@ -93,18 +95,18 @@ fn batches(dispatch: &Dispatch, next: u64, group_steps: u64) -> Vec<Range<u64>> 
     if count < 2 {
         return Vec::new();
     }
-    let size = (groups - next).div_ceil(count).min(FULL_BATCH.div_ceil(group_steps));
-    let starts = (0..count).map(|index| next + index * size).filter(|&start| start < groups);
-    starts.map(|start| start..groups.min(start + size)).collect()
+    let size = (clusters - next).div_ceil(count).min(FULL_BATCH.div_ceil(cluster_steps));
+    let starts = (0..count).map(|index| next + index * size).filter(|&start| start < clusters);
+    starts.map(|start| start..clusters.min(start + size)).collect()
 }
 
-/// Runs groups on a draft, unless one is stopped or they take more than `limit` instructions.
+/// Runs clusters on a draft, unless one is stopped or they take more than `limit` instructions.
 fn run_ahead(dispatch: &Dispatch, global: &Global, batch: Range<u64>, limit: u64) -> Option<(Tally, Accesses)> {
     let mut draft = Draft::new(global);
     let mut observer = Unobserved;
     let mut runner = Runner::new(dispatch, View::Draft(&mut draft), &mut observer, None, Tally::default());
-    for group in batch {
-        runner.run_group(group, limit).ok()?;
+    for cluster in batch {
+        runner.run_cluster(cluster, limit).ok()?;
     }
     let tally = runner.tally;
     drop(runner);

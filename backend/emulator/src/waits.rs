@@ -219,6 +219,11 @@ impl Waits {
                 self.retire(counter, position, lds_loads);
             }
         }
+        if lds_loads.take_announcement() {
+            for ticket in self.queues.iter().flat_map(|queue| &queue.pending).filter_map(|pending| pending.lds_load) {
+                lds_loads.arrive(ticket);
+            }
+        }
     }
 
     /// Waits until at most `allowed` operations are outstanding on a counter.

@@ -3,7 +3,7 @@
 //! An instruction that accumulates in place gets its short form, which VOPD can also pair. Two moves into the words of
 //! an aligned pair become one, and so do the spills of neighbouring words.
 
-use gcn_isa::{Addressing, MemoryOp, Modifier, Opcode, Reg, RegFile, Target, Type, is_inline_constant};
+use gcn_isa::{Addressing, Feature, MemoryOp, Modifier, Opcode, Reg, RegFile, Target, Type, is_inline_constant};
 use gcn_mir::{Function, Inst, Operand};
 
 /// Shrinks the instructions of a function.
@@ -50,13 +50,14 @@ fn join_moves(func: &mut Function, first: Inst, second: Inst, target: Target) ->
         _ => return None,
     };
     let (&[to_low, low], &[to_high, high]) = (func.operands(first), func.operands(second)) else { return None };
-    let inline = |low: u64, high: u64| {
-        let bits = high << 32 | low & 0xffff_ffff;
-        Operand::wide_imm(bits).filter(|_| is_inline_constant(target, Type::I64, bits))
+    let result = pair(to_low, to_high)?;
+    let source = match low.as_imm().zip(high.as_imm()).map(|(low, high)| high << 32 | low & 0xffff_ffff) {
+        None => pair(low, high)?,
+        Some(bits) if is_inline_constant(target, Type::I64, bits) => Operand::wide_imm(bits)?,
+        Some(bits) if target.has(Feature::WideLiterals) => func.wide_literal(bits),
+        Some(_) => return None,
     };
-    let source = pair(low, high).or_else(|| inline(low.as_imm()?, high.as_imm()?))?;
-    let operands = [pair(to_low, to_high)?, source];
-    func.operands_mut(first).copy_from_slice(&operands);
+    func.operands_mut(first).copy_from_slice(&[result, source]);
     func[first].opcode = wide;
     Some(())
 }

@@ -156,7 +156,7 @@ impl Inliner<'_> {
             let packet = packet.with_msbs(msbs);
             let mut flags = if let mc::Packet::Dual(..) = packet { InstFlags::DUAL } else { InstFlags::empty() };
             for machine in packet.insts().filter(|machine| machine.opcode != Opcode::S_SET_VGPR_MSB) {
-                let operands = operands(machine, destination).ok_or_else(|| {
+                let operands = operands(self.func, machine, destination).ok_or_else(|| {
                     Error::unsupported(
                         self.source,
                         format!("{} with these operands in inline assembly", machine.opcode),
@@ -207,12 +207,12 @@ fn branch_distance(machine: &mc::Inst) -> Option<isize> {
 }
 
 /// An instruction's operands in MIR, if it can hold them.
-fn operands(machine: &mc::Inst, destination: Option<Block>) -> Option<Vec<Operand>> {
+fn operands(func: &mut Function, machine: &mc::Inst, destination: Option<Block>) -> Option<Vec<Operand>> {
     let convert = |(operand, info): (&mc::Operand, &gcn_isa::OperandInfo)| match operand.kind {
         _ if info.accepts.contains(Accepts::LABEL) => destination.map(Operand::Block),
         mc::OperandKind::Off => Some(Operand::Off),
         mc::OperandKind::Reg(reg) => Some(Operand::Reg { reg, mods: operand.mods }),
-        mc::OperandKind::Imm(bits) => Operand::wide_imm(bits).map(|imm| imm.with_mods(operand.mods)),
+        mc::OperandKind::Imm(bits) => Some(func.imm_or_wide_literal(bits).with_mods(operand.mods)),
         mc::OperandKind::Symbol(_) | mc::OperandKind::List => None,
     };
     let modifiers = machine.modifiers.iter().map(|(modifier, value)| Some(Operand::Modifier(modifier, value)));

@@ -65,6 +65,15 @@ impl Selection<'_> {
         (self.func.constant_bits(self.func.arg(def, 1)) == Some(amount.into())).then(|| self.func.arg(def, 0))
     }
 
+    /// Whether a word comes from a shift to the left that loses no set bit, and keeps the sign of those that it loses.
+    fn is_shifted_without_sign(&self, word: Value) -> bool {
+        self.func.def_inst(word).is_some_and(|def| {
+            self.func.opcode(def) == Opcode::G_SHL
+                && self.func[def].flags.contains(InstFlags::NUW | InstFlags::NSW)
+                && self.func.constant_bits(self.func.arg(def, 1)).is_some_and(|amount| amount > 0)
+        })
+    }
+
     /// A scalar base and a word that is added to it with its sign, after a shift to the left.
     fn base_and_signed_index(&mut self, value: Value, shift: u32) -> Option<(Value, Value)> {
         let [a, b] = self.terms(value, InstFlags::empty())?;
@@ -77,7 +86,7 @@ impl Selection<'_> {
             let loses_nothing =
                 || self.func.def_inst(low).is_some_and(|def| self.func[def].flags.contains(InstFlags::NUW));
             let is_extended = match self.func.constant_bits(high) {
-                Some(0) => shift > 0 && loses_nothing() || are_clear(top),
+                Some(0) => shift > 0 && loses_nothing() || are_clear(top) || self.is_shifted_without_sign(low),
                 _ if self.shifted(high, Opcode::G_ASHR, 32 - shift.max(1)) == Some(word) => true,
                 _ => shift > 0 && self.shifted(high, Opcode::G_LSHR, 32 - shift) == Some(word) && are_clear(1 << 31),
             };

@@ -138,9 +138,12 @@ impl Selector for Selection<'_> {
     }
 
     fn instruction(&mut self, opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) -> Value {
-        let inst = match *modifiers {
-            [(Modifier::OpSel, bits)] => self.build_with_op_sel(opcode, sources, bits),
-            _ => self.build(opcode, sources, modifiers),
+        let inst = match modifiers.iter().position(|modifier| modifier.0 == Modifier::OpSel) {
+            Some(at) => {
+                let others = [&modifiers[..at], &modifiers[at + 1..]].concat();
+                self.build_with_op_sel(opcode, sources, modifiers[at].1, &others)
+            }
+            None => self.build(opcode, sources, modifiers),
         };
         if opcode.flags().contains(Flags::LDS) && self.root.has_effect() {
             self.complete_data_share(inst);

@@ -25,6 +25,10 @@ impl Selection<'_> {
         let (place, data) = match (self.root.opcode, args) {
             (Opcode::G_LOAD, &[pointer]) => (self.place(pointer), None),
             (Opcode::G_STORE, &[pointer, data]) => (self.place(pointer), Some(data)),
+            (Opcode::G_COOPERATIVE_LOAD, &[pointer]) if self.target.has(Feature::Gfx125) => (self.place(pointer), None),
+            (Opcode::G_COOPERATIVE_STORE, &[pointer, data]) if self.target.has(Feature::Gfx125) => {
+                (self.place(pointer), Some(data))
+            }
             (opcode, _) => {
                 let Some(op) = opcode.memory_op() else { return false };
                 if opcode.flags().contains(Flags::BUFFER) {
@@ -105,7 +109,13 @@ impl Selection<'_> {
             let modifiers = [(Modifier::ScaleOffset, 1)].into_iter().collect();
             return Place { addressing, address, resource: Source::Off, modifiers };
         }
-        let address = self.address(addressing, pointer, self.root.ty.bits() / 8);
+        let mut address = self.address(addressing, pointer, self.root.ty.bits() / 8);
+        if addressing == Addressing::Flat
+            && self.target.supports(Opcode::BASED_FLAT_LOAD_B32)
+            && let Source::Value(base, _) = address.vector
+        {
+            address = self.global_address(base, address.offset);
+        }
         Place { addressing, address, resource: Source::Off, modifiers: SmallVec::new() }
     }
 
@@ -142,7 +152,7 @@ impl Selection<'_> {
     }
 
     /// Builds one instruction, `bytes` on from a place.
-    pub(crate) fn access(&mut self, opcode: Opcode, place: &Place, bytes: u32, data: &[Value]) -> Inst {
+    pub(crate) fn access(&mut self, mut opcode: Opcode, place: &Place, bytes: u32, data: &[Value]) -> Inst {
         let Address { mut vector, scalar, mut offset } = place.address;
         match (place.addressing, vector) {
             (Addressing::Flat, Source::Value(pointer, _)) if bytes > 0 && !self.has_flat_offsets() => {
@@ -156,6 +166,11 @@ impl Selection<'_> {
         let data = data.iter().copied().map(plain);
         let sources: SmallVec<[Source<Value>; 5]> = match place.addressing {
             Addressing::Scalar => [scalar, vector].into_iter().collect(),
+            Addressing::Flat if !matches!(scalar, Source::Off) => {
+                opcode =
+                    Opcode::from_name(&format!("BASED_{}", opcode.name())).expect("any flat access can have a base");
+                [vector].into_iter().chain(data).chain([scalar]).collect()
+            }
             Addressing::Flat | Addressing::Lds => [vector].into_iter().chain(data).collect(),
             Addressing::Global | Addressing::Scratch => [vector].into_iter().chain(data).chain([scalar]).collect(),
             Addressing::Buffer => data.chain([vector, place.resource, scalar]).collect(),

@@ -63,6 +63,7 @@ struct Bus {
     /// The literal's word, and the bits that it is read as.
     literal: Option<(u32, u32)>,
     takes_literal: bool,
+    takes_wide_literal: bool,
 }
 
 impl Bus {
@@ -84,6 +85,13 @@ impl Bus {
             self.literal = literal;
         }
         self.literal == literal
+    }
+
+    /// It leaves no room for any other.
+    fn admits_wide_literal(&mut self) -> bool {
+        let fits = self.takes_literal && self.literal.is_none() && self.take();
+        self.takes_literal &= !fits;
+        fits
     }
 }
 
@@ -235,7 +243,10 @@ impl Selection<'_> {
         } else {
             (u32::MAX, true)
         };
-        Bus { reader: opcode, room, sgprs: [None; 2], literal: None, takes_literal }
+        let takes_wide_literal = self.target.has(Feature::WideLiterals)
+            && (flags.contains(Flags::SALU)
+                || flags.contains(Flags::VALU) && self.fits_short_form(opcode, sources, modifiers));
+        Bus { reader: opcode, room, sgprs: [None; 2], literal: None, takes_literal, takes_wide_literal }
     }
 
     fn fits_short_form(&self, opcode: Opcode, sources: &[Source<Value>], modifiers: &[(Modifier, u64)]) -> bool {
@@ -348,6 +359,15 @@ impl Selection<'_> {
             if fits || accepts.contains(Accepts::IMMEDIATE) {
                 return imm;
             }
+        }
+        if bus.takes_wide_literal
+            && is_direct
+            && ty.bits() == 64
+            && accepts.contains(Accepts::LITERAL)
+            && !is_inline_constant(self.target, ty, bits)
+            && bus.admits_wide_literal()
+        {
+            return self.func.wide_literal(bits);
         }
         let is_scalar = accepts.contains(Accepts::SGPR) && (bus.take() || !accepts.contains(Accepts::VGPR));
         self.shared_copy(value, if is_scalar { Bank::Sgpr } else { Bank::Vgpr }).into()

@@ -79,14 +79,20 @@ impl Selection<'_> {
 
     /// Builds an instruction whose `op_sel` is given as a modifier, and not with its operands.
     #[cold]
-    pub(crate) fn build_with_op_sel(&mut self, opcode: Opcode, sources: &[Source<Value>], op_sel: u64) -> Inst {
+    pub(crate) fn build_with_op_sel(
+        &mut self,
+        opcode: Opcode,
+        sources: &[Source<Value>],
+        op_sel: u64,
+        modifiers: &[(Modifier, u64)],
+    ) -> Inst {
         let mut sources: SmallVec<[Source<Value>; 5]> = sources.into();
         for (index, source) in sources.iter_mut().enumerate().take(SELECTS_RESULT.ilog2() as usize) {
             if let Source::Value(_, mods) = source {
                 mods.set(SourceMods::HIGH, op_sel >> index & 1 != 0);
             }
         }
-        let inst = self.build(opcode, &sources, &[]);
+        let inst = self.build(opcode, &sources, modifiers);
         if op_sel & SELECTS_RESULT != 0 {
             let result = &mut self.func.operands_mut(inst)[0];
             *result = result.with_mods(SourceMods::HIGH);

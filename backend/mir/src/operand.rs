@@ -1,8 +1,8 @@
 //! The operands of instructions, and the constraints on their registers.
 
-use gcn_isa::{Modifier, Reg, RegFile, SourceMods};
+use gcn_isa::{Modifier, Reg, RegFile, SourceMods, Type};
 
-use crate::{Block, Symbol, Value};
+use crate::{Block, Function, Symbol, Value};
 
 /// A result or a source. Generic operations have only values; constants are values too.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -34,6 +34,13 @@ pub enum Operand {
         /// How it is read.
         mods: SourceMods,
     },
+    /// A literal of 64 bits, which only the shortest encodings of gfx1250 have room for.
+    WideLiteral {
+        /// A constant of the function, which is no source of the instruction.
+        constant: Value,
+        /// How it is read.
+        mods: SourceMods,
+    },
     /// The target of a machine branch. Until blocks are laid out, terminators use their block's successors instead.
     Block(Block),
     /// A word that is spilled from a register file. Only a `PARALLEL_COPY` has one.
@@ -48,7 +55,7 @@ pub enum Operand {
 
 const _: () = assert!(size_of::<Operand>() == 8);
 
-/// How 32 bits stand for 64. No instruction can encode other constants.
+/// How 32 bits stand for 64. Any other constant needs [`Operand::WideLiteral`].
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Widening {
     /// The upper half is zero.
@@ -120,7 +127,10 @@ impl Operand {
     #[inline]
     pub fn mods(self) -> SourceMods {
         match self {
-            Self::Value { mods, .. } | Self::Reg { mods, .. } | Self::Imm { mods, .. } => mods,
+            Self::Value { mods, .. }
+            | Self::Reg { mods, .. }
+            | Self::Imm { mods, .. }
+            | Self::WideLiteral { mods, .. } => mods,
             _ => SourceMods::default(),
         }
     }
@@ -128,10 +138,35 @@ impl Operand {
     /// The same value, register or constant, read in another way.
     #[inline]
     pub fn with_mods(mut self, new: SourceMods) -> Self {
-        if let Self::Value { mods, .. } | Self::Reg { mods, .. } | Self::Imm { mods, .. } = &mut self {
+        if let Self::Value { mods, .. }
+        | Self::Reg { mods, .. }
+        | Self::Imm { mods, .. }
+        | Self::WideLiteral { mods, .. } = &mut self
+        {
             *mods = new;
         }
         self
+    }
+}
+
+impl Function {
+    /// An operand for a literal of 64 bits.
+    pub fn wide_literal(&mut self, bits: u64) -> Operand {
+        Operand::WideLiteral { constant: self.constant(Type::I64, bits), mods: SourceMods::default() }
+    }
+
+    /// An operand for any constant: an immediate if that can hold it.
+    pub fn imm_or_wide_literal(&mut self, bits: u64) -> Operand {
+        Operand::wide_imm(bits).unwrap_or_else(|| self.wide_literal(bits))
+    }
+
+    /// The bits of an operand that is either.
+    pub fn operand_bits(&self, operand: Operand) -> Option<u64> {
+        if let Operand::WideLiteral { constant, .. } = operand {
+            self.constant_bits(constant)
+        } else {
+            operand.as_imm()
+        }
     }
 }
 

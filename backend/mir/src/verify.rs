@@ -161,7 +161,7 @@ fn check_operands(func: &Function, inst: Inst, target: Target) -> Check {
             }
             Operand::Reg { reg, .. } => kind_of(reg.file()),
             Operand::Imm { .. } => Accepts::INLINE | Accepts::LITERAL | Accepts::IMMEDIATE | Accepts::LABEL,
-            Operand::Symbol(_) => Accepts::LITERAL,
+            Operand::Symbol(_) | Operand::WideLiteral { .. } => Accepts::LITERAL,
             Operand::Block(_) => Accepts::LABEL,
             // From gfx10 a comparison that writes exec has no other result.
             Operand::Off if index == 0 && opcode.flags().contains(Flags::COMPARE | Flags::WRITES_EXEC) => continue,

@@ -93,6 +93,17 @@ impl WideResource {
     }
 }
 
+/// The bytes of an element, and the records that take turns, where such a buffer is swizzled. Its range is not checked.
+const WIDE_SWIZZLE: [u64; 2] = [16, 32];
+
+/// Where an offset into the record with an index is, if `lanes` records take turns with `element` bytes each.
+#[inline]
+fn swizzled((index, offset): (u64, u64), stride: u64, element: u64, lanes: u64) -> u64 {
+    let in_group = index & (lanes - 1);
+    let in_element = offset & (element - 1);
+    (index - in_group) * stride + (offset - in_element) * lanes + in_group * element + in_element
+}
+
 /// Which lanes are in range.
 #[derive(Clone, Copy)]
 enum RangeCheck {
@@ -206,15 +217,23 @@ impl Buffer {
         self.alignment.map_or(Ok(()), |alignment| alignment.check(located))
     }
 
-    fn locate_wide(&self, wave: &Wave) -> Checked<Located> {
+    fn locate_wide(&self, wave: &Wave) -> Located {
         let resource = WideResource::read(self.target, wave, self.resource);
-        if resource.is_swizzled {
-            return Err(Cause::NotEmulated.fault("a swizzled buffer is not emulated on this processor"));
-        }
         let row = |row: Option<usize>| row.map_or([0; MAX_LANES], |row| wave.vectors[row]);
         let offsets = row(self.offset_row).map(|offset| u64::from(offset) + u64::from(self.offset));
         let indices = row(self.index_row);
         let scalar_offset = wave.operand(self.scalar_offset) & u64::from(u32::MAX);
+        if resource.is_swizzled {
+            let [element, lanes] = WIDE_SWIZZLE;
+            let place = |lane: usize| (indices[lane].into(), offsets[lane] + scalar_offset);
+            let addresses =
+                std::array::from_fn(|lane| resource.base + swizzled(place(lane), resource.stride, element, lanes));
+            return Located::new(
+                Space::Swizzled { element: element as u8, lanes: lanes as u8 },
+                addresses,
+                wave.exec(),
+            );
+        }
         let total = |lane: usize| u64::from(indices[lane]) * resource.stride + offsets[lane] + scalar_offset;
         let record = if resource.checks_stride && resource.stride != 0 { resource.stride } else { u64::MAX };
         let room = std::array::from_fn(|lane| {
@@ -223,7 +242,7 @@ impl Buffer {
             room.min(u32::MAX.into()) as u32
         });
         let addresses = std::array::from_fn(|lane| resource.base + total(lane));
-        Ok(Located { request: Request { space: Space::Global, addresses, mask: wave.exec() }, room: Some(room) })
+        Located { request: Request { space: Space::Global, addresses, mask: wave.exec() }, room: Some(room) }
     }
 
     fn locate(&self, resource: &Resource, unit: u32, wave: &Wave) -> Located {
@@ -247,12 +266,7 @@ impl Buffer {
             swizzle => {
                 let element: u64 = if swizzle == 1 { 4 } else { 16 };
                 let lanes: u64 = 8 << layout.index_stride.extract(options);
-                let addresses = std::array::from_fn(|lane| {
-                    let (index, offset) = place(lane);
-                    let in_group = index & (lanes - 1);
-                    let in_element = offset & (element - 1);
-                    base + (index - in_group) * stride + (offset - in_element) * lanes + in_group * element + in_element
-                });
+                let addresses = std::array::from_fn(|lane| base + swizzled(place(lane), stride, element, lanes));
                 (Space::Swizzled { element: element as u8, lanes: lanes as u8 }, addresses)
             }
         };
@@ -284,7 +298,7 @@ impl Execute for Buffer {
         let resource = Resource::read(wave, self.resource);
         match &self.data {
             Data::Plain(transfer) if self.target.has(Feature::WideBuffers) => {
-                transfer.run(&self.locate_wide(wave)?, wave, memory)?;
+                transfer.run(&self.locate_wide(wave), wave, memory)?;
             }
             Data::Plain(transfer) => {
                 let located = self.locate(&resource, transfer.unit(), wave);

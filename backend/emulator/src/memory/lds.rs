@@ -122,7 +122,7 @@ impl Lds {
     }
 }
 
-fn locate(bases: &Lanes, offset: u32, mask: u64) -> Located {
+pub fn locate(bases: &Lanes, offset: u32, mask: u64) -> Located {
     Located::new(Space::Lds, bases.map(|base| base.wrapping_add(offset).into()), mask)
 }
 

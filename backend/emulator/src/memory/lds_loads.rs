@@ -51,6 +51,8 @@ pub struct LdsLoads {
     /// The load of the instruction that is running.
     unclaimed: Option<Region>,
     last: Ticket,
+    /// Whether the running instruction tells a barrier that its wave's loads are done.
+    is_announced: bool,
 }
 
 impl LdsLoads {
@@ -78,6 +80,17 @@ impl LdsLoads {
         self.last.0 += 1;
         self.in_flight.push((self.last, pc, footprint));
         Some(self.last)
+    }
+
+    /// Notes that the running instruction arrives at a barrier after its wave's loads.
+    pub fn announce(&mut self) {
+        self.is_announced = true;
+    }
+
+    /// Whether it has done so.
+    #[inline]
+    pub fn take_announcement(&mut self) -> bool {
+        std::mem::take(&mut self.is_announced)
     }
 
     /// Notes that a wait has covered a load.

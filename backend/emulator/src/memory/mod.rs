@@ -3,6 +3,7 @@
 //! A vector access has two halves that know nothing of each other. Its family (`flat`, `buffer`, `lds`) works out
 //! where each lane goes, as a [`Located`]. A [`Transfer`] then moves the data, by what `defs/` says of the opcode.
 
+mod arrival;
 mod atomic;
 mod buffer;
 mod copy;
@@ -61,6 +62,7 @@ impl Op {
         } else if flags.contains(Flags::LDS) {
             (lds::Lds::new(target, inst).map(boxed))
                 .or_else(|| lds::Counter::new(inst).map(boxed))
+                .or_else(|| arrival::Arrival::new(inst).map(boxed))
                 .or_else(|| permute::Permute::new(target, inst).map(boxed))
         } else if flags.contains(Flags::BUFFER) {
             buffer::Buffer::new(target, inst).map(boxed)

@@ -84,8 +84,8 @@ pub struct Transposition {
     elements: usize,
     /// The dwords of the result. With fewer than were read, the lower lanes read and the upper ones get the rest.
     dwords: usize,
-    /// Whether two groups take turns to read, four lanes at a time.
-    interleaves: bool,
+    /// The lane that reads each lane's row. Groups may take turns, four or eight lanes at a time.
+    reader: fn(usize) -> usize,
 }
 
 /// What an instruction does with its data.
@@ -142,16 +142,15 @@ impl Transfer {
                 let elements = if access.ty.scalar_bits() < 32 { access.ty.lanes() as usize } else { 16 };
                 let is_local = inst.operand("addr").is_some();
                 let group = if is_local && !target.has(Feature::Rdna) { 16 } else { elements };
-                let interleaves = is_local && target.has(Feature::Rdna) && access.ty.scalar_bits() == 8;
-                if elements == 16 && target.has(Feature::Rdna) {
-                    return None;
-                }
+                let reader: fn(usize) -> usize = match 8 * size as usize / elements {
+                    _ if !target.has(Feature::Rdna) => |lane| lane,
+                    4 => |lane| lane & !24 | (lane & 8) << 1 | (lane & 16) >> 1,
+                    6 => |lane| lane & !28 | (lane & 12) << 1 | (lane & 16) >> 2,
+                    8 if is_local => |lane| lane & !12 | (lane & 4) << 1 | (lane & 8) >> 1,
+                    _ => |lane| lane,
+                };
                 let dwords = operand::register(inst, "vdst")?.dwords().into();
-                Self::Transposed {
-                    row: result?,
-                    size,
-                    exchange: Transposition { group, elements, dwords, interleaves },
-                }
+                Self::Transposed { row: result?, size, exchange: Transposition { group, elements, dwords, reader } }
             }
             _ => Self::Atomic(Atomic::new(target, inst, access, data)?),
         })
@@ -240,7 +239,7 @@ fn load_transposed(
     at: &Located,
     row: usize,
     size: u32,
-    Transposition { group, elements, dwords, interleaves }: Transposition,
+    Transposition { group, elements, dwords, reader }: Transposition,
     wave: &mut Wave,
     memory: &mut Memory,
 ) -> Checked {
@@ -254,9 +253,7 @@ fn load_transposed(
             *bits |= u128::from(value) << (32 * dword);
         }
     }
-    if interleaves {
-        read = std::array::from_fn(|lane| read[lane & !12 | (lane & 4) << 1 | (lane & 8) >> 1]);
-    }
+    read = std::array::from_fn(|lane| read[reader(lane)]);
     let width = 8 * size as usize / elements;
     let column = |lane: usize| -> u128 {
         let first = lane - lane % group;

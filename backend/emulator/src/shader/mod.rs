@@ -173,7 +173,7 @@ impl ShaderLaunch {
         let lds_bytes = settings.size("COMPUTE_PGM_RSRC2", "lds") + settings.size("RSRC2_PS", "pixel_lds");
         let mut shared =
             Shared::new(target, allocation, image.is_compiled_by_gcn, View::Direct(&mut global), lds_bytes);
-        shared.barrier = crate::barrier::Barrier::new(1);
+        shared.local.barrier = crate::barrier::Barrier::new(1);
         shared.graphics =
             Some(Graphics { primitives: self.primitives.clone(), texture: self.texture, exports: Vec::new() });
 
@@ -254,7 +254,7 @@ fn run_to(end: u64, context: &mut Context, program: &mut Program, shared: &mut S
         if shared.target.role(inst.opcode).groups.contains(Groups::READS_QUAD) {
             let allowed = inst.modifier(Modifier::WaitExp) as u32;
             if allowed < shared.target.counter_limit(Counter::Exp) {
-                context.waits.wait(Counter::Exp, allowed as usize, &mut context.clock, &mut shared.lds_loads);
+                context.waits.wait(Counter::Exp, allowed as usize, &mut context.clock, &mut shared.local.lds_loads);
             }
         }
         let exec = inst.opcode.flags().contains(Flags::WRITES_EXEC).then_some(Reg::EXEC);

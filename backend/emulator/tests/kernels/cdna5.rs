@@ -85,3 +85,69 @@ fn the_result_of_a_transcendental_needs_an_instruction_before_its_use() {
     assert_eq!(v2(kernel(&body("v_nop")))[0], 0.5_f32.to_bits());
     stops(kernel(&body("s_nop 7")), Cause::Hazard, "v_nop");
 }
+
+#[test]
+fn a_swizzled_buffer_interleaves_16_bytes_of_32_records() {
+    let body = "s_mov_b64 s[8:9], s[4:5] | s_mov_b32 s10, 0 | s_mov_b32 s11, 0x10020000 \
+                | buffer_load_b32 v2, v0, s[8:11], null idxen offset:20";
+    assert_eq!(v2(kernel(body)), [129, 133, 137, 141]);
+}
+
+#[test]
+fn a_tensor_copy_iterates_within_the_tensor_and_then_arrives() {
+    // Three tiles of one word, two rows apart in a tensor of three rows of four. The barrier is at 64, and waits for one.
+    let groups = [
+        (8, [1, 0, 0, 0]),
+        (12, [0xe_0000, 0x4_0008, 0x3_0000, 0x1_0000]),
+        (16, [1, 4, 0, 0]),
+        (20, [0, 1, 8, 0x2_0000]),
+        (24, [0; 4]),
+    ];
+    let words = groups.iter().flat_map(|&(first, words)| (first..).zip(words));
+    let moves: String = words.map(|(sgpr, word)| format!("s_mov_b32 s{sgpr}, {word} | ")).collect();
+    let body = format!(
+        "{moves} s_add_co_u32 s10, s4, 4 | s_mov_b32 s11, s5 | v_mov_b64 v[4:5], 0 | ds_store_b64 v4, v[4:5] offset:64 \
+         | s_wait_dscnt 0 | tensor_load_to_lds s[8:11], s[12:19], s[20:23], s[24:27] \
+         | v_cmp_eq_u32 vcc_lo, 3, v0 | v_cndmask_b32 v3, v1, 64, vcc_lo | ds_load_b32 v2, v3"
+    );
+    assert_eq!(v2(kernel(&body)), [1, 9, 0, 0xe000_0000]);
+}
+
+#[test]
+fn transposing_loads_of_4_and_6_bits_take_their_rows_from_lanes_in_turns() {
+    // Each lane's row starts with its own number, so the lanes that get the first column show who read it.
+    let first_columns = |load| {
+        let body = format!(
+            "v_lshlrev_b32 v3, 4, v0 | v_mov_b64 v[8:9], 0 | v_mov_b64 v[10:11], 0 | v_lshrrev_b32 v8, 1, v0 \
+             | ds_store_b128 v3, v[8:11] | {load}, v3 | s_wait_dscnt 0 | v_mov_b32 v2, v4"
+        );
+        let words = kernel(&body).items(32).words();
+        [words[0], words[16]]
+    };
+    assert_eq!(first_columns("ds_load_tr4_b64 v[4:5]"), [0x3322_1100, 0x7766_5544]);
+    let packed = |fields: [u32; 5]| (0..).step_by(6).zip(fields).map(|(shift, field)| field << shift).sum::<u32>();
+    assert_eq!(
+        first_columns("ds_load_tr6_b96 v[4:6]").map(|word| word << 2 >> 2),
+        [packed([0, 0, 1, 1, 4]), packed([2, 2, 3, 3, 6])]
+    );
+}
+
+#[test]
+fn the_barrier_of_a_cluster_waits_for_every_work_group_that_has_not_ended() {
+    let in_pairs = |body: &str| {
+        let mut kernel = kernel(body).grid(&[8], &[4]);
+        kernel.metadata = ".cluster_dims: [2, 1, 1],".into();
+        kernel
+    };
+    let first_signals =
+        "s_and_b32 s6, ttmp6, 15 | s_cbranch_scc1 other | s_barrier_signal -3 | s_barrier_wait -3 | other:";
+    assert_eq!(v2(in_pairs(&format!("{first_signals} | v_mov_b32 v2, 7"))), [7; 4]);
+    stops(in_pairs(&format!("{first_signals} | s_barrier_wait -3")), Cause::Barrier, "cluster");
+}
+
+#[test]
+fn a_pair_with_doubles_must_not_read_the_last_vgpr() {
+    let mut pair = kernel("v_dual_add_f64 v[4:5], v[8:9], v[8:9] :: v_dual_mov_b32 v2, v47");
+    pair.launch.pedantic = true;
+    stops(pair, Cause::Hazard, "last VGPR");
+}

@@ -62,6 +62,18 @@ fn flat_counts_twice_and_on_gfx9_out_of_order() {
 }
 
 #[test]
+fn on_rdna_a_load_may_overwrite_a_flat_one_once_the_lds_has_answered() {
+    let loads = |wait| {
+        format!(
+            "v_mov_b32 v6, s4 | v_mov_b32 v7, s5 | flat_load_dword v2, v[6:7] | {wait} | global_load_dword v2, v1, s[4:5]"
+        )
+    };
+    suffices("gfx1030", &loads("s_waitcnt lgkmcnt(0)"));
+    misses("gfx1030", &loads("s_nop 0"), "lgkmcnt(0)");
+    misses("gfx942", &loads("s_waitcnt lgkmcnt(0)"), "vmcnt(0)");
+}
+
+#[test]
 fn a_half_load_affects_its_whole_register() {
     misses("gfx1100", "global_load_d16_b16 v2, v1, s[4:5] | v_mov_b16 v3.l, v2.h", "v2.h is read");
 }

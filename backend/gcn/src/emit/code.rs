@@ -1,5 +1,6 @@
 //! Encodes the instructions of one function.
 
+use gcn_isa::encoding::Form;
 use gcn_isa::{Feature, Flags, Inputs, Modifier, Opcode, Reg, RegFile, Target};
 use gcn_mc as mc;
 use gcn_mc::emit::{CodeBuilder, Label};
@@ -155,6 +156,9 @@ fn fill(machine: &mut mc::Inst, func: &Function, inst: Inst, target: Target) {
         match operand {
             Operand::Reg { reg, mods } => *slot = mc::Operand::reg(reg).with(mods),
             Operand::Imm { mods, .. } => *slot = mc::Operand::imm(operand.as_imm().unwrap_or_default()).with(mods),
+            Operand::WideLiteral { constant, mods } => {
+                *slot = mc::Operand::imm(func.constant_bits(constant).unwrap_or_default()).with(mods);
+            }
             Operand::Symbol(_) => *slot = mc::Operand::new(mc::OperandKind::Symbol(0)),
             Operand::Modifier(modifier, value) => machine.modifiers.set(modifier, value),
             Operand::Off | Operand::Block(_) | Operand::Value { .. } | Operand::Slot(..) => {}
@@ -166,7 +170,7 @@ fn fill(machine: &mut mc::Inst, func: &Function, inst: Inst, target: Target) {
         }
     }
     if target.has(Feature::HighVgprs) {
-        machine.change_registers(|_, reg| reg.without_msbs());
+        drop_msbs(machine, target);
     }
     if is_indexed_move(machine.opcode) {
         for slot in machine.operands.iter_mut() {
@@ -175,6 +179,21 @@ fn fill(machine: &mut mc::Inst, func: &Function, inst: Inst, target: Target) {
             }
         }
     }
+}
+
+/// Leaves the low bits of each VGPR's number. LLVM gives the short forms of 16-bit operands no VGPR beyond v127,
+/// whatever the high bits are, so those get the long form.
+fn drop_msbs(machine: &mut mc::Inst, target: Target) {
+    let mut operands = machine.operands.iter().zip(machine.opcode.operands());
+    if operands.any(|(operand, info)| operand.as_reg().is_some_and(|reg| reg.msbs() != 0) && info.ty.bits() <= 16) {
+        let long = match () {
+            () if machine.modifiers.has(Modifier::DppCtrl) => Form::E64Dpp,
+            () if machine.modifiers.has(Modifier::Dpp8) => Form::E64Dpp8,
+            () => Form::E64,
+        };
+        machine.form = machine.opcode.has_form(target, long).then_some(long);
+    }
+    machine.change_registers(|_, reg| reg.without_msbs());
 }
 
 /// Whether an instruction may have a tuple in the place of the word from which M0 counts.

@@ -95,6 +95,7 @@ impl Expander {
         let expanded = match head.opcode {
             Opcode::G_LIFETIME_START | Opcode::G_LIFETIME_END => Some(Values::new()),
             Opcode::G_S_CLUSTER_BARRIER => self.cluster_barrier(),
+            Opcode::G_PREFETCH => self.prefetch(head, args[0], args[1]).map(|()| Values::new()),
             Opcode::G_MEMCPY | Opcode::G_MEMMOVE | Opcode::G_MEMSET => {
                 self.transfer(head, args).map(|()| Values::new())
             }

@@ -1,6 +1,6 @@
 //! `memcpy`, `memmove` and `memset`.
 
-use gcn_isa::{Feature, Opcode, Type};
+use gcn_isa::{Feature, Modifier, Notation, Opcode, Type};
 use gcn_mir::{Head, InstFlags, Memory, Space, Value};
 
 use super::{Expander, Values};
@@ -17,6 +17,23 @@ struct Transfer {
 }
 
 impl Expander {
+    /// The more local the data, the nearer the cache. That of the workgroup is not used, since a bad address would fault.
+    pub(super) fn prefetch(&mut self, head: Head, pointer: Value, locality: Value) -> Option<()> {
+        if !self.target.supports(Opcode::GLOBAL_PREFETCH_B8) {
+            return Some(());
+        }
+        let scope = match self.b.func.constant_bits(locality)? {
+            0 => "SCOPE_SYS",
+            1 => "SCOPE_DEV",
+            _ => "SCOPE_SE",
+        };
+        let scope = Notation::CacheScope.value(self.target, scope)?;
+        let policy = self.b.func.constant(Type::I32, self.target.policy_with(Modifier::Scope, scope as u64)?);
+        let opcode = if head.memory.space == Space::Flat { Opcode::G_FLAT_PREFETCH } else { Opcode::G_GLOBAL_PREFETCH };
+        self.b.push(Head { opcode, ..head }, &[], &[pointer, policy]);
+        Some(())
+    }
+
     pub(super) fn transfer(&mut self, head: Head, args: &[Value]) -> Option<()> {
         let &[to, from, length, to_space, from_space] = args else { return None };
         let memory =

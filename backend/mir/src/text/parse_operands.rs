@@ -232,6 +232,9 @@ impl FunctionParser<'_, '_> {
                 // Written in full, an immediate may be wider than its operand's type says.
                 let wide = |text| lexer::integer(text).and_then(|bits| u64::try_from(bits).ok());
                 let bits = self.cursor.take_if(wide).map_or_else(|| self.number(ty), Ok)?;
+                if self.target.is_some_and(|target| target.has(gcn_isa::Feature::WideLiterals)) {
+                    return Ok(self.func.imm_or_wide_literal(bits));
+                }
                 return Operand::wide_imm(bits)
                     .ok_or_else(|| Error::invalid(offset, "no operand can hold this constant"));
             }

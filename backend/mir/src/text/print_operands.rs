@@ -98,7 +98,9 @@ impl<'a> InstPrinter<'a> {
         match operand {
             Operand::Value { value, fixed, .. } => self.value(out, value, fixed, source_type.is_none()),
             Operand::Reg { reg, .. } => out.put(format_args!("${reg}")),
-            Operand::Imm { .. } => number(out, operand.as_imm().unwrap_or(0), source_type.unwrap_or(Type::I32)),
+            Operand::Imm { .. } | Operand::WideLiteral { .. } => {
+                number(out, self.func.operand_bits(operand).unwrap_or(0), source_type.unwrap_or(Type::I32));
+            }
             Operand::Block(block) => out.put(block),
             Operand::Slot(file, index) => out.put(format_args!("slot({}, {index})", file.word())),
             Operand::Symbol(symbol) => symbol.write(out),

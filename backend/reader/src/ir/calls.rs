@@ -234,6 +234,10 @@ impl Translator {
             (Some(Intrinsic::Identity), _) => return self.wrong_signature(id),
             (Some(Intrinsic::VaStart), &[(list, _)]) => return self.start_list(list),
             (Some(Intrinsic::VaCopy), &[(to, _), (from, _)]) => return self.copy_list(to, from),
+            (Some(Intrinsic::Cooperative), _) => return self.call_cooperative(id, call),
+            (Some(Intrinsic::Prefetching), &[(pointer, _), _, (locality, _), (is_data, _)]) => {
+                return self.prefetch(pointer, locality, is_data);
+            }
             (Some(Intrinsic::Comparison), _) => return self.call_comparison(id, call),
             (Some(Intrinsic::RoundingTruncation), _) => return self.call_rounding_truncation(id, call),
             (Some(Intrinsic::Constrained { opcode, sources }), _) => {

@@ -3,7 +3,7 @@
 use gcn_isa::{Opcode, Type};
 use gcn_mir::{Head, InstFlags, Memory, MemoryFlags, Ordering, Result, Scope, Space, Value};
 
-use super::{Class, Shape, Translator, TypeId, Typed};
+use super::{Call, Class, GlobalId, Shape, Translator, TypeId, Typed};
 use crate::error::{invalid, quoted, unsupported};
 
 /// A `syncscope`.
@@ -19,7 +19,7 @@ impl Synchronization {
         let prefix = if name == b"one-as" { Some(&b""[..]) } else { name.strip_suffix(b"-one-as") };
         let scope = match prefix.unwrap_or(name) {
             b"" => Scope::System,
-            // No supported processor has clusters, so the next wider scope stands in.
+            // The next wider scope stands in for that of a cluster.
             b"agent" | b"cluster" => Scope::Agent,
             b"workgroup" => Scope::Workgroup,
             b"wavefront" => Scope::Wavefront,
@@ -109,6 +109,52 @@ impl Translator {
             this.body.builder.store(memory.offset_by(offset as u32), address, part);
             part
         })?;
+        Ok(Typed::VOID)
+    }
+
+    /// `llvm.amdgcn.cooperative.atomic.*`. The ordering has C's number.
+    pub(super) fn call_cooperative(&mut self, id: GlobalId, call: &Call) -> Result<Typed> {
+        let (pointer, data, ordering) = match *call.arguments {
+            [(pointer, _), (ordering, _), _] => (pointer, None, ordering),
+            [(pointer, _), (data, _), (ordering, _), _] if call.result == TypeId::VOID => {
+                (pointer, Some(data), ordering)
+            }
+            _ => return self.wrong_signature(id),
+        };
+        let ty = data.map_or(call.result, |data| data.ty);
+        let scope = call.name.as_ref().and_then(|node| node.operands().first()?.as_str());
+        let mir = self.types[ty].mir;
+        let fits = self.types[ty].is_single()
+            && mir.scalar() == Type::I32
+            && matches!(mir.lanes(), 1 | 2 | 4)
+            && matches!(self.types.space(pointer.ty), Some(Space::Flat | Space::Global));
+        let Some(scope) = scope.filter(|_| fits) else { return self.wrong_signature(id) };
+        let ordering = self.integer(ordering)?;
+        let ordering = match (self.body.builder.func.constant_bits(ordering), data) {
+            (Some(0), _) => Ordering::Monotonic,
+            (Some(1 | 2), None) => Ordering::Acquire,
+            (Some(3), Some(_)) => Ordering::Release,
+            (Some(5), _) => Ordering::SequentiallyConsistent,
+            _ => return invalid("this cooperative atomic cannot have that ordering"),
+        };
+        let synchronization = Synchronization::from_name(scope.as_bytes())?;
+        let memory = self.memory(Access { ordering, synchronization, ..Access::default() }, pointer, ty)?;
+        let opcode = if data.is_some() { Opcode::G_COOPERATIVE_STORE } else { Opcode::G_COOPERATIVE_LOAD };
+        let args: Vec<Value> = [pointer].into_iter().chain(data).map(Typed::value).collect();
+        self.push_call(Head { memory, ..self.body.builder.head(opcode, mir) }, call.result, &args)
+    }
+
+    /// `llvm.prefetch`, which is dropped unless it is of data that may be in global memory.
+    pub(super) fn prefetch(&mut self, pointer: Typed, locality: Typed, is_data: Typed) -> Result<Typed> {
+        self.types.expect(locality.ty, TypeId::I32)?;
+        let is_data = self.integer(is_data)?;
+        let builder = &mut self.body.builder;
+        if let Shape::Pointer(space @ (Space::Flat | Space::Global | Space::Constant)) = self.types[pointer.ty].shape
+            && builder.func.constant_bits(is_data) == Some(1)
+        {
+            let head = Head { memory: Memory::plain(space, 0), ..builder.head(Opcode::G_PREFETCH, Type::VOID) };
+            builder.push(head, &[], &[pointer.value(), locality.value()]);
+        }
         Ok(Typed::VOID)
     }
 

@@ -16,6 +16,7 @@ impl Translator {
             intrinsic,
             Intrinsic::Op { opcode: Opcode::G_RELOC_CONSTANT | Opcode::G_READ_REGISTER, .. }
                 | Intrinsic::Comparison
+                | Intrinsic::Cooperative
                 | Intrinsic::RoundingTruncation
         )
     }

@@ -67,10 +67,10 @@ fn results(target: Target, inst: &Inst, width: u32) -> Option<Vec<Destination>> 
     Some(vec![Destination::Part(Wave::row(inst.operands[0].as_reg()?), Field { shift, width }, Rest::Kept)])
 }
 
-/// The format that an instruction means. `clamp` makes E5M3 of fp8, which is not emulated.
+/// The format that an instruction means. `clamp` makes E5M3 of fp8.
 fn format(target: Target, inst: &Inst, name: ElementFormat) -> Option<FloatFormat> {
     let is_scale = name == ElementFormat::Fp8 && target.has(Feature::Rdna) && inst.modifiers.has(Modifier::Clamp);
-    FloatFormat::new(target, name).filter(|_| !is_scale)
+    if is_scale { Some(FloatFormat::E5M3) } else { FloatFormat::new(target, name) }
 }
 
 pub fn widen(

@@ -10,6 +10,7 @@ use crate::alu::kernel::ElementFormat;
 pub struct FloatFormat {
     pub width: u32,
     fraction_bits: u32,
+    is_signed: bool,
     specials: Specials,
 }
 
@@ -40,18 +41,19 @@ impl FloatFormat {
             ElementFormat::Fp4 => (4, 1, Specials::None),
             _ => return None,
         };
-        Some(Self { width, fraction_bits, specials })
+        Some(Self { width, fraction_bits, is_signed: true, specials })
     }
 
-    /// The format of scales with five bits of exponent and three of fraction. The sign that this gives it is never set.
-    pub const E5M3: Self = Self { width: 9, fraction_bits: 3, specials: Specials::Nan };
+    /// The format of scales with five bits of exponent and three of fraction. It takes the magnitude of a number.
+    pub const E5M3: Self = Self { width: 8, fraction_bits: 3, is_signed: false, specials: Specials::Nan };
 
+    /// The bit above the magnitude.
     fn sign(self) -> u32 {
-        1 << (self.width - 1)
+        1 << (self.width - u32::from(self.is_signed))
     }
 
     fn bias(self) -> i32 {
-        (1 << (self.width - self.fraction_bits - 2)) - i32::from(self.specials != Specials::NanForNegativeZero)
+        (self.sign() >> (self.fraction_bits + 1)) as i32 - i32::from(self.specials != Specials::NanForNegativeZero)
     }
 
     /// The bits of the greatest number.
@@ -83,7 +85,7 @@ impl FloatFormat {
     ///
     /// What is too large becomes the greatest number if `saturates`, and otherwise infinity or NaN if there is one.
     pub fn encode(self, value: f64, random: Option<u32>, saturates: bool) -> u32 {
-        let sign = if value.is_sign_negative() { self.sign() } else { 0 };
+        let sign = if self.is_signed && value.is_sign_negative() { self.sign() } else { 0 };
         let nearest = nearest_magnitude(value, self.fraction_bits, self.bias()).min(u64::from(self.most()) + 1) as u32;
         let magnitude = random.map_or(nearest, |random| self.round_at_random(value.abs(), nearest, random));
         // An infinity is not an overflow, except in the formats of a byte or less.
