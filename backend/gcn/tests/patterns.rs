@@ -248,7 +248,7 @@ fn mistakes_in_definitions_are_refused_at_their_line() {
     let mistakes = [
         ("def V_NEW : Vop3<I32x2, Op<gfx12 = 0x27f>, (sub $a, $b), [Commutative]>;", "`Commutative` does not hold"),
         ("def gfx1109 : Rdna3<0x41, [11, 0, 9], []>;", "has the ELF number of"),
-        ("def FEW : RegisterClass<VgprBank, 32> { let Members = [256]; }", "lies beyond"),
+        ("def FEW : RegisterClass<VgprBank, 32> { let Members = [1024]; }", "lies beyond"),
         ("def OddBank : Bank<\"odd\", \"a b\", \"Odd.\", [0, 0, 0, 0, 0]>;", "`File` must be"),
         ("def : Combine<(xor i32:$x, 12345), (or $x, 12345)>;", "the pattern is wrong"),
     ];
