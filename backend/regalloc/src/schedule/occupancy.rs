@@ -3,8 +3,8 @@
 //! Fewer waves have more registers each, and so can have more loads in flight. A block waits once for each batch of
 //! loads that fits beside its other values. The choice is the one with the least time for each wave.
 //!
-//! That is an estimate. Schedules for fewer waves are tried if a block then lacks registers for its loads, and is in a
-//! loop or waits for a batch more than was estimated.
+//! That is an estimate. Schedules for fewer waves are tried if a loop then lacks registers for its loads, or if the
+//! function waits much longer than was estimated for that reason.
 
 use gcn_isa::Cost;
 
@@ -66,7 +66,9 @@ pub struct Schedule {
     pub waves: u32,
     pub orders: Vec<u32>,
     time: f32,
-    lacks_registers: bool,
+    /// Whether a loop lacks registers for its loads, and how much longer than was estimated all such blocks wait.
+    has_cramped_loop: bool,
+    unforeseen_waits: f32,
 }
 
 impl Schedule {
@@ -78,9 +80,14 @@ impl Schedule {
     pub fn add(&mut self, load: &Load, limit: i32, order: &[u32], outcome: Outcome) {
         self.orders.extend(order);
         self.time += load.runs as f32 * outcome.cycles.max(load.cycles) as f32;
-        self.lacks_registers |= outcome.lacks_registers
-            && outcome.waiting > outcome.cycles / 3
-            && (load.runs > 1 || outcome.waiting > load.waits(limit) + Cost::VectorMemory.latency());
+        if outcome.lacks_registers && outcome.waiting > outcome.cycles / 3 {
+            self.has_cramped_loop |= load.runs > 1;
+            self.unforeseen_waits += outcome.waiting.saturating_sub(load.waits(limit)) as f32;
+        }
+    }
+
+    fn lacks_registers(&self) -> bool {
+        self.has_cramped_loop || self.unforeseen_waits > (self.time / 6.0).max(Cost::VectorMemory.latency() as f32)
     }
 
     fn cost(&self) -> f32 {
@@ -91,7 +98,7 @@ impl Schedule {
 /// Schedules for some waves, and for fewer while registers are lacking. Gives the best.
 pub fn settle(waves: u32, mut schedule_for: impl FnMut(u32) -> Schedule) -> Schedule {
     let mut best = schedule_for(waves);
-    let mut lacks_registers = best.lacks_registers;
+    let mut lacks_registers = best.lacks_registers();
     let mut tried = waves;
     for fewer in EIGHTHS_TRIED.map(|eighths| (waves * eighths / 8).max(1)) {
         if !lacks_registers || fewer == tried {
@@ -99,7 +106,7 @@ pub fn settle(waves: u32, mut schedule_for: impl FnMut(u32) -> Schedule) -> Sche
         }
         tried = fewer;
         let other = schedule_for(fewer);
-        lacks_registers = other.lacks_registers;
+        lacks_registers = other.lacks_registers();
         if other.cost() < best.cost() {
             best = other;
         }
