@@ -9,7 +9,8 @@ from bench import Bench, Verdict
 from corpus import Module
 from tools import Command, Failed, must
 
-# llc's code shows that the expected values, and the emulator, are right. It has faults of its own.
+# llc's code shows that the expected values, and the emulator, are right. But its strict.wqm may overwrite a register
+# that an inactive lane still needs.
 LLC_GOAL = 90.0
 
 

@@ -9,5 +9,6 @@ mod launch;
 mod lds;
 mod memory;
 mod reports;
+mod shaders;
 mod threads;
 mod waits;
