@@ -174,9 +174,10 @@ class Generator:
             difference = out.value(f"sub i32 {out.neighbour(own, flip, by_swizzle)}, {own}")
             return out.call("i32", "strict.wqm.i32" if is_strict else "wqm.i32", f"i32 {difference}")
 
-        return assignment(
-            self.variable(), write, lambda wave, lane: 3 * (wave.values[source][lane ^ flip] - wave.values[source][lane])
-        )
+        def compute(wave: Wave, lane: int) -> int:
+            return 3 * (wave.values[source][lane ^ flip] - wave.values[source][lane])
+
+        return assignment(self.variable(), write, compute)
 
     def sample(self) -> Statement:
         u, v = self.variable(), self.variable()
@@ -371,7 +372,8 @@ class Program:
             out.lines += [f"  %{name} = extractelement {vector}, i32 {index}" for index, name in enumerate(names)]
         out.lines.append("  %quad = extractelement <2 x i32> %others, i32 0")
         options = 0x31014000 if target.cpu.startswith("gfx1") else 0x27000
-        out.lines.append(f"  %buffer = call ptr addrspace(8) {MAKE_BUFFER}(ptr addrspace(1) %out, i16 0, i64 1024, i32 {options})")
+        fields = f"ptr addrspace(1) %out, i16 0, i64 1024, i32 {options}"
+        out.lines.append(f"  %buffer = call ptr addrspace(8) {MAKE_BUFFER}({fields})")
         for name, value in {"seed": "%seed", "quad": "%quad", "uniform": "%uniform", "exact": "0"}.items():
             out.set(name, value)
         for index, name in enumerate(self.variables):
