@@ -131,6 +131,11 @@ class AfterAgprWrite<list<Participant> readers, int states>
 def AgprToAddend : AfterAgprWrite<[Reads<Mfma, ["c"]>], 1>;
 def AgprToOthers : AfterAgprWrite<[MfmaFactors, Reads<AgprRead>], 3>;
 
+// LLVM asks for this too. The manual does not.
+let IsPrecaution = 1 in
+def AgprToOverwrite : Separate<[Writes<AgprWrite>], OnlyAgprs, [Writes<AgprWrite>], 3,
+    "an AGPR is written twice in a row", [Gfx908]>;
+
 def VgprToMatrixUnit : Separate<[Writes<PlainValu>], OnlyVgprs, [Reads<FillsAgprs>], 2,
     "the matrix unit reads a VGPR that the vector ALU wrote", [Gfx908]>;
 def ExecToMatrixUnit : Separate<[Writes<PlainValu>], OnlyRegister<EXEC>, [UnderExec<FillsAgprs>], 4,

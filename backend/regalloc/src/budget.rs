@@ -78,11 +78,6 @@ impl Budget {
         }
     }
 
-    /// Whether inline assembly names a VGPR beyond v255.
-    pub fn names_high_vgprs(&self) -> bool {
-        self.named.registers() > RegFile::NAMEABLE
-    }
-
     /// Leaves out the highest fit run of `dwords`, for finalization to find unused.
     fn leave<const WORDS: usize>(
         units: &mut Units<WORDS>,

@@ -71,7 +71,8 @@ pub fn assign_registers(func: &mut Function, target: Target, known: Option<Analy
     }
     let before = is_checked.then(|| func.clone());
     let analysis = known.unwrap_or_else(|| Analysis::new(func, target));
-    let assign = if needs_high_vgprs(func, &analysis, &budget) { assign_pools::<LONG> } else { assign_pools::<SHORT> };
+    let assign =
+        if needs_high_vgprs(func, target, &analysis, &budget) { assign_pools::<LONG> } else { assign_pools::<SHORT> };
     let skip_copies = assign(func, target, analysis, &budget)?;
     func.phase = Phase::Assigned;
     if let Some(before) = before {
@@ -82,11 +83,16 @@ pub fn assign_registers(func: &mut Function, target: Target, known: Option<Analy
 }
 
 /// Whether to use the VGPRs beyond v255, which take instructions to reach.
-fn needs_high_vgprs(func: &Function, analysis: &Analysis, budget: &Budget) -> bool {
+fn needs_high_vgprs(func: &Function, target: Target, analysis: &Analysis, budget: &Budget) -> bool {
     /// So many values fit below those, with room for gaps, temporaries and spilled SGPRs.
     const FEW: u16 = RegFile::NAMEABLE / 8 * 7;
-    budget.names_high_vgprs()
-        || budget.is_scattered
+    if target.addressable_vgprs() == RegFile::NAMEABLE {
+        return false;
+    }
+    let operands = func.all_insts().flat_map(|inst| func.operands(inst));
+    let mut fixed = operands.filter_map(|&operand| func.fixed_register(operand));
+    budget.is_scattered
+        || fixed.any(|reg| reg.index() + reg.dwords() > RegFile::NAMEABLE)
         || budget.vgprs > RegFile::NAMEABLE && assign::is_crowded(func, analysis, FEW)
 }
 
