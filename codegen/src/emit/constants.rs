@@ -20,7 +20,9 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
         };
         let double = upper << 32 | lower;
         let lacking = model.generations_in(float, "Lacking")?;
-        Ok(quote!(InlineConstant { code: #code, lacking: #lacking, text: [#(#texts),*], bits: [#half, #bfloat, #single, #double] }))
+        Ok(quote!(InlineConstant {
+            code: #code, lacking: #lacking, text: [#(#texts),*], bits: [#half, #bfloat, #single, #double]
+        }))
     }))?;
     let floats = array("INLINE_FLOATS", quote!(InlineConstant), floats);
     Ok(quote! {

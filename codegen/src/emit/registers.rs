@@ -17,7 +17,9 @@ pub(super) fn emit(model: &Model<'_>) -> Result<TokenStream, Error> {
         let first = int(range.get::<u16>("First")?);
         let count = int(range.get::<u16>("Count")?);
         let skipped = model.by_generation::<u8>(range, "Skipped")?.into_iter().map(|count| int(count.unwrap_or(0)));
-        Ok(quote!(RegisterRange { prefix: #prefix, file: #file, first: #first, count: #count, skipped: [#(#skipped),*] }))
+        Ok(quote!(RegisterRange {
+            prefix: #prefix, file: #file, first: #first, count: #count, skipped: [#(#skipped),*]
+        }))
     }))?;
     let ranges = array("REGISTER_RANGES", quote!(RegisterRange), ranges);
     Ok(quote!(#named #ranges #banks #classes))

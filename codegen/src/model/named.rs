@@ -23,3 +23,14 @@ fn fits(pattern: &str, name: &str) -> bool {
     name.strip_prefix(head)
         .is_some_and(|tail| (0..=tail.len()).any(|skip| tail.get(skip..).is_some_and(|it| fits(rest, it))))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::fits;
+
+    #[test]
+    fn a_star_stands_for_any_text() {
+        assert!(fits("V_*_F32", "V_ADD_F32") && fits("V_*", "V_") && fits("*A*B", "AAB"));
+        assert!(!fits("V_*_F32", "V_F32") && !fits("V_ADD", "V_ADD_F32"));
+    }
+}

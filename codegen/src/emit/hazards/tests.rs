@@ -1,6 +1,6 @@
 //! Mistakes in `defs/hazards/` fail the build.
 
-use super::{emit, fits};
+use super::emit;
 use crate::model::Model;
 use crate::tablegen::Loader;
 
@@ -9,12 +9,6 @@ fn error(more: &str) -> String {
     let loader = Loader::new().include_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../defs"));
     let records = loader.load_str("more.td", format!("include \"gcn.td\"\n{more}")).unwrap();
     emit(&Model::new(&records).unwrap()).expect_err("the definitions are refused").to_string()
-}
-
-#[test]
-fn a_star_stands_for_any_text() {
-    assert!(fits("V_*_F32", "V_ADD_F32") && fits("V_*", "V_") && fits("*A*B", "AAB"));
-    assert!(!fits("V_*_F32", "V_F32") && !fits("V_ADD", "V_ADD_F32"));
 }
 
 #[test]
