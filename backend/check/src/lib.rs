@@ -45,7 +45,7 @@ pub fn check_patterns(patterns: &[&'static Patterns]) -> Result<Report, Failures
 /// The settings of a check.
 #[derive(Clone, Debug)]
 pub struct Check {
-    /// The targets. By default, one for each set of instructions and wave size.
+    /// The targets. By default, one for each set of instructions, wave size and number of LDS banks.
     pub targets: Vec<Target>,
     /// How many waves of values to try on each rule and target.
     pub waves: u32,
@@ -66,6 +66,7 @@ impl Default for Check {
         for target in Processor::all().iter().flat_map(with_sizes).flatten() {
             let is_alike = |other: &Target| {
                 other.wave_size() == target.wave_size()
+                    && other.has(Feature::SixteenLdsBanks) == target.has(Feature::SixteenLdsBanks)
                     && gcn_isa::Opcode::all().all(|opcode| other.supports(opcode) == target.supports(opcode))
             };
             if !targets.iter().any(is_alike) {

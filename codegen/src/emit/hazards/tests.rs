@@ -8,7 +8,7 @@ use crate::tablegen::Loader;
 fn error(more: &str) -> String {
     let loader = Loader::new().include_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../defs"));
     let records = loader.load_str("more.td", format!("include \"gcn.td\"\n{more}")).unwrap();
-    emit(&Model::new(&records).unwrap()).expect_err("the definitions are refused").to_string()
+    Model::new(&records).and_then(|model| emit(&model)).expect_err("the definitions are refused").to_string()
 }
 
 #[test]

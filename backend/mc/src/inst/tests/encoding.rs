@@ -71,7 +71,10 @@ fn the_fields_hold_exactly_the_offsets_that_each_processor_states() {
             (inst(Opcode::BUFFER_LOAD_B32, &["v0", "off", "s[0:3]", "s4"]), &processor.buffer_offset),
             (inst(Opcode::S_LOAD_B32, &["s0", "s[2:3]"]), &processor.smem_offset),
         ];
-        for (mut load, range) in loads {
+        // The literal offset of gfx7 counts words, so it holds more than any range of bytes.
+        let is_literal = |load: &Inst| load.opcode == Opcode::S_LOAD_B32 && processor.smem_offset_unit > 1;
+        let is_bounded = |load: &Inst| processor.target().supports(load.opcode) && !is_literal(load);
+        for (mut load, range) in loads.into_iter().filter(|(load, _)| is_bounded(load)) {
             for offset in [range.start() - 1, *range.start(), *range.end(), range.end() + 1] {
                 load.set_modifier(Modifier::Offset, offset);
                 let fits = encode(processor.target(), &load, &mut Vec::new()).is_ok();

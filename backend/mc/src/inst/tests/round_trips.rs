@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use gcn_isa::encoding::{Encoding, Form};
-use gcn_isa::{Opcode, Target};
+use gcn_isa::{Feature, Flags, Modifier, Opcode, Target};
 use proptest::prelude::{Rng, Strategy, any, prop_oneof};
 use proptest::test_runner::{Config, RngAlgorithm, TestCaseError, TestRng, TestRunner};
 
@@ -41,7 +41,11 @@ fn bytes_of(target: Target, packet: &Packet) -> Result<Vec<u8>, EncodeError> {
 /// Checks both round trips of a decoded instruction. The error says what went wrong.
 fn round_trip(target: Target, (packet, size): (Packet, usize)) -> Result<(), String> {
     let bytes = bytes_of(target, &packet).map_err(|error| format!("{target:?}: {packet:?}: {error}"))?;
-    if decode(target, &bytes) != Some((packet, size)) {
+    // On gfx7 a scalar load may have a literal for an offset that needs none.
+    let is_short = target.has(Feature::Gfx7)
+        && packet.first().opcode.flags().contains(Flags::SMEM)
+        && (0..256).contains(&packet.first().modifier(Modifier::Offset));
+    if decode(target, &bytes) != Some((packet, if is_short { 4 } else { size })) {
         return Err(format!("{target:?}: {packet:?} comes back as {:?}", decode(target, &bytes)));
     }
 
