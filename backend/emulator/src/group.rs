@@ -60,11 +60,11 @@ struct Seat {
 }
 
 impl Seat {
-    fn stop(&self, dispatch: &Dispatch, place: usize, fault: Box<Fault>) -> Box<Stop> {
+    fn stop(&self, dispatch: &Dispatch, place: usize, fault: Fault) -> Box<Stop> {
         Box::new(listing::stop(
             dispatch.code(),
             &self.waves[place],
-            *fault,
+            fault,
             self.group.id,
             self.first_wave + place as u64,
         ))
@@ -140,9 +140,9 @@ impl<'a, 'g> Runner<'a, 'g> {
         }
         if index == 0 {
             let seat = &mut seats[0];
-            self.starter.check_room(seat.waves.len() as u32).map_err(|fault| seat.stop(dispatch, 0, fault))?;
+            self.starter.check_room(seat.waves.len() as u32).map_err(|fault| seat.stop(dispatch, 0, *fault))?;
             let checked = self.starter.check_preload(&mut seat.waves[0], &mut self.program, &mut self.shared);
-            checked.map_err(|fault| seat.stop(dispatch, 0, fault))?;
+            checked.map_err(|fault| seat.stop(dispatch, 0, *fault))?;
         }
         self.run_seats(&mut seats)?;
 
@@ -187,7 +187,7 @@ impl<'a, 'g> Runner<'a, 'g> {
                 std::mem::swap(&mut seat.local, &mut self.shared.local);
                 for place in 0..seat.waves.len() {
                     let turn = self.take_turn(&mut seat.waves[place], seat.first_wave + place as u64);
-                    turn.map_err(|fault| seat.stop(dispatch, place, fault))?;
+                    turn.map_err(|fault| seat.stop(dispatch, place, *fault))?;
                 }
                 std::mem::swap(&mut seat.local, &mut self.shared.local);
             }
@@ -205,7 +205,7 @@ impl<'a, 'g> Runner<'a, 'g> {
                     _ => format!("the barrier cannot complete: {members} waves wait, but {signalled} signalled it"),
                 };
                 context.pc = context.last_pc;
-                return Err(seat.stop(dispatch, place, Cause::Barrier.fault(message)));
+                return Err(seat.stop(dispatch, place, *Cause::Barrier.fault(message)));
             }
         }
     }
