@@ -2,23 +2,12 @@
 
 use gcn_emulator::Cause;
 
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, stops, v2};
 
 /// The body starts as that of [`Kernel::new`]. What it leaves in `v2` is stored.
 fn kernel(body: &str) -> Kernel {
     let start = "s_load_b64 s[4:5], s[0:1], 0 | s_wait_kmcnt 0 | v_lshlrev_b32 v1, 2, v0";
     Kernel::bare("gfx1250", &format!("{start} | {body} | s_wait_idle | global_store_b32 v1, v2, s[4:5]"))
-}
-
-#[track_caller]
-fn v2(kernel: Kernel) -> Vec<u32> {
-    kernel.words()[..4].to_vec()
-}
-
-#[track_caller]
-fn stops(kernel: Kernel, cause: Cause, text: &str) {
-    let message = kernel.stop(cause).message;
-    assert!(message.contains(text), "{message}");
 }
 
 #[test]

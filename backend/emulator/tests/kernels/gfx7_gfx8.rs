@@ -2,24 +2,13 @@
 
 use gcn_emulator::Cause;
 
-use crate::kernel::Kernel;
+use crate::kernel::{Kernel, stops, v2};
 
 /// The body also has the address of the work-item's word in `v[4:5]`. What it leaves in `v2` is stored there.
 fn kernel(cpu: &str, body: &str) -> Kernel {
     let add = if cpu == "gfx700" { "v_add_i32" } else { "v_add_u32" };
     let address = format!("v_mov_b32 v5, s5 | {add} v4, vcc, s4, v1 | v_addc_u32 v5, vcc, 0, v5, vcc");
     Kernel::new(cpu, &format!("{address} | {body} | s_waitcnt 0 | flat_store_dword v[4:5], v2"))
-}
-
-#[track_caller]
-fn v2(kernel: Kernel) -> Vec<u32> {
-    kernel.words()[..4].to_vec()
-}
-
-#[track_caller]
-fn stops(kernel: Kernel, cause: Cause, text: &str) {
-    let message = kernel.stop(cause).message;
-    assert!(message.contains(text), "{message}");
 }
 
 #[test]

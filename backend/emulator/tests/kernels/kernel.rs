@@ -121,3 +121,16 @@ impl Kernel {
         self.run().unwrap_or_else(|error| panic!("{error}"))
     }
 }
+
+/// What the first four lanes have stored.
+#[track_caller]
+pub fn v2(kernel: Kernel) -> Vec<u32> {
+    kernel.words()[..4].to_vec()
+}
+
+/// Asserts that a kernel stops for this cause, with a message that has this text.
+#[track_caller]
+pub fn stops(kernel: Kernel, cause: Cause, text: &str) {
+    let message = kernel.stop(cause).message;
+    assert!(message.contains(text), "{message}");
+}
