@@ -147,6 +147,8 @@ def HalfWavePermute          : Feature<"`ds_permute_b32` and `ds_bpermute_b32` s
 def AtomicAddFlushes         : Feature<"An atomic f32 addition in global memory flushes denormals, whatever the mode is.">;
 def NoGlobalInsts            : Feature<"Global memory is reached by flat instructions, which are in order outside the LDS.">;
 def Addr64                   : Feature<"The VGPRs of a buffer instruction can hold an address of 64 bits.">;
+def LacksDpp                 : Feature<"No vector instruction can take a source from another lane by DPP.">;
+def NoScalarCachePolicy      : Feature<"A scalar load has no bits for a cache policy.">;
 def OneSmemOffset            : Feature<"A scalar load has an offset register or an immediate, but not both.">;
 def LdsLimitInM0             : Feature<"An access to the LDS must be below the address in M0.">;
 def AlignedLocalAccess       : Feature<"The LDS and scratch memory need each access aligned to its size, up to a word.">;

@@ -87,7 +87,7 @@ class Gcn2Based<int elfMachine, list<int> version, Generation generation, list<F
 }
 
 class SeaIslands<int elfMachine, int stepping, list<Feature> features = []>
-    : Gcn2Based<elfMachine, [7, 0, stepping], Gfx7, features # [Addr64, ScalarLoadVcczBug]> {
+    : Gcn2Based<elfMachine, [7, 0, stepping], Gfx7, features # [Addr64, LacksDpp, NoScalarCachePolicy, ScalarLoadVcczBug]> {
   let AddressableSgprs = 104;
   let ExtraSgprs = 4;
   let MostSgprs = 104;
@@ -186,6 +186,7 @@ def gfx950 : Cdna3<0x4f, [9, 5, 0], [Gfx950Insts, Cdna4AluInsts, Bf16DotInsts, M
 
 def Rdna : Feature<"A processor of the RDNA line, gfx10 or later, where a workgroup can span two compute units.">;
 
+def ExportsAreOptional : Feature<"A pixel shader need not export, unless a colour or a depth is expected of it.">;
 def CompareIntoExec : Feature<"`v_cmpx` writes only EXEC, and is quicker than a comparison and `s_and_saveexec`.">;
 def LoadsKeepOtherHalf : Feature<"A load to half of a VGPR leaves the other half alone, which one with ECC does not.">;
 def NarrowGradientOpcodes : Feature<"Gradients of 16 bits have opcodes of their own, whatever the coordinates are.">;
@@ -194,7 +195,7 @@ def ScalarIssuesApart : Feature<"A scalar instruction does not fill the gap betw
 class RdnaProcessor<int elfMachine, list<int> version, Generation generation, list<Feature> features>
     : Processor<elfMachine, version, generation, features # [
         Rdna, Wave32, FmaMixInsts, DlInsts, Vop3Literal, StoreCounter, LoadsKeepOtherHalf, NarrowGradientOpcodes,
-        ScalarIssuesApart]> {
+        ScalarIssuesApart, ExportsAreOptional]> {
   let Options = [Wave32, Wave64, CuMode];
   let ConstantBusLimit = 2;
   let AddressableSgprs = 106;

@@ -153,9 +153,17 @@ impl Compiler {
 
     /// Links several inputs whole, as `llvm-link` does, and compiles them to one file.
     pub fn compile_all(&self, inputs: &[Input<'_>]) -> Result<Compiled, Error> {
+        self.compile_all_releasing(inputs, || ())
+    }
+
+    /// The same, with a call of `release` once the inputs have been read. Only an error looks at them again, so a
+    /// caller who has mapped a large file can give up its pages.
+    pub fn compile_all_releasing(&self, inputs: &[Input<'_>], release: impl FnOnce()) -> Result<Compiled, Error> {
         let mut front = Front::new(self, inputs)?;
         let to_verify = self.options.verify || inputs.iter().any(|input| gcn_mir::text::is_mir(input.bytes));
-        let compiled = front.read().and_then(|module| self.run(&mut front, module, to_verify));
+        let module = front.read();
+        release();
+        let compiled = module.and_then(|module| self.run(&mut front, module, to_verify));
         compiled.map_err(|error| front.place(error))
     }
 

@@ -101,9 +101,9 @@ impl Selection<'_> {
             },
         };
         let immediate = immediate / u64::from(self.target.processor().smem_offset_unit);
-        // A scalar load has only the first four temporal hints, and on gfx7 no cache policy at all.
-        let policy =
-            self.target.cache_policy(self.func.constant_bits(policy)?).filter(|_| !self.target.has(Feature::Gfx7));
+        let has_policy = !self.target.has(Feature::NoScalarCachePolicy);
+        let policy = self.target.cache_policy(self.func.constant_bits(policy)?).filter(|_| has_policy);
+        // A scalar load has only the first four temporal hints.
         let policy = policy.map(|(modifier, bits)| (modifier, if modifier == Modifier::Th { bits % 4 } else { bits }));
         let modifiers: SmallVec<[(Modifier, u64); 4]> = policy.chain([(Modifier::Offset, immediate)]).collect();
         let load = self.build(opcode, &[plain(resource), scalar], &modifiers);

@@ -39,7 +39,7 @@ impl Selection<'_> {
     #[cold]
     pub(crate) fn export_nothing(&mut self) -> Option<()> {
         let shader = self.func.attributes.shader?;
-        if self.target.has(Feature::Rdna) && shader.has_no_color && !shader.has_depth {
+        if self.target.has(Feature::ExportsAreOptional) && shader.has_no_color && !shader.has_depth {
             return Some(());
         }
         let named = |name| Notation::ExportTarget.words(self.target).find(|word| word.text() == name);

@@ -139,7 +139,7 @@ impl Selection<'_> {
             sources = folded;
         }
 
-        if modifiers.iter().any(|modifier| modifier.0 == Modifier::DppCtrl) && self.target.has(Feature::Gfx7) {
+        if self.target.has(Feature::LacksDpp) && modifiers.iter().any(|modifier| modifier.0 == Modifier::DppCtrl) {
             self.fault = Some("it has no DPP");
         }
         self.operands.clear();

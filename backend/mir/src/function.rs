@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use cranelift_entity::PrimaryMap;
+use cranelift_entity::{EntityRef, PrimaryMap};
 use gcn_isa::{Bank, Modifier, Opcode, Reg, Target};
 use hashbrown::HashTable;
 
@@ -176,7 +176,15 @@ impl Function {
         self.blocks.reserve(count);
     }
 
-    /// Gives up the spare room of a function that will be kept for long.
+    /// Gives up most of the spare room of a function that must wait for its turn. Lowering needs the rest.
+    pub fn trim(&mut self) {
+        let room = self.insts.len() / 16 + 128;
+        shrink_map_to(&mut self.insts, room);
+        shrink_map_to(&mut self.values, room);
+        self.operands.shrink_to(self.operands.len() + 3 * room);
+    }
+
+    /// Gives up all the spare room of a function that will not change.
     pub fn shrink_to_fit(&mut self) {
         self.insts.shrink_to_fit();
         self.operands.shrink_to_fit();
@@ -476,6 +484,12 @@ impl Function {
     pub fn all_insts(&self) -> impl DoubleEndedIterator<Item = Inst> {
         self.blocks.values().flat_map(|block| block.insts.iter().copied())
     }
+}
+
+fn shrink_map_to<K: EntityRef, V>(map: &mut PrimaryMap<K, V>, room: usize) {
+    let mut entries = Vec::from(std::mem::take(map));
+    entries.shrink_to(entries.len() + room);
+    *map = entries.into();
 }
 
 impl Index<Block> for Function {

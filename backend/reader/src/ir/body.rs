@@ -261,6 +261,7 @@ impl Translator {
             func.reorder_blocks(&self.body.order);
         }
         self.body.notes.finish(&mut func);
+        func.trim();
         Ok(func)
     }
 

@@ -180,14 +180,16 @@ pub fn run(args: Args) -> Result<(), Failure> {
             args.inputs[0].with_extension(extension)
         }
     });
-    if !args.code.link.is_empty() {
-        files::prepare_for(args.inputs.iter().chain(&args.code.link));
-    }
-    let read = |path: &PathBuf| Ok((files::display_name(path), files::read(path)?));
+    let read = |path: &PathBuf| Ok((files::display_name(path), files::Contents::open(path)?));
     let sources = args.inputs.iter().map(read).collect::<Result<Vec<_>, Failure>>()?;
-    let inputs: Vec<Input<'_>> = sources.iter().map(|(name, bytes)| Input { name, bytes }).collect();
+    let inputs: Vec<Input<'_>> = sources.iter().map(|(name, bytes)| Input { name, bytes: bytes.as_ref() }).collect();
     let compiler = args.code.compiler(options)?;
-    let compiled = compiler.compile_all(&inputs).map_err(failure)?;
+    let release = || {
+        for (_, contents) in &sources {
+            contents.release();
+        }
+    };
+    let compiled = compiler.compile_all_releasing(&inputs, release).map_err(failure)?;
     // The process is about to end.
     std::mem::forget(compiler);
     // These are an aside: failing to show them must not lose the output.

@@ -2,12 +2,12 @@
 
 use std::fs;
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use gcn::Library;
+use memmap2::Mmap;
 
 use crate::failure::Failure;
-use crate::heap;
 
 /// Whether `path` stands for standard input or output.
 pub fn is_standard(path: &Path) -> bool {
@@ -23,34 +23,52 @@ pub fn display_name(path: &Path) -> String {
 pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     let from_stdin = || {
         let mut bytes = Vec::new();
-        io::stdin().read_to_end(&mut bytes).inspect(|&size| heap::prepare_for(size as u64)).map(|_| bytes)
+        io::stdin().read_to_end(&mut bytes).map(|_| bytes)
     };
-    let from_file = || {
-        heap::prepare_for(fs::metadata(path)?.len());
-        fs::read(path)
-    };
-    let bytes = if is_standard(path) { from_stdin() } else { from_file() };
+    let bytes = if is_standard(path) { from_stdin() } else { fs::read(path) };
     bytes.map_err(|error| Failure::input(format_args!("cannot read {}: {error}", display_name(path))))
 }
 
-/// Reads the declarations of a library.
-// Measured: to map ROCm's libraries, and not to read them, takes a third off the time of a small kernel.
-#[allow(unsafe_code)]
-pub fn open_library(path: &Path) -> Result<Library, Failure> {
-    let name = display_name(path);
-    // SAFETY: as for any linker, a library must not be rewritten in place while it is being linked.
-    let mapped = fs::File::open(path).and_then(|file| unsafe { memmap2::Mmap::map(&file) });
-    match mapped {
-        Ok(mapped) => Library::new(&name, mapped),
-        // It may be a pipe.
-        Err(_) => Library::new(&name, read(path)?),
-    }
-    .map_err(crate::compile::failure)
+/// The bytes of an input to the compiler.
+pub enum Contents {
+    Mapped(Mmap),
+    /// Those of a pipe or a device.
+    Read(Vec<u8>),
 }
 
-/// Readies the heap for some inputs and libraries.
-pub fn prepare_for<'a>(paths: impl Iterator<Item = &'a PathBuf>) {
-    heap::prepare_for(paths.filter_map(|path| fs::metadata(path).ok()).map(|file| file.len()).sum());
+// Measured: mapping takes a third off the time of a small kernel that links ROCm's libraries, and releasing takes a
+// quarter off the peak memory for a large text.
+#[allow(unsafe_code)]
+impl Contents {
+    pub fn open(path: &Path) -> Result<Self, Failure> {
+        let file = (!is_standard(path) && path.is_file()).then(|| fs::File::open(path).ok()).flatten();
+        // SAFETY: as for any compiler or linker, an input must not be rewritten in place while it is in use.
+        let mapped = file.and_then(|file| unsafe { Mmap::map(&file) }.ok());
+        mapped.map_or_else(|| read(path).map(Self::Read), |mapped| Ok(Self::Mapped(mapped)))
+    }
+
+    /// Gives up the memory of a file until its bytes are looked at again.
+    pub fn release(&self) {
+        #[cfg(unix)]
+        if let Self::Mapped(mapped) = self {
+            // SAFETY: nothing writes to the mapping, so its pages come back from the file as they were.
+            let _ = unsafe { mapped.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+        }
+    }
+}
+
+impl AsRef<[u8]> for Contents {
+    fn as_ref(&self) -> &[u8] {
+        match self {
+            Self::Mapped(mapped) => mapped,
+            Self::Read(bytes) => bytes,
+        }
+    }
+}
+
+/// Reads the declarations of a library.
+pub fn open_library(path: &Path) -> Result<Library, Failure> {
+    Library::new(&display_name(path), Contents::open(path)?).map_err(crate::compile::failure)
 }
 
 /// Reads a whole input as text.

@@ -83,6 +83,7 @@ fn command() -> Command {
 }
 
 fn main() -> ExitCode {
+    heap::keep_freed_memory();
     let outcome = match command() {
         Command::Cc(args) => toolchain::cc::run_command(args),
         Command::Ld(args) => toolchain::ld::run_command(args),
