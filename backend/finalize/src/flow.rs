@@ -43,17 +43,14 @@ impl<I: Copy> Changes<I> {
 
     /// Makes the changes. `make` appends the instructions for one insertion, which get the given source offset.
     pub fn apply(self, func: &mut Function, mut make: impl FnMut(&mut Function, I, u32, &mut Vec<Inst>)) {
-        let mut old = Vec::with_capacity(func.listed_inst_count());
+        let mut new = Vec::with_capacity(func.listed_inst_count() + self.all.len());
         for (block, range) in
             func.blocks().zip(self.of_block.values().iter().cloned()).filter(|(_, range)| !range.is_empty())
         {
-            let mut new = std::mem::take(&mut func[block].insts);
-            old.clear();
-            old.append(&mut new);
-            new.reserve(old.len() + range.len());
             let mut copied = 0;
             for &(position, what) in &self.all[range] {
                 let position = position as usize;
+                let old = &func[block].insts;
                 new.extend_from_slice(&old[copied..position]);
                 copied = position + usize::from(what.is_none());
                 if let Some(what) = what {
@@ -61,8 +58,8 @@ impl<I: Copy> Changes<I> {
                     make(func, what, source, &mut new);
                 }
             }
-            new.extend_from_slice(&old[copied..]);
-            func[block].insts = new;
+            new.extend_from_slice(&func[block].insts[copied..]);
+            func.put_insts(block, &mut new);
         }
     }
 }

@@ -141,7 +141,7 @@ fn merge_blocks(func: &mut Function, target: Target) -> Vec<Block> {
             func[previous].insts.pop();
             func[previous].insts.push(fused);
         }
-        func[previous].insts.extend(&data.insts[usize::from(fused.is_some())..]);
+        func[previous].insts.extend_from_slice(&data.insts[usize::from(fused.is_some())..]);
         func[previous].wave.succs = data.wave.succs;
     }
     order

@@ -13,18 +13,20 @@ use crate::waits::{Drain, counters_of};
 
 /// Lowers every fence and ordered access of a function.
 pub fn lower_memory_model(func: &mut Function, target: Target) {
+    let mut insts = Vec::new();
     for block in func.blocks() {
-        let Some(first) = func[block].insts.iter().position(|&inst| is_affected(&func[inst])) else { continue };
-        let rest = func[block].insts.split_off(first);
-        let mut insts = std::mem::take(&mut func[block].insts);
-        for inst in rest {
+        if !func[block].insts.iter().any(|&inst| is_affected(&func[inst])) {
+            continue;
+        }
+        for place in 0..func[block].insts.len() {
+            let inst = func[block].insts[place];
             if is_affected(&func[inst]) {
                 Lowering::new(func, target, inst, &mut insts).lower();
             } else {
                 insts.push(inst);
             }
         }
-        func[block].insts = insts;
+        func.put_insts(block, &mut insts);
     }
 }
 

@@ -71,7 +71,7 @@ pub static PASSES: &[Pass] = &[
     needed("expand", Phase::Generic, |f, cx| gcn_lower::expand_operations(f, cx.target, cx.options.optimizes())),
     needed("normalize-cfg", Phase::Generic, |f, _| gcn_lower::normalize_cfg(f)),
     needed("lower-abi", Phase::Normalized, |f, cx| gcn_lower::lower_abi(f, cx.symbols, cx.linkage, cx.target)),
-    needed("legalize", Phase::Lowered, |f, cx| gcn_lower::legalize(f, cx.target, cx.rules)),
+    needed("legalize", Phase::Lowered, |f, cx| gcn_lower::legalize(f, cx.target, cx.rules, cx.options.optimizes())),
     optional("hoist", Phase::Legalized, |f, _| Ok(gcn_lower::hoist_invariants(f))),
     optional("reduce-strength", Phase::Legalized, |f, _| Ok(gcn_lower::reduce_strength(f))),
     optional("test-next-count", Phase::Legalized, |f, _| Ok(gcn_lower::test_next_counts(f))),

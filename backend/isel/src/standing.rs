@@ -47,6 +47,6 @@ impl Selection<'_> {
     pub(crate) fn place_standing(&mut self) {
         let start =
             self.func[Block::ENTRY].insts.iter().take_while(|&&it| self.func.opcode(it) == Opcode::LIVE_IN).count();
-        self.func[Block::ENTRY].insts.splice(start..start, self.standing.insts.drain(..));
+        self.func[Block::ENTRY].insts.insert_many(start, self.standing.insts.drain(..));
     }
 }

@@ -81,8 +81,8 @@ impl Builder {
     pub fn push(&mut self, head: Head, results: &[Value], args: &[Value]) -> Inst {
         let inst = self.func.new_plain(head, results, args);
         let insts = &mut self.func[self.block].insts;
-        if insts.capacity() == 0 {
-            insts.reserve(16);
+        if insts.len() == insts.inline_size() {
+            insts.reserve(24);
         }
         insts.push(inst);
         inst

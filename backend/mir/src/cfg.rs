@@ -1,6 +1,7 @@
 //! The two control-flow graphs of a function, and edits to them.
 
 use gcn_isa::Opcode;
+use smallvec::smallvec;
 
 use crate::{Block, BlockData, BlockList, Function, Head, Operand, Phase};
 
@@ -58,8 +59,7 @@ impl Function {
 
     /// A new block that holds only a jump, with no edges yet.
     pub fn new_jump_block(&mut self, source: u32) -> Block {
-        let mut insts = Vec::with_capacity(4);
-        insts.push(self.new_bare_inst(Head::new(Opcode::JUMP, source)));
+        let insts = smallvec![self.new_bare_inst(Head::new(Opcode::JUMP, source))];
         self.blocks.push(BlockData { insts, ..BlockData::default() })
     }
 

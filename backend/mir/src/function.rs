@@ -2,9 +2,10 @@
 
 use std::ops::{Index, IndexMut};
 
-use cranelift_entity::{EntityRef, PrimaryMap};
+use cranelift_entity::PrimaryMap;
 use gcn_isa::{Bank, Modifier, Opcode, Reg, Target};
 use hashbrown::HashTable;
+use smallvec::SmallVec;
 
 use crate::inst::InstData;
 use crate::value::ValueData;
@@ -48,11 +49,14 @@ pub enum Unroll {
     By(u16),
 }
 
+/// The instructions of a block. Guards and edges, which are most blocks, have so few that they need no allocation.
+pub type InstList = SmallVec<[Inst; 6]>;
+
 /// A basic block.
 #[derive(Clone, Default, Debug)]
 pub struct BlockData {
     /// Its instructions in order. A pass that inserts many [takes](Function::take_insts) them, and lists them anew.
-    pub insts: Vec<Inst>,
+    pub insts: InstList,
     /// Its edges in the graph that each lane follows.
     pub lanes: Edges,
     /// Its edges in the graph that the wave follows. Empty until the function is structurized.
@@ -123,7 +127,8 @@ impl Function {
     #[inline]
     pub fn take_insts(&mut self, block: Block, old: &mut Vec<Inst>) {
         old.clear();
-        old.append(&mut self.blocks[block].insts);
+        old.extend_from_slice(&self.blocks[block].insts);
+        self.blocks[block].insts.clear();
     }
 
     /// Makes `new` the instructions of a block, and empties it. Both keep their room.
@@ -133,15 +138,16 @@ impl Function {
         insts.clear();
         if insts.capacity() < new.len() {
             // Later passes add more.
-            insts.reserve(new.len() * 3 / 2 + 2);
+            insts.reserve_exact(new.len() * 3 / 2 + 2);
         }
-        insts.append(new);
+        insts.extend_from_slice(new);
+        new.clear();
     }
 
     /// Keeps in their blocks only the instructions that are wanted.
     pub fn retain_insts(&mut self, is_wanted: impl Fn(&Head) -> bool) {
         for block in self.blocks.values_mut() {
-            block.insts.retain(|&inst| is_wanted(&self.insts[inst].head));
+            block.insts.retain(|inst| is_wanted(&self.insts[*inst].head));
         }
     }
 
@@ -176,15 +182,7 @@ impl Function {
         self.blocks.reserve(count);
     }
 
-    /// Gives up most of the spare room of a function that must wait for its turn. Lowering needs the rest.
-    pub fn trim(&mut self) {
-        let room = self.insts.len() / 16 + 128;
-        shrink_map_to(&mut self.insts, room);
-        shrink_map_to(&mut self.values, room);
-        self.operands.shrink_to(self.operands.len() + 3 * room);
-    }
-
-    /// Gives up all the spare room of a function that will not change.
+    /// Gives up the spare room of a function that will be kept for long.
     pub fn shrink_to_fit(&mut self) {
         self.insts.shrink_to_fit();
         self.operands.shrink_to_fit();
@@ -484,12 +482,6 @@ impl Function {
     pub fn all_insts(&self) -> impl DoubleEndedIterator<Item = Inst> {
         self.blocks.values().flat_map(|block| block.insts.iter().copied())
     }
-}
-
-fn shrink_map_to<K: EntityRef, V>(map: &mut PrimaryMap<K, V>, room: usize) {
-    let mut entries = Vec::from(std::mem::take(map));
-    entries.shrink_to(entries.len() + room);
-    *map = entries.into();
 }
 
 impl Index<Block> for Function {

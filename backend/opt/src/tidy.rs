@@ -114,7 +114,7 @@ impl Tidier<'_> {
         let mut body = std::mem::take(&mut self.func[arm]).insts;
         body.pop();
         let insts = &mut self.func[head].insts;
-        insts.splice(insts.len() - 1..insts.len() - 1, body);
+        insts.insert_from_slice(insts.len() - 1, &body);
     }
 
     /// Makes one edge of two that lead from one branch to `join`, each at once or through an arm.

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use gcn_isa::{Opcode, RegFile, Target};
-use gcn_mir::{Block, Function, Graph, Head, Inst, Operand, Value};
+use gcn_mir::{Block, Function, Graph, Head, Inst, Operand, Rows, Value};
 
 /// A use is far if the value must live through more blocks than this to reach it.
 const NEAR: u32 = 48;
@@ -62,7 +62,7 @@ fn excess(func: &Function) -> Option<Vec<FarUse>> {
     }
     uses.sort_unstable_by_key(|it| (it.span.0, it.value, it.span.1));
     let total: usize = by_value(&uses).map(|(last, _)| last.span.1 - last.span.0).sum();
-    let allowed = BLOCKS_IN_ANY_CASE + BLOCKS_FOR_EACH * func.all_insts().count();
+    let allowed = BLOCKS_IN_ANY_CASE + BLOCKS_FOR_EACH * func.listed_inst_count();
     if !is_forced && total <= allowed {
         return None;
     }
@@ -103,8 +103,8 @@ pub fn park(func: &mut Function, target: Target) {
     let mut counts = [func.resources.sgpr_spills, func.resources.vgpr_spills];
     // By file and size.
     let mut runs: rustc_hash::FxHashMap<(usize, u32), Runs> = Default::default();
-    // The copies to put before an instruction, and after one.
-    let mut copies: Vec<(Inst, bool, Inst)> = Vec::new();
+    // Each instruction has two rows: the copies that go before it, and those that go after it.
+    let mut copies: Vec<(u32, Inst)> = Vec::new();
     for (&FarUse { value, span: (first, last), .. }, uses) in by_value(&uses) {
         let (Some(footprint), Some(bank), Some(def)) =
             (func.footprint(value, target), func.bank(value), func.def_inst(value))
@@ -123,21 +123,23 @@ pub fn park(func: &mut Function, target: Target) {
         let head = Head::new(Opcode::PARALLEL_COPY, func[def].source);
         let is_phi = |func: &Function, inst| func.opcode(inst) == Opcode::PHI;
         let after = func.phis(Block::at(first)).last().copied().filter(|_| is_phi(func, def)).unwrap_or(def);
-        copies.push((after, true, func.new_inst(head, [slot], [value])));
+        copies.push((2 * after.as_u32() + 1, func.new_inst(head, [slot], [value])));
         for &FarUse { user, index, block, .. } in uses {
             let again = func.new_value_in(bank, func.ty(value));
             func.replace_arg(user, index, again);
             let before = if is_phi(func, user) { func.terminator(block) } else { user };
-            copies.push((before, false, func.new_inst(head, [again], [slot])));
+            copies.push((2 * before.as_u32(), func.new_inst(head, [again], [slot])));
         }
     }
-    copies.sort_unstable();
+    let copies = Rows::new(2 * func.inst_count(), copies.iter().copied());
+    let mut insts = Vec::new();
     for block in func.blocks() {
-        for inst in std::mem::take(&mut func[block].insts) {
-            let own = copies[copies.partition_point(|copy| copy.0 < inst)..].iter().take_while(|copy| copy.0 == inst);
-            let those = |is_after| own.clone().filter(move |copy| copy.1 == is_after).map(|copy| copy.2);
-            func[block].insts.extend(those(false).chain([inst]).chain(those(true)));
+        for &inst in &func[block].insts {
+            insts.extend(copies.row(2 * inst.index()));
+            insts.push(inst);
+            insts.extend(copies.row(2 * inst.index() + 1));
         }
+        func.put_insts(block, &mut insts);
     }
     [func.resources.sgpr_spills, func.resources.vgpr_spills] = counts;
 }

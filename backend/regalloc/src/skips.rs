@@ -28,7 +28,7 @@ impl SkipCopies {
             order.push(guard);
             let Some(copies) = self.0.get(&guard) else { continue };
             let edge = func.new_jump_block(func[func.terminator(guard)].source);
-            func[edge].insts.splice(..0, copies.iter().copied());
+            func[edge].insts.insert_many(0, copies.iter().copied());
             let skip = std::mem::replace(&mut func[guard].wave.succs[1], edge);
             func[edge].wave.preds.push(guard);
             func[edge].wave.succs.push(skip);

@@ -40,6 +40,8 @@ pub struct Emitter<'a> {
     pub rules: Option<&'a RuleSet>,
     /// Whether patterns have rewritten each other's results more often than any would that come to an end.
     pub has_run_deep: bool,
+    /// Whether to work out which bits of each result are clear.
+    pub tracks_bits: bool,
     /// The dominators of the blocks so far.
     pub dominance: Dominance,
     stage: Stage,
@@ -65,6 +67,7 @@ impl<'a> Emitter<'a> {
             source: func.source,
             rules: None,
             has_run_deep: false,
+            tracks_bits: true,
             insts: Vec::with_capacity(expected_insts),
             zeros: SecondaryMap::with_capacity(3 * expected_insts),
             available: HashTable::with_capacity(expected_insts),
@@ -155,6 +158,7 @@ impl<'a> Emitter<'a> {
     fn derive_zeros(&self, operator: Operator, flags: InstFlags, args: &[Value]) -> u64 {
         let source = |index: usize| self.known(args[index]);
         match self.stage {
+            _ if !self.tracks_bits => 0,
             Stage::Canonical => known_bits::zeros(operator, flags, source),
             _ => known_bits::zeros_when_legal(operator, source),
         }
@@ -207,6 +211,7 @@ impl<'a> Emitter<'a> {
     pub fn proven_flags(&self, opcode: Opcode, ty: Type, args: &[Value]) -> InstFlags {
         let source = |index: usize| self.known(args[index]);
         match self.stage {
+            _ if !self.tracks_bits => InstFlags::empty(),
             Stage::Canonical => known_bits::flags(opcode, ty, source) - InstFlags::SHORT_FACTORS,
             _ if ty == Type::I32 => known_bits::flags(opcode, ty, source),
             _ => InstFlags::empty(),

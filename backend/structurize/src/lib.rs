@@ -182,14 +182,20 @@ impl Structurizer<'_> {
     /// Lanes reach a guarded block at different times, so its lane masks are put together bit by bit.
     fn gather_boolean_phis(&mut self, block: Block, guard: Block) {
         let func = &mut *self.func;
-        let phi_count @ 1.. = func.phis(block).len() else { return };
-        let mut insts = std::mem::take(&mut func[block].insts);
-        for phi in insts.extract_if(..phi_count, |phi| func.bank(func.result(*phi)) == Some(Bank::Vcc)) {
+        let phi_count = func.phis(block).len();
+        let mut kept = 0;
+        for place in 0..phi_count {
+            let phi = func[block].insts[place];
+            if func.bank(func.result(phi)) != Some(Bank::Vcc) {
+                func[block].insts[kept] = phi;
+                kept += 1;
+                continue;
+            }
             let sources = func[block].lanes.preds.iter().zip(func.uses(phi));
             let parts = sources.filter_map(|(&pred, &source)| Some((pred, Mask::of(source)?)));
             self.gathering.add(guard, Reader::Value(func.result(phi)), parts);
         }
-        func[block].insts = insts;
+        func[block].insts.drain(kept..phi_count);
     }
 
     /// Gives a block its successors on the wave's graph.

@@ -21,7 +21,7 @@ impl Lowering<'_> {
         } else {
             self.save_and_restore()
         }
-        self.func[Block::ENTRY].insts.splice(..0, self.out.drain(..));
+        self.func[Block::ENTRY].insts.insert_many(0, self.out.drain(..));
         let bytes = self.frame.resources.scratch_bytes;
         let most = self.target.max_scratch_bytes();
         if bytes > most {

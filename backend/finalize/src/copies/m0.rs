@@ -15,7 +15,7 @@ pub(super) fn keep_m0(func: &mut Function) {
     for block in func.blocks() {
         let mut held: Option<Operand> = None;
         let mut insts = std::mem::take(&mut func[block].insts);
-        insts.retain(|&inst| {
+        insts.retain(|&mut inst| {
             let opcode = func.opcode(inst);
             if let (Opcode::S_MOV_B32, &[to, from]) = (opcode, func.operands(inst))
                 && to == Reg::M0.into()

@@ -53,7 +53,7 @@ impl Lowering<'_> {
             self.func[inst].flags -= mode.unwrap_or_default();
             self.out.push(inst);
         }
-        self.func[block].insts = std::mem::take(&mut self.out);
+        self.func.put_insts(block, &mut self.out);
     }
 
     fn activate_quads(&mut self, save: Operand, is_scc_live: bool) {

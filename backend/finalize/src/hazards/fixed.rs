@@ -31,7 +31,7 @@ pub(super) fn add_fixed_repairs(func: &mut Function, target: Target) {
                 repair.append(func, target, source, &mut new);
             }
         }
-        func[block].insts = new;
+        func.put_insts(block, &mut new);
     }
     let may_access =
         |inst| func.opcode(inst).flags().contains(Flags::VMEM) || func.opcode(inst) == Opcode::S_SWAPPC_B64;
@@ -71,6 +71,6 @@ fn start_kernel(func: &mut Function, target: Target) {
         func.new_inst(head(Opcode::GLOBAL_PREFETCH_B8), None::<Operand>, address),
         func.new_inst(head(Opcode::S_SETREG_IMM32_B32), None::<Operand>, [mode, 1].map(Operand::imm)),
     ];
-    func[Block::ENTRY].insts.splice(..0, start);
+    func[Block::ENTRY].insts.insert_many(0, start);
     func.resources.sgprs = func.resources.sgprs.max(base.index() + base.dwords());
 }

@@ -40,7 +40,7 @@ fn await_memory_sources(func: &mut Function, target: Target) {
             }
             insts.push(inst);
         }
-        func[block].insts = insts;
+        func.put_insts(block, &mut insts);
     }
 }
 
@@ -74,18 +74,18 @@ fn yield_after_exports(func: &mut Function, target: Target) {
                 insts.push(with_immediate(func, opcode, value, func[inst].source));
             }
         }
-        func[block].insts = insts;
+        func.put_insts(block, &mut insts);
     }
 }
 
 /// Takes out the return that has stood for the epilog. Its wait states were counted on, so they stay.
 pub(super) fn fall_into_epilog(func: &mut Function, target: Target) {
     let last = func.blocks().next_back().expect("a function has a block");
-    let mut insts = std::mem::take(&mut func[last].insts);
+    let mut insts = func[last].insts.to_vec();
     if let Some(exit) = insts.pop_if(|exit| func.opcode(*exit) == Opcode::S_SETPC_B64)
         && target.has(Feature::WaitStates)
     {
         Repair::WaitStates(figures::LEAVING_WAIT_STATES as u8).append(func, target, func[exit].source, &mut insts);
     }
-    func[last].insts = insts;
+    func.put_insts(last, &mut insts);
 }

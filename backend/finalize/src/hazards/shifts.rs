@@ -35,7 +35,7 @@ pub(crate) fn move_shift_amounts(func: &mut Function, target: Target) {
                 _ => insts.push(inst),
             }
         }
-        func[block].insts = insts;
+        func.put_insts(block, &mut insts);
     }
 }
 

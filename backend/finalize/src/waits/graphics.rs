@@ -36,7 +36,7 @@ pub(super) fn wait_in_interpolation(func: &mut Function, target: Target) {
             }
             insts.push(inst);
         }
-        func[block].insts = insts;
+        func.put_insts(block, &mut insts);
     }
 }
 

@@ -64,7 +64,7 @@ pub fn sink_operations(func: &mut Function) {
     for arrivals in sunk.chunk_by(|a, b| a.0 == b.0) {
         let home = arrivals[0].0;
         let first = func.phis(home).len();
-        func[home].insts.splice(first..first, arrivals.iter().map(|&(_, inst)| inst));
+        func[home].insts.insert_many(first, arrivals.iter().map(|&(_, inst)| inst));
     }
 }
 

@@ -34,7 +34,7 @@ impl Loop<'_> {
         let mut phis = Vec::new();
         for block in (self.header.index()..=self.latch.index()).map(Block::at) {
             let mut insts = std::mem::take(&mut self.func[block].insts);
-            insts.retain(|&inst| {
+            insts.retain(|&mut inst| {
                 let phi = (phis.len() < MOST_COUNTERS).then(|| self.make_counter(inst)).flatten();
                 phis.extend(phi);
                 phi.is_none()

@@ -69,7 +69,7 @@ impl Legalizer<'_> {
             return Ok(());
         }
         if head.opcode == Opcode::G_PTRADD {
-            if self.pointer_sum(inst)? {
+            if self.optimizes && self.pointer_sum(inst)? {
                 return Ok(());
             }
             head.opcode = Opcode::G_ADD;

@@ -73,12 +73,12 @@ impl Legalizer<'_> {
 
     /// A load that an earlier one may stand in for.
     fn load_once(&mut self, head: Head, holder: Type, address: Value) -> Result<Value> {
-        let is_simple = head.memory.is_simple();
-        if let Some(known) = self.known_loads.find(&head, address, &self.out.dominance).filter(|_| is_simple) {
+        let is_shared = self.optimizes && head.memory.is_simple();
+        if is_shared && let Some(known) = self.known_loads.find(&head, address, &self.out.dominance) {
             return Ok(known);
         }
         let value = self.access(head, Some(holder), &[address])?.expect("a result was asked for");
-        if is_simple {
+        if is_shared {
             self.known_loads.insert(&head, address, value, self.out.block());
         }
         Ok(value)

@@ -33,7 +33,9 @@ use self::phis::Phis;
 use self::pieces::Piece;
 
 /// Legalizes a function. `rules` are tried before the patterns of `defs/`.
-pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>) -> Result<()> {
+///
+/// Unless it `optimizes`, it tracks no bits, reuses no loads, and leaves the terms of addresses where they are.
+pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>, optimizes: bool) -> Result<()> {
     let structure = Structure::new(func);
     let old = func.take_code();
     // Selection and assignment add to the same pools.
@@ -47,7 +49,9 @@ pub fn legalize(func: &mut Function, target: Target, rules: Option<&RuleSet>) ->
         known_loads: Default::default(),
         out: Emitter::new(func, target, Stage::Legal, old.inst_count()),
         old: &old,
+        optimizes,
     };
+    legalizer.out.tracks_bits = optimizes;
     legalizer.out.rules = rules;
     for block in old.blocks() {
         if block != Block::ENTRY {
@@ -84,6 +88,7 @@ struct Legalizer<'a> {
     needs_high: Table<Value, bool>,
     phis: Phis,
     known_loads: known_loads::KnownLoads,
+    optimizes: bool,
 }
 
 impl Legalizer<'_> {

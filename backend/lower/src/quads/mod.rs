@@ -98,7 +98,7 @@ struct Rewriter {
 impl Rewriter {
     fn rewrite(&mut self, block: Block) {
         let phi_count = self.b.func.phis(block).len();
-        let insts = self.b.func[block].insts.split_off(phi_count);
+        let insts = self.b.func[block].insts.drain(phi_count..).collect::<Vec<_>>();
         let succs = std::mem::take(&mut self.b.func[block].lanes.succs);
         self.b.block = block;
         self.b.source = self.b.func[insts[0]].source;
@@ -197,7 +197,7 @@ impl Rewriter {
         let [exact, join] = [(); 2].map(|()| self.b.func.new_block());
         self.b.branch(live, exact, join);
         self.b.block = exact;
-        self.b.func[exact].insts.extend(insts);
+        self.b.func[exact].insts.extend_from_slice(insts);
         self.b.jump(join);
         self.b.block = join;
         let last = insts[insts.len() - 1];

@@ -102,7 +102,7 @@ impl Walk<'_> {
     fn finish(mut self) -> Result<()> {
         self.out.finish()?;
         let func = &mut *self.out.func;
-        func[Block::ENTRY].insts.splice(..0, self.allocas);
+        func[Block::ENTRY].insts.insert_many(0, self.allocas);
         self.history.remove_dead_stores(func);
         Ok(())
     }

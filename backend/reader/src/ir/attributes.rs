@@ -159,8 +159,13 @@ impl FunctionAttributes {
 
     /// Adds an attribute that is a string, with its value or an empty one.
     pub fn set(&mut self, key: &[u8], value: &[u8]) -> Result<()> {
-        let (Ok(key), value) = (str::from_utf8(key), &*String::from_utf8_lossy(value)) else { return Ok(()) };
+        let Ok(key) = str::from_utf8(key) else { return Ok(()) };
         let attributes = &mut self.attributes;
+        if let Some(input) = Inputs::from_attribute(key) {
+            attributes.unused_inputs |= input;
+            return Ok(());
+        }
+        let value = &*String::from_utf8_lossy(value);
         let number = || numbers::<1>(key, value).map(|(number, _)| number);
         let mode = || match value.split_once(',') {
             Some((results, sources)) => denormals(results.as_bytes(), Some(sources.as_bytes())),
@@ -219,7 +224,6 @@ impl FunctionAttributes {
             }
             "amdgpu-no-agpr" => attributes.callees_need_no_agprs = true,
             "amdgpu-gds-size" | "amdgpu-dynamic-vgpr-block-size" if number()? == 0 => {}
-            _ if let Some(input) = Inputs::from_attribute(key) => attributes.unused_inputs |= input,
             _ if is_string_hint(key) => {}
             _ => return refuse_attribute(key.as_bytes()),
         }

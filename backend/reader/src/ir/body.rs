@@ -4,7 +4,7 @@ use std::mem;
 
 use gcn_isa::{Opcode, Type};
 use gcn_mir::{
-    Attributes, Block, Builder, Function, InstFlags, MemoryFlags, Operand, Parameter, Passing, Result, Space, Symbol,
+    Attributes, Block, Builder, Function, InstFlags, MemoryFlags, Operand, Parameter, Passing, Pools, Result, Space, Symbol,
     Value, ValueDef,
 };
 use rustc_hash::FxHashMap;
@@ -59,6 +59,8 @@ pub(super) struct Body {
     pub part_types: Vec<(Type, u64)>,
     /// The address of the further arguments, in a variadic function.
     pub variadic_arguments: Option<Value>,
+    /// Every function is written in these, since its size is only a guess until it ends.
+    pools: Pools,
     result: TypeId,
     result_extension: Option<Opcode>,
     /// Where the result goes, if it is returned in memory.
@@ -91,6 +93,7 @@ impl Body {
             types: Vec::new(),
             part_types: Vec::new(),
             variadic_arguments: None,
+            pools: Pools::default(),
             result: TypeId::VOID,
             result_extension: None,
             result_address: None,
@@ -170,6 +173,7 @@ impl Translator {
         }
         let mut func = Function::new(symbol, attributes);
         func.source = self.body.builder.source;
+        func.use_pools(mem::take(&mut self.body.pools));
         func.reserve(insts);
         let body = &mut self.body;
         body.builder = Builder::new(func);
@@ -261,7 +265,7 @@ impl Translator {
             func.reorder_blocks(&self.body.order);
         }
         self.body.notes.finish(&mut func);
-        func.trim();
+        self.body.pools = func.leave_pools();
         Ok(func)
     }
 
@@ -293,7 +297,7 @@ impl Translator {
     pub(super) fn in_entry_block<T>(&mut self, build: impl FnOnce(&mut Self) -> T) -> T {
         let builder = &mut self.body.builder;
         let block = mem::replace(&mut builder.block, Block::ENTRY);
-        let terminator = builder.func[Block::ENTRY].insts.pop_if(|_| block != Block::ENTRY);
+        let terminator = if block == Block::ENTRY { None } else { builder.func[Block::ENTRY].insts.pop() };
         let built = build(self);
         self.body.builder.func[Block::ENTRY].insts.extend(terminator);
         self.body.builder.block = block;
