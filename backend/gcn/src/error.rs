@@ -97,7 +97,7 @@ impl Error {
 
 /// The name of the function of some bitcode that holds an offset, if the bitcode can be read.
 fn function_at(source: &[u8], offset: u32) -> Option<String> {
-    let module = gcn_reader::read_with(source, &gcn_mir::Workers::new(None)).ok()?;
+    let module = gcn_reader::read_with(source, gcn_reader::Reading::on(&gcn_mir::Workers::new(None))).ok()?;
     let refused = module.symbols.values().find(|data| data.refusal.as_ref().is_some_and(|it| it.offset == offset));
     let function = module.functions.iter().rfind(|function| function.source <= offset);
     Some(refused.or(function.map(|function| &module.symbols[function.symbol]))?.name.clone())

@@ -45,7 +45,7 @@ impl Compiler {
     pub fn explain(&self, source: &[u8], question: Question<'_>) -> Result<String, Error> {
         let mut front = Front::new(self, &[Input { name: question.name, bytes: source }])?;
         front.has_remarks = true;
-        let program = front.read().and_then(|module| front.prepare(module, true));
+        let program = front.read(&|| ()).and_then(|module| front.prepare(module, true));
         let report = Report::new(source, front.lines.as_ref(), question);
         program.and_then(|program| self.explain_program(program, report, question)).map_err(|error| front.place(error))
     }

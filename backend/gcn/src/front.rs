@@ -6,6 +6,7 @@ use gcn_isa::rules::{BUILT_IN, RuleSet};
 use gcn_link::{Exports, File};
 use gcn_mir::{Inlined, Lines, Module, Phase, Stress, Workers};
 use gcn_opt::{Level, Remark, Settings};
+use gcn_reader::Reading;
 
 use crate::targets::Targets;
 use crate::{Compiler, Error, FileType, Input, Timings, named_calls};
@@ -59,13 +60,14 @@ impl<'a> Front<'a> {
         self.files.len() - self.compiler.libraries.len()
     }
 
-    /// Reads the inputs, and makes one module of them.
-    pub fn read(&mut self) -> Result<Module, Error> {
+    /// Reads the inputs, and makes one module of them. It calls `release` whenever it is done with many of their bytes.
+    pub fn read(&mut self, release: &(dyn Fn() + Sync)) -> Result<Module, Error> {
+        let reading = Reading { workers: &self.workers, release };
         let inputs = &self.files[..self.input_count()];
         let options = &self.compiler.options;
         let read = |file: &File<'_>| -> Result<Module, Error> {
             if !gcn_mir::text::is_mir(file.bytes) {
-                return Ok(gcn_reader::read_with(file.bytes, &self.workers).map_err(|error| file.shift(error))?);
+                return Ok(gcn_reader::read_with(file.bytes, reading).map_err(|error| file.shift(error))?);
             }
             let target = options.cpu.as_ref().map(|cpu| Target::new(cpu, &options.features)).transpose()?;
             let text =

@@ -25,6 +25,22 @@ use gcn_mir::{Error, Module, Result, Workers};
 pub use bitcode::is_bitcode;
 pub use library::{Library, Names};
 
+/// How to go through the bodies of a module.
+#[derive(Clone, Copy)]
+pub struct Reading<'a> {
+    /// The threads that share them.
+    pub workers: &'a Workers,
+    /// Called each time that some megabytes of the input have been passed, few of which will be looked at again.
+    pub release: &'a (dyn Fn() + Sync),
+}
+
+impl<'a> Reading<'a> {
+    /// On these threads, with nothing to release.
+    pub fn on(workers: &'a Workers) -> Self {
+        Self { workers, release: &|| () }
+    }
+}
+
 /// An input whose declarations have been read.
 trait Source: Send {
     fn translator(&mut self) -> &mut ir::Translator;
@@ -33,7 +49,7 @@ trait Source: Send {
     fn read_body(&mut self, body: usize) -> Result<()>;
 
     /// Reads the module's notes and all bodies, once all symbols are there.
-    fn read_rest(&mut self, workers: &Workers) -> Result<()>;
+    fn read_rest(&mut self, reading: Reading<'_>) -> Result<()>;
 }
 
 /// Reads a module of LLVM 15 to 24.
@@ -41,17 +57,17 @@ trait Source: Send {
 /// Everything but dominance is checked. Offsets, in errors and in the MIR, count bytes of `input`. As they mean little
 /// to a person in bitcode, an error in a body then also names its function.
 pub fn read(input: &[u8]) -> Result<Module> {
-    let module = read_with(input, &Workers::new(Some(NonZeroUsize::MIN)))?;
+    let module = read_with(input, Reading::on(&Workers::new(Some(NonZeroUsize::MIN))))?;
     module.check_supported()?;
     Ok(module)
 }
 
 /// The same, with the bodies shared among threads. What is not supported in one function or variable is no error yet,
 /// but its [refusal](gcn_mir::SymbolData::refusal).
-pub fn read_with(input: &[u8], workers: &Workers) -> Result<Module> {
+pub fn read_with(input: &[u8], reading: Reading<'_>) -> Result<Module> {
     let mut source = open(input)?;
     source.translator().keeps_lines = true;
-    let outcome = source.translator().make_symbols().and_then(|()| source.read_rest(workers));
+    let outcome = source.translator().make_symbols().and_then(|()| source.read_rest(reading));
     outcome.map_err(|error| source.translator().placed(error))?;
     Ok(std::mem::take(source.translator().module()))
 }

@@ -14,13 +14,13 @@ mod module;
 mod stream;
 mod types;
 
-use gcn_mir::{Result, Workers};
+use gcn_mir::Result;
 use rustc_hash::FxHashMap;
 
-use crate::Source;
 use crate::bodies::{self, BodyReader};
 use crate::error::invalid;
 use crate::ir::{HeaderId, Obstacle, Span, Translator, TypeId};
+use crate::{Reading, Source};
 use stream::{Block, Entry, Fields, Record, Stream};
 
 const MAGIC: &[u8] = b"BC\xc0\xde";
@@ -176,9 +176,9 @@ impl Source for Bitcode<'_> {
         self.reader.function_body(self.definitions[body])
     }
 
-    fn read_rest(&mut self, workers: &Workers) -> Result<()> {
+    fn read_rest(&mut self, reading: Reading<'_>) -> Result<()> {
         self.reader.apply_module_notes()?;
-        bodies::read_all(&mut self.reader, &self.definitions, workers)
+        bodies::read_all(&mut self.reader, &self.definitions, reading)
     }
 }
 

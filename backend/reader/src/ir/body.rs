@@ -4,8 +4,8 @@ use std::mem;
 
 use gcn_isa::{Opcode, Type};
 use gcn_mir::{
-    Attributes, Block, Builder, Function, InstFlags, MemoryFlags, Operand, Parameter, Passing, Pools, Result, Space, Symbol,
-    Value, ValueDef,
+    Attributes, Block, Builder, Function, InstFlags, MemoryFlags, Operand, Parameter, Passing, Pools, Result, Space,
+    Symbol, Value, ValueDef,
 };
 use rustc_hash::FxHashMap;
 

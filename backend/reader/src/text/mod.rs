@@ -21,11 +21,11 @@ mod types;
 
 use std::borrow::Cow;
 
-use gcn_mir::{Block, InstFlags, Result, Workers};
+use gcn_mir::{Block, InstFlags, Result};
 use rustc_hash::FxHashMap;
 
-use crate::Source;
 use crate::ir::{Argument, ConstantId, Effect, FunctionAttributes, GlobalId, InstructionNote, Translator, Typed};
+use crate::{Reading, Source};
 use cursor::Cursor;
 pub(crate) use keywords::float_predicate;
 use names::{Locals, Numbered};
@@ -108,8 +108,8 @@ impl Source for Text<'_> {
         self.parser.function_body(&self.contents.definitions[body])
     }
 
-    fn read_rest(&mut self, workers: &Workers) -> Result<()> {
+    fn read_rest(&mut self, reading: Reading<'_>) -> Result<()> {
         self.parser.apply_notes(&self.contents.notes)?;
-        crate::bodies::read_all(&mut self.parser, &self.contents.definitions, workers)
+        crate::bodies::read_all(&mut self.parser, &self.contents.definitions, reading)
     }
 }

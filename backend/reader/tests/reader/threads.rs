@@ -17,7 +17,7 @@ fn module(extra: &str) -> String {
 }
 
 fn read(input: &[u8], threads: usize) -> gcn_mir::Result<String> {
-    let module = gcn_reader::read_with(input, &Workers::new(NonZeroUsize::new(threads)))?;
+    let module = gcn_reader::read_with(input, gcn_reader::Reading::on(&Workers::new(NonZeroUsize::new(threads))))?;
     Ok(gcn_mir::text::print(&module, Target::new("gfx942", "").unwrap()))
 }
 

@@ -29,10 +29,13 @@ pub fn read(path: &Path) -> Result<Vec<u8>, Failure> {
     bytes.map_err(|error| Failure::input(format_args!("cannot read {}: {error}", display_name(path))))
 }
 
+/// A smaller file is quicker to read than to map.
+const LEAST_MAPPED_BYTES: u64 = 32 << 10;
+
 /// The bytes of an input to the compiler.
 pub enum Contents {
     Mapped(Mmap),
-    /// Those of a pipe or a device.
+    /// Those of a small file, a pipe or a device.
     Read(Vec<u8>),
 }
 
@@ -41,10 +44,15 @@ pub enum Contents {
 #[allow(unsafe_code)]
 impl Contents {
     pub fn open(path: &Path) -> Result<Self, Failure> {
-        let file = (!is_standard(path) && path.is_file()).then(|| fs::File::open(path).ok()).flatten();
-        // SAFETY: as for any compiler or linker, an input must not be rewritten in place while it is in use.
-        let mapped = file.and_then(|file| unsafe { Mmap::map(&file) }.ok());
-        mapped.map_or_else(|| read(path).map(Self::Read), |mapped| Ok(Self::Mapped(mapped)))
+        if !is_standard(path)
+            && fs::metadata(path).is_ok_and(|file| file.len() >= LEAST_MAPPED_BYTES)
+            && let Ok(file) = fs::File::open(path)
+            // SAFETY: as for any compiler or linker, an input must not be rewritten in place while it is in use.
+            && let Ok(mapped) = unsafe { Mmap::map(&file) }
+        {
+            return Ok(Self::Mapped(mapped));
+        }
+        read(path).map(Self::Read)
     }
 
     /// Gives up the memory of a file until its bytes are looked at again.

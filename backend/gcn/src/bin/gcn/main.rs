@@ -7,7 +7,6 @@ mod disasm;
 mod explain;
 mod failure;
 mod files;
-mod heap;
 mod processors;
 mod run;
 mod target;
@@ -83,7 +82,6 @@ fn command() -> Command {
 }
 
 fn main() -> ExitCode {
-    heap::keep_freed_memory();
     let outcome = match command() {
         Command::Cc(args) => toolchain::cc::run_command(args),
         Command::Ld(args) => toolchain::ld::run_command(args),
