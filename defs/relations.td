@@ -8,7 +8,8 @@ include "generic/graphics.td"
 class OpcodeMap<string doc, list<dag> pairs = []> {
   string Doc = doc;
   list<dag> Pairs = pairs;
-  // If it is not empty, each instruction is also paired with the one that has this after its name.
+  // Unless both are empty, each instruction is also paired with the one that has these around its name.
+  string Prefix = "";
   string Suffix = "";
 }
 
@@ -21,6 +22,9 @@ def OnPairs : OpcodeMap<"The instruction that does the same to both words of pai
 
 let Suffix = "_G16" in
 def NarrowGradients : OpcodeMap<"The image instruction that takes gradients of 16 bits.">;
+
+let Prefix = "BASED_" in
+def WithBase : OpcodeMap<"The flat instruction that takes a base in SGPRs too.">;
 
 def SlowOnLanes : OpcodeMap<"The vector instruction whose cost bank selection charges for an operation.", [
   (mul V_MUL_LO_U32), (umulh V_MUL_HI_U32), (smulh V_MUL_HI_I32)]>;

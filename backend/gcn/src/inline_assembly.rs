@@ -9,6 +9,7 @@ use gcn_isa::{Accepts, Feature, Flags, Msbs, Opcode, Reg, RegFile, Target};
 use gcn_mc as mc;
 use gcn_mc::assembler::Assembler;
 use gcn_mir::{Block, Error, Function, Head, Inst, InstFlags, Operand, Result};
+use smallvec::SmallVec;
 
 /// Replaces each `INLINE_ASM` of a function with its instructions.
 pub(crate) fn assemble_inline(func: &mut Function, target: Target) -> Result<()> {
@@ -78,7 +79,7 @@ impl Inliner<'_> {
 
     fn text(&self, inst: Inst) -> Option<String> {
         let mut rest = self.func.statement(inst)?.text.as_str();
-        let mut text = String::new();
+        let mut text = String::with_capacity(2 * rest.len());
         while let Some((before, after)) = rest.split_once('$') {
             text.push_str(before);
             if let Some(after) = after.strip_prefix('$') {
@@ -124,7 +125,7 @@ impl Inliner<'_> {
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Result<()> {
-        let mut packets = Vec::new();
+        let mut packets: SmallVec<[_; 1]> = SmallVec::new();
         let mut labels = BTreeMap::new();
         let mut end = 0;
         while end < bytes.len() {

@@ -167,8 +167,7 @@ impl Selection<'_> {
         let sources: SmallVec<[Source<Value>; 5]> = match place.addressing {
             Addressing::Scalar => [scalar, vector].into_iter().collect(),
             Addressing::Flat if !matches!(scalar, Source::Off) => {
-                opcode =
-                    Opcode::from_name(&format!("BASED_{}", opcode.name())).expect("any flat access can have a base");
+                opcode = opcode.related(gcn_isa::OpcodeMap::WithBase).expect("any flat access can have a base");
                 [vector].into_iter().chain(data).chain([scalar]).collect()
             }
             Addressing::Flat | Addressing::Lds => [vector].into_iter().chain(data).collect(),

@@ -41,9 +41,11 @@ fn pairs<'r>(model: &Model<'r>, relation: Record<'r>) -> Result<Vec<[Record<'r>;
         pair.ok_or_else(|| relation.error("each pair is `(FROM TO)`, with two operations or instructions"))
     };
     let mut pairs: Vec<[Record<'r>; 2]> = all(relation.get::<Vec<Dag<'r>>>("Pairs")?.into_iter().map(read))?;
+    let prefix: &str = relation.get("Prefix")?;
     let suffix: &str = relation.get("Suffix")?;
-    for instruction in model.instructions.iter().filter(|_| !suffix.is_empty()) {
-        let other = model.records.get(&format!("{}{suffix}", instruction.name)).filter(|it| it.is_a("Instruction"));
+    for instruction in model.instructions.iter().filter(|_| !prefix.is_empty() || !suffix.is_empty()) {
+        let name = format!("{prefix}{}{suffix}", instruction.name);
+        let other = model.records.get(&name).filter(|it| it.is_a("Instruction"));
         pairs.extend(other.map(|other| [instruction.record, other]));
     }
     let mut seen = FxHashSet::default();

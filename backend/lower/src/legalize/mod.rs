@@ -181,7 +181,10 @@ impl Legalizer<'_> {
     fn whole_operation(&mut self, inst: Inst) -> Result<()> {
         let old = self.old;
         let mut head = old[inst];
-        let args = old.args(inst).map(|arg| self.whole(arg)).collect::<Result<Values>>()?;
+        let mut args = Values::new();
+        for arg in old.args(inst) {
+            args.push(self.whole(arg)?);
+        }
         let result = old.results(inst).next();
         if head.opcode.flags().contains(Flags::BUFFER) {
             head = self.buffer_access(head, result.map_or(head.ty, |result| old.ty(result)), &args)?;

@@ -294,7 +294,7 @@ impl<'a> State<'a> {
     }
 
     fn finish(mut self) -> Assembly {
-        self.object.symbols = std::mem::replace(&mut self.symbols, Symbols::new(self.options.target)).into_list();
+        self.object.symbols = self.symbols.take_list();
         if !self.lines.files.is_empty()
             && let Err(error) = self.lines.write(&mut self.object)
         {
@@ -314,7 +314,7 @@ impl<'a> State<'a> {
 
     /// Gives each variable that is a number or another name for a label its place in the symbol table.
     fn place_variables(&mut self) {
-        for id in (0..self.symbols.list.len() as u32).map(SymbolId) {
+        for id in self.symbols.own() {
             let Ok(Value { plus, minus: None, constant, kind: None }) = self.symbols.value_of(id) else { continue };
             let Some(label) = plus else {
                 self.symbols[id].place = Place::Absolute(constant as u64);

@@ -97,8 +97,16 @@ impl std::ops::IndexMut<SymbolId> for Symbols {
 
 impl Symbols {
     pub fn new(target: Target) -> Self {
-        let (list, terms, entries, by_name, numbered) = Default::default();
-        let mut symbols = Self { target, list, terms, is_complete: false, entries, by_name, numbered };
+        let room = PREDEFINED.len() + 2;
+        let mut symbols = Self {
+            target,
+            list: Vec::with_capacity(room),
+            terms: Vec::new(),
+            is_complete: false,
+            entries: Vec::with_capacity(room),
+            by_name: FxHashMap::with_capacity_and_hasher(room, Default::default()),
+            numbered: FxHashMap::default(),
+        };
         for (name, value) in PREDEFINED.into_iter().zip([0, 0].into_iter().chain(target.processor().version)) {
             symbols.assign(name, Expression::Constant(value.into()));
         }
@@ -192,10 +200,15 @@ impl Symbols {
         }
     }
 
-    /// The symbols of the object, without the predefined ones.
-    pub fn into_list(mut self) -> Vec<Symbol> {
+    /// The symbols that the input has named.
+    pub fn own(&self) -> impl Iterator<Item = SymbolId> + use<> {
+        (PREDEFINED.len() as u32..self.list.len() as u32).map(SymbolId)
+    }
+
+    /// Moves out the symbols of the object, without the predefined ones.
+    pub fn take_list(&mut self) -> Vec<Symbol> {
         self.list[..PREDEFINED.len()].fill(Symbol::default());
-        self.list
+        std::mem::take(&mut self.list)
     }
 
     /// The term for a use of a name: its number if it has one by now.

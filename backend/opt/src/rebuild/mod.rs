@@ -139,9 +139,13 @@ impl Walk<'_> {
         }
     }
 
+    #[inline]
     fn args(&mut self, frame: &mut Frame<'_>, inst: Inst) -> Values {
-        let old = frame.old;
-        old.args(inst).map(|arg| self.value(frame, arg)).collect()
+        let mut args = Values::new();
+        for arg in frame.old.args(inst) {
+            args.push(self.value(frame, arg));
+        }
+        args
     }
 
     /// The head that the copy of an instruction has.

@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use gcn_isa::{Opcode, Reg, RegFile, Type};
 use gcn_mir::{Assembly, Binding, Function, Operand, Result, Value};
+use smallvec::SmallVec;
 
 use super::{Call, Translator, TypeId, Typed};
 use crate::error::{invalid, unsupported};
@@ -233,13 +234,18 @@ impl Statement {
 
     /// The text with its constants, and with the numbers that the other operands have in the instruction.
     fn renumber(&self, mut rest: &str, output_count: usize) -> Result<String> {
-        let mut sources = self.results.len()..;
-        let mut operands: Vec<String> = (0..output_count).map(|index| format!("${{{index}}}")).collect();
-        let input =
-            |constant: &Option<String>| constant.clone().or_else(|| sources.next().map(|it| format!("${{{it}}}")));
-        operands.extend(self.constants.iter().filter_map(input));
+        enum Shown<'a> {
+            Operand(usize),
+            Constant(&'a str),
+        }
+        let mut operands: SmallVec<[Shown<'_>; 8]> = (0..output_count).map(Shown::Operand).collect();
+        let mut next_source = self.results.len();
+        for constant in &self.constants {
+            operands.push(constant.as_deref().map_or(Shown::Operand(next_source), Shown::Constant));
+            next_source += usize::from(constant.is_none());
+        }
 
-        let mut text = String::new();
+        let mut text = String::with_capacity(rest.len() + 2 * operands.len());
         while let Some((before, after)) = rest.split_once('$') {
             text.push_str(before);
             let reference;
@@ -254,8 +260,9 @@ impl Statement {
                 // Each statement is assembled alone, so its labels are its own anyway.
                 ("", "uid", _) => text.push('0'),
                 ("", "comment", _) => text.push(';'),
-                (_, "" | "r" | "c", Some(operand)) => text.push_str(operand),
-                (_, "n", Some(operand)) if !operand.starts_with('$') => _ = write!(text, "-({operand})"),
+                (_, "" | "r" | "c", Some(Shown::Operand(index))) => _ = write!(text, "${{{index}}}"),
+                (_, "" | "r" | "c", Some(Shown::Constant(constant))) => text.push_str(constant),
+                (_, "n", Some(Shown::Constant(constant))) => _ = write!(text, "-({constant})"),
                 (_, _, Some(_)) => return unsupported(format_args!("the modifier `{modifier}` in inline assembly")),
                 _ => return invalid(format!("`${reference}` is not an operand of this inline assembly")),
             }
