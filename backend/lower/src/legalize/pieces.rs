@@ -65,7 +65,7 @@ impl Legalizer<'_> {
     }
 
     /// The pieces of an old value.
-    #[inline(always)]
+    #[inline]
     pub(super) fn span(&mut self, old: Value) -> Result<Range<usize>> {
         let start = match self.starts[old] {
             Some(start) => start.get() as usize - 1,
@@ -128,7 +128,7 @@ impl Legalizer<'_> {
     }
 
     /// The word whose lowest bits a piece is. It may be undefined.
-    #[inline(always)]
+    #[inline]
     pub(super) fn cut(&mut self, piece: Piece) -> Value {
         let word = self.out.word_of(piece.value, piece.offset as usize / 32);
         match piece.offset % 32 {
@@ -138,7 +138,7 @@ impl Legalizer<'_> {
     }
 
     /// One element of at most 64 bits. A scalar stands for a vector of it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn element(&mut self, old: Value, lane: usize) -> Result<Value> {
         let ty = self.old.ty(old);
         if ty == Type::I64

@@ -98,7 +98,7 @@ impl<const WORDS: usize> Assigner<'_, WORDS> {
     }
 
     /// Notes what a result that starts at `unit` holds, and frees what nothing reads of it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn finish_result(&mut self, step: &Step, span: Span, unit: u16) {
         if step.opcode == Opcode::COPY {
             self.note_constant(step.inst, span);
@@ -152,7 +152,7 @@ impl<const WORDS: usize> Assigner<'_, WORDS> {
     }
 
     /// Frees those atoms of a value that nothing uses after this instruction, and says whether that was all.
-    #[inline(always)]
+    #[inline]
     pub(super) fn release_if_dead(&mut self, span: Span) -> bool {
         if !span.is_single() {
             return self.release_dead_words(span);
@@ -189,7 +189,7 @@ impl<const WORDS: usize> Assigner<'_, WORDS> {
     }
 
     /// The start of the run that holds the atoms in order, if there is one and an instruction can name it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn current_run(&self, span: Span) -> Option<u16> {
         let start = self.state.locations[span.first].unit()?;
         if span.is_single() {

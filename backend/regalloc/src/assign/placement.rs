@@ -119,7 +119,7 @@ impl<const WORDS: usize> Assigner<'_, WORDS> {
     }
 
     /// Defines a result in free registers that no others want, if there are any. A source that dies is `near`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn place_result(
         &mut self,
         step: &Step,

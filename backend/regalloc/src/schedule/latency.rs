@@ -211,7 +211,7 @@ impl Issue<'_> {
     }
 
     /// When all sources of a node are there.
-    #[inline(always)]
+    #[inline]
     fn inputs(&self, node: &Node) -> Done {
         if node.is_irregular {
             return self.inputs_but(node, Link::NONE);
