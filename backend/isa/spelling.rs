@@ -10,7 +10,9 @@ pub fn suggestion<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> S
 
 /// The known name that takes the fewest edits to reach, if those change at most a third of `name`.
 pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let (name, mut most, mut best) = (name.to_lowercase(), (name.len() / 3).max(1), None);
+    let mut most = (name.len() / 3).max(1);
+    let mut best = None;
+    let name = name.to_lowercase();
     let own = letters(&name);
     for known in known.into_iter().filter(|_| name.len() <= LONGEST) {
         // An edit brings at most one letter and takes at most one, which rules out most names cheaply.

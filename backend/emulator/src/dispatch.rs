@@ -94,10 +94,9 @@ impl Dispatch {
         garbage::extend(&mut kernargs, kernarg_size as usize);
         let mut fill = |slot: &metadata::Argument, bytes: &[u8]| {
             let padded = bytes.iter().copied().chain(std::iter::repeat(0));
-            kernargs[slot.offset as usize..][..slot.size as usize]
-                .iter_mut()
-                .zip(padded)
-                .for_each(|(to, byte)| *to = byte);
+            for (to, byte) in kernargs[slot.offset as usize..][..slot.size as usize].iter_mut().zip(padded) {
+                *to = byte;
+            }
         };
         let memory = place_memory(launch, &explicit, global);
         let mut buffers = Vec::new();

@@ -5,7 +5,7 @@
 //! A guard whose block is empty goes with it: both its ways lead to the same place, where exec is set again.
 
 use gcn_isa::{Flags, Opcode, Reg, RegFile, Target};
-use gcn_mir::{Block, Edges, Function, Head, Inst, Operand, Phase};
+use gcn_mir::{Block, Edges, Function, Head, Inst, Operand, Phase, Table};
 
 use crate::machine::registers;
 
@@ -83,14 +83,14 @@ fn drop_needless_skip(func: &mut Function, block: Block) {
 }
 
 fn bypass_empty_blocks(func: &mut Function, target: Target) {
-    let mut destinations: Vec<Block> = func.blocks().collect();
+    let mut destinations: Table<Block, Block> = func.blocks().collect();
     for block in func.blocks().rev() {
         let is_header = func[block].wave.preds.iter().any(|&pred| pred >= block);
         let data = &mut func[block];
         data.lanes = Edges::default();
         data.wave.preds = Default::default();
         for succ in data.wave.succs.iter_mut() {
-            *succ = destinations[succ.index()];
+            *succ = destinations[*succ];
         }
         let mut last = None;
         data.wave.succs.retain(|succ| last.replace(*succ) != Some(*succ));
@@ -109,7 +109,7 @@ fn bypass_empty_blocks(func: &mut Function, target: Target) {
             insts.swap_remove(insts.len() - 2);
         }
         if func[block].insts.len() == 1 && !is_header {
-            destinations[block.index()] = succ;
+            destinations[block] = succ;
         }
     }
 }

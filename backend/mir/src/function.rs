@@ -459,7 +459,13 @@ impl Function {
     /// How many listed instructions read each value.
     pub fn use_counts(&self) -> Table<Value, u32> {
         let mut counts = self.value_table(0);
-        self.all_insts().for_each(|inst| self.args(inst).for_each(|value| counts[value] += 1));
+        for block in self.blocks.values() {
+            for &inst in &block.insts {
+                for value in self.args(inst) {
+                    counts[value] += 1;
+                }
+            }
+        }
         counts
     }
 

@@ -195,7 +195,8 @@ pub fn check_dominance(func: &Function, on_lanes: &Dominators) -> Result<()> {
     // The block of each value that has been passed, and for the others the entry if they need no definition.
     let start =
         |value| (!matches!(func.def(Value::at(value)), ValueDef::Inst(_) | ValueDef::Pending)).then_some(Block::ENTRY);
-    let mut homes: Vec<PackedOption<Block>> = (0..func.value_count()).map(|value| start(value).into()).collect();
+    let mut homes: crate::Table<Value, PackedOption<Block>> =
+        (0..func.value_count()).map(|value| start(value).into()).collect();
     let on_wave = (func.phase >= Phase::Structurized).then(|| Dominators::new(func, Graph::Wave));
     let dominates = |value, home, user| {
         on_wave.as_ref().filter(|_| func.graph_of(value) == Graph::Wave).unwrap_or(on_lanes).dominates(home, user)
@@ -212,7 +213,7 @@ pub fn check_dominance(func: &Function, on_lanes: &Dominators) -> Result<()> {
                 later.extend(sources.filter_map(|(source, &pred)| Some((inst, source.as_value()?, pred))));
             } else {
                 for value in func.args(inst) {
-                    match homes[value.index()].expand() {
+                    match homes[value].expand() {
                         Some(home) if home == block || home == Block::ENTRY || dominates(value, home, block) => {}
                         Some(_) => return Err(fault(inst)),
                         None => later.push((inst, value, block)),
@@ -220,11 +221,11 @@ pub fn check_dominance(func: &Function, on_lanes: &Dominators) -> Result<()> {
                 }
             }
             for result in func.results(inst) {
-                homes[result.index()] = block.into();
+                homes[result] = block.into();
             }
         }
     }
-    later.into_iter().try_for_each(|(inst, value, user)| match homes[value.index()].expand() {
+    later.into_iter().try_for_each(|(inst, value, user)| match homes[value].expand() {
         Some(home) if home == user && func.opcode(inst) == Opcode::PHI => Ok(()),
         Some(home) if home != user && dominates(value, home, user) => Ok(()),
         _ => Err(fault(inst)),

@@ -39,7 +39,9 @@ pub struct Constants {
 
 impl Constants {
     pub fn forget(&mut self) {
-        self.offers.iter_mut().for_each(Vec::clear);
+        for offers in &mut self.offers {
+            offers.clear();
+        }
     }
 }
 

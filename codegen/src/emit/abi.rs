@@ -89,10 +89,9 @@ pub(super) fn convention(model: &Model<'_>) -> Result<TokenStream, Error> {
     );
     let set = |field| {
         let mut words = [0u64; 4];
-        record
-            .get::<Vec<u8>>(field)?
-            .into_iter()
-            .for_each(|number| words[usize::from(number / 64)] |= 1 << (number % 64));
+        for number in record.get::<Vec<u8>>(field)? {
+            words[usize::from(number / 64)] |= 1 << (number % 64);
+        }
         Ok(quote!([#(#words),*]))
     };
     let saved = array("SAVED", quote!([u64; 4]), all(["SavedSgprs", "SavedVgprs", "SavedAgprs"].map(set))?);

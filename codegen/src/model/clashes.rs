@@ -33,8 +33,14 @@ pub(super) fn check(model: &Model<'_>) -> Result<(), Error> {
                 let [ours, theirs] = [pair.0, pair.1].map(|index| &model.instructions[index].mnemonics[generation]);
                 // Of two with one mnemonic, one may be a special case of the other. The decoder prefers that.
                 let is_special_case = ours == theirs && pattern.mask != other.mask;
-                if pair.0 != pair.1 && pattern.overlaps(other) && !is_special_case && !blamed.contains(&pair) {
-                    errors.extend(clash(model, generation, pair).inspect(|_| _ = blamed.insert(pair)));
+                if pair.0 != pair.1
+                    && pattern.overlaps(other)
+                    && !is_special_case
+                    && !blamed.contains(&pair)
+                    && let Some(error) = clash(model, generation, pair)
+                {
+                    blamed.insert(pair);
+                    errors.push(error);
                 }
             }
         }

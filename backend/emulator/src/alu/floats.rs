@@ -59,8 +59,9 @@ impl Adjustment {
     }
 
     fn on_pairs<F: Float>(self, words: &mut [Lanes], lanes: usize) {
-        (0..lanes)
-            .for_each(|lane| set(words, 0, lane, get::<[F; 2]>(words, 0, lane).map(|value| self.on_value(value))));
+        for lane in 0..lanes {
+            set(words, 0, lane, get::<[F; 2]>(words, 0, lane).map(|value| self.on_value(value)));
+        }
     }
 
     #[inline]

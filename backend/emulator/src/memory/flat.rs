@@ -127,10 +127,9 @@ impl Execute for Flat {
             bases = bases.map(|index| (index as i32 as u64).wrapping_mul(self.scale));
         }
         let lane_step = if self.adds_lane { 4 } else { 0 };
-        bases
-            .iter_mut()
-            .zip(0..)
-            .for_each(|(base, lane)| *base = base.wrapping_add(scalar).wrapping_add(lane * lane_step));
+        for (base, lane) in bases.iter_mut().zip(0..) {
+            *base = base.wrapping_add(scalar).wrapping_add(lane * lane_step);
+        }
         let addresses = bases.map(|base| base.wrapping_add_signed(self.offset.into()));
         if self.flags.contains(Flags::FLAT) {
             self.run_flat(&bases, addresses, wave, memory)

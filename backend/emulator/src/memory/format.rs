@@ -197,10 +197,9 @@ impl Formatted {
         }
         let mut elements = [0; MAX_LANES];
         for (request, size, bit) in pieces {
-            elements
-                .iter_mut()
-                .zip(memory.read(&request, size)?)
-                .for_each(|(element, part)| *element |= u128::from(part) << bit);
+            for (element, part) in elements.iter_mut().zip(memory.read(&request, size)?) {
+                *element |= u128::from(part) << bit;
+            }
         }
         let register = |dword| -> Lanes {
             std::array::from_fn(|lane| self.register(format, (mask >> lane & 1 != 0).then_some(elements[lane]), dword))

@@ -41,10 +41,15 @@ impl Request {
         let addresses = next.addresses.iter_mut();
         match self.space {
             _ if bytes == 0 => {}
-            Space::Lds => addresses.for_each(|address| *address = address.wrapping_add(bytes) & u64::from(u32::MAX)),
-            Space::Global => addresses.for_each(|address| *address = address.wrapping_add(bytes)),
+            Space::Lds | Space::Global => {
+                let mask = if matches!(self.space, Space::Lds) { u32::MAX.into() } else { u64::MAX };
+                for address in addresses {
+                    *address = address.wrapping_add(bytes) & mask;
+                }
+            }
             Space::Swizzled { element, lanes } => {
-                let (element, gap) = (u64::from(element), u64::from(element) * u64::from(lanes - 1));
+                let element = u64::from(element);
+                let gap = element * u64::from(lanes - 1);
                 for address in addresses {
                     let crossings = ((*address & (element - 1)) + bytes) >> element.trailing_zeros();
                     *address = address.wrapping_add(bytes + crossings * gap);

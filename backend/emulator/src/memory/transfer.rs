@@ -62,10 +62,9 @@ impl Destination {
         if let Some(half) = self.half {
             let shift = shift_of(Some(half));
             let kept = if self.clears { 0 } else { !(0xffff << shift) };
-            values
-                .iter_mut()
-                .zip(wave.vectors[row])
-                .for_each(|(new, old)| *new = (*new & 0xffff) << shift | old & kept);
+            for (new, old) in values.iter_mut().zip(wave.vectors[row]) {
+                *new = (*new & 0xffff) << shift | old & kept;
+            }
         }
         wave.merge_lanes(row, &values, mask);
     }

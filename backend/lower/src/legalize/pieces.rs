@@ -100,7 +100,11 @@ impl Legalizer<'_> {
                     self.pieces.push(self.out.func.constant(piece_type, word).into());
                 }
             }
-            ValueDef::Elements(_) => elements.into_iter().for_each(|span| self.pieces.extend_from_within(span)),
+            ValueDef::Elements(_) => {
+                for span in elements {
+                    self.pieces.extend_from_within(span);
+                }
+            }
             ValueDef::Address(symbol, offset) if ty == Type::I64 => {
                 let address = self.out.func.address(ty, symbol, offset);
                 let value = self.out.op(Opcode::G_SYMBOL_ADDRESS, ty, &[address]);

@@ -188,7 +188,8 @@ impl Module {
             let section = self.aligned_section(home.as_deref().unwrap_or(usual), data.alignment.max(1));
             self.object[section].flags |= Section::named(usual).flags;
             if self.object[section].is_zeros() && !is_zero {
-                let (symbol, user) = (self.object[section].name.clone(), self.object[symbol].name.clone());
+                let user = self.object[symbol].name.clone();
+                let symbol = self.object[section].name.clone();
                 return Err(LinkError::Unrelocatable { symbol, user, reason: "the section holds only zeros" });
             }
             let bytes = if self.object[section].is_zeros() { &[] } else { &data.bytes[..] };

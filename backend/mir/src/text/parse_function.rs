@@ -169,7 +169,9 @@ impl FunctionParser<'_, '_> {
                     return Err(Error::invalid(offset, "the wave has no graph of its own before structurizing"));
                 }
                 list if has_wave => {
-                    list.map_or(succs, |list| list.1).iter().for_each(|&succ| func.add_wave_edge(block, succ))
+                    for &succ in list.map_or(succs, |list| list.1).iter() {
+                        func.add_wave_edge(block, succ);
+                    }
                 }
                 _ => {}
             }

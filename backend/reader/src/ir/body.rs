@@ -5,7 +5,7 @@ use std::mem;
 use gcn_isa::{Opcode, Type};
 use gcn_mir::{
     Attributes, Block, Builder, Function, InstFlags, MemoryFlags, Operand, Parameter, Passing, Pools, Result, Space,
-    Symbol, Value, ValueDef,
+    Symbol, Table, Value, ValueDef,
 };
 use rustc_hash::FxHashMap;
 
@@ -107,15 +107,15 @@ impl Body {
 
     /// Puts definitions in the place of placeholders.
     fn replace_placeholders(&self, func: &mut Function) {
-        let mut meaning: Vec<Value> = (0..func.value_count()).map(Value::at).collect();
+        let mut meaning: Table<Value, Value> = (0..func.value_count()).map(Value::at).collect();
         for &(placeholder, definition) in &self.resolved {
-            meaning[placeholder.index()] = definition;
+            meaning[placeholder] = definition;
         }
         // A definition that leaves no instruction may be a placeholder itself, in unreachable code even its own.
         let mut chain = Vec::new();
         for &(placeholder, _) in &self.resolved {
             let mut end = placeholder;
-            while let Some(next) = meaning.get_mut(end.index()).filter(|next| **next != end) {
+            while let Some(next) = meaning.get_mut(end).filter(|next| **next != end) {
                 chain.push(end);
                 end = mem::replace(next, end);
             }
@@ -123,7 +123,7 @@ impl Body {
                 end = func.undef(func.ty(end));
             }
             for link in chain.drain(..).chain([placeholder]) {
-                meaning[link.index()] = end;
+                meaning[link] = end;
             }
         }
         for block in func.blocks() {
@@ -131,7 +131,7 @@ impl Body {
             for index in 0..count {
                 for operand in func.uses_mut(func[block].insts[index]) {
                     if let Operand::Value { value, .. } = operand {
-                        *value = meaning[value.index()];
+                        *value = meaning[*value];
                     }
                 }
             }

@@ -72,7 +72,11 @@ impl Translator {
                 }
                 _ => return invalid("`!reqd_work_group_size` needs three sizes from 1 to 65535"),
             },
-            FunctionNote::ParameterNames => described.for_each(|(parameter, name)| parameter.name = name),
+            FunctionNote::ParameterNames => {
+                for (parameter, name) in described {
+                    parameter.name = name;
+                }
+            }
             FunctionNote::OpenCl(field) => {
                 for (parameter, text) in described {
                     *field(parameter.opencl.get_or_insert_default()) = text;

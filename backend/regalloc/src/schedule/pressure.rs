@@ -142,7 +142,8 @@ impl Placing<'_> {
             self.stack.push((root, 0));
         }
         while let Some((node, next)) = self.stack.last_mut() {
-            let (node, source) = (*node, self.body.sources(*node).get(*next).copied());
+            let node = *node;
+            let source = self.body.sources(node).get(*next).copied();
             *next += 1;
             match source {
                 Some(source) => self.stack.extend((!self.is_placed[source as usize]).then_some((source, 0))),

@@ -5,7 +5,7 @@
 //! entry could be reached from outside the cycle before. Requires that no edge is critical.
 
 use gcn_isa::{Opcode, Type};
-use gcn_mir::{Block, Dominators, Function, Head, Operand, Value};
+use gcn_mir::{Block, Dominators, Function, Head, Operand, Table, Value};
 
 use super::{edges, switch};
 
@@ -74,7 +74,7 @@ fn dispatch(func: &mut Function, entries: &[Block]) {
 #[derive(Default)]
 struct Search {
     /// Which step of which search last saw each block.
-    stamps: Vec<u32>,
+    stamps: Table<Block, u32>,
     step: u32,
 }
 
@@ -84,11 +84,11 @@ impl Search {
         let [unseen, finished, assigned] = [1, 2, 3].map(|step| self.step + step);
         self.step = assigned;
         self.stamps.resize(func.block_count(), 0);
-        for block in region.iter() {
-            self.stamps[block.index()] = unseen;
+        for &block in region {
+            self.stamps[block] = unseen;
         }
         let mut advance = |block: Block, from, to| {
-            let stamp = &mut self.stamps[block.index()];
+            let stamp = &mut self.stamps[block];
             (*stamp == from).then(|| *stamp = to).is_some()
         };
 

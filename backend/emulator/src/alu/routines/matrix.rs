@@ -153,7 +153,9 @@ impl Matrix {
                 Element::F16 => for_lanes(lanes, |lane| item[lane] = F16::of((word[lane] >> first).into()).wide()),
                 Element::Bf16 => for_lanes(lanes, |lane| item[lane] = Bf16::of((word[lane] >> first).into()).wide()),
                 Element::Small(format) => {
-                    (0..lanes).for_each(|lane| item[lane] = format.decode(field(from, lane, first, format.width)));
+                    for (lane, element) in item[..lanes].iter_mut().enumerate() {
+                        *element = format.decode(field(from, lane, first, format.width));
+                    }
                 }
                 Element::Int(width, is_signed) => {
                     let kept = if is_signed { -1 } else { (1 << width) - 1 };
@@ -260,7 +262,9 @@ impl Product {
         }
         let mut sums = self.c.read(wave, self.size);
         if !self.c_mods.is_empty() && !matches!(self.c.element, Element::Int(..)) {
-            sums.as_flattened_mut().iter_mut().for_each(|sum| *sum = signed_addend(*sum, self.c_mods));
+            for sum in sums.as_flattened_mut() {
+                *sum = signed_addend(*sum, self.c_mods);
+            }
         }
         let places = self.places.as_ref().map(|(words, first)| {
             let words = read(words, wave);
@@ -537,7 +541,11 @@ pub fn deep_wmma(
         product.prepare()
     };
     let products: Vec<_> = (0..parts).map(part).collect::<Option<_>>()?;
-    prepared(move |wave| products.iter().for_each(|product| product.execute(wave)))
+    prepared(move |wave| {
+        for product in &products {
+            product.execute(wave);
+        }
+    })
 }
 
 pub fn deep_swmmac(
