@@ -94,9 +94,11 @@ impl Function {
             renamed[*block] = Block::at(place);
         }
         let mut old = std::mem::take(&mut self.blocks);
-        self.blocks = order.iter().map(|&block| std::mem::take(&mut old[block])).collect();
-        for block in self.blocks.values_mut() {
-            for Edges { preds, succs } in [&mut block.lanes, &mut block.wave] {
+        self.blocks.reserve_exact(order.len());
+        for &block in order {
+            let block = self.blocks.push(std::mem::take(&mut old[block]));
+            let BlockData { lanes, wave, .. } = &mut self.blocks[block];
+            for Edges { preds, succs } in [lanes, wave] {
                 for other in preds.iter_mut().chain(succs) {
                     *other = renamed[*other];
                 }

@@ -1,6 +1,7 @@
 //! The operators that patterns can use, and their signatures.
 
 use std::collections::BTreeSet;
+use std::collections::hash_map::Entry;
 use std::fmt;
 use std::str::FromStr;
 
@@ -114,37 +115,45 @@ impl Vocabulary {
         let mut words: FxHashMap<_, _> =
             builtins.into_iter().map(|(name, signature)| (name.to_owned(), (Word::Builtin, signature))).collect();
 
+        let mut add = |record: Record<'_>, word, signature| words.insert(record.name().to_owned(), (word, signature));
+        for record in records.derived_from("Feature") {
+            add(record, Word::Feature, Signature::new(boolean(), vec![]));
+        }
+        for record in records.derived_from("NamedRegister") {
+            add(record, Word::Register, Signature::new(Slot::Anything, vec![]));
+        }
+        for record in records.derived_from("ModifierOperator") {
+            add(record, Word::Modifier, Signature::new(word(), vec![Slot::Anything]));
+        }
+        for record in records.derived_from("Query") {
+            add(record, Word::Query { doc: record.get("Doc")? }, signature(record)?);
+        }
+
         let mut marks = FxHashMap::default();
-        for record in records.defs() {
-            let entry = if record.is_a("Operation") {
-                let is_commutative =
-                    record.get::<Vec<Record<'_>>>("Flags")?.iter().any(|flag| flag.name() == "Commutative");
-                let mut signature = signature(record)?;
-                if record.is_a("IntShift") {
-                    // Legalization makes every amount a word.
-                    signature.sources[1] = word();
-                }
-                if record.name() == super::calls::WITH_EFFECTS {
-                    signature.result = Slot::Anything;
-                }
-                (Word::Operation { is_pure: record.is_a("Pure"), is_commutative }, signature)
-            } else if record.is_a("Instruction") {
-                (Word::Instruction, Signature { variadic: true, ..signature(record.get("Operands")?)? })
-            } else if record.is_a("Query") {
-                (Word::Query { doc: record.get("Doc")? }, signature(record)?)
-            } else if record.is_a("ModifierOperator") {
-                (Word::Modifier, Signature::new(word(), vec![Slot::Anything]))
-            } else if record.is_a("NamedRegister") {
-                (Word::Register, Signature::new(Slot::Anything, vec![]))
-            } else if record.is_a("Feature") {
-                (Word::Feature, Signature::new(boolean(), vec![]))
-            } else {
-                continue;
+        // Many instructions share a profile.
+        let mut profiles = FxHashMap::default();
+        for record in records.derived_from("Instruction") {
+            let profile: Record<'_> = record.get("Operands")?;
+            let signature = match profiles.entry(profile.name()) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(Signature { variadic: true, ..signature(profile)? }),
             };
-            if matches!(entry.0, Word::Operation { .. } | Word::Instruction) {
-                marks.insert(record.name().to_owned(), Mark::of(record)?);
+            add(record, Word::Instruction, signature.clone());
+            marks.insert(record.name().to_owned(), Mark::of(record)?);
+        }
+        for record in records.derived_from("Operation") {
+            let is_commutative =
+                record.get::<Vec<Record<'_>>>("Flags")?.iter().any(|flag| flag.name() == "Commutative");
+            let mut signature = signature(record)?;
+            if record.is_a("IntShift") {
+                // Legalization makes every amount a word.
+                signature.sources[1] = word();
             }
-            words.insert(record.name().to_owned(), entry);
+            if record.name() == super::calls::WITH_EFFECTS {
+                signature.result = Slot::Anything;
+            }
+            add(record, Word::Operation { is_pure: record.is_a("Pure"), is_commutative }, signature);
+            marks.insert(record.name().to_owned(), Mark::of(record)?);
         }
         Ok(Self { words, marks })
     }
