@@ -1,7 +1,9 @@
 //! What every subcommand owes its user: any file that an editor saves, clean failures, and limits that hold.
 
 use std::fs;
+use std::num::NonZeroUsize;
 use std::process::{Command, Output, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tempfile::TempDir;
 
@@ -142,4 +144,21 @@ fn a_large_module_gives_the_same_on_any_threads_and_through_the_library() {
                 == expected
         );
     }
+}
+
+#[test]
+fn an_error_shows_its_line_after_a_large_input_has_been_released() {
+    let padded = IR.replace("  ret void", &format!("{}  ret void", "; Padding.\n".repeat(100_000)));
+    let kernels: String = (0..3).map(|number| padded.replace("@fill", &format!("@fill{number}"))).collect();
+    let text = kernels.replacen("store i32 7, ptr addrspace(1) %out", "call void @llvm.amdgcn.unheard.of()", 1);
+
+    let releases = AtomicUsize::new(0);
+    let release = || _ = releases.fetch_add(1, Ordering::Relaxed);
+    let options = gcn::Options { threads: Some(NonZeroUsize::MIN), ..gcn::Options::for_cpu("gfx942") };
+    let input = gcn::Input { name: "large", bytes: kernels.as_bytes() };
+    let compiled = gcn::Compiler::new(options).compile_all_releasing(&[input], release).unwrap();
+    assert_eq!((compiled.kernels.len(), releases.into_inner()), (3, 1));
+
+    let message = refusal(output_of("large", text, "compile FILE --mcpu gfx942 --threads 1 -o -"), 1);
+    assert!(message.contains("large:3:") && message.contains("call void @llvm.amdgcn.unheard.of()"), "{message}");
 }
