@@ -364,7 +364,7 @@ mod tests {
             // The copy is in the latch, or before the branch that leads there.
             let last_copy = func.all_insts().rfind(|&inst| func.opcode(inst) == Opcode::PARALLEL_COPY).unwrap();
             for block in func.blocks().collect::<Vec<_>>() {
-                func[block].insts.retain(|&inst| inst != last_copy);
+                func[block].insts.retain(|&mut inst| inst != last_copy);
             }
         }));
     }
