@@ -139,13 +139,9 @@ impl Walk<'_> {
         }
     }
 
-    #[inline]
     fn args(&mut self, frame: &mut Frame<'_>, inst: Inst) -> Values {
-        let mut args = Values::new();
-        for arg in frame.old.args(inst) {
-            args.push(self.value(frame, arg));
-        }
-        args
+        let old = frame.old;
+        old.args(inst).map(|arg| self.value(frame, arg)).collect()
     }
 
     /// The head that the copy of an instruction has.
