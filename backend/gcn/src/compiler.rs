@@ -14,6 +14,8 @@ use crate::{Contraction, Error, KernelReport, Options, Timings};
 
 /// Fewer instructions take less time than it does to start a thread for them.
 const LEAST_SHARE: usize = 300;
+/// More than any one table of a small module takes.
+const KEPT_BYTES: usize = 2 << 20;
 
 /// Compiles modules with one set of options. Threads can share it, and what it has read of its libraries.
 #[derive(Clone, Debug, Default)]
@@ -159,7 +161,9 @@ impl Compiler {
     /// The same, with a call of `release` each time that some megabytes of the inputs have been read. Few of those bytes
     /// are looked at again, so a caller who has mapped a large file can give up its pages.
     pub fn compile_all_releasing(&self, inputs: &[Input<'_>], release: impl Fn() + Sync) -> Result<Compiled, Error> {
-        keep_freed_memory();
+        if inputs.iter().all(|input| input.bytes.len() < KEPT_BYTES / 4) {
+            keep_freed_memory();
+        }
         let mut front = Front::new(self, inputs)?;
         let to_verify = self.options.verify || inputs.iter().any(|input| gcn_mir::text::is_mir(input.bytes));
         let compiled = front.read(&release).and_then(|module| self.run(&mut front, module, to_verify));
@@ -223,11 +227,11 @@ impl Compiler {
 }
 
 /// glibc hands freed memory back to the kernel, at a page fault for each page that the next pass takes again. It stops
-/// doing so below the size of the largest block that it has seen freed.
+/// doing so below the size of the largest block that it has seen freed, which a large input soon shows it anyway.
 // Measured: this takes 4% off the first compilation of a Triton kernel.
 fn keep_freed_memory() {
     static ONCE: Once = Once::new();
-    ONCE.call_once(|| drop(std::hint::black_box(Vec::<u8>::with_capacity(2 << 20))));
+    ONCE.call_once(|| drop(std::hint::black_box(Vec::<u8>::with_capacity(KEPT_BYTES))));
 }
 
 /// Runs the passes on one function, and encodes it unless they stop early.

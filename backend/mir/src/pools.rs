@@ -23,8 +23,8 @@ impl Function {
 
     /// Moves the function to memory of little more than its size, and gives the room that it had.
     pub fn leave_pools(&mut self) -> Pools {
-        // Lowering adds a few instructions before it writes the function anew.
-        let room = self.insts.len() / 16 + 64;
+        // Lowering adds a few instructions for the interface and for edges, before it writes the function anew.
+        let room = 64 + self.blocks.len();
         Pools {
             insts: move_map(&mut self.insts, room),
             operands: move_entries(&mut self.operands, 3 * room),
