@@ -109,6 +109,8 @@ impl CodeFlags {
     /// A compiler with these options, and the patterns and the libraries of the flags.
     pub fn compiler(&self, options: Options) -> Result<Compiler, Failure> {
         let compiler = with_pattern_files(Compiler::new(options), &self.patterns)?;
+        let sizes = self.link.iter().filter_map(|path| std::fs::metadata(path).ok()).map(|file| file.len());
+        crate::heap::prepare_for_libraries(sizes.sum());
         self.link.iter().try_fold(compiler, |compiler, path| Ok(compiler.with_library(&files::open_library(path)?)))
     }
 }

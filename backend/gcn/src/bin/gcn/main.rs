@@ -7,6 +7,7 @@ mod disasm;
 mod explain;
 mod failure;
 mod files;
+mod heap;
 mod processors;
 mod run;
 mod target;
